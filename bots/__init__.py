@@ -1,0 +1,3 @@
+"""Strategies, and the bots that play them."""
+
+__all__: list[str] = []

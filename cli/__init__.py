@@ -1,0 +1,5 @@
+"""The `minepot` command: parses arguments, calls a package, formats its result."""
+
+from minepot.cli.entry import main
+
+__all__ = ["main"]

@@ -1,0 +1,3 @@
+"""The room server."""
+
+__all__: list[str] = []

@@ -1,0 +1,142 @@
+"""A component is a set of clues linked by shared cells. Only the mine total ties it to other components."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from math import nextafter
+
+from minepot.engine.bitboards import members
+from minepot.engine.budget import Budget
+from minepot.engine.odds.tables import SLOT_BITS, Group, Join, Slots, Table
+from minepot.engine.odds.tallies import add_weights
+from minepot.engine.position import Clue, Position
+
+_LEAST_ODDS = nextafter(0.0, 1.0)
+_MOST_ODDS = nextafter(1.0, 0.0)
+
+
+def split_components(position: Position) -> Iterator[list[int]]:
+    """The cells of the numbers in each component."""
+    unvisited = position.numbers
+    while unvisited:
+        numbers = [unvisited.bit_length() - 1]
+        unvisited ^= 1 << numbers[0]
+        seen = 0
+        for number in numbers:  # grows as the loop runs
+            cells = position.clues[number][0]
+            for cell in members(cells & ~seen):
+                if linked := position.around[cell] & unvisited:
+                    unvisited ^= linked
+                    numbers += members(linked)
+            seen |= cells
+        yield numbers
+
+
+class Component:
+    """Counts its layouts in one pass inward, from groups to one table, and its odds in one pass outward."""
+
+    def __init__(self, clues: tuple[Clue, ...], budget: Budget) -> None:
+        slots = Slots(clues)
+        self._groups = _group_cells(clues, slots, budget)
+        self._joins = _join_all(self._groups, slots, budget)
+        self._root = self._joins[-1] if self._joins else self._groups[0]
+        self._all_met = slots.needs
+        self.cells = sum(group.cells for group in self._groups)
+        self.tally = self._root.tallies.get(self._all_met, {})
+
+    @property
+    def unmet_clue(self) -> int:
+        """With no layout at all: the index of a clue at the place where the counting first ran dry."""
+        empty = next(table for table in (*self._groups, *self._joins) if not table.tallies)
+        shared = empty.left.border & empty.right.border if isinstance(empty, Join) else 0
+        return ((shared or empty.covered).bit_length() - 1) // SLOT_BITS
+
+    def odds(self, weights: dict[int, int], budget: Budget) -> Iterator[tuple[int, float]]:
+        """Each group's cells and their odds, if a layout with `k` mines counts for `weights[k]`."""
+        table_weights: dict[Table, dict[int, dict[int, int]]] = {self._root: {self._all_met: weights}}
+        for join in reversed(self._joins):
+            left_weights = table_weights[join.left] = defaultdict(dict)
+            right_weights = table_weights[join.right] = defaultdict(dict)
+            for state, state_weights in table_weights.pop(join).items():
+                for left_state in join.links[state]:
+                    right_state = state - left_state
+                    add_weights(
+                        state_weights,
+                        join.left.tallies[left_state],
+                        join.right.tallies[right_state],
+                        left_weights[left_state],
+                        right_weights[right_state],
+                        budget,
+                    )
+        for group in self._groups:
+            size = group.cells.bit_count()
+            as_mine = as_safe = 0
+            for state, state_weights in table_weights[group].items():
+                for mines, weight in state_weights.items():
+                    layouts = group.tallies[state][mines] * weight
+                    as_mine += layouts * mines
+                    as_safe += layouts * (size - mines)
+            yield group.cells, share(as_mine, as_safe)
+
+    def layouts(self, mines: int) -> list[int]:
+        """Every layout with this many mines, as bitboards."""
+        return self._root.layouts(self._all_met, mines)
+
+
+def share(as_mine: int, as_safe: int) -> float:
+    """The odds of a mine. Rounding never makes a near-certainty into 0 or 1."""
+    if not as_mine or not as_safe:
+        return float(not as_safe)
+    return min(max(as_mine / (as_mine + as_safe), _LEAST_ODDS), _MOST_ODDS)
+
+
+def _group_cells(clues: tuple[Clue, ...], slots: Slots, budget: Budget) -> list[Group]:
+    touched: dict[int, int] = defaultdict(int)
+    for index, (cells, _) in enumerate(clues):
+        budget.spend(10)
+        for cell in members(cells):
+            touched[cell] |= 1 << index * SLOT_BITS
+    alike: dict[int, int] = defaultdict(int)
+    for cell, ones in touched.items():
+        alike[ones] |= 1 << cell
+    groups = []
+    for ones, cells in alike.items():
+        budget.spend(20)
+        budget.hold(1_000 + 10 * slots.state_bytes)
+        groups.append(Group(cells, ones, slots))
+    return groups
+
+
+def _join_all(groups: list[Group], slots: Slots, budget: Budget) -> list[Join]:
+    """Complete one clue after another, always the one whose tables have the shortest border in all."""
+    tables_at: dict[int, list[Table]] = defaultdict(list)  # by a clue's slot
+    for group in groups:
+        for slot in members(group.border):
+            tables_at[slot].append(group)
+
+    def cost(slot: int) -> int:
+        border = 0
+        for table in tables_at[slot]:
+            border |= table.border
+        return border.bit_count()
+
+    costs = {slot: cost(slot) for slot in tables_at}
+    queue = sorted((slot_cost, slot) for slot, slot_cost in costs.items())
+    joins = []
+    while queue:
+        queued_cost, slot = heappop(queue)
+        if queued_cost != costs[slot] or len(tables_at[slot]) < 2:
+            continue  # its cost has changed, or it was completed along with another clue
+        parts = sorted(tables_at[slot], key=lambda table: len(table.tallies))
+        joined = parts[0]
+        borders = joined.border
+        for part in parts[1:]:
+            joined = Join(joined, part, slots, budget)
+            joins.append(joined)
+            borders |= part.border
+        for near in members(borders):
+            tables_at[near] = [table for table in tables_at[near] if table not in parts] + [joined]
+        for near in members(joined.border):
+            costs[near] = cost(near)
+            heappush(queue, (costs[near], near))
+    return joins

@@ -1,6 +1,6 @@
 """A board: where its mines are, and what has been revealed."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from minepot.engine.cells import neighbour_table
 
@@ -29,13 +29,13 @@ class Board:
     def is_hidden(self, cell: int) -> bool:
         return self._visible[cell] == HIDDEN
 
-    def reveal(self, cells: Iterable[int]) -> list[int]:
-        """Reveal `cells`, cascade from every zero, and return the cells that were hidden until now."""
+    def reveal(self, cells: Iterable[int], flagged: Container[int] = ()) -> list[int]:
+        """Reveal `cells`, cascade from every zero around the `flagged`, and return what was newly opened."""
         opened = []
         pending = list(cells)
         while pending:
             cell = pending.pop()
-            if self._visible[cell] == HIDDEN:
+            if self._visible[cell] == HIDDEN and cell not in flagged:
                 self._visible[cell] = self.solution[cell]
                 opened.append(cell)
                 if self.solution[cell] == "0":

@@ -31,6 +31,12 @@ class Budget:
                 raise OverBudgetError(f"this position needs more than {self._seconds:g} s")
             self._next_check = min(self.spent + _STEPS_BETWEEN_CHECKS, self._max_steps)
 
+    def portion(self, steps: int) -> "Budget":
+        """A budget with the same deadline and steps of its own, for an attempt that may be given up."""
+        portion = Budget(self._seconds, steps)
+        portion._deadline = self._deadline
+        return portion
+
     def hold(self, estimated_bytes: int) -> None:
         """Account for memory that stays in use until the work is done."""
         self._held_bytes += estimated_bytes

@@ -40,7 +40,7 @@ class Position:
 
     @classmethod
     def from_rows(cls, rows: Sequence[str], total_mines: int) -> Self:
-        _check_shape(rows)
+        check_shape(rows)
         position = cls(len(rows), len(rows[0]), total_mines)
         text = "".join(rows)
         position.unknown = int(text.translate(_HIDDEN_BITS)[::-1], 2)
@@ -54,6 +54,15 @@ class Position:
     def mines_left(self) -> int:
         """How many of the unknown cells are mines."""
         return self.total_mines - self.mines.bit_count()
+
+    def touching(self, cells: int) -> int:
+        """The neighbours of these cells."""
+        found = 0
+        while cells:
+            cell = cells.bit_length() - 1
+            found |= self.around[cell]
+            cells ^= 1 << cell
+        return found
 
     def copy(self) -> Self:
         twin = copy(self)
@@ -75,10 +84,7 @@ class Position:
         self.safe |= safe
         self.mines |= mines
         self.unknown ^= safe | mines
-        touching = 0
-        for cell in members(safe | mines):
-            touching |= self.around[cell]
-        for number in members(touching & self.numbers):
+        for number in members(self.touching(safe | mines) & self.numbers):
             cells, need = self.clues[number]
             self._set_clue(number, cells & self.unknown, need - (cells & mines).bit_count())
 
@@ -167,7 +173,7 @@ def obvious_cells(rows: Sequence[str]) -> tuple[list[tuple[int, int]], list[tupl
     )
 
 
-def _check_shape(rows: Sequence[str]) -> None:
+def check_shape(rows: Sequence[str]) -> None:
     if isinstance(rows, str):
         raise BadBoardError("the board is one string; give a list with a string for each row")
     if not rows or not rows[0]:
@@ -180,7 +186,7 @@ def _check_shape(rows: Sequence[str]) -> None:
             )
         if len(text) != len(rows[0]):
             raise BadBoardError(
-                f"row {row + 1} has {len(text)} cells but row 1 has {len(rows[0])}; make the rows equally long"
+                f"row {row + 1} has {len(text)} cells but row 1 has {len(rows[0])}; make them equally long"
             )
     if max(len(rows), len(rows[0])) > MAX_SIDE:
         raise BadBoardError(

@@ -105,7 +105,7 @@ class Join(Table):
         budget.spend(len(self.right.tallies) + 20)
         for right_state in self.right.tallies:
             partners[(slots.needs - right_state) & exact].append(right_state)
-        links = defaultdict(list)
+        links: dict[int, list[int]] = defaultdict(list)
         for left_state in self.left.tallies:
             if matching := partners.get(left_state & exact):
                 budget.spend(2 * len(matching) + 5)

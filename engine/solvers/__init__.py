@@ -1,0 +1,86 @@
+"""Solvers that play solo games from the visible board alone, and the hint that the best of them gives."""
+
+from collections.abc import Sequence
+from random import Random
+
+from attrs import frozen
+
+from minepot.engine.bitboards import mask_of, members
+from minepot.engine.board import HIDDEN, Board
+from minepot.engine.budget import Budget
+from minepot.engine.errors import OverBudgetError
+from minepot.engine.levels import Level, random_mines
+from minepot.engine.odds import DEFAULT_BUDGET_S
+from minepot.engine.position import FLAG, Position, check_shape
+from minepot.engine.solvers.analysis import Analysis
+from minepot.engine.solvers.moves import SOLVERS, best_guess, single
+
+SOLVER_NAMES = tuple(SOLVERS)
+
+_STEPS_PER_MOVE = 10_000_000
+
+
+@frozen
+class Hint:
+    """A cell to reveal, and its odds of being a mine. If it is flagged, the flag has to come off first."""
+
+    row: int
+    col: int
+    odds: float
+
+    @property
+    def certain(self) -> bool:
+        return self.odds == 0
+
+
+def hint(rows: Sequence[str], mines: int, budget_s: float | None = DEFAULT_BUDGET_S) -> Hint:
+    """The next move in a solo game. Flags may be wrong, so they prove nothing. Raises as `mine_odds` does."""
+    budget = Budget(budget_s)
+    check_shape(rows)
+    position = Position.from_rows([row.replace(FLAG, HIDDEN) for row in rows], mines)
+    if position.unknown.bit_count() == position.rows * position.cols > mines >= 0:
+        return Hint(*divmod(opening_cell(position.rows, position.cols), position.cols), odds=0.0)
+    choices, chance = _best_with_odds(position, budget)
+    flags = mask_of(cell for cell, symbol in enumerate("".join(rows)) if symbol == FLAG)
+    cell = members(choices & ~flags or choices)[-1]
+    return Hint(*divmod(cell, position.cols), odds=chance)
+
+
+def _best_with_odds(position: Position, budget: Budget) -> tuple[int, float]:
+    try:
+        analysis = Analysis(position, budget)
+    except OverBudgetError:
+        if not position.safe:  # simple logic may have found a move all the same
+            raise
+    if position.safe:
+        return position.safe, 0.0
+    if not position.unknown:
+        raise ValueError("every safe cell is revealed, so no move is left")
+    cell = best_guess(analysis)
+    return 1 << cell, next(chance for cells, chance in analysis.odds if cells >> cell & 1)
+
+
+def opening_cell(rows: int, cols: int) -> int:
+    """A little in from a corner: the opening is wide, and it clears the corner, where 50/50s gather."""
+    inset = 3 if min(rows, cols) >= 16 else 2
+    return min(inset, (rows - 1) // 2) * cols + min(inset, (cols - 1) // 2)
+
+
+def solver_wins(solver: str, level: Level, seed: int | str) -> bool:
+    """Play one game. The board depends only on the level and the seed, so solvers can be compared."""
+    first = opening_cell(level.rows, level.cols)
+    board = Board(level.rows, level.cols, random_mines(level, first, Random(f"board {seed}")))
+    rng = Random(f"solver {seed}")
+    position = Position(level.rows, level.cols, level.mines)
+    choices = 1 << first
+    while True:
+        for cell in board.reveal(members(choices)):
+            if board.is_mine(cell):
+                return False
+            position.learn(cell, int(board.solution[cell]))
+        if board.hidden_count == level.mines:
+            return True
+        try:
+            choices = SOLVERS[solver](position, rng, Budget(steps=_STEPS_PER_MOVE))
+        except OverBudgetError:
+            choices = single(position, rng, Budget())

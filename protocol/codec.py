@@ -1,0 +1,100 @@
+"""Messages to lines and back."""
+
+from functools import lru_cache
+from typing import Any, get_args
+
+import attrs
+import orjson
+from cattrs.errors import BaseValidationError
+from cattrs.gen import make_dict_unstructure_fn
+
+from minepot.protocol.codes import ErrorCode
+from minepot.protocol.events import Error, Event, Player, Standings
+from minepot.protocol.requests import VERSION, Join, Request
+from minepot.protocol.strict import explain, is_tuple, strict_converter
+
+MAX_EVENT_BYTES = 1024 * 1024
+
+_converter = strict_converter()
+# orjson writes tuples itself, so only those that hold attrs classes need a pass.
+_converter.register_unstructure_hook_func(
+    lambda kind: is_tuple(kind) and not attrs.has(get_args(kind)[0]), lambda items: items
+)
+_REQUESTS = {kind.type: kind for kind in get_args(Request)}
+_EVENTS = {kind.type: kind for kind in get_args(Event)}
+_TO_FIELDS = {
+    kind: make_dict_unstructure_fn(kind, _converter, _cattrs_omit_if_default=True)
+    for kind in (*_REQUESTS.values(), *_EVENTS.values())
+}
+
+
+class DecodeError(ValueError):
+    """A line that is no message. `reply` is the `error` that a server answers with."""
+
+    def __init__(
+        self, message: str, fields: dict[str, Any] | None = None, code: ErrorCode = "bad_message"
+    ) -> None:
+        super().__init__(message)
+        kind, request_id = (fields.get("type"), fields.get("id")) if fields else (None, None)
+        self.reply = Error(
+            code,
+            message,
+            kind if type(kind) is str else None,
+            request_id if type(request_id) is int else None,
+        )
+
+
+def encode(message: Request | Event) -> bytes:
+    """The message as one line, with its newline."""
+    fields = {"type": message.type, **_TO_FIELDS[type(message)](message)}
+    # orjson over-allocates its result; adding the newline this way leaves a queued line at its true size.
+    return orjson.dumps(fields) + b"\n"
+
+
+def encode_standings_head(standings: Standings) -> bytes:
+    """The part of a `standings` line that is the same for everyone."""
+    return encode(attrs.evolve(standings, you=None)).removesuffix(encode_standings_tail(None))
+
+
+def encode_standings_tail(you: Player | None) -> bytes:
+    return orjson.dumps(_converter.unstructure(you)) + b"}\n"
+
+
+def decode_request(line: bytes) -> Request:
+    fields = _parse(line)
+    kind = _REQUESTS.get(fields["type"])
+    if kind is None:
+        raise DecodeError(f"Unknown type. A request is one of: {', '.join(_REQUESTS)}.", fields)
+    # Before the other fields, whose shapes another version may have changed.
+    if kind is Join and type(fields.get("version")) is int and fields["version"] != VERSION:
+        message = f"This server speaks protocol version {VERSION}. Use a client that does too."
+        raise DecodeError(message, fields, "bad_version")
+    request: Request = _structure(fields, kind)
+    return request
+
+
+@lru_cache(maxsize=64)  # the bots of one process all receive the same broadcast
+def decode_event(line: bytes) -> Event | None:
+    """The event on a line, or None where its type is unknown: later servers may add some."""
+    fields = _parse(line)
+    kind = _EVENTS.get(fields["type"])
+    return None if kind is None else _structure(fields, kind)
+
+
+def _parse(line: bytes) -> dict[str, Any]:
+    try:
+        fields = orjson.loads(line)
+    except orjson.JSONDecodeError as error:
+        raise DecodeError(f"The line is not JSON in UTF-8: {error.msg}.") from None
+    if type(fields) is not dict:
+        raise DecodeError("The line is not a JSON object.")
+    if type(fields.get("type")) is not str:
+        raise DecodeError('The message has no "type" string.', fields)
+    return fields
+
+
+def _structure(fields: dict[str, Any], kind: type) -> Any:
+    try:
+        return _converter.structure(fields, kind)
+    except BaseValidationError as error:
+        raise DecodeError(f"Bad {fields['type']}: {explain(error)}.", fields) from None

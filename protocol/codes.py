@@ -1,0 +1,41 @@
+"""Why a request is refused, and why a connection is ended."""
+
+from typing import Literal
+
+ErrorCode = Literal[
+    "bad_message",
+    "bad_version",
+    "bad_room",
+    "bad_password",
+    "bad_token",
+    "bad_name",
+    "bad_settings",
+    "bad_strategy",
+    "bad_player",
+    "not_joined",
+    "already_joined",
+    "not_host",
+    "match_running",
+    "no_match",
+    "too_few_players",
+    "not_playing",
+    "stale_round",
+    "already_picked",
+    "bad_cell",
+    "server_full",
+]
+
+ByeCode = Literal[
+    "left", "kicked", "replaced", "timeout", "too_long", "too_fast", "too_slow", "server_full", "shutdown"
+]
+
+RESUMABLE_BYES: frozenset[ByeCode] = frozenset({"timeout", "too_slow", "shutdown"})
+
+
+class Refusal(Exception):
+    """A request that is not allowed. It is raised before anything has changed."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code: ErrorCode = code
+        self.message = message

@@ -1,0 +1,204 @@
+"""What a server sends. Events are immutable all the way down, so one object can serve many readers."""
+
+from typing import ClassVar, Literal
+
+from attrs import field, frozen
+
+from minepot.protocol.requests import Order
+from minepot.protocol.settings import Settings
+
+LISTED_PLAYERS = 100  # a broadcast names no more, so that big rooms cost the same per player
+
+Role = Literal["player", "waiting", "spectator"]
+EndReason = Literal["cleared", "time", "stopped"]
+
+Rows = tuple[str, ...]  # "." hidden, "0" to "8" a number, "*" a revealed mine
+Cell = tuple[int, int, str]  # row, col, board character
+Tally = tuple[int, int, int, int]  # row, col, calls of "not a mine", calls of "mine"
+Call = tuple[int, int, int, bool]  # player, row, col, mine
+Score = tuple[int, int, int, int]  # player, delta, score, total
+
+
+@frozen
+class Player:
+    id: int
+    name: str
+    address: str | None
+    bot: bool
+    connected: bool
+    role: Role
+    score: int
+    total: int
+    rank: int | None
+
+
+@frozen
+class RoomSummary:
+    room: str
+    players: int
+    playing: bool
+    locked: bool
+
+
+@frozen
+class Welcome:
+    type: ClassVar[str] = "welcome"
+    version: int
+    room: str
+    token: str = field(repr=False)
+    you: Player
+
+
+@frozen
+class You:
+    type: ClassVar[str] = "you"
+    player: Player
+
+
+@frozen
+class NewSettings:
+    type: ClassVar[str] = "settings"
+    settings: Settings
+
+
+@frozen
+class Roster:
+    type: ClassVar[str] = "roster"
+    host: int | None
+    total: int
+    players: tuple[Player, ...] | None = None
+
+
+@frozen
+class Match:
+    type: ClassVar[str] = "match"
+    match: int
+    mines: int
+    board: Rows
+
+
+@frozen
+class Round:
+    type: ClassVar[str] = "round"
+    match: int
+    round: int
+    pot: int
+    round_ms: int
+    match_ms: int
+
+
+@frozen
+class Picked:
+    type: ClassVar[str] = "picked"
+    match: int
+    round: int
+    row: int
+    col: int
+    mine: bool
+
+
+@frozen
+class Picks:
+    type: ClassVar[str] = "picks"
+    round: int
+    tallies: tuple[Tally, ...]
+    calls: tuple[Call, ...] | None = None
+
+
+@frozen
+class Hold:
+    type: ClassVar[str] = "hold"
+    round: int
+    reveal_ms: int
+
+
+@frozen
+class Reveal:
+    type: ClassVar[str] = "reveal"
+    round: int
+    pot: int
+    cells: tuple[Cell, ...]
+    tallies: tuple[Tally, ...]
+    calls: tuple[Call, ...]
+    scores: tuple[Score, ...]
+
+
+@frozen
+class Outcome:
+    type: ClassVar[str] = "outcome"
+    round: int
+    correct: bool
+    delta: int
+    score: int
+    total: int
+
+
+@frozen
+class Standings:
+    type: ClassVar[str] = "standings"
+    match: int
+    reason: EndReason
+    board: Rows
+    total: int
+    players: tuple[Player, ...]
+    you: Player | None  # last, so that all before it is encoded once for the whole room
+
+
+@frozen
+class Players:
+    type: ClassVar[str] = "players"
+    order: Order
+    offset: int
+    total: int
+    players: tuple[Player, ...]
+    calls: tuple[Call, ...]
+
+
+@frozen
+class Rooms:
+    type: ClassVar[str] = "rooms"
+    rooms: tuple[RoomSummary, ...]
+    total: int
+
+
+@frozen
+class Pong:
+    type: ClassVar[str] = "pong"
+    id: int | None
+
+
+@frozen
+class Error:
+    type: ClassVar[str] = "error"
+    code: str  # an ErrorCode, or one that a later server adds
+    message: str
+    request: str | None
+    id: int | None
+
+
+@frozen
+class Bye:
+    type: ClassVar[str] = "bye"
+    code: str  # a ByeCode, or one that a later server adds
+    message: str
+
+
+Event = (
+    Welcome
+    | You
+    | NewSettings
+    | Roster
+    | Match
+    | Round
+    | Picked
+    | Picks
+    | Hold
+    | Reveal
+    | Outcome
+    | Standings
+    | Players
+    | Rooms
+    | Pong
+    | Error
+    | Bye
+)

@@ -1,0 +1,112 @@
+"""What a client sends. A field that defaults to None may be absent or null on the wire."""
+
+from typing import ClassVar, Literal
+
+from attrs import field, frozen
+
+VERSION = 1
+MAX_PAGE = 500
+
+Order = Literal["list", "rank"]
+
+
+@frozen
+class _Request:
+    id: int | None = field(default=None, kw_only=True)
+
+
+@frozen
+class Join(_Request):
+    type: ClassVar[str] = "join"
+    version: int
+    name: str | None = None
+    room: str | None = None
+    password: str | None = field(default=None, repr=False)
+    token: str | None = field(default=None, repr=False)
+    bot: bool | None = None
+    spectator: bool | None = None
+
+
+@frozen
+class ListRooms(_Request):
+    type: ClassVar[str] = "list_rooms"
+    password: str | None = field(default=None, repr=False)
+
+
+@frozen
+class ListPlayers(_Request):
+    type: ClassVar[str] = "list_players"
+    offset: int
+    limit: int
+    order: Order | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.offset < 0 or not 1 <= self.limit <= MAX_PAGE:
+            raise ValueError(f"offset must be 0 or more, and limit 1 to {MAX_PAGE}")
+
+
+@frozen
+class Rename(_Request):
+    type: ClassVar[str] = "rename"
+    name: str
+
+
+@frozen(kw_only=True)
+class Configure(_Request):
+    type: ClassVar[str] = "configure"
+    size: str | None = None
+    layout: tuple[str, ...] | None = None
+    rows: int | None = None
+    cols: int | None = None
+    mines: int | None = None
+    match_ms: int | None = None
+    round_ms: int | None = None
+    hold_ms: int | None = None
+    odds: bool | None = None
+    auto_start: int | None = None
+
+
+@frozen
+class Start(_Request):
+    type: ClassVar[str] = "start"
+
+
+@frozen
+class Stop(_Request):
+    type: ClassVar[str] = "stop"
+
+
+@frozen
+class AddBot(_Request):
+    type: ClassVar[str] = "add_bot"
+    strategy: str | None = None
+
+
+@frozen
+class Kick(_Request):
+    type: ClassVar[str] = "kick"
+    player: int
+
+
+@frozen
+class Pick(_Request):
+    type: ClassVar[str] = "pick"
+    match: int
+    round: int
+    row: int
+    col: int
+    mine: bool
+
+
+@frozen
+class Leave(_Request):
+    type: ClassVar[str] = "leave"
+
+
+@frozen
+class Ping(_Request):
+    type: ClassVar[str] = "ping"
+
+
+SeatRequest = Pick | Ping | ListPlayers | Rename | Leave | Configure | Start | Stop | Kick
+Request = Join | ListRooms | AddBot | SeatRequest

@@ -1,0 +1,51 @@
+"""Prepares a process for many sockets: its reactor, its clock and its open-file limit."""
+
+import sys
+import time
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+# Twisted describes a reactor as a dozen zope interfaces, and a clock as one of them; types add little here.
+Reactor = Any
+
+_WINDOWS_SELECT_LIMIT = 512
+_WANTED_FILES = (1_048_576, 65_536, 10_240)  # macOS reports no hard limit, yet refuses the larger ones
+
+
+def get_reactor() -> Reactor:
+    """The best reactor for this platform, on a monotonic clock. Call this instead of importing Twisted's."""
+    if "twisted.internet.reactor" not in sys.modules:
+        import_module(f"twisted.internet.{_best_reactor_name()}").install()
+        reactor: Reactor = sys.modules["twisted.internet.reactor"]
+        # On the wall clock, a jump of an hour would fire or stall every round.
+        reactor.seconds = time.monotonic
+    return sys.modules["twisted.internet.reactor"]
+
+
+def _best_reactor_name() -> str:
+    """On macOS and Windows the default is `select`, which stops at 1,024 and 512 sockets."""
+    if sys.platform == "darwin":
+        return "kqreactor"
+    if sys.platform == "win32" and find_spec("twisted_iocpsupport"):
+        return "iocpreactor"
+    return "default"
+
+
+def raise_open_file_limit() -> int:
+    """Raise the limit as far as the system allows, and return how many files and sockets may be open."""
+    if sys.platform == "win32":
+        return _WANTED_FILES[1] if _best_reactor_name() == "iocpreactor" else _WINDOWS_SELECT_LIMIT
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in _WANTED_FILES:
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if soft == resource.RLIM_INFINITY or soft >= limit:
+            return limit
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+        except (ValueError, OSError):
+            continue
+        return limit
+    return soft

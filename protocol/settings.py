@@ -1,0 +1,40 @@
+"""A room's settings, their ranges, and the named board sizes."""
+
+from attrs import frozen
+
+from minepot.engine.cells import MAX_SIDE, MIN_SIDE
+
+
+@frozen
+class Settings:
+    rows: int = 9
+    cols: int = 9
+    mines: int = 27
+    match_ms: int = 180_000
+    round_ms: int = 20_000
+    hold_ms: int = 3_000
+    odds: bool = False
+    auto_start: int = 0
+    fixed: bool = False
+
+
+SIZES = {
+    "small": {"rows": 9, "cols": 9, "mines": 27, "match_ms": 180_000},
+    "medium": {"rows": 16, "cols": 16, "mines": 85, "match_ms": 360_000},
+    "large": {"rows": 20, "cols": 20, "mines": 133, "match_ms": 540_000},
+}
+
+RANGES = {
+    "rows": (MIN_SIDE, MAX_SIDE),
+    "cols": (MIN_SIDE, MAX_SIDE),
+    "match_ms": (100, 86_400_000),
+    "round_ms": (50, 600_000),
+    "hold_ms": (0, 60_000),
+}
+
+MIN_PLAYERS = 2
+
+
+def default_mines(rows: int, cols: int) -> int:
+    """A third of the cells, rounded."""
+    return (rows * cols + 1) // 3

@@ -1,0 +1,81 @@
+"""A cattrs converter that refuses what the presets coerce, such as "3" or true for an integer."""
+
+from collections.abc import Callable
+from typing import Any, Literal, get_args, get_origin
+
+import attrs
+from cattrs import Converter
+from cattrs.errors import BaseValidationError, ForbiddenExtraKeysError
+from cattrs.gen import make_dict_structure_fn
+from cattrs.v import transform_error
+
+_Hook = Callable[[Any, Any], Any]
+
+_KINDS = {
+    int: "an integer",
+    str: "a string",
+    bool: "true or false",
+    list: "a list",
+    dict: "a group of named fields",
+}
+
+
+def _origin(kind: Any) -> object:
+    return get_origin(kind)
+
+
+def is_tuple(kind: Any) -> bool:
+    return _origin(kind) is tuple
+
+
+def _exactly(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise TypeError(f"expected {_KINDS[kind]}")
+    return value
+
+
+def _one_of(value: Any, literal: Any) -> Any:
+    if value not in get_args(literal):
+        raise ValueError(f"expected {' or '.join(get_args(literal))}")
+    return value
+
+
+def _tuple_hook(kind: Any, converter: Converter) -> _Hook:
+    item_kinds = get_args(kind)
+    if item_kinds[-1] is Ellipsis:
+        item_hook = converter.get_structure_hook(item_kinds[0])
+        return lambda value, _: tuple([item_hook(item, item_kinds[0]) for item in _exactly(value, list)])
+
+    def fixed_shape(value: Any, _: Any) -> tuple[Any, ...]:
+        if tuple(map(type, _exactly(value, list))) != item_kinds:
+            raise TypeError(f"expected a list of: {', '.join(_KINDS[item] for item in item_kinds)}")
+        return tuple(value)
+
+    return fixed_shape
+
+
+def _class_hook(kind: Any, converter: Converter) -> _Hook:
+    structure: _Hook = make_dict_structure_fn(kind, converter)
+    return lambda value, _: structure(_exactly(value, dict), kind)
+
+
+def strict_converter(*, forbid_extra_keys: bool = False) -> Converter:
+    converter = Converter(forbid_extra_keys=forbid_extra_keys)
+    for kind in (int, str, bool):
+        converter.register_structure_hook(kind, _exactly)
+    converter.register_structure_hook_func(lambda kind: _origin(kind) is Literal, _one_of)
+    converter.register_structure_hook_factory(is_tuple, lambda kind: _tuple_hook(kind, converter))
+    converter.register_structure_hook_factory(attrs.has, lambda kind: _class_hook(kind, converter))
+    return converter
+
+
+def explain(error: BaseValidationError) -> str:
+    """The first thing wrong, as `field: cause`."""
+    cause, _, path = transform_error(error, path="", format_exception=_cause)[0].rpartition(" @ ")
+    return f"{path.lstrip('.')}: {cause}" if path else cause
+
+
+def _cause(error: BaseException, _kind: type | None) -> str:
+    if isinstance(error, ForbiddenExtraKeysError):
+        return f"unknown key {', '.join(sorted(error.extra_fields))}"
+    return "missing" if isinstance(error, KeyError) else str(error)

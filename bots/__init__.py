@@ -1,3 +1,5 @@
 """Strategies, and the bots that play them."""
 
-__all__: list[str] = []
+from minepot.bots.strategy import Move, uses_odds
+
+__all__ = ["Move", "uses_odds"]

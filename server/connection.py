@@ -1,0 +1,190 @@
+"""One client's connection: lines in, lines out, and the limits that keep it from troubling anyone else."""
+
+import logging
+from ipaddress import IPv6Address, ip_address
+from typing import TYPE_CHECKING, Any
+
+from twisted.internet.interfaces import IHalfCloseableProtocol
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from minepot.protocol import events, requests
+from minepot.protocol.codec import DecodeError, decode_request, encode
+from minepot.protocol.codes import ByeCode, Refusal
+from minepot.protocol.timer import Timer
+from minepot.server.output import Output
+
+if TYPE_CHECKING:
+    from minepot.server.live_room import LiveRoom
+    from minepot.server.room.seats import Seat
+    from minepot.server.server import Server
+
+REQUESTS_PER_TURN = 4  # then the other connections get theirs
+CLOSE_GRACE_S = 5  # for a client to read its `bye`; one that never reads would never close
+
+log = logging.getLogger(__name__)
+
+
+@implementer(IHalfCloseableProtocol)
+class Connection(Protocol):
+    transport: Any
+
+    def __init__(self, server: "Server") -> None:
+        self.closed = False
+        self.place: tuple[LiveRoom, Seat] | None = None
+        self._server = server
+        self._limits = server.config.limits
+        self._timer = Timer(server.clock)  # the next turn at the waiting lines, or the end of the grace
+        self._partial_line = b""
+        self._waiting_lines: list[bytes] = []  # last first; at most one read's worth, as reading then pauses
+        self._opened_at = self._heard_at = server.clock.seconds()
+        self._request_allowance = float(self._limits.request_burst)
+        self._wrong_passwords = 0
+
+    @property
+    def address(self) -> str:
+        address = ip_address(self.transport.getPeer().host.partition("%")[0])
+        return str(address.ipv4_mapped or address) if isinstance(address, IPv6Address) else str(address)
+
+    # Opening and closing
+
+    def connectionMade(self) -> None:
+        self.transport.setTcpNoDelay(True)
+        self.output = Output(self.transport)
+        self._server.connection_opened(self)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._stop_serving()
+        self.output.stopProducing()
+        self._server.connection_closed(self)
+
+    def readConnectionLost(self) -> None:
+        """The client has finished sending, as `nc` does, and may still read its answers."""
+        self._close()
+
+    def writeConnectionLost(self) -> None:
+        pass
+
+    def say_bye(self, code: ByeCode, message: str) -> None:
+        self.dismiss(events.Bye(code, message))
+
+    def dismiss(self, bye: events.Bye) -> None:
+        if not self.closed:
+            self._server.tally.byes[bye.code] += 1
+            if bye.code in ("too_long", "too_fast", "too_slow"):
+                log.info("dropped %s: %s", self.address, bye.code)
+            self.output.add(encode(bye))
+            self._close()
+
+    def check_liveness(self, now: float) -> None:
+        limits = self._limits
+        if self.place is None and now - self._opened_at >= limits.join_ms / 1000:
+            self.say_bye("timeout", f"Join a room within {limits.join_ms / 1000:g} s.")
+        elif now - self._heard_at >= limits.silence_ms / 1000:
+            self.say_bye("timeout", f"Nothing heard for {limits.silence_ms / 1000:g} s. Send pings.")
+
+    def _close(self) -> None:
+        if not self.closed:
+            self._stop_serving()
+            self._timer.set(CLOSE_GRACE_S, self.transport.abortConnection)
+            self.output.flush_and_close()
+
+    def _stop_serving(self) -> None:
+        self.closed = True
+        self._timer.cancel()
+        self._partial_line, self._waiting_lines = b"", []
+        if self.place:
+            (room, seat), self.place = self.place, None
+            room.disconnect(seat)
+
+    # Writing
+
+    def flush(self) -> None:
+        self.output.flush()
+        if self.output.size > self._limits.unsent_bytes and not self.closed:
+            # Not now: our room may be in the middle of a broadcast.
+            self._timer.set(0, lambda: self.say_bye("too_slow", "You are not reading what the server sends."))
+
+    def _reply(self, event: events.Event) -> None:
+        if isinstance(event, events.Error):
+            self._server.tally.refusals[event.code] += 1
+        self.output.add(encode(event))
+
+    # Reading
+
+    def dataReceived(self, data: bytes) -> None:
+        if self.closed:
+            return
+        *lines, self._partial_line = (self._partial_line + data).split(b"\n")
+        if self._is_too_long(self._partial_line):
+            lines.append(self._partial_line)  # refused in its turn, after those before it
+        self._waiting_lines[:0] = [
+            line for line in reversed(lines) if line.strip() or self._is_too_long(line)
+        ]
+        self._take_turn()
+        if self._waiting_lines:
+            self.transport.pauseProducing()
+
+    def _take_turn(self) -> None:
+        for _ in range(REQUESTS_PER_TURN):
+            if not self._waiting_lines:
+                break
+            self._line_received(self._waiting_lines.pop())
+        if self._waiting_lines:
+            self._timer.set(0, self._take_later_turn)
+        self.flush()
+
+    def _take_later_turn(self) -> None:
+        self._take_turn()
+        if not (self._waiting_lines or self.closed):
+            self.transport.resumeProducing()
+
+    def _is_too_long(self, line: bytes) -> bool:
+        return len(line) - line.endswith(b"\r") > self._limits.line_bytes
+
+    def _line_received(self, line: bytes) -> None:
+        if self._is_too_long(line):
+            self.say_bye("too_long", f"A request line is at most {self._limits.line_bytes:,} bytes.")
+            return
+        if not self._spend_allowance():
+            self.say_bye("too_fast", f"Send at most {self._limits.requests_per_second} requests a second.")
+            return
+        try:
+            request = decode_request(line)
+        except DecodeError as error:
+            self._reply(error.reply)
+            return
+        try:
+            self._handle(request)
+        except Refusal as refusal:
+            self._refuse(request, refusal)
+
+    def _spend_allowance(self) -> bool:
+        now, limits = self._server.clock.seconds(), self._limits
+        earned = (now - self._heard_at) * limits.requests_per_second
+        self._request_allowance = min(self._request_allowance + earned, limits.request_burst) - 1
+        self._heard_at = now
+        return self._request_allowance >= 0
+
+    def _handle(self, request: requests.Request) -> None:
+        if isinstance(request, requests.ListRooms):
+            self._reply(self._server.list_rooms(request))
+        elif isinstance(request, requests.Join):
+            if self.place:
+                raise Refusal("already_joined", "This connection has a seat. Open another for a second one.")
+            self._server.admit(self, request)
+        elif self.place:
+            room, seat = self.place
+            room.handle(seat, request)
+        elif isinstance(request, requests.Ping):
+            self._reply(events.Pong(request.id))
+        else:
+            raise Refusal("not_joined", "Join a room first.")
+
+    def _refuse(self, request: requests.Request, refusal: Refusal) -> None:
+        self._wrong_passwords += refusal.code == "bad_password"
+        if self._wrong_passwords > self._limits.wrong_passwords:
+            self.say_bye("too_fast", "Too many wrong passwords.")
+        else:
+            self._reply(events.Error(refusal.code, refusal.message, request.type, request.id))

@@ -1,0 +1,95 @@
+"""Puts a server on the network, and finds the addresses to share."""
+
+import errno
+import socket
+from ipaddress import ip_address
+from typing import Any
+
+import ifaddr
+from attrs import evolve
+from twisted.internet.defer import gatherResults, maybeDeferred
+from twisted.internet.error import CannotListenError
+
+from minepot.protocol.address import Address
+from minepot.protocol.runtime import Reactor, raise_open_file_limit
+from minepot.server.server import Server
+
+BACKLOG = 4096  # Twisted's 50 makes a crowd that connects at once wait for seconds
+SPARE_FILES = 64  # for logs, storage, workers, and telling the connections past the limit `server_full`
+
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+_VIRTUAL_ADAPTERS = ("docker", "br-", "bridge", "veth", "vir", "vm", "vbox", "tun", "tap", "wg", "utun", "zt")
+_VIRTUAL_WORDS = ("virtual", "vpn", "tailscale")
+
+
+class ListenError(Exception):
+    """The message names the cause and the remedy."""
+
+
+class Listener:
+    """Accepts connections from the moment it is made. `host` None means every interface, `port` 0 any."""
+
+    def __init__(self, reactor: Reactor, server: Server, host: str | None, port: int) -> None:
+        self._server = server
+        self._ports: list[Any] = []
+        room_for = min(server.config.limits.connections, max(raise_open_file_limit() - SPARE_FILES, 1))
+        server.config = evolve(server.config, limits=evolve(server.config.limits, connections=room_for))
+        try:
+            interfaces = _interfaces(host)
+            for interface in interfaces:
+                self._ports.append(reactor.listenTCP(port, server, BACKLOG, interface))
+                port = self._ports[-1].getHost().port
+        except (CannotListenError, OSError, UnicodeError) as error:
+            for opened in self._ports:
+                opened.stopListening()
+            raise ListenError(explain_listen_failure(error, host, port)) from None
+        self.address = Address(interfaces[0] if host else _EVERY_INTERFACE[0], port)
+
+    def addresses_to_share(self) -> list[Address]:
+        """Every address that others might reach us at, the likeliest first."""
+        if self.address.host not in _EVERY_INTERFACE:
+            return [self.address]
+        ipv6 = any(":" in port.getHost().host for port in self._ports)
+        hosts = [host for host in _own_hosts() if ipv6 or ":" not in host]
+        return [evolve(self.address, host=host) for host in hosts or ["127.0.0.1"]]
+
+    async def stop(self) -> None:
+        """Stop accepting, say `bye` to everyone, and wait for the connections to close."""
+        await gatherResults([maybeDeferred(port.stopListening) for port in self._ports])
+        await self._server.shut_down()
+
+
+def _interfaces(host: str | None) -> list[str]:
+    if host:
+        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        return [str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])]
+    if not socket.has_dualstack_ipv6():
+        return ["0.0.0.0"]
+    with socket.socket(socket.AF_INET6) as probe:
+        ipv6_only = probe.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)  # the default on Windows
+    return ["0.0.0.0", "::"] if ipv6_only else ["::"]
+
+
+def explain_listen_failure(error: Exception, host: str | None, port: int) -> str:
+    cause = error.socketError if isinstance(error, CannotListenError) else error
+    number = getattr(cause, "errno", None)
+    if number == errno.EADDRINUSE:
+        return f"Port {port} is in use. Stop what is using it, or choose another port."
+    if number == errno.EACCES:
+        return f"Port {port} needs privileges. Choose one above 1023."
+    if number == errno.EADDRNOTAVAIL or isinstance(cause, socket.gaierror | UnicodeError):
+        return f"{host!r} is not an address of this machine. Give one that is, or leave the host out."
+    return f"Cannot listen on port {port}: {cause}."
+
+
+def _own_hosts() -> list[str]:
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        name = adapter.nice_name.lower()
+        virtual = name.startswith(_VIRTUAL_ADAPTERS) or any(word in name for word in _VIRTUAL_WORDS)
+        for ip in adapter.ips:
+            address = ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
+            if not (address.is_loopback or address.is_link_local):
+                home_network = str(address).startswith("192.168.")
+                ranked.append((virtual, address.version, not home_network, str(address)))
+    return [host for *_, host in sorted(ranked)]

@@ -1,0 +1,48 @@
+"""What happened in a room, for its log, its storage and its metrics. Facts hold secrets."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from minepot.server.room.match import Match, Result, ScoredPick
+from minepot.server.room.seats import Seat
+
+SeatChange = Literal["joined", "renamed", "disconnected", "resumed", "left", "kicked", "expired"]
+
+
+@frozen
+class SeatChanged:
+    seat: Seat
+    change: SeatChange
+
+
+@frozen
+class Configured:
+    pass
+
+
+@frozen
+class MatchStarted:
+    match: Match
+
+
+@frozen
+class RoundScored:
+    match: Match
+    round: int
+    picks: list[ScoredPick]
+    match_ms: int  # left
+
+
+@frozen
+class MatchEnded:
+    match: Match
+    result: Result
+
+
+@frozen
+class Abandoned:
+    """Nobody came back in time. The room is over."""
+
+
+Fact = SeatChanged | Configured | MatchStarted | RoundScored | MatchEnded | Abandoned

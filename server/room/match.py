@@ -1,0 +1,105 @@
+"""The state of a match: its board, its players, and the picks of its open round."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from attrs import Factory, define, field, frozen
+
+from minepot.engine import scoring
+from minepot.engine.board import Board
+from minepot.protocol.events import EndReason, Rows
+from minepot.server.room.seats import Seat
+
+
+class Choice(NamedTuple):
+    cell: int
+    mine: bool
+
+
+class ScoredPick(NamedTuple):
+    seat: Seat
+    choice: Choice
+    correct: bool
+    delta: int
+
+
+@define
+class Round:
+    number: int
+    ends_ms: int
+    picks: dict[Seat, Choice] = Factory(dict)  # of connected players only
+    tallies: dict[int, list[int]] = Factory(dict)  # cell: [calls of "not a mine", calls of "mine"]
+    _suspended: dict[Seat, Choice] = Factory(dict)
+
+    def add(self, seat: Seat, choice: Choice) -> None:
+        self.picks[seat] = choice
+        self.tallies.setdefault(choice.cell, [0, 0])[choice.mine] += 1
+
+    def suspend(self, seat: Seat) -> Choice | None:
+        """Take a pick out of play, but remember it: its player gets no second one."""
+        choice = self.picks.pop(seat, None)
+        if choice:
+            self._suspended[seat] = choice
+            self.tallies[choice.cell][choice.mine] -= 1
+            if not any(self.tallies[choice.cell]):
+                del self.tallies[choice.cell]
+        return choice
+
+    def reinstate(self, seat: Seat) -> Choice | None:
+        choice = self._suspended.pop(seat, None)
+        if choice:
+            self.add(seat, choice)
+        return choice
+
+
+@define
+class Match:
+    number: int
+    board: Board
+    opening: int
+    players: list[Seat]  # everyone who started it, in join order
+    ends_ms: int
+    round: Round
+    connected_players: int = 0
+    _ranks: dict[Seat, int] | None = field(default=None, init=False)
+
+    @property
+    def pot(self) -> int:
+        return scoring.pot_for(self.connected_players)
+
+    @property
+    def everyone_picked(self) -> bool:
+        return 0 < self.connected_players == len(self.round.picks)
+
+    @property
+    def ranks(self) -> dict[Seat, int]:
+        if self._ranks is None:
+            self._ranks = rank(self.players)
+        return self._ranks
+
+    def score_round(self) -> list[ScoredPick]:
+        pot, scored = self.pot, []
+        for seat, choice in self.round.picks.items():
+            correct = choice.mine == self.board.is_mine(choice.cell)
+            same_calls = self.round.tallies[choice.cell][choice.mine]
+            delta = scoring.gain(pot, same_calls) if correct else -scoring.loss(pot, same_calls)
+            seat.score += delta
+            seat.total += delta
+            scored.append(ScoredPick(seat, choice, correct, delta))
+        self._ranks = None
+        return scored
+
+
+@frozen
+class Result:
+    match: int
+    reason: EndReason
+    solution: Rows
+    ranks: dict[Seat, int]
+
+
+def rank(players: Iterable[Seat]) -> dict[Seat, int]:
+    """Best first, ties in join order. Equal scores share a rank: 1, 1, 3."""
+    first_place_with: dict[int, int] = {}
+    best_first = sorted(players, key=lambda seat: (-seat.score, seat.id))
+    return {seat: first_place_with.setdefault(seat.score, place) for place, seat in enumerate(best_first, 1)}

@@ -1,0 +1,144 @@
+"""Who may see what. Every event that carries a board, a pick or a player is built here.
+
+Three things are secret: unrevealed mines, until the standings; picks, from anyone whose own pick does not
+stand, until the reveal; and public IP addresses.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from ipaddress import ip_address
+from itertools import islice
+
+from minepot.protocol import events
+from minepot.protocol.events import LISTED_PLAYERS, Call, Event, Player, Tally
+from minepot.protocol.requests import ListPlayers
+from minepot.server.room.match import Choice, Match, Result, ScoredPick
+from minepot.server.room.seats import Seat
+from minepot.server.room.state import Holding, Lobby, RoomState
+
+
+def may_see_picks(state: RoomState, viewer: Seat) -> bool:
+    match = state.match
+    return match is not None and viewer in match.round.picks
+
+
+def listed(state: RoomState) -> list[Seat]:
+    return state.seats.page(0, LISTED_PLAYERS)
+
+
+def player(seat: Seat, rank: int | None = None) -> Player:
+    address = seat.address if seat.address and _is_private(seat.address) else None
+    return Player(
+        seat.id, seat.name, address, seat.bot, seat.connected, seat.role, seat.score, seat.total, rank
+    )
+
+
+def roster(state: RoomState, *, with_players: bool) -> events.Roster:
+    host = state.seats.host
+    players = tuple([player(seat) for seat in listed(state)]) if with_players else None
+    return events.Roster(host.id if host else None, len(state.seats), players)
+
+
+def board(match: Match) -> events.Match:
+    return events.Match(match.number, match.board.mines, tuple(match.board.visible_rows()))
+
+
+def open_round(match: Match, now_ms: int) -> events.Round:
+    round_ms, match_ms = match.round.ends_ms - now_ms, match.ends_ms - now_ms
+    return events.Round(match.number, match.round.number, match.pot, round_ms, match_ms)
+
+
+def hold(phase: Holding, now_ms: int) -> events.Hold:
+    return events.Hold(phase.match.round.number, phase.reveal_ms - now_ms)
+
+
+def own_pick(match: Match, choice: Choice) -> events.Picked:
+    row, col = divmod(choice.cell, match.board.cols)
+    return events.Picked(match.number, match.round.number, row, col, choice.mine)
+
+
+def picks(match: Match, cells: Iterable[int], callers: Iterable[Seat] | None) -> events.Picks:
+    """Only for those who `may_see_picks`."""
+    calls = None if callers is None else _calls(match, callers)
+    return events.Picks(match.round.number, _tallies(match, cells), calls)
+
+
+def reveal(state: RoomState, match: Match, opened: list[int], scored: list[ScoredPick]) -> events.Reveal:
+    cols, solution, named = match.board.cols, match.board.solution, listed(state)
+    deltas = {pick.seat: pick.delta for pick in scored}
+    return events.Reveal(
+        round=match.round.number,
+        pot=match.pot,
+        cells=tuple([(cell // cols, cell % cols, solution[cell]) for cell in sorted(opened)]),
+        tallies=_tallies(match, match.round.tallies),
+        calls=_calls(match, named),
+        scores=tuple([(seat.id, deltas[seat], seat.score, seat.total) for seat in named if seat in deltas]),
+    )
+
+
+def outcome(match: Match, pick: ScoredPick) -> events.Outcome:
+    return events.Outcome(match.round.number, pick.correct, pick.delta, pick.seat.score, pick.seat.total)
+
+
+def standings(result: Result, viewer: Seat | None = None) -> events.Standings:
+    best = _ranked_page(result.ranks, 0, LISTED_PLAYERS)
+    you = own_standing(result, viewer) if viewer else None
+    return events.Standings(result.match, result.reason, result.solution, len(result.ranks), best, you)
+
+
+def own_standing(result: Result, viewer: Seat) -> Player | None:
+    return player(viewer, result.ranks[viewer]) if viewer in result.ranks else None
+
+
+def page(state: RoomState, viewer: Seat, request: ListPlayers) -> events.Players:
+    phase = state.phase
+    if request.order == "rank":
+        ranked = phase.result if isinstance(phase, Lobby) else phase.match
+        ranks = ranked.ranks if ranked else {}
+        total, players = len(ranks), _ranked_page(ranks, request.offset, request.limit)
+    else:
+        seats = state.seats.page(request.offset, request.limit)
+        total, players = len(state.seats), tuple([player(seat) for seat in seats])
+    calls: tuple[Call, ...] = ()
+    if state.match and may_see_picks(state, viewer):
+        calls = _calls(state.match, filter(None, [state.seats.with_id(each.id) for each in players]))
+    return events.Players(request.order or "list", request.offset, total, players, calls)
+
+
+def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
+    """What brings a joiner, new or returning, up to date."""
+    phase = state.phase
+    news: list[Event] = [events.NewSettings(state.setup.settings), roster(state, with_players=True)]
+    if isinstance(phase, Lobby):
+        if phase.result and viewer in phase.result.ranks:
+            news.append(standings(phase.result, viewer))
+        return news
+    match = phase.match
+    news += [board(match), open_round(match, now_ms)]
+    if may_see_picks(state, viewer):
+        news += [own_pick(match, match.round.picks[viewer]), picks(match, match.round.tallies, listed(state))]
+    if isinstance(phase, Holding):
+        news.append(hold(phase, now_ms))
+    return news
+
+
+def _tallies(match: Match, cells: Iterable[int]) -> tuple[Tally, ...]:
+    cols, tallies = match.board.cols, match.round.tallies
+    counted = [(cell, tallies.get(cell, (0, 0))) for cell in cells]
+    return tuple([(cell // cols, cell % cols, safe, mine) for cell, (safe, mine) in counted])
+
+
+def _calls(match: Match, seats: Iterable[Seat]) -> tuple[Call, ...]:
+    cols, choices = match.board.cols, match.round.picks
+    chosen = [(seat.id, choices[seat]) for seat in seats if seat in choices]
+    return tuple([(seat_id, cell // cols, cell % cols, mine) for seat_id, (cell, mine) in chosen])
+
+
+def _ranked_page(ranks: dict[Seat, int], offset: int, limit: int) -> tuple[Player, ...]:
+    offset = min(offset, len(ranks))
+    return tuple([player(seat, rank) for seat, rank in islice(ranks.items(), offset, offset + limit)])
+
+
+@lru_cache(maxsize=4096)
+def _is_private(address: str) -> bool:
+    return ip_address(address).is_private  # loopback is private too

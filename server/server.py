@@ -1,0 +1,167 @@
+"""The server: its rooms, its connections, and who is let into which room."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from attrs import Factory, define
+from twisted.internet.defer import Deferred, succeed
+from twisted.internet.interfaces import IAddress
+from twisted.internet.protocol import ServerFactory
+
+from minepot.bots.odds import OddsRunner
+from minepot.protocol import events, requests
+from minepot.protocol.codes import Refusal
+from minepot.protocol.names import MAIN_ROOM, clean_nickname, clean_room_name
+from minepot.protocol.runtime import Reactor
+from minepot.protocol.timer import Timer
+from minepot.server import credentials
+from minepot.server.config import ServerConfig
+from minepot.server.connection import Connection
+from minepot.server.live_room import LiveRoom, seat_is_gone
+from minepot.server.room.facts import Fact
+from minepot.server.room.setup import Setup
+from minepot.server.room.state import RoomState
+
+LISTED_ROOMS = 200
+LIVENESS_CHECK_S = 0.5  # one pass over all connections is far cheaper than a timer for each
+SHUTDOWN_GRACE_S = 1
+
+Observer = Callable[[RoomState, list[Fact]], None]
+
+
+@define
+class Tally:
+    refusals: Counter[str] = Factory(Counter)
+    byes: Counter[str] = Factory(Counter)
+
+
+class Server(ServerFactory):
+    """A Twisted factory. `observers` hear each room's facts before its players hear the events."""
+
+    noisy = False
+
+    def __init__(
+        self,
+        clock: Reactor,
+        config: ServerConfig,
+        odds_runner: OddsRunner,
+        observers: Iterable[Observer] = (),
+    ) -> None:
+        self.clock = clock
+        self.config = config
+        self.odds_runner = odds_runner
+        self.observers = list(observers)
+        self.tally = Tally()
+        self.bot_count = 0
+        self.connections: dict[Connection, None] = {}
+        self.rooms: dict[str, LiveRoom] = {}
+        self._liveness_timer = Timer(clock)
+        self._all_closed: Deferred[None] | None = None
+        self._open_room(MAIN_ROOM)
+
+    # Connections
+
+    def buildProtocol(self, addr: IAddress | None) -> Connection:
+        return Connection(self)
+
+    def connection_opened(self, connection: Connection) -> None:
+        self.connections[connection] = None
+        if len(self.connections) > self.config.limits.connections:
+            connection.say_bye("server_full", "This server has all the connections that it can take.")
+        elif not self._liveness_timer.active:
+            self._liveness_timer.set(LIVENESS_CHECK_S, self._check_liveness)
+
+    def connection_closed(self, connection: Connection) -> None:
+        del self.connections[connection]
+        if not self.connections:
+            self._liveness_timer.cancel()
+            if self._all_closed and not self._all_closed.called:
+                self._all_closed.callback(None)
+
+    def _check_liveness(self) -> None:
+        self._liveness_timer.set(LIVENESS_CHECK_S, self._check_liveness)
+        now = self.clock.seconds()
+        for connection in list(self.connections):
+            connection.check_liveness(now)
+
+    def shut_down(self) -> Deferred[None]:
+        """Say `bye` to everyone. Fires when all connections have closed. Stop listening first."""
+        bye = events.Bye("shutdown", "The server is shutting down.")
+        for room in self.rooms.values():
+            room.close(bye)
+        for connection in list(self.connections):
+            connection.dismiss(bye)
+        if not self.connections:
+            return succeed(None)
+        self._all_closed = self._all_closed or Deferred()
+        self._liveness_timer.set(SHUTDOWN_GRACE_S, self._abort_connections)
+        return self._all_closed
+
+    def _abort_connections(self) -> None:
+        for connection in list(self.connections):
+            connection.transport.abortConnection()
+
+    # Rooms
+
+    def admit(self, connection: Connection, join: requests.Join) -> None:
+        name = MAIN_ROOM if join.room is None else clean_room_name(join.room)
+        if name in self.rooms:
+            self.rooms[name].advance()  # its time may be up
+        room = self.rooms.get(name)
+        if join.token is not None:
+            if room is None:
+                raise seat_is_gone()
+            room.resume(connection, join.token)
+            return
+        self._check_server_password(join.password)
+        if room:
+            _check_room_password(room.state, join.password)
+        else:
+            room = self._create_room(name, join)
+        room.join(connection, join)
+
+    def list_rooms(self, request: requests.ListRooms) -> events.Rooms:
+        self._check_server_password(request.password)
+        states = (room.state for room in self.rooms.values())
+        fullest = heapq.nlargest(LISTED_ROOMS, states, key=lambda state: state.seats.connected_players)
+        return events.Rooms(tuple(map(_summary, fullest)), total=len(self.rooms))
+
+    def close_room(self, room: LiveRoom, message: str) -> None:
+        old = room.state
+        room.close(events.Bye("shutdown", message))
+        del self.rooms[old.name]
+        if old.name == MAIN_ROOM:
+            new = self._open_room(MAIN_ROOM).state
+            new.last_seat_id, new.last_match_number = old.last_seat_id, old.last_match_number
+
+    def _create_room(self, name: str, join: requests.Join) -> LiveRoom:
+        if join.name is not None:
+            clean_nickname(join.name)  # a join that will be refused must not leave a room behind
+        if len(self.rooms) >= self.config.limits.rooms:
+            raise Refusal("server_full", "This server has all the rooms that it can take. Join one of them.")
+        lock = None if self.config.password else join.password
+        return self._open_room(name, credentials.hash_password(lock) if lock else None)
+
+    def _open_room(self, name: str, password_hash: str | None = None) -> LiveRoom:
+        self.rooms[name] = LiveRoom(self, RoomState(name, Setup(self.config.settings), password_hash))
+        return self.rooms[name]
+
+    def _check_server_password(self, given: str | None) -> None:
+        if self.config.password and not credentials.same_password(given or "", self.config.password):
+            raise _bad_password("server", given)
+
+
+def _check_room_password(state: RoomState, given: str | None) -> None:
+    if state.password_hash and not credentials.matches_hash(given or "", state.password_hash):
+        raise _bad_password("room", given)
+
+
+def _bad_password(what: str, given: str | None) -> Refusal:
+    cause = f"Wrong password for this {what}." if given else f"This {what} needs a password."
+    return Refusal("bad_password", f"{cause} Ask whoever runs it.")
+
+
+def _summary(state: RoomState) -> events.RoomSummary:
+    playing, locked = state.match is not None, state.password_hash is not None
+    return events.RoomSummary(state.name, state.seats.connected_players, playing, locked)

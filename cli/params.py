@@ -1,0 +1,51 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from minepot.bots.loading import load_strategy
+from minepot.protocol.address import Address
+from minepot.protocol.durations import parse_duration_ms
+
+
+def parsed_by(parse: Callable[[str], object], name: str) -> Any:
+    """A click type from a function that raises ValueError with its reason."""
+
+    class Parsed(click.ParamType):  # type: ignore[type-arg]
+        def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> object:
+            try:
+                return parse(value) if isinstance(value, str) else value
+            except ValueError as error:
+                self.fail(str(error), param, ctx)
+
+    Parsed.name = name
+    return Parsed()
+
+
+def _encodable(text: str) -> str:
+    text.encode()  # bytes that were not UTF-8 on the command line could not be sent
+    return text
+
+
+ADDRESS = parsed_by(Address.parse, "address")
+DURATION_MS = parsed_by(parse_duration_ms, "duration")
+STRATEGY = parsed_by(load_strategy, "strategy")
+TEXT = parsed_by(_encodable, "text")
+
+password_option = click.option(
+    "--password",
+    type=TEXT,
+    envvar="MINEPOT_PASSWORD",
+    show_envvar=True,
+    help="The server's or the room's password.",
+)
+tls_ca_option = click.option(
+    "--tls-ca",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    envvar="MINEPOT_TLS_CA",
+    show_envvar=True,
+    help="Trust this private authority (PEM) for a tls:// address.",
+)

@@ -1,6 +1,10 @@
+import logging
+
 import pytest
 from hypothesis import settings
 from twisted.logger import LogLevel, formatEvent, globalLogPublisher
+
+from tests.support.memory import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -8,7 +12,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def logged_errors(caplog):
-    """Fail a test that logged an error. One that expects an error inspects this list and clears it."""
+    """Fail a test that logged an error. One that expects an error clears this list, or `caplog`."""
     errors = []
 
     def watch_twisted(event):
@@ -19,3 +23,24 @@ def logged_errors(caplog):
     yield errors
     globalLogPublisher.removeObserver(watch_twisted)
     assert not errors
+    assert not [
+        record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR
+    ]
+
+
+@pytest.fixture(autouse=True)
+def no_leaked_timers():
+    """Fail a test that leaves a timer on the real reactor."""
+    from twisted.internet import reactor
+
+    yield
+    leaked = reactor.getDelayedCalls()
+    described = [str(call) for call in leaked]
+    for call in leaked:
+        call.cancel()
+    assert not described
+
+
+@pytest.fixture
+def world():
+    return World()

@@ -1,0 +1,54 @@
+"""A clock that moves only when told to."""
+
+import heapq
+from collections.abc import Callable
+from itertools import count
+
+_TICKS_PER_SECOND = 1_000_000  # whole microseconds, so that 0.1 s and 0.2 s make exactly 0.3 s
+
+
+class VirtualCall:
+    __slots__ = ("action",)
+
+    def __init__(self, action: Callable[[], object]) -> None:
+        self.action: Callable[[], object] | None = action
+
+    def active(self) -> bool:
+        return self.action is not None
+
+    def cancel(self) -> None:
+        self.action = None
+
+
+class VirtualClock:
+    """Stands in for the reactor's timers.
+
+    Twisted's own `Clock` jumps to the end of an advance before it fires anything, and sorts all timers for
+    each new one. Here each timer fires at its own time, so one that sets another behaves as in real life.
+    """
+
+    def __init__(self) -> None:
+        self._now = 0
+        self._calls: list[tuple[int, int, VirtualCall]] = []
+        self._order = count()
+
+    def seconds(self) -> float:
+        return self._now / _TICKS_PER_SECOND
+
+    def callLater(self, delay_s: float, action: Callable[[], object]) -> VirtualCall:
+        call = VirtualCall(action)
+        heapq.heappush(self._calls, (self._now + round(delay_s * _TICKS_PER_SECOND), next(self._order), call))
+        return call
+
+    def advance(self, seconds: float = 0) -> None:
+        """Fire all that is due up to and including the end. With no time given, only what is due now."""
+        end = self._now + round(seconds * _TICKS_PER_SECOND)
+        while self._calls and self._calls[0][0] <= end:
+            self._now, _, call = heapq.heappop(self._calls)
+            action, call.action = call.action, None
+            if action:
+                action()
+        self._now = end
+
+    def pending(self) -> list[Callable[[], object]]:
+        return [call.action for _, _, call in self._calls if call.action]

@@ -13,14 +13,14 @@ from minepot.engine.errors import NoGuessError
 from minepot.engine.levels import Level, minable_cells
 from minepot.engine.position import Position
 
-MAX_DENSITY_PERCENT = 30
-
 _MAX_GAMES = 400
-_MAX_CELLS_PLAYED = 400_000  # a few seconds
+_MAX_CELLS_PLAYED = 800_000  # a few seconds
 
 
 def most_no_guess_mines(rows: int, cols: int) -> int:
-    return rows * cols * MAX_DENSITY_PERCENT // 100
+    """Beyond this, repairs spoil as much as they mend."""
+    percent = 40 if rows * cols <= 500 else 30
+    return rows * cols * percent // 100
 
 
 def check_no_guess_density(level: Level) -> None:
@@ -28,7 +28,7 @@ def check_no_guess_density(level: Level) -> None:
     if level.mines > most:
         raise NoGuessError(
             f"{level.mines} mines in {level.cells} cells are too dense for a no-guess board; "
-            f"choose at most {most} ({MAX_DENSITY_PERCENT}%), or allow guessing"
+            f"choose at most {most}, or allow guessing"
         )
 
 

@@ -71,6 +71,11 @@ class SoloGame:
         return self.status in (SoloStatus.WON, SoloStatus.LOST)
 
     @property
+    def needs_mines(self) -> bool:
+        """Whether the next reveal has to place the mines first. See `plan_mines`."""
+        return not self._mines
+
+    @property
     def mines_left(self) -> int:
         """The mine counter. It goes below zero with too many flags."""
         return self.level.mines - len(self._flags)
@@ -119,7 +124,7 @@ class SoloGame:
         if self.over or self.symbol(row, col) != HIDDEN:
             return []
         if self.status is SoloStatus.READY:
-            if not self._mines:
+            if self.needs_mines:
                 self.lay_mines(self.plan_mines(row, col))
             self.status = SoloStatus.PLAYING
             self._started_s = now_s

@@ -9,13 +9,13 @@ from minepot.engine.solvers.analysis import Analysis
 NEARLY_SAFEST = 0.9  # of the safest cell's chance to survive
 PROGRESS_BONUS = 0.05  # for a number that proves another cell safe
 RUNNER_UP_SHARE = 0.2  # a position with a second good guess is worth more than one without
-UNTOUCHED_CANDIDATES = 8
+CELLS_PER_GROUP = 8
 
 
 def promising_guess(analysis: Analysis) -> int:
     """The cell with the best chance to survive both this move and the next."""
     position, layouts = analysis.position, analysis.layouts
-    candidates = _candidates(position, layouts, analysis.odds)
+    candidates = _candidates(analysis)
     best_score, best_cell = 0.0, candidates[0][1]
     for safety, cell in candidates:
         score = safety * (1 + PROGRESS_BONUS)  # at most; each number that the cell may show takes some off
@@ -36,10 +36,9 @@ def promising_guess(analysis: Analysis) -> int:
     return best_cell
 
 
-def _candidates(
-    position: Position, layouts: Layouts, odds: list[tuple[int, float]]
-) -> list[tuple[float, int]]:
+def _candidates(analysis: Analysis) -> list[tuple[float, int]]:
     """The cells worth a look and their chances to survive, safest first."""
+    position, layouts, odds = analysis.position, analysis.layouts, analysis.odds
     least_safety = NEARLY_SAFEST * (1 - min(chance for _, chance in odds))
 
     def openness(cell: int) -> tuple[int, int]:
@@ -50,9 +49,7 @@ def _candidates(
     for cells, chance in sorted(odds, key=lambda group: group[1]):
         if 1 - chance >= least_safety:
             # A number says the most where it has the fewest fresh neighbours: in corners and near clues.
-            found += [
-                (1 - chance, cell) for cell in sorted(members(cells), key=openness)[:UNTOUCHED_CANDIDATES]
-            ]
+            found += [(1 - chance, cell) for cell in sorted(members(cells), key=openness)[:CELLS_PER_GROUP]]
     return found
 
 

@@ -1,0 +1,48 @@
+"""`minepot odds`: the exact odds of a position."""
+
+import json
+from typing import BinaryIO
+
+import click
+
+from minepot.engine import BadBoardError, ImpossiblePositionError, OverBudgetError, mine_odds
+from minepot.engine.position import typed_rows
+
+MAX_FILE_BYTES = 1_000_000
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--mines", type=click.IntRange(min=0), help="All mines, flagged and revealed too.  [required]")
+@click.option("--json", "as_json", is_flag=True, help='Print {"odds": [[...]]}, with null where revealed.')
+def command(file: BinaryIO, mines: int | None, as_json: bool) -> None:
+    """Show the exact odds of a mine in each hidden cell.
+
+    FILE holds a row of the board on each line, and - reads standard input. Write . ? or # for a hidden
+    cell, 0 to 8 for a number, F for a flag and * for a revealed mine. Spaces are ignored.
+    """
+    if mines is None:
+        raise click.UsageError("the odds depend on how many mines the board holds; add --mines N")
+    rows = typed_rows(_read(file))
+    try:
+        odds = mine_odds(rows, mines)
+    except (BadBoardError, ImpossiblePositionError) as mistake:
+        raise click.UsageError(str(mistake)) from None
+    except OverBudgetError as limit:
+        raise click.ClickException(f"no odds: {limit}; reveal more of it, or try a part of it") from None
+    if as_json:
+        click.echo(json.dumps({"odds": odds}))
+    else:
+        from minepot.client.terminal.drawing import Screen  # scripts that want JSON need not wait for rich
+
+        Screen().draw_odds(rows, odds)
+
+
+def _read(file: BinaryIO) -> str:
+    content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise click.UsageError("the file is over 1 MB, too large for a board; check that it is the right one")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise click.UsageError("the file is not UTF-8 text; save it again as UTF-8") from None

@@ -1,0 +1,1 @@
+"""The solo game and the odds map, in a terminal."""

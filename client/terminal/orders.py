@@ -1,0 +1,84 @@
+"""Reads what the player types. Anything doubtful is refused, so that a typo never costs a move."""
+
+import re
+import unicodedata
+from enum import Enum
+
+from attrs import frozen
+
+from minepot.engine import LEVELS, Level, cell_name, parse_cell_name
+
+MAX_LINE_CHARACTERS = 100
+
+
+class Verb(Enum):
+    OPEN = "o", "open"
+    FLAG = "f", "flag", "unflag"
+    NEW = "n", "new"
+    HINT = "t", "tip", "hint"
+    ODDS = "p", "odds", "%"
+    RECORDS = "r", "records"
+    HELP = "h", "help", "?"
+    QUIT = "q", "quit", "exit"
+    REDRAW = ("",)
+
+
+_VERBS = {word: verb for verb in Verb for word in verb.value}
+
+
+class TypoError(ValueError):
+    """The line is not an order. The message says what to type instead."""
+
+
+@frozen
+class Order:
+    verb: Verb
+    cell: tuple[int, int] | None = None  # to open or flag
+    level: Level | None = None  # of a new game
+
+
+def parse_order(line: str, level: Level) -> Order:
+    if len(line) > MAX_LINE_CHARACTERS:
+        raise TypoError("That line is too long. Type h for help.")
+    text = " ".join(unicodedata.normalize("NFKC", line).lower().replace(",", " ").split())
+    word, _, rest = text.partition(" ")
+    verb = _VERBS.get(word)
+    if verb is None:
+        return _parse_without_verb(text, level)
+    if verb in (Verb.OPEN, Verb.FLAG):
+        return Order(verb, _parse_cell(rest, level))
+    if verb is Verb.NEW and rest:
+        if rest not in LEVELS:
+            raise TypoError(f"{rest!r} is not a level. Choose from {', '.join(LEVELS)}.")
+        return Order(verb, level=LEVELS[rest])
+    if rest:
+        raise TypoError(f"Type {word} by itself, or a cell without a space in it, such as B2.")
+    return Order(verb)
+
+
+def _parse_without_verb(text: str, level: Level) -> Order:
+    """`f4` is the cell F4. But `fc4` and `f43` are not cells of the board, so they flag."""
+    try:
+        return Order(Verb.OPEN, _parse_cell(text, level))
+    except TypoError as not_a_cell:
+        if text[0] not in "of" or " " in text:
+            raise
+        try:
+            return Order(_VERBS[text[0]], _parse_cell(text[1:], level))
+        except TypoError:
+            raise not_a_cell from None
+
+
+def _parse_cell(text: str, level: Level) -> tuple[int, int]:
+    numbers = re.fullmatch(r"([0-9]+) ([0-9]+)", text)
+    if not numbers and level.rows <= 9 and level.cols <= 9:
+        numbers = re.fullmatch(r"([0-9])([0-9])", text)
+    try:
+        row, col = (int(numbers[1]) - 1, int(numbers[2]) - 1) if numbers else parse_cell_name(text)
+    except ValueError:
+        problem = f"{text!r} is not a cell." if text else "Which cell?"
+        raise TypoError(f"{problem} Write B2, or row and column as 2 2. Type h for help.") from None
+    if not (0 <= row < level.rows and 0 <= col < level.cols):
+        last = cell_name(level.rows - 1, level.cols - 1)
+        raise TypoError(f"{text.upper()} is off the board, which runs from A1 to {last}.")
+    return row, col

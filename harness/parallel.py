@@ -1,0 +1,98 @@
+"""Runs independent jobs on all cores, and leaves no process behind."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MAX_PROCESSES = 61  # the most that Windows can wait for
+_BATCHES_AHEAD = 8  # for each process, so that one slow batch idles nobody
+
+
+def usable_cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, MAX_PROCESSES)
+
+
+def run_jobs(
+    work: Callable[[Job], Result],
+    jobs: Iterable[Job],
+    on_result: Callable[[Result], None],
+    *,
+    processes: int | None = None,
+    batch_size: int = 1,
+) -> None:
+    """Call `on_result(work(job))` for each job, in the order of the jobs, with `work` in other processes.
+
+    `work`, jobs and results must pickle. Any exception, Ctrl-C included, ends the workers at once and is
+    raised here. With `processes=1`, everything runs in this process.
+    """
+    processes = processes or usable_cores()
+    if processes == 1:
+        for job in jobs:
+            on_result(work(job))
+        return
+    remaining = iter(jobs)
+    running: deque[Future[list[Result]]] = deque()
+    with _workers(processes) as pool:
+        while True:
+            while len(running) < processes * _BATCHES_AHEAD and (
+                batch := list(islice(remaining, batch_size))
+            ):
+                with _ctrl_c_held_back():
+                    running.append(pool.submit(_run_batch, work, batch))
+            if not running:
+                return
+            for result in running.popleft().result():
+                on_result(result)
+
+
+@contextmanager
+def _workers(processes: int) -> Iterator[ProcessPoolExecutor]:
+    """Workers live as long as this process keeps a pipe open, so they end even if it is killed."""
+    context = multiprocessing.get_context("spawn")  # a fork would share the pipe, and is unsafe with threads
+    lifeline, held_end = context.Pipe(duplex=False)
+    with lifeline, held_end, ProcessPoolExecutor(processes, context, _start_worker, (lifeline,)) as pool:
+        try:
+            yield pool
+        except BaseException:
+            held_end.close()
+            raise
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker started meanwhile inherits this, so Ctrl-C cannot make it print a traceback as it starts."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(lifeline: Connection) -> None:
+    def exit_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _run_batch(work: Callable[[Job], Result], batch: list[Job]) -> list[Result]:
+    return [work(job) for job in batch]

@@ -1,0 +1,60 @@
+"""Has solvers play the same seeded solo games, and counts their wins."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from time import process_time
+
+from attrs import define
+
+from minepot.engine import Level
+from minepot.engine.solvers import solver_wins
+from minepot.harness.confidence import rate_interval
+from minepot.harness.parallel import run_jobs
+
+_BOARDS_PER_BATCH = 10
+
+
+@define
+class SolverScore:
+    solver: str
+    games: int = 0
+    wins: int = 0
+    cpu_s: float = 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return rate_interval(self.wins, self.games)
+
+
+def compare_solvers(
+    solvers: Sequence[str],
+    level: Level,
+    games: int,
+    seed: int,
+    *,
+    processes: int | None = None,
+    on_board_done: Callable[[], None] = lambda: None,
+) -> list[SolverScore]:
+    """The wins depend on the seed alone, whatever the machine or the number of processes."""
+    scores = [SolverScore(solver) for solver in solvers]
+
+    def count(outcomes: list[tuple[bool, float]]) -> None:
+        for score, (won, cpu_s) in zip(scores, outcomes, strict=True):
+            score.games += 1
+            score.wins += won
+            score.cpu_s += cpu_s
+        on_board_done()
+
+    board_seeds = (f"{seed}/{game}" for game in range(games))
+    play = partial(_play_board, solvers, level)
+    run_jobs(play, board_seeds, count, processes=processes, batch_size=_BOARDS_PER_BATCH)
+    return scores
+
+
+def _play_board(solvers: Sequence[str], level: Level, seed: str) -> list[tuple[bool, float]]:
+    outcomes = []
+    for solver in solvers:
+        started_s = process_time()
+        won = solver_wins(solver, level, seed)
+        outcomes.append((won, process_time() - started_s))
+    return outcomes

@@ -1,0 +1,51 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+SOLVE = [sys.executable, "-m", "minepot.cli", "solve"]
+
+
+def solve(options):
+    done = subprocess.run([*SOLVE, *options.split()], capture_output=True, encoding="utf-8", check=True)
+    assert done.stderr == ""
+    return done.stdout
+
+
+def test_wins_depend_on_the_seed_and_not_on_the_processes_or_the_other_solvers():
+    options = "--level retro --games 40 --seed 5 --json"
+    both = json.loads(solve(f"{options} --solver best --solver single --processes 2"))
+    alone = json.loads(solve(f"{options} --solver single --processes 1"))
+    assert [(score["solver"], score["games"]) for score in both] == [("best", 40), ("single", 40)]
+    assert both[0]["wins"] > both[1]["wins"] == alone[0]["wins"]
+
+
+def test_the_table_has_every_solver():
+    output = solve("--level easy --games 3 --processes 1")
+    assert [line.split()[0] for line in output.splitlines() if " ms" in line] == [
+        "single",
+        "subset",
+        "safest",
+        "best",
+    ]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize("ctrl_c", [True, False])
+def test_no_worker_outlives_the_command(ctrl_c):
+    command = [*SOLVE, "--games", "100000", "--processes", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as running:
+        while len(psutil.Process(running.pid).children()) < 3:  # two workers and Python's resource tracker
+            time.sleep(0.01)
+        if ctrl_c:
+            os.killpg(running.pid, signal.SIGINT)
+        else:
+            running.kill()
+        errors = running.communicate(timeout=60)[1]  # every child holds the pipe open until it ends
+    if ctrl_c:
+        assert (running.returncode, errors.strip()) == (130, b"")

@@ -1,0 +1,144 @@
+import io
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.console import Console
+
+from minepot.client.terminal.drawing import Screen
+from minepot.client.terminal.orders import Order, TypoError, Verb, parse_order
+from minepot.client.terminal.session import Session
+from minepot.engine import LEVELS, Level, SoloStatus, cell_name
+
+EASY, HARD = LEVELS["easy"], LEVELS["hard"]
+MINES = [(4, col) for col in range(9)] + [(8, 8)]
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+class Player:
+    """Types into a session, one line a second."""
+
+    def __init__(self, level=EASY, no_guess=False):
+        self.now_s = 0
+        self.output = io.StringIO()
+        screen = Screen(Console(file=self.output, width=80, soft_wrap=True, force_terminal=False))
+        self.session = Session(screen, level, Random(0), no_guess, lambda: self.now_s)
+        if level == EASY:
+            self.session.game.lay_mines(MINES)
+
+    def types(self, *lines):
+        start = self.output.tell()
+        for line in lines:
+            self.now_s += 1
+            assert self.session.obey(line)
+        return self.output.getvalue()[start:]
+
+    def wins(self):
+        return self.types("a1", *(f"f {cell_name(*mine)}" for mine in MINES))
+
+
+@pytest.mark.parametrize(
+    "line", ["C4", "c4", "o C4", "OPEN c4", " 4\t3\r", "4,3", "43", "o43", "oc4", "Ｃ４"]
+)
+def test_ways_to_open_a_cell(line):
+    assert parse_order(line, EASY) == Order(Verb.OPEN, (3, 2))
+
+
+@pytest.mark.parametrize("line", ["f C4", "F 4 3", "f 43", "f43", "fc4"])
+def test_ways_to_flag_a_cell(line):
+    assert parse_order(line, EASY) == Order(Verb.FLAG, (3, 2))
+
+
+@pytest.mark.parametrize(
+    ("line", "col"), [("f4", 5), ("h4", 7), ("n4", 13), ("o4", 14), ("q4", 16), ("r4", 17)]
+)
+def test_a_column_that_shares_a_commands_letter_is_a_cell(line, col):
+    assert parse_order(line, HARD) == Order(Verb.OPEN, (3, col))
+
+
+@pytest.mark.parametrize(
+    "line", ["43", "f", "f 4", "f4 3", "0 1", "a0", "a17", "ae1", "n 4", "q 4", "1" * 5000]
+)
+def test_doubtful_lines_are_refused(line):
+    with pytest.raises(TypoError):
+        parse_order(line, HARD)
+
+
+@given(st.text("ofnc0149 ,-²İ\x1b[", max_size=7))
+def test_any_line_is_an_order_on_the_board_or_a_typo(line):
+    try:
+        cell = parse_order(line, EASY).cell or (0, 0)
+    except TypoError as typo:
+        assert "\x1b" not in str(typo)
+    else:
+        assert 0 <= min(cell) <= max(cell) < 9
+
+
+def test_a_typo_costs_no_move_and_is_not_markup():
+    player = Player()
+    assert "'[/bold]' is not a cell" in player.types("[/bold]")
+    assert "runs from A1 to I9" in player.types("j1")
+    assert player.session.game.status is SoloStatus.READY
+
+
+def test_the_board_is_readable_without_colour():
+    player = Player()
+    player.types("a1", "f a5", "f a6")
+    assert "unflag it first" in player.types("a5")
+    shown = player.types("c5")
+    assert "4 | 2  3  3  3  3  3  3  3  2  | 4\n5 | F  *  !  *  *  *  *  *  *  | 5\n6 | X  . " in shown
+    assert "You lose" in shown
+    assert "This game is over" in player.types("a9")
+    assert "Hard   Mines left: 99" in player.types("n hard")
+
+
+def test_opening_a_number_chords():
+    player = Player()
+    player.types("a6", "f a5", "f b5", "a6")
+    assert player.session.game.symbol(6, 0) == "0"
+
+
+def test_flagging_the_mines_wins_and_sets_a_record():
+    assert "You win, in 10.00 s!\nThat is your best time on easy." in Player().wins()
+    assert "1.    10.00 s" in Player().types("r")
+
+
+@pytest.mark.parametrize(("line", "says"), [("t", "Open C3: it is certain"), ("p", "Safe: A1 B1")])
+def test_a_game_with_help_sets_no_record(line, says):
+    player = Player()
+    assert says in player.types(line)
+    assert "sets no record" in player.wins()
+    assert "Easy: no wins yet" in player.types("r")
+
+
+def test_wrong_flags_get_words_instead_of_odds():
+    player = Player()
+    assert "flags fit no layout" in player.types("a6", "f a5", "f b5", "f a7", "p")
+
+
+def test_trouble_with_the_records_does_not_end_the_game(home):
+    home.write_text("a file where the folder should be")
+    assert "could not be saved" in Player().wins()
+    home.unlink()
+    home.mkdir()
+    (home / "best-times.json").write_text("{")
+    assert "kept as best-times.json.damaged-1" in Player().types("r")
+
+
+def test_a_hopeless_no_guess_start_is_explained():
+    assert "start elsewhere" in Player(Level(3, 3, 1), no_guess=True).types("b2")
+
+
+@pytest.mark.parametrize(("cols", "bands"), [(30, 1), (100, 3)])
+def test_no_line_is_wider_than_the_terminal(cols, bands):
+    console = Console(file=io.StringIO(), width=80, force_terminal=True, color_system=None, soft_wrap=True)
+    Screen(console).draw_board(["." * cols] * 16)
+    shown = console.file.getvalue()
+    assert max(map(len, shown.splitlines())) <= 80
+    assert (shown.count("."), shown.count("| 16")) == (cols * 16, bands)

@@ -10,6 +10,8 @@ import json
 import multiprocessing
 import sys
 from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -25,14 +27,21 @@ SAMPLE = Path(__file__).parent.parent / "tests" / "engine" / "positions.jsonl"
 PEER_LIMIT_S = 2.0
 
 
-def time_ours(position: dict) -> tuple[float, float]:
-    """CPU seconds, and the largest error."""
-    started_s = process_time()
+def best_time(work: Callable[[], object]) -> float:
+    """The CPU seconds of the quickest of three runs, or of fewer if they are slow."""
+    times_s: list[float] = []
+    while len(times_s) < 3 and sum(times_s) < 0.15:
+        started_s = process_time()
+        work()
+        times_s.append(process_time() - started_s)
+    return min(times_s)
+
+
+def largest_error(position: dict) -> float:
     odds = mine_odds(position["rows"], position["mines"])
-    took_s = process_time() - started_s
     rows = zip(odds, position["odds"], strict=True)
     pairs = [pair for ours, true in rows for pair in zip(ours, true, strict=True)]
-    return took_s, max(0 if ours == true else abs(ours - true) for ours, true in pairs)
+    return max(0 if ours == true else abs(ours - true) for ours, true in pairs)
 
 
 def run_peer(position: dict, answer: Connection) -> None:
@@ -48,12 +57,7 @@ def run_peer(position: dict, answer: Connection) -> None:
     solve = ms_toollib.cal_probability_enum if revealed else ms_toollib.cal_probability_onboard
     ms_toollib.cal_probability_onboard([[1, 10], [10, 10]], 1)  # its first call builds tables, for 0.1 s
     answer.send("started")
-    times_s: list[float] = []
-    while len(times_s) < 3 and sum(times_s) < 0.1:  # a fresh process is slow at first, so its best run counts
-        started_s = process_time()
-        solve(board, position["mines"] - len(revealed))
-        times_s.append(process_time() - started_s)
-    answer.send(min(times_s))
+    answer.send(best_time(lambda: solve(board, position["mines"] - len(revealed))))
 
 
 def time_peer(position: dict) -> float:
@@ -96,8 +100,11 @@ def main(path: Path, peer: bool) -> None:
     if peer and not find_spec("ms_toollib"):
         raise click.UsageError("ms-toollib is missing: pip install ms-toollib, or pass --no-peer")
     positions = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    ours, errors = zip(*map(time_ours, positions), strict=True)
-    peers = [time_peer(position) for position in positions] if peer else []
+    ours, peers = [], []
+    for position in positions:  # in turn, so that a busy machine slows both alike
+        ours.append(best_time(partial(mine_odds, position["rows"], position["mines"])))
+        if peer:
+            peers.append(time_peer(position))
     families = defaultdict(list)
     for index, position in enumerate(positions):
         families[position["id"].rsplit("-", 1)[0]].append(index)
@@ -110,7 +117,7 @@ def main(path: Path, peer: bool) -> None:
             f"{family:26}" + "".join(summary([times[i] for i in indexes]) for times in (ours, peers) if times)
         )
     targets = [
-        ("largest error", max(errors), 1e-9),
+        ("largest error", max(map(largest_error, positions)), 1e-9),
         ("worst time, ms", 1000 * max(ours), 150),
         ("peak memory, MB", peak_megabytes(), 200),
     ]

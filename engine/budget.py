@@ -5,7 +5,7 @@ from time import perf_counter
 
 from minepot.engine.errors import OverBudgetError
 
-MAX_HELD_BYTES = 120_000_000
+MAX_HELD_BYTES = 100_000_000
 
 _STEPS_BETWEEN_CHECKS = 1_000
 _USABLE_SHARE = 0.9  # giving up takes time too, as the tables built so far are freed
@@ -41,4 +41,4 @@ class Budget:
         """Account for memory that stays in use until the work is done."""
         self._held_bytes += estimated_bytes
         if self._held_bytes > MAX_HELD_BYTES:
-            raise OverBudgetError(f"this position needs more than {MAX_HELD_BYTES // 10**6} MB of memory")
+            raise OverBudgetError("this position needs too much memory")

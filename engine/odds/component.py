@@ -108,17 +108,20 @@ def _group_cells(clues: tuple[Clue, ...], slots: Slots, budget: Budget) -> list[
 
 
 def _join_all(groups: list[Group], slots: Slots, budget: Budget) -> list[Join]:
-    """Complete one clue after another, always the one whose tables have the shortest border in all."""
+    """Complete one clue after another, always the one whose join lengthens a border the least."""
     tables_at: dict[int, list[Table]] = defaultdict(list)  # by a clue's slot
     for group in groups:
         for slot in members(group.border):
             tables_at[slot].append(group)
 
-    def cost(slot: int) -> int:
-        border = 0
+    def cost(slot: int) -> tuple[int, int]:
+        border = covered = longest = 0
         for table in tables_at[slot]:
             border |= table.border
-        return border.bit_count()
+            covered += table.covered
+            longest = max(longest, table.border.bit_count())
+        length = (border & ~slots.complete(covered)).bit_count()
+        return length - longest, length
 
     costs = {slot: cost(slot) for slot in tables_at}
     queue = sorted((slot_cost, slot) for slot, slot_cost in costs.items())

@@ -23,10 +23,10 @@ from minepot.engine.position import Clue
 SLOT_BITS = 5
 _GUARD_SHIFT = 4
 
-# Measured sizes, apart from the digits of large numbers. Each includes its share of the weights.
+# Rough sizes, apart from the digits of large numbers.
 _LINK_BYTES = 16
-_STATE_BYTES = 500
-_COUNT_BYTES = 130
+_STATE_BYTES = 400
+_COUNT_BYTES = 80
 
 
 class Slots:
@@ -91,7 +91,7 @@ class Join(Table):
         self.border = (left.border | right.border) & ~complete
         self.links = self._link(complete, slots, budget)
         self.tallies = {}
-        count_bytes = _COUNT_BYTES + slots.state_bytes  # counts grow with the component, as states do
+        count_bytes = _COUNT_BYTES + slots.state_bytes // 8  # counts grow with the component, as states do
         for state, left_states in self.links.items():
             tally = self.tallies[state] = {}
             for left_state in left_states:
@@ -112,7 +112,7 @@ class Join(Table):
                 states_before = len(links)
                 for state in slots.viable([left_state + other for other in matching], self.covered):
                     links[state].append(left_state)
-                new_bytes = (len(links) - states_before) * (_STATE_BYTES + 2 * slots.state_bytes)
+                new_bytes = (len(links) - states_before) * (_STATE_BYTES + slots.state_bytes)
                 budget.hold(len(matching) * _LINK_BYTES + new_bytes)
         return links
 

@@ -1,3 +1,26 @@
-"""What drives servers and bots: scripts, the arena, load tests and the demo."""
+"""What drives servers and bots: scripts, the arena, load tests and the demo.
 
-__all__: list[str] = []
+Pytest imports this package in every run, for the plugin, so each name is imported on its first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from minepot.harness.script.steps import ScriptError, ScriptFailure
+    from minepot.harness.script.table import Table, run_script
+
+__all__ = ["ScriptError", "ScriptFailure", "Table", "run_script"]
+
+_HOMES = {
+    "ScriptError": "script.steps",
+    "ScriptFailure": "script.steps",
+    "Table": "script.table",
+    "run_script": "script.table",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

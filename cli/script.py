@@ -1,0 +1,130 @@
+"""`minepot script`: runs match scripts."""
+
+import re
+import time
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from attrs import evolve
+from twisted.internet.defer import succeed
+
+from minepot.cli import params
+from minepot.cli.running import run_on_reactor
+from minepot.harness.script.live import LiveServer, run_live
+from minepot.harness.script.steps import ScriptError, ScriptFailure
+from minepot.harness.script.suite import Result, find_scripts, junit_xml
+from minepot.harness.script.table import run_script
+from minepot.protocol.address import Address
+from minepot.protocol.names import printable
+from minepot.protocol.runtime import get_reactor, raise_open_file_limit
+from minepot.protocol.status import ConnectionFailed
+
+_LABELS = {"passed": ("PASS ", "green"), "failure": ("FAIL ", "red"), "error": ("ERROR", "red")}
+
+
+def _parse_server(text: str) -> LiveServer:
+    """An address without a room means `main` elsewhere; here the two differ."""
+    names_room = re.search(r"[^/]/[^/\s]", unicodedata.normalize("NFKC", text))
+    return LiveServer(Address.parse(text), bool(names_room))
+
+
+@click.command("script")
+@click.argument("paths", metavar="FILE_OR_DIR...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--server",
+    type=params.parsed_by(_parse_server, "address"),
+    help="Run in real time against this server.  [default: in memory, on a virtual clock]",
+)
+@click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write JUnit XML here.")
+@click.option("--verbose", "-v", is_flag=True, help="Print every step, message and board.")
+@params.password_option
+@params.tls_ca_option
+def command(
+    paths: tuple[Path, ...],
+    server: LiveServer | None,
+    junit: Path | None,
+    verbose: bool,
+    password: str | None,
+    tls_ca: Path | None,
+) -> None:
+    """Run match scripts: files, or all the .match files under a folder."""
+    try:
+        scripts = find_scripts(paths)
+    except ScriptError as error:
+        raise click.UsageError(str(error)) from None
+    if junit and junit.suffix.lower() == ".match":
+        raise click.UsageError(f"--junit would overwrite the script {junit}; give it a name such as out.xml")
+    results: list[Result] = []
+    transcript = click.echo if verbose else None
+    _write_junit(junit, results)  # a bad path is better found now than after a long run
+    try:
+        if server:
+            _run_all_live(evolve(server, password=password, tls_ca=tls_ca), scripts, transcript, results)
+        else:
+            for path in scripts:
+                with _recording(path, results):
+                    run_script(path, transcript=transcript)
+    finally:
+        _write_junit(junit, results)
+    _summarise(results)
+
+
+def _run_all_live(
+    server: LiveServer, scripts: list[Path], transcript: Callable[[str], None] | None, results: list[Result]
+) -> None:
+    async def run_all() -> None:
+        for path in scripts:
+            with _recording(path, results):
+                await run_live(reactor, server, path, transcript)
+        finished.append(True)
+
+    finished: list[bool] = []
+    raise_open_file_limit()
+    reactor = get_reactor()
+    run_on_reactor(reactor, run_all, lambda: succeed(None))
+    if not finished:
+        raise click.Abort
+
+
+@contextmanager
+def _recording(path: Path, results: list[Result]) -> Iterator[None]:
+    began_at = time.perf_counter()
+    try:
+        yield
+    except ConnectionFailed as failed:
+        results.append(Result(path, time.perf_counter() - began_at, "error", failed.message))
+        raise
+    except ScriptFailure as failure:
+        result = Result(path, time.perf_counter() - began_at, "failure", str(failure))
+    except ScriptError as error:
+        result = Result(path, time.perf_counter() - began_at, "error", str(error))
+    else:
+        result = Result(path, time.perf_counter() - began_at, "passed")
+    results.append(result)
+    label, colour = _LABELS[result.verdict]
+    click.echo(f"{click.style(label, fg=colour)} {printable(str(path))} ({result.seconds:.2f} s)")
+    if result.verdict == "failure":
+        click.echo(result.report)
+    elif result.verdict == "error":
+        click.echo(f"minepot: {printable(result.report)}", err=True)
+
+
+def _write_junit(path: Path | None, results: list[Result]) -> None:
+    if path:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(junit_xml(results))
+        except OSError as error:
+            raise click.UsageError(f"cannot write {path}: {error.strerror}; choose another --junit") from None
+
+
+def _summarise(results: list[Result]) -> None:
+    verdicts = [result.verdict for result in results]
+    failed, broken = verdicts.count("failure"), verdicts.count("error")
+    counts = f"{verdicts.count('passed')} passed, {failed} failed" + f", {broken} not run" * bool(broken)
+    click.echo(f"{counts} in {sum(result.seconds for result in results):.2f} s")
+    if failed or broken:
+        raise click.exceptions.Exit(2 if broken else 1)

@@ -1,0 +1,143 @@
+"""One of a script's clients. It pings to stay connected, and otherwise does only what it is told."""
+
+from collections import deque
+from collections.abc import Callable
+from itertools import count
+
+from twisted.internet.defer import Deferred
+
+from minepot.bots.bot import Bot
+from minepot.harness.script.stages import Stage
+from minepot.protocol import events, requests
+from minepot.protocol.channel import Channel
+from minepot.protocol.codec import encode
+from minepot.protocol.events import Event, Player
+from minepot.protocol.status import ConnectionFailed, diagnose
+from minepot.protocol.timer import Timer
+from minepot.protocol.view import RoomView
+
+ANSWER_TIMEOUT_S = 10
+REMEMBERED_MESSAGES = 8
+
+_barrier_ids = count(-(10**9), -1)  # far from any id that a script would send
+
+
+class Actor:
+    def __init__(self, name: str, stage: Stage, on_event: Callable[["Actor", Event], None]) -> None:
+        self.name = name
+        self.view = RoomView()
+        self.token: str | None = None
+        self.seated = False
+        self.refusal: events.Error | events.Bye | None = None  # the latest
+        self.recent: deque[tuple[float, Event]] = deque(maxlen=REMEMBERED_MESSAGES)
+        self.bot: Bot | None = None
+        self._stage = stage
+        self._on_event = on_event
+        self._channel: Channel | None = None
+        self._barrier: Deferred[None] | None = None
+        self._barrier_id = 0
+        self._barrier_timer = Timer(stage.clock)
+        self._pages: list[events.Players] | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self._channel is not None
+
+    @property
+    def seat_id(self) -> int | None:
+        """Of the seat that it has, or last had."""
+        return self.view.you.id if self.view.you else None
+
+    async def open_with(self, first: requests.Request | bytes) -> None:
+        """Send `first` on a new connection. One that is open stays so until that has been answered."""
+        old = self._channel
+
+        def receive(event: Event) -> None:
+            if channel is self._channel:
+                self._receive(event)
+
+        def lost(cause: BaseException) -> None:
+            if channel is self._channel:
+                self._fail(cause)
+
+        channel = Channel(self._stage.clock, receive, lost)
+        await self._stage.connect(channel)
+        self._channel, self.seated = channel, False
+        try:
+            await self.request(first)
+        finally:
+            if old:
+                old.close()
+
+    def send(self, message: requests.Request | bytes) -> None:
+        if self._channel and self._channel.transport:
+            self._channel.transport.write(message if isinstance(message, bytes) else encode(message))
+
+    async def request(self, message: requests.Request | bytes) -> None:
+        self.send(message)
+        await self.sync()
+
+    async def sync(self) -> None:
+        """Pass a ping barrier, or hear `bye`. Raises `ConnectionFailed` if neither comes."""
+        if self._channel:
+            barrier = self._barrier = Deferred()
+            self._barrier_id = next(_barrier_ids)
+            if self._stage.is_live:
+                self._barrier_timer.set(ANSWER_TIMEOUT_S, lambda: self._fail(TimeoutError()))
+            await self._stage.ask(self._channel, requests.Ping(id=self._barrier_id))
+            await barrier
+
+    async def fetch_players(self, order: requests.Order) -> list[Player]:
+        players: list[Player] = []
+        while self._channel:
+            pages = self._pages = []
+            await self._stage.ask(self._channel, requests.ListPlayers(len(players), requests.MAX_PAGE, order))
+            await self.sync()
+            if not (pages and pages[0].players):
+                break
+            players += pages[0].players
+            if len(players) >= pages[0].total:
+                break
+        self._pages = None
+        return players
+
+    def close(self) -> None:
+        channel, self._channel, self.seated = self._channel, None, False
+        if channel:
+            channel.close()
+        if self.bot:
+            self.bot.stop()
+        if barrier := self._take_barrier():
+            barrier.callback(None)
+
+    def _receive(self, event: Event) -> None:
+        if isinstance(event, events.Pong) and event.id in (None, self._barrier_id):
+            if event.id is not None and (barrier := self._take_barrier()):
+                barrier.callback(None)
+            return
+        if isinstance(event, events.Players) and self._pages is not None:
+            self._pages.append(event)
+            return
+        now = self._stage.clock.seconds()
+        self.view.apply(event, now)
+        self.recent.append((now, event))
+        if isinstance(event, events.Welcome):
+            self.token, self.seated = event.token, True
+        elif isinstance(event, events.Error | events.Bye) and event.code != "left":
+            self.refusal = event
+        self._on_event(self, event)
+        if self.bot:
+            self.bot.see(event)
+        if isinstance(event, events.Bye):
+            self.close()
+
+    def _fail(self, cause: BaseException) -> None:
+        barrier = self._take_barrier()
+        self.close()
+        if barrier:
+            barrier.errback(ConnectionFailed(diagnose(cause, self._stage.address)))
+
+    def _take_barrier(self) -> Deferred[None] | None:
+        self._barrier_timer.cancel()
+        barrier, self._barrier = self._barrier, None
+        return barrier

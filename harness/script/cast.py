@@ -1,0 +1,106 @@
+"""A script's clients, and what can be seen of the room through them."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from minepot.harness.script.actor import Actor
+from minepot.harness.script.stages import Stage
+from minepot.harness.script.words import did_you_mean, quoted
+from minepot.protocol import events
+from minepot.protocol.events import Event, Player
+from minepot.protocol.requests import Order
+
+MAX_CLIENTS = 100_000
+
+
+class Mismatch(Exception):
+    """What was found in place of what a step says, and the client that found it."""
+
+    def __init__(self, found: str, actor: Actor | None = None, expected: str | None = None) -> None:
+        self.found = found
+        self.actor = actor
+        self.expected = expected
+
+
+class _Listing:
+    def __init__(self, players: list[Player]) -> None:
+        self.by_id = {player.id: player for player in players}
+
+    @cached_property
+    def by_name(self) -> dict[str, Player]:
+        return {player.name: player for player in self.by_id.values()}
+
+
+class Cast:
+    """What it has looked up is kept until `forget`, so that checking a whole crowd costs one listing."""
+
+    def __init__(self, stage: Stage, on_event: Callable[[Actor, Event], None]) -> None:
+        self.actors: dict[str, Actor] = {}
+        self.by_seat: dict[int, Actor] = {}  # in join order
+        self._stage = stage
+        self._on_event = on_event
+        self._synced: set[Actor] = set()
+        self._witness: Actor | None = None
+        self._listings: dict[Order, _Listing] = {}
+
+    def add(self, name: str) -> Actor:
+        """The client of that name, made if there is none."""
+        if name not in self.actors:
+            if len(self.actors) >= MAX_CLIENTS:
+                raise Mismatch(f"a script has at most {MAX_CLIENTS:,} clients")
+            self.actors[name] = Actor(name, self._stage, self._saw)
+        return self.actors[name]
+
+    def find(self, name: str) -> Actor | None:
+        """By the name that it joined under, or else by the nickname that it has now."""
+        renamed = (actor for actor in self.actors.values() if actor.view.you and actor.view.you.name == name)
+        return self.actors.get(name) or next(renamed, None)
+
+    def stranger(self, name: str) -> Mismatch:
+        listed = [player.name for player in self._witness.view.listed] if self._witness else []
+        hint = did_you_mean(name, {*self.actors, *listed} - {name})
+        return Mismatch(f"nobody called {quoted(name)} has joined{hint}", self.actors.get(name))
+
+    def forget(self) -> None:
+        """The room may have changed."""
+        self._synced, self._witness, self._listings = set(), None, {}
+
+    async def is_present(self, actor: Actor) -> bool:
+        """Bring a client's view up to date, and say whether it is connected to a seat."""
+        if actor.seated and actor not in self._synced:
+            await actor.sync()
+            self._synced.add(actor)
+        return actor.seated
+
+    async def earliest(self, suits: Callable[[Actor], object] = lambda actor: True) -> Actor | None:
+        for seat_id, actor in self.by_seat.items():
+            if actor.seat_id == seat_id and suits(actor) and await self.is_present(actor):
+                return actor
+        return None
+
+    async def witness(self) -> Actor:
+        """The client through which the room and the absent are seen."""
+        self._witness = self._witness or await self.earliest()
+        if self._witness is None:
+            raise Mismatch("nobody is connected to see it", next(iter(self.actors.values()), None))
+        return self._witness
+
+    async def host(self) -> Actor | None:
+        """The host, if that is one of these clients."""
+        witness = await self.earliest()
+        return self.by_seat.get(witness.view.host or 0) if witness else None
+
+    async def look_up(self, name: str, order: Order) -> Player | None:
+        """A client's or anyone else's entry in the room's list, or in its leaderboard."""
+        witness = await self.witness()
+        if order not in self._listings:
+            listed = witness.view.listed
+            complete = order == "list" and len(listed) == witness.view.total
+            self._listings[order] = _Listing(listed if complete else await witness.fetch_players(order))
+        listing, actor = self._listings[order], self.find(name)
+        return listing.by_id.get(actor.seat_id or 0) if actor else listing.by_name.get(name)
+
+    def _saw(self, actor: Actor, event: Event) -> None:
+        if isinstance(event, events.Welcome):
+            self.by_seat[event.you.id] = actor
+        self._on_event(actor, event)

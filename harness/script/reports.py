@@ -1,0 +1,141 @@
+"""What people read: the report of a failure, and the transcript."""
+
+from collections.abc import Callable, Iterable
+from textwrap import indent
+
+from attrs import define, evolve
+
+from minepot.engine.cells import column_name
+from minepot.harness.script.actor import Actor
+from minepot.harness.script.cast import Mismatch
+from minepot.harness.script.steps import Step
+from minepot.harness.script.words import quoted, shortened
+from minepot.protocol import events
+from minepot.protocol.codec import encode
+from minepot.protocol.events import Event, Rows
+from minepot.protocol.runtime import Reactor
+
+_LINE_LENGTH = 200
+_NAMES_SHOWN = 4
+_LABEL_WIDTH = len("  expected: ")
+
+
+@define
+class _Heard:
+    at: float
+    message: str
+    board: Rows
+    names: list[str]
+
+
+class Reporter:
+    """Gives `say` the transcript line by line, if there is a `say`."""
+
+    def __init__(self, clock: Reactor, say: Callable[[str], object] | None) -> None:
+        self._clock = clock
+        self._say = say
+        self._began_at = clock.seconds()
+        self._heard: dict[Actor, list[_Heard]] = {}
+
+    def step(self, step: Step) -> None:
+        self.flush()
+        if self._say:
+            time = self._time(self._clock.seconds())
+            self._say(f"{time} line {step.line}: {shortened(step.text, _LINE_LENGTH)}")
+
+    def event(self, actor: Actor, event: Event) -> None:
+        if self._say:
+            shows_board = isinstance(event, events.Match | events.Reveal | events.Standings)
+            board = actor.view.board if shows_board else ()
+            heard = _Heard(self._clock.seconds(), _message(event), board, [actor.name])
+            self._heard.setdefault(actor, []).append(heard)
+
+    def flush(self) -> None:
+        by_actor, self._heard = self._heard, {}
+        for heard in _merged(by_actor.values()):
+            assert self._say
+            message = shortened(heard.message, _LINE_LENGTH)
+            self._say(f"{self._time(heard.at)}     to {_audience(heard.names)}: {message}")
+            for line in _drawn(heard.board):
+                self._say(" " * 17 + line)
+
+    def mute(self) -> None:
+        self.flush()
+        self._say = None
+
+    def failure(self, step: Step, mismatch: Mismatch) -> str:
+        lines = [f"{step.where}: {shortened(step.text, _LINE_LENGTH)}"]
+        if mismatch.expected:
+            lines.append(_labelled("expected", mismatch.expected))
+        lines.append(_labelled("found", mismatch.found))
+        if (actor := mismatch.actor) and actor.recent:
+            view, name = actor.view, _audience([actor.name])
+            if view.board:
+                now = self._time(self._clock.seconds()).strip()
+                lines.append(f"  the board as {name} has it at {now} (round {view.round}, {view.phase}):")
+                lines += [f"    {line}" for line in _drawn(view.board)]
+            lines.append(f"  the last messages to {name}:")
+            lines += [f"  {self._time(at)} {shortened(_message(e), _LINE_LENGTH)}" for at, e in actor.recent]
+        return "\n".join(lines)
+
+    def _time(self, at: float) -> str:
+        return f"{at - self._began_at:9.3f}s"
+
+
+def _merged(streams: Iterable[list[_Heard]]) -> list[_Heard]:
+    """Each broadcast once, with every client's messages still in the order that it got them."""
+    groups: list[list[_Heard]] = []  # a message, after those that came just before it to later clients
+    places: dict[str, list[int]] = {}
+    for stream in streams:
+        reached, own = -1, list[_Heard]()
+        for heard in stream:
+            place = next((place for place in places.get(heard.message, ()) if place > reached), None)
+            if place is None:
+                own.append(heard)
+                continue
+            shared = groups[place][-1]
+            shared.names += heard.names
+            groups[place][-1:-1] = [evolve(each, at=min(each.at, shared.at)) for each in own]
+            reached, own = place, []
+        for heard in own:
+            places.setdefault(heard.message, []).append(len(groups))
+            groups.append([heard])
+    return sorted((heard for group in groups for heard in group), key=lambda heard: heard.at)
+
+
+def _labelled(label: str, text: str) -> str:
+    lines = "\n".join(shortened(line, 10 * _LINE_LENGTH) for line in text.split("\n"))
+    return f"  {label}:".ljust(_LABEL_WIDTH) + indent(lines, " " * _LABEL_WIDTH).lstrip()
+
+
+def _message(event: Event) -> str:
+    """A report may be published, so it holds no token. Players are cut down to what tells them apart."""
+    if isinstance(event, events.Roster) and event.players is not None:
+        return f"roster host={event.host} total={event.total}: {_players(event.players)}"
+    if isinstance(event, events.Standings):
+        return f"standings match={event.match} reason={event.reason}: {_players(event.players)}"
+    if isinstance(event, events.Welcome):
+        event = evolve(event, token="(hidden)")
+    return f"{event.type} {{{encode(event).decode().strip().partition(',')[2]}"
+
+
+def _players(players: tuple[events.Player, ...]) -> str:
+    def entry(player: events.Player) -> str:
+        standing = f"rank {player.rank}" if player.rank else player.role
+        away = "" if player.connected else ", offline"
+        return f"#{player.id} {quoted(player.name)} ({standing}, score {player.score}{away})"
+
+    return ", ".join(map(entry, players))
+
+
+def _audience(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(shortened(quoted(name), 60) for name in names[:_NAMES_SHOWN]) + more
+
+
+def _drawn(board: Rows) -> list[str]:
+    if not board:
+        return []
+    names = [column_name(col) for col in range(len(board[0]))]
+    rows = [("", names), *((str(number), list(row)) for number, row in enumerate(board, 1))]
+    return [f"{label:>3} " + " ".join(cell.rjust(len(names[-1])) for cell in cells) for label, cells in rows]

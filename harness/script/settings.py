@@ -1,0 +1,30 @@
+"""A room's settings as scripts spell them, for `set` and `expect setting`."""
+
+from minepot.harness.script.words import Words
+from minepot.protocol.durations import parse_duration_ms
+from minepot.protocol.settings import SIZES
+
+_CLOCKS = ("match", "round", "hold")
+_SWITCH = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
+
+SETTINGS = ("rows", "cols", "mines", *_CLOCKS, "odds", "auto_start")
+_OTHER_SPELLINGS = ("auto-start", *(f"{clock}_ms" for clock in _CLOCKS))
+
+
+def read_setting(words: Words, names: tuple[str, ...] = SETTINGS) -> tuple[str, str | int]:
+    """The field of `Configure`, and its value."""
+    name = words.keyword(_OTHER_SPELLINGS if words.peek() in _OTHER_SPELLINGS else names).replace("-", "_")
+    if name in _CLOCKS:
+        return f"{name}_ms", parse_duration_ms(words.rest_as_typed("a duration, such as 20s"))
+    if name == "size":
+        return name, words.keyword(SIZES)
+    if name == "odds":
+        return name, _SWITCH[words.keyword(_SWITCH)]
+    if name == "auto_start" and words.peek() == "off":
+        words.take("off")
+        return name, 0
+    return name, words.integer()
+
+
+def spell_setting(value: object) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)

@@ -1,0 +1,95 @@
+"""Where a script is acted: on a server in memory, or on a live one."""
+
+from pathlib import Path
+from typing import Protocol
+from weakref import WeakKeyDictionary
+
+from twisted.internet.endpoints import connectProtocol
+from twisted.internet.task import deferLater
+
+from minepot.bots.odds_runners import InlineOdds
+from minepot.harness.memory_network import MemoryEndpoint
+from minepot.harness.virtual_clock import VirtualClock
+from minepot.protocol.address import Address
+from minepot.protocol.channel import Channel, endpoint_for
+from minepot.protocol.requests import ListPlayers, Ping
+from minepot.protocol.runtime import Reactor
+from minepot.protocol.status import ConnectionFailed, diagnose
+from minepot.server.config import Limits, ServerConfig
+from minepot.server.server import Server
+
+
+class Stage(Protocol):
+    clock: Reactor
+    address: Address
+    password: str | None
+    is_live: bool
+
+    async def connect(self, channel: Channel) -> None: ...
+
+    async def ask(self, channel: Channel, request: Ping | ListPlayers) -> None:
+        """Send a request that is the runner's and not the script's: it must not trip the rate limit."""
+
+    async def wait(self, seconds: float) -> None: ...
+
+
+class MemoryStage:
+    """The real server on a virtual clock. Nothing here ever has to be waited for."""
+
+    address = Address()
+    password: str | None = None
+    is_live = False
+
+    def __init__(self, seed: int) -> None:
+        self.clock = VirtualClock()
+        self.seed = seed  # may be changed until there is a server
+        self.server: Server | None = None
+
+    async def connect(self, channel: Channel) -> None:
+        if self.server is None:
+            config = ServerConfig(seed=self.seed, allow_fixed_boards=True)
+            self.server = Server(self.clock, config, InlineOdds())
+        await connectProtocol(MemoryEndpoint(self.clock, self.server), channel)
+
+    async def ask(self, channel: Channel, request: Ping | ListPlayers) -> None:
+        connection = channel.transport.peer.protocol
+        self.clock.advance()
+        if connection.place:
+            room, seat = connection.place
+            room.handle(seat, request)  # past the connection, which is what counts requests
+        elif not connection.closed:
+            channel.send(request)
+        self.clock.advance()
+
+    async def wait(self, seconds: float) -> None:
+        self.clock.advance(seconds)
+
+
+class LiveStage:
+    is_live = True
+
+    def __init__(self, reactor: Reactor, address: Address, password: str | None, tls_ca: Path | None) -> None:
+        self.clock = reactor
+        self.address = address
+        self.password = password
+        self._endpoint = endpoint_for(reactor, address, tls_ca)
+        self._paid_until: WeakKeyDictionary[Channel, float] = WeakKeyDictionary()
+
+    async def connect(self, channel: Channel) -> None:
+        try:
+            await connectProtocol(self._endpoint, channel)
+        except Exception as cause:
+            raise ConnectionFailed(diagnose(cause, self.address)) from None
+
+    async def ask(self, channel: Channel, request: Ping | ListPlayers) -> None:
+        """Keeps to under half of the default limit, and so leaves room for a step before each barrier."""
+        limits, now = Limits(), self.clock.seconds()
+        paid_until = max(self._paid_until.get(channel, now), now) + 2.5 / limits.requests_per_second
+        self._paid_until[channel] = paid_until
+        if (too_soon_s := paid_until - now - limits.request_burst / limits.requests_per_second) > 0:
+            await self.wait(too_soon_s)
+        if channel.transport:
+            channel.send(request)
+
+    async def wait(self, seconds: float) -> None:
+        await deferLater(self.clock, seconds)

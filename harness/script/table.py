@@ -1,0 +1,114 @@
+"""Scripts from Python."""
+
+import json
+import os
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from random import Random
+from typing import Any, TypeVar
+
+from minepot.bots.bot import Bot
+from minepot.bots.loading import load_strategy
+from minepot.bots.odds import RoomOdds
+from minepot.bots.odds_runners import InlineOdds
+from minepot.bots.strategy import Strategy
+from minepot.harness.script import steps
+from minepot.harness.script.parser import parse_script, read_script
+from minepot.harness.script.runner import Runner
+from minepot.harness.script.stages import MemoryStage
+from minepot.harness.script.steps import ScriptError, Step
+from minepot.harness.script.words import did_you_mean, quoted
+from minepot.protocol.events import Standings
+from minepot.protocol.view import RoomView
+
+_Result = TypeVar("_Result")
+_INLINE = "<script>"
+
+
+def run_script(path: str | os.PathLike[str], *, transcript: Callable[[str], object] | None = None) -> None:
+    """Run a `.match` file in memory. Raises `ScriptFailure`, or `ScriptError` if it cannot be read."""
+    table = Table(transcript=transcript)
+    table._act(read_script(Path(path)))
+    table._runner.finish()
+
+
+class Table:
+    """A room on a server in memory, with a virtual clock. `transcript` is called with each line of one."""
+
+    def __init__(self, seed: int = 0, *, transcript: Callable[[str], object] | None = None) -> None:
+        self._stage = MemoryStage(seed)
+        self._runner = Runner(self._stage, transcript)
+        self._odds = RoomOdds(InlineOdds())
+        self._bot_errors: list[Exception] = []
+
+    def run(self, script: str) -> None:
+        """Act the steps in `script`, going on from where the last ones stopped."""
+        __tracebackhide__ = True
+        self._act(parse_script(script.removeprefix("\ufeff"), _INLINE))
+
+    def add_bot(self, name: str, strategy: Strategy | str) -> None:
+        """Join a client that picks by itself as time passes. What its strategy raises, the step raises."""
+        strategy = load_strategy(strategy) if isinstance(strategy, str) else strategy
+        self._act([Step(_INLINE, 1, f"{quoted(name)} joins as bot", steps.Join(bot=True), (name,))])
+        actor = self._runner.cast.actors[name]
+        actor.bot = Bot(
+            strategy,
+            actor.view,
+            clock=self._stage.clock,
+            rng=Random(f"{self._stage.seed}/client {actor.seat_id}"),
+            odds=self._odds,
+            send=actor.send,
+            on_failure=self._bot_errors.append,
+        )
+
+    def play_match(self) -> Standings:
+        """Have the host start a match unless one is running, and wait for its end."""
+        __tracebackhide__ = True
+        host = _at_once(self._runner.cast.host())
+        if host is None:
+            raise ScriptError("a match needs a host: join a client or add a bot first")
+        view = self.view(host.name)
+        if view.phase == "lobby":
+            self.run(f"{json.dumps(host.name, ensure_ascii=False)} starts")
+        while view.standings is None and host.seated:
+            seconds = min(view.reveal_at - self._stage.clock.seconds(), view.settings.hold_ms / 1000 or 1)
+            self._act([Step(_INLINE, 1, f"wait {seconds:g}s", steps.Wait(max(seconds, 0.001)))])
+        assert view.standings
+        return view.standings
+
+    def view(self, name: str) -> RoomView:
+        """All that a client has been sent, folded into its view of the room."""
+        cast = self._runner.cast
+        actor = cast.find(name)
+        if actor is None:
+            raise KeyError(f"no client is called {name!r}{did_you_mean(name, cast.actors)}")
+        _at_once(cast.is_present(actor))
+        return actor.view
+
+    def _act(self, script: list[Step]) -> None:
+        __tracebackhide__ = True
+        for step in script:
+            if isinstance(step.action, steps.Seed):
+                if self._stage.server:
+                    raise ScriptError(
+                        f"{step.where}: this table is in use; give the seed before anyone joins"
+                    )
+                self._stage.seed = step.action.number
+        for step in script:
+            _at_once(self._runner.run([step]))
+            if self._bot_errors:
+                first, self._bot_errors[:] = self._bot_errors[0], []
+                raise first
+
+
+def _at_once(work: Coroutine[Any, Any, _Result]) -> _Result:
+    """In memory nothing is ever waited for, so no event loop is needed."""
+    __tracebackhide__ = True
+    try:
+        work.send(None)
+    except StopIteration as done:
+        result: _Result = done.value
+        return result
+    except steps.ScriptFailure as failure:
+        raise failure.with_traceback(None) from None  # the runner's own frames would only hide the report
+    raise RuntimeError("the server in memory left a request unanswered")

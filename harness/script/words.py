@@ -1,0 +1,141 @@
+"""One line of a script, read word by word."""
+
+import json
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
+import orjson
+
+from minepot.engine.cells import parse_cell_name
+from minepot.harness.script.steps import Crowd
+from minepot.protocol.names import printable
+
+MAX_CROWD = 10_000
+
+# Quotes protect spaces and `#` inside a word too, so that the JSON after `sends` needs no rule of its own.
+_WORD_OR_COMMENT = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|\\["\\]|[^\s#])++|#.*')
+_RANGE = re.compile(r"(?P<prefix>.*?)(?P<first>[0-9]{1,30})\.\.(?P=prefix)(?P<last>[0-9]{1,30})")
+_INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
+_LONGEST_RANGE = 200
+
+
+class Words:
+    """Each reader takes what it reads, or raises ValueError with the remedy."""
+
+    def __init__(self, line: str) -> None:
+        self._line = line
+        self._found = [word for word in _WORD_OR_COMMENT.finditer(line) if not word[0].startswith("#")]
+        self._found.reverse()
+        self.indent = len(line) - len(line.lstrip())
+        self.text = self._remaining_text()
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    def peek(self, ahead: int = 0) -> str:
+        """A coming word in lower case. Quotes stay on, so a quoted word is never a keyword."""
+        return self._found[-1 - ahead][0].lower() if ahead < len(self._found) else ""
+
+    def take(self, wanted: str) -> str:
+        if not self._found:
+            raise ValueError(f"the line ends too soon: add {wanted}")
+        return self._found.pop()[0]
+
+    def keyword(self, choices: Collection[str]) -> str:
+        word = self.take(f"one of: {', '.join(choices)}")
+        if word.lower() not in choices:
+            raise unknown(word, choices)
+        return word.lower()
+
+    def integer(self) -> int:
+        word = self.take("a number")
+        if not _INTEGER.fullmatch(word):
+            raise ValueError(f"{shown(word)} is not a whole number")
+        return int(word)
+
+    def cell(self) -> tuple[int, int]:
+        return parse_cell_name(self.take("a cell, such as C4")[:40])
+
+    def name(self) -> str:
+        word = self.take("a name")
+        if not word.startswith('"'):
+            return word
+        try:
+            return str(orjson.loads(word))
+        except orjson.JSONDecodeError:
+            raise ValueError(
+                f'{shown(word)} is not a JSON string: close the quotes, and write \\" and \\\\ inside them'
+            ) from None
+
+    def names(self) -> Iterable[str]:
+        """One name, or a range of them."""
+        if self.peek().startswith('"') or ".." not in self.peek():
+            return (self.name(),)
+        word = self.take("a range")
+        found = _RANGE.fullmatch(word) if len(word) <= _LONGEST_RANGE else None
+        if not found:
+            raise ValueError(f"{shown(word)} is not a range: write it like p1..p200, or quote a name")
+        first, last = int(found["first"]), int(found["last"])
+        if last < first:
+            raise ValueError(f"{shown(word)} runs backwards: put the lower number first")
+        if last - first >= MAX_CROWD:
+            raise ValueError(f"{shown(word)} is {last - first + 1:,} clients; a range holds {MAX_CROWD:,}")
+        return Crowd(found["prefix"], range(first, last + 1), len(found["first"]))
+
+    def rest_as_name(self) -> str:
+        return " ".join([self.name(), *(self.name() for _ in range(len(self)))])
+
+    def rest_as_typed(self, wanted: str) -> str:
+        text = self._remaining_text()
+        self.take(wanted)
+        self._found.clear()
+        return text
+
+    def refusal_code(self, codes: Collection[str]) -> str | None:
+        """Take `fails CODE` from the end of the line."""
+        if self._found and self._found[0][0].lower() == "fails":
+            raise ValueError("the line ends too soon: add the code after fails, such as not_host")
+        if len(self) < 2 or self._found[1][0].lower() != "fails":
+            return None
+        code = self._found[0][0]
+        if code.lower() not in codes:
+            raise unknown(code, codes)
+        del self._found[:2]
+        return code.lower()
+
+    def end(self) -> None:
+        if self._found:
+            extra = self._found[-1][0]
+            raise ValueError(f"{shown(extra)} is one word too many{did_you_mean(extra.lower(), ['fails'])}")
+
+    def _remaining_text(self) -> str:
+        return self._line[self._found[-1].start() : self._found[0].end()] if self._found else ""
+
+
+def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
+    return next(iter(get_close_matches(word[:40], list(choices), 1, likeness)), None)
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    choice = nearest(word, choices)
+    return f"; did you mean {shown(choice)}?" if choice else ""
+
+
+def unknown(word: str, choices: Collection[str]) -> ValueError:
+    remedy = did_you_mean(word.lower(), choices) or f"; write one of: {', '.join(choices)}"
+    return ValueError(f"unknown word {shown(word)}{remedy}")
+
+
+def shown(word: str) -> str:
+    return repr(shortened(word, 60))
+
+
+def shortened(text: str, length: int) -> str:
+    """Fit for a terminal or an XML file."""
+    return printable(text[:length].replace("\t", " ")) + "..." * (len(text) > length)
+
+
+def quoted(name: str) -> str:
+    """A name as a script could spell it."""
+    return name if name.isalnum() else json.dumps(name, ensure_ascii=not name.isprintable())

@@ -1,0 +1,96 @@
+"""Starts the servers under test, and reads what they have used from the operating system."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from attrs import frozen
+
+from benchmarks.server.colyseus_seat import ColyseusSeat
+from benchmarks.server.driver import Seat
+from benchmarks.server.line_seats import FloorSeat, MinepotSeat
+from benchmarks.server.loop import BenchmarkFailed
+from minepot.harness.children import minepot_command
+
+_HERE = Path(__file__).parent
+_COLYSEUS = _HERE / "colyseus"
+
+
+@frozen
+class Contender:
+    name: str
+    command: list[str]
+    seat_kind: type[Seat]
+
+
+def minepot(*options: object, name: str = "Minepot") -> Contender:
+    return Contender(
+        name, minepot_command("serve", "--host", "127.0.0.1", "--port", 0, *options), MinepotSeat
+    )
+
+
+def colyseus(players_per_room: int, patch_ms: int = 0, name: str = "Colyseus") -> Contender:
+    """`patch_ms` 0 leaves Colyseus at its default of 50."""
+    if not (shutil.which("node") and shutil.which("npm")):
+        raise BenchmarkFailed(
+            "Colyseus needs Node 20 or later, with npm. Install it, or give --minepot-only."
+        )
+    if not (_COLYSEUS / "node_modules" / ".package-lock.json").exists():
+        install = ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"]
+        if subprocess.run(install, cwd=_COLYSEUS, stdout=sys.stderr).returncode:
+            raise BenchmarkFailed("npm install failed")
+    command = ["node", str(_COLYSEUS / "server.js"), str(players_per_room), str(patch_ms)]
+    return Contender(name, ["env", "NODE_ENV=production", *command], ColyseusSeat)
+
+
+def floor() -> Contender:
+    return Contender("Twisted floor", [sys.executable, "-P", str(_HERE / "floor.py")], FloorSeat)
+
+
+@frozen
+class RunningServer:
+    process: psutil.Process
+    port: int
+
+    def cpu_s(self) -> float:
+        """User and system time of every thread and child."""
+        return sum(sum(process.cpu_times()[:4]) for process in self._family())
+
+    def memory_bytes(self) -> int:
+        return sum(process.memory_info().rss for process in self._family())
+
+    def peak_memory_bytes(self) -> int:
+        """The kernel's high-water mark, which sampling could miss."""
+        statuses = [Path(f"/proc/{process.pid}/status").read_text() for process in self._family()]
+        return sum(int(kib) * 1024 for status in statuses for kib in re.findall(r"VmHWM:\s*(\d+)", status))
+
+    def _family(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
+
+@contextmanager
+def running(contender: Contender) -> Iterator[RunningServer]:
+    with (
+        tempfile.TemporaryFile("a+") as log,
+        subprocess.Popen(contender.command, stdout=subprocess.PIPE, stderr=log, text=True) as process,
+    ):
+        try:
+            assert process.stdout
+            if not (port := process.stdout.readline().rpartition(":")[2].strip()).isdigit():
+                raise BenchmarkFailed("it did not start")
+            yield RunningServer(psutil.Process(process.pid), int(port))
+            log.seek(0)
+            if trouble := re.search(r"(Traceback|Error|overflow).{0,2000}", log.read(), re.DOTALL):
+                raise BenchmarkFailed(f"it logged: {trouble[0]}")
+        except (BenchmarkFailed, OSError, psutil.Error) as error:
+            log.seek(0)
+            last_words = "".join(log.readlines()[-5:])
+            raise BenchmarkFailed(f"{contender.name}: {error}\n{last_words}".strip()) from None
+        finally:
+            process.kill()

@@ -1,71 +1,80 @@
 """`minepot serve`"""
 
-import logging
-from typing import Any
+from pathlib import Path
+from typing import Any, get_args
 
 import click
+from click.core import ParameterSource
 from twisted.internet.defer import Deferred
 
-from minepot.bots.odds_runners import WorkerOdds
 from minepot.cli import params
 from minepot.cli.running import run_on_reactor
-from minepot.protocol.address import DEFAULT_PORT
-from minepot.protocol.codes import Refusal
-from minepot.protocol.requests import Configure
 from minepot.protocol.runtime import get_reactor
-from minepot.protocol.settings import SIZES, Settings
-from minepot.server.config import Limits, ServerConfig
-from minepot.server.listener import Listener, ListenError
-from minepot.server.room.setup import Setup
-from minepot.server.room_log import log_facts
-from minepot.server.server import Server
+from minepot.protocol.settings import SIZES
+from minepot.protocol.tls import TlsError
+from minepot.server.listener import ListenError
+from minepot.server.logs import LogFormat, start_logging
+from minepot.server.options import Options, OptionsError, load_options
+from minepot.server.service import Service
+from minepot.server.storage.database import FolderInUse, StorageError
+
+_PATH = click.Path(path_type=Path)
+_DEFAULT = Options()
 
 
 @click.command("serve")
+@click.option("--config", type=_PATH, metavar="FILE", help="Read options and limits from TOML. Flags win.")
 @click.option("--host", help="The address to listen on.  [default: every interface]")
-@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 takes any free port.")
-@params.password_option
+@click.option("--port", type=int, help=f"0 takes any free port.  [default: {_DEFAULT.port}]")
+@click.option("--password", envvar="MINEPOT_PASSWORD", show_envvar=True, help="Ask this of every player.")
 @click.option("--size", type=click.Choice(list(SIZES), case_sensitive=False), help="A new room's board.")
-@click.option("--match", "match_ms", type=params.DURATION_MS, help="A new room's match time.")
-@click.option("--round", "round_ms", type=params.DURATION_MS, help="A new room's round time.")
-@click.option("--hold", "hold_ms", type=params.DURATION_MS, help="A new room's hold.")
+@click.option("--rows", type=int, help="A new room's rows.")
+@click.option("--cols", type=int, help="A new room's columns.")
+@click.option("--mines", type=int, help="A new room's mines.  [default: a third of the cells]")
+@click.option("--match", type=params.DURATION_MS, help="A new room's match time.")
+@click.option("--round", type=params.DURATION_MS, help="A new room's round time.")
+@click.option("--hold", type=params.DURATION_MS, help="A new room's hold.")
+@click.option("--odds/--no-odds", help="Whether a new room allows the odds.")
 @click.option("--auto-start", type=int, metavar="N", help="Start a match by itself once N players are in.")
-@click.option("--seed", type=int, help="Make boards repeatable. For tests: it makes them predictable.")
-@click.option("--allow-fixed-boards", is_flag=True, help="Let hosts lay out the mines. For tests.")
-@click.option("--max-connections", type=click.IntRange(min=1), default=Limits().connections)
-def command(
-    host: str | None,
-    port: int,
-    password: str | None,
-    seed: int | None,
-    allow_fixed_boards: bool,
-    max_connections: int,
-    **room: Any,
-) -> None:
+@click.option("--seed", type=int, help="Make boards repeatable, and so predictable. For tests.")
+@click.option("--allow-fixed-boards/--no-allow-fixed-boards", help="Let hosts lay out the mines. For tests.")
+@click.option("--data", type=_PATH, metavar="DIR", help="Keep rooms and finished matches here.")
+@click.option("--keep-matches", type=int, help=f"History's length.  [default: {_DEFAULT.keep_matches}]")
+@click.option("--keep-megabytes", type=int, help=f"History's size.  [default: {_DEFAULT.keep_megabytes}]")
+@click.option("--metrics-port", type=int, help="Serve /metrics and /health on this port.")
+@click.option("--metrics-host", help=f"The address of that port.  [default: {_DEFAULT.metrics_host}]")
+@click.option("--tls-cert", type=_PATH, metavar="FILE", help="The certificate and its chain, as PEM.")
+@click.option("--tls-key", type=_PATH, metavar="FILE", help="Its private key, as PEM.")
+@click.option("--proxy-protocol/--no-proxy-protocol", help="Take players' addresses from a proxy's header.")
+@click.option("--max-connections", type=int, help="[default: what the open-file limit allows]")
+@click.option(
+    "--log-format", type=click.Choice(get_args(LogFormat), case_sensitive=False), help="[default: text]"
+)
+@click.pass_context
+def command(context: click.Context, /, config: Path | None, **flags: Any) -> None:
     """Run a dedicated room server."""
-    try:
-        settings = Setup(Settings()).configured(Configure(**room), allow_layout=False).settings
-    except Refusal as refusal:
-        raise click.UsageError(refusal.message) from None
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    config = ServerConfig(
-        password=password,
-        settings=settings,
-        seed=seed,
-        allow_fixed_boards=allow_fixed_boards,
-        limits=Limits(connections=max_connections),
-    )
+    given = {
+        name: value
+        for name, value in flags.items()
+        if context.get_parameter_source(name) != ParameterSource.DEFAULT
+    }
     reactor = get_reactor()
-    odds = WorkerOdds(reactor)
     try:
-        listener = Listener(reactor, Server(reactor, config, odds, [log_facts]), host, port)
-    except ListenError as error:
+        options, server_config = load_options(config, given)
+        start_logging(options.log_format)
+        service = Service(reactor, options, server_config)
+    except (ListenError, FolderInUse) as error:
         raise click.ClickException(str(error)) from None
+    except (OptionsError, StorageError, TlsError) as error:
+        raise click.UsageError(str(error)) from None
 
     async def serve() -> None:
-        shared = [f"players can join at {address}" for address in listener.addresses_to_share()]
-        click.echo("\n".join([f"listening on {listener.address.host_and_port}", *shared]))
+        listener = service.listener
+        lines = [f"listening on {listener.address.host_and_port}"]
+        lines += [f"players can join at {address}" for address in listener.addresses_to_share()]
+        if service.metrics_address:
+            lines.append(f"metrics at http://{service.metrics_address.host_and_port}/metrics")
+        click.echo("\n".join(lines))
         await Deferred()
 
-    run_on_reactor(reactor, serve, listener.stop)
-    odds.close()
+    run_on_reactor(reactor, serve, service.stop)

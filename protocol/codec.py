@@ -10,16 +10,13 @@ from cattrs.gen import make_dict_unstructure_fn
 
 from minepot.protocol.codes import ErrorCode
 from minepot.protocol.events import Error, Event, Player, Standings
+from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.requests import VERSION, Join, Request
-from minepot.protocol.strict import explain, is_tuple, strict_converter
+from minepot.protocol.strict import explain, strict_converter
 
 MAX_EVENT_BYTES = 1024 * 1024
 
 _converter = strict_converter()
-# orjson writes tuples itself, so only those that hold attrs classes need a pass.
-_converter.register_unstructure_hook_func(
-    lambda kind: is_tuple(kind) and not attrs.has(get_args(kind)[0]), lambda items: items
-)
 _REQUESTS = {kind.type: kind for kind in get_args(Request)}
 _EVENTS = {kind.type: kind for kind in get_args(Event)}
 _TO_FIELDS = {
@@ -71,6 +68,15 @@ def decode_request(line: bytes) -> Request:
         raise DecodeError(message, fields, "bad_version")
     request: Request = _structure(fields, kind)
     return request
+
+
+def routed_room(first_line: bytes) -> str:
+    """The room by which a proxy routes a connection, whether or not the line is a valid request."""
+    try:
+        room = orjson.loads(first_line)["room"]
+    except (orjson.JSONDecodeError, KeyError, TypeError):
+        return MAIN_ROOM
+    return room.lower() if type(room) is str else MAIN_ROOM
 
 
 @lru_cache(maxsize=64)  # the bots of one process all receive the same broadcast

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args, get_origin
 
 import attrs
 from cattrs import Converter
-from cattrs.errors import BaseValidationError, ForbiddenExtraKeysError
+from cattrs.errors import BaseValidationError
 from cattrs.gen import make_dict_structure_fn
 from cattrs.v import transform_error
 
@@ -24,7 +24,7 @@ def _origin(kind: Any) -> object:
     return get_origin(kind)
 
 
-def is_tuple(kind: Any) -> bool:
+def _is_tuple(kind: Any) -> bool:
     return _origin(kind) is tuple
 
 
@@ -59,13 +59,17 @@ def _class_hook(kind: Any, converter: Converter) -> _Hook:
     return lambda value, _: structure(_exactly(value, dict), kind)
 
 
-def strict_converter(*, forbid_extra_keys: bool = False) -> Converter:
-    converter = Converter(forbid_extra_keys=forbid_extra_keys)
+def strict_converter() -> Converter:
+    converter = Converter()
     for kind in (int, str, bool):
         converter.register_structure_hook(kind, _exactly)
     converter.register_structure_hook_func(lambda kind: _origin(kind) is Literal, _one_of)
-    converter.register_structure_hook_factory(is_tuple, lambda kind: _tuple_hook(kind, converter))
+    converter.register_structure_hook_factory(_is_tuple, lambda kind: _tuple_hook(kind, converter))
     converter.register_structure_hook_factory(attrs.has, lambda kind: _class_hook(kind, converter))
+    # orjson writes tuples itself, so on the way out only those that hold attrs classes need a pass.
+    converter.register_unstructure_hook_func(
+        lambda kind: _is_tuple(kind) and not attrs.has(get_args(kind)[0]), lambda items: items
+    )
     return converter
 
 
@@ -76,6 +80,4 @@ def explain(error: BaseValidationError) -> str:
 
 
 def _cause(error: BaseException, _kind: type | None) -> str:
-    if isinstance(error, ForbiddenExtraKeysError):
-        return f"unknown key {', '.join(sorted(error.extra_fields))}"
     return "missing" if isinstance(error, KeyError) else str(error)

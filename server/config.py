@@ -1,6 +1,6 @@
 """What an operator decides about a server's behaviour."""
 
-from attrs import Factory, field, frozen
+from attrs import Factory, asdict, field, frozen
 
 from minepot.protocol.settings import Settings
 
@@ -18,6 +18,16 @@ class Limits:
     rooms: int = 10_000
     bots_per_room: int = 500
     bots: int = 10_000
+    connections_per_address: int = 256  # a school or a LAN party may share one address
+    wrong_passwords_per_address: int = 30  # within the window
+    wrong_password_window_ms: int = 600_000
+    exempt_loopback: bool = True  # from the limits on an address, so that load tests work
+
+    def __attrs_post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            lowest = 0 if name in ("bots", "bots_per_room", "exempt_loopback") else 1
+            if value < lowest:
+                raise ValueError(f"{name} must be at least {lowest}")
 
 
 @frozen(kw_only=True)

@@ -10,7 +10,7 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from minepot.protocol import events, requests
-from minepot.protocol.codec import DecodeError, decode_request, encode
+from minepot.protocol.codec import DecodeError, decode_request, encode, routed_room
 from minepot.protocol.codes import ByeCode, Refusal
 from minepot.protocol.timer import Timer
 from minepot.server.output import Output
@@ -32,6 +32,8 @@ class Connection(Protocol):
 
     def __init__(self, server: "Server") -> None:
         self.closed = False
+        self.address: str | None = None
+        self.routed_room: str | None = None  # behind a proxy, the only room that it may join
         self.place: tuple[LiveRoom, Seat] | None = None
         self._server = server
         self._limits = server.config.limits
@@ -41,11 +43,7 @@ class Connection(Protocol):
         self._opened_at = self._heard_at = server.clock.seconds()
         self._request_allowance = float(self._limits.request_burst)
         self._wrong_passwords = 0
-
-    @property
-    def address(self) -> str:
-        address = ip_address(self.transport.getPeer().host.partition("%")[0])
-        return str(address.ipv4_mapped or address) if isinstance(address, IPv6Address) else str(address)
+        self._origin: str | None = None
 
     # Opening and closing
 
@@ -53,10 +51,13 @@ class Connection(Protocol):
         self.transport.setTcpNoDelay(True)
         self.output = Output(self.transport)
         self._server.connection_opened(self)
+        if not self._server.config.proxy_protocol:
+            self._identify()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop_serving()
         self.output.stopProducing()
+        self._server.address_limits.close(self._origin)
         self._server.connection_closed(self)
 
     def readConnectionLost(self) -> None:
@@ -83,6 +84,18 @@ class Connection(Protocol):
             self.say_bye("timeout", f"Join a room within {limits.join_ms / 1000:g} s.")
         elif now - self._heard_at >= limits.silence_ms / 1000:
             self.say_bye("timeout", f"Nothing heard for {limits.silence_ms / 1000:g} s. Send pings.")
+
+    def _identify(self) -> None:
+        try:
+            address = ip_address(self.transport.getPeer().host.partition("%")[0])
+        except (ValueError, AttributeError):  # a proxy's header can name anything
+            self._close()
+            return
+        if isinstance(address, IPv6Address) and address.ipv4_mapped:
+            address = address.ipv4_mapped
+        self.address, self._origin = str(address), self._server.address_limits.origin(address)
+        if not self._server.address_limits.open(self._origin):
+            self.say_bye("server_full", "Your address has all the connections that this server allows it.")
 
     def _close(self) -> None:
         if not self.closed:
@@ -114,6 +127,8 @@ class Connection(Protocol):
     # Reading
 
     def dataReceived(self, data: bytes) -> None:
+        if self.address is None:  # a proxy's header has only now been read
+            self._identify()
         if self.closed:
             return
         *lines, self._partial_line = (self._partial_line + data).split(b"\n")
@@ -150,15 +165,20 @@ class Connection(Protocol):
         if not self._spend_allowance():
             self.say_bye("too_fast", f"Send at most {self._limits.requests_per_second} requests a second.")
             return
+        if self._server.config.proxy_protocol and self.routed_room is None:
+            self.routed_room = routed_room(line)
         try:
             request = decode_request(line)
         except DecodeError as error:
             self._reply(error.reply)
             return
         try:
-            self._handle(request)
+            if isinstance(request, requests.Join | requests.ListRooms):
+                self._handle_at_the_door(request)
+            else:
+                self._handle(request)
         except Refusal as refusal:
-            self._refuse(request, refusal)
+            self._reply(events.Error(refusal.code, refusal.message, request.type, request.id))
 
     def _spend_allowance(self) -> bool:
         now, limits = self._server.clock.seconds(), self._limits
@@ -167,14 +187,8 @@ class Connection(Protocol):
         self._heard_at = now
         return self._request_allowance >= 0
 
-    def _handle(self, request: requests.Request) -> None:
-        if isinstance(request, requests.ListRooms):
-            self._reply(self._server.list_rooms(request))
-        elif isinstance(request, requests.Join):
-            if self.place:
-                raise Refusal("already_joined", "This connection has a seat. Open another for a second one.")
-            self._server.admit(self, request)
-        elif self.place:
+    def _handle(self, request: requests.SeatRequest | requests.AddBot) -> None:
+        if self.place:
             room, seat = self.place
             room.handle(seat, request)
         elif isinstance(request, requests.Ping):
@@ -182,9 +196,23 @@ class Connection(Protocol):
         else:
             raise Refusal("not_joined", "Join a room first.")
 
-    def _refuse(self, request: requests.Request, refusal: Refusal) -> None:
-        self._wrong_passwords += refusal.code == "bad_password"
-        if self._wrong_passwords > self._limits.wrong_passwords:
+    def _handle_at_the_door(self, request: requests.Join | requests.ListRooms) -> None:
+        """These may carry a password. Past the limit even a right one fails, or guessing could go on."""
+        address_limits = self._server.address_limits
+        if request.password and not address_limits.may_guess(self._origin, self._heard_at):
+            self.say_bye("too_fast", "Too many wrong passwords from your address. Try again later.")
+            return
+        try:
+            if isinstance(request, requests.ListRooms):
+                self._reply(self._server.list_rooms(request))
+            elif self.place:
+                raise Refusal("already_joined", "This connection has a seat. Open another for a second one.")
+            else:
+                self._server.admit(self, request)
+        except Refusal as refusal:
+            if refusal.code == "bad_password" and request.password:
+                address_limits.guessed_wrong(self._origin, self._heard_at)
+                self._wrong_passwords += 1
+            if self._wrong_passwords <= self._limits.wrong_passwords:
+                raise
             self.say_bye("too_fast", "Too many wrong passwords.")
-        else:
-            self._reply(events.Error(refusal.code, refusal.message, request.type, request.id))

@@ -8,7 +8,10 @@ from typing import Any
 import ifaddr
 from attrs import evolve
 from twisted.internet.defer import gatherResults, maybeDeferred
+from twisted.internet.endpoints import TCP4ServerEndpoint
 from twisted.internet.error import CannotListenError
+from twisted.protocols.haproxy import proxyEndpoint
+from twisted.python.failure import Failure
 
 from minepot.protocol.address import Address
 from minepot.protocol.runtime import Reactor, raise_open_file_limit
@@ -29,21 +32,20 @@ class ListenError(Exception):
 class Listener:
     """Accepts connections from the moment it is made. `host` None means every interface, `port` 0 any."""
 
-    def __init__(self, reactor: Reactor, server: Server, host: str | None, port: int) -> None:
+    def __init__(
+        self, reactor: Reactor, server: Server, host: str | None, port: int, tls_options: Any = None
+    ) -> None:
         self._server = server
-        self._ports: list[Any] = []
         room_for = min(server.config.limits.connections, max(raise_open_file_limit() - SPARE_FILES, 1))
         server.config = evolve(server.config, limits=evolve(server.config.limits, connections=room_for))
-        try:
-            interfaces = _interfaces(host)
-            for interface in interfaces:
-                self._ports.append(reactor.listenTCP(port, server, BACKLOG, interface))
-                port = self._ports[-1].getHost().port
-        except (CannotListenError, OSError, UnicodeError) as error:
-            for opened in self._ports:
-                opened.stopListening()
-            raise ListenError(explain_listen_failure(error, host, port)) from None
-        self.address = Address(interfaces[0] if host else _EVERY_INTERFACE[0], port)
+        factory: Any = server
+        if tls_options:
+            from twisted.protocols.tls import TLSMemoryBIOFactory  # needs the tls extra
+
+            factory = TLSMemoryBIOFactory(tls_options, False, server)
+        self._ports = listen(reactor, factory, host, port, behind_proxy=server.config.proxy_protocol)
+        bound = self._ports[0].getHost()
+        self.address = Address(bound.host if host else _EVERY_INTERFACE[0], bound.port, tls=bool(tls_options))
 
     def addresses_to_share(self) -> list[Address]:
         """Every address that others might reach us at, the likeliest first."""
@@ -59,9 +61,30 @@ class Listener:
         await self._server.shut_down()
 
 
+def listen(
+    reactor: Reactor, factory: Any, host: str | None, port: int, *, behind_proxy: bool = False
+) -> list[Any]:
+    """Twisted's listening ports: two where IPv4 and IPv6 cannot share one. Raises `ListenError`."""
+    ports: list[Any] = []
+    try:
+        for interface in _interfaces(host):
+            endpoint: Any = TCP4ServerEndpoint(reactor, port, BACKLOG, interface)  # it serves IPv6 too
+            outcome: list[Any] = []  # the Deferred has fired by the time it is returned
+            (proxyEndpoint(endpoint) if behind_proxy else endpoint).listen(factory).addBoth(outcome.append)
+            if isinstance(outcome[0], Failure):
+                outcome[0].raiseException()
+            ports.append(outcome[0])
+            port = ports[0].getHost().port
+    except (CannotListenError, OSError, UnicodeError) as error:
+        for opened in ports:
+            opened.stopListening()
+        raise ListenError(_explain(error, host, port)) from None
+    return ports
+
+
 def _interfaces(host: str | None) -> list[str]:
     if host:
-        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
         return [str(min(found, key=lambda entry: entry[0] != socket.AF_INET)[4][0])]
     if not socket.has_dualstack_ipv6():
         return ["0.0.0.0"]
@@ -70,7 +93,7 @@ def _interfaces(host: str | None) -> list[str]:
     return ["0.0.0.0", "::"] if ipv6_only else ["::"]
 
 
-def explain_listen_failure(error: Exception, host: str | None, port: int) -> str:
+def _explain(error: Exception, host: str | None, port: int) -> str:
     cause = error.socketError if isinstance(error, CannotListenError) else error
     number = getattr(cause, "errno", None)
     if number == errno.EADDRINUSE:

@@ -41,6 +41,7 @@ class LiveRoom:
         self._room = Room(state, board_rng, allow_layout=server.config.allow_fixed_boards)
         self._connections: dict[Seat, Connection] = {}
         self._bots: dict[Seat, HouseBot] = {}
+        self._sleeping_bots: list[Seat] = []  # after a restart, until someone is back to play them
         self._odds = RoomOdds(server.odds_runner)
         self._unflushed: dict[Connection, None] = {}
         self._flush_timer = Timer(server.clock)
@@ -75,17 +76,12 @@ class LiveRoom:
             self._run(lambda now_ms: self._add_bot(seat, request, now_ms))
         else:
             self._run(lambda now_ms: self._room.handle(seat, request, now_ms))
+            self._server.tally.picks += isinstance(request, requests.Pick)
 
     def wake(self) -> None:
         """Start a room that comes from storage."""
-
-        def step(now_ms: int) -> None:
-            self._room.wake(now_ms)
-            for seat in self.state.seats:
-                if seat.in_server and not seat.departed:
-                    self._start_bot(seat, now_ms, new=False)
-
-        self._run(step)
+        self._sleeping_bots = [seat for seat in self.state.seats if seat.in_server and not seat.departed]
+        self._run(self._room.wake)
 
     def advance(self) -> None:
         """Carry out what is due. The room may close."""
@@ -103,6 +99,8 @@ class LiveRoom:
         self._connections[seat] = connection
         connection.place = (self, seat)
         self._room.connect(seat, token, connection.address, now_ms, new=new)
+        while self._sleeping_bots:
+            self._start_bot(self._sleeping_bots.pop(), now_ms, new=False)
 
     def _dismiss(self, seat: Seat, bye: events.Bye) -> None:
         if connection := self._connections.pop(seat, None):
@@ -149,6 +147,7 @@ class LiveRoom:
         except Exception:
             # Its state can no longer be trusted. Its players resume, are told `bad_token`, and join afresh.
             log.exception("%s: closed by a fault in the server", self.state.name)
+            self._server.tally.faults += 1
             self._server.close_room(self, "This room was closed by a fault in the server.")
 
     def _settle(self, now_ms: int) -> None:
@@ -157,8 +156,7 @@ class LiveRoom:
             room.advance(now_ms)
         facts, deliveries = room.take_output()
         if facts:  # first, so that nothing is shown before it is stored
-            for observe in self._server.observers:
-                observe(self.state, facts)
+            self._server.publish(self.state, facts)
         for delivery in deliveries:
             self._deliver(delivery)
         if room.abandoned:

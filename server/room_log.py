@@ -3,7 +3,7 @@
 import logging
 from itertools import islice
 
-from minepot.server.room.facts import Abandoned, Fact, MatchEnded, MatchStarted, SeatChanged
+from minepot.server.room.facts import Fact, MatchEnded, MatchStarted, RoomClosed, SeatChanged
 from minepot.server.room.state import RoomState
 
 _NAMED_LEADERS = 3
@@ -15,7 +15,7 @@ log = logging.getLogger("minepot.rooms")
 def log_facts(state: RoomState, facts: list[Fact]) -> None:
     for fact in facts:
         if line := _describe(fact):
-            log.info("%s: %s", state.name, line, extra={"room": state.name})
+            log.info("%s: %s", state.name, line, extra={"fields": {"room": state.name}})
 
 
 def _describe(fact: Fact) -> str | None:
@@ -32,6 +32,6 @@ def _describe(fact: Fact) -> str | None:
             leaders = islice(result.ranks.items(), _NAMED_LEADERS)
             podium = ", ".join(f"{rank}. {seat.name} {seat.score:+}" for seat, rank in leaders)
             return f"match {match.number} ended ({result.reason}) in round {match.round.number}: {podium}"
-        case Abandoned():
-            return "empty for a minute, so cleared"
+        case RoomClosed():
+            return "closed"
     return None

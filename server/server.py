@@ -16,10 +16,11 @@ from minepot.protocol.names import MAIN_ROOM, clean_nickname, clean_room_name
 from minepot.protocol.runtime import Reactor
 from minepot.protocol.timer import Timer
 from minepot.server import credentials
+from minepot.server.address_limits import AddressLimits
 from minepot.server.config import ServerConfig
 from minepot.server.connection import Connection
 from minepot.server.live_room import LiveRoom, seat_is_gone
-from minepot.server.room.facts import Fact
+from minepot.server.room.facts import Fact, RoomClosed
 from minepot.server.room.setup import Setup
 from minepot.server.room.state import RoomState
 
@@ -32,6 +33,8 @@ Observer = Callable[[RoomState, list[Fact]], None]
 
 @define
 class Tally:
+    picks: int = 0
+    faults: int = 0
     refusals: Counter[str] = Factory(Counter)
     byes: Counter[str] = Factory(Counter)
 
@@ -53,6 +56,7 @@ class Server(ServerFactory):
         self.odds_runner = odds_runner
         self.observers = list(observers)
         self.tally = Tally()
+        self.address_limits = AddressLimits(config.limits)
         self.bot_count = 0
         self.connections: dict[Connection, None] = {}
         self.rooms: dict[str, LiveRoom] = {}
@@ -104,8 +108,20 @@ class Server(ServerFactory):
 
     # Rooms
 
+    def restore(self, states: list[RoomState]) -> None:
+        """Take over stored rooms, before anyone has joined."""
+        for state in states:
+            self.rooms[state.name] = LiveRoom(self, state)
+            self.rooms[state.name].wake()
+
+    def publish(self, state: RoomState, facts: list[Fact]) -> None:
+        for observe in self.observers:
+            observe(state, facts)
+
     def admit(self, connection: Connection, join: requests.Join) -> None:
         name = MAIN_ROOM if join.room is None else clean_room_name(join.room)
+        if connection.routed_room not in (None, name):
+            raise Refusal("bad_room", "Behind a proxy, send join as the first line of a new connection.")
         if name in self.rooms:
             self.rooms[name].advance()  # its time may be up
         room = self.rooms.get(name)
@@ -134,6 +150,7 @@ class Server(ServerFactory):
         if old.name == MAIN_ROOM:
             new = self._open_room(MAIN_ROOM).state
             new.last_seat_id, new.last_match_number = old.last_seat_id, old.last_match_number
+        self.publish(old, [RoomClosed()])
 
     def _create_room(self, name: str, join: requests.Join) -> LiveRoom:
         if join.name is not None:

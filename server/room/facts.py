@@ -41,8 +41,8 @@ class MatchEnded:
 
 
 @frozen
-class Abandoned:
-    """Nobody came back in time. The room is over."""
+class RoomClosed:
+    """The room is over, with all its seats. A server that shuts down closes no room."""
 
 
-Fact = SeatChanged | Configured | MatchStarted | RoundScored | MatchEnded | Abandoned
+Fact = SeatChanged | Configured | MatchStarted | RoundScored | MatchEnded | RoomClosed

@@ -61,6 +61,7 @@ class Match:
     ends_ms: int
     round: Round
     connected_players: int = 0
+    scored_picks: int = 0
     _ranks: dict[Seat, int] | None = field(default=None, init=False)
 
     @property
@@ -86,6 +87,7 @@ class Match:
             seat.score += delta
             seat.total += delta
             scored.append(ScoredPick(seat, choice, correct, delta))
+        self.scored_picks += len(scored)
         self._ranks = None
         return scored
 

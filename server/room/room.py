@@ -9,7 +9,7 @@ from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
 from minepot.server.credentials import hash_token
 from minepot.server.room import visibility
-from minepot.server.room.facts import Abandoned, Configured, Fact, SeatChange, SeatChanged
+from minepot.server.room.facts import Configured, Fact, SeatChange, SeatChanged
 from minepot.server.room.outbox import Delivery, Outbox
 from minepot.server.room.play import Play
 from minepot.server.room.seats import Seat
@@ -74,7 +74,6 @@ class Room:
         if self.state.match:
             self._play.stop(now_ms)
         self.abandoned = True
-        self._facts.append(Abandoned())
 
     # Coming and going
 

@@ -45,13 +45,16 @@ class Setup:
         """A new board, and the cell that the match opens with."""
         rows, cols = self.settings.rows, self.settings.cols
         if self.layout:
-            cells = "".join(self.layout)
-            return Board(rows, cols, [i for i, char in enumerate(cells) if char == MINE]), cells.index(
-                OPENING
-            )
+            return board_from_layout(self.layout)
         board = Board(rows, cols, rng.sample(range(rows * cols), self.settings.mines))
         zeros = [cell for cell, char in enumerate(board.solution) if char == "0"]
         return board, rng.choice(zeros or [cell for cell, char in enumerate(board.solution) if char != MINE])
+
+
+def board_from_layout(layout: Rows) -> tuple[Board, int]:
+    cells = "".join(layout)
+    mines = [cell for cell, char in enumerate(cells) if char == MINE]
+    return Board(len(layout), len(layout[0]), mines), cells.index(OPENING)
 
 
 def _size_fields(size: str | None) -> dict[str, Any]:

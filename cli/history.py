@@ -1,0 +1,75 @@
+"""`minepot history`"""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+from attrs import asdict
+
+from minepot.cli import params
+from minepot.harness.replay import match_script
+from minepot.server.storage.database import StorageError
+from minepot.server.storage.history import HistoryEntry, list_matches, read_match
+
+_SHOWN_PLAYERS = 10
+
+
+@click.command("history")
+@click.option(
+    "--data", type=click.Path(path_type=Path), required=True, metavar="DIR", help="The server's data folder."
+)
+@click.option("--room", type=params.TEXT, help="Only this room's matches.")
+@click.option("--last", type=click.IntRange(1, 2**31), metavar="N", help="Only the newest N.")
+@click.option("--json", "as_json", is_flag=True, help="Print a list, with every player.")
+@click.option(
+    "--script",
+    "script_id",
+    type=click.IntRange(1, 2**62),
+    metavar="ID",
+    help="Print this match as a .match file.",
+)
+def command(data: Path, room: str | None, last: int | None, as_json: bool, script_id: int | None) -> None:
+    """List a server's finished matches, or print one as a script."""
+    if as_json and script_id:
+        raise click.UsageError("--script prints a script, not JSON. Give one or the other.")
+    try:
+        if script_id:
+            # As bytes: a script is UTF-8 whatever the terminal is.
+            click.echo(match_script(*read_match(data, script_id)).encode(), nl=False)
+            return
+        entries = list_matches(data, room=room and room.lower(), last=last)
+    except StorageError as error:
+        raise click.UsageError(str(error)) from None
+    if as_json:
+        click.echo(json.dumps([_as_dict(entry) for entry in entries]))
+    else:
+        click.echo("\n\n".join(map(_as_text, entries)) or "No finished matches.")
+
+
+def _as_dict(entry: HistoryEntry) -> dict[str, object]:
+    match = entry.match
+    return {
+        "id": entry.id,
+        "room": entry.room,
+        "match": match.number,
+        "ended_at": datetime.fromtimestamp(match.ended_at, UTC).isoformat(),
+        "reason": match.reason,
+        "rounds": match.rounds,
+        "settings": asdict(match.settings),
+        "players": [asdict(player) for player in match.players],
+    }
+
+
+def _as_text(entry: HistoryEntry) -> str:
+    match, board = entry.match, entry.match.settings
+    ended = datetime.fromtimestamp(match.ended_at)
+    lines = [
+        f"#{entry.id}  {ended:%Y-%m-%d %H:%M}  {entry.room}, match {match.number}: "
+        f"{board.rows}x{board.cols} with {board.mines} mines, ended in round {match.rounds} ({match.reason})"
+    ]
+    for player in match.players[:_SHOWN_PLAYERS]:
+        lines.append(f"{player.rank:>5}. {player.score:>+6}  {player.name}{' (bot)' if player.bot else ''}")
+    if len(match.players) > _SHOWN_PLAYERS:
+        lines.append(f"{'':>15}and {len(match.players) - _SHOWN_PLAYERS} more")
+    return "\n".join(lines)

@@ -1,0 +1,115 @@
+"""The stored format. Changing a field here means a new schema version and a migration.
+
+So that nothing else changes it by accident, records hold no class of the running room or of the protocol.
+"""
+
+from typing import Literal, TypeVar
+
+import orjson
+from attrs import frozen
+
+from minepot.protocol.strict import strict_converter
+
+Record = TypeVar("Record")
+Reason = Literal["cleared", "time", "stopped"]
+
+_converter = strict_converter()
+
+
+@frozen
+class SettingsRecord:
+    rows: int
+    cols: int
+    mines: int
+    match_ms: int
+    round_ms: int
+    hold_ms: int
+    odds: bool
+    auto_start: int
+
+
+@frozen
+class RoomRecord:
+    settings: SettingsRecord
+    layout: tuple[str, ...] | None
+    password_hash: str | None
+    last_seat_id: int
+    last_match_number: int
+
+
+@frozen
+class SeatRecord:
+    id: int
+    name: str
+    spectator: bool
+    bot: bool
+    strategy: str | None
+    token_hash: str | None
+    address: str | None
+    departed: bool
+    score: int
+    total: int
+
+
+@frozen
+class MatchRecord:
+    number: int
+    layout: tuple[str, ...]  # "*" a mine, "o" the opening, "." the rest
+    revealed: tuple[int, ...]  # cells, as row * cols + col
+    players: tuple[int, ...]
+    round: int
+    match_ms: int  # left
+    scored_picks: int
+
+
+@frozen
+class RoundRecord:
+    number: int
+    match_ms: int  # left after it
+    picks: tuple[tuple[int, int, bool, int, int], ...]  # player, cell, mine, score, total
+    offline: tuple[int, ...]  # players not connected at the reveal
+    departed: tuple[int, ...]  # those of them who had left or been kicked
+
+
+@frozen
+class Standing:
+    id: int
+    name: str
+    bot: bool
+    rank: int
+    score: int
+    total: int
+
+
+@frozen
+class FinishedMatch:
+    number: int
+    ended_at: int  # Unix time
+    reason: Reason
+    rounds: int
+    scored_picks: int  # more than its rounds hold, if storage failed while it ran
+    settings: SettingsRecord
+    layout: tuple[str, ...]
+    players: tuple[Standing, ...]  # best first
+
+
+@frozen
+class ResultRecord:
+    number: int
+    reason: Reason
+    solution: tuple[str, ...]
+    players: tuple[Standing, ...]
+
+
+@frozen
+class PhaseRecord:
+    match: MatchRecord | None = None
+    result: ResultRecord | None = None
+
+
+def dump(record: object) -> bytes:
+    return orjson.dumps(_converter.unstructure(record))
+
+
+def load(data: bytes, kind: type[Record]) -> Record:
+    return _converter.structure(orjson.loads(data), kind)

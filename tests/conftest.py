@@ -5,6 +5,7 @@ from hypothesis import settings
 from twisted.logger import LogLevel, formatEvent, globalLogPublisher
 
 from tests.support.memory import World
+from tests.support.sockets import wires
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -44,3 +45,9 @@ def no_leaked_timers():
 @pytest.fixture
 def world():
     return World()
+
+
+@pytest.fixture
+def connect():
+    with wires() as open_wire:
+        yield open_wire

@@ -58,7 +58,7 @@ def _parse(fields: dict[str, Any]) -> TimesByLevel:
 def _parse_time(fields: dict[str, Any]) -> BestTime:
     if not 0 <= fields["seconds"] < inf:
         raise ValueError("a time is out of range")
-    return BestTime(fields["seconds"], date.fromisoformat(fields["day"]))
+    return BestTime(float(fields["seconds"]), date.fromisoformat(fields["day"]))
 
 
 def _unparse(times: TimesByLevel) -> dict[str, Any]:

@@ -50,8 +50,8 @@ class NewerFileError(OSError):
 class JsonFile(Generic[Content]):
     """One JSON object with a `version`. Both methods raise `OSError` where the folder cannot be used.
 
-    `parse` turns the other fields into content, and `{}` into the content of a missing file. If it raises
-    `ValueError`, `TypeError` or `KeyError`, the file is set aside and `on_damaged` is told.
+    `parse` turns the other fields into content, and `{}` into the content of a missing file. If it trips
+    over a value or raises `ValueError`, the file is set aside and `on_damaged` is told.
     """
 
     path: Path
@@ -88,7 +88,7 @@ class JsonFile(Generic[Content]):
             return self.parse(fields)
         except FileNotFoundError:
             pass
-        except (ValueError, TypeError, KeyError, RecursionError):
+        except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
             names = (self._beside(f"damaged-{number}") for number in count(1))
             moved_to = self.path.rename(next(name for name in names if not name.exists()))
             self.on_damaged(DamagedFile(self.path, moved_to))
@@ -96,6 +96,7 @@ class JsonFile(Generic[Content]):
 
     def _write(self, fields: dict[str, Any]) -> None:
         draft = self._beside("new")
+        draft.touch(mode=0o600)  # what a user keeps here is private
         with draft.open("w", encoding="utf-8") as file:
             file.write(json.dumps(fields, indent=2) + "\n")
             file.flush()

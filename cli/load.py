@@ -1,0 +1,166 @@
+"""`minepot load`"""
+
+import json
+import os
+import signal
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from minepot.cli import params
+from minepot.harness.load.display import live_display, print_summary
+from minepot.harness.load.plan import CannotRun, Churn, Plan, default_processes, default_ramp_ms
+from minepot.harness.load.report import render_report
+from minepot.harness.load.result import Result
+from minepot.harness.load.run import run_load
+from minepot.harness.parallel import usable_cores
+from minepot.protocol.address import Address
+from minepot.protocol.codes import Refusal
+from minepot.protocol.durations import parse_exact_duration_ms
+from minepot.protocol.names import MAIN_ROOM
+from minepot.protocol.requests import Configure
+from minepot.protocol.runtime import raise_open_file_limit
+from minepot.protocol.settings import MIN_PLAYERS, SIZES, Settings
+from minepot.protocol.status import ConnectionFailed
+from minepot.protocol.tls import TlsError
+from minepot.server.room.setup import Setup
+
+DEFAULT_ROOMS = 10
+MOST_BOTS = 1_000_000
+MOST_PROCESSES = 256
+LONGEST_MS = 24 * 3_600_000
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+_EXACT_MS = params.parsed_by(lambda text: float(parse_exact_duration_ms(text)), "duration")
+_CHURN = params.parsed_by(Churn.parse, "rate")
+
+
+def _duration(*names: str, default: str | None = None, help: str) -> Callable[[_Command], _Command]:
+    return click.option(*names, type=params.DURATION_MS, default=default, show_default=True, help=help)
+
+
+@click.command("load")
+@click.argument("address", type=params.ADDRESS, required=False)
+@click.option(
+    "--rooms",
+    type=click.IntRange(min=1),
+    help=f"How many rooms.  [default: {DEFAULT_ROOMS}, or 1 where ADDRESS names a room]",
+)
+@click.option(
+    "--players", type=click.IntRange(min=MIN_PLAYERS), default=8, show_default=True, help="Bots in each room."
+)
+@_duration("--duration", "duration_ms", default="30s", help="How long to play after the ramp.")
+@_duration("--ramp", "ramp_ms", help="Spread the joins over this time.  [default: 1s for each 500 bots]")
+@click.option(
+    "--processes",
+    type=click.IntRange(1, MOST_PROCESSES),
+    help="Worker processes.  [default: one for each 500 bots, up to the free cores]",
+)
+@click.option(
+    "--churn",
+    type=_CHURN,
+    default="0",
+    help="Players a second (5, or 2% of all) who drop and resume, or make way for a late joiner.",
+)
+@_duration("--think", "think_ms", default="1s", help="Each bot picks at a random moment within this.")
+@_duration("--hold", "hold_ms", default="250ms", help="The rooms' hold before a reveal.")
+@_duration("--round", "round_ms", default="20s", help="The rooms' round time.")
+@_duration("--match", "match_ms", help="The rooms' match time.  [default: the size's]")
+@click.option(
+    "--size", type=click.Choice(list(SIZES), case_sensitive=False), help="The board.  [default: small]"
+)
+@click.option("--rows", type=int, help="A custom board's rows.")
+@click.option("--cols", type=int, help="A custom board's columns.")
+@click.option(
+    "--max-p99", "max_p99_ms", type=_EXACT_MS, help="Fail if the p99 from pick to picked is longer."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option(
+    "--report",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE.html",
+    help="Write a report with plots over time.",
+)
+@params.password_option
+@params.tls_ca_option
+def command(as_json: bool, report: Path | None, **options: Any) -> None:
+    """Measure the server at ADDRESS under a crowd of bots; without one, a server started for the test."""
+    if report and not (report.exists() or (report.parent.is_dir() and os.access(report.parent, os.W_OK))):
+        raise click.UsageError(f"Cannot write {report}. Name a file in a folder that you can write to.")
+    result = _run(options)
+    if as_json:
+        click.echo(json.dumps(result.to_json()))
+    else:
+        print_summary(result)
+    for line in [*(f"warning: {warning}" for warning in result.warnings), *result.failures]:
+        click.echo(f"minepot: {line}", err=True)
+    if report:
+        try:
+            report.write_text(render_report(result), encoding="utf-8")
+        except OSError as error:
+            raise click.UsageError(f"Cannot write {report}: {error.strerror}.") from None
+        click.echo(f"wrote {report}", err=True)
+    if result.interrupted:
+        raise click.Abort
+    if result.failures:
+        raise click.exceptions.Exit(1)
+
+
+def _run(options: dict[str, Any]) -> Result:
+    for name in ("SIGTERM", "SIGHUP"):  # end as after Ctrl-C, taking the child processes along
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        plan = _plan(**options)
+        with live_display() as show:
+            return run_load(plan, show)
+    except CannotRun as error:
+        raise click.ClickException(str(error)) from None
+    except ConnectionFailed as failed:
+        remedy = " Give it with --password." if failed.code == "bad_password" else ""
+        raise click.ClickException(failed.message + remedy) from None
+    except (Refusal, TlsError) as error:
+        raise click.UsageError(str(error)) from None
+
+
+def _plan(
+    address: Address | None,
+    rooms: int | None,
+    players: int,
+    ramp_ms: int | None,
+    processes: int | None,
+    churn: Churn,
+    **options: Any,
+) -> Plan:
+    room_options = {
+        name: options.pop(name) for name in ("size", "rows", "cols", "match_ms", "round_ms", "hold_ms")
+    }
+    settings = Setup(Settings()).configured(Configure(**room_options), allow_layout=False).settings
+    rooms = rooms or (1 if address and address.room != MAIN_ROOM else DEFAULT_ROOMS)
+    bots, open_files = rooms * players, raise_open_file_limit()
+    if bots > MOST_BOTS:
+        raise click.UsageError(
+            f"That is {bots:,} bots. Give --rooms and --players for at most {MOST_BOTS:,}."
+        )
+    spare_cores = max(usable_cores() - (address is None), 1)
+    plan = Plan(
+        address=address,
+        rooms=rooms,
+        players=players,
+        settings=settings,
+        ramp_ms=default_ramp_ms(bots) if ramp_ms is None else ramp_ms,
+        processes=processes or min(default_processes(bots, spare_cores, open_files), MOST_PROCESSES),
+        churn_per_s=churn.per_second(bots),
+        **options,
+    )
+    if not 0 < plan.duration_ms <= LONGEST_MS or plan.ramp_ms > LONGEST_MS:
+        raise click.UsageError("Give a --duration of 1ms to 24h, and a --ramp of at most 24h.")
+    if plan.think_ms > settings.round_ms:
+        raise click.UsageError("Bots would miss rounds. Give a --think no longer than the --round.")
+    if plan.churn_per_s > bots:
+        raise click.UsageError(f"Give a --churn of at most 100%, which is {bots:,} players a second.")
+    plan.check_open_files(open_files)
+    return plan

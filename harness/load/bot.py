@@ -1,0 +1,230 @@
+"""One connection of a load test: it plays at random, hosts when it must, and times and checks the server."""
+
+from collections.abc import Callable
+from random import Random
+
+from attrs import asdict, frozen
+from attrs.filters import exclude
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IStreamClientEndpoint
+
+from minepot.bots.bot import describe_failure
+from minepot.bots.simple import random_strategy
+from minepot.harness.load.checks import Checker
+from minepot.harness.load.meter import Meter
+from minepot.harness.load.plan import Plan
+from minepot.protocol import events, requests
+from minepot.protocol.client import Client
+from minepot.protocol.names import printable
+from minepot.protocol.runtime import Reactor
+from minepot.protocol.status import Closed, ConnectionFailed, Online, Resuming, Status
+from minepot.protocol.timer import Timer
+
+# Refusals that a correct client meets when its request crosses an event on the wire.
+RACES = {"stale_round", "no_match", "already_picked", "match_running", "not_host", "too_few_players"}
+
+
+@frozen
+class Stage:
+    """What the bots of one worker share. `endpoint` replaces the network, for tests."""
+
+    clock: Reactor
+    plan: Plan
+    meter: Meter
+    rng: Random
+    endpoint: IStreamClientEndpoint | None = None
+
+
+class LoadBot:
+    """Every time is taken from when the request was due, not from when this process got round to it."""
+
+    def __init__(self, stage: Stage, seat: int, join_due: float) -> None:
+        self.seat = seat
+        self.is_first_in_room = seat % stage.plan.players == 0
+        self._stage = stage
+        self._meter = stage.meter
+        self._now = stage.clock.seconds
+        self._pick_timer = Timer(stage.clock)
+        self._join_due: float | None = join_due
+        self._picks_due: list[float] = []  # sent and unanswered; answers come in order
+        self._reveal_due: float | None = None
+        self._last_match = 0
+        self._caught_up = False
+        self._start_sent = False
+        self._dropped = False  # by us
+        self._resting = False
+        self._leaving = False
+        self._bye_code = "lost"
+        self._client = Client(
+            stage.clock,
+            stage.plan.address_of(seat),
+            name=f"Load {seat + 1}",
+            password=stage.plan.password,
+            bot=True,
+            tls_ca=stage.plan.tls_ca,
+            on_event=lambda event: self._guarded(self._see, event),
+            on_status=self._status_changed,
+            endpoint=stage.endpoint,
+        )
+        self._view = self._client.view
+        self._checker = Checker(self._view)
+        self._client.connect().addErrback(lambda failure: failure.trap(ConnectionFailed))  # see the status
+
+    @property
+    def online(self) -> bool:
+        return isinstance(self._client.status, Online)
+
+    @property
+    def awaits_answer(self) -> bool:
+        reveal_is_late = self._reveal_due is not None and self._reveal_due < self._now()
+        return self._join_due is not None or bool(self._picks_due) or self._dropped or reveal_is_late
+
+    def drop(self) -> None:
+        self._dropped = True
+        self._client.drop()
+
+    def rest(self) -> None:
+        """Ask for nothing more."""
+        self._resting = True
+        self._pick_timer.cancel()
+
+    def give_up_waiting(self) -> None:
+        if self.awaits_answer:
+            self._meter.fail("A bot was still waiting for the server when the test ended.")
+            self._time_what_is_overdue()
+
+    def leave(self) -> Deferred[None]:
+        self.rest()
+        self._leaving = True
+        return self._client.leave()
+
+    def _guarded(self, action: Callable[..., None], *arguments: object) -> None:
+        try:
+            action(*arguments)
+        except Exception as error:
+            self._meter.fail(f"A bot raised {describe_failure(error)}")
+
+    def _see(self, event: events.Event) -> None:
+        if fault := self._checker.fault_in(event):
+            self._meter.fail(fault)
+        match event:
+            case events.Picked():
+                self._meter.counts["picks"] += self._pick_answered()
+            case events.Round():
+                self._reveal_due = self._view.reveal_at
+                self._plan_pick()
+            case events.Hold():
+                self._reveal_due = self._view.reveal_at
+            case events.Reveal():
+                self._revealed()
+            case events.Roster():
+                self._host()
+            case events.Standings():
+                self._match_ended(event)
+            case events.Error():
+                self._refused(event)
+            case events.Bye():
+                self._bye_code = event.code
+
+    def _plan_pick(self) -> None:
+        self._start_sent = False
+        if self._view.can_pick and not self._resting:
+            think_s = self._stage.rng.random() * self._stage.plan.think_ms / 1000
+            due = self._now() + think_s
+            self._pick_timer.set(think_s, lambda: self._guarded(self._pick, due))
+
+    def _pick(self, due: float) -> None:
+        if not self._view.can_pick:  # after a resume, an earlier pick may stand
+            return
+        pick = self._view.pick_request(*random_strategy(self._view, self._stage.rng))
+        if self._client.send(pick):
+            self._checker.sent(pick)
+            self._picks_due.append(due)
+            self._meter.time("lag", self._now() - due)
+
+    def _pick_answered(self) -> bool:
+        if not self._picks_due:  # a bot that resumes is told its pick again
+            return False
+        self._meter.time("pick", self._now() - self._picks_due.pop(0))
+        return True
+
+    def _revealed(self) -> None:
+        self._pick_timer.cancel()
+        self._meter.counts["rounds"] += self.is_first_in_room
+        if self._reveal_due is not None:
+            self._meter.time("reveal", self._now() - self._reveal_due)
+            self._reveal_due = None
+
+    def _match_ended(self, standings: events.Standings) -> None:
+        self._pick_timer.cancel()
+        self._reveal_due = None
+        if self.is_first_in_room and standings.match != self._last_match:  # told again on resuming
+            self._meter.counts["matches"] += 1
+        self._last_match = standings.match
+        self._host()
+
+    def _host(self) -> None:
+        """Whichever bot is host starts each match once the room is full, so workers need not talk."""
+        view, plan = self._view, self._stage.plan
+        if not view.is_host or view.phase != "lobby" or self._start_sent or self._resting:
+            return
+        if not self._caught_up:  # until then, a running match looks like a lobby
+            self._client.sync().addCallbacks(self._host_once_caught_up, lambda lost: None)
+            return
+        if view.settings != plan.settings:
+            self._client.send(requests.Configure(**asdict(plan.settings, filter=exclude("fixed"))))
+        if view.total >= plan.players:
+            self._start_sent = self._client.send(requests.Start())
+
+    def _host_once_caught_up(self, _: None) -> None:
+        self._caught_up = True
+        self._host()
+
+    def _refused(self, error: events.Error) -> None:
+        self._meter.error(printable(error.code))
+        if error.request == "pick":
+            self._pick_answered()  # or a server that stalls past the round's end would go untimed
+        elif error.request == "start":
+            self._start_sent = False
+        if error.code not in RACES:
+            self._meter.fail(printable(f"The server refused a {error.request}: {error.message}"))
+
+    def _status_changed(self, status: Status) -> None:
+        if isinstance(status, Online):
+            self._seated(status)
+            return
+        self._pick_timer.cancel()
+        self._start_sent = False
+        if self._leaving or (self._dropped and isinstance(status, Resuming)):
+            self._reveal_due = None
+            return
+        code = printable(status.code if isinstance(status, Closed) else self._bye_code)
+        self._meter.error(code)
+        if self._join_due is not None:
+            assert isinstance(status, Closed)
+            self._meter.fail(f"A bot could not join: {status.message}")
+        else:
+            self._meter.counts["lost"] += 1
+            self._meter.fail(f"A connection ended unplanned ({code}).")
+        self._time_what_is_overdue()
+
+    def _seated(self, status: Online) -> None:
+        self._bye_code, self._caught_up = "lost", False
+        if self._join_due is not None:
+            self._meter.time("join", self._now() - self._join_due)
+        elif status.afresh:
+            self._meter.fail("A bot could not get its seat back, and joined afresh.")
+        else:
+            self._meter.counts["resumes"] += 1
+        self._join_due, self._dropped = None, False
+
+    def _time_what_is_overdue(self) -> None:
+        """An answer that never comes took at least this long. Leaving it out would flatter a stall."""
+        now = self._now()
+        if self._join_due is not None:
+            self._meter.time("join", now - self._join_due)
+        if self._reveal_due is not None and self._reveal_due < now:
+            self._meter.time("reveal", now - self._reveal_due)
+        while self._pick_answered():
+            pass
+        self._join_due, self._reveal_due, self._dropped = None, None, False

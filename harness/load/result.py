@@ -1,0 +1,154 @@
+"""Adds the workers' readings up into a timeline, totals and a verdict."""
+
+from datetime import UTC, datetime
+from typing import Any, get_args
+
+from attrs import asdict, frozen
+
+from minepot.harness.load.meter import Count, Latency, Meter, Reading, Timing
+from minepot.harness.load.plan import Plan
+
+FORMAT_VERSION = 1
+
+BUSY_WORKER_PERCENT = 85
+NOTICEABLE_LAG_MS = 10
+LAG_SHARE = 0.25  # of the pick latency
+
+
+@frozen
+class ServerUse:
+    cpu_s: float  # since the last reading
+    memory_mb: float
+
+
+@frozen
+class Moment:
+    """The interval, of about a second, that ends at `at_s`."""
+
+    at_s: float
+    length_s: float
+    ramping: bool
+    connections: int
+    picks_per_s: float
+    errors: int
+    latency: dict[Timing, Latency | None]
+    worker_cpu_percent: float  # the busiest
+    server_cpu_percent: float | None
+    server_memory_mb: float | None
+
+
+class Result:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.began = datetime.now(UTC)
+        self.totals = Meter()
+        self.timeline: list[Moment] = []
+        self.interrupted = False
+
+    def add_moment(
+        self, at_s: float, ramping: bool, readings: list[Reading], server: ServerUse | None
+    ) -> None:
+        interval = Meter()
+        for reading in readings:
+            interval.add(reading)
+            self.totals.add(reading)
+        length_s = max(at_s - self.elapsed_s, 1e-3)
+        self.timeline.append(
+            Moment(
+                at_s=at_s,
+                length_s=length_s,
+                ramping=ramping,
+                connections=sum(reading.connections for reading in readings),
+                picks_per_s=interval.counts["picks"] / length_s,
+                errors=interval.errors.total(),
+                latency={timing: interval.latency(timing) for timing in get_args(Timing)},
+                worker_cpu_percent=max(reading.cpu_s for reading in readings) / length_s * 100,
+                server_cpu_percent=server.cpu_s / length_s * 100 if server else None,
+                server_memory_mb=server.memory_mb if server else None,
+            )
+        )
+
+    @property
+    def elapsed_s(self) -> float:
+        return self.timeline[-1].at_s if self.timeline else 0
+
+    @property
+    def peak_connections(self) -> int:
+        return max((moment.connections for moment in self.timeline), default=0)
+
+    @property
+    def server(self) -> dict[str, float] | None:
+        """Known only where the test started the server."""
+        if not (memory := [moment.server_memory_mb for moment in self.timeline if moment.server_memory_mb]):
+            return None
+        return {"cpu_percent": self.mean("server_cpu_percent"), "peak_memory_mb": max(memory)}
+
+    def mean(self, figure: str) -> float:
+        """Of a `Moment` field, over the time after the ramp, or over the ramp if the test got no further."""
+        moments = [moment for moment in self.timeline if not moment.ramping] or self.timeline
+        weighted = sum((getattr(moment, figure) or 0) * moment.length_s for moment in moments)
+        return weighted / sum(moment.length_s for moment in moments) if moments else 0
+
+    @property
+    def failures(self) -> list[str]:
+        found = [
+            message if times == 1 else f"{message} ({times:,} times)"
+            for message, times in self.totals.failures.most_common()
+        ]
+        pick, limit = self.totals.latency("pick"), self.plan.max_p99_ms
+        if pick and limit is not None and pick.p99_ms > limit:
+            found.append(f"Pick p99 was {pick.p99_ms:,.2f} ms, over the limit of {limit:g} ms.")
+        if not self.totals.counts["picks"] and not self.interrupted:
+            hint = "" if found else " Give a longer --duration, and rooms in which a bot is the host."
+            found.append(f"No pick was confirmed.{hint}")
+        return found
+
+    @property
+    def warnings(self) -> list[str]:
+        busy = self.mean("worker_cpu_percent")
+        lag, pick = self.totals.latency("lag"), self.totals.latency("pick")
+        if busy > BUSY_WORKER_PERCENT:
+            sign = f"a worker used {busy:.0f}% of a core"
+        elif lag and pick and lag.p99_ms > max(NOTICEABLE_LAG_MS, pick.p99_ms * LAG_SHARE):
+            sign = f"bots sent their picks {lag.p99_ms:,.0f} ms late (p99)"
+        else:
+            return []
+        remedy = "Give it more --processes and free cores, or another machine."
+        return [
+            f"The load generator is a bottleneck: {sign}, so the server may be faster than shown. {remedy}"
+        ]
+
+    @property
+    def verdict(self) -> str:
+        return "interrupted" if self.interrupted else "failed" if self.failures else "passed"
+
+    def to_json(self) -> dict[str, Any]:
+        plan = self.plan
+        pacing = ("rooms", "players", "think_ms", "ramp_ms", "duration_ms", "churn_per_s", "max_p99_ms")
+        return {
+            "version": FORMAT_VERSION,
+            "passed": self.verdict == "passed",
+            "interrupted": self.interrupted,
+            "failures": self.failures,
+            "warnings": self.warnings,
+            "began": self.began.isoformat(timespec="seconds"),
+            "elapsed_s": self.elapsed_s,
+            "plan": {
+                "address": str(plan.address) if plan.address else None,
+                **{name: getattr(plan, name) for name in pacing},
+                "processes": len(plan.shares()),
+                "settings": asdict(plan.settings),
+            },
+            "connections": self.peak_connections,
+            **{count: self.totals.counts[count] for count in get_args(Count)},
+            "picks_per_s": self.mean("picks_per_s"),
+            "latency": {timing: _as_dict(self.totals.latency(timing)) for timing in get_args(Timing)},
+            "errors": dict(self.totals.errors.most_common()),
+            "server": self.server,
+            "worker_cpu_percent": self.mean("worker_cpu_percent"),
+            "timeline": [asdict(moment) for moment in self.timeline],
+        }
+
+
+def _as_dict(latency: Latency | None) -> dict[str, float] | None:
+    return asdict(latency) if latency else None

@@ -1,0 +1,66 @@
+"""A result in words and rows, the same for the terminal and the report."""
+
+from minepot.harness.load.meter import Timing
+from minepot.harness.load.plan import Plan
+from minepot.harness.load.result import Result
+
+LATENCY_HEADINGS = ("Latency, ms", "count", "p50", "p95", "p99", "max")
+
+_TIMING_NAMES: dict[Timing, str] = {
+    "join": "join",
+    "pick": "pick to picked",
+    "reveal": "reveal lateness",
+    "lag": "generator's own lag",
+}
+
+
+def counted(number: int, one: str, several: str = "") -> str:
+    return f"{number:,} {one if number == 1 else several or one + 's'}"
+
+
+def title(plan: Plan) -> str:
+    return (
+        f"{counted(plan.rooms, 'room')} of {plan.players:,} against {plan.address or 'a server of its own'}"
+    )
+
+
+def conditions(plan: Plan) -> str:
+    settings = plan.settings
+    return (
+        f"{plan.duration_ms / 1000:g} s after a ramp of {plan.ramp_ms / 1000:g} s; "
+        f"{settings.rows}x{settings.cols} boards; picks within {plan.think_ms / 1000:g} s; "
+        f"hold {settings.hold_ms / 1000:g} s; {counted(len(plan.shares()), 'worker')}"
+    )
+
+
+def facts(result: Result) -> list[tuple[str, str]]:
+    counts, errors = result.totals.counts, result.totals.errors
+    rows = [
+        ("Connections", f"{result.peak_connections:,} of {result.plan.bots:,}; {counts['lost']:,} lost"),
+        ("Picks", f"{result.mean('picks_per_s'):,.0f} a second; {counts['picks']:,} in all"),
+        (
+            "Completed",
+            f"{counted(counts['rounds'], 'round')}; {counted(counts['matches'], 'match', 'matches')}",
+        ),
+    ]
+    if result.plan.churn_per_s:
+        drops = f"{counted(counts['drops'], 'drop')}; {counts['resumes']:,} resumed"
+        rows.append(("Churn", f"{drops}; {counted(counts['late_joins'], 'late joiner')}"))
+    rows.append(("Errors", "; ".join(f"{code} {times:,}" for code, times in errors.most_common()) or "none"))
+    if server := result.server:
+        rows.append(
+            ("Server", f"{server['cpu_percent']:.0f}% of a core; {server['peak_memory_mb']:,.0f} MB at most")
+        )
+    rows.append(("Generator", f"{result.mean('worker_cpu_percent'):.0f}% of a core in the busiest worker"))
+    return rows
+
+
+def latency_rows(result: Result) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = []
+    for timing, name in _TIMING_NAMES.items():
+        if found := result.totals.latency(timing):
+            times_ms = (found.p50_ms, found.p95_ms, found.p99_ms, found.max_ms)
+            rows.append((name, f"{found.count:,}", *(f"{ms:,.1f}" for ms in times_ms)))
+        else:
+            rows.append((name, "0", *"----"))
+    return rows

@@ -10,8 +10,8 @@ const Player = schema(
   { name: t.string(), playing: t.boolean(), delta: t.number(), score: t.number(), total: t.number() },
   "Player",
 );
-const Tally = schema({ safe: t.number(), mine: t.number() }, "Tally");
-const Picks = schema({ tallies: t.map(Tally), calls: t.map("number") }, "Picks"); // a call is cell * 2 + mine
+// A call is cell * 2 + mine. `tallies` counts each call; plain numbers cost far less than a schema for each.
+const Picks = schema({ tallies: t.map("number"), calls: t.map("number") }, "Picks");
 const State = schema(
   {
     match: t.number(),
@@ -28,7 +28,7 @@ const State = schema(
 
 export class MinesRoom extends Room {
   state = new State({ match: 0, round: 0, playing: false });
-  picks = new Map(); // client => { cell, mine }
+  picks = new Map(); // client => { cell, mine, call }
   playerCount = 0;
 
   onCreate({ patchMs }) {
@@ -71,11 +71,11 @@ export class MinesRoom extends Room {
     const cell = row * board.cols + col;
     if (!(col >= 0 && col < board.cols && board.revealed[cell] === 0)) return client.send("refused", "bad_cell");
 
-    this.picks.set(client, { cell, mine });
+    const call = cell * 2 + Number(mine);
+    this.picks.set(client, { cell, mine, call });
     const { tallies, calls } = state.picks;
-    if (!tallies.has(String(cell))) tallies.set(String(cell), new Tally({ safe: 0, mine: 0 }));
-    tallies.get(String(cell))[mine ? "mine" : "safe"]++;
-    if (client.userData.listed) calls.set(client.sessionId, cell * 2 + Number(mine));
+    tallies.set(String(call), (tallies.get(String(call)) ?? 0) + 1);
+    if (client.userData.listed) calls.set(client.sessionId, call);
     client.view.add(state.picks);
     client.send("picked", { row, col, mine });
     if (this.picks.size === this.playerCount) this.reveal();
@@ -84,17 +84,16 @@ export class MinesRoom extends Room {
   reveal() {
     const { state, board } = this;
     this.deadline.clear();
-    for (const [client, { cell, mine }] of this.picks) {
-      const alike = state.picks.tallies.get(String(cell))[mine ? "mine" : "safe"];
+    for (const [client, { cell, mine, call }] of this.picks) {
+      const alike = state.picks.tallies.get(String(call));
       const right = mine === (board.values[cell] === MINE);
       const delta = right ? Math.ceil(state.pot / alike) : -Math.ceil(state.pot / alike / 3);
       const { player } = client.userData;
       player.assign({ delta, score: player.score + delta, total: player.total + delta });
-      client.view.remove(state.picks);
     }
-    const tallies = Array.from(state.picks.tallies, ([cell, { safe, mine }]) => [Number(cell), safe, mine]);
+    const tallies = Array.from(state.picks.tallies, ([call, count]) => [Number(call), count]);
     this.broadcast("reveal", { tallies, calls: Array.from(state.picks.calls) });
-    const opened = this.show(tallies.map(([cell]) => cell));
+    const opened = this.show(tallies.map(([call]) => call >> 1));
     this.picks.clear();
     if (board.hidden) return this.openRound(opened);
     state.playing = false;
@@ -111,7 +110,7 @@ export class MinesRoom extends Room {
     const { state } = this;
     state.round++;
     state.pot = Math.max(5, Math.ceil(this.playerCount / 2));
-    state.picks = new Picks();
+    state.picks = new Picks(); // in nobody's view yet
     this.deadline = this.clock.setTimeout(() => this.reveal(), state.roundMs);
     this.tellDriver({ match: state.match, round: state.round, opened });
   }

@@ -1,0 +1,199 @@
+"""A simulated client. It has a connection to each twin, and checks each message as it arrives."""
+
+from itertools import zip_longest
+
+import orjson
+from twisted.internet.endpoints import connectProtocol
+from twisted.internet.protocol import Protocol
+
+from minepot.harness.memory_network import MemoryEndpoint
+from minepot.protocol import RoomView, decode_event, events
+from tests.simulation.ledger import points_in
+
+ANSWERS = {
+    "join": "welcome",
+    "list_rooms": "rooms",
+    "list_players": "players",
+    "rename": "you",
+    "configure": "settings",
+    "start": "match",
+    "stop": "standings",
+    "add_bot": "roster",
+    "kick": "roster",
+    "pick": "picked",
+    "leave": "bye",
+    "ping": "pong",
+}
+PICK_FIELDS = {"picked": ("row", "col", "mine"), "picks": ("tallies", "calls"), "players": ("calls",)}
+
+
+class Wire(Protocol):
+    """Collects lines, each with the time of its arrival."""
+
+    def __init__(self, world, host):
+        self.lines = []
+        self.closed = False
+        self._clock = world.clock
+        self._partial = b""
+        connectProtocol(MemoryEndpoint(world.clock, world.server, host), self)
+
+    def dataReceived(self, data):
+        *lines, self._partial = (self._partial + data).split(b"\n")
+        self.lines += [(self._clock.seconds(), line) for line in lines]
+
+    def connectionLost(self, reason):
+        self.closed = True
+
+    def take(self):
+        lines, self.lines = self.lines, []
+        return lines
+
+
+class Peer:
+    def __init__(self, number, twins, host):
+        self.number = number
+        self.wires = Wire(twins.real, host), Wire(twins.decoy, host)
+        self.connection = self.wires[0].transport.peer.protocol  # the real server's end
+        self.view = RoomView()
+        self.token = None
+        self.bye = None
+        self.hung_up = False
+        self.unsent = b""  # held back, as by a stalled network
+        self.reading = True
+        self.timely = True  # its view's clocks were not set by messages that came late
+        self.flooding = False  # it is being cut off, at a byte that may differ between the twins
+        self.unanswered = {}  # request id: the type of its answer
+        self.checked_against = None
+        self.sent_picks = set()  # passed on with the token, since a seat's pick outlives its connection
+        self._refusable = set()
+        self._last_id = 0
+        self._clock = twins.real.clock
+        self._caught_up_at = None
+        self._outcome_due = None
+
+    def __str__(self):
+        you = self.view.you
+        return f"client {self.number}" + (f" (seat {you.id} of {self.view.room})" if you else "")
+
+    @property
+    def ended(self):
+        return self.hung_up or self.wires[0].closed
+
+    @property
+    def up_to_date(self):
+        return self.reading and not (self.unsent or self.ended)
+
+    def request(self, type, **fields):
+        self._last_id += 1
+        self.unanswered[self._last_id] = ANSWERS[type]
+        self._refusable.add(self._last_id)
+        if type == "pick":
+            self.sent_picks.add(tuple(fields.values()))
+        self.write(orjson.dumps({"type": type, "id": self._last_id, **fields}) + b"\n")
+
+    def send_garbage(self, line):
+        self._last_id += 1
+        self.unanswered[self._last_id] = "error"
+        self.write(line + b"\n")
+
+    def write(self, data):
+        if self.unsent:
+            self.unsent += data
+        else:
+            for wire in self.wires:
+                wire.transport.write(data)
+
+    def hold_writes(self):
+        self.unsent += b"\r\n"  # a blank line, which a server ignores; all later writes queue behind it
+
+    def release_writes(self, size=None):
+        data, self.unsent = self.unsent[:size], self.unsent[size:] if size else b""
+        for wire in self.wires:
+            wire.transport.write(data)
+
+    def set_reading(self, reading):
+        self.reading, self._caught_up_at = reading, self._clock.seconds()
+        for wire in self.wires:
+            wire.transport.resumeProducing() if reading else wire.transport.pauseProducing()
+
+    def hang_up(self):
+        self.hung_up = True
+        for wire in self.wires:
+            wire.transport.abortConnection()
+
+    def read(self, seen):
+        """Take in what has arrived, and return it."""
+        real, decoy = self.wires
+        if not (real.lines or decoy.lines):
+            return []
+        lines, decoy_lines = real.take(), decoy.take()
+        had_pick = self.view.pick is not None
+        for at, line in lines:
+            event = decode_event(line)
+            seen[f"{event.type} {event.code}" if hasattr(event, "code") else event.type] += 1
+            self._check_answer(event)
+            self._check_points(event)
+            self.view.apply(event, at)
+            if isinstance(event, events.Round):
+                self.timely = at != self._caught_up_at
+            elif isinstance(event, events.Hold):
+                self.timely &= at != self._caught_up_at
+        self.checked_against = None
+        assert self._outcome_due is None or self.flooding or self.hung_up, f"scores: {self} got no outcome"
+        if lines != decoy_lines and not self.flooding:
+            ours, theirs = _secrets_removed(lines, had_pick), _secrets_removed(decoy_lines, had_pick)
+            for sent, otherwise in zip_longest(ours, theirs):
+                assert sent == otherwise, f"secrecy: {self} got {sent}, but with other secrets {otherwise}"
+        return lines
+
+    def _check_answer(self, event):
+        if isinstance(event, events.Error) and event.id is not None:
+            assert event.id in self._refusable, f"answers: {self} got a second or stray {event}"
+            self._refusable.remove(event.id)
+            self.unanswered.pop(event.id, None)
+            return
+        answered = [key for key, answer in self.unanswered.items() if answer == event.type]
+        for key in answered if isinstance(event, events.Roster) else answered[:1]:  # a batch answers many
+            del self.unanswered[key]
+        match event:
+            case events.Welcome():
+                self.token = event.token
+            case events.Bye():
+                self.bye = event
+            case events.Picked():
+                pick = (event.match, event.round, event.row, event.col, event.mine)
+                assert pick in self.sent_picks, f"secrecy: {self} was sent another's pick: {event}"
+            case events.Error() | events.Pong() | events.Players() | events.Rooms():
+                assert answered, f"answers: {self} did not ask for {event}"
+
+    def _check_points(self, event):
+        if isinstance(event, events.Reveal):
+            due = {player: points_in(event, *call) for player, *call in event.calls}
+            paid = {player: delta for player, delta, _, _ in event.scores}
+            assert paid == due, f"scores: {event} should pay {due}"
+            if pick := self.view.pick:
+                delta, you = points_in(event, pick.row, pick.col, pick.mine), self.view.you
+                self._outcome_due = events.Outcome(
+                    event.round, delta > 0, delta, you.score + delta, you.total + delta
+                )
+        elif isinstance(event, events.Outcome):
+            assert event == self._outcome_due, f"scores: {self} was sent {event}, not {self._outcome_due}"
+            self._outcome_due = None
+
+
+def _secrets_removed(lines, has_pick):
+    """Without what this client may know: picks while its own stands, and the solution at the end."""
+    public = []
+    for at, line in lines:
+        message = orjson.loads(line)
+        kind = message["type"]
+        has_pick = kind == "picked" or (has_pick and kind not in ("round", "standings", "welcome"))
+        if kind == "standings":
+            del message["board"]
+        elif kind == "reveal":
+            message["tallies"].sort()
+        elif has_pick:
+            for field in PICK_FIELDS.get(kind, ()):
+                message.pop(field, None)
+        public.append((at, message))
+    return public

@@ -40,7 +40,7 @@ class Bot:
         rng: Random,
         odds: RoomOdds,
         send: Callable[[Pick], object],
-        on_failure: Callable[[Exception], object],
+        on_failure: Callable[[BaseException], object],
         think_ms: int = THINK_MS,
     ) -> None:
         self._wants_odds = isinstance(strategy, WithOdds)
@@ -87,7 +87,7 @@ class Bot:
                 self._choose = self._choose()
             extra = (self._odds,) if self._wants_odds else ()
             move = self._checked(self._choose(self._view, self._rng, *extra))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             self._on_failure(error)
         else:
             self._send(self._view.pick_request(*move))
@@ -107,7 +107,7 @@ class Bot:
         return move
 
 
-def describe_failure(error: Exception) -> str:
+def describe_failure(error: BaseException) -> str:
     """One line on what a strategy did wrong, and where."""
     if isinstance(error, BadMove):
         return str(error)

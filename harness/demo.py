@@ -47,14 +47,14 @@ class Demo:
         ended: Deferred[None] = Deferred()
         timer = Timer(self._reactor)
 
-        def end(failure: Exception | None = None) -> None:
+        def end(failure: BaseException | None = None) -> None:
             if not ended.called:
                 ended.errback(failure) if failure else ended.callback(None)
 
         def on_event(event: events.Event) -> None:
             try:
                 show(spectator.view, event)
-            except Exception as error:  # such as a closed pipe, which the caller knows how to end on
+            except (Exception, SystemExit) as error:  # a closed pipe, say: it is for the caller to handle
                 end(error)
             if isinstance(event, events.Standings):
                 end()

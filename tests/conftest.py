@@ -42,6 +42,14 @@ def no_leaked_timers():
     assert not described
 
 
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """Keep tests away from the user's own preferences, best times and password."""
+    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.delenv("MINEPOT_PASSWORD", raising=False)
+    monkeypatch.delenv("MINEPOT_TLS_CA", raising=False)
+
+
 @pytest.fixture
 def world():
     return World()

@@ -98,7 +98,9 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
         raise StorageError(f"{path} is damaged: {cause}. {remedy}") from None
 
 
-def check_pages(database: sqlite3.Connection) -> None:
+def check_integrity(database: sqlite3.Connection) -> None:
+    for table in ("rooms", "seats", "phases", "rounds", "history"):
+        database.execute(f"SELECT record FROM {table} LIMIT 0")
     if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
         raise sqlite3.DatabaseError(verdict)
 

@@ -50,7 +50,7 @@ class Store:
         try:
             database.create_if_missing(folder)
             with database.reading(folder) as stored:
-                database.check_pages(stored)
+                database.check_integrity(stored)
                 self._restored = restore_rooms(stored, self._now_ms())
             self._db = database.open_for_writing(folder)
         except database.StorageError:

@@ -1,0 +1,216 @@
+"""`minepot serve` as a real process."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from urllib.request import ProxyHandler, build_opener
+
+import psutil
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+from minepot.harness.children import minepot_command, run_child, run_server
+from minepot.protocol import Address
+from tests.support.sockets import minepot, one_line_failure, wait_until
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+
+
+def metrics_url(server):
+    assert server.process.stdout.readline().startswith(b"players can join at 127.0.0.1:")
+    return server.process.stdout.readline().decode().split()[-1].removesuffix("/metrics")
+
+
+def get(url):
+    with build_opener(ProxyHandler({})).open(url) as response:
+        return response.read().decode()
+
+
+def samples(url):
+    families = text_string_to_metric_families(get(f"{url}/metrics"))
+    return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
+
+
+@posix_only
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_says_bye_exits_0_and_ends_the_odds_worker(connect, number):
+    with run_server("--round", "2s") as (server, address):
+        ann = connect(address).join(name="Ann")
+        ann.send("add_bot", strategy="expert"), ann.send("start")
+        ann.until("reveal", lambda reveal: reveal["calls"])
+        workers = psutil.Process(server.process.pid).children()
+        server.process.send_signal(number)
+        assert ann.until("bye")["code"] == "shutdown"
+        assert server.process.wait() == 0
+        assert workers and wait_until(lambda: not any(map(is_alive, workers)))
+        log = server.read_stderr()
+    assert "Ann (#1) joined" in log and "match 1 started" in log and "Traceback" not in log
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_mistakes_get_one_line(tmp_path):
+    (tmp_path / "m.toml").write_text("prot = 1")
+    with run_server("--data", tmp_path / "data") as (_, address):
+        for options, status, message in [
+            (("--port", address.port), 1, f"Port {address.port} is in use"),
+            (("--metrics-port", address.port), 1, f"Port {address.port} is in use"),
+            (("--data", tmp_path / "data"), 1, "Another server is using"),
+            (("--data", tmp_path / "m.toml"), 2, "Cannot use"),
+            (("--host", "a..b"), 1, "is not an address of this machine"),
+            (("--auto-start", 1), 2, "auto_start must be"),
+            (("--config", tmp_path / "m.toml"), 2, "m.toml: unknown key 'prot'"),
+            (("--tls-cert", "cert.pem"), 2, "--tls-key"),
+        ]:
+            assert message in one_line_failure(
+                minepot("serve", "--host", "127.0.0.1", "--port", 0, *options), status
+            )
+
+
+def test_rude_clients_leave_no_traceback_and_others_play_on(connect):
+    with run_server() as (server, address):
+        ann, bob = connect(address).join(), connect(address).join()
+        ann.send("start"), bob.until("round")
+        for rudeness, code in [(b"x" * 20_000, "too_long"), (b"\xff{[\n" * 3000, "too_fast")]:
+            rude = connect(address)
+            rude.socket.sendall(rudeness)
+            assert [message["code"] for message in iter(rude.read, None)][-1] == code
+        half_closed = connect(address)
+        half_closed.send("ping", id=1)
+        half_closed.socket.shutdown(socket.SHUT_WR)
+        assert list(iter(half_closed.read, None)) == [{"type": "pong", "id": 1}]
+        bob.pick(*bob.view.hidden_cells[0])
+        assert bob.until("picked")["round"] == 1
+        assert "Traceback" not in server.read_stderr()
+
+
+def test_a_client_that_never_reads_is_dropped(connect):
+    with run_server() as (server, address):
+        ann, deaf = connect(address).join(), connect(address).join()
+        for _ in range(300):
+            ann.send("add_bot")
+        ann.synced()
+        deaf.socket.sendall(b'{"type":"list_players","offset":0,"limit":500}\n' * 900)
+        ann.until("roster", lambda roster: not roster["players"][1]["connected"])
+        assert "too_slow" in server.read_stderr()
+
+
+@posix_only
+def test_past_the_open_file_limit_clients_are_told_server_full(connect):
+    command = [
+        "sh",
+        "-c",
+        'ulimit -n 70 && exec "$@"',
+        "-",
+        *minepot_command("serve", "--host", "127.0.0.1", "--port", 0),
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            address = Address.parse(server.stdout.readline().split()[-1])
+            assert [connect(address).join().view.total for _ in range(6)] == [1, 2, 3, 4, 5, 6]
+            assert connect(address).read()["code"] == "server_full"
+        finally:
+            server.terminate()
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="no IPv6 here")
+def test_ipv6_and_a_password_from_the_environment_that_is_never_logged(connect):
+    command = minepot_command("serve", "--host", "::1", "--port", 0, "--log-format", "json")
+    environment = {**os.environ, "MINEPOT_PASSWORD": "sesame"}
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment
+    ) as server:
+        try:
+            address = Address.parse(server.stdout.readline().split()[-1])
+            assert "needs a password" in one_line_failure(minepot("bots", address), 1)
+            assert connect(address).join(name="安", password="sesame").view.you.address == "::1"
+        finally:
+            server.terminate()
+        log = server.stderr.read()
+    entry = json.loads(log.splitlines()[0])
+    assert (entry["room"], entry["message"]) == (
+        "main",
+        "main: 安 (#1) joined from ::1",
+    ) and "sesame" not in log
+
+
+def test_metrics_and_health(connect):
+    with run_server("--metrics-port", 0) as (server, address):
+        url = metrics_url(server)
+        ann, bob = connect(address).join(room="den"), connect(address).join(room="den")
+        ann.send("start"), ann.until("round"), ann.pick(*ann.view.hidden_cells[0]), ann.synced()
+        bob.send("stop"), bob.send("leave"), list(iter(bob.read, None))
+        found = wait_until(lambda: (now := samples(url))["minepot_reactor_lag_seconds_count",] and now)
+        assert json.loads(get(f"{url}/health")) == {"status": "ok", "storage": "off"}
+    expected = {
+        ("minepot_connections",): 1,
+        ("minepot_rooms",): 2,
+        ("minepot_picks_total",): 1,
+        ("minepot_refusals_total", "not_host"): 1,
+        ("minepot_drops_total", "left"): 1,
+        ("minepot_storage_failures_total",): 0,
+    }
+    assert url.startswith("http://127.0.0.1:") and {key: found[key] for key in expected} == expected
+
+
+@linux_only
+def test_with_a_full_disk_matches_go_on_and_the_failure_is_logged_and_counted(connect, tmp_path):
+    with run_server("--data", tmp_path, "--metrics-port", 0, "--round", "100ms", "--match", "500ms") as (
+        server,
+        address,
+    ):
+        url, process = metrics_url(server), psutil.Process(server.process.pid)
+        ann, _ = connect(address).join(), connect(address).join()
+        process.rlimit(psutil.RLIMIT_FSIZE, (4096, psutil.RLIM_INFINITY))
+        ann.send("start")
+        assert ann.until("standings")["reason"] == "time"
+        assert (
+            samples(url)["minepot_storage_failures_total",] > 0 and "storage failed" in server.read_stderr()
+        )
+        assert json.loads(get(f"{url}/health"))["storage"] == "failing"
+        process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
+        wait_until(lambda: json.loads(get(f"{url}/health"))["storage"] == "ok")
+        assert len(json.loads(minepot("history", "--data", tmp_path, "--json").stdout)) == 1
+
+
+def test_history_lists_and_replays_a_real_match_while_the_server_runs(tmp_path):
+    with run_server("--data", tmp_path, "--rows", 4, "--cols", 4, "--hold", 0) as (_, address):
+        assert minepot("history", "--data", tmp_path).stdout == "No finished matches.\n"
+        with run_child(
+            "bots",
+            f"{address}/den",
+            "--count",
+            3,
+            "--name",
+            "小明 #",
+            "--think",
+            0,
+            "--start",
+            "--matches",
+            2,
+        ) as bots:
+            assert bots.process.wait() == 0
+        listed = json.loads(minepot("history", "--data", tmp_path, "--json").stdout)
+        assert [(entry["id"], entry["room"], len(entry["players"])) for entry in listed] == [
+            (1, "den", 3),
+            (2, "den", 3),
+        ]
+        best = listed[1]["players"][0]
+        assert (
+            f"{best['score']:+}  {best['name']}" in minepot("history", "--data", tmp_path, "--last", 1).stdout
+        )
+        (tmp_path / "real.match").write_text(
+            minepot("history", "--data", tmp_path, "--script", 2).stdout, "utf-8"
+        )
+    assert minepot("script", tmp_path / "real.match").returncode == 0
+    assert "No stored match" in one_line_failure(minepot("history", "--data", tmp_path, "--script", 3), 2)
+    assert "No readable" in one_line_failure(minepot("history", "--data", tmp_path / "elsewhere"), 2)

@@ -1,0 +1,116 @@
+"""The very files in deploy/, against the real HAProxy and systemd."""
+
+import json
+import os
+import shutil
+import subprocess
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import pytest
+
+from minepot.harness.children import run_server
+from minepot.protocol import Address
+from tests.support.sockets import free_port, minepot, wait_until
+
+DEPLOY = Path(__file__).parents[2] / "deploy"
+ROOMS = [f"room{number}" for number in range(16)]
+
+
+def program(name):
+    found = shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin")
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return found
+
+
+def test_the_systemd_unit_verifies():
+    result = subprocess.run(
+        [program("systemd-analyze"), "verify", DEPLOY / "minepot.service"], capture_output=True, text=True
+    )
+    assert result.returncode == 0 and "minepot" not in result.stderr
+
+
+class Shards:
+    def __init__(self, stack, folder):
+        haproxy = program("haproxy")
+        self.stack, self.folder, self.ports = stack, folder, [0, 0]
+        self.servers = [self.start(0), self.start(1)]
+        self.address = Address(port=free_port())
+        variables = {
+            f"MINEPOT_SERVER_{index + 1}": f"127.0.0.1:{port}" for index, port in enumerate(self.ports)
+        }
+        variables["MINEPOT_BIND"] = self.address.host_and_port
+        self.log = folder / "haproxy.log"
+        command = [haproxy, "-db", "-f", DEPLOY / "haproxy.cfg"]
+        proxy = subprocess.Popen(command, env=variables, stderr=stack.enter_context(self.log.open("w")))
+        stack.enter_context(proxy)
+        stack.callback(proxy.terminate)
+
+    def start(self, index):
+        options = ("--proxy-protocol", "--data", self.folder / str(index), "--hold", 0, "--round", "10m")
+        server, address = self.stack.enter_context(run_server(*options, port=self.ports[index]))
+        self.ports[index] = address.port
+        return server
+
+    def rooms_on(self, index, rooms):
+        log = self.servers[index].read_stderr()
+        return [room for room in rooms if f" {room}: " in log]
+
+
+@pytest.fixture
+def shards(tmp_path, connect):
+    def answers():
+        with suppress(ConnectionRefusedError):
+            return connect(shards.address)
+
+    with ExitStack() as stack:
+        shards = Shards(stack, tmp_path)
+        wait_until(answers).close()
+        yield shards
+
+
+def test_a_rooms_players_meet_however_they_write_their_first_line(shards, connect):
+    for room in [*ROOMS, "main"]:
+        connect(shards.address).join(room=room)
+        connect(shards.address).join(name='"room":"x"', room=room.upper())
+        split = connect(shards.address, source="127.0.0.9")
+        line = json.dumps({"extra": {"room": "x"}, "room": room, "version": 1, "type": "join"}).encode()
+        for part in (b"\r\n", line[:25], line[25:] + b'\r\n{"type":"ping","room":"x"}\n'):
+            split.socket.sendall(part)
+        split.until("pong")
+        assert (split.view.total, split.view.you.address) == (3, "127.0.0.9")
+    assert [connect(shards.address).join(**fields).view.total for fields in ({}, {"room": None})] == [4, 5]
+    assert 0 < len(shards.rooms_on(0, ROOMS)) == len(ROOMS) - len(shards.rooms_on(1, ROOMS)) < len(ROOMS)
+
+
+def test_unchanged_bots_and_load_tests_work_through_it(shards):
+    bots = minepot("bots", f"{shards.address}/den", "--count", 3, "--think", 0, "--start", "--matches", 1)
+    assert (bots.returncode, bots.stderr) == (0, "")
+    load = minepot("load", shards.address, "--rooms", 6, "--players", 3, "--duration", "3s", "--processes", 1)
+    assert load.returncode == 0, load.stdout + load.stderr
+
+
+def test_a_dead_servers_rooms_wait_for_it_and_none_is_split(shards, connect):
+    hosts = {room: connect(shards.address).join(room=room) for room in ROOMS}
+    for host in hosts.values():
+        host.send("add_bot"), host.send("start"), host.until("round")
+    lost, alive = shards.rooms_on(0, ROOMS), shards.rooms_on(1, ROOMS)
+    shards.servers[0].process.kill()
+    wait_until(lambda: "is DOWN" in shards.log.read_text())
+
+    survivor = hosts[alive[0]]
+    survivor.pick(*survivor.view.hidden_cells[0])
+    assert survivor.until("outcome")["round"] == 1
+    for room in lost:
+        waiting = connect(shards.address)
+        waiting.send("join", version=1, room=room, token=hosts[room].token)
+        assert waiting.read() is None
+    opened_meanwhile = [connect(shards.address).join(room=f"new-{room}").view.room for room in ROOMS]
+
+    shards.start(0)
+    wait_until(lambda: "is UP" in shards.log.read_text())
+    for room in lost:
+        back = connect(shards.address).join(room=room, token=hosts[room].token).synced()
+        assert (back.round, back.board) == (1, hosts[room].view.board)
+    assert {connect(shards.address).join(room=room).view.total for room in opened_meanwhile} == {2}

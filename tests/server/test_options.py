@@ -1,0 +1,94 @@
+import re
+from pathlib import Path
+
+import pytest
+from attrs import fields_dict
+
+from minepot.cli.serve import command
+from minepot.protocol import Settings
+from minepot.server.config import Limits, ServerConfig
+from minepot.server.options import Options, OptionsError, load_options
+
+EXAMPLE = Path(__file__).parents[2] / "deploy" / "minepot.toml"
+FILE = 'port = 1\nsize = "large"\nmines = 9\nround = "5s"\nhold = 0.5\ndata = "here"\npassword = "密码"\n[limits]\nrooms = 7\n'
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, **flags):
+        (tmp_path / "m.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_options(tmp_path / "m.toml", flags)
+
+    return load
+
+
+def test_without_options_it_is_the_default_server():
+    assert load_options(None, {}) == (Options(), ServerConfig())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        FILE,
+        "\ufeff" + FILE.replace("\n", "\r\n\r\n"),
+        FILE.replace(" = ", "\t=\t"),
+        FILE.replace("size", "Size").replace("large", "LARGE").replace("limits", "Limits"),
+    ],
+)
+def test_a_file_as_people_save_it(load, tmp_path, content):
+    options, config = load(content)
+    assert (options.port, options.data) == (1, tmp_path / "here")
+    settings = Settings(20, 20, 9, match_ms=540_000, round_ms=5000, hold_ms=500)
+    assert config == ServerConfig(password="密码", settings=settings, limits=Limits(rooms=7))
+
+
+def test_flags_win(load):
+    options, config = load(FILE, port=0, size="small", password="", max_connections=3)
+    assert (options.port, config.password, config.limits) == (0, "", Limits(rooms=7, connections=3))
+    assert config.settings == Settings(round_ms=5000, hold_ms=500)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("prot = 1", "unknown key 'prot'. Did you mean port?"),
+        ("[limits]\nroms = 1", "'limits.roms'. Did you mean rooms?"),
+        ("[limits]\nport = 1", "Move it above [limits]"),
+        ("auto-start = 2\nauto_start = 3", "auto_start is set twice"),
+        ('port = "80"', "port: expected an integer"),
+        ("port = true", "port: expected an integer"),
+        ("port = 70000", "port must be 0 to 65,535"),
+        ("password = 123456", "password: expected a string"),
+        ('round = "soon"', "round: 'soon' is not a duration"),
+        ("round = 0", "round, in milliseconds, must be 50 to"),
+        ("round = 5s", "not valid TOML"),
+        ('size = "huge"', "size must be one of"),
+        ('log_format = "xml"', "log_format: expected text or json"),
+        ("data = 5", "data: expected a string"),
+        ("limits = 5", "limits: expected"),
+        ("[limits]\nrooms = 0", "rooms must be at least 1"),
+        ("version = 2\nnew_key = 1", "version is 2"),
+        ("port = 1".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_mistake_is_named_with_the_file(load, content, message):
+    with pytest.raises(OptionsError, match=r"m\.toml: ") as caught:
+        load(content)
+    assert message in str(caught.value) and "123456" not in str(caught.value)
+
+
+def test_every_flag_is_a_key():
+    assert {option.name for option in command.params} - {"config"} == set(fields_dict(Options)) - {
+        "version",
+        "limits",
+    }
+
+
+def test_the_example_loads_names_every_key_and_states_the_true_defaults(load):
+    text = EXAMPLE.read_text()
+    _, config = load(text)
+    assert (config.settings.rows, config.settings.auto_start) == (16, 2)
+    named = set(re.findall(r"^(?:# )?(\w+) = ", text, re.MULTILINE))
+    assert named | {"limits"} == {*fields_dict(Options), *fields_dict(Limits)}
+    assert load(re.sub(r"^# (\w+ = (?!.*example))", r"\1", text, flags=re.MULTILINE))[1] == config
+    assert load(re.sub(r"^# (\w+ = )", r"\1", text, flags=re.MULTILINE))[1].settings.mines == 200

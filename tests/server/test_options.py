@@ -10,7 +10,16 @@ from minepot.server.config import Limits, ServerConfig
 from minepot.server.options import Options, OptionsError, load_options
 
 EXAMPLE = Path(__file__).parents[2] / "deploy" / "minepot.toml"
-FILE = 'port = 1\nsize = "large"\nmines = 9\nround = "5s"\nhold = 0.5\ndata = "here"\npassword = "密码"\n[limits]\nrooms = 7\n'
+FILE = """port = 1
+size = "large"
+mines = 9
+round = "5s"
+hold = 0.5
+data = "here"
+password = "密码"
+[limits]
+rooms = 7
+"""
 
 
 @pytest.fixture

@@ -11,7 +11,8 @@ from tests.support.memory import LAYOUT, MINE, World
 
 PICK = {"match": 1, "round": 1, "row": 1, "col": 1, "mine": True}
 
-# Who asks, what, and the code. `main` has a running match; `den` is a locked lobby with one player and a spectator.
+# Who asks, what, and the code. `main` has a running match;
+# `den` is a locked lobby with one player and a spectator.
 CASES = [
     ("stranger", "dance", {}, "bad_message"),
     ("stranger", "pick", {"row": 1}, "bad_message"),

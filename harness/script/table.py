@@ -39,7 +39,7 @@ class Table:
         self._stage = MemoryStage(seed)
         self._runner = Runner(self._stage, transcript)
         self._odds = RoomOdds(InlineOdds())
-        self._bot_errors: list[Exception] = []
+        self._bot_errors: list[BaseException] = []
 
     def run(self, script: str) -> None:
         """Act the steps in `script`, going on from where the last ones stopped."""
@@ -49,6 +49,9 @@ class Table:
     def add_bot(self, name: str, strategy: Strategy | str) -> None:
         """Join a client that picks by itself as time passes. What its strategy raises, the step raises."""
         strategy = load_strategy(strategy) if isinstance(strategy, str) else strategy
+        self._add_bot(name, strategy, self._bot_errors.append)
+
+    def _add_bot(self, name: str, strategy: Strategy, on_failure: Callable[[BaseException], object]) -> None:
         self._act([Step(_INLINE, 1, f"{quoted(name)} joins as bot", steps.Join(bot=True), (name,))])
         actor = self._runner.cast.actors[name]
         actor.bot = Bot(
@@ -58,7 +61,7 @@ class Table:
             rng=Random(f"{self._stage.seed}/client {actor.seat_id}"),
             odds=self._odds,
             send=actor.send,
-            on_failure=self._bot_errors.append,
+            on_failure=on_failure,
         )
 
     def play_match(self) -> Standings:
@@ -70,9 +73,9 @@ class Table:
         view = self.view(host.name)
         if view.phase == "lobby":
             self.run(f"{json.dumps(host.name, ensure_ascii=False)} starts")
-        while view.standings is None and host.seated:
-            seconds = min(view.reveal_at - self._stage.clock.seconds(), view.settings.hold_ms / 1000 or 1)
-            self._act([Step(_INLINE, 1, f"wait {seconds:g}s", steps.Wait(max(seconds, 0.001)))])
+        while view.standings is None and not self._bot_errors:
+            self._stage.clock.advance(1)  # well short of the pause before an automatic start
+        self.run("wait 0")  # raises what a strategy did
         assert view.standings
         return view.standings
 

@@ -1,0 +1,47 @@
+"""`minepot play`: the window."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from minepot.cli import params
+from minepot.protocol.address import Address
+from minepot.protocol.codes import Refusal
+from minepot.protocol.names import clean_nickname
+
+_LANGUAGES: dict[str, Any] = {"en": "en", "zh": "zh", "cn": "zh", "auto": "auto"}
+
+
+@click.command("play")
+@click.argument("address", type=params.ADDRESS, required=False)
+@click.option("--name", type=params.TEXT, help="Your nickname. It is remembered.")
+@click.option(
+    "--language",
+    type=click.Choice(_LANGUAGES, case_sensitive=False),
+    help="English, Chinese or the system's. It is remembered.",
+)
+@params.password_option
+@params.tls_ca_option
+def command(
+    address: Address | None, name: str | None, language: str | None, password: str | None, tls_ca: Path | None
+) -> None:
+    """Play in a window, alone or in a room. With an ADDRESS, join it at once."""
+    try:
+        name = None if name is None else clean_nickname(name)
+    except Refusal as refusal:
+        raise click.BadParameter(refusal.message, param_hint="--name") from None
+    try:
+        from minepot.client.tk import launch  # here, so that every other command works without tkinter
+    except ImportError as error:
+        if "tkinter" not in f"{error.name} {error}" and "libtk" not in str(error):
+            raise
+        raise click.ClickException(
+            "This Python has no tkinter. Install it (apt install python3-tk, dnf install python3-tkinter or "
+            "brew install python-tk), or play in this terminal with minepot solo."
+        ) from None
+    options = launch.Options(language=_LANGUAGES.get(language or ""), tls_ca=tls_ca)
+    try:
+        launch.run(options, address, name, password)
+    except launch.NoWindowError as error:
+        raise click.ClickException(str(error)) from None

@@ -1,0 +1,35 @@
+"""How other threads reach the interface's thread."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from queue import SimpleQueue
+from typing import ParamSpec
+
+BACKLOG = 10_000  # a room of any size sends a few dozen events a second
+_TURN_S = 0.015  # then the interface gets to paint
+
+Arguments = ParamSpec("Arguments")
+
+
+class Mailbox:
+    def __init__(self) -> None:
+        self._letters: SimpleQueue[Callable[[], object]] = SimpleQueue()
+
+    @property
+    def full(self) -> bool:
+        """A sender that could go on for ever must stop while this is true."""
+        return self._letters.qsize() >= BACKLOG
+
+    def post(
+        self, action: Callable[Arguments, object], *args: Arguments.args, **kw: Arguments.kwargs
+    ) -> None:
+        """From any thread."""
+        self._letters.put(partial(action, *args, **kw))
+
+    def deliver(self) -> bool:
+        """Run what was posted, in order and for one short turn at most. True if there was anything."""
+        had_mail, deadline = not self._letters.empty(), time.monotonic() + _TURN_S
+        while not self._letters.empty() and time.monotonic() < deadline:
+            self._letters.get()()
+        return had_mail

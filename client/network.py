@@ -1,0 +1,58 @@
+"""The reactor, on a thread of its own: whatever the interface does, pings go on and a hosted room runs."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet.defer import Deferred, DeferredList, maybeDeferred
+from twisted.python.failure import Failure
+
+from minepot.client.mailbox import Mailbox
+from minepot.protocol import Closed, ConnectionFailed
+from minepot.protocol.runtime import Reactor
+from minepot.protocol.tls import TlsError
+
+_STOP_TIMEOUT_S = 5
+
+
+class Network:
+    """Call it from the interface's thread. The work that it is handed runs on the reactor's."""
+
+    def __init__(self, reactor: Reactor, mailbox: Mailbox) -> None:
+        self.reactor = reactor
+        self.mailbox = mailbox
+        self._farewells: set[Deferred[Any]] = set()
+        self._thread = threading.Thread(target=reactor.run, args=(False,), name="reactor", daemon=True)
+        self._thread.start()
+
+    def call(self, work: Callable[[], object]) -> None:
+        self.reactor.callFromThread(work)
+
+    def attempt(
+        self, work: Callable[[], Any], done: Callable[[Any], object], failed: Callable[[Closed], object]
+    ) -> None:
+        """Run `work`, which may return a Deferred. Then `done` or `failed` runs on the interface's thread."""
+
+        def explain(failure: Failure) -> None:
+            error = failure.value
+            failure.trap(ConnectionFailed, TlsError)
+            code = error.code if isinstance(error, ConnectionFailed) else "tls_setup"
+            self.mailbox.post(failed, Closed(code, str(error)))
+
+        self.call(
+            lambda: maybeDeferred(work).addCallbacks(lambda result: self.mailbox.post(done, result), explain)
+        )
+
+    def wind_up(self, work: Callable[[], Any]) -> None:
+        """Run `work`, and let `stop` wait for it."""
+
+        def start() -> None:
+            farewell: Deferred[Any] = maybeDeferred(work)
+            self._farewells.add(farewell)
+            farewell.addCallback(lambda _: self._farewells.discard(farewell))
+
+        self.call(start)
+
+    def stop(self) -> None:
+        self.call(lambda: DeferredList(list(self._farewells)).addCallback(lambda _: self.reactor.stop()))
+        self._thread.join(_STOP_TIMEOUT_S)

@@ -1,0 +1,1 @@
+"""The window that `minepot play` opens. Start reading at `app`."""

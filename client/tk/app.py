@@ -1,0 +1,180 @@
+"""The window: its pages, and the loop that keeps them up to date.
+
+Pages hold no state that matters. Each reads a session or a draft in `refresh`, which runs after any input
+or news and ten times a second. So a new language or theme just builds the pages again.
+"""
+
+import time
+import tkinter as tk
+from collections.abc import Callable
+from pathlib import Path
+
+from attrs import frozen
+
+from minepot.client.mailbox import Mailbox
+from minepot.client.network import Network
+from minepot.client.preferences import LanguageSetting, PreferenceStore
+from minepot.client.solo_session import SoloSession
+from minepot.client.tk.language import speak
+from minepot.client.tk.look import icons
+from minepot.client.tk.look.look import Look
+from minepot.client.tk.look.theme import use_theme
+from minepot.client.tk.pages.page import Page, Toast, Tone
+from minepot.client.tk.pages.start import StartPage
+from minepot.client.tk.room.visit import Visit
+from minepot.client.tk.wording import file_trouble
+from minepot.client.user_files import DamagedFile
+from minepot.client.worker import Worker
+from minepot.protocol.address import DEFAULT_PORT
+from minepot.protocol.runtime import Reactor
+
+SMALLEST_SIZE = (760, 540)
+USUAL_SIZE = (1040, 720)
+_POLL_MS = 15
+_REFRESH_S = 0.1
+
+PageMaker = Callable[["App"], Page]
+
+
+@frozen(kw_only=True)
+class Options:
+    language: LanguageSetting | None = None
+    tls_ca: Path | None = None
+    listen_host: str | None = None  # for Create Room; None is every interface
+    listen_port: int = DEFAULT_PORT
+
+
+class App(tk.Tk):
+    """Runs `reactor` on a thread until `close`."""
+
+    def __init__(self, reactor: Reactor, options: Options) -> None:
+        super().__init__(className="Minepot")
+        self.options = options
+        self.look = Look(self)
+        self.mailbox = Mailbox()
+        self.network = Network(reactor, self.mailbox)
+        self.worker = Worker(on_done=lambda: self.mailbox.post(lambda: None))
+        self.preferences = PreferenceStore(lambda trouble: self.mailbox.post(self.report_file, trouble))
+        self.solo: SoloSession | None = None
+        self.visit: Visit | None = None
+        self.toast: Toast | None = None
+        self.closed = False
+        self._stack: list[tuple[PageMaker, Page]] = []  # a page, and at most one dialog over it
+        self._refreshed_at = 0.0
+        if options.language:
+            self.preferences.change(language=options.language)
+        self._set_up_window()
+        self._restyle()
+        self.go_home()
+        self._next_poll = self.after(_POLL_MS, self._poll)
+
+    # Pages
+
+    @property
+    def page(self) -> Page:
+        return self._stack[-1][1]
+
+    def go(self, make: PageMaker) -> None:
+        self._replace_from(0, make)
+
+    def go_home(self) -> None:
+        self.go(StartPage)
+
+    def open_dialog(self, make: PageMaker) -> None:
+        self._replace_from(1, make)
+
+    def close_dialog(self) -> None:
+        if len(self._stack) > 1:
+            self._replace_from(1)
+
+    def _replace_from(self, depth: int, *makers: PageMaker) -> None:
+        for _make, page in self._stack:
+            page.pack_forget()
+        for _make, page in self._stack[depth:]:
+            page.destroy()
+        self._stack[depth:] = [(make, make(self)) for make in makers]
+        self.page.pack(fill="both", expand=True)
+        self.refresh()
+        self.page.take_focus()
+
+    # Keeping up to date
+
+    def refresh(self) -> None:
+        self._refreshed_at = now_s = time.monotonic()
+        if self.toast and now_s > self.toast.until_s:
+            self.toast = None
+        if not self.closed:
+            self.page.refresh(now_s)
+            self.page.show_toast(self.toast)
+
+    def say(self, text: str, tone: Tone = "plain", seconds: float = 3.5) -> None:
+        self.toast = Toast(text, tone, time.monotonic() + seconds)
+
+    def report_file(self, trouble: DamagedFile | OSError) -> None:
+        self.say(file_trouble(trouble), "bad", seconds=8)
+
+    def _poll(self) -> None:
+        self._next_poll = self.after(_POLL_MS, self._poll)
+        if self.mailbox.deliver() or time.monotonic() - self._refreshed_at >= _REFRESH_S:
+            self.refresh()
+
+    # Language and theme
+
+    def switch_language(self) -> None:
+        self.preferences.change(language="en" if self.language == "zh" else "zh")
+        self._restyle()
+
+    def switch_theme(self) -> None:
+        self.preferences.change(theme="light" if self.preferences.current.theme == "dark" else "dark")
+        self._restyle()
+
+    def _restyle(self) -> None:
+        self.language = speak(self.preferences.current.language, self)
+        self.toast = None
+        self.look.use_fonts_for(self.language)
+        use_theme(self, self.look, self.preferences.current.theme)
+        if self._stack:
+            self._replace_from(0, *(make for make, _page in self._stack))
+
+    # The window itself
+
+    def _set_up_window(self) -> None:
+        def on_this_screen(width: int, height: int) -> tuple[int, int]:
+            widest, tallest = self.winfo_screenwidth(), int(self.winfo_screenheight() * 0.9)
+            return min(self.look.px(width), widest), min(self.look.px(height), tallest)
+
+        self.title("Minepot")
+        self.iconphoto(True, self.look.icon(icons.logo, size=64))
+        self.minsize(*on_this_screen(*SMALLEST_SIZE))
+        self.geometry("{}x{}".format(*on_this_screen(*USUAL_SIZE)))
+        self.protocol("WM_DELETE_WINDOW", self.ask_to_close)
+        self.createcommand("::tk::mac::Quit", self.ask_to_close)
+        for sequence in ("<ButtonPress>", "<ButtonRelease>", "<KeyPress>"):
+            self.bind(sequence, self._after_input)
+        # A clicked button leaves the keyboard with the board.
+        self.bind_class("TButton", "<ButtonPress-1>", "%W instate !disabled {%W state pressed}")
+        self.bind_class("TButton", "<Return>", "%W invoke")
+
+    def _after_input(self, event: "tk.Event[tk.Misc]") -> None:
+        if event.type == tk.EventType.ButtonPress:
+            self.page.pressed(event.widget)
+        elif event.keysym == "Escape":
+            self.page.escape()
+        self.refresh()
+
+    def ask_to_close(self) -> None:
+        if self.visit:
+            self.visit.ask_to_leave(then=self.close)
+        else:
+            self.close()
+
+    def close(self) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        self.after_cancel(self._next_poll)
+        if self.visit:
+            self.visit.end()
+        self.destroy()
+        self.worker.close()
+        self.network.stop()

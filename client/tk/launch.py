@@ -1,0 +1,55 @@
+"""Opens the window and runs it until it is closed."""
+
+import ctypes
+import signal
+import sys
+import tkinter as tk
+from contextlib import suppress
+
+from minepot.client.tk.app import App, Options
+from minepot.client.tk.pages.arrival import arrive
+from minepot.protocol import Address, get_reactor
+
+__all__ = ["NoWindowError", "Options", "run"]
+
+
+class NoWindowError(Exception):
+    """The message names the cause and the remedy."""
+
+
+def run(options: Options, address: Address | None, name: str | None, password: str | None) -> None:
+    """Raises `KeyboardInterrupt` after Ctrl-C, once the seat is given up and any hosted room is closed."""
+    app = _open_window(options)
+    signals: list[int] = []
+
+    def on_signal(number: int, frame: object) -> None:
+        signals.append(number)
+        app.quit()  # raised in the middle of a Tk callback, an exception would only be printed
+
+    signal.signal(signal.SIGINT, on_signal)
+    signal.signal(signal.SIGTERM, on_signal)
+    try:
+        if name:
+            app.preferences.take_name(name)
+        arrive(app, address, password)
+        if not signals:
+            app.mainloop()
+    finally:
+        app.close()
+    if signal.SIGINT in signals:
+        raise KeyboardInterrupt
+
+
+def _open_window(options: Options) -> App:
+    if sys.platform == "win32":
+        with suppress(AttributeError, OSError):
+            ctypes.windll.shcore.SetProcessDpiAwareness(1)  # or Windows stretches the window into a blur
+    try:
+        return App(get_reactor(), options)
+    except tk.TclError as error:
+        cause = str(error).strip().partition("\n")[0]
+        if "display" in cause.lower():
+            remedy = "Run it on a desktop, or play in this terminal with minepot solo."
+        else:
+            remedy = "Install Python again with Tcl/Tk, or point TCL_LIBRARY and TK_LIBRARY at their files."
+        raise NoWindowError(f"Cannot open a window ({cause}). {remedy}") from None

@@ -1,0 +1,86 @@
+"""What one cell of a board looks like."""
+
+from typing import Literal, NamedTuple
+
+from minepot.client.tk.look import icons
+from minepot.client.tk.look.palette import GOLD, GREEN, INK, RED, WHITE, Palette, mix
+from minepot.client.tk.look.pen import GRID, Pen
+from minepot.engine.board import HIDDEN, MINE
+from minepot.engine.position import FLAG
+from minepot.engine.solo import EXPLODED, WRONG_FLAG
+
+Mark = Literal["hover", "pressed", "fresh", "chosen", "called mine", "called safe", None]
+
+_COVERED = (HIDDEN, FLAG, WRONG_FLAG)
+_FACE = (0.7, 0.7, 23.3, 23.3)
+_RADIUS = 3.6
+
+
+class Tile(NamedTuple):
+    symbol: str
+    mark: Mark = None
+    tally: tuple[int, int] = (0, 0)  # not a mine, mine
+    cursor: bool = False
+
+
+def draw_tile(tile: Tile, size: int, palette: Palette) -> Pen:
+    pen = Pen(size, size, size / GRID, palette.backdrop)
+    fill = _fill(tile, palette)
+    if tile.symbol in _COVERED and tile.mark != "pressed":
+        pen.plate(mix(fill, INK, 0.3), _FACE, _RADIUS)
+        pen.plate(fill, (*_FACE[:3], 21.9), _RADIUS)
+    else:
+        pen.plate(fill, _FACE, _RADIUS)
+    if tile.cursor or tile.mark in ("fresh", "chosen"):
+        pen.plate(None, _FACE, _RADIUS, palette.text if tile.cursor else GOLD, 1.4)
+    _draw_face(pen, tile, palette)
+    safe_calls, mine_calls = tile.tally
+    if safe_calls:
+        _draw_count(pen, safe_calls, GREEN, size, top_left=True)
+    if mine_calls:
+        _draw_count(pen, mine_calls, RED, size, top_left=False)
+    return pen
+
+
+def _fill(tile: Tile, palette: Palette) -> str:
+    if tile.symbol == EXPLODED:
+        return RED
+    if tile.symbol == WRONG_FLAG:
+        return mix(WHITE, RED, 0.2)
+    plain = palette.hidden_tile if tile.symbol in _COVERED else palette.open_tile
+    match tile.mark:
+        case "called mine" | "called safe":
+            return GOLD
+        case "fresh":
+            return mix(plain, GOLD, 0.3)
+        case "pressed" if tile.symbol == HIDDEN:
+            return mix(plain, palette.open_tile, 0.6)
+        case "hover" | "chosen" if tile.symbol in _COVERED:
+            return mix(plain, WHITE, 0.22)
+    return mix(plain, RED, 0.16) if tile.symbol == MINE else plain
+
+
+def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
+    symbol = tile.symbol
+    if symbol in "12345678":
+        pen.digits(palette.numbers[int(symbol) - 1], 12, 12, symbol, 14)
+    elif tile.mark in ("called mine", "called safe"):
+        with pen.inset(12, 11.5, 13):
+            (icons.mine if tile.mark == "called mine" else icons.tick)(pen, INK)
+    with pen.inset(12, 11.4 if symbol in _COVERED else 12, 16):
+        if symbol in (MINE, EXPLODED):
+            icons.mine(pen, palette.text if symbol == MINE else WHITE)
+        elif symbol in (FLAG, WRONG_FLAG):
+            icons.flag(pen, INK if symbol == WRONG_FLAG else palette.flag)
+    if symbol == WRONG_FLAG:
+        with pen.inset(12, 11.4, 28):
+            icons.cross(pen, RED)
+
+
+def _draw_count(pen: Pen, count: int, colour: str, tile_pixels: int, *, top_left: bool) -> None:
+    text = str(count) if count < 1000 else f"{count // 1000}k"
+    height = 10 if tile_pixels >= 40 else 12.5
+    width = height * (0.55 + 0.45 * len(text))
+    left, top = (0, 0) if top_left else (GRID - width, GRID - height)
+    pen.plate(colour, (left, top, left + width, top + height), height / 2, WHITE, 0.5)
+    pen.digits(WHITE, left + width / 2, top + height / 2, text, height * 0.72)

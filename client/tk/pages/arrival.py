@@ -1,0 +1,64 @@
+"""What the window does as it opens: offers back a seat that was left behind, or joins a given address."""
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+from minepot.client.saved_seats import SavedSeat, take_abandoned_seat
+from minepot.client.tk.language import _
+from minepot.client.tk.pages.join import JoinPage
+from minepot.client.tk.pages.join_draft import JoinDraft
+from minepot.client.tk.pages.page import Page
+from minepot.client.tk.widgets.controls import Button, Command, label, paragraph
+from minepot.client.tk.wording import displayable
+from minepot.protocol import Address
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+
+def arrive(app: "App", address: Address | None, password: str | None) -> None:
+    def start_afresh() -> None:
+        if address:
+            _show(app, JoinDraft(app, str(address), password)).join()
+        else:
+            app.go_home()
+
+    if found := take_abandoned_seat(address):
+        claim, seat = found
+
+        def take_back() -> None:
+            draft = JoinDraft(app, str(seat.address), password)
+            draft.spectator, draft.typed["name"] = seat.spectator, draft.typed["name"] or seat.name
+            _show(app, draft).join(seat.token, claim)
+
+        def decline() -> None:
+            with suppress(OSError):
+                claim.forget()
+            start_afresh()
+
+        app.go(lambda app: SeatOffer(app, seat, take_back, decline))
+    elif address:
+        start_afresh()
+
+
+def _show(app: "App", draft: JoinDraft) -> JoinDraft:
+    app.go(partial(JoinPage, draft=draft))
+    return draft
+
+
+class SeatOffer(Page):
+    def __init__(self, app: "App", seat: SavedSeat, take_back: Command, decline: Command) -> None:
+        super().__init__(app, "Minepot")
+        panel = self.centred_card(360)
+        label(panel, _("Welcome back"), "Heading").grid(sticky="w")
+        text = _("Minepot closed while you were {name} at {address}. Your seat and score may still be there.")
+        paragraph(panel, displayable(text.format(name=seat.name, address=seat.address))).grid(
+            sticky="ew", pady=self.px(12)
+        )
+        self._accept = Button(panel, _("Take My Seat Back"), take_back, style="Accent")
+        self._accept.grid(sticky="ew", ipady=self.px(4), pady=self.px(8))
+        Button(panel, _("No, Thanks"), decline).grid(sticky="ew", ipady=self.px(4))
+
+    def take_focus(self) -> None:
+        self._accept.focus_set()

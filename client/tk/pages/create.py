@@ -1,0 +1,78 @@
+"""Create Room."""
+
+from typing import TYPE_CHECKING
+
+from attrs import Factory, define
+
+from minepot.client.hosting import HostedRoom
+from minepot.client.room_session import Ticket
+from minepot.client.tk.language import _
+from minepot.client.tk.pages.page import Page, Toast
+from minepot.client.tk.room.visit import Visit
+from minepot.client.tk.widgets.controls import Button, paragraph
+from minepot.client.tk.widgets.form import Form
+from minepot.client.tk.wording import explain
+from minepot.protocol import Closed
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+
+@define
+class _Draft:
+    typed: dict[str, str] = Factory(dict)
+    busy: bool = False
+    abandoned: bool = False
+    failure: Closed | None = None
+
+
+def open_create_page(app: "App") -> None:
+    draft = _Draft({"name": app.preferences.current.name, "password": ""})
+    app.go(lambda app: CreatePage(app, draft))
+
+
+class CreatePage(Page):
+    def __init__(self, app: "App", draft: _Draft) -> None:
+        super().__init__(app, _("Create Room"), back=self.escape)
+        self._draft = draft
+        self.form = Form(draft.typed, self._create)
+        panel = self.centred_card(360)
+        about = _("The room runs on this computer while you are in it. Others join by the address it shows.")
+        paragraph(panel, about).grid(sticky="ew")
+        self.form.field(panel, "name", _("Nickname")).grid(sticky="ew", pady=self.px(14))
+        self.form.field(panel, "password", _("Password (optional)")).grid(sticky="ew")
+        self._create_button = Button(panel, _("Create Room"), self._create, style="Accent")
+        self._create_button.grid(sticky="ew", pady=(self.px(20), 0), ipady=self.px(4))
+
+    def take_focus(self) -> None:
+        self.form.boxes["name"].focus_set()
+
+    def escape(self) -> None:
+        self._draft.abandoned = True
+        if self.app.visit:
+            self.app.visit.end()
+        self.app.go_home()
+
+    def refresh(self, now_s: float) -> None:
+        failure = self._draft.failure
+        self._create_button.enable(not self._draft.busy)
+        self.prompt = Toast(explain(failure.code, failure.message), "bad") if failure else None
+
+    def _create(self) -> None:
+        app, draft = self.app, self._draft
+        if draft.busy:
+            return
+        draft.busy, draft.failure = True, None
+        name, password = app.preferences.take_name(draft.typed["name"]), draft.typed["password"] or None
+
+        def failed(failure: Closed) -> None:
+            draft.busy, draft.failure = False, failure
+
+        def opened(room: HostedRoom) -> None:
+            if draft.abandoned:
+                app.network.wind_up(room.stop)
+            else:
+                Visit(app, Ticket(room.own_address, name, password), failed, hosted=room)
+
+        where = app.options.listen_host, app.options.listen_port
+        app.network.attempt(lambda: HostedRoom(app.network.reactor, password, *where), opened, failed)

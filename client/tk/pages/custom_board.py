@@ -1,0 +1,66 @@
+"""The dialogs for a board of one's own size: alone, and for a room."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from minepot.client.tk.language import _
+from minepot.client.tk.pages.dialogs import NumbersDialog
+from minepot.engine import Level
+from minepot.engine.cells import MAX_SIDE, MIN_SIDE
+from minepot.protocol import Settings
+from minepot.protocol.requests import Configure
+from minepot.protocol.settings import RANGES, default_mines
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+_TIMES = ("match_ms", "round_ms", "hold_ms")  # typed in seconds
+
+
+def ask_for_level(app: "App") -> None:
+    typed = _as_typed(app.preferences.current.level)
+
+    def apply(dialog: NumbersDialog) -> None:
+        app.preferences.change(level=_read_level(dialog))
+
+    app.open_dialog(lambda app: NumbersDialog(app, _board_captions(), typed, apply))
+
+
+def ask_for_settings(app: "App", settings: Settings, send: Callable[[Configure], None]) -> None:
+    typed = _as_typed(settings) | {key: f"{getattr(settings, key) / 1000:g}" for key in _TIMES}
+
+    def apply(dialog: NumbersDialog) -> None:
+        level = _read_level(dialog, default_mines if not typed["mines"].strip() else None)
+        match_ms, round_ms, hold_ms = map(partial(_read_ms, dialog), _TIMES)
+        board = {"rows": level.rows, "cols": level.cols, "mines": level.mines}
+        send(Configure(**board, match_ms=match_ms, round_ms=round_ms, hold_ms=hold_ms))  # type: ignore[arg-type]
+
+    def make(app: "App") -> NumbersDialog:
+        times = {
+            "match_ms": _("Match (seconds)"),
+            "round_ms": _("Round (seconds)"),
+            "hold_ms": _("Hold (seconds)"),
+        }
+        return NumbersDialog(app, _board_captions() | times, typed, apply)
+
+    app.open_dialog(make)
+
+
+def _board_captions() -> dict[str, str]:
+    return {"cols": _("Columns"), "rows": _("Rows"), "mines": _("Mines")}
+
+
+def _as_typed(board: Level | Settings) -> dict[str, str]:
+    return {"cols": str(board.cols), "rows": str(board.rows), "mines": str(board.mines)}
+
+
+def _read_level(dialog: NumbersDialog, usual_mines: Callable[[int, int], int] | None = None) -> Level:
+    cols, rows = (int(dialog.number(side, MIN_SIDE, MAX_SIDE)) for side in ("cols", "rows"))
+    mines = usual_mines(rows, cols) if usual_mines else int(dialog.number("mines", 1, rows * cols - 1))
+    return Level(rows, cols, mines)
+
+
+def _read_ms(dialog: NumbersDialog, key: str) -> int:
+    lowest, highest = RANGES[key]
+    return round(dialog.number(key, lowest / 1000, highest / 1000, whole=False) * 1000)

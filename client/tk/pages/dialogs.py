@@ -1,0 +1,86 @@
+"""Pages that lie over another. They open no window and start no loop, so the game goes on beneath."""
+
+from collections.abc import Callable, Mapping
+from tkinter import ttk
+from typing import TYPE_CHECKING
+
+from minepot.client.tk.language import _
+from minepot.client.tk.pages.page import Page
+from minepot.client.tk.widgets.controls import Button, Command, label, paragraph
+from minepot.client.tk.widgets.form import Form
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+
+class Dialog(Page):
+    """Grid the content into `body`. With an `action`, the other button cancels."""
+
+    def __init__(self, app: "App", title: str, action: tuple[str, Command] | None = None, width: int = 380):
+        super().__init__(app, "Minepot", back=app.close_dialog)
+        panel = self.centred_card(width)
+        label(panel, title, "Heading").grid(sticky="w")
+        self.body = ttk.Frame(panel)
+        self.body.columnconfigure(0, weight=1)
+        self.body.grid(sticky="ew", pady=(self.px(10), self.px(16)))
+        buttons = ttk.Frame(panel)
+        buttons.grid(sticky="e")
+        self._cancel = Button(buttons, _("Cancel") if action else _("Close"), app.close_dialog)
+        self._cancel.pack(side="left", ipadx=self.px(10))
+        if action:
+            Button(buttons, *action, style="Accent").pack(padx=(self.px(8), 0), ipadx=self.px(10))
+
+    def take_focus(self) -> None:
+        self._cancel.focus_set()
+
+    def escape(self) -> None:
+        self.app.close_dialog()
+
+
+class Message(Dialog):
+    def __init__(self, app: "App", title: str, text: str, action: tuple[str, Command] | None = None) -> None:
+        super().__init__(app, title, action)
+        paragraph(self.body, text).grid(sticky="ew")
+
+
+class NumbersDialog(Dialog):
+    """Asks for a few numbers. `apply` reads them with `number`, or raises `ValueError` with what is wrong."""
+
+    def __init__(
+        self,
+        app: "App",
+        captions: Mapping[str, str],
+        typed: dict[str, str],
+        apply: Callable[["NumbersDialog"], None],
+    ) -> None:
+        super().__init__(app, _("Custom board"), (_("Apply"), self._submit))
+        self.form = Form(typed, self._submit)
+        self._captions, self._typed, self._apply = captions, typed, apply
+        self.body.columnconfigure((0, 1, 2), weight=1, uniform="field")
+        for index, (key, caption) in enumerate(captions.items()):
+            row, column = divmod(index, 3)
+            field = self.form.field(self.body, key, caption)
+            field.grid(row=row, column=column, sticky="ew", padx=self.px(3), pady=self.px(4))
+
+    def take_focus(self) -> None:
+        next(iter(self.form.boxes.values())).focus_set()
+
+    def number(self, key: str, lowest: float, highest: float, *, whole: bool = True) -> float:
+        try:
+            value = int(self._typed[key]) if whole else float(self._typed[key].replace(",", "."))
+            if lowest <= value <= highest:
+                return value
+        except ValueError:
+            pass
+        self.form.boxes[key].focus_set()
+        remedy = _("{field}: type a number from {lowest:g} to {highest:g}.")
+        raise ValueError(remedy.format(field=self._captions[key], lowest=lowest, highest=highest))
+
+    def _submit(self) -> None:
+        try:
+            self._apply(self)
+        except ValueError as mistake:
+            self.app.say(str(mistake), "bad", seconds=8)
+        else:
+            self.app.toast = None
+            self.app.close_dialog()

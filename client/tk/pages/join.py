@@ -1,0 +1,121 @@
+"""Join Room."""
+
+from functools import partial
+from tkinter import ttk
+from typing import TYPE_CHECKING
+
+from minepot.client.tk.language import _
+from minepot.client.tk.look import icons
+from minepot.client.tk.pages.join_draft import JoinDraft
+from minepot.client.tk.pages.page import Page, Toast
+from minepot.client.tk.widgets.controls import Button, Switch, card, change, label
+from minepot.client.tk.widgets.form import Form
+from minepot.client.tk.widgets.row_list import Row, RowList
+from minepot.client.tk.wording import displayable, explain, player_count
+from minepot.protocol import Closed
+from minepot.protocol.events import RoomSummary
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+_BOX_TO_MEND = {"needs_password": "password", "bad_password": "password", "bad_room": "room"}
+
+
+def open_join_page(app: "App") -> None:
+    draft = JoinDraft(app, next(iter(app.preferences.current.recent), ""))
+    if draft.server:
+        draft.list_rooms()
+    app.go(partial(JoinPage, draft=draft))
+
+
+class JoinPage(Page):
+    def __init__(self, app: "App", draft: JoinDraft) -> None:
+        super().__init__(app, _("Join Room"), back=self.escape)
+        self.form = Form(draft.typed, draft.join)
+        self._draft = draft
+        self._failure_shown: Closed | None = None
+        middle = ttk.Frame(self.stage, style="Stage.TFrame")
+        middle.place(relx=0.5, rely=0.5, anchor="center")
+        middle.columnconfigure((0, 1), minsize=self.px(364), uniform="card")
+        middle.rowconfigure(0, minsize=self.px(410))
+        for column, panel in enumerate((self._server_card(middle), self._room_card(middle))):
+            panel.columnconfigure(0, weight=1)
+            panel.rowconfigure(1, weight=1)
+            panel.grid(row=0, column=column, sticky="nsew", padx=self.px(7))
+
+    def take_focus(self) -> None:
+        self.form.boxes["address"].focus_set()
+
+    def escape(self) -> None:
+        if self.app.visit:
+            self.app.visit.end()
+        self.app.go_home()
+
+    def refresh(self, now_s: float) -> None:
+        draft, rooms = self._draft, self._draft.rooms
+        self.rooms.show([(room, room.room == draft.room.lower()) for room in (rooms.rooms if rooms else ())])
+        self.rooms.say_if_empty(
+            _("Looking…") if draft.listing else _("List a server's rooms to see them here.")
+        )
+        more = rooms and rooms.total > len(rooms.rooms)
+        change(self._rooms_caption, text=_("The fullest rooms") if more else _("Rooms"))
+        self._spectate.set(draft.spectator)
+        self._join.enable(not draft.joining)
+        if failure := draft.failure:
+            self.prompt = Toast(explain(failure.code, failure.message, draft.tried), "bad")
+            if failure is not self._failure_shown and failure.code in _BOX_TO_MEND:
+                self.form.boxes[_BOX_TO_MEND[failure.code]].focus_set()
+        else:
+            self.prompt = Toast(_("Connecting…")) if draft.joining else None
+        self._failure_shown = failure
+
+    def _server_card(self, parent: ttk.Frame) -> ttk.Frame:
+        panel, px = card(parent), self.px
+        address = self.form.field(panel, "address", _("Address, such as 192.168.1.20:18766"))
+        address.grid(sticky="ew")
+        Button(address, _("List Rooms"), self._draft.list_rooms).grid(row=1, column=1, padx=(px(6), 0))
+        recent = ttk.Frame(panel)
+        recent.grid(sticky="nsew", pady=px(10))
+        recent.pack_propagate(False)
+        if addresses := self.app.preferences.current.recent:
+            label(recent, _("Recent"), "Small").pack(anchor="w")
+        for text in addresses:
+            Button(recent, displayable(text), partial(self._recall, text), icons.restart, "Flat").pack(
+                fill="x"
+            )
+        self.form.field(panel, "name", _("Nickname")).grid(sticky="ew", pady=(0, px(12)))
+        self.form.field(panel, "password", _("Password, if one is needed. It locks a new room.")).grid(
+            sticky="ew"
+        )
+        return panel
+
+    def _room_card(self, parent: ttk.Frame) -> ttk.Frame:
+        panel, px, draft = card(parent), self.px, self._draft
+        self._rooms_caption = label(panel, style="Small")
+        self._rooms_caption.grid(sticky="w")
+        self.rooms = RowList(panel, 36, self._draw_room)
+        self.rooms.grid(sticky="nsew", pady=(px(3), px(10)))
+        self.form.field(panel, "room", _("Room: choose one, or name a new one")).grid(sticky="ew")
+        self._spectate = Switch(panel, _("Only watch"), lambda on: setattr(draft, "spectator", on))
+        self._spectate.grid(sticky="w", pady=px(8))
+        self._join = Button(panel, _("Join"), draft.join, style="Accent")
+        self._join.grid(sticky="ew", ipady=px(4))
+        return panel
+
+    def _draw_room(self, row: Row, item: tuple[RoomSummary, bool]) -> None:
+        (room, chosen), px, palette = item, self.px, self.look.palette
+        if chosen:
+            row.shade(palette.raised)
+        state = f"{_('Playing')} · " * room.playing + player_count(room.players)
+        state_width = row.text(row.width - px(10), state, self.look.small, palette.muted, anchor="e")
+        until = row.width - state_width - px(40)
+        colour = palette.accent if chosen else palette.text
+        name_width = row.text(px(10), room.room, self.look.strong, colour, until=until)
+        if room.locked:
+            row.icon(px(22) + name_width, icons.lock, palette.muted, 14)
+        row.targets.append((range(row.width), partial(self.form.boxes["room"].set, room.room)))
+
+    def _recall(self, address: str) -> None:
+        self.form.boxes["address"].set(address)
+        self.form.boxes["room"].set("")
+        self._draft.list_rooms()

@@ -1,0 +1,93 @@
+"""What the Join Room page holds and does, apart from its widgets."""
+
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from minepot.client.room_session import Ticket
+from minepot.client.saved_seats import SeatClaim
+from minepot.client.tk.room.visit import Visit
+from minepot.protocol import Address, Closed, fetch_rooms
+from minepot.protocol.codes import Refusal
+from minepot.protocol.events import Rooms
+from minepot.protocol.names import clean_room_name
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+
+class JoinDraft:
+    def __init__(self, app: "App", address: str, password: str | None = None) -> None:
+        name = app.preferences.current.name
+        self.typed = {"address": address, "name": name, "password": password or "", "room": ""}
+        self.spectator = False
+        self.listing = False
+        self.joining = False
+        self.failure: Closed | None = None
+        self.tried: Address | None = None
+        self._app = app
+        self._rooms: tuple[Address, Rooms] | None = None
+        self._attempt = object()  # an answer to any earlier one is ignored
+
+    @property
+    def server(self) -> Address | None:
+        """The address as it is typed now, if it is one."""
+        try:
+            return Address.parse(self.typed["address"])
+        except ValueError:
+            return None
+
+    @property
+    def room(self) -> str:
+        """The room that is typed, or else the one in the address."""
+        return self.typed["room"].strip() or (self.server or Address()).room
+
+    @property
+    def rooms(self) -> Rooms | None:
+        return self._rooms[1] if self._rooms and self._rooms[0] == self.server else None
+
+    def list_rooms(self) -> None:
+        if not (server := self._begin()):
+            return
+        self.listing, attempt = True, self._attempt
+        network, password, tls_ca = (
+            self._app.network,
+            self.typed["password"] or None,
+            self._app.options.tls_ca,
+        )
+
+        def answered(answer: Rooms | Closed) -> None:
+            if attempt is not self._attempt:
+                return
+            if isinstance(answer, Closed):
+                self._failed(answer)
+            else:
+                self.listing, self._rooms = False, (server, answer)
+
+        network.attempt(
+            lambda: fetch_rooms(network.reactor, server, password=password, tls_ca=tls_ca), answered, answered
+        )
+
+    def join(self, token: str | None = None, claim: SeatClaim | None = None) -> None:
+        if not (server := self._begin()):
+            return
+        try:
+            address = evolve(server, room=clean_room_name(self.room))
+        except Refusal as mistake:
+            self._failed(Closed(mistake.code, mistake.message))
+            return
+        self.joining, name = True, self._app.preferences.take_name(self.typed["name"])
+        ticket = Ticket(address, name, self.typed["password"] or None, self.spectator, token)
+        Visit(self._app, ticket, self._failed, claim=claim)
+
+    def _begin(self) -> Address | None:
+        if self.joining:
+            return None
+        self.tried, self.listing, self._attempt = self.server, False, object()
+        self.failure = None if self.tried else Closed("bad_address", "")
+        return self.tried
+
+    def _failed(self, failure: Closed) -> None:
+        if failure.code == "bad_password" and not self.typed["password"]:
+            failure = evolve(failure, code="needs_password")
+        self.failure, self.listing, self.joining = failure, False, False

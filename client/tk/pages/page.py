@@ -1,0 +1,108 @@
+"""What every page has: a toolbar, a stage, and a line at the bottom for prompts and toasts."""
+
+import tkinter as tk
+from collections.abc import Callable
+from math import inf
+from tkinter import ttk
+from typing import TYPE_CHECKING, Literal
+
+from attrs import frozen
+
+from minepot.client.tk.language import _
+from minepot.client.tk.look import icons
+from minepot.client.tk.look.icons import Icon
+from minepot.client.tk.widgets.controls import Button, Command, IconButton, card, change, label
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+Tone = Literal["quiet", "plain", "gold", "good", "bad"]
+
+MARGIN = 12
+FOOTER = 46
+
+
+@frozen
+class Toast:
+    text: str
+    tone: Tone = "quiet"
+    until_s: float = inf
+
+
+class Page(ttk.Frame):
+    def __init__(self, app: "App", title: str, subtitle: str = "", back: Command | None = None) -> None:
+        super().__init__(app, style="Stage.TFrame")
+        self.app = app
+        self.look = app.look
+        self.px = px = app.look.px
+        self.prompt: Toast | None = None  # shown while there is no toast
+        self.toolbar = ttk.Frame(self, padding=(px(10), 0), height=px(54))
+        self.toolbar.pack_propagate(False)
+        self.stage = ttk.Frame(self, style="Stage.TFrame")
+        self.stage.grid_propagate(False)
+        self.toolbar.grid(row=0, sticky="ew")
+        self.stage.grid(row=2, sticky="nsew", padx=px(MARGIN), pady=(px(MARGIN), px(FOOTER)))
+        self.grid_propagate(False)
+        self.rowconfigure(2, weight=1)
+        self.columnconfigure(0, weight=1)
+        self.footer = label(self, justify="center")
+        self._fill_toolbar(title, subtitle, back)
+
+    def refresh(self, now_s: float) -> None:
+        """Show the present state. It is called often, so it must be cheap when nothing has changed."""
+
+    def take_focus(self) -> None:
+        self.focus_set()
+
+    def escape(self) -> None:
+        """The Escape key was pressed."""
+
+    def pressed(self, widget: tk.Misc) -> None:
+        """A mouse button went down on `widget`."""
+
+    def show_toast(self, toast: Toast | None) -> None:
+        if toast := toast or self.prompt:
+            style, width = f"{toast.tone}.Toast.TLabel", max(self.winfo_width() - self.px(60), self.px(600))
+            change(self.footer, text=toast.text, style=style, wraplength=width)
+            if not self.footer.winfo_manager():
+                self.footer.place(relx=0.5, rely=1, y=-self.px(8), anchor="s")
+        else:
+            self.footer.place_forget()
+
+    def add_tool(self, caption: str, command: Command, icon: Icon) -> IconButton:
+        """Tools are added from right to left."""
+        tool = IconButton(self.toolbar, caption, command, icon)
+        tool.pack(side="right", padx=self.px(1), before=self._titles)
+        return tool
+
+    def add_zoom_tools(self, zoom: Callable[[int], None]) -> list[IconButton]:
+        return [
+            self.add_tool(_("Zoom in"), lambda: zoom(1), icons.plus),
+            self.add_tool(_("Zoom out"), lambda: zoom(-1), icons.minus),
+        ]
+
+    def centred_card(self, width: int) -> ttk.Frame:
+        """A card in the middle of the stage, with one column of this width."""
+        panel = card(self.stage, 22)
+        panel.columnconfigure(0, minsize=self.px(width), weight=1)
+        panel.place(relx=0.5, rely=0.5, anchor="center")
+        return panel
+
+    def _fill_toolbar(self, title: str, subtitle: str, back: Command | None) -> None:
+        app, px = self.app, self.px
+        if back:
+            IconButton(self.toolbar, _("Back"), back, icons.back).pack(side="left")
+        # Each language is named in itself, and the globe serves where its script has no font.
+        other_language = "English" if app.language == "zh" else "中文"
+        Button(self.toolbar, other_language, app.switch_language, icons.globe, "Flat").pack(side="right")
+        self._titles = ttk.Frame(self.toolbar)
+        self._titles.pack(side="left", padx=px(8))
+        self.title = label(self._titles, title, "Strong" if subtitle else "Heading")
+        self.title.pack(anchor="w")
+        self.subtitle = label(self._titles, subtitle, "Small")
+        if subtitle:
+            self.subtitle.pack(anchor="w")
+        if app.preferences.current.theme == "dark":
+            self.add_tool(_("Light theme"), app.switch_theme, icons.sun)
+        else:
+            self.add_tool(_("Dark theme"), app.switch_theme, icons.moon)

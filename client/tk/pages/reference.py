@@ -1,0 +1,81 @@
+"""Dialogs that are only read: how to play, and the best times."""
+
+from tkinter import ttk
+from typing import TYPE_CHECKING
+
+from minepot.client.best_times import BestTime, BestTimes
+from minepot.client.tk.language import _
+from minepot.client.tk.look import icons
+from minepot.client.tk.pages.dialogs import Dialog
+from minepot.client.tk.widgets.controls import label, paragraph
+from minepot.client.tk.wording import level_name
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+LEVEL_NAMES = ("easy", "medium", "hard")
+
+
+class HowToPlay(Dialog):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app, _("How to play"), width=640)
+        alone = _(
+            "A number counts the mines around it. Reveal every cell that is not a mine. "
+            "Click a number that has all its flags to reveal its other neighbours."
+        )
+        together = _(
+            "Each round, everyone secretly calls one hidden cell. Right calls on a cell share the pot, "
+            "and wrong ones lose a little. A cell that only you call pays the most."
+        )
+        moving = {_("Arrows"): _("Move"), "+  −  0": _("Zoom")}
+        solo_keys = {
+            _("Click, Space"): _("Reveal"),
+            _("Right click, F"): _("Flag"),
+            "H": _("Hint"),
+            "F2": _("Restart"),
+        }
+        room_keys = {
+            _("Click, Space"): _("Choose a cell"),
+            "M": _("Mine"),
+            "N": _("Not a mine"),
+            "O": _("Odds"),
+        }
+        self.body.columnconfigure((0, 1), weight=1, uniform="half")
+        self._column(0, _("Play alone"), alone, solo_keys | moving)
+        self._column(1, _("Play together"), together, room_keys | moving)
+
+    def _column(self, column: int, title: str, rules: str, keys: dict[str, str]) -> None:
+        table = ttk.Frame(self.body)
+        for row, (key, effect) in enumerate(keys.items()):
+            label(table, key, foreground=self.look.palette.accent).grid(row=row, column=0, sticky="w")
+            label(table, effect).grid(row=row, column=1, sticky="w", padx=self.px(16))
+        for row, part in enumerate((label(self.body, title, "Strong"), paragraph(self.body, rules), table)):
+            part.grid(row=row, column=column, sticky="new", padx=(0, self.px(16)), pady=self.px(3))
+
+
+class BestTimesDialog(Dialog):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app, _("Best times"), width=620)
+        try:
+            times = BestTimes(app.report_file).load()
+        except OSError as trouble:
+            app.report_file(trouble)
+            times = {}
+        self.body.columnconfigure((0, 1, 2), weight=1, uniform="level")
+        for column, name in enumerate(LEVEL_NAMES):
+            self._table(name, times.get(name, [])).grid(row=0, column=column, sticky="nw")
+        note = label(self.body, _("A game with hints, autoplay or odds sets no record."), "Small")
+        note.grid(columnspan=3, sticky="w", pady=(self.px(14), 0))
+
+    def _table(self, name: str, times: list[BestTime]) -> ttk.Frame:
+        table = ttk.Frame(self.body)
+        label(table, level_name(name), "Strong").grid(columnspan=3, sticky="w", pady=self.px(4))
+        if not times:
+            label(table, _("No wins yet"), "Muted").grid(columnspan=3, sticky="w")
+        for place, best in enumerate(times, 1):
+            medal = self.look.icon(icons.medal(place), size=24) if place <= 3 else ""
+            label(table, str(place), "Muted", image=medal).grid(row=place, column=0, pady=self.px(3))
+            seconds = _("{seconds:.2f} s").format(seconds=best.seconds)
+            label(table, seconds).grid(row=place, column=1, sticky="e", padx=self.px(8))
+            label(table, best.day.isoformat(), "Small").grid(row=place, column=2)
+        return table

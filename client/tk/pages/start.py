@@ -1,0 +1,97 @@
+"""The start screen."""
+
+from tkinter import ttk
+from typing import TYPE_CHECKING
+
+from minepot.client.tk.language import _
+from minepot.client.tk.look import icons
+from minepot.client.tk.look.icons import Icon
+from minepot.client.tk.pages.create import open_create_page
+from minepot.client.tk.pages.custom_board import ask_for_level
+from minepot.client.tk.pages.join import open_join_page
+from minepot.client.tk.pages.page import Page
+from minepot.client.tk.pages.reference import LEVEL_NAMES, BestTimesDialog, HowToPlay
+from minepot.client.tk.pages.solo import open_solo_game
+from minepot.client.tk.widgets.controls import Button, Choice, Switch, card, change, label, paragraph
+from minepot.client.tk.wording import board_size, level_name
+from minepot.engine import LEVELS
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+
+class StartPage(Page):
+    def __init__(self, app: "App") -> None:
+        super().__init__(app, "")
+        self.add_tool(_("How to play"), lambda: app.open_dialog(HowToPlay), icons.question)
+        self.add_tool(_("Best times"), lambda: app.open_dialog(BestTimesDialog), icons.trophy)
+        middle = ttk.Frame(self.stage, style="Stage.TFrame")
+        middle.place(relx=0.5, rely=0.5, anchor="center")
+        middle.columnconfigure((0, 1), minsize=self.px(364), uniform="card")
+        self._masthead(middle).grid(columnspan=2, pady=(0, self.px(22)))
+        self._alone(middle).grid(row=1, column=0, sticky="nsew", padx=self.px(7))
+        self._together(middle).grid(row=1, column=1, sticky="nsew", padx=self.px(7))
+
+    def refresh(self, now_s: float) -> None:
+        preferences = self.app.preferences.current
+        name = preferences.level.name
+        self._levels.set(name if name in LEVEL_NAMES else "custom")
+        size = board_size(preferences.level) if name not in LEVEL_NAMES else _("Any size")
+        change(self._levels.buttons["custom"], text=f"{level_name('custom')}\n{size}")
+        self._no_guess.set(preferences.no_guess)
+
+    def _masthead(self, parent: ttk.Frame) -> ttk.Frame:
+        masthead = ttk.Frame(parent, style="Stage.TFrame")
+        logo = label(masthead, style="Tagline", image=self.look.icon(icons.logo, size=80))
+        logo.grid(rowspan=2, padx=(0, self.px(18)))
+        label(masthead, "Minepot", "Giant").grid(row=0, column=1, sticky="sw")
+        tagline = label(masthead, _("One board, secret calls, and a pot for those who are right."), "Tagline")
+        tagline.grid(row=1, column=1, sticky="nw")
+        return masthead
+
+    def _alone(self, parent: ttk.Frame) -> ttk.Frame:
+        app, panel = self.app, self._card(parent, _("Play alone"), icons.flag)
+        captions = {name: f"{level_name(name)}\n{board_size(LEVELS[name])}" for name in LEVEL_NAMES}
+        self._levels = Choice(panel, captions | {"custom": level_name("custom")}, self._choose, columns=2)
+        self._levels.grid(sticky="new")
+        self._no_guess = Switch(
+            panel, _("No guessing needed"), lambda on: app.preferences.change(no_guess=on)
+        )
+        self._no_guess.grid(sticky="w", pady=self.px(8))
+        open_game = Button(panel, _("Open Game"), lambda: open_solo_game(app), icons.play, "Accent")
+        open_game.grid(sticky="ew", ipady=self.px(4))
+        return panel
+
+    def _together(self, parent: ttk.Frame) -> ttk.Frame:
+        app, panel = self.app, self._card(parent, _("Play together"), icons.person)
+        steps = ttk.Frame(panel)
+        steps.columnconfigure(1, weight=1)
+        steps.grid(sticky="new")
+        for row, (icon, colour, text) in enumerate(
+            [
+                (icons.mine, self.look.palette.bad, _("Each round, call one cell: mine or not.")),
+                (icons.tick, self.look.palette.good, _("Right calls on a cell share the pot.")),
+                (icons.robot, self.look.palette.accent, _("Play with friends, bots or both.")),
+            ]
+        ):
+            label(steps, image=self.look.icon(icon, colour, 20)).grid(row=row, pady=self.px(8))
+            paragraph(steps, text).grid(row=row, column=1, sticky="ew", padx=(self.px(10), 0))
+        create = Button(panel, _("Create Room"), lambda: open_create_page(app), icons.plus)
+        create.grid(sticky="ew", ipady=self.px(4), pady=self.px(8))
+        join = Button(panel, _("Join Room"), lambda: open_join_page(app), icons.person, "Accent")
+        join.grid(sticky="ew", ipady=self.px(4))
+        return panel
+
+    def _card(self, parent: ttk.Frame, title: str, icon: Icon) -> ttk.Frame:
+        panel = card(parent)
+        panel.columnconfigure(0, weight=1)
+        panel.rowconfigure(1, weight=1)
+        heading = label(panel, f" {title}", "Heading", image=self.look.icon(icon, size=20), compound="left")
+        heading.grid(sticky="w", pady=(0, self.px(12)))
+        return panel
+
+    def _choose(self, name: str) -> None:
+        if name == "custom":
+            ask_for_level(self.app)
+        else:
+            self.app.preferences.change(level=LEVELS[name])

@@ -1,0 +1,122 @@
+"""A room's page: its header, and the lobby, the match or the results beneath."""
+
+import tkinter as tk
+from functools import partial
+from typing import TYPE_CHECKING
+
+from minepot.client.hosting import HostedRoom
+from minepot.client.tk.language import _
+from minepot.client.tk.look import icons
+from minepot.client.tk.pages.dialogs import Dialog
+from minepot.client.tk.pages.page import MARGIN, Page
+from minepot.client.tk.pages.reference import HowToPlay
+from minepot.client.tk.room.lobby import Lobby
+from minepot.client.tk.room.match import Match
+from minepot.client.tk.room.players import Players
+from minepot.client.tk.room.results import Results
+from minepot.client.tk.widgets.controls import Button, IconButton, change, label, paragraph, show
+from minepot.protocol import Address
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+    from minepot.client.tk.room.visit import Visit
+
+_SIDEBAR = 316
+
+
+class RoomPage(Page):
+    def __init__(self, app: "App", visit: "Visit") -> None:
+        hosted = visit.hosted
+        address = hosted.addresses_to_share[0] if hosted else visit.session.ticket.address
+        if hosted:
+            note = _("Allow port {port} in your firewall").format(port=address.port)
+        else:
+            note = _("Room: {room}").format(room=address.room)
+        super().__init__(app, str(address), note, back=lambda: visit.ask_to_leave(then=app.go_home))
+        self.visit = visit
+        IconButton(self.toolbar, _("Copy address"), partial(_copy, app, address), icons.copy).pack(
+            side="left"
+        )
+        if hosted:
+            share = partial(app.open_dialog, partial(Invitation, room=hosted))
+            Button(self.toolbar, _("Invite"), share, icons.person, "Flat").pack(side="left")
+        self.banner = label(self, style="Banner", anchor="center")
+        self.banner.grid(row=1, sticky="ew")
+        self.lobby = Lobby(self.stage, app, visit)
+        self.match = Match(self.stage, app, visit)
+        self.players = Players(self.stage, app, visit)
+        self.results = Results(self.stage, visit)
+        self._lay_out_stage()
+        self._showing: Lobby | Match | Results | None = None
+        self.add_tool(_("How to play"), lambda: app.open_dialog(HowToPlay), icons.question)
+        self._zoom_tools = self.add_zoom_tools(self._zoom)
+
+    def take_focus(self) -> None:
+        (self.match.board.canvas if self._showing is self.match else self).focus_set()
+
+    def escape(self) -> None:
+        self.match.board.popup.close()
+        self.players.stop_renaming()
+
+    def pressed(self, widget: tk.Misc) -> None:
+        if widget is not self.match.board.canvas:
+            self.match.board.popup.close()
+
+    def refresh(self, now_s: float) -> None:
+        visit, view = self.visit, self.visit.session.view
+        show(self.banner, not visit.session.online)
+        if visit.server_shut_down:
+            change(self.banner, text=_("The server has shut down. Waiting for it to come back…"))
+        else:
+            change(self.banner, text=_("Connection lost. Getting your seat back…"))
+        showing: Lobby | Match | Results = self.match
+        if view.phase == "lobby":
+            showing = self.results if view.standings not in (None, visit.results_seen) else self.lobby
+        for part in (self.lobby, self.match, self.results):
+            show(part, part is showing)
+        show(self.players, showing is not self.results)
+        if showing is not self._showing:
+            self._showing = showing
+            for tool in self._zoom_tools:
+                tool.enable(showing is not self.lobby)
+            self.take_focus()
+        self.prompt = showing.refresh(now_s)
+        if showing is not self.results:
+            self.players.refresh(now_s)
+
+    def _zoom(self, steps: int) -> None:
+        if isinstance(self._showing, Match | Results):
+            self._showing.board.zoom(steps)
+
+    def _lay_out_stage(self) -> None:
+        stage = self.stage
+        stage.rowconfigure(0, weight=1)
+        stage.columnconfigure(0, weight=1)
+        self.players.configure(width=self.px(_SIDEBAR))
+        self.players.grid_propagate(False)
+        self.players.grid(row=0, column=1, sticky="ns", padx=(self.px(MARGIN), 0))
+        self.lobby.grid(row=0, column=0, sticky="nsew")
+        self.match.grid(row=0, column=0, sticky="nsew")
+        self.results.grid(row=0, column=0, columnspan=2, sticky="nsew")
+
+
+class Invitation(Dialog):
+    """Every address of this computer, since the likeliest may belong to a VPN or a container."""
+
+    def __init__(self, app: "App", room: HostedRoom) -> None:
+        super().__init__(app, _("Invite players"), width=600)
+        advice = _(
+            "Others choose Join Room and type one of these addresses. The likeliest is first. "
+            "If none works, allow TCP port {port} in this computer's firewall."
+        )
+        self.body.columnconfigure((0, 1), weight=1)
+        paragraph(self.body, advice.format(port=room.own_address.port)).grid(columnspan=2, sticky="ew")
+        for index, address in enumerate(room.addresses_to_share):
+            button = Button(self.body, str(address), partial(_copy, app, address), icons.copy, "Flat")
+            button.grid(row=1 + index // 2, column=index % 2, sticky="w", pady=(self.px(4), 0))
+
+
+def _copy(app: "App", address: Address) -> None:
+    app.clipboard_clear()
+    app.clipboard_append(str(address))
+    app.say(_("Copied {address}").format(address=address))

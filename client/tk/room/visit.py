@@ -1,0 +1,171 @@
+"""One stay in a room, from knocking to leaving: what its news means for the window."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from attrs import evolve
+
+from minepot.bots.builtin import DEFAULT_STRATEGY
+from minepot.client.hosting import HostedRoom
+from minepot.client.room_session import RoomSession, Ticket
+from minepot.client.saved_seats import SavedSeat, SeatClaim
+from minepot.client.tk.language import _
+from minepot.client.tk.pages.dialogs import Message
+from minepot.client.tk.room.page import RoomPage
+from minepot.client.tk.widgets.controls import Command
+from minepot.client.tk.wording import explain, signed
+from minepot.engine import cell_name
+from minepot.protocol import Closed, Online, events
+from minepot.protocol.events import Event
+from minepot.protocol.requests import AddBot, Rename
+from minepot.protocol.status import Status
+
+if TYPE_CHECKING:
+    from minepot.client.tk.app import App
+
+_WORTH_ANOTHER_TRY = ("lost", "unreachable", "no_answer", "unknown_host", "tls_failed", "tls_setup")
+
+
+class Visit:
+    """Becomes `app.visit`, and opens the room's page once seated. If it never is, `on_refused` hears why."""
+
+    def __init__(
+        self,
+        app: "App",
+        ticket: Ticket,
+        on_refused: Callable[[Closed], None],
+        *,
+        hosted: HostedRoom | None = None,
+        claim: SeatClaim | None = None,
+    ) -> None:
+        self.hosted = hosted
+        self.session = RoomSession(app.network, ticket, app.options.tls_ca, self._hear)
+        self.strategy = DEFAULT_STRATEGY
+        self.show_odds = False
+        self.typed_name: str | None = None  # in the nickname box, and not yet set
+        self.results_seen: events.Standings | None = None
+        self.server_shut_down = False
+        self._app = app
+        self._on_refused = on_refused
+        self._claim = claim or SeatClaim()
+        self._seated = False
+        self._match_seen = 0
+        app.visit = self
+
+    def rename(self, typed: str) -> None:
+        if name := self._app.preferences.take_name(typed):
+            self.typed_name = None
+            self.session.send(Rename(name))
+        else:
+            self._app.say(explain("bad_name"), "bad")
+
+    def add_bot(self) -> None:
+        self.session.send(AddBot(self.strategy))
+
+    def ask_to_leave(self, then: Command) -> None:
+        """Leave at once, unless that would end others' game or give up a match."""
+
+        def leave() -> None:
+            self.end()
+            then()
+
+        def close_room(app: "App") -> Message:
+            text = _("The room runs on this computer, so leaving ends it for everyone in it.")
+            return Message(app, _("Close the room?"), text, (_("Close Room"), leave))
+
+        def leave_match(app: "App") -> Message:
+            text = _("You give up your seat, and cannot come back into this match.")
+            return Message(app, _("Leave the match?"), text, (_("Leave"), leave))
+
+        view = self.session.view
+        if self.hosted and self.hosted.guests:
+            self._app.open_dialog(close_room)
+        elif self.session.online and view.phase != "lobby" and view.you and view.you.role == "player":
+            self._app.open_dialog(leave_match)
+        else:
+            leave()
+
+    def end(self, *, keep_seat: bool = False) -> None:
+        self._app.visit = None
+        self.session.leave()
+        if self.hosted:
+            self._app.network.wind_up(self.hosted.stop)
+        with self._reporting_trouble():
+            (self._claim.release if keep_seat else self._claim.forget)()
+
+    def _hear(self, news: Event | Status) -> None:
+        app = self._app
+        match news:
+            case Online():
+                self._sit_down(news)
+            case Closed():
+                self._closed(news)
+            case events.You():
+                self._save_seat()
+            case events.Match():
+                self.typed_name = None
+                if news.match != self._match_seen:
+                    app.close_dialog()
+                self._match_seen = news.match
+            case events.Outcome() if pick := self.session.view.pick:
+                app.say(_outcome(news, pick), "good" if news.correct else "bad")
+            case events.Error():
+                app.say(explain(news.code, news.message), "bad")
+            case events.Bye():
+                self.server_shut_down = news.code == "shutdown"
+
+    def _sit_down(self, status: Online) -> None:
+        app = self._app
+        self._save_seat()
+        self.server_shut_down = False
+        if not self._seated:
+            self._seated = True
+            if not self.hosted:
+                app.preferences.remember_address(str(self.session.ticket.address))
+            app.go(lambda app: RoomPage(app, self))
+        elif not status.afresh:
+            app.say(_("You are back in your seat."), "good")
+        if status.afresh:
+            app.say(explain("bad_token"), seconds=6)
+
+    def _closed(self, closed: Closed) -> None:
+        self.end(keep_seat=closed.code in _WORTH_ANOTHER_TRY)
+        if not self._seated:
+            self._on_refused(closed)
+            return
+        address = self.session.ticket.address
+        if closed.code == "bad_password":  # the seat was gone, and so was the room as we knew it
+            closed = evolve(closed, code="needs_password")
+        self._app.go_home()
+        self._app.open_dialog(
+            lambda app: Message(
+                app, _("You are out of the room"), explain(closed.code, closed.message, address)
+            )
+        )
+
+    def _save_seat(self) -> None:
+        session = self.session
+        if session.view.you and not self.hosted:  # a hosted room dies with its window
+            seat = SavedSeat(
+                session.ticket.address, session.view.you.name, session.ticket.spectator, session.token
+            )
+            with self._reporting_trouble():
+                self._claim.save(seat)
+
+    @contextmanager
+    def _reporting_trouble(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as trouble:
+            self._app.report_file(trouble)
+
+
+def _outcome(outcome: events.Outcome, pick: events.Picked) -> str:
+    text = {
+        (True, True): _("Right, {cell} was a mine!  {points}"),
+        (True, False): _("Right, {cell} was safe!  {points}"),
+        (False, True): _("Wrong, {cell} was safe.  {points}"),
+        (False, False): _("Wrong, {cell} was a mine.  {points}"),
+    }[outcome.correct, pick.mine]
+    return text.format(cell=cell_name(pick.row, pick.col), points=signed(outcome.delta))

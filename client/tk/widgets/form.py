@@ -1,0 +1,32 @@
+"""Captioned text boxes."""
+
+import tkinter as tk
+from collections.abc import Mapping, MutableMapping
+from functools import partial
+from tkinter import ttk
+
+from minepot.client.tk.look.look import look_of
+from minepot.client.tk.widgets.controls import Command, TextBox, label
+from minepot.protocol.names import MAX_NICKNAME
+
+_LIMITS: Mapping[str, int] = {"name": MAX_NICKNAME}
+
+
+class Form:
+    """What is typed lives in `typed`, which outlasts the widgets: a failure or a new language keeps it."""
+
+    def __init__(self, typed: MutableMapping[str, str], submit: Command) -> None:
+        self.boxes: dict[str, TextBox] = {}
+        self._typed = typed
+        self._submit = submit
+
+    def field(self, parent: tk.Misc, key: str, caption: str) -> ttk.Frame:
+        frame = ttk.Frame(parent)
+        frame.columnconfigure(0, weight=1)
+        label(frame, caption, "Small").grid(columnspan=2, sticky="w", pady=(0, look_of(parent).px(3)))
+        remember = partial(self._typed.__setitem__, key)
+        box = TextBox(frame, self._typed[key], remember, _LIMITS.get(key, 300), secret=key == "password")
+        box.grid(sticky="nsew")
+        box.on_enter(self._submit)
+        self.boxes[key] = box
+        return frame

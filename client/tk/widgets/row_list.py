@@ -1,0 +1,146 @@
+"""A scrolling list of any length. It draws only the rows in sight, so a thousand cost the same as ten."""
+
+import tkinter as tk
+from collections.abc import Callable, Sequence
+from tkinter import font, ttk
+from typing import Generic, Literal, TypeVar
+
+from minepot.client.tk.look.icons import Icon
+from minepot.client.tk.look.look import look_of
+from minepot.client.tk.widgets.pointer import Event, bind_wheel
+from minepot.client.tk.wording import displayable
+
+Item = TypeVar("Item")
+
+
+class Row:
+    """Draws one row. `x` is in pixels from the left; `dy` is in scaled units from the row's middle."""
+
+    def __init__(self, canvas: tk.Canvas, top: int, height: int, hovered: bool) -> None:
+        self.hovered = hovered
+        self.look = look_of(canvas)
+        self.width = canvas.winfo_width()
+        self.targets: list[tuple[range, Callable[[], object]]] = []
+        self._canvas = canvas
+        self._top, self._height = top, height
+
+    def shade(self, colour: str) -> None:
+        radius = self.look.px(8)
+        cap = self.look.plate(2 * radius, self._height, colour, on=self.look.palette.surface)
+        for x in (0, self.width - 2 * radius):
+            self._canvas.create_image(x, self._top, image=cap, anchor="nw")
+        bottom = self._top + self._height
+        self._canvas.create_rectangle(radius, self._top, self.width - radius, bottom, fill=colour, width=0)
+
+    def text(
+        self,
+        x: int,
+        text: str,
+        typeface: font.Font,
+        colour: str,
+        *,
+        dy: float = 0,
+        anchor: Literal["w", "e", "center"] = "w",
+        until: int | None = None,
+    ) -> int:
+        """Text that would run past `until` is cut short. Returns its width."""
+        text = displayable(text)
+        while until is not None and len(text) > 1 and x + typeface.measure(text) > until:
+            text = text.removesuffix("…")[:-1] + "…"
+        self._canvas.create_text(x, self._y(dy), text=text, font=typeface, fill=colour, anchor=anchor)
+        return typeface.measure(text)
+
+    def icon(self, x: int, icon: Icon, colour: str, size: float = 18, dy: float = 0) -> None:
+        self._canvas.create_image(
+            x, self._y(dy), image=self.look.icon(icon, colour, size), tags=icon.__name__
+        )
+
+    def button(self, x: int, icon: Icon, command: Callable[[], object], dy: float = 0) -> None:
+        self.icon(x, icon, self.look.palette.muted, 15, dy)
+        self.targets.append((range(x - self.look.px(12), x + self.look.px(12)), command))
+
+    def _y(self, dy: float) -> int:
+        return self._top + self._height // 2 + self.look.px(dy)
+
+
+class RowList(ttk.Frame, Generic[Item]):
+    """`draw` must depend on its item alone: a row is drawn again only when the items in sight change."""
+
+    def __init__(self, parent: tk.Misc, row_height: float, draw: Callable[[Row, Item], None]) -> None:
+        super().__init__(parent)
+        look = look_of(parent)
+        self.row_height = look.px(row_height)
+        self.top = 0  # pixels scrolled past
+        self.touched = False  # by the user
+        self.canvas = tk.Canvas(
+            self, background=look.palette.surface, highlightthickness=0, width=1, height=1
+        )
+        self._scrollbar = ttk.Scrollbar(self, command=self._dragged)
+        self._draw = draw
+        self._items: Sequence[Item] = ()
+        self._rows: dict[int, Row] = {}
+        self._pointer_y: int | None = None
+        self._painted: object = None
+        self._scrollbar.pack(side="right", fill="y", padx=(look.px(2), 0))
+        self.canvas.pack(fill="both", expand=True)
+        self.canvas.bind("<Configure>", lambda event: self.scroll_to(self.top))
+        self.canvas.bind("<ButtonRelease-1>", self._clicked)
+        self.canvas.bind("<Motion>", self._hovered)
+        self.canvas.bind("<Leave>", self._hovered)
+        bind_wheel(self.canvas, lambda notches, event: self._dragged("scroll", str(notches), "units"))
+
+    @property
+    def in_sight(self) -> range:
+        bottom = self.top + self.canvas.winfo_height()
+        return range(self.top // self.row_height, min(bottom // self.row_height + 1, len(self._items)))
+
+    def show(self, items: Sequence[Item]) -> None:
+        self._items = items
+        self.scroll_to(self.top)
+
+    def say_if_empty(self, text: str) -> None:
+        self.canvas.delete("empty")
+        if not self._items:
+            look, width = look_of(self), self.canvas.winfo_width()
+            middle = (width // 2, self.canvas.winfo_height() // 2)
+            self.canvas.create_text(
+                middle, text=text, font=look.body, fill=look.palette.muted, width=width, tags="empty"
+            )
+
+    def scroll_to(self, top: int) -> None:
+        height, whole = self.canvas.winfo_height(), max(len(self._items) * self.row_height, 1)
+        self.top = max(min(top, whole - height), 0)
+        items = {index: self._items[index] for index in self.in_sight}
+        hovered = None if self._pointer_y is None else (self.top + self._pointer_y) // self.row_height
+        picture = (items, hovered, self.top, whole, height, self.canvas.winfo_width())
+        if picture == self._painted:
+            return
+        self._painted = picture
+        self._scrollbar.set(self.top / whole, (self.top + height) / whole)
+        self.canvas.delete("all")
+        self._rows = {
+            i: Row(self.canvas, i * self.row_height - self.top, self.row_height, i == hovered) for i in items
+        }
+        for index, item in items.items():
+            self._draw(self._rows[index], item)
+
+    def _dragged(self, how: str, amount: str, unit: str = "") -> None:
+        self.touched = True
+        if how == "moveto":
+            self.scroll_to(round(float(amount) * len(self._items) * self.row_height))
+        else:
+            step = self.canvas.winfo_height() if unit == "pages" else self.row_height
+            self.scroll_to(self.top + round(float(amount) * step))
+
+    def _command_at(self, event: Event) -> Callable[[], object] | None:
+        row = self._rows.get((self.top + event.y) // self.row_height)
+        return next((command for span, command in row.targets if event.x in span), None) if row else None
+
+    def _hovered(self, event: Event) -> None:
+        self._pointer_y = None if event.type == tk.EventType.Leave else event.y
+        self.scroll_to(self.top)
+        self.canvas.configure(cursor="hand2" if self._command_at(event) else "")
+
+    def _clicked(self, event: Event) -> None:
+        if command := self._command_at(event):
+            command()

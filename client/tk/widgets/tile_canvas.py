@@ -1,0 +1,160 @@
+"""A grid of tiles on one canvas. It fits, zooms and scrolls, and paints only what changed in sight."""
+
+import tkinter as tk
+from collections.abc import Callable
+from tkinter import ttk
+
+from minepot.client.tk.look.look import look_of
+from minepot.client.tk.look.tiles import Tile, draw_tile
+from minepot.client.tk.widgets.controls import show
+from minepot.client.tk.widgets.pointer import CONTROL, SHIFT, Event, bind_wheel
+from minepot.engine.solo import Cell
+
+_SMALLEST_TILE, _SMALLEST_FIT, _LARGEST_TILE = 12, 15, 64
+_SCROLLING_TILE = 26  # for a board that is too large to fit
+_ZOOM_STEP = 1.25
+_KEPT_PICTURES = 1_000
+
+Box = tuple[int, int, int, int]
+
+
+class TileCanvas(ttk.Frame):
+    """`on_moved` is called when other cells may have come into sight; it should `paint`."""
+
+    def __init__(self, parent: tk.Misc, on_moved: Callable[[], None]) -> None:
+        super().__init__(parent, style="Stage.TFrame")
+        self.look = look_of(parent)
+        self.canvas = tk.Canvas(
+            self, background=self.look.palette.backdrop, highlightthickness=0, takefocus=1
+        )
+        self.tile_size = 1
+        self.drawn: dict[Cell, Tile] = {}
+        self._on_moved = on_moved
+        self._shape = (0, 0)
+        self._zoomed_size: int | None = None
+        self._items: dict[Cell, int] = {}
+        self._pictures: dict[Tile, tk.PhotoImage] = {}
+        self._across = self._scrollbar("horizontal", self.canvas.xview)
+        self._down = self._scrollbar("vertical", self.canvas.yview)
+        self.canvas.configure(
+            xscrollcommand=self._across.set, yscrollcommand=self._down.set, width=1, height=1
+        )
+        self.canvas.configure(xscrollincrement=1, yscrollincrement=1)
+        self.canvas.grid(row=0, column=0, sticky="nsew")
+        self._down.grid(row=0, column=1, sticky="ns", padx=(self.look.px(4), 0))
+        self._across.grid(row=1, column=0, sticky="ew", pady=(self.look.px(4), 0))
+        self.grid_propagate(False)
+        self.rowconfigure(0, weight=1)
+        self.columnconfigure(0, weight=1)
+        self.canvas.bind("<Configure>", self._resized)
+        bind_wheel(self.canvas, self._wheel_turned)
+
+    @property
+    def viewport(self) -> Box:
+        """The part of the canvas that is in sight."""
+        left, top = int(self.canvas.canvasx(0)), int(self.canvas.canvasy(0))
+        return left, top, left + self.canvas.winfo_width(), top + self.canvas.winfo_height()
+
+    def box_of(self, cell: Cell) -> Box:
+        (row, col), size = cell, self.tile_size
+        return col * size, row * size, (col + 1) * size, (row + 1) * size
+
+    def cell_at(self, x: int, y: int) -> Cell | None:
+        """The cell under a point of the widget."""
+        left, top, right, bottom = self.viewport
+        row, col = (top + y) // self.tile_size, (left + x) // self.tile_size
+        in_sight = 0 <= x < right - left and 0 <= y < bottom - top
+        return (row, col) if in_sight and 0 <= row < self._shape[0] and 0 <= col < self._shape[1] else None
+
+    def set_shape(self, rows: int, cols: int) -> None:
+        if (rows, cols) != self._shape:
+            self._shape, self._zoomed_size = (rows, cols), None
+            self._erase()
+            self._lay_out()
+
+    def paint(self, tile_at: Callable[[Cell], Tile]) -> None:
+        if len(self._pictures) > _KEPT_PICTURES:
+            self._erase()
+        (left, top, right, bottom), size = self.viewport, self.tile_size
+        for row in range(max(top // size, 0), min(bottom // size + 1, self._shape[0])):
+            for col in range(max(left // size, 0), min(right // size + 1, self._shape[1])):
+                if (tile := tile_at((row, col))) != self.drawn.get((row, col)):
+                    self._put((row, col), tile)
+
+    def zoom(self, steps: int) -> None:
+        """Zoom about the middle of the view. No steps means fit the window again."""
+        (left, top, right, bottom), old_size = self.viewport, self.tile_size
+        wanted = round(old_size * _ZOOM_STEP**steps)
+        smallest, largest = self.look.px(_SMALLEST_TILE), self.look.px(_LARGEST_TILE * 1.5)
+        self._zoomed_size = min(max(wanted, smallest), largest) if steps else None
+        self._lay_out()
+        growth = self.tile_size / old_size
+        self._centre_on((left + right) / 2 * growth, (top + bottom) / 2 * growth)
+
+    def bring_into_sight(self, cell: Cell) -> None:
+        (left, top, right, bottom), (x0, y0, x1, y1) = self.viewport, self.box_of(cell)
+        self._scroll(min(x0 - left, 0) or max(x1 - right, 0), min(y0 - top, 0) or max(y1 - bottom, 0))
+
+    def _put(self, cell: Cell, tile: Tile) -> None:
+        if tile not in self._pictures:
+            pen = draw_tile(tile, self.tile_size, self.look.palette)
+            self._pictures[tile] = tk.PhotoImage(master=self, data=pen.encoded())
+        if cell in self._items:
+            self.canvas.itemconfigure(self._items[cell], image=self._pictures[tile])
+        else:
+            corner = self.box_of(cell)[:2]
+            self._items[cell] = self.canvas.create_image(corner, image=self._pictures[tile], anchor="nw")
+        self.drawn[cell] = tile
+
+    def _erase(self) -> None:
+        self.canvas.delete(*reversed(self._items.values()))  # Tk finds the newest quickest
+        self._items, self.drawn, self._pictures = {}, {}, {}
+
+    def _lay_out(self) -> None:
+        (rows, cols), px = self._shape, self.look.px
+        if not rows:
+            return
+        # The frame's size, unlike the canvas's, does not depend on the scrollbars.
+        fit = min(self.winfo_width() // cols, self.winfo_height() // rows, px(_LARGEST_TILE))
+        size = self._zoomed_size or (fit if fit >= px(_SMALLEST_FIT) else px(_SCROLLING_TILE))
+        if size != self.tile_size:
+            self.tile_size = size
+            self._erase()
+        width, height = cols * size, rows * size
+        scrolls = width > self.winfo_width() or height > self.winfo_height()
+        show(self._across, scrolls)
+        show(self._down, scrolls)
+        spare_x, spare_y = (
+            max(self.canvas.winfo_width() - width, 0),
+            max(self.canvas.winfo_height() - height, 0),
+        )
+        left, top = -(spare_x // 2), -(spare_y // 2)
+        self.canvas.configure(scrollregion=(left, top, left + width + spare_x, top + height + spare_y))
+
+    def _centre_on(self, x: float, y: float) -> None:
+        left, top, right, bottom = self.viewport
+        self._scroll(round(x - (left + right) / 2), round(y - (top + bottom) / 2))
+
+    def _scroll(self, right: int, down: int) -> None:
+        self.canvas.xview_scroll(right, "units")
+        self.canvas.yview_scroll(down, "units")
+        self._on_moved()
+
+    def _scrollbar(self, orient: str, view: Callable[..., object]) -> ttk.Scrollbar:
+        def dragged(*how: str) -> None:
+            view(*how)
+            self._on_moved()
+
+        style = f"Stage.{orient.title()}.TScrollbar"
+        return ttk.Scrollbar(self, orient=orient, command=dragged, style=style)  # type: ignore[arg-type]
+
+    def _resized(self, event: Event) -> None:
+        self._lay_out()
+        self._on_moved()
+
+    def _wheel_turned(self, notches: int, event: Event) -> None:
+        distance = notches * self.look.px(48)
+        if int(event.state) & CONTROL:
+            self.zoom(-notches)
+        else:
+            self._scroll(*((distance, 0) if int(event.state) & SHIFT else (0, distance)))

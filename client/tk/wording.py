@@ -1,0 +1,128 @@
+"""Codes, names and numbers, put into the user's language."""
+
+import re
+import sys
+from math import ceil
+
+from minepot.client.tk.language import _, ngettext
+from minepot.client.user_files import DamagedFile, NewerFileError
+from minepot.engine import ImpossiblePositionError, Level
+from minepot.protocol import Address
+from minepot.protocol.names import printable
+
+_EMOJI = re.compile("[\u231a-\u23ff\u25fd\u25fe\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
+_EMOJI_STYLE = "\ufe0f"
+
+
+def displayable(text: str) -> str:
+    """Someone's own text, made safe to draw: a colour emoji crashes Tk on many Linux systems."""
+    text = printable(text)
+    return text if sys.platform in ("win32", "darwin") else _EMOJI.sub("□", text).replace(_EMOJI_STYLE, "")
+
+
+def explain(code: str, message: str = "", address: Address | None = None) -> str:
+    """An `error`, a `bye` or a failure to connect. A code that we do not know keeps the server's words."""
+    if sentence := (_refusals() | _endings()).get(code):
+        where = address.host_and_port if address else ""
+        return sentence.format(address=where, detail=displayable(message))
+    return displayable(message)[:200] or displayable(code)[:200]
+
+
+def _refusals() -> dict[str, str]:
+    return {
+        "bad_message": _("The server did not understand that. It may be another version of Minepot."),
+        "bad_version": _("That server runs another version of Minepot. Upgrade the older one."),
+        "bad_room": _("A room name is 1 to 32 of a-z, 0-9, _ and -."),
+        "bad_password": _("That password is wrong. Ask whoever runs the room."),
+        "needs_password": _("A password is needed. Ask whoever runs the room."),
+        "bad_token": _("Your old seat was gone, so you have a new one."),
+        "bad_name": _("A nickname needs at least one visible character."),
+        "bad_address": _("Type an address such as 192.168.1.20 or example.org:18766."),
+        "bad_settings": _("The server does not allow those settings."),
+        "bad_strategy": _("This server has no such bot."),
+        "bad_player": _("That player has already gone."),
+        "not_joined": _("Join a room first."),
+        "already_joined": _("You are already in a room."),
+        "not_host": _("Only the host can do that."),
+        "match_running": _("Wait until the match has ended."),
+        "no_match": _("The match has ended."),
+        "too_few_players": _("A match needs two players. Add a bot, or wait for someone."),
+        "not_playing": _("You are watching this match, so you cannot pick."),
+        "stale_round": _("Too late: that round had ended."),
+        "already_picked": _("You have picked this round, and a pick is final."),
+        "bad_cell": _("Pick a hidden cell."),
+        "server_full": _("The server has no room for more. Try again later."),
+    }
+
+
+def _endings() -> dict[str, str]:
+    return {
+        "left": _("You left the room."),
+        "kicked": _("The host removed you from the room."),
+        "replaced": _("Your seat was taken over from another window."),
+        "timeout": _("The server heard nothing from you for too long."),
+        "too_long": _("That was too long for the server. Try a shorter name or password."),
+        "too_fast": _("Too many requests or wrong passwords. Wait a moment, then try again."),
+        "too_slow": _("Your connection could not keep up with the room."),
+        "shutdown": _("The server has shut down."),
+        "unreachable": _("No server answers at {address}. Check the address, and that the room is open."),
+        "unknown_host": _("Cannot find {address}. Check its spelling."),
+        "no_answer": _("No answer from {address}. Check the address and the host's firewall."),
+        "not_minepot": _("What answers at {address} is not a Minepot server. Check the port."),
+        "tls_failed": _("Cannot verify the certificate of {address}. For a private authority, use --tls-ca."),
+        "tls_setup": _("Cannot set up TLS: {detail}"),
+        "too_many_files": _("This computer is out of open files. Close some programs."),
+        "lost": _("The connection to {address} was lost. Check the port, and whether it needs tls://."),
+        "cannot_host": _("Cannot open a room on this computer: {detail}"),
+    }
+
+
+def file_trouble(trouble: DamagedFile | OSError) -> str:
+    if isinstance(trouble, DamagedFile):
+        return _("{file} was damaged. It is kept as {copy}.").format(
+            file=trouble.path.name, copy=trouble.moved_to.name
+        )
+    if isinstance(trouble, NewerFileError):
+        return _("Your settings are from a newer Minepot, so changes are not saved.")
+    return _("Cannot use your settings folder: {detail}").format(detail=trouble.strerror or trouble)
+
+
+def level_name(name: str) -> str:
+    return {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}.get(name, _("Custom"))
+
+
+def strategy_name(name: str) -> str:
+    return {"random": _("Random"), "casual": _("Casual"), "expert": _("Expert")}.get(name, name)
+
+
+def mine_count(mines: int) -> str:
+    return ngettext("{count} mine", "{count} mines", mines)
+
+
+def player_count(players: int) -> str:
+    return ngettext("{count} player", "{count} players", players)
+
+
+def board_size(level: Level) -> str:
+    return f"{level.cols} × {level.rows} · {mine_count(level.mines)}"
+
+
+def clock(seconds: float) -> str:
+    """`2:05`, or `1:02:05`. A countdown shows 0 only when it is over."""
+    minutes, second = divmod(max(ceil(seconds), 0), 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
+def points(score: int) -> str:
+    return str(score).replace("-", "−")
+
+
+def signed(change: int) -> str:
+    return "+" * (change > 0) + points(change)
+
+
+def why_no_odds(error: BaseException) -> str:
+    if isinstance(error, ImpossiblePositionError):
+        return _("No odds: your flags fit no layout of mines, so at least one is wrong.")
+    return _("No odds for this move: they take too long to work out.")

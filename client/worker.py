@@ -1,0 +1,60 @@
+"""Slow thinking: odds, hints and no-guess boards.
+
+It is done in another process. A thread would do for the waiting, but every Tk call gives up the GIL and
+would then queue for it again, so a busy thread makes one repaint take seconds.
+"""
+
+import multiprocessing
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from typing import Generic, TypeVar
+
+from minepot.bots.odds_runners import _become_worker
+
+Subject = TypeVar("Subject")
+Answer = TypeVar("Answer")
+
+
+class Worker:
+    """Its process starts with the first job. `on_done` is called after each job, on some other thread."""
+
+    def __init__(self, on_done: Callable[[], object]) -> None:
+        self._on_done = on_done
+        self._pool: ProcessPoolExecutor | None = None
+
+    def submit(self, work: Callable[[Subject], Answer], subject: Subject) -> Future[Answer]:
+        self._pool = self._pool or ProcessPoolExecutor(
+            1, multiprocessing.get_context("spawn"), _become_worker
+        )
+        try:
+            job = self._pool.submit(work, subject)
+        except BrokenExecutor:  # its process was killed
+            self.close()
+            return self.submit(work, subject)
+        job.add_done_callback(lambda _: self._on_done())
+        return job
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool = None
+
+
+class Question(Generic[Subject, Answer]):
+    """One question, asked again and again about a subject that changes. It has one job out at a time."""
+
+    def __init__(self, worker: Worker, work: Callable[[Subject], Answer]) -> None:
+        self._worker = worker
+        self._work = work
+        self._asked: tuple[Subject, Future[Answer]] | None = None
+
+    def about(self, subject: Subject) -> Answer | BaseException | None:
+        """The answer for this very subject, or what the work raised. None means ask again later."""
+        if self._asked:
+            asked_about, job = self._asked
+            if not job.done():
+                return None
+            if asked_about == subject:
+                return job.exception() or job.result()
+        self._asked = subject, self._worker.submit(self._work, subject)
+        return None

@@ -1,0 +1,210 @@
+"""Real windows, driven by events as a person would: whatever is clicked has to be on show and uncovered."""
+
+import gc
+import os
+import shutil
+import subprocess
+import sys
+import time
+import tkinter as tk
+from contextlib import contextmanager
+from tkinter import ttk
+
+from twisted.internet.selectreactor import SelectReactor
+
+from minepot.client.tk.app import App, Options
+from minepot.client.tk.widgets.controls import Button
+
+PATIENCE_S = 20
+_HELD = {1: 0x100, 2: 0x200, 3: 0x400}
+
+
+def has_display():
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
+
+
+def start_xvfb(dpi=96, size="2200x1500"):
+    """Returns the process and its display. It ends by itself after its last client, so keep one open."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-dpi", str(dpi), "-nolisten", "tcp"]
+    xvfb = subprocess.Popen([*command, "-terminate"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    with xvfb.stdout:
+        return xvfb, f":{int(xvfb.stdout.readline())}"
+
+
+def can_start_xvfb():
+    return shutil.which("Xvfb") is not None
+
+
+class Desktop:
+    """Windows side by side. Each has a reactor of its own, apart from the one that pytest-twisted runs."""
+
+    def __init__(self):
+        self.windows = []
+        self.faults = []
+
+    def open(self, language="en", **options):
+        reactor = SelectReactor()
+        reactor.seconds = time.monotonic
+        options = {"listen_host": "127.0.0.1", "listen_port": 0} | options
+        app = App(reactor, Options(language=language, **options))
+        app.report_callback_exception = lambda kind, error, trace: self.faults.append(error)
+        app.geometry(f"+{sum(not each.app.closed for each in self.windows) * 1080}+0")
+        self.windows.append(window := Window(self, app))
+        window.until(app.winfo_viewable)
+        return window
+
+    def settle(self):
+        for window in self.windows:
+            if not window.app.closed:
+                window.app.update()
+        if self.faults:
+            raise self.faults.pop()
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_S
+        while True:
+            self.settle()
+            if result := condition():
+                return result
+            assert time.monotonic() < deadline, [each.texts() for each in self.windows if not each.app.closed]
+            time.sleep(0.003)
+
+
+@contextmanager
+def open_desktop():
+    desktop = Desktop()
+    try:
+        yield desktop
+        desktop.settle()
+    finally:
+        for window in desktop.windows:
+            window.app.close()
+            window.app = None
+        window = None
+        gc.collect()  # here, since Tcl aborts if another thread frees an interpreter
+
+
+class Window:
+    def __init__(self, desktop, app):
+        self.app = app
+        self.until = desktop.until
+        self.settle = desktop.settle
+
+    @property
+    def page(self):
+        return self.app.page
+
+    @property
+    def view(self):
+        return self.app.visit.session.view
+
+    @property
+    def board(self):
+        return getattr(self.page, "match", self.page).board
+
+    # Looking
+
+    def widgets(self, kind=tk.Widget, parent=None):
+        for child in (parent or self.app).winfo_children():
+            if child.winfo_viewable():
+                if isinstance(child, kind):
+                    yield child
+                yield from self.widgets(kind, child)
+
+    def texts(self):
+        found = [str(each["text"]).strip() for each in self.widgets((ttk.Label, ttk.Button))]
+        return [
+            text for text in found + [t for c in self.widgets(tk.Canvas) for t in canvas_texts(c)] if text
+        ]
+
+    def shows(self, text):
+        return any(text in each for each in self.texts())
+
+    def sees(self, text):
+        self.until(lambda: self.shows(text))
+
+    def button(self, caption):
+        matches = (each for each in self.widgets(Button) if each.caption.split("\n")[0] == caption)
+        return next(matches, None)
+
+    # Acting
+
+    def press(self, caption):
+        button = self.until(
+            lambda: (found := self.button(caption)) and found.instate(["!disabled"]) and found
+        )
+        self.click(button, button.winfo_width() // 2, button.winfo_height() // 2)
+
+    def click(self, widget, x, y, button=1, state=0):
+        self.settle()
+        assert widget.winfo_containing(widget.winfo_rootx() + x, widget.winfo_rooty() + y) is widget
+        widget.event_generate("<Motion>", x=x, y=y)
+        widget.event_generate(f"<ButtonPress-{button}>", x=x, y=y, state=state)
+        widget.event_generate(f"<ButtonRelease-{button}>", x=x, y=y, state=state | _HELD[button])
+        self.settle()
+
+    def middle_of(self, box):
+        left, top, *_ = self.board.viewport
+        return (box[0] + box[2]) // 2 - left, (box[1] + box[3]) // 2 - top
+
+    def click_cell(self, cell, button=1, state=0):
+        self.settle()
+        self.click(self.board.canvas, *self.middle_of(self.board.box_of(cell)), button, state)
+
+    def hover(self, cell):
+        x, y = self.middle_of(self.board.box_of(cell))
+        self.board.canvas.event_generate("<Motion>", x=x, y=y)
+        self.settle()
+
+    def click_icon(self, canvas, name, index=0):
+        item = self.until(lambda: canvas.find_withtag(name)[index:])[0]
+        self.click(canvas, *map(int, canvas.coords(item)))
+
+    def keys(self, *keysyms):
+        for keysym in keysyms:
+            focused = self.app.focus_lastfor()
+            focused.focus_force()
+            self.settle()
+            focused.event_generate(f"<KeyPress-{keysym}>")
+            self.settle()
+
+    def fill(self, box, text):
+        """Paste over what is in a text box, or in the page's box of this name."""
+        box = self.page.form.boxes[box] if isinstance(box, str) else box
+        self.click(box, 5, 5)
+        box.delete(0, "end")
+        box.insert(0, text)
+        self.settle()
+
+    def scroll(self, canvas, notches, state=0):
+        canvas.event_generate("<MouseWheel>", delta=-120 * notches, state=state, x=5, y=5)
+        self.settle()
+
+    # Whole errands
+
+    def create_room(self, name, password=""):
+        self.press("Create Room")
+        self.fill("name", name)
+        self.fill("password", password)
+        self.keys("Return")
+        self.sees("Next match")
+        return self.app.visit.hosted.own_address
+
+    def try_to_join(self, address, name, **fields):
+        self.press("Join Room")
+        for key, text in {"address": str(address), "name": name, **fields}.items():
+            self.fill(key, text)
+        self.press("Join")
+
+    def join(self, address, name, **fields):
+        self.try_to_join(address, name, **fields)
+        self.sees("In the room")
+
+    def call(self, cell, mine):
+        self.until(lambda: self.app.visit.session.can_pick and self.board.drawn)
+        self.click_cell(cell)
+        self.click(self.board.canvas, *self.middle_of(self.board.popup.buttons[mine]))
+
+
+def canvas_texts(canvas):
+    return [canvas.itemcget(item, "text") for item in canvas.find_all() if canvas.type(item) == "text"]

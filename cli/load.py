@@ -53,7 +53,7 @@ def _duration(*names: str, default: str | None = None, help: str) -> Callable[[_
     "--players", type=click.IntRange(min=MIN_PLAYERS), default=8, show_default=True, help="Bots in each room."
 )
 @_duration("--duration", "duration_ms", default="30s", help="How long to play after the ramp.")
-@_duration("--ramp", "ramp_ms", help="Spread the joins over this time.  [default: 1s for each 500 bots]")
+@_duration("--ramp", "ramp_ms", help="Spread the joins over this time.  [default: 1s for each 250 bots]")
 @click.option(
     "--processes",
     type=click.IntRange(1, MOST_PROCESSES),
@@ -110,11 +110,9 @@ def command(as_json: bool, report: Path | None, **options: Any) -> None:
 
 
 def _run(options: dict[str, Any]) -> Result:
-    for name in ("SIGTERM", "SIGHUP"):  # end as after Ctrl-C, taking the child processes along
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-            signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         plan = _plan(**options)
+        _treat_termination_as_ctrl_c()
         with live_display() as show:
             return run_load(plan, show)
     except CannotRun as error:
@@ -124,6 +122,13 @@ def _run(options: dict[str, Any]) -> Result:
         raise click.ClickException(failed.message + remedy) from None
     except (Refusal, TlsError) as error:
         raise click.UsageError(str(error)) from None
+
+
+def _treat_termination_as_ctrl_c() -> None:
+    """So that the child processes are ended too. A signal that is ignored, as under nohup, stays so."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
 
 
 def _plan(

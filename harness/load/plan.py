@@ -14,7 +14,7 @@ from minepot.protocol.settings import Settings
 
 SPARE_FILES = 64  # what a worker, or our own server, needs besides its players' sockets
 BOTS_PER_WORKER = 500  # fewer are not worth another process
-JOINS_PER_SECOND = 500  # of the default ramp
+JOINS_PER_SECOND = 250  # of the default ramp
 
 _ROOM_PREFIX_LENGTH = 24  # leaves space for a number within a room name's 32
 

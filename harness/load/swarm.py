@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import cycle
 
 from twisted.internet.defer import Deferred, gatherResults
-from twisted.internet.task import deferLater
 
 from minepot.harness.load.bot import LoadBot, Stage
 from minepot.protocol.timer import Timer
@@ -44,13 +43,18 @@ class Swarm:
                 for bot in self._bots:
                     bot.give_up_waiting()
                 break
-            await deferLater(self._clock, 0.05)
+            await self._pause(0.05)
         if absent := len(self._seats) - len(self._bots):
             self._stage.meter.fail("A bot had yet to join when the test ended.", absent)
 
     def leave(self) -> Deferred[list[None]]:
         self._timer.cancel()
         return gatherResults([bot.leave() for bot in self._bots])
+
+    def _pause(self, seconds: float) -> Deferred[None]:
+        over: Deferred[None] = Deferred()
+        self._timer.set(seconds, lambda: over.callback(None))
+        return over
 
     def _at(self, due: float, action: Callable[[], None]) -> None:
         self._timer.set(due - self._clock.seconds(), action)

@@ -1,0 +1,118 @@
+import json
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import psutil
+import pytest
+import trustme
+from click import UsageError
+
+from minepot.cli.load import command
+from minepot.harness.children import minepot_command, run_server
+from tests.support.sockets import PATIENCE_S, free_port, minepot, one_line_failure, wait_until
+
+QUICK = ("--rooms", 2, "--players", 3, "--ramp", "200ms", "--think", "100ms", "--hold", "50ms")
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or ulimit")
+
+
+@contextmanager
+def load_under_way():
+    """Yields a long test whose bots are all connected, with its server and its worker."""
+    arguments = minepot_command("load", *QUICK, "--duration", "2m", "--json")
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as load:
+        try:
+            wait_until(lambda: len(psutil.Process(load.pid).children()) == 2)
+            server, worker = sorted(
+                psutil.Process(load.pid).children(), key=lambda p: "serve" not in p.cmdline()
+            )
+            wait_until(lambda: len(worker.net_connections("tcp")) == 6)
+            yield load, server, worker
+        finally:
+            load.terminate()
+
+
+def ending_of(load, *children):
+    output, errors = load.communicate(timeout=PATIENCE_S)
+    assert not [child for child in children if child.is_running()]
+    assert "Traceback" not in errors
+    return load.returncode, json.loads(output)
+
+
+def test_a_short_run_with_churn_passes_and_reports(tmp_path):
+    report = tmp_path / "report.html"
+    run = minepot(
+        "load", *QUICK, "--duration", 2, "--processes", 2, "--churn", 4, "--json", "--report", report
+    )
+    assert run.returncode == 0, run.stderr
+    result = json.loads(run.stdout)
+    assert (result["passed"], result["lost"], result["plan"]["processes"]) == (True, 0, 2)
+    assert result["rounds"] > 0 and result["drops"] == result["resumes"] > 0
+    assert result["latency"]["join"]["count"] == 6 + result["late_joins"]
+    assert result["server"]["peak_memory_mb"] > 10
+    assert report.read_text(encoding="utf-8").count("<svg") == 8
+
+
+def test_over_tls_with_a_password_a_missed_threshold_exits_1(tmp_path):
+    authority, ca, pem = trustme.CA(), tmp_path / "ca.pem", tmp_path / "server.pem"
+    issued = authority.issue_cert("127.0.0.1")
+    authority.cert_pem.write_to_path(ca)
+    issued.private_key_and_cert_chain_pem.write_to_path(pem)
+    with run_server("--tls-cert", pem, "--tls-key", pem, "--password", "sesame") as (_, address):
+        target = ("load", f"tls://{address.host_and_port}", "--tls-ca", ca, *QUICK, "--duration", 1)
+        assert "--password" in one_line_failure(minepot(*target), 1)
+        run = minepot(*target, "--password", "sesame", "--max-p99", "0.001ms")
+    assert run.returncode == 1 and "over the limit of 0.001 ms" in run.stderr
+    assert "6 of 6; 0 lost" in run.stdout and "Server" not in run.stdout
+
+
+def test_it_fails_at_once_where_no_server_answers():
+    run = minepot("load", f"127.0.0.1:{free_port()}", "--duration", "1h", "--json")
+    assert "No server answers" in one_line_failure(run, 1)
+
+
+@pytest.mark.parametrize(("victim", "failure"), [(1, "The server ended"), (2, "A worker died")])
+def test_a_dead_child_fails_the_test_and_the_other_is_ended(victim, failure):
+    with load_under_way() as processes:
+        processes[victim].kill()
+        status, result = ending_of(*processes)
+    assert status == 1 and failure in "".join(result["failures"])
+
+
+@posix_only
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_test_reports_and_leaves_no_process(number):
+    with load_under_way() as processes:
+        processes[0].send_signal(number)
+        status, result = ending_of(*processes)
+    assert (status, result["interrupted"], result["failures"]) == (130, True, [])
+
+
+@posix_only
+def test_a_low_open_file_limit_is_raised_or_named():
+    def under(limit):
+        arguments = minepot_command("load", "--rooms", 15, "--duration", 1, "--think", "300ms")
+        shell = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *arguments]
+        return subprocess.run(shell, capture_output=True, text=True, timeout=PATIENCE_S)
+
+    assert "120 of 120" in under("-Sn 100").stdout
+    assert "open-file limit of 100" in one_line_failure(under("-n 100"), 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--players 1", "range"),
+        ("--duration 0", "--duration of"),
+        ("--think 30s", "--think"),
+        ("--churn 200%", "at most 100%"),
+        ("--rows 500", "rows must be 2 to 100"),
+        ("--rooms 1000000", "at most 1,000,000"),
+        ("--report no/such/folder.html", "Cannot write"),
+    ],
+)
+def test_wrong_usage_is_refused_before_anything_starts(arguments, message):
+    with pytest.raises(UsageError, match=message):
+        command.main(arguments.split(), standalone_mode=False)

@@ -1,0 +1,114 @@
+import pickle
+import re
+
+import pytest
+
+from minepot.harness.load.display import print_summary
+from minepot.harness.load.meter import DISTINCT_MESSAGES, Meter
+from minepot.harness.load.report import MOST_POINTS, render_report
+from minepot.harness.load.result import Result, ServerUse
+from tests.support.load import plan
+
+
+def reading(picks_ms=(), lag_ms=0.1, cpu_s=0.1, failure=None):
+    meter = Meter()
+    for ms in picks_ms:
+        meter.time("pick", ms / 1000)
+        meter.time("lag", lag_ms / 1000)
+        meter.counts["picks"] += 1
+    if failure:
+        meter.fail(failure)
+        meter.error(failure)
+    return pickle.loads(pickle.dumps(meter.take(connections=4, cpu_s=cpu_s)))
+
+
+def result_of(*readings, **plan_changes):
+    result = Result(plan(**plan_changes))
+    result.add_moment(1, False, list(readings), None)
+    return result
+
+
+def test_percentiles_come_from_all_workers_samples_together():
+    result = result_of(reading([1] * 980), reading([500] * 19 + [900]))
+    pick = result.totals.latency("pick")
+    assert (pick.count, result.peak_connections) == (1_000, 8)
+    assert (pick.p50_ms, pick.p95_ms, pick.p99_ms, pick.max_ms) == pytest.approx((1, 1, 500, 900), rel=0.002)
+
+
+def test_a_meter_starts_again_after_a_reading():
+    meter = Meter()
+    meter.time("join", 10**6)  # beyond the histogram: kept at its top, not dropped
+    assert meter.latency("join").max_ms == pytest.approx(3_600_000, rel=0.002)
+    meter.take()
+    assert meter.latency("join") is None
+
+
+def test_distinct_messages_are_bounded():
+    meter = Meter()
+    for number in range(1_000):
+        meter.fail(str(number))
+    assert (len(meter.failures), meter.failures.total()) == (DISTINCT_MESSAGES + 1, 1_000)
+
+
+def test_rates_leave_out_the_ramp():
+    result = Result(plan())
+    result.add_moment(1, True, [reading([1] * 10)], ServerUse(0.9, 80))
+    result.add_moment(3, False, [reading([1] * 200)], ServerUse(0.5, 70))
+    found = result.to_json()
+    assert (found["picks"], found["picks_per_s"]) == (210, 100)
+    assert found["server"] == {"cpu_percent": 25, "peak_memory_mb": 80}
+
+
+@pytest.mark.parametrize(
+    ("limit", "verdict"), [(None, "passed"), (21, "passed"), (19, "failed"), (0, "failed")]
+)
+def test_the_threshold_is_on_the_pick_p99(limit, verdict):
+    assert result_of(reading([1] * 90 + [20] * 10), max_p99_ms=limit).verdict == verdict
+
+
+def test_a_test_without_picks_fails():
+    assert result_of(reading()).failures[0].startswith("No pick was confirmed.")
+
+
+@pytest.mark.parametrize(
+    ("measured", "sign"),
+    [
+        (reading([5], cpu_s=0.95), "95% of a core"),
+        (reading([60], lag_ms=50), "50 ms late"),
+        (reading([900], lag_ms=50), None),  # a slow server is not the generator's fault
+        (reading([2], lag_ms=1.5), None),
+    ],
+)
+def test_a_struggling_generator_is_a_warning_and_no_failure(measured, sign):
+    result = result_of(measured)
+    assert [sign in warning for warning in result.warnings] == ([True] if sign else [])
+    assert result.verdict == "passed"
+
+
+def test_a_servers_words_stay_text(capsys):
+    result = result_of(reading([1], failure="<script>[/red]"))
+    assert "<script>" not in render_report(result) and "&lt;script&gt;[/red]" in render_report(result)
+    print_summary(result)
+    assert "<script>[/red]" in capsys.readouterr().out
+
+
+def test_the_report_needs_no_other_file():
+    page = render_report(result_of(reading([1, 2])))
+    assert re.findall(r"(?:src|href)=\"([^\"]*)|url\(|@import", page) == ["data:,"]
+    assert "Pick to picked" in page and "Server memory" not in page
+
+
+def test_a_test_interrupted_at_once_still_has_a_report():
+    result = Result(plan())
+    result.interrupted = True
+    assert "interrupted" in render_report(result)
+    assert (result.to_json()["passed"], result.failures) == (False, [])
+
+
+def test_a_long_test_is_plotted_by_its_peaks():
+    result, calm, spike = Result(plan()), reading([1]), reading([1] * 50)
+    for second in range(1, MOST_POINTS + 10):
+        result.add_moment(second, False, [spike if second == 101 else calm], None)
+    picks_line = re.search(r'<path class="line1" d="([^"]*)', render_report(result))[1]
+    heights = [float(y) for y in re.findall(r" ([\d.]+)h0", picks_line)]
+    assert len(heights) <= MOST_POINTS and min(heights) == 0

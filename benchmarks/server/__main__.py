@@ -4,10 +4,10 @@ import click
 
 from benchmarks.server.loop import BenchmarkFailed
 from benchmarks.server.measure import say
-from benchmarks.server.results import Results, markdown_table
+from benchmarks.server.publish import publish
+from benchmarks.server.results import Results, markdown_table, rows_of
 from benchmarks.server.workloads import WORKLOADS, Options
 from minepot.cli.params import DURATION_MS
-from minepot.protocol.runtime import raise_open_file_limit
 
 
 @click.command()
@@ -16,9 +16,13 @@ from minepot.protocol.runtime import raise_open_file_limit
     "--duration", "duration_ms", type=DURATION_MS, help="Measure each server for this long instead."
 )
 @click.option("--minepot-only", is_flag=True, help="Leave out Colyseus and the floor.")
-def main(names: tuple[str, ...], duration_ms: int | None, minepot_only: bool) -> None:
+@click.option("--write-docs", is_flag=True, help="Put the figures and the chart into docs/.")
+def main(names: tuple[str, ...], duration_ms: int | None, minepot_only: bool, write_docs: bool) -> None:
     """Run the named workloads, or all. Exits 1 if a target is missed."""
-    raise_open_file_limit()
+    if write_docs and minepot_only:
+        raise click.UsageError("The docs need the comparisons: leave out --minepot-only.")
+    if write_docs and ("small-rooms" in names) != ("big-room" in names):
+        raise click.UsageError("small-rooms and big-room share the chart: name both, or neither.")
     results: Results = {}
     failed = False
     for name in names or WORKLOADS:
@@ -30,7 +34,9 @@ def main(names: tuple[str, ...], duration_ms: int | None, minepot_only: bool) ->
         except BenchmarkFailed as failure:
             say(f"{name} failed: {failure}")
             failed = True
-    click.echo(markdown_table(results))
+    click.echo(markdown_table(rows_of(results)))
+    if write_docs:
+        publish(results)
     if failed or any(figure.missed for figures in results.values() for figure in figures):
         raise click.exceptions.Exit(1)
 

@@ -45,6 +45,7 @@ class Driver:
         self.joined = 0
         self.received_bytes = 0
         self.pick_latencies_s: list[float] = []  # one for each confirmed pick, from when it was due
+        self.pick_lags_s: list[float] = []  # the part of those that is the driver's own lateness
         self.refusals: Counter[str] = Counter()
         self.losses: Counter[str] = Counter()
         self.tables = [Table(self, f"{game.room_prefix}{number}", seat_kind) for number in range(game.rooms)]
@@ -163,6 +164,7 @@ class Seat(ABC):
         elif table.turn == turn != self._picked_turn and self.connection and self.may_pick:
             self._picked_turn, self._pick_was_due = turn, due
             row, col = divmod(rng.choice(table.choices), self.driver.game.side)
+            self.driver.pick_lags_s.append(time.monotonic() - due)
             self.send_pick(*turn, row, col, rng.random() < 0.5)
 
     def _read(self) -> None:

@@ -11,9 +11,11 @@ from attrs import frozen
 from benchmarks.server.driver import Driver, Game
 from benchmarks.server.loop import BenchmarkFailed
 from benchmarks.server.servers import Contender, RunningServer, running
+from minepot.protocol.runtime import raise_open_file_limit
 
 WARM_UP_ROUNDS = 2  # for Node's compiler, and for every room to be under way
 LONGEST_BATCH_S = 2  # the last joiners are announced within this, and that is part of their cost
+SPARE_FILES = 200
 BUSY_DRIVER = 0.9  # of a core
 
 
@@ -72,6 +74,10 @@ def percentile_ms(latencies_s: Sequence[float], percent: float) -> float:
 @contextmanager
 def driving(contender: Contender, game: Game) -> Iterator[tuple[RunningServer, Driver]]:
     """A fresh server, and a driver whose players have yet to join."""
+    if game.seats + SPARE_FILES > (limit := raise_open_file_limit()):
+        raise BenchmarkFailed(
+            f"{game.seats:,} players need more than the open-file limit of {limit:,} (ulimit -n)"
+        )
     gc.collect()
     with running(contender) as server, closing(Driver(game, contender.seat_kind, server.port)) as driver:
         say(f"  {contender.name}, {game.rooms:,} x {game.players:,} players: pid {server.process.pid}")

@@ -31,20 +31,26 @@ class Figure:
         others = "; ".join(f"{name}: {self.amount(value)}" for name, value in self.others)
         target, results = "", [f"{self.ratio:.2f}×"] if self.others else []
         if self.limit is not None:
-            target = f"≤ {self.limit:g}×" if self.others else f"≤ {self.amount(self.limit)}"
+            target = (
+                f"≤ {self.limit:g}×" if self.others else f"≤ {self.amount(self.limit)}" if self.limit else "0"
+            )
             results.append("**missed**" if self.missed else "met")
         return self.name, self.amount(self.value), others, target, ", ".join(results)
 
 
 Results = dict[str, list[Figure]]  # by the workload's title
+Row = tuple[str, ...]
 
 
-def markdown_table(results: Results) -> str:
-    rows = [
+def rows_of(results: Results) -> list[Row]:
+    return [
         (title if figure is figures[0] else "", *figure.cells())
         for title, figures in results.items()
         for figure in figures
     ]
+
+
+def markdown_table(rows: list[Row]) -> str:
     widths = [max(map(len, column)) for column in zip(_HEADINGS, *rows, strict=True)]
     rule = tuple("-" * width for width in widths)
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in (_HEADINGS, rule, *rows))

@@ -65,7 +65,7 @@ def small_rooms(options: Options) -> list[Figure]:
 def big_room(options: Options) -> list[Figure]:
     rivals = []
     if not options.minepot_only:
-        slowed = f"Colyseus at {BIG_ROOM_BATCH_MS} ms patches"
+        slowed = f"Colyseus, {BIG_ROOM_BATCH_MS} ms patches"
         rivals = [
             servers.colyseus(BIG_ROOM.players),
             servers.colyseus(BIG_ROOM.players, BIG_ROOM_BATCH_MS, slowed),
@@ -102,6 +102,7 @@ def soak(options: Options) -> list[Figure]:
         matches = fmean(table.turn[0] for table in driver.tables)
         say(f"    {used.describe()}; {matches:.1f} matches a room; refused {dict(driver.refusals)}")
         say(f"    memory in MB: {' '.join(f'{mb:.0f}' for mb in memory[4::5])}; lost {dict(driver.losses)}")
+        say(f"    the driver sent picks {percentile_ms(driver.pick_lags_s, 99):.0f} ms late (p99)")
         growth = fmean(memory[40:]) / fmean(memory[20:30]) - 1
         return [
             Figure("connections lost", "", driver.losses.total(), limit=0),

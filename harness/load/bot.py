@@ -48,6 +48,8 @@ class LoadBot:
         self._join_due: float | None = join_due
         self._picks_due: list[float] = []  # sent and unanswered; answers come in order
         self._reveal_due: float | None = None
+        self._turn = (0, 0)  # match, round
+        self._thinks_until = 0.0
         self._last_match = 0
         self._caught_up = False
         self._start_sent = False
@@ -128,10 +130,14 @@ class LoadBot:
 
     def _plan_pick(self) -> None:
         self._start_sent = False
-        if self._view.can_pick and not self._resting:
-            think_s = self._stage.rng.random() * self._stage.plan.think_ms / 1000
-            due = self._now() + think_s
-            self._pick_timer.set(think_s, lambda: self._guarded(self._pick, due))
+        if not self._view.can_pick or self._resting:
+            return
+        now, turn = self._now(), (self._view.match, self._view.round)
+        if turn != self._turn:  # thinking anew after a resume would stretch the round, and ease the load
+            self._turn = turn
+            self._thinks_until = now + self._stage.rng.random() * self._stage.plan.think_ms / 1000
+        due = max(self._thinks_until, now)
+        self._pick_timer.set(due - now, lambda: self._guarded(self._pick, due))
 
     def _pick(self, due: float) -> None:
         if not self._view.can_pick:  # after a resume, an earlier pick may stand

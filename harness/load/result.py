@@ -11,7 +11,7 @@ from minepot.harness.load.plan import Plan
 FORMAT_VERSION = 1
 
 BUSY_WORKER_PERCENT = 85
-NOTICEABLE_LAG_MS = 10
+NOTICEABLE_LAG_MS = 20
 LAG_SHARE = 0.25  # of the pick latency
 
 

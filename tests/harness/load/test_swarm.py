@@ -51,6 +51,16 @@ def test_churn_resumes_and_replaces_without_failing(players, processes):
     assert sum(swarm.connections for swarm in rig.swarms) == 2 * players
 
 
+def test_a_bot_that_resumes_does_not_think_anew():
+    settings = Settings(30, 30, 300, hold_ms=15_000)
+    rig = Rig(plan(rooms=1, players=40, ramp_ms=0, think_ms=10_000, settings=settings))
+    rig.wait(8)
+    for end in rig.server_ends:
+        end.abortConnection()
+    rig.wait(2.1)
+    assert (rig.meter.counts["resumes"], rig.meter.counts["picks"]) == (40, 40)
+
+
 def test_bots_override_the_servers_own_settings():
     rig = Rig(plan(address=Address(room="ours"), rooms=1), settings=Settings(16, 16, 85, auto_start=2))
     rig.wait(3)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from minepot.harness import Table
 
 _SNIFFED_BYTES = 64 * 1024
+_JOINING = ("joins", "spectates")
 
 
 @pytest.fixture
@@ -30,27 +31,24 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "ScriptFil
 
 
 def _is_ours(path: Path) -> bool:
-    """Other tools have `.match` files too. In one of ours somebody joins, even if that is misspelled."""
-    from difflib import get_close_matches
-
-    if path.name.startswith("."):
-        return False
+    """Other tools have `.match` files too. Ours must be known even with a typo, or it would go unrun."""
     try:
         with path.open("rb") as file:
             text = file.read(_SNIFFED_BYTES).replace(b"\0", b"").decode(errors="replace")
     except OSError:
         return False
-    lines = [line.split() for line in text.lower().splitlines() if not line.lstrip().startswith("#")]
-    verbs = {verb for words in lines for verb in _verbs_of(words)}
-    return "sends" in verbs or any(get_close_matches(verb, verbs, 1, 0.8) for verb in ("joins", "spectates"))
+    return not path.name.startswith(".") and any(map(_looks_like_a_step, text.lower().splitlines()))
 
 
-def _verbs_of(words: list[str]) -> list[str]:
-    """The words that could follow a name, in a line that could be a client's first step."""
-    if words and words[0].startswith('"'):
-        return words[1:]
-    is_short = len(words) == 2 or (len(words) > 2 and (words[2] in ("as", "fails") or words[2][0] in "#{"))
-    return words[1:2] if is_short else []
+def _looks_like_a_step(line: str) -> bool:
+    from difflib import get_close_matches
+
+    words = line.partition(" #")[0].split()
+    if len(words) < 2 or words[0].startswith("#"):
+        return False
+    near_a_join = len(words) == 2 and get_close_matches(words[1], _JOINING, 1, 0.8)
+    joins = words[-1] in _JOINING or words[-3:] == ["joins", "as", "bot"]
+    return joins or bool(near_a_join) or words[0] == "expect" or (words[-2] == "fails" and "_" in words[-1])
 
 
 class ScriptFile(pytest.File):

@@ -1,0 +1,47 @@
+import json
+import subprocess
+
+import pytest
+
+from minepot.harness.children import minepot_command
+
+
+def arena(options, cwd=None):
+    command = minepot_command("arena", *options.split())
+    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
+
+
+def test_json_has_a_seat_for_each_strategy_whatever_they_print(tmp_path):
+    code = (
+        "print('loading')\ndef chatty(view, rng):\n    print('hm')\n    return *view.hidden_cells[0], False"
+    )
+    (tmp_path / "mine.py").write_text(code)
+    done = arena(
+        "--strategy mine:chatty --strategy random --matches 6 --size MEDIUM --seed 2 --json", tmp_path
+    )
+    seats = json.loads(done.stdout)
+    assert [(seat["strategy"], seat["matches"], seat["size"], seat["seed"]) for seat in seats] == [
+        ("mine:chatty", 6, "medium", 2),
+        ("random", 6, "medium", 2),
+    ]
+    assert all(seat["score_interval"][0] < seat["mean_score"] < seat["score_interval"][1] for seat in seats)
+
+
+def test_the_table_is_best_first():
+    lines = arena("--matches 1 --seed 1").stdout.splitlines()
+    assert lines[0] == "1 match on the small board, seed 1"
+    assert [line.split()[0] for line in lines if "% to" in line] == ["expert", "casual", "random"]
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        ("--strategy expert", 2, "a match needs 2 to 500 strategies"),
+        ("--strategy random --strategy wizard", 2, "no strategy 'wizard'"),
+        ("--strategy random --strategy operator:add --matches 20", 1, "operator:add failed in match 1"),
+    ],
+)
+def test_a_mistake_is_one_line(options, status, message):
+    done = arena(options)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
+    assert message in done.stderr

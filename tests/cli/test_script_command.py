@@ -1,0 +1,123 @@
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from minepot.harness.children import minepot_command, run_server
+from minepot.harness.script.parser import read_script
+from minepot.harness.script.steps import Seed, Wait
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.match"))
+
+
+@pytest.fixture
+def script(tmp_path):
+    def run(*arguments, **files):
+        for name, text in files.items():
+            (tmp_path / f"{name}.match").write_text(text, encoding="utf-8")
+        command = minepot_command("script", *arguments)
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def server():
+    with run_server("--allow-fixed-boards") as (_, address):
+        yield address
+
+
+def verdicts(done):
+    return [tuple(line.split()[:2]) for line in done.stdout.splitlines() if line.endswith(" s)")]
+
+
+def test_a_folder_gets_a_line_for_each_script_a_summary_and_junit_xml(script, tmp_path):
+    done = script(
+        ".", "--junit", "out/report.xml", a="小明 joins", b='"<&\ufffe" joins\nexpect round 9', c="x jions"
+    )
+    assert verdicts(done) == [("PASS", "a.match"), ("FAIL", "b.match"), ("ERROR", "c.match")]
+    assert done.stdout.splitlines()[-1].startswith("1 passed, 1 failed, 1 not run in ")
+    assert (done.returncode, done.stderr) == (
+        2,
+        "minepot: c.match:1: unknown word 'jions'; did you mean 'joins'?\n",
+    )
+    suite = ElementTree.parse(tmp_path / "out" / "report.xml").find("testsuite")
+    assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "1"]
+    assert [[child.tag for child in case] for case in suite] == [[], ["failure"], ["error"]]
+    assert "found:    round 0" in suite.find("testcase/failure").text
+
+
+def test_the_status_is_0_for_a_pass_and_1_for_a_failure(script):
+    passed = script("a.match", "--verbose", a="ann joins")
+    assert passed.returncode == 0 and "to ann: welcome" in passed.stdout
+    assert script("a.match", a="ann joins\nann starts").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["."], "has no .match files"),
+        (["missing.match"], "missing.match: cannot be read"),
+        (["--junit", "a.match", "b.match"], "would overwrite the script"),
+    ],
+)
+def test_wrong_usage_is_one_line(script, arguments, message):
+    done = script(*arguments)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and message in done.stderr
+
+
+def suits_real_time(path):
+    return not any(isinstance(step.action, Seed | Wait) for step in read_script(path))
+
+
+def test_the_examples_that_need_no_clock_pass_over_tcp(script, server):
+    suited = list(filter(suits_real_time, EXAMPLES))
+    done = script("--server", server, *suited)
+    assert done.stdout.splitlines()[-1].startswith(f"{len(suited)} passed, 0 failed"), done.stdout
+    assert len(suited) >= 25
+
+
+def test_over_tcp_waits_are_real_expectations_are_retried_and_a_seed_is_an_error(script, server):
+    match = "set match 1s\nann joins\nbob joins\nann starts\n"
+    files = {"a": match + "expect ended time", "b": match + "wait 1s\nann starts", "c": "seed 1\nann joins"}
+    done = script("--server", server, ".", **files, d="ann joins\nexpect ann score 1")
+    assert [verdict for verdict, _ in verdicts(done)] == ["PASS", "PASS", "ERROR", "FAIL"]
+    assert "c.match:1: a live server cannot be seeded" in done.stderr
+
+
+def test_a_named_room_is_shared_and_is_left_without_seats(script, server):
+    first = "set round 7s\nann joins\nbob joins\nbob disconnects"
+    second = "bob joins\nexpect seats 1\nexpect setting round 7s"
+    assert script("--server", f"{server}/main", ".", a=first, b=second).returncode == 0
+
+
+def test_a_server_may_want_a_password_and_refuse_fixed_boards(script):
+    with run_server("--password", "sesame") as (_, address):
+        refused = script("--server", address, "a.match", a="ann joins")
+        done = script("--server", address, "--password", "sesame", ".", b="board\n  o*\n  ..\nann joins")
+    assert refused.returncode == 1 and "needs a password" in refused.stdout
+    assert verdicts(done) == [("PASS", "a.match"), ("FAIL", "b.match")]
+    assert "--allow-fixed-boards" in done.stdout
+
+
+def test_with_no_server_it_stops_at_the_first_script(script, tmp_path):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        done = script("--server", address, "--junit", "r.xml", ".", a="ann joins", b="ann joins")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert ElementTree.parse(tmp_path / "r.xml").getroot().get("errors") == "1"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_over_tcp_is_not_a_pass(server, tmp_path):
+    (path := tmp_path / "a.match").write_text("ann joins\nwait 1h")
+    command = minepot_command("script", "--server", server, "--verbose", path)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stdout if "wait 1h" in line)
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate(), process.returncode) == (("", ""), 130)

@@ -1,0 +1,216 @@
+from random import Random
+
+import pytest
+
+from minepot.bots import Move
+from minepot.bots.bot import BadMove
+from minepot.harness import ScriptError, ScriptFailure, Table, run_script
+
+MATCH = """
+board
+  o*..*
+  .....
+  *....
+ann joins
+bob joins
+cy joins
+ann starts
+ann picks B1 mine
+bob picks B1 safe
+cy disconnects
+wait 3s
+bob picks E1 mine
+"""
+
+
+def failure(script):
+    with pytest.raises(ScriptFailure) as failed:
+        Table().run(script)
+    return str(failed.value)
+
+
+@pytest.mark.parametrize(
+    ("step", "found"),
+    [
+        ("expect ann score 4", "ann score 5"),
+        ("expect bob total 0", "bob total -2"),
+        ("expect cy score 1", "cy score 0"),
+        ("expect cy rank 3", "cy rank 2"),
+        ("expect ann rank 2", "ann rank 1"),
+        ("expect ann role waiting", "ann role player"),
+        ("expect ann name Ann", "ann name ann"),
+        ("expect bob host", "bob is not the host; ann is"),
+        ("expect cy host", "cy is not the host; ann is"),
+        ("expect cy online", "cy offline"),
+        ("expect cy gone", "cy offline"),
+        ("expect ann offline", "ann online"),
+        ("expect ann gone", "ann online"),
+        ("expect ann sees 1 pick", "ann sees 0"),
+        ("expect cy sees 0 picks", "cy is not connected"),
+        ("expect bob lists ann bob cy", "bob lists bob ann cy"),
+        ("expect phase lobby", "phase picking"),
+        ("expect round 1", "round 2"),
+        ("expect pot 6", "pot 5"),
+        ("expect seats 2", "seats 3"),
+        ("expect ended time", "ended (no result: the phase is picking)"),
+        ("expect setting round 1s", "setting round_ms 20000"),
+        ("expect cell B1 hidden", "cell B1 mine"),
+        ("expect cell A1 2", "cell A1 1"),
+        ("expect cell Z9 hidden", "cell Z9 (off the board, which ends at E3)"),
+        ("expect tally E1 1 0", "tally E1 0 1"),
+        ("expect board\n  1....\n  .....\n  .....", "board\n            1*...\n"),
+        ("expect anne score 5", "nobody called anne has joined; did you mean 'ann'?"),
+        ("expect anne offline", "nobody called anne has joined"),
+        ("boob leaves", "nobody called boob has joined; did you mean 'bob'?"),
+        ("ann kicks dee", "nobody called dee has joined"),
+        ("dee reconnects", "nobody called dee has joined"),
+        ("cy picks E1 mine", "cy is not connected"),
+        ("bob stops", "bob is refused with not_host: Only the host"),
+        ("bob stops fails no_match", "bob is refused with not_host"),
+        ("ann stops fails not_host", "ann succeeds"),
+        ("ann joins", "ann is refused with already_joined"),
+        ("ann sends nonsense", "ann is refused with bad_message"),
+        ("set round 5s", "ann is refused with match_running"),
+    ],
+)
+def test_a_step_that_is_untrue_fails_with_what_was_found(step, found):
+    report = failure(MATCH + step)
+    assert report.startswith(f"<script>:15: {step.splitlines()[0]}\n")
+    assert f"\n  found:    {found}" in report
+
+
+def test_a_report_has_the_board_and_last_messages_of_the_client_that_saw_it_and_no_token():
+    report = failure(MATCH + "expect bob score 1").splitlines()
+    assert report[1:3] == ["  expected: bob score 1", "  found:    bob score -2"]
+    assert "      1 1 * . . ." in report and "  the last messages to bob:" in report
+    assert '3.000s outcome {"round":1,"correct":false,"delta":-2' in "\n".join(report)
+    assert '"token":"(hidden)"' in failure("ann joins\nexpect ann score 1")
+
+
+def test_a_report_cannot_steer_a_terminal():
+    report = failure('"\\u001b[2Jann" joins\nexpect "\\u001b[2Jann" name "\x9b\\u0007"')
+    assert report.replace("\n", "").isprintable()
+
+
+def test_a_crowd_fails_on_its_first_member_who_differs():
+    assert "found:    p3 offline" in failure("p1..p5 joins\np3..p4 disconnects\nexpect p1..p5 online")
+
+
+def test_set_up_waits_for_a_host_and_is_blamed_on_its_own_line(tmp_path):
+    Table().run("set round 5s\nsam spectates\nexpect setting round 20s\nann joins\nexpect setting round 5s")
+    assert failure("\nset round 1ms\nann joins").startswith("<script>:2: set round 1ms")
+    (path := tmp_path / "x.match").write_text("set round 1ms fails bad_settings\nsam spectates")
+    with pytest.raises(ScriptFailure, match="never sent"):
+        run_script(path)
+
+
+def test_the_room_cannot_be_seen_with_nobody_connected():
+    assert "nobody is connected" in failure("ann joins\nann disconnects\nexpect phase lobby")
+
+
+def test_a_client_can_speak_before_joining_and_be_called_by_its_new_nickname():
+    Table().run("""
+        ann starts fails not_joined
+        bob sends {"type": "join", "version": 2} fails bad_version
+        bob sends {"type": "join", "version": 1, "name": "Robert"}
+        expect bob name Robert
+        Robert kicks nobody fails bad_player
+        expect Robert host
+    """)
+
+
+def test_barriers_are_free_but_the_scripts_own_requests_count_against_the_limit():
+    table = Table()
+    table.run("ann joins\n" + 'ann sends {"type": "ping"}\nexpect ann online\n' * 998)  # with join: 999
+    table.run('ann sends {"type": "ping"}\nann sends {"type": "ping"} fails too_fast')
+    Table().run(f"ann joins\nann sends {'x' * 17_000} fails too_long")
+
+
+def test_clients_keep_up_their_pings_through_a_long_wait():
+    Table().run("ann joins\nwait 1h\nexpect ann online")
+
+
+def test_the_absent_are_found_past_the_first_page_of_players():
+    Table().run("""
+        board
+          o*
+          ..
+        p1..p520 joins
+        p1 starts
+        p520 picks B1 mine
+        wait 20s
+        p520 leaves
+        p1..p519 disconnects
+        p519 reconnects
+        expect p520 score 260
+        expect p1..p519 rank 2
+        p519 stops
+        expect p520 gone
+        expect p520 score 260
+    """)
+
+
+def solution(script, seed=0):
+    table = Table(seed)
+    table.run(f"{script}\nann joins\nbob joins\nann starts\nann stops")
+    return table.view("ann").board
+
+
+def test_the_seed_decides_the_boards():
+    assert solution("") == solution("seed 0") != solution("seed 7") == solution("", seed=7)
+    table = Table()
+    table.run("ann joins")
+    with pytest.raises(ScriptError, match="give the seed before anyone joins"):
+        table.run("seed 1")
+
+
+def test_the_transcript_has_each_broadcast_once_in_order_and_draws_the_boards():
+    lines = []
+    Table(transcript=lines.append).run(MATCH)
+    after_start = [line.split("{")[0].split(maxsplit=1)[1].strip() for line in lines if "s " in line[:11]]
+    start = after_start.index("line 9: ann starts")
+    assert after_start[start + 1 : start + 4] == ["to ann: you", "to bob: you", "to cy: you"]
+    assert after_start[start + 5 : start + 7] == ["to ann, bob, cy: match", "to ann, bob, cy: round"]
+    assert [line.strip() for line in lines].count("1 1 * . . .") == 1
+
+
+def always_mine(view, rng):
+    return Move(*view.hidden_cells[0], mine=True)
+
+
+def test_a_strategy_plays_whole_matches_at_a_table(minepot_table):
+    minepot_table.run("board\n  o*\n  **\nidle joins")
+    minepot_table.add_bot("mine", always_mine)
+    standings = minepot_table.play_match()
+    assert [(player.name, player.score) for player in standings.players] == [("mine", 15), ("idle", 0)]
+    assert minepot_table.play_match().match == 2
+    minepot_table.run("expect mine total 30")
+
+
+@pytest.mark.parametrize(
+    ("strategy", "error"),
+    [(lambda view, rng: 1 / 0, ZeroDivisionError), (lambda view, rng: (99, 0, True), BadMove)],
+)
+def test_a_strategys_fault_is_raised_as_it_is(strategy, error):
+    table = Table()
+    table.add_bot("broken", strategy)
+    table.add_bot("fine", "random")
+    with pytest.raises(error):
+        table.play_match()
+
+
+def test_a_table_explains_a_missing_host_or_client():
+    with pytest.raises(ScriptError, match="needs a host"):
+        Table().play_match()
+    with pytest.raises(KeyError, match="no client is called 'ann'"):
+        Table().view("ann")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_random_board_opens_on_a_zero_wherever_it_has_one(seed):
+    table = Table(seed)
+    table.run(f"set rows 4\nset cols 4\nset mines {Random(seed).randint(2, 8)}\np1..p2 joins\np1 starts")
+    opened = "".join(table.view("p1").board).replace(".", "")
+    table.run("p1 stops")
+    assert "*" not in opened
+    assert "0" in opened if "0" in "".join(table.view("p1").board) else len(opened) == 1

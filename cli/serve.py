@@ -9,13 +9,12 @@ from twisted.internet.defer import Deferred
 
 from minepot.cli import params
 from minepot.cli.running import run_on_reactor
-from minepot.protocol.runtime import get_reactor
 from minepot.protocol.settings import SIZES
 from minepot.protocol.tls import TlsError
 from minepot.server.listener import ListenError
 from minepot.server.logs import LogFormat, start_logging
 from minepot.server.options import Options, OptionsError, load_options
-from minepot.server.service import Service
+from minepot.server.service import Service, prepare_process
 from minepot.server.storage.database import FolderInUse, StorageError
 
 _PATH = click.Path(path_type=Path)
@@ -58,7 +57,7 @@ def command(context: click.Context, /, config: Path | None, **flags: Any) -> Non
         for name, value in flags.items()
         if context.get_parameter_source(name) != ParameterSource.DEFAULT
     }
-    reactor = get_reactor()
+    reactor = prepare_process()
     try:
         options, server_config = load_options(config, given)
         start_logging(options.log_format)

@@ -17,10 +17,10 @@ def get_reactor() -> Reactor:
     """The best reactor for this platform, on a monotonic clock. Call this instead of importing Twisted's."""
     if "twisted.internet.reactor" not in sys.modules:
         import_module(f"twisted.internet.{_best_reactor_name()}").install()
-        reactor: Reactor = sys.modules["twisted.internet.reactor"]
-        # On the wall clock, a jump of an hour would fire or stall every round.
-        reactor.seconds = time.monotonic
-    return sys.modules["twisted.internet.reactor"]
+    reactor: Reactor = sys.modules["twisted.internet.reactor"]
+    if not (reactor.running or reactor.getDelayedCalls()):  # timers that exist are bound to their clock
+        reactor.seconds = time.monotonic  # on the wall clock, a jump of an hour fires or stalls every round
+    return reactor
 
 
 def _best_reactor_name() -> str:

@@ -85,7 +85,7 @@ class LiveRoom:
 
     def advance(self) -> None:
         """Carry out what is due. The room may close."""
-        self._run(lambda now_ms: None)
+        self._run(None)
 
     def close(self, bye: events.Bye) -> None:
         """Stop as things stand: the room is not told that its players have gone."""
@@ -133,13 +133,13 @@ class LiveRoom:
 
     # The cycle: what is due, then the input, then what came of it
 
-    def _run(self, step: Callable[[int], None]) -> None:
+    def _run(self, step: Callable[[int], None] | None) -> None:
         now_ms = round(self._clock.seconds() * 1000)
         try:
             if self._timer_due_ms is not None and self._timer_due_ms <= now_ms and not self.closed:
                 self._timer_due_ms = None
                 self._settle(now_ms)
-            if not self.closed:
+            if step and not self.closed:
                 step(now_ms)
                 self._settle(now_ms)
         except Refusal:
@@ -162,14 +162,15 @@ class LiveRoom:
         if room.abandoned:
             self._server.close_room(self, "This room has closed.")
             return
-        if not self._flush_timer.active:
+        if self._unflushed and not self._flush_timer.active:
             self._flush_some()
-        self._wake_at(deadline_ms)
+        if deadline_ms != self._timer_due_ms:
+            self._wake_at(deadline_ms)
 
     def _wake_at(self, deadline_ms: int | None) -> None:
         if deadline_ms is None:
             self._deadline_timer.cancel()
-        elif deadline_ms != self._timer_due_ms:
+        else:
             self._deadline_timer.set(deadline_ms / 1000 - self._clock.seconds(), self.advance)
         self._timer_due_ms = deadline_ms
 

@@ -1,12 +1,16 @@
 """Assembles a dedicated server from its options: storage, rooms, ports and metrics."""
 
+import gc
 import logging
+import sys
 from contextlib import ExitStack
+
+from twisted.internet.main import installReactor
 
 from minepot.bots.odds_runners import WorkerOdds
 from minepot.protocol import tls
 from minepot.protocol.address import Address
-from minepot.protocol.runtime import Reactor
+from minepot.protocol.runtime import Reactor, get_reactor
 from minepot.server.config import ServerConfig
 from minepot.server.listener import Listener, listen
 from minepot.server.options import Options
@@ -15,6 +19,18 @@ from minepot.server.server import Server
 from minepot.server.storage.store import Retention, Store
 
 log = logging.getLogger(__name__)
+
+
+def prepare_process() -> Reactor:
+    """Tune a process that will do nothing but serve, and return its reactor."""
+    if sys.platform == "linux":
+        from minepot.server.reactor import ServerReactor
+
+        installReactor(ServerReactor())
+    # Nearly all garbage is freed by reference counts, and a full collection stalls every room.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return get_reactor()
 
 
 class Service:

@@ -1,6 +1,6 @@
 """A room's outgoing events, in order, each with its audience. `roster` and `picks` are batched here."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from minepot.protocol.events import LISTED_PLAYERS, Event, Player
@@ -27,7 +27,7 @@ class Outbox:
         self.batch_due_ms: int | None = None
         self._state = state
         self._deliveries: list[Delivery] = []
-        self._listed: set[Seat] = set()
+        self._listed: Collection[Seat] = ()  # as of the last change
 
         self._roster_changed = False
         self._listed_changed = False
@@ -35,7 +35,7 @@ class Outbox:
 
         self._changed_cells: dict[int, None] = {}
         self._calls_changed = False
-        self._owed_all_picks: dict[Seat, None] = {}
+        self._owed_all_picks: set[Seat] = set()
         self._has_latest_picks: set[Seat] = set()
 
     def take(self) -> list[Delivery]:
@@ -57,11 +57,11 @@ class Outbox:
             self.to_seat(seat, event)
         self._has_latest_roster.add(seat)
         self._has_latest_picks.add(seat)
-        self._owed_all_picks.pop(seat, None)
+        self._owed_all_picks.discard(seat)
 
     def seat_changed(self, seat: Seat | None, now_ms: int) -> None:
         """Note that a seat came, went or changed. None stands for many."""
-        was_listed, self._listed = seat in self._listed, set(visibility.listed(self._state))
+        was_listed, self._listed = seat in self._listed, self._state.seats.listed
         self._roster_changed = True
         self._has_latest_roster.clear()
         if seat is None or was_listed or seat in self._listed:
@@ -81,7 +81,7 @@ class Outbox:
 
     def show_picks_to(self, picker: Seat) -> None:
         """In a small room at once, in the packet that confirms the pick. In a big one, in the next batch."""
-        self._owed_all_picks[picker] = None
+        self._owed_all_picks.add(picker)
         if len(self._state.seats) <= LISTED_PLAYERS:
             self._send_picks((picker,))
 
@@ -91,17 +91,13 @@ class Outbox:
         self._send_picks((seat,))
 
     def flush(self) -> None:
-        self.flush_roster()
+        self._send_roster(self._state.seats.connected)
+        self._roster_changed = self._listed_changed = False
         match = self._state.match
         if match:
             self._send_picks(match.round.picks)
         self.drop_picks()
         self.batch_due_ms = None
-
-    def flush_roster(self) -> None:
-        self._send_roster(self._state.seats.connected)
-        self._roster_changed = self._listed_changed = False
-        self._has_latest_roster.clear()
 
     def drop_picks(self) -> None:
         self._calls_changed = False
@@ -117,20 +113,27 @@ class Outbox:
             self._deliveries.append(Delivery(roster, behind))
             self._has_latest_roster.update(behind)
 
-    def _send_picks(self, seats: Collection[Seat]) -> None:
-        state, match = self._state, self._state.match
+    def _send_picks(self, seats: Iterable[Seat]) -> None:
+        match = self._state.match
         if match is None or not (self._changed_cells or self._calls_changed):
             return
-        behind = [s for s in seats if s not in self._has_latest_picks and visibility.may_see_picks(state, s)]
-        self._has_latest_picks.update(behind)
-        if regulars := [seat for seat in behind if seat not in self._owed_all_picks]:
-            callers = visibility.listed(state) if self._calls_changed else None
-            self._deliveries.append(Delivery(visibility.picks(match, self._changed_cells, callers), regulars))
-        if newcomers := [seat for seat in behind if seat in self._owed_all_picks]:
-            everything = visibility.picks(match, match.round.tallies, visibility.listed(state))
-            self._deliveries.append(Delivery(everything, newcomers))
-            for seat in newcomers:
-                del self._owed_all_picks[seat]
+        allowed = visibility.may_see_picks(match)
+        regulars: list[Seat] = []
+        newcomers: list[Seat] = []
+        for seat in seats:
+            if seat in allowed and seat not in self._has_latest_picks:
+                self._has_latest_picks.add(seat)
+                (newcomers if seat in self._owed_all_picks else regulars).append(seat)
+        if regulars:
+            changes = visibility.picks(
+                match, self._changed_cells, self._listed if self._calls_changed else None
+            )
+            self._deliveries.append(Delivery(changes, regulars))
+        if newcomers:
+            self._owed_all_picks.difference_update(newcomers)
+            self._deliveries.append(
+                Delivery(visibility.picks(match, match.round.tallies, self._listed), newcomers)
+            )
 
     def _schedule(self, now_ms: int) -> None:
         wait_ms = int(len(self._state.seats) * _BATCH_MS_PER_SEAT)

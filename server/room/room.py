@@ -49,9 +49,11 @@ class Room:
 
     @property
     def deadline_ms(self) -> int | None:
-        seat_expiry_ms = next(iter(self._seat_expiry_ms.values()), None)
-        deadlines = (self._play.deadline_ms, self._outbox.batch_due_ms, seat_expiry_ms, self._abandon_ms)
-        return min([deadline for deadline in deadlines if deadline is not None], default=None)
+        soonest = next(iter(self._seat_expiry_ms.values())) if self._seat_expiry_ms else None
+        for deadline in (self._outbox.batch_due_ms, self._play.deadline_ms, self._abandon_ms):
+            if deadline is not None and (soonest is None or deadline < soonest):
+                soonest = deadline
+        return soonest
 
     def advance(self, now_ms: int) -> None:
         """Carry out all that is due. A request that arrives exactly on a deadline is too late."""
@@ -60,7 +62,7 @@ class Room:
             return
         if _is_due(self._play.deadline_ms, now_ms):
             self._play.meet_deadline(now_ms)
-        while _is_due(next(iter(self._seat_expiry_ms.values()), None), now_ms):
+        while self._seat_expiry_ms and next(iter(self._seat_expiry_ms.values())) <= now_ms:
             self._free(next(iter(self._seat_expiry_ms)), "expired", now_ms)
         if _is_due(self._outbox.batch_due_ms, now_ms):
             self._outbox.flush()

@@ -6,7 +6,7 @@ from itertools import chain, count
 
 from attrs import define
 
-from minepot.protocol.events import Role
+from minepot.protocol.events import LISTED_PLAYERS, Role
 from minepot.protocol.names import MAX_NICKNAME
 
 _LOW_NUMBERS = range(2, 33)
@@ -51,6 +51,7 @@ class Seats:
         self._folded_names: set[str] = set()
         self._in_list_order: list[Seat] = []
         self._could_host: list[Seat] = []  # in list order too: people before bots
+        self._listed: dict[Seat, None] | None = None
 
     def __len__(self) -> int:
         return len(self._by_id)
@@ -62,6 +63,13 @@ class Seats:
     @property
     def host(self) -> Seat | None:
         return self._could_host[0] if self._could_host else None
+
+    @property
+    def listed(self) -> dict[Seat, None]:
+        """The first page of the list, as an ordered set: the only seats that a broadcast names."""
+        if self._listed is None:
+            self._listed = dict.fromkeys(self.page(0, LISTED_PLAYERS))
+        return self._listed
 
     def with_id(self, seat_id: int) -> Seat | None:
         return self._by_id.get(seat_id)
@@ -87,7 +95,7 @@ class Seats:
         if seat.token_hash:
             self._by_token_hash[seat.token_hash] = seat
         self._take_name(seat, seat.name)
-        insort(self._in_list_order, seat, key=_list_order)
+        self._insert(self._in_list_order, seat)
 
     def remove(self, seat: Seat) -> None:
         """Remove an offline seat."""
@@ -95,7 +103,7 @@ class Seats:
         if seat.token_hash:
             del self._by_token_hash[seat.token_hash]
         self._folded_names.remove(seat.name.casefold())
-        _remove_in_order(self._in_list_order, seat)
+        self._delete(self._in_list_order, seat)
 
     def rename(self, seat: Seat, name: str) -> None:
         self._folded_names.remove(seat.name.casefold())
@@ -107,7 +115,7 @@ class Seats:
         self.connected_players += not seat.is_spectator
         self.connections += not seat.in_server
         if not (seat.is_spectator or seat.in_server):
-            insort(self._could_host, seat, key=_list_order)
+            self._insert(self._could_host, seat)
 
     def disconnect(self, seat: Seat) -> None:
         seat.connected = False
@@ -115,7 +123,7 @@ class Seats:
         self.connected_players -= not seat.is_spectator
         self.connections -= not seat.in_server
         if not (seat.is_spectator or seat.in_server):
-            _remove_in_order(self._could_host, seat)
+            self._delete(self._could_host, seat)
 
     def _take_name(self, seat: Seat, wanted: str) -> None:
         # Past the low numbers, jump to one that is surely near free: a crowd may all ask for one name.
@@ -127,6 +135,10 @@ class Seats:
         seat.name = name
         self._folded_names.add(name.casefold())
 
+    def _insert(self, ordered: list[Seat], seat: Seat) -> None:
+        insort(ordered, seat, key=_list_order)
+        self._listed = None
 
-def _remove_in_order(seats: list[Seat], seat: Seat) -> None:
-    del seats[bisect_left(seats, _list_order(seat), key=_list_order)]
+    def _delete(self, ordered: list[Seat], seat: Seat) -> None:
+        del ordered[bisect_left(ordered, _list_order(seat), key=_list_order)]
+        self._listed = None

@@ -4,7 +4,7 @@ Three things are secret: unrevealed mines, until the standings; picks, from anyo
 stand, until the reveal; and public IP addresses.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from ipaddress import ip_address
 from itertools import islice
@@ -17,13 +17,9 @@ from minepot.server.room.seats import Seat
 from minepot.server.room.state import Holding, Lobby, RoomState
 
 
-def may_see_picks(state: RoomState, viewer: Seat) -> bool:
-    match = state.match
-    return match is not None and viewer in match.round.picks
-
-
-def listed(state: RoomState) -> list[Seat]:
-    return state.seats.page(0, LISTED_PLAYERS)
+def may_see_picks(match: Match) -> Collection[Seat]:
+    """The seats that may see the open round's picks: those whose own pick stands."""
+    return match.round.picks
 
 
 def player(seat: Seat, rank: int | None = None) -> Player:
@@ -35,7 +31,7 @@ def player(seat: Seat, rank: int | None = None) -> Player:
 
 def roster(state: RoomState, *, with_players: bool) -> events.Roster:
     host = state.seats.host
-    players = tuple([player(seat) for seat in listed(state)]) if with_players else None
+    players = tuple([player(seat) for seat in state.seats.listed]) if with_players else None
     return events.Roster(host.id if host else None, len(state.seats), players)
 
 
@@ -64,7 +60,7 @@ def picks(match: Match, cells: Iterable[int], callers: Iterable[Seat] | None) ->
 
 
 def reveal(state: RoomState, match: Match, opened: list[int], scored: list[ScoredPick]) -> events.Reveal:
-    cols, solution, named = match.board.cols, match.board.solution, listed(state)
+    cols, solution, named = match.board.cols, match.board.solution, state.seats.listed
     deltas = {pick.seat: pick.delta for pick in scored}
     return events.Reveal(
         round=match.round.number,
@@ -100,7 +96,7 @@ def page(state: RoomState, viewer: Seat, request: ListPlayers) -> events.Players
         seats = state.seats.page(request.offset, request.limit)
         total, players = len(state.seats), tuple([player(seat) for seat in seats])
     calls: tuple[Call, ...] = ()
-    if state.match and may_see_picks(state, viewer):
+    if state.match and viewer in may_see_picks(state.match):
         calls = _calls(state.match, filter(None, [state.seats.with_id(each.id) for each in players]))
     return events.Players(request.order or "list", request.offset, total, players, calls)
 
@@ -115,23 +111,31 @@ def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
         return news
     match = phase.match
     news += [board(match), open_round(match, now_ms)]
-    if may_see_picks(state, viewer):
-        news += [own_pick(match, match.round.picks[viewer]), picks(match, match.round.tallies, listed(state))]
+    if viewer in may_see_picks(match):
+        news += [
+            own_pick(match, match.round.picks[viewer]),
+            picks(match, match.round.tallies, state.seats.listed),
+        ]
     if isinstance(phase, Holding):
         news.append(hold(phase, now_ms))
     return news
 
 
 def _tallies(match: Match, cells: Iterable[int]) -> tuple[Tally, ...]:
-    cols, tallies = match.board.cols, match.round.tallies
-    counted = [(cell, tallies.get(cell, (0, 0))) for cell in cells]
-    return tuple([(cell // cols, cell % cols, safe, mine) for cell, (safe, mine) in counted])
+    cols, tallies, found = match.board.cols, match.round.tallies, []
+    for cell in cells:
+        not_a_mine, mine = tallies.get(cell, (0, 0))
+        found.append((cell // cols, cell % cols, not_a_mine, mine))
+    return tuple(found)
 
 
 def _calls(match: Match, seats: Iterable[Seat]) -> tuple[Call, ...]:
-    cols, choices = match.board.cols, match.round.picks
-    chosen = [(seat.id, choices[seat]) for seat in seats if seat in choices]
-    return tuple([(seat_id, cell // cols, cell % cols, mine) for seat_id, (cell, mine) in chosen])
+    cols, choices, found = match.board.cols, match.round.picks, []
+    for seat in seats:
+        if seat in choices:
+            cell, mine = choices[seat]
+            found.append((seat.id, cell // cols, cell % cols, mine))
+    return tuple(found)
 
 
 def _ranked_page(ranks: dict[Seat, int], offset: int, limit: int) -> tuple[Player, ...]:

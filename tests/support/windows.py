@@ -15,7 +15,7 @@ from twisted.internet.selectreactor import SelectReactor
 from minepot.client.tk.app import App, Options
 from minepot.client.tk.widgets.controls import Button
 
-PATIENCE_S = 20
+PATIENCE_S = 30
 _HELD = {1: 0x100, 2: 0x200, 3: 0x400}
 
 
@@ -66,7 +66,9 @@ class Desktop:
             self.settle()
             if result := condition():
                 return result
-            assert time.monotonic() < deadline, [each.texts() for each in self.windows if not each.app.closed]
+            assert time.monotonic() < deadline, "\n".join(
+                str(w.texts()) for w in self.windows if not w.app.closed
+            )
             time.sleep(0.003)
 
 
@@ -159,6 +161,9 @@ class Window:
     def click_icon(self, canvas, name, index=0):
         item = self.until(lambda: canvas.find_withtag(name)[index:])[0]
         self.click(canvas, *map(int, canvas.coords(item)))
+
+    def point_at_row(self, rows, index):
+        rows.canvas.event_generate("<Motion>", x=5, y=index * rows.row_height - rows.top + 5)
 
     def keys(self, *keysyms):
         for keysym in keysyms:

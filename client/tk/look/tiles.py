@@ -36,9 +36,9 @@ def draw_tile(tile: Tile, size: int, palette: Palette) -> Pen:
     _draw_face(pen, tile, palette)
     safe_calls, mine_calls = tile.tally
     if safe_calls:
-        _draw_count(pen, safe_calls, GREEN, size, top_left=True)
+        _draw_count(pen, safe_calls, GREEN, top_left=True)
     if mine_calls:
-        _draw_count(pen, mine_calls, RED, size, top_left=False)
+        _draw_count(pen, mine_calls, RED, top_left=False)
     return pen
 
 
@@ -55,7 +55,9 @@ def _fill(tile: Tile, palette: Palette) -> str:
             return mix(plain, GOLD, 0.3)
         case "pressed" if tile.symbol == HIDDEN:
             return mix(plain, palette.open_tile, 0.6)
-        case "hover" | "chosen" if tile.symbol in _COVERED:
+        case "chosen":
+            return mix(GOLD, WHITE, 0.35)
+        case "hover" if tile.symbol in _COVERED:
             return mix(plain, WHITE, 0.22)
     return mix(plain, RED, 0.16) if tile.symbol == MINE else plain
 
@@ -64,7 +66,7 @@ def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
     symbol = tile.symbol
     if symbol in "12345678":
         pen.digits(palette.numbers[int(symbol) - 1], 12, 12, symbol, 14)
-    elif tile.mark in ("called mine", "called safe"):
+    elif tile.mark in ("called mine", "called safe") and not any(tile.tally):
         with pen.inset(12, 11.5, 13):
             (icons.mine if tile.mark == "called mine" else icons.tick)(pen, INK)
     with pen.inset(12, 11.4 if symbol in _COVERED else 12, 16):
@@ -77,10 +79,10 @@ def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
             icons.cross(pen, RED)
 
 
-def _draw_count(pen: Pen, count: int, colour: str, tile_pixels: int, *, top_left: bool) -> None:
+def _draw_count(pen: Pen, count: int, colour: str, *, top_left: bool) -> None:
     text = str(count) if count < 1000 else f"{count // 1000}k"
-    height = 10 if tile_pixels >= 40 else 12.5
+    height = 12.5
     width = height * (0.55 + 0.45 * len(text))
     left, top = (0, 0) if top_left else (GRID - width, GRID - height)
     pen.plate(colour, (left, top, left + width, top + height), height / 2, WHITE, 0.5)
-    pen.digits(WHITE, left + width / 2, top + height / 2, text, height * 0.72)
+    pen.digits(WHITE, left + width / 2, top + height / 2, text, height * 0.74)

@@ -58,7 +58,7 @@ class Lobby(ttk.Frame):
         self._crowding.configure(foreground=app.look.palette.accent)
         self._crowding.grid(sticky="ew")
         self._preview = BoardPreview(panel)
-        self._preview.grid(row=6, sticky="nsew")
+        self._preview.grid(row=6, sticky="nsew", pady=(px(8), px(2)))
         self._name_row(panel).grid(sticky="ew", pady=px(10))
         self._start = Button(panel, _("Start Game"), lambda: send(Start()), icons.play, "Accent")
         self._start.grid(sticky="ew", ipady=px(4))

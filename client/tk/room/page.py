@@ -15,6 +15,7 @@ from minepot.client.tk.room.match import Match
 from minepot.client.tk.room.players import Players
 from minepot.client.tk.room.results import Results
 from minepot.client.tk.widgets.controls import Button, IconButton, change, label, paragraph, show
+from minepot.client.tk.widgets.row_list import Row, RowList
 from minepot.protocol import Address
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from minepot.client.tk.room.visit import Visit
 
 _SIDEBAR = 316
+_LONGEST_TITLE = 32
 
 
 class RoomPage(Page):
@@ -32,7 +34,8 @@ class RoomPage(Page):
             note = _("Allow port {port} in your firewall").format(port=address.port)
         else:
             note = _("Room: {room}").format(room=address.room)
-        super().__init__(app, str(address), note, back=lambda: visit.ask_to_leave(then=app.go_home))
+        title = str(address) if len(str(address)) <= _LONGEST_TITLE else f"{str(address)[:_LONGEST_TITLE]}…"
+        super().__init__(app, title, note, back=lambda: visit.ask_to_leave(then=app.go_home))
         self.visit = visit
         IconButton(self.toolbar, _("Copy address"), partial(_copy, app, address), icons.copy).pack(
             side="left"
@@ -71,7 +74,7 @@ class RoomPage(Page):
             change(self.banner, text=_("Connection lost. Getting your seat back…"))
         showing: Lobby | Match | Results = self.match
         if view.phase == "lobby":
-            showing = self.results if view.standings not in (None, visit.results_seen) else self.lobby
+            showing = self.results if view.standings and not visit.results_dismissed else self.lobby
         for part in (self.lobby, self.match, self.results):
             show(part, part is showing)
         show(self.players, showing is not self.results)
@@ -104,16 +107,23 @@ class Invitation(Dialog):
     """Every address of this computer, since the likeliest may belong to a VPN or a container."""
 
     def __init__(self, app: "App", room: HostedRoom) -> None:
-        super().__init__(app, _("Invite players"), width=600)
+        super().__init__(app, _("Invite players"), width=440)
         advice = _(
             "Others choose Join Room and type one of these addresses. The likeliest is first. "
             "If none works, allow TCP port {port} in this computer's firewall."
         )
-        self.body.columnconfigure((0, 1), weight=1)
-        paragraph(self.body, advice.format(port=room.own_address.port)).grid(columnspan=2, sticky="ew")
-        for index, address in enumerate(room.addresses_to_share):
-            button = Button(self.body, str(address), partial(_copy, app, address), icons.copy, "Flat")
-            button.grid(row=1 + index // 2, column=index % 2, sticky="w", pady=(self.px(4), 0))
+        paragraph(self.body, advice.format(port=room.own_address.port)).grid(sticky="ew")
+        self.list = RowList(self.body, 36, self._draw)
+        self.list.canvas.configure(height=self.list.row_height * min(len(room.addresses_to_share), 5))
+        self.list.grid(sticky="ew", pady=(self.px(10), 0))
+        self.list.show(room.addresses_to_share)
+
+    def _draw(self, row: Row, address: Address) -> None:
+        if row.hovered:
+            row.shade(self.look.palette.raised)
+        row.icon(self.px(18), icons.copy, self.look.palette.muted)
+        row.text(self.px(38), str(address), self.look.strong, self.look.palette.text, until=row.width)
+        row.targets.append((range(row.width), partial(_copy, self.app, address)))
 
 
 def _copy(app: "App", address: Address) -> None:

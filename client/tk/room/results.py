@@ -91,7 +91,7 @@ class Results(ttk.Frame):
             row.icon(px(68) + name_width, icons.robot, palette.muted, 15)
 
     def _dismiss(self) -> None:
-        self._visit.results_seen = self._standings
+        self._visit.results_dismissed = True
 
 
 def _verdict(standings: Standings) -> str:

@@ -44,7 +44,7 @@ class Visit:
         self.strategy = DEFAULT_STRATEGY
         self.show_odds = False
         self.typed_name: str | None = None  # in the nickname box, and not yet set
-        self.results_seen: events.Standings | None = None
+        self.results_dismissed = False
         self.server_shut_down = False
         self._app = app
         self._on_refused = on_refused
@@ -104,7 +104,7 @@ class Visit:
             case events.You():
                 self._save_seat()
             case events.Match():
-                self.typed_name = None
+                self.typed_name, self.results_dismissed = None, False
                 if news.match != self._match_seen:
                     app.close_dialog()
                 self._match_seen = news.match

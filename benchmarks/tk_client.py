@@ -1,0 +1,132 @@
+"""How quickly the window answers: `python benchmarks/tk_client.py`, or under `xvfb-run` with no display."""
+
+import os
+import tempfile
+import time
+import tkinter as tk
+from collections.abc import Callable
+from random import Random
+from statistics import median, quantiles
+
+from minepot.client.room_session import Ticket
+from minepot.client.tk.app import App, Options
+from minepot.client.tk.pages.solo import open_solo_game
+from minepot.client.tk.room.visit import Visit
+from minepot.client.user_files import HOME_VARIABLE
+from minepot.engine import LEVELS, Level
+from minepot.harness.children import run_child, run_server
+from minepot.protocol import get_reactor
+from minepot.protocol.requests import Start
+
+PLAYERS = 1_000
+HEARTBEAT_MS = 5
+
+
+def report(what: str, times_s: list[float], target_ms: int | None = None) -> None:
+    figures = (median(times_s), quantiles(times_s, n=100, method="inclusive")[98], max(times_s))
+    print(f"{what:44}{len(times_s):7}", *(f"{1000 * each:7.1f}" for each in figures), f"{target_ms or '':>7}")
+
+
+def painted(app: App, act: Callable[[], object]) -> float:
+    started_s = time.perf_counter()
+    act()
+    app.update_idletasks()
+    app.winfo_pointerxy()  # a round trip, so the display has drawn it
+    return time.perf_counter() - started_s
+
+
+def click(app: App, board, cell: tuple[int, int]) -> None:
+    (left, top, *_), (x, y, *_) = board.viewport, board.box_of(cell)
+    for event in ("<Motion>", "<ButtonPress-1>", "<ButtonRelease-1>"):
+        board.canvas.event_generate(event, x=x - left + 3, y=y - top + 3)
+
+
+def open_level(app: App, level: Level) -> None:
+    app.preferences.change(level=level)
+    open_solo_game(app)
+    app.update()
+
+
+def time_clicks(app: App, what: str, games: int, *, odds: bool) -> None:
+    """Whole games, with every safe cell clicked in a random order."""
+    open_level(app, LEVELS["hard"])
+    session, rng, times_s = app.solo, Random(1), []
+    session.show_odds = odds
+    for _ in range(games):
+        session.restart()
+        cells = [(row, col) for row in range(16) for col in range(30)]
+        rng.shuffle(cells)
+        session.game.lay_mines(mines := session.game.plan_mines(*cells[0]))
+        for cell in cells:
+            app.update()
+            if cell not in mines and session.game.symbol(*cell) == ".":
+                times_s.append(painted(app, lambda cell=cell: click(app, app.page.board, cell)))
+    report(what, times_s, 50)
+
+
+def time_largest_board(app: App) -> None:
+    open_level(app, Level(100, 100, 1_500))
+    board = app.page.board
+    click(app, board, (5, 5))
+    turns = [{"delta": -120, "state": state} for state in (0, 1) for _ in range(30)]
+    report(
+        "100x100: scroll",
+        [painted(app, lambda t=t: board.canvas.event_generate("<MouseWheel>", **t)) for t in turns],
+    )
+    report("100x100: zoom", [painted(app, lambda s=s: board.zoom(s)) for s in [-1] * 3 + [1] * 6 + [-1] * 3])
+
+
+def time_big_room(app: App) -> None:
+    """The gaps in a heartbeat on the window's loop, while its player picks and scrolls through a match."""
+    gaps_s, last_beat_s, done = [], time.perf_counter(), tk.BooleanVar(app)
+
+    def beat() -> None:
+        nonlocal last_beat_s
+        now_s = time.perf_counter()
+        gaps_s.append(now_s - last_beat_s)
+        last_beat_s = now_s
+        if not done.get():
+            app.after(HEARTBEAT_MS, beat)
+
+    def play() -> None:
+        session, page = app.visit.session, app.page
+        if session.view.standings:
+            app.after(2_000, done.set, True)
+            return
+        if session.view.total == PLAYERS and session.view.phase == "lobby":
+            session.send(Start())
+        if session.can_pick:
+            session.pick(*session.view.hidden_cells[0], mine=True)
+        if session.view.phase != "lobby":
+            page.players.list.canvas.event_generate("<MouseWheel>", delta=-600)
+        app.after(200, play)
+
+    with run_server("--size", "large", "--hold", "1s") as (_server, address):
+        Visit(app, Ticket(address, "Ann"), print)
+        while not app.visit.session.online:
+            app.update()
+        with run_child("bots", address, "--count", PLAYERS - 1, "--strategy", "casual", "--think", "3s"):
+            app.update()
+            last_beat_s = time.perf_counter()
+            beat()
+            play()
+            app.wait_variable(done)
+            rounds = app.visit.session.view.round
+    report(f"room of {PLAYERS:,}, {rounds} rounds: gap in the loop", gaps_s, 100)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as os.environ[HOME_VARIABLE]:
+        app = App(get_reactor(), Options(language="en"))
+        try:
+            print(f"{'ms':44}{'count':>7}", *(f"{name:>7}" for name in ("median", "p99", "worst", "target")))
+            time_clicks(app, "Hard: click to paint", 5, odds=False)
+            time_clicks(app, "Hard, odds on: click to paint", 5, odds=True)
+            time_largest_board(app)
+            time_big_room(app)
+        finally:
+            app.close()
+
+
+if __name__ == "__main__":
+    main()

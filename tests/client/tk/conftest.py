@@ -1,0 +1,68 @@
+import os
+import shutil
+from importlib.util import find_spec
+from itertools import count
+
+import pytest
+from attrs import evolve
+
+from minepot.harness.children import run_server
+
+_room_numbers = count(1)
+
+
+def _cannot_run(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+class _NeedsTkinter(pytest.Module):
+    def collect(self):
+        if not (find_spec("tkinter") and find_spec("_tkinter")):
+            _cannot_run("this Python has no tkinter")
+        return super().collect()
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    return _NeedsTkinter.from_parent(parent, path=module_path)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path))
+    return tmp_path
+
+
+@pytest.fixture(scope="session")
+def display():
+    """Xvfb comes first even on a desktop, where the windows would fight its user for the pointer."""
+    from tests.support.windows import has_display, start_xvfb
+
+    if shutil.which("Xvfb"):
+        _xvfb, os.environ["DISPLAY"] = start_xvfb()
+    elif not has_display():
+        _cannot_run("the window's tests need a display, or Xvfb (apt install xvfb)")
+
+
+@pytest.fixture
+def desktop(display):
+    from tests.support.windows import open_desktop
+
+    with open_desktop() as desktop:
+        yield desktop
+
+
+@pytest.fixture
+def window(desktop):
+    return desktop.open()
+
+
+@pytest.fixture(scope="session")
+def server():
+    with run_server("--allow-fixed-boards") as (_child, address):
+        yield address
+
+
+@pytest.fixture
+def room(server):
+    """The address of a room that nobody has used."""
+    return evolve(server, room=f"room-{next(_room_numbers)}")

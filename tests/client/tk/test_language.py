@@ -1,0 +1,59 @@
+import ast
+import inspect
+from string import Formatter
+from typing import get_args
+
+import pytest
+
+from minepot.client.tk.language import read_catalogue
+from minepot.client.tk.wording import clock, displayable, explain
+from minepot.protocol import status
+from minepot.protocol.codes import ByeCode, ErrorCode
+from tests.support.catalogue import source_strings
+
+
+def placeholders(text):
+    return {(name, spec) for _, name, spec, _ in Formatter().parse(text) if name}
+
+
+def test_every_string_is_translated_and_nothing_else_is():
+    assert read_catalogue("zh").keys() == source_strings().keys()
+
+
+def test_translations_keep_their_placeholders():
+    for english, chinese in read_catalogue("zh").items():
+        assert placeholders(chinese) == placeholders(english), english
+
+
+def test_every_code_has_words_of_our_own():
+    tree = ast.parse(inspect.getsource(status))
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
+    own_codes = [call.args[0].value for call in calls if getattr(call.func, "id", "") == "Closed"]
+    assert "unreachable" in own_codes
+    for code in [*get_args(ErrorCode), *get_args(ByeCode), *own_codes]:
+        assert explain(code, "the server's words") != "the server's words", code
+
+
+def test_a_later_server_s_code_keeps_its_words():
+    assert explain("banned", "No {entry}\x1b") == "No {entry}"
+
+
+@pytest.mark.parametrize(("locale", "caption"), [("zh_CN.UTF-8", "加入房间"), ("de_DE.UTF-8", "Join Room")])
+def test_auto_follows_the_system(desktop, monkeypatch, locale, caption):
+    monkeypatch.setenv("LC_ALL", locale)
+    assert desktop.open(language="auto").button(caption)
+
+
+def test_the_chosen_language_is_remembered(desktop):
+    desktop.open().press("中文")
+    assert desktop.open(language=None).button("加入房间")
+
+
+def test_emoji_are_kept_from_linux_s_fonts(monkeypatch):
+    monkeypatch.setattr("sys.platform", "linux")
+    assert displayable("小明😀❤️!") == "小明□□!"
+
+
+@pytest.mark.parametrize(("seconds", "text"), [(-1, "0:00"), (0.2, "0:01"), (125, "2:05"), (3725, "1:02:05")])
+def test_clock(seconds, text):
+    assert clock(seconds) == text

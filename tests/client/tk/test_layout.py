@@ -1,0 +1,61 @@
+"""Nothing is clipped at the smallest size, in either language, at 100% and at 200%."""
+
+import io
+import shutil
+from tkinter import ttk
+
+import pytest
+from PIL import Image, ImageColor
+
+from minepot.client.tk.language import _
+from minepot.client.tk.look.palette import GREEN, PALETTES, RED
+from minepot.client.tk.look.tiles import Tile, draw_tile
+from tests.support.windows import start_xvfb
+
+
+def clipped(window):
+    window.settle()
+    for widget in window.widgets((ttk.Label, ttk.Button, ttk.Entry)):
+        squeezed = (
+            widget.winfo_width() < widget.winfo_reqwidth() or widget.winfo_height() < widget.winfo_reqheight()
+        )
+        if squeezed or not all(_inside(widget, outer) for outer in _ancestors(widget)):
+            yield f"{widget} {widget.cget('text')}"
+
+
+def _ancestors(widget):
+    while widget := widget.master:
+        yield widget
+
+
+def _inside(widget, outer):
+    x, y = widget.winfo_rootx() - outer.winfo_rootx(), widget.winfo_rooty() - outer.winfo_rooty()
+    spare = outer.winfo_width() - x - widget.winfo_width(), outer.winfo_height() - y - widget.winfo_height()
+    return min(x, y, *spare) >= 0
+
+
+@pytest.mark.parametrize(("language", "scaling"), [("en", 1), ("zh", 1), ("en", 2), ("zh", 2)])
+def test_every_screen_fits(desktop, language, scaling, monkeypatch):
+    if scaling > 1:
+        if not shutil.which("Xvfb"):
+            pytest.skip("a display at 200% needs Xvfb")
+        monkeypatch.setenv("DISPLAY", start_xvfb(dpi=96 * scaling)[1])
+    window = desktop.open(language)
+    assert window.app.look.scale >= 0.9 * scaling
+    window.app.geometry("{}x{}".format(*window.app.minsize()))
+    tour = [
+        *("How to play", "Close", "Best times", "Close", "Custom", "Cancel", "Join Room", "Back"),
+        *("Hard", "No guessing needed", "Open Game", "Back", "Create Room", "Create Room"),
+        *("Invite", "Close", "Custom", "Cancel", "Add Bot", "Allow odds", "Large", "Start Game"),
+        *("Odds", "Stop Game", "Stop Game", "Back to Lobby"),
+    ]
+    for caption in tour:
+        window.until(lambda caption=caption: window.button(_(caption)))
+        assert list(clipped(window)) == [], f"before {caption}"
+        window.press(_(caption))
+
+
+def test_tallies_differ_in_place_as_well_as_colour():
+    picture = Image.open(io.BytesIO(draw_tile(Tile(".", tally=(1, 1)), 96, PALETTES["dark"]).encoded()))
+    assert picture.getpixel((8, 25)) == ImageColor.getrgb(GREEN)
+    assert picture.getpixel((88, 71)) == ImageColor.getrgb(RED)

@@ -1,0 +1,207 @@
+import socket
+
+import pytest
+from attrs import evolve
+
+from minepot.client.preferences import PreferenceStore
+from minepot.protocol import Address, channel
+from minepot.protocol.requests import Ping, Start
+from tests.support.windows import canvas_texts
+
+
+@pytest.fixture
+def pair(desktop, room):
+    ann, bob = desktop.open(), desktop.open()
+    ann.join(room, "Ann")
+    bob.join(room, "Bob")
+    ann.sees("Bob")
+    return ann, bob
+
+
+def saved_name():
+    return PreferenceStore(pytest.fail).current.name
+
+
+def test_each_sees_themself_first_and_only_the_host_has_the_controls(pair):
+    ann, bob = pair
+    ann.press("Add Bot")
+    ann.press("Large")
+    bob.sees("Random 3")
+    rows = [text for text in canvas_texts(bob.page.players.list.canvas) if text != "0"]
+    assert rows == ["Bob", "127.0.0.1", "Ann", "Host", "127.0.0.1", "Random 3", "Bot"]
+    bob.until(lambda: bob.button("Large").instate(["selected", "disabled"]))
+    assert bob.button("Start Game").instate(["disabled"])
+    assert bob.button("Add Bot") is None
+    assert bob.shows("Waiting for Ann to start the game.")
+
+
+def test_start_game_needs_two_players(window):
+    window.create_room("Ann")
+    assert window.button("Start Game").instate(["disabled"])
+    window.press("Add Bot")
+    window.until(lambda: window.button("Start Game").instate(["!disabled"]))
+
+
+def test_a_name_is_set_by_the_pencil_or_the_box_and_saved_at_once(pair, desktop):
+    ann, bob = pair
+    bob.click_icon(bob.page.players.list.canvas, "pencil")
+    bob.fill(bob.page.players.name_editor, "Robert")
+    bob.keys("Return")
+    assert saved_name() == "Robert"
+    ann.sees("Robert")
+    bob.fill(bob.page.lobby.name_box, "Bartholomew the Great")
+    bob.press("Rename")
+    ann.sees("Bartholomew the")
+    bob.fill(bob.page.lobby.name_box, "  ")
+    bob.press("Rename")
+    assert bob.shows("at least one visible character")
+    bob.app.close()
+    later = desktop.open()
+    later.press("Create Room")
+    assert later.page.form.boxes["name"].get() == "Bartholomew the"
+
+
+def test_a_start_discards_unfinished_names(pair):
+    ann, bob = pair
+    bob.fill(bob.page.lobby.name_box, "Half")
+    bob.click_icon(bob.page.players.list.canvas, "pencil")
+    bob.fill(bob.page.players.name_editor, "Done")
+    ann.press("Start Game")
+    bob.sees("Time to pick")
+    assert not bob.page.players.name_editor.winfo_viewable()
+    assert not bob.page.players.list.canvas.find_withtag("pencil")
+    ann.press("Stop Game")
+    ann.press("Stop Game")
+    bob.press("Back to Lobby")
+    assert bob.page.lobby.name_box.get() == bob.view.you.name == saved_name() == "Bob"
+
+
+def test_a_kicked_player_is_told_why(pair):
+    ann, bob = pair
+    ann.point_at_row(ann.page.players.list, 1)
+    ann.click_icon(ann.page.players.list.canvas, "cross")
+    assert ann.shows("Remove Bob?")
+    ann.press("Kick")
+    bob.sees("The host removed you from the room.")
+    bob.press("Close")
+    assert bob.button("Join Room")
+
+
+def test_names_stay_text_and_emoji_are_safe(window, room, connect):
+    window.join(room, "[exit] {$x} 100%")
+    connect(room).send("join", version=1, room=room.room, name="😀 {name}")
+    window.sees(" {name}")
+    assert window.shows("[exit] {$x} 100%")
+
+
+def test_a_refusal_is_shown_in_the_user_s_language(pair):
+    _ann, bob = pair
+    bob.press("中文")
+    bob.app.visit.session.send(Start())
+    bob.sees("只有房主可以这样做。")
+
+
+def test_a_failure_says_why_and_keeps_what_was_typed(window):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        window.try_to_join(address, "Ann", room="friday")
+        window.sees(f"No server answers at {address}.")
+    window.press("中文")
+    assert window.shows(f"{address} 上没有服务器")
+    typed = {key: box.get() for key, box in window.page.form.boxes.items()}
+    assert typed == {"address": address, "name": "Ann", "password": "", "room": "friday"}
+    window.press("English")
+    window.fill("room", "no good")
+    window.press("Join")
+    assert window.shows("A room name is 1 to 32")
+    window.fill("address", "what?")
+    window.press("Join")
+    assert window.shows("Type an address such as")
+
+
+def test_a_new_room_is_locked_listed_and_asks_for_its_password(desktop, room):
+    ann, bob = desktop.open(), desktop.open()
+    ann.join(evolve(room, room="main"), "Ann", room=room.room.upper(), password="sesame")
+    assert ann.view.room == room.room
+    bob.press("Join Room")
+    bob.fill("address", f" {room.host}：{room.port} ")
+    bob.press("List Rooms")
+    bob.click_icon(bob.page.rooms.canvas, "lock")
+    bob.press("Join")
+    bob.sees("A password is needed.")
+    assert bob.app.focus_lastfor() is bob.page.form.boxes["password"]
+    bob.fill("password", "wrong")
+    bob.keys("Return")
+    bob.sees("That password is wrong.")
+    bob.fill("password", "sesame")
+    bob.keys("Return")
+    bob.sees("Waiting for Ann")
+    bob.press("Back")
+    bob.press("Join Room")
+    assert bob.button(str(room))
+    assert bob.page.form.boxes["address"].get() == str(room)
+
+
+def test_create_room_takes_another_port_and_shares_every_address(desktop):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        window = desktop.open(listen_port=taken.getsockname()[1])
+        address = window.create_room("Ann")
+        assert address.port != taken.getsockname()[1]
+    assert window.shows(f"Allow port {address.port} in your firewall")
+    window.press("Copy address")
+    assert window.app.clipboard_get() == f"127.0.0.1:{address.port}"
+    others = [Address("192.168.1.20", address.port), Address("fd00::1", address.port)]
+    window.app.visit.hosted.addresses_to_share += others  # shown, never connected to
+    window.press("Invite")
+    assert canvas_texts(window.page.list.canvas) == [str(each) for each in (address, *others)]
+    window.click_icon(window.page.list.canvas, "copy", 2)
+    assert window.app.clipboard_get() == f"[fd00::1]:{address.port}"
+
+
+def test_closing_a_room_that_others_are_in_asks_first(desktop):
+    ann, bob = desktop.open(), desktop.open()
+    address = ann.create_room("Ann", password="sesame")
+    bob.join(address, "Bob", password="sesame")
+    ann.app.tk.call(ann.app.protocol("WM_DELETE_WINDOW"))
+    ann.press("Cancel")
+    assert ann.shows("Bob")
+    ann.app.tk.call(ann.app.protocol("WM_DELETE_WINDOW"))
+    ann.press("Close Room")
+    assert ann.app.closed
+    bob.sees("The server has shut down.")
+
+
+def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch):
+    pings, send = [], channel.Channel.send
+    monkeypatch.setattr(channel, "PING_INTERVAL_S", 0.02)
+    monkeypatch.setattr(channel, "UNANSWERED_PINGS", 1000)
+    monkeypatch.setattr(channel.Channel, "send", lambda self, sent: pings.append(sent) or send(self, sent))
+    ann = desktop.open()
+    ann.create_room("Ann")
+    ann.press("Add Bot")
+
+    def pings_go_on(title):
+        ann.sees(title)
+        pings.clear()
+        ann.until(lambda: pings.count(Ping()) >= 3)
+        ann.keys("Escape")
+
+    for button, title in [
+        ("Invite", "Invite players"),
+        ("Custom", "Custom board"),
+        ("How to play", "Arrows"),
+    ]:
+        ann.press(button)
+        pings_go_on(title)
+    ann.point_at_row(ann.page.players.list, 1)
+    ann.click_icon(ann.page.players.list.canvas, "cross")
+    pings_go_on("Remove Random 2?")
+    ann.press("Start Game")
+    for button, title in [("Stop Game", "Stop the match?"), ("Back", "Leave the match?")]:
+        ann.press(button)
+        pings_go_on(title)
+    monkeypatch.setattr(type(ann.app.visit.hosted), "guests", 1)
+    ann.press("Back")
+    pings_go_on("Close the room?")
+    assert ann.app.visit.session.online

@@ -1,0 +1,185 @@
+import pytest
+
+from minepot.protocol.requests import AddBot, Configure
+from tests.support.relay import Relay
+from tests.support.windows import canvas_texts
+
+LAYOUT = ("o...*", ".....", "*..**")
+MINE, SAFE = (0, 4), (1, 4)
+
+
+def seat_two(desktop, room, bob_via=None, **settings):
+    ann, bob = desktop.open(), desktop.open()
+    ann.join(room, "Ann")
+    bob.join(bob_via or room, "Bob")
+    ann.app.visit.session.send(Configure(layout=LAYOUT, **{"hold_ms": 0} | settings))
+    return ann, bob
+
+
+def start(host, *others):
+    host.press("Start Game")
+    for window in (host, *others):
+        window.sees("Time to pick")
+
+
+def call_icons(window):
+    canvas = window.page.players.list.canvas
+    return {name: len(canvas.find_withtag(name)) for name in ("mine", "tick")}
+
+
+def test_two_windows_and_a_bot_play_to_the_leaderboard(desktop):
+    ann, bob = desktop.open(), desktop.open()
+    bob.join(ann.create_room("Ann"), "Bob")
+    ann.press("Casual")
+    ann.press("Add Bot")
+    ann.press("Custom")
+    for key, text in {"cols": "3", "rows": "2", "mines": "4", "round_ms": "0,8", "hold_ms": "0"}.items():
+        ann.fill(key, text)
+    ann.press("Apply")
+    bob.sees("3 × 2")
+    ann.press("Start Game")
+    while not ann.shows("Back to Lobby"):
+        for window, index in ((ann, 0), (bob, -1)):
+            if window.app.visit.session.can_pick and window.board.drawn:
+                window.hover(window.view.hidden_cells[index])
+                window.keys("m")
+        desktop.settle()
+    bob.sees("Every cell is revealed.")
+    ranked = bob.view.standings.players
+    assert {player.name for player in ranked} == {"Ann", "Bob", "Casual 3"}
+    assert any(player.score for player in ranked if not player.bot)
+    shown = canvas_texts(bob.page.results.list.canvas)
+    assert shown == [text for player in ranked for text in (str(player.score).replace("-", "−"), player.name)]
+    bob.press("Back to Lobby")
+    bob.sees("Waiting for Ann to start the game.")
+
+
+def test_calls_are_secret_until_yours_is_made_and_the_hold_shows_them(desktop, room):
+    ann, bob = seat_two(desktop, room, hold_ms=60_000)
+    start(ann, bob)
+    ann.call(MINE, True)
+    ann.sees("You called E1 a mine.")
+    assert call_icons(bob) == {"mine": 0, "tick": 0}
+    assert bob.board.drawn[MINE].tally == (0, 0)
+    bob.call(MINE, False)
+    for window in (ann, bob):
+        window.sees("Revealing in")
+        assert call_icons(window) == {"mine": 1, "tick": 1}
+        assert window.board.drawn[MINE].tally == (1, 1)
+    ann.click_cell(SAFE)
+    assert ann.board.popup.cell is None
+
+
+def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(desktop, room):
+    ann, bob = seat_two(desktop, room)
+    start(ann, bob)
+    ann.call(MINE, True)
+    bob.keys("Up", "Right", "Right", "M")
+    ann.sees("Right, E1 was a mine!  +5")
+    bob.sees("Wrong, E2 was safe.  −2")
+    assert not ann.shows("Wrong")
+    assert ann.board.drawn[MINE][:2] == ("*", "fresh")
+    ann.until(lambda: ann.board.drawn[MINE].mark != "fresh")
+
+
+def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(desktop, room):
+    ann, _bob = seat_two(desktop, room)
+    start(ann)
+    ann.app.geometry("{}x{}".format(*ann.app.minsize()))
+    popup = ann.board.popup
+    ann.click_cell((0, 0))
+    assert popup.cell is None
+    for cell, dismiss in [
+        (MINE, lambda: ann.keys("Escape")),
+        ((2, 0), lambda: ann.click_cell(MINE)),
+        ((2, 4), lambda: ann.click(ann.page.players.list.canvas, 5, 5)),
+    ]:
+        ann.click_cell(cell)
+        assert canvas_texts(ann.board.canvas) == ["Not a mine", "Mine"]
+        (left, top, right, bottom), (x0, y0, x1, y1) = ann.board.viewport, ann.board.canvas.bbox("popup")
+        assert left <= x0 < x1 <= right and top <= y0 < y1 <= bottom
+        dismiss()
+        assert canvas_texts(ann.board.canvas) == []
+    assert ann.app.visit.session.can_pick
+
+
+def test_odds_are_offered_only_where_the_host_allows_them(desktop, room):
+    ann, bob = seat_two(desktop, room)
+    start(ann, bob)
+    assert bob.button("Odds") is None
+    ann.press("Stop Game")
+    ann.press("Stop Game")
+    ann.sees("The host stopped the match.")
+    ann.press("Back to Lobby")
+    ann.press("Allow odds")
+    start(ann, bob)
+    bob.press("Odds")
+    bob.hover((2, 3))
+    bob.until(lambda: canvas_texts(bob.board.canvas) == ["100%"])
+
+
+@pytest.mark.parametrize(("spectator", "tag"), [(False, "Waiting for next game"), (True, "Watching")])
+def test_latecomers_and_spectators_watch_the_board(desktop, room, spectator, tag):
+    ann = desktop.open()
+    ann.join(room, "Ann")
+    ann.press("Add Bot")
+    start(ann)
+    cy = desktop.open()
+    cy.press("Join Room")
+    if spectator:
+        cy.press("Only watch")
+    cy.press("Join")
+    cy.sees(tag)
+    ann.sees(tag)
+    cy.click_cell(cy.view.hidden_cells[0])
+    assert cy.board.popup.cell is None
+    assert len(cy.board.drawn) == 81
+
+
+def test_a_cut_connection_shows_a_banner_and_resumes_with_its_pick(desktop, room, request):
+    relay = Relay(room)
+    request.addfinalizer(relay.close)
+    ann, bob = seat_two(desktop, room, bob_via=relay.address)
+    start(ann, bob)
+    bob.call(MINE, True)
+    bob.sees("You called E1")
+    seat = bob.view.you.id
+    relay.cut()
+    bob.sees("Connection lost.")
+    ann.sees("Offline")
+    relay.mend()
+    bob.sees("You are back in your seat.")
+    bob.until(lambda: bob.view.pick and bob.board.drawn[MINE].mark == "called mine")
+    assert bob.view.you.id == seat
+    assert not bob.shows("Connection lost.")
+
+
+def test_a_new_language_keeps_the_match(desktop, room):
+    ann, bob = seat_two(desktop, room)
+    start(ann, bob)
+    ann.call(SAFE, False)
+    ann.press("中文")
+    ann.sees("你判断 E2 不是雷")
+    assert ann.board.drawn[SAFE].mark == "called safe"
+
+
+def test_past_a_hundred_the_list_and_the_leaderboard_fetch_pages(window):
+    window.create_room("Ann")
+    for _ in range(229):
+        window.app.visit.session.send(AddBot())
+    window.sees("In the room: 230")
+    assert window.shows("230 players will finish this board in a few rounds. Try a larger one.")
+    assert len(window.app.visit.session.players) == 100
+
+    def scroll_to_the_last(canvas):
+        window.until(lambda: window.scroll(canvas, 500) or "Random 230" in canvas_texts(canvas))
+
+    scroll_to_the_last(window.page.players.list.canvas)
+    assert [player.id for player in window.app.visit.session.players] == list(range(1, 231))
+    start(window)
+    window.call(window.view.hidden_cells[0], True)
+    window.until(lambda: sum(call_icons(window).values()))
+    window.press("Stop Game")
+    window.press("Stop Game")
+    window.sees("Back to Lobby")
+    scroll_to_the_last(window.page.results.list.canvas)

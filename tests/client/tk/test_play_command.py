@@ -1,0 +1,99 @@
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+import trustme
+
+from minepot.client.tk.pages.arrival import arrive
+from minepot.harness.children import minepot_command, run_server
+from tests.support.sockets import minepot, one_line_failure, wait_until
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+
+
+@contextmanager
+def playing(home, *arguments):
+    """`minepot play`, once it is seated."""
+    with subprocess.Popen(minepot_command("play", *arguments), stderr=subprocess.PIPE) as process:
+        try:
+            wait_until(lambda: list(home.glob("seats/*.json")))
+            yield process
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def ann(display, room, home):
+    with playing(home, room, "--name", "Ann", "--language", "CN") as process:
+        yield process
+
+
+def test_a_killed_window_s_seat_is_offered_back_but_a_live_one_s_is_not(ann, desktop):
+    window = desktop.open(language=None)
+    assert window.app.language == "zh"
+    window.press("English")
+    arrive(window.app, None, None)
+    window.sees("Play together")
+    ann.kill()
+    ann.wait()
+    arrive(window.app, None, None)
+    window.sees("while you were Ann at")
+    window.press("Take My Seat Back")
+    window.sees("In the room: 1")
+    assert (window.view.you.id, window.view.you.name) == (1, "Ann")
+
+
+def test_a_seat_that_is_turned_down_is_not_offered_again(ann, desktop, room, home):
+    ann.kill()
+    ann.wait()
+    window = desktop.open()
+    arrive(window.app, room, None)
+    window.press("No, Thanks")
+    window.sees("In the room: 2")
+    window.press("Back")
+    assert not list(home.glob("seats/*"))
+
+
+@posix_only
+def test_ctrl_c_gives_up_the_seat_and_says_nothing(ann, home):
+    ann.send_signal(signal.SIGINT)
+    assert ann.communicate(timeout=20)[1].strip() == b""
+    assert ann.returncode == 130
+    assert not list(home.glob("seats/*"))
+
+
+def test_tls_needs_a_trusted_certificate(desktop, tmp_path):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(
+        pem := tmp_path / "own.pem"
+    )
+    with run_server("--tls-cert", pem, "--tls-key", pem) as (_child, address):
+        where = f"tls://{address.host_and_port}"
+        doubter, muddler = desktop.open(), desktop.open(tls_ca=tmp_path / "preferences.json")
+        doubter.try_to_join(where, "Ann")
+        doubter.sees("Cannot verify the certificate")
+        muddler.try_to_join(where, "Ann")
+        muddler.sees("Cannot set up TLS")
+        with playing(tmp_path, where, "--tls-ca", tmp_path / "ca.pem"):
+            assert where in next(tmp_path.glob("seats/*.json")).read_text()
+
+
+@pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="only X11 can lack a display")
+def test_no_display_is_one_line():
+    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    assert "minepot solo" in one_line_failure(minepot("play", env=environment), 1)
+
+
+def test_no_tkinter_is_one_line_and_other_commands_work(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['_tkinter'] = None")
+    environment = os.environ | {"PYTHONPATH": str(tmp_path)}
+    assert "apt install python3-tk" in one_line_failure(minepot("play", env=environment), 1)
+    assert minepot("play", "--help", env=environment).returncode == 0
+
+
+def test_a_blank_name_is_one_line():
+    assert "visible character" in one_line_failure(minepot("play", "--name", " "), 2)

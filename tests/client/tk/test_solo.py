@@ -1,0 +1,170 @@
+import tkinter as tk
+
+import pytest
+
+from minepot.client.tk.widgets.pointer import CONTROL, SHIFT, right_button
+from minepot.engine import Level, SoloStatus
+from tests.support.windows import canvas_texts
+
+# 01*.*     The opening at the top left leaves the mines and the dots hidden.
+# 012..
+# 001*.
+MINES = [(0, 2), (0, 4), (2, 3)]
+LEVEL = Level(3, 5, 3)
+
+
+@pytest.fixture
+def solo(window):
+    window.app.preferences.change(level=LEVEL)
+    window.press("Open Game")
+    window.app.solo.game.lay_mines(MINES)
+    window.click_cell((0, 0))
+    return window
+
+
+def symbols(window):
+    level = window.app.solo.game.level
+    return ["".join(window.board.drawn[r, c].symbol for c in range(level.cols)) for r in range(level.rows)]
+
+
+def tip(window):
+    return canvas_texts(window.board.canvas)
+
+
+def test_a_game_is_won_and_its_time_is_kept(window):
+    window.press("Open Game")
+    window.app.solo.game.lay_mines([(8, col) for col in range(9)] + [(0, 7)])
+    window.click_cell((4, 0))
+    window.click_cell((0, 8))
+    window.sees("That is your best time!")
+    window.press("Best times")
+    assert window.texts().count("No wins yet") == 2
+    assert window.shows(f"{window.app.solo.game.elapsed_s(0):.2f} s")
+
+
+def test_losing_on_a_chord_marks_the_wrong_flag_and_the_mine(solo):
+    solo.click_cell((1, 3), button=3)
+    solo.click_cell((2, 2))
+    assert symbols(solo) == ["01*.*", "012X.", "001!."]
+    assert solo.shows("the crossed flags were wrong")
+    solo.press("Restart")
+    assert symbols(solo) == ["....."] * 3
+
+
+def test_flags_count_down_and_guard_their_cell(solo):
+    solo.click_cell((0, 2), button=3)
+    solo.click_cell((0, 4), state=CONTROL)
+    solo.click_cell((0, 2))
+    assert symbols(solo)[0] == "01F.F"
+    assert solo.texts()[solo.texts().index("Mines left") + 1] == "1"
+
+
+@pytest.mark.parametrize("pressed", [(1, 3), (3, 1)])
+@pytest.mark.parametrize("released", [(1, 3), (3, 1)])
+def test_two_buttons_chord_once_in_any_order(solo, monkeypatch, pressed, released):
+    solo.click_cell((2, 3), button=3)
+    game, chords = solo.app.solo.game, []
+    chord = game.chord
+    monkeypatch.setattr(game, "chord", lambda *move: chords.append(move) or chord(*move))
+    x, y = solo.middle_of(solo.board.box_of((2, 2)))
+    held = 0
+    for kind, button in [*(("Press", b) for b in pressed), *(("Release", b) for b in released)]:
+        solo.board.canvas.event_generate(f"<Button{kind}-{button}>", x=x, y=y, state=held)
+        held ^= 0x80 << button
+    assert len(chords) == 1
+    assert symbols(solo)[1] == "0123."
+
+
+@pytest.mark.parametrize(
+    ("system", "version", "button"), [("aqua", 8.6, 2), ("aqua", 9.0, 3), ("x11", 8.6, 3), ("win32", 8.6, 3)]
+)
+def test_the_right_button_is_found_on_every_system(system, version, button):
+    assert right_button(system, version) == button
+
+
+def test_keys_play_too(solo):
+    solo.keys("Right", "Right", "f", "Right", "space")
+    assert symbols(solo)[:2] == ["01F2.", "012.."]
+    assert solo.board.drawn[0, 3].cursor
+
+
+def test_odds_float_over_the_hidden_cell_and_are_never_stale(solo):
+    solo.press("Odds")
+    solo.hover((0, 2))
+    solo.until(lambda: tip(solo) == ["100%"])
+    assert not list(solo.widgets(tk.Toplevel))
+    solo.hover((0, 0))
+    assert tip(solo) == []
+    solo.hover((1, 3))
+    assert tip(solo) == ["50%"]
+    solo.app.solo.open((0, 3), 0)
+    solo.app.refresh()
+    assert tip(solo) == []
+    assert solo.until(lambda: tip(solo)) == ["33%"]
+    solo.click_cell((1, 3), button=3)
+    solo.click_cell((2, 3), button=3)
+    solo.sees("your flags fit no layout")
+    solo.hover((0, 4))
+    assert tip(solo) == []
+
+
+def test_a_hint_marks_a_safe_cell(solo):
+    solo.press("Hint")
+    solo.sees("D1 is safe.")
+    assert solo.board.drawn[0, 3].mark == "chosen"
+
+
+def test_autoplay_clears_a_no_guess_board_and_sets_no_record(window, monkeypatch):
+    monkeypatch.setattr("minepot.client.solo_session.AUTOPLAY_PACE_S", 0)
+    window.press("No guessing needed")
+    window.press("Open Game")
+    window.press("Autoplay")
+    window.sees("with a little help")
+    assert window.app.solo.game.status is SoloStatus.WON
+    assert window.app.solo.place is None
+
+
+def test_a_custom_board_is_checked_and_then_highlighted(window):
+    assert window.button("Easy").instate(["selected"])
+    window.press("Custom")
+    window.fill("cols", " １２ ")
+    window.fill("mines", "108")
+    window.press("Apply")
+    assert window.shows("Mines: type a number from 1 to 107.")
+    window.fill("mines", "100")
+    window.keys("Return")
+    assert window.app.preferences.current.level == Level(9, 12, 100)
+    assert window.button("Custom").instate(["selected"])
+    assert not window.button("Easy").instate(["selected"])
+    window.press("No guessing needed")
+    window.press("Open Game")
+    assert window.shows("holds at most 43 mines")
+
+
+def test_the_largest_board_scrolls_and_zooms(window):
+    window.app.preferences.change(level=Level(100, 100, 2000))
+    window.press("Open Game")
+    board = window.board
+    assert (99, 99) not in board.drawn
+    window.scroll(board.canvas, 100)
+    window.scroll(board.canvas, 100, state=SHIFT)
+    window.click_cell((99, 99), button=3)
+    assert board.drawn[99, 99].symbol == "F"
+    size = board.tile_size
+    window.press("Zoom in")
+    assert board.tile_size > size
+    window.scroll(board.canvas, 3, state=CONTROL)
+    assert board.tile_size < size
+    window.keys("0")
+    assert board.tile_size == size
+
+
+def test_the_game_outlasts_a_new_language_a_new_theme_and_the_start_screen(solo):
+    before = symbols(solo)
+    solo.press("中文")
+    assert solo.shows("剩余雷数")
+    solo.press("浅色主题")
+    solo.press("返回")
+    solo.press("开始单人游戏")
+    assert symbols(solo) == before
+    assert solo.board.canvas["background"] == "#e7ebf4"

@@ -101,6 +101,8 @@ class _Parser:
         if words.peek() not in _KEYWORDS:
             _check_spelling(words, _KEYWORDS, _VERBS)
             names, fails = words.names(), words.refusal_code(_CODES)
+            if not words and not fails:
+                raise ValueError(f"{shown(words.text)} is not a step; after a name, write what it does")
             action = _client_action(words)
         elif (keyword := words.keyword(_KEYWORDS)) == "expect":
             if words.peek() in _ROOM_FACTS and words.peek(1) not in _PLAYER_FACTS:

@@ -17,6 +17,7 @@ MAX_CROWD = 10_000
 _WORD_OR_COMMENT = re.compile(r'(?:"(?:[^"\\]|\\.)*+"|\\["\\]|[^\s#])++|#.*')
 _RANGE = re.compile(r"(?P<prefix>.*?)(?P<first>[0-9]{1,30})\.\.(?P=prefix)(?P<last>[0-9]{1,30})")
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff]")
 _LONGEST_RANGE = 200
 
 
@@ -60,6 +61,8 @@ class Words:
     def name(self) -> str:
         word = self.take("a name")
         if not word.startswith('"'):
+            if stray := _CONTROL.search(word):
+                raise ValueError(f"the line has the invisible character {stray[0]!r}; remove it")
             return word
         try:
             return str(orjson.loads(word))

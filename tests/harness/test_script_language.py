@@ -57,6 +57,8 @@ def test_a_file_means_the_same_however_it_was_saved(saved, tmp_path):
         ("ann picks A1 mnie", "did you mean 'mine'?"),
         ("ann starts fails not_hots", "did you mean 'not_host'?"),
         ("ann starts fials not_host", "'fials' is one word too many; did you mean 'fails'?"),
+        ("ann", "'ann' is not a step"),
+        ("\x1b[32mann joins", "the invisible character '\\x1b'"),
         ("ann yodels", "write one of: joins, "),
         ("ann starts fails", "add the code after fails"),
         ("ann picks", "add a cell"),

@@ -5,6 +5,7 @@ import tempfile
 import time
 import tkinter as tk
 from collections.abc import Callable
+from itertools import pairwise
 from random import Random
 from statistics import median, quantiles
 
@@ -16,7 +17,7 @@ from minepot.client.user_files import HOME_VARIABLE
 from minepot.engine import LEVELS, Level
 from minepot.harness.children import run_child, run_server
 from minepot.protocol import get_reactor
-from minepot.protocol.requests import Start
+from minepot.protocol.requests import Configure, Start
 
 PLAYERS = 1_000
 HEARTBEAT_MS = 5
@@ -76,15 +77,12 @@ def time_largest_board(app: App) -> None:
     report("100x100: zoom", [painted(app, lambda s=s: board.zoom(s)) for s in [-1] * 3 + [1] * 6 + [-1] * 3])
 
 
-def time_big_room(app: App) -> None:
+def time_big_room(app: App, side: int) -> None:
     """The gaps in a heartbeat on the window's loop, while its player picks and scrolls through a match."""
-    gaps_s, last_beat_s, done = [], time.perf_counter(), tk.BooleanVar(app)
+    beats, done = [], tk.BooleanVar(app)
 
     def beat() -> None:
-        nonlocal last_beat_s
-        now_s = time.perf_counter()
-        gaps_s.append(now_s - last_beat_s)
-        last_beat_s = now_s
+        beats.append((time.perf_counter(), time.thread_time()))
         if not done.get():
             app.after(HEARTBEAT_MS, beat)
 
@@ -101,18 +99,26 @@ def time_big_room(app: App) -> None:
             page.players.list.canvas.event_generate("<MouseWheel>", delta=-600)
         app.after(200, play)
 
-    with run_server("--size", "large", "--hold", "1s") as (_server, address):
-        Visit(app, Ticket(address, "Ann"), print)
-        while not app.visit.session.online:
+    with run_server("--match", "30s", "--hold", "1s") as (server, address):
+        visit = Visit(app, Ticket(address, "Ann"), print)
+        while not visit.session.online:
             app.update()
-        with run_child("bots", address, "--count", PLAYERS - 1, "--strategy", "casual", "--think", "3s"):
+        visit.session.send(Configure(rows=side, cols=side))
+        with run_child("bots", address, "--count", PLAYERS - 1, "--think", "3s") as bots:
+            if os.name == "posix":  # in real play they have machines of their own
+                for child in (server, bots):
+                    os.setpriority(os.PRIO_PROCESS, child.process.pid, 19)
             app.update()
-            last_beat_s = time.perf_counter()
             beat()
             play()
             app.wait_variable(done)
-            rounds = app.visit.session.view.round
-    report(f"room of {PLAYERS:,}, {rounds} rounds: gap in the loop", gaps_s, 100)
+            visit.end()
+            app.go_home()
+    wall_s, cpu_s = (
+        [after - before for before, after in pairwise(clock)] for clock in zip(*beats, strict=True)
+    )
+    report(f"Room of {PLAYERS:,} on {side}x{side}: gap in the loop", wall_s, 100)
+    report("  of which the window's own CPU time", cpu_s)
 
 
 def main() -> None:
@@ -123,7 +129,8 @@ def main() -> None:
             time_clicks(app, "Hard: click to paint", 5, odds=False)
             time_clicks(app, "Hard, odds on: click to paint", 5, odds=True)
             time_largest_board(app)
-            time_big_room(app)
+            time_big_room(app, 20)
+            time_big_room(app, 100)
         finally:
             app.close()
 

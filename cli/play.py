@@ -40,8 +40,8 @@ def command(
             "This Python has no tkinter. Install it (apt install python3-tk, dnf install python3-tkinter or "
             "brew install python-tk), or play in this terminal with minepot solo."
         ) from None
-    options = launch.Options(language=_LANGUAGES.get(language or ""), tls_ca=tls_ca)
+    options = launch.Options(language=_LANGUAGES.get(language or ""), password=password or "", tls_ca=tls_ca)
     try:
-        launch.run(options, address, name, password)
+        launch.run(options, address, name)
     except launch.NoWindowError as error:
         raise click.ClickException(str(error)) from None

@@ -9,7 +9,7 @@ import tkinter as tk
 from collections.abc import Callable
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from minepot.client.mailbox import Mailbox
 from minepot.client.network import Network
@@ -39,6 +39,7 @@ PageMaker = Callable[["App"], Page]
 @frozen(kw_only=True)
 class Options:
     language: LanguageSetting | None = None
+    password: str = field(default="", repr=False)  # what the password boxes start with
     tls_ca: Path | None = None
     listen_host: str | None = None  # for Create Room; None is every interface
     listen_port: int = DEFAULT_PORT

@@ -17,7 +17,7 @@ class NoWindowError(Exception):
     """The message names the cause and the remedy."""
 
 
-def run(options: Options, address: Address | None, name: str | None, password: str | None) -> None:
+def run(options: Options, address: Address | None, name: str | None) -> None:
     """Raises `KeyboardInterrupt` after Ctrl-C, once the seat is given up and any hosted room is closed."""
     app = _open_window(options)
     signals: list[int] = []
@@ -31,7 +31,7 @@ def run(options: Options, address: Address | None, name: str | None, password: s
     try:
         if name:
             app.preferences.take_name(name)
-        arrive(app, address, password)
+        arrive(app, address)
         if not signals:
             app.mainloop()
     finally:

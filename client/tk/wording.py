@@ -73,6 +73,7 @@ def _endings() -> dict[str, str]:
         "tls_setup": _("Cannot set up TLS: {detail}"),
         "too_many_files": _("This computer is out of open files. Close some programs."),
         "lost": _("The connection to {address} was lost. Check the port, and whether it needs tls://."),
+        "gave_up": _("The connection to {address} was lost, and did not come back."),
         "cannot_host": _("Cannot open a room on this computer: {detail}"),
     }
 

@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from minepot.client.tk.app import App
 
 
-def arrive(app: "App", address: Address | None, password: str | None) -> None:
+def arrive(app: "App", address: Address | None) -> None:
     def start_afresh() -> None:
         if address:
-            _show(app, JoinDraft(app, str(address), password)).join()
+            _show(app, JoinDraft(app, str(address))).join()
         else:
             app.go_home()
 
@@ -28,7 +28,7 @@ def arrive(app: "App", address: Address | None, password: str | None) -> None:
         claim, seat = found
 
         def take_back() -> None:
-            draft = JoinDraft(app, str(seat.address), password)
+            draft = JoinDraft(app, str(seat.address))
             draft.spectator, draft.typed["name"] = seat.spectator, draft.typed["name"] or seat.name
             _show(app, draft).join(seat.token, claim)
 

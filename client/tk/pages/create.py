@@ -27,7 +27,7 @@ class _Draft:
 
 
 def open_create_page(app: "App") -> None:
-    draft = _Draft({"name": app.preferences.current.name, "password": ""})
+    draft = _Draft({"name": app.preferences.current.name, "password": app.options.password})
     app.go(lambda app: CreatePage(app, draft))
 
 

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 
 
 class JoinDraft:
-    def __init__(self, app: "App", address: str, password: str | None = None) -> None:
+    def __init__(self, app: "App", address: str) -> None:
         name = app.preferences.current.name
-        self.typed = {"address": address, "name": name, "password": password or "", "room": ""}
+        self.typed = {"address": address, "name": name, "password": app.options.password, "room": ""}
         self.spectator = False
         self.listing = False
         self.joining = False

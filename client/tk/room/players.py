@@ -132,7 +132,9 @@ class Players(ttk.Frame):
         px, you = self._app.look.px, self._session.view.you
         self.list.scroll_to(0)
         self.name_editor.set(you.name if you else "")
-        self.name_editor.place(x=px(42), y=self.list.row_height // 2, anchor="w", width=px(190))
+        self.name_editor.place(
+            x=px(42), y=self.list.row_height // 2, anchor="w", width=px(190), height=px(40)
+        )
         self.name_editor.select_range(0, "end")
         self.name_editor.focus_set()
 

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from attrs import evolve
-
 from minepot.bots.builtin import DEFAULT_STRATEGY
 from minepot.client.hosting import HostedRoom
 from minepot.client.room_session import RoomSession, Ticket
@@ -25,6 +23,7 @@ if TYPE_CHECKING:
     from minepot.client.tk.app import App
 
 _WORTH_ANOTHER_TRY = ("lost", "unreachable", "no_answer", "unknown_host", "tls_failed", "tls_setup")
+_ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password"}  # what these codes mean by then
 
 
 class Visit:
@@ -135,13 +134,10 @@ class Visit:
             self._on_refused(closed)
             return
         address = self.session.ticket.address
-        if closed.code == "bad_password":  # the seat was gone, and so was the room as we knew it
-            closed = evolve(closed, code="needs_password")
+        code = _ONCE_SEATED.get(closed.code, closed.code)
         self._app.go_home()
         self._app.open_dialog(
-            lambda app: Message(
-                app, _("You are out of the room"), explain(closed.code, closed.message, address)
-            )
+            lambda app: Message(app, _("You are out of the room"), explain(code, closed.message, address))
         )
 
     def _save_seat(self) -> None:

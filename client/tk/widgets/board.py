@@ -84,11 +84,14 @@ class Board(TileCanvas):
                 scene.rows[cell[0]][cell[1]], marks.get(cell), scene.tallies.get(cell, (0, 0)), cell == ringed
             )
         )
-        asks_odds = scene.odds and cursor and not popup.cell and scene.rows[cursor[0]][cursor[1]] == HIDDEN
-        self.tip.draw(
-            cursor, scene.odds[cursor[0]][cursor[1]] if asks_odds and scene.odds and cursor else None
-        )
+        self.tip.draw(cursor, self._odds_at_cursor())
         popup.draw()
+
+    def _odds_at_cursor(self) -> float | None:
+        if not (self._scene.odds and self.cursor) or self.popup.cell:
+            return None
+        row, col = self.cursor
+        return self._scene.odds[row][col] if self._scene.rows[row][col] == HIDDEN else None
 
     def _pointer_marks(self) -> dict[Cell, Mark]:
         if self.popup.cell:
@@ -108,6 +111,10 @@ class Board(TileCanvas):
             self.cursor, self._using_keys = None if left else self.cell_at(event.x, event.y), False
             self.popup.hovered = self.popup.call_at(event.x, event.y)
             self._repaint()
+
+    def _wheel_turned(self, notches: int, event: Event) -> None:
+        super()._wheel_turned(notches, event)
+        self._follow_pointer(event)  # another cell is under it now
 
     def _on_gesture(self, gesture: str, event: Event) -> None:
         self.cursor, self._using_keys = self.cell_at(event.x, event.y), False

@@ -1,6 +1,7 @@
 import pytest
 
-from minepot.protocol.requests import AddBot, Configure
+from minepot.harness.children import run_server
+from minepot.protocol.requests import AddBot, Configure, Start, Stop
 from tests.support.relay import Relay
 from tests.support.windows import canvas_texts
 
@@ -183,3 +184,37 @@ def test_past_a_hundred_the_list_and_the_leaderboard_fetch_pages(window):
     window.press("Stop Game")
     window.sees("Back to Lobby")
     scroll_to_the_last(window.page.results.list.canvas)
+
+
+def test_the_leaderboard_scrolls_by_itself_to_your_row(desktop, room, monkeypatch):
+    monkeypatch.setattr("minepot.client.tk.room.results._PAUSE_ON_WINNERS_S", 0)
+    ann, bob = desktop.open(), desktop.open()
+    ann.join(room, "Ann")
+    for _ in range(20):
+        ann.app.visit.session.send(AddBot())
+    ann.sees("In the room: 21")
+    bob.join(room, "Bob")
+    for request in (Start(), Stop()):
+        ann.app.visit.session.send(request)
+    bob.sees("Back to Lobby")
+    bob.until(lambda: "Bob" in canvas_texts(bob.page.results.list.canvas))
+    assert bob.page.results.list.top > 0 == ann.page.results.list.top
+
+
+def test_a_window_that_falls_far_behind_starts_its_view_afresh(window, room, connect, monkeypatch):
+    window.join(room, "Ann")
+    with monkeypatch.context() as patch:
+        patch.setattr("minepot.client.mailbox.BACKLOG", 0)
+        connect(room).send("join", version=1, room=room.room, name="Bob")
+        window.sees("Connection lost.")
+    window.sees("Bob")
+    assert window.view.you.id == 1
+
+
+def test_a_restarted_server_gives_a_new_seat_and_says_so(window):
+    with run_server() as (_child, address):
+        window.join(address, "Ann")
+    window.sees("The server has shut down.")
+    with run_server(port=address.port):
+        window.sees("Your old seat was gone")
+        assert window.view.you.name == "Ann"

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from minepot.cli import params
+from minepot.cli.running import connection_mistake
 from minepot.harness.load.display import live_display, print_summary
 from minepot.harness.load.plan import CannotRun, Churn, Plan, default_processes, default_ramp_ms
 from minepot.harness.load.report import render_report
@@ -118,8 +119,7 @@ def _run(options: dict[str, Any]) -> Result:
     except CannotRun as error:
         raise click.ClickException(str(error)) from None
     except ConnectionFailed as failed:
-        remedy = " Give it with --password." if failed.code == "bad_password" else ""
-        raise click.ClickException(failed.message + remedy) from None
+        raise connection_mistake(failed) from None
     except (Refusal, TlsError) as error:
         raise click.UsageError(str(error)) from None
 

@@ -4,7 +4,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
@@ -13,6 +14,8 @@ from attrs import frozen
 from minepot.protocol.address import Address
 
 STOP_GRACE_S = 5
+
+_LIFELINE = "MINEPOT_ENDS_WITH_STDIN"
 
 
 class ChildFailed(Exception):
@@ -34,6 +37,17 @@ class Child:
         return ChildFailed(last_line or f"a child process ended with status {self.process.poll()}")
 
 
+def end_with_parent(stop: Callable[[], None]) -> None:
+    """In a child, call `stop` on another thread once the parent is gone, even if that was killed outright."""
+
+    def wait() -> None:
+        os.read(0, 1)  # the parent holds the other end, and never writes
+        stop()
+
+    if _LIFELINE in os.environ:
+        threading.Thread(target=wait, daemon=True).start()
+
+
 def minepot_command(*arguments: object) -> list[str]:
     # -P: a user's own `random.py` in the working directory must not replace a library.
     return [sys.executable, "-P", "-m", "minepot.cli", *map(str, arguments)]
@@ -44,12 +58,13 @@ def run_child(*arguments: object, stdout: int = subprocess.DEVNULL) -> Iterator[
     """Run `minepot ARGUMENTS` for the length of the block."""
     # A child does what its arguments say, whatever the user has set for their own commands.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MINEPOT_")}
+    environment[_LIFELINE] = "1"
     # A file, since a pipe that nobody reads would block the child; appending, since we share its offset.
     with (
         tempfile.TemporaryFile("a+b") as stderr,
         subprocess.Popen(
             minepot_command(*arguments),
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=stdout,
             stderr=stderr,
             env=environment,

@@ -22,6 +22,9 @@ class Output:
         self._paused = False
         self._closing = False
         transport.registerProducer(self, True)
+        while hasattr(transport, "transport"):  # the socket lies under the wrappers for TLS and proxies
+            transport = transport.transport
+        transport.bufferSize = _SLICE_BYTES  # past this it pauses us, so it holds two slices at most
 
     def add(self, data: bytes) -> None:
         self._parts.append(data)

@@ -42,7 +42,7 @@ class ServerReactor(EPollReactor):
     def _try_writing(self, writer: Any) -> None:
         if writer not in self._untried_writers:
             return
-        # A writer that has sent everything removes itself. One that reports an end will report it to epoll too.
+        # A writer that has sent everything removes itself. One that reports an end will do so again.
         if writer.doWrite() or writer in self._untried_writers:
             self._untried_writers.pop(writer, None)
             EPollReactor.addWriter(self, writer)

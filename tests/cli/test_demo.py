@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from minepot.harness.children import run_child
-from tests.support.sockets import minepot
+from tests.support.sockets import is_alive, minepot, wait_until
 
 
 def test_piped_it_prints_plain_rounds_and_ends_on_the_leaderboard():
@@ -20,12 +20,15 @@ def test_piped_it_prints_plain_rounds_and_ends_on_the_leaderboard():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("how", ["interrupt", "close the pipe"])
-def test_ended_early_it_leaves_no_process_and_no_traceback(how):
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL", "a closed pipe"])
+def test_ended_early_it_leaves_no_process_and_no_traceback(ending):
     with run_child("demo", "--bots", 2, stdout=subprocess.PIPE) as demo:
         next(line for line in demo.process.stdout if b"Round 1" in line)
-        children = psutil.Process(demo.process.pid).children()
-        demo.process.send_signal(signal.SIGINT) if how == "interrupt" else demo.process.stdout.close()
+        children = psutil.Process(demo.process.pid).children(recursive=True)
+        if hasattr(signal, ending):
+            demo.process.send_signal(getattr(signal, ending))
+        else:
+            demo.process.stdout.close()
         demo.process.wait()
         assert demo.read_stderr() == ""
-    assert len(children) == 3 and not any(child.is_running() for child in children)
+    assert len(children) >= 3 and wait_until(lambda: not any(map(is_alive, children)))

@@ -14,7 +14,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from minepot.harness.children import minepot_command, run_child, run_server
 from minepot.protocol import Address
-from tests.support.sockets import minepot, one_line_failure, wait_until
+from tests.support.sockets import is_alive, minepot, one_line_failure, wait_until
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
@@ -49,13 +49,6 @@ def test_a_signal_says_bye_exits_0_and_ends_the_odds_worker(connect, number):
         assert workers and wait_until(lambda: not any(map(is_alive, workers)))
         log = server.read_stderr()
     assert "Ann (#1) joined" in log and "match 1 started" in log and "Traceback" not in log
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_mistakes_get_one_line(tmp_path):

@@ -6,6 +6,8 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+import psutil
+
 from minepot.harness.children import minepot_command
 from minepot.protocol import RoomView, decode_event
 
@@ -30,6 +32,13 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.02)
     return result
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def free_port():

@@ -1,5 +1,6 @@
 """One seeded run: random moves on many rooms, with every check after each."""
 
+import sys
 from collections import Counter, deque
 from contextlib import ExitStack
 from itertools import accumulate
@@ -73,9 +74,12 @@ class Simulation:
     def installed(self):
         patches = ExitStack()
         patches.enter_context(self.twins.installed())
-        for module in ("outbox", "visibility"):
-            patches.enter_context(patch(f"minepot.server.room.{module}.LISTED_PLAYERS", self.listed))
-        patches.enter_context(patch("minepot.server.live_room.WRITES_PER_TURN", self._writes_per_turn))
+        modules = [module for name, module in sys.modules.items() if name.startswith("minepot.server.")]
+        for name, value in (("LISTED_PLAYERS", self.listed), ("WRITES_PER_TURN", self._writes_per_turn)):
+            users = [module for module in modules if hasattr(module, name)]
+            assert users, f"the server no longer has {name}"
+            for module in users:
+                patches.enter_context(patch.object(module, name, value))
         return patches
 
     def now_ms(self):

@@ -136,7 +136,7 @@ def test_a_planted_fault_is_caught(fault, monkeypatch):
 
 def test_a_failure_prints_the_seed_and_steps_that_replay_it(monkeypatch):
     a_loss_is_rounded_down(monkeypatch)
-    with pytest.raises(SimulationFailure) as first:
+    with pytest.raises(SimulationFailure, match=r"^scores: ") as first:
         simulate(5, 5_000)
     seed, steps = re.search(
         r"python -m tests.simulation --seed (\d+) --steps (\d+)", str(first.value)

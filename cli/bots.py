@@ -43,7 +43,10 @@ _SPARE_FILES = 32
 @params.password_option
 @params.tls_ca_option
 def command(**options: Any) -> None:
-    """Run standalone bots in the room at ADDRESS (default 127.0.0.1:18766/main)."""
+    """Run standalone bots in a room.
+
+    ADDRESS is host[:port][/room], by default 127.0.0.1:18766/main.
+    """
     plan = CrowdPlan(**options)
     open_files = raise_open_file_limit()
     if plan.count + _SPARE_FILES > open_files:

@@ -37,7 +37,7 @@ class ServerReactor(EPollReactor):
             time.sleep(max(self._turn_began + BUSY_TURN_S - time.monotonic(), 0))
             timeout = 0
         self._turn_began = time.monotonic()
-        self.doPoll(timeout)
+        EPollReactor.doPoll(self, timeout)
 
     def _try_writing(self, writer: Any) -> None:
         if writer not in self._untried_writers:

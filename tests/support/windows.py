@@ -2,7 +2,6 @@
 
 import gc
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -24,19 +23,17 @@ def has_display():
 
 
 def start_xvfb(dpi=96, size="2200x1500"):
-    """Returns the process and its display. It ends by itself after its last client, so keep one open."""
+    """Returns the process and its display. Tk never lets go of a display, so it ends with this process."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{size}x24", "-dpi", str(dpi), "-nolisten", "tcp"]
     xvfb = subprocess.Popen([*command, "-terminate"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     with xvfb.stdout:
-        return xvfb, f":{int(xvfb.stdout.readline())}"
-
-
-def can_start_xvfb():
-    return shutil.which("Xvfb") is not None
+        display = f":{int(xvfb.stdout.readline())}"
+    tk.Tk(display).destroy()
+    return xvfb, display
 
 
 class Desktop:
-    """Windows side by side. Each has a reactor of its own, apart from the one that pytest-twisted runs."""
+    """Each window has a reactor of its own, apart from the one that pytest-twisted runs."""
 
     def __init__(self):
         self.windows = []
@@ -48,7 +45,7 @@ class Desktop:
         options = {"listen_host": "127.0.0.1", "listen_port": 0} | options
         app = App(reactor, Options(language=language, **options))
         app.report_callback_exception = lambda kind, error, trace: self.faults.append(error)
-        app.geometry(f"+{sum(not each.app.closed for each in self.windows) * 1080}+0")
+        app.geometry("+0+0")
         self.windows.append(window := Window(self, app))
         window.until(app.winfo_viewable)
         return window
@@ -138,6 +135,7 @@ class Window:
         self.click(button, button.winfo_width() // 2, button.winfo_height() // 2)
 
     def click(self, widget, x, y, button=1, state=0):
+        self.app.lift()
         self.settle()
         assert widget.winfo_containing(widget.winfo_rootx() + x, widget.winfo_rooty() + y) is widget
         widget.event_generate("<Motion>", x=x, y=y)

@@ -11,10 +11,11 @@ from minepot.client.tk.look.palette import GOLD
 from minepot.client.tk.look.tiles import Mark
 from minepot.client.tk.pages.page import Toast
 from minepot.client.tk.widgets.board import Board, Scene
-from minepot.client.tk.widgets.controls import Figure, Switch, card, change, show
+from minepot.client.tk.widgets.controls import Figure, card, change
 from minepot.client.tk.wording import clock, why_no_odds
 from minepot.client.worker import Question
 from minepot.engine import Snapshot, cell_name
+from minepot.engine.board import MINE
 from minepot.engine.solo import Cell
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Match(ttk.Frame):
         self.board.pack(fill="both", expand=True)
         self.board.bind_cell_key("m", partial(self._call, mine=True))
         self.board.bind_cell_key("n", partial(self._call, mine=False))
-        self.board.bind_key("o", lambda: self._session.view.settings.odds and self._odds_switch.invoke())
+        self.board.bind_key("o", visit.toggle_odds)
 
     def refresh(self, now_s: float) -> Toast:
         session, view, popup = self._session, self._session.view, self.board.popup
@@ -48,27 +49,24 @@ class Match(ttk.Frame):
         self.board.show(
             Scene(view.board, session.can_pick, self._marks(now_s), dict(view.tallies), known_odds)
         )
-        self._show_clocks(now_s)
-        show(self._odds_switch, view.settings.odds)
-        self._odds_switch.set(self._visit.show_odds)
+        self._show_figures(now_s)
         return Toast(why_no_odds(odds), "plain") if isinstance(odds, BaseException) else self._prompt()
 
     def _dashboard(self) -> ttk.Frame:
         panel, px = card(self, 8), self._look.px
-        self._countdown, self._round = Figure(panel, _("Time to pick"), 5), Figure(panel, _("Round"), 2)
-        self._pot, self._match_clock = Figure(panel, _("Pot"), 2), Figure(panel, _("Match"), 4)
-        for column, figure in enumerate((self._countdown, self._round, self._pot, self._match_clock)):
+        captions = (_("Time to pick"), _("Round"), _("Pot"), _("Mines"), _("Match"))
+        figures = [Figure(panel, caption, digits=2) for caption in captions]
+        self._countdown, self._round, self._pot, self._mines, self._match_clock = figures
+        for column, figure in enumerate(figures):
             figure.grid(row=0, column=column, sticky="w", padx=(px(10), 0))
             panel.columnconfigure(column, weight=1)
-        panel.columnconfigure(0, minsize=px(96))
-        self._odds_switch = Switch(panel, _("Odds"), lambda on: setattr(self._visit, "show_odds", on))
-        self._odds_switch.grid(row=0, column=4)
+        panel.columnconfigure(0, minsize=px(84))  # its caption changes, and must not push the others about
         self._track = tk.Frame(panel, height=px(4), background=self._look.palette.raised)
         self._track.grid(columnspan=5, sticky="ew", padx=px(10), pady=(px(2), px(4)))
         self._bar = tk.Frame(self._track)
         return panel
 
-    def _show_clocks(self, now_s: float) -> None:
+    def _show_figures(self, now_s: float) -> None:
         view, palette = self._session.view, self._look.palette
         holding, left_s = view.phase == "holding", max(view.reveal_at - now_s, 0)
         whole_s = (view.settings.hold_ms if holding else view.settings.round_ms) / 1000
@@ -78,6 +76,7 @@ class Match(ttk.Frame):
         self._countdown.set(_("{seconds} s").format(seconds=ceil(left_s)), colour)
         self._round.set(view.round)
         self._pot.set(view.pot, palette.accent)
+        self._mines.set(view.mines - sum(row.count(MINE) for row in view.board))
         self._match_clock.set(clock(view.match_ends_at - now_s))
         change(self._bar, background=colour or GOLD)
         self._bar.place(relheight=1, relwidth=min(left_s / whole_s, 1) if whole_s else 0)

@@ -2,6 +2,7 @@
 
 import tkinter as tk
 from functools import partial
+from tkinter import ttk
 from typing import TYPE_CHECKING
 
 from minepot.client.hosting import HostedRoom
@@ -14,7 +15,7 @@ from minepot.client.tk.room.lobby import Lobby
 from minepot.client.tk.room.match import Match
 from minepot.client.tk.room.players import Players
 from minepot.client.tk.room.results import Results
-from minepot.client.tk.widgets.controls import Button, IconButton, change, label, paragraph, show
+from minepot.client.tk.widgets.controls import Button, IconButton, Switch, change, label, paragraph, show
 from minepot.client.tk.widgets.row_list import Row, RowList
 from minepot.protocol import Address
 
@@ -53,6 +54,9 @@ class RoomPage(Page):
         self._showing: Lobby | Match | Results | None = None
         self.add_tool(_("How to play"), lambda: app.open_dialog(HowToPlay), icons.question)
         self._zoom_tools = self.add_zoom_tools(self._zoom)
+        slot = ttk.Frame(self.toolbar)
+        slot.pack(side="right", padx=self.px(8))
+        self._odds = Switch(slot, _("Odds"), lambda on: visit.toggle_odds())
 
     def take_focus(self) -> None:
         (self.match.board.canvas if self._showing is self.match else self).focus_set()
@@ -78,6 +82,8 @@ class RoomPage(Page):
         for part in (self.lobby, self.match, self.results):
             show(part, part is showing)
         show(self.players, showing is not self.results)
+        show(self._odds, showing is self.match and view.settings.odds)
+        self._odds.set(visit.show_odds)
         if showing is not self._showing:
             self._showing = showing
             for tool in self._zoom_tools:

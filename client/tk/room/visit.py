@@ -59,6 +59,9 @@ class Visit:
         else:
             self._app.say(explain("bad_name"), "bad")
 
+    def toggle_odds(self) -> None:
+        self.show_odds = self.session.view.settings.odds and not self.show_odds
+
     def add_bot(self) -> None:
         self.session.send(AddBot(self.strategy))
 

@@ -6,21 +6,24 @@ thereby spreads out without talking.
 """
 
 import heapq
+from collections import defaultdict
 from functools import lru_cache
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
 from minepot.bots.simple import one_number_move
 from minepot.bots.strategy import Move, Odds
 from minepot.engine import scoring
-from minepot.protocol.view import RoomView
+from minepot.engine.cells import coordinates
+from minepot.protocol.view import SHARED_BOARDS, RoomView
 
 
 class _Tier(NamedTuple):
-    """Calls that are equally likely to be right."""
+    """Cells whose better call is equally likely to be right."""
 
     confidence: float
-    moves: list[Move]
+    cells: list[tuple[int, int]]
 
 
 class Expert:
@@ -34,7 +37,8 @@ class Expert:
             return one_number_move(view, rng)
         tiers, places = zip(*_best_places(odds, view.pot, sharp_players), strict=True)
         tier: _Tier = rng.choices(tiers, weights=places)[0]
-        return rng.choice(tier.moves)
+        row, col = rng.choice(tier.cells)
+        return Move(row, col, mine=(odds[row][col] or 0) > 0.5)
 
     def _count_sharp_players(self, view: RoomView) -> int:
         """How many, ourselves included, made a call last round that a room of experts might have made."""
@@ -50,7 +54,7 @@ class Expert:
         return max(sharp, 1)
 
 
-@lru_cache(maxsize=8)  # a room's experts all ask the same
+@lru_cache(maxsize=SHARED_BOARDS)
 def _best_places(odds: Odds, pot: int, players: int) -> list[tuple[_Tier, int]]:
     """The tiers that `players` would be dealt to, and how many to each."""
     tiers = _tiers(odds)[:players]
@@ -60,20 +64,20 @@ def _best_places(odds: Odds, pot: int, players: int) -> list[tuple[_Tier, int]]:
     while players:
         _, index, callers = heapq.heappop(offers)
         tier = tiers[index]
-        taken = min(players, len(tier.moves))
+        taken = min(players, len(tier.cells))
         places.append((tier, taken))
         players -= taken
         heapq.heappush(offers, (-_expected_points(tier.confidence, pot, callers + 1), index, callers + 1))
     return places
 
 
+@lru_cache(maxsize=SHARED_BOARDS)
 def _tiers(odds: Odds) -> list[_Tier]:
-    moves: dict[float, list[Move]] = {}
-    for row, chances in enumerate(odds):
-        for col, chance in enumerate(chances):
-            if chance is not None:
-                moves.setdefault(max(chance, 1 - chance), []).append(Move(row, col, mine=chance > 0.5))
-    return [_Tier(confidence, moves[confidence]) for confidence in sorted(moves, reverse=True)]
+    cells: defaultdict[float, list[tuple[int, int]]] = defaultdict(list)
+    for cell, chance in zip(coordinates(len(odds), len(odds[0])), chain.from_iterable(odds), strict=True):
+        if chance is not None:
+            cells[chance if chance > 0.5 else 1 - chance].append(cell)
+    return [_Tier(confidence, cells[confidence]) for confidence in sorted(cells, reverse=True)]
 
 
 def _expected_points(confidence: float, pot: int, callers: int) -> float:

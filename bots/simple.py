@@ -6,7 +6,7 @@ from random import Random
 from minepot.bots.strategy import Move
 from minepot.engine import obvious_cells
 from minepot.protocol.events import Rows
-from minepot.protocol.view import RoomView
+from minepot.protocol.view import SHARED_BOARDS, RoomView
 
 CASUAL_ATTENTION = 0.5  # how often it spots a certain cell: a newcomer who always does will usually win
 
@@ -33,7 +33,7 @@ def guess(view: RoomView, rng: Random) -> Move:
     return Move(row, col, mine=hidden_mines * 2 > len(view.hidden_cells))
 
 
-@lru_cache(maxsize=8)  # a room's bots all ask about one board
+@lru_cache(maxsize=SHARED_BOARDS)
 def _certain_moves(board: Rows) -> list[Move]:
     safe, mines = obvious_cells(board)
     return [Move(*cell, mine=False) for cell in sorted(safe)] + [

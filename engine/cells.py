@@ -5,6 +5,7 @@ Inside the engine a cell is one integer, `row * cols + col`.
 
 import re
 from functools import lru_cache
+from itertools import product
 
 MIN_SIDE = 2
 MAX_SIDE = 100
@@ -23,6 +24,12 @@ def neighbour_table(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
         for row in range(rows)
         for col in range(cols)
     )
+
+
+@lru_cache(maxsize=16)
+def coordinates(rows: int, cols: int) -> tuple[tuple[int, int], ...]:
+    """Each cell's row and column. A list of these shared pairs costs an eighth of a list of new ones."""
+    return tuple(product(range(rows), range(cols)))
 
 
 def column_name(col: int) -> str:

@@ -6,12 +6,17 @@ from typing import Literal
 from attrs import evolve
 
 from minepot.engine.board import HIDDEN
+from minepot.engine.cells import coordinates
 from minepot.protocol import events
 from minepot.protocol.events import Event, Player, Rows
 from minepot.protocol.requests import Pick
 from minepot.protocol.settings import Settings
 
 Phase = Literal["lobby", "picking", "holding"]
+
+# What bots derive from a board is cached for this many boards. Bots of different rooms think in any order,
+# so with fewer entries than busy rooms each bot would work it all out again.
+SHARED_BOARDS = 256
 
 
 class RoomView:
@@ -151,6 +156,7 @@ def _with_cells(board: Rows, cells: tuple[events.Cell, ...]) -> Rows:
     return tuple(rows)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=SHARED_BOARDS)
 def _hidden_cells(board: Rows) -> tuple[tuple[int, int], ...]:
-    return tuple([(r, c) for r, row in enumerate(board) for c, char in enumerate(row) if char == HIDDEN])
+    places = coordinates(len(board), len(board[0])) if board else ()
+    return tuple([place for place, char in zip(places, "".join(board), strict=False) if char == HIDDEN])

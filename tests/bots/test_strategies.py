@@ -8,7 +8,7 @@ import pytest
 import pytest_twisted
 from twisted.internet.defer import Deferred
 
-from minepot.bots import Move, odds_runners
+from minepot.bots import Move, odds_runners, simple
 from minepot.bots.builtin import STRATEGIES
 from minepot.bots.expert import Expert
 from minepot.bots.loading import load_strategy
@@ -61,6 +61,15 @@ def test_the_expert_stops_making_room_for_rivals_who_play_badly():
         return expert(view, rng, ODDS)
 
     assert set(moves(second_move)) == {(0, 1, True), (0, 2, False)}
+
+
+def test_bots_of_many_rooms_taking_turns_work_each_board_out_once(monkeypatch):
+    solved = []
+    monkeypatch.setattr(simple, "obvious_cells", lambda board: solved.append(board) or ([], []))
+    views = [view_of(("8" + "." * width, "." * (width + 1))) for width in range(1, 100)]
+    for view in views * 3:
+        simple.one_number_move(view, Random(1))
+    assert len(solved) == len(views)
 
 
 def test_without_odds_the_expert_falls_back_on_logic():

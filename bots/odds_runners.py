@@ -1,14 +1,11 @@
 """Where bots' odds are worked out: in worker processes on a real clock, inline on a virtual one."""
 
 import logging
-import multiprocessing
-import os
-import signal
-import threading
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
 from minepot.bots.odds import OddsReceiver
 from minepot.bots.strategy import Odds
+from minepot.bots.workers import worker_pool
 from minepot.engine import mine_odds
 from minepot.protocol.events import Rows
 from minepot.protocol.runtime import Reactor
@@ -35,7 +32,7 @@ class WorkerOdds:
 
     def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
         if self._pool is None:
-            self._pool = ProcessPoolExecutor(WORKERS, multiprocessing.get_context("spawn"), _become_worker)
+            self._pool = worker_pool(WORKERS)
         pool = self._pool
         try:
             job = pool.submit(_odds_or_none, board, mines)
@@ -67,17 +64,3 @@ def _odds_or_none(
         return tuple(map(tuple, mine_odds(board, mines, budget_s, budget_steps=budget_steps)))
     except TimeoutError:
         return None
-
-
-def _become_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
-    if hasattr(os, "nice"):
-        os.nice(10)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(0)

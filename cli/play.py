@@ -6,9 +6,11 @@ from typing import Any
 import click
 
 from minepot.cli import params
+from minepot.cli.running import connection_mistake
 from minepot.protocol.address import Address
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
+from minepot.protocol.status import ConnectionFailed
 
 _LANGUAGES: dict[str, Any] = {"en": "en", "zh": "zh", "cn": "zh", "auto": "auto"}
 
@@ -43,5 +45,7 @@ def command(
     options = launch.Options(language=_LANGUAGES.get(language or ""), password=password or "", tls_ca=tls_ca)
     try:
         launch.run(options, address, name)
+    except ConnectionFailed as failed:
+        raise connection_mistake(failed) from None
     except launch.NoWindowError as error:
         raise click.ClickException(str(error)) from None

@@ -4,12 +4,11 @@ It is done in another process. A thread would do for the waiting, but every Tk c
 would then queue for it again, so a busy thread makes one repaint take seconds.
 """
 
-import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import Generic, TypeVar
 
-from minepot.bots.odds_runners import _become_worker
+from minepot.bots.workers import worker_pool
 
 Subject = TypeVar("Subject")
 Answer = TypeVar("Answer")
@@ -23,9 +22,7 @@ class Worker:
         self._pool: ProcessPoolExecutor | None = None
 
     def submit(self, work: Callable[[Subject], Answer], subject: Subject) -> Future[Answer]:
-        self._pool = self._pool or ProcessPoolExecutor(
-            1, multiprocessing.get_context("spawn"), _become_worker
-        )
+        self._pool = self._pool or worker_pool(1)
         try:
             job = self._pool.submit(work, subject)
         except BrokenExecutor:  # its process was killed

@@ -25,7 +25,11 @@ UNANSWERED_PINGS = 2  # with the interval before the first, 45 s of silence
 
 def endpoint_for(reactor: Reactor, address: Address, tls_ca: Path | None = None) -> IStreamClientEndpoint:
     endpoint = HostnameEndpoint(reactor, address.host, address.port, timeout=CONNECT_TIMEOUT_S)
-    return wrapClientTLS(tls.client_options(address.host, tls_ca), endpoint) if address.tls else endpoint
+    return (
+        wrapClientTLS(tls.client_options(address.host, tls_ca), endpoint, reactor)
+        if address.tls
+        else endpoint
+    )
 
 
 class Channel(LineOnlyReceiver):

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from minepot.client.tk.app import App, Options
 from minepot.client.tk.pages.arrival import arrive
-from minepot.protocol import Address, get_reactor
+from minepot.protocol import Address, Closed, ConnectionFailed, get_reactor
 
 __all__ = ["NoWindowError", "Options", "run"]
 
@@ -18,9 +18,18 @@ class NoWindowError(Exception):
 
 
 def run(options: Options, address: Address | None, name: str | None) -> None:
-    """Raises `KeyboardInterrupt` after Ctrl-C, once the seat is given up and any hosted room is closed."""
+    """Raises `ConnectionFailed` if `address` cannot be joined.
+
+    Raises `KeyboardInterrupt` after Ctrl-C, once the seat is given up and any hosted room is closed.
+    """
     app = _open_window(options)
     signals: list[int] = []
+    failures: list[Closed] = []
+
+    def on_failure(failure: Closed) -> None:
+        if failure.code != "needs_password":  # the window asks for that
+            failures.append(failure)
+            app.quit()
 
     def on_signal(number: int, frame: object) -> None:
         signals.append(number)
@@ -31,13 +40,15 @@ def run(options: Options, address: Address | None, name: str | None) -> None:
     try:
         if name:
             app.preferences.take_name(name)
-        arrive(app, address)
+        arrive(app, address, on_failure)
         if not signals:
             app.mainloop()
     finally:
         app.close()
     if signal.SIGINT in signals:
         raise KeyboardInterrupt
+    if failures:
+        raise ConnectionFailed(failures[0])
 
 
 def _open_window(options: Options) -> App:

@@ -1,5 +1,6 @@
 """What the window does as it opens: offers back a seat that was left behind, or joins a given address."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -11,16 +12,20 @@ from minepot.client.tk.pages.join_draft import JoinDraft
 from minepot.client.tk.pages.page import Page
 from minepot.client.tk.widgets.controls import Button, Command, label, paragraph
 from minepot.client.tk.wording import displayable
-from minepot.protocol import Address
+from minepot.protocol import Address, Closed
 
 if TYPE_CHECKING:
     from minepot.client.tk.app import App
 
 
-def arrive(app: "App", address: Address | None) -> None:
+def arrive(app: "App", address: Address | None, on_failure: Callable[[Closed], None] | None = None) -> None:
+    """`on_failure` hears if `address` cannot be joined."""
+
     def start_afresh() -> None:
         if address:
-            _show(app, JoinDraft(app, str(address))).join()
+            draft = JoinDraft(app, str(address))
+            draft.on_first_failure = on_failure
+            _show(app, draft).join()
         else:
             app.go_home()
 

@@ -1,5 +1,6 @@
 """What the Join Room page holds and does, apart from its widgets."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -25,6 +26,7 @@ class JoinDraft:
         self.joining = False
         self.failure: Closed | None = None
         self.tried: Address | None = None
+        self.on_first_failure: Callable[[Closed], None] | None = None
         self._app = app
         self._rooms: tuple[Address, Rooms] | None = None
         self._attempt = object()  # an answer to any earlier one is ignored
@@ -91,3 +93,6 @@ class JoinDraft:
         if failure.code == "bad_password" and not self.typed["password"]:
             failure = evolve(failure, code="needs_password")
         self.failure, self.listing, self.joining = failure, False, False
+        listener, self.on_first_failure = self.on_first_failure, None
+        if listener:
+            listener(failure)

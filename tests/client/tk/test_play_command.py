@@ -9,7 +9,7 @@ import trustme
 
 from minepot.client.tk.pages.arrival import arrive
 from minepot.harness.children import minepot_command, run_server
-from tests.support.sockets import minepot, one_line_failure, wait_until
+from tests.support.sockets import free_port, minepot, one_line_failure, wait_until
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -93,6 +93,12 @@ def test_no_tkinter_is_one_line_and_other_commands_work(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     assert "apt install python3-tk" in one_line_failure(minepot("play", env=environment), 1)
     assert minepot("play", "--help", env=environment).returncode == 0
+
+
+def test_an_address_that_cannot_be_joined_is_one_line(display):
+    assert "No server answers" in one_line_failure(minepot("play", f"127.0.0.1:{free_port()}"), 1)
+    with run_server("--password", "right") as (_child, address):
+        assert "Wrong password" in one_line_failure(minepot("play", address, "--password", "wrong"), 1)
 
 
 def test_a_blank_name_is_one_line():

@@ -1,6 +1,7 @@
 """Finds the subcommand, and turns every mistake into one line and an exit status."""
 
 import io
+import signal
 import sys
 from importlib import import_module
 
@@ -34,6 +35,8 @@ def main() -> None:
     """Run `minepot`. A command raises `click.UsageError` to exit 2, or `click.ClickException` to exit 1."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Chinese nickname must not crash a legacy console
+    # A shell script starts its background jobs with SIGINT ignored, and then `kill -INT` would not stop us.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         status = _minepot.main(prog_name="minepot", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as no_command:

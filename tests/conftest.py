@@ -1,4 +1,5 @@
 import logging
+import signal
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,8 @@ from twisted.logger import LogLevel, formatEvent, globalLogPublisher
 from tests.support.memory import World
 from tests.support.sockets import wires
 
+# Run as a background job, pytest would hand an ignored SIGINT down to the processes that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -51,6 +51,20 @@ def test_a_signal_says_bye_exits_0_and_ends_the_odds_worker(connect, number):
     assert "Ann (#1) joined" in log and "match 1 started" in log and "Traceback" not in log
 
 
+@posix_only
+def test_sigint_stops_a_server_that_a_script_put_in_the_background():
+    serve = minepot_command("serve", "--host", "127.0.0.1", "--port", 0)
+    with subprocess.Popen(
+        ["sh", "-c", 'trap "" INT; exec "$@"', "-", *serve], stdout=subprocess.PIPE
+    ) as server:
+        try:
+            server.stdout.readline()
+            server.send_signal(signal.SIGINT)
+            assert server.wait(30) == 0
+        finally:
+            server.kill()
+
+
 def test_mistakes_get_one_line(tmp_path):
     (tmp_path / "m.toml").write_text("prot = 1")
     with run_server("--data", tmp_path / "data") as (_, address):

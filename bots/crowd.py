@@ -162,6 +162,7 @@ class Crowd:
                 self._warn_once("lost the connection: trying to resume")
             case Online(afresh=True):
                 self._warn_once("the old seat was gone: joined afresh")
+                self._start_owed |= self._plan.start  # any match that it had started is gone too
             case Closed():
                 if self._all_in:  # until then, `play` raises the cause
                     (self._warn_once if status.code == "kicked" else self._fail)(status.message)

@@ -5,7 +5,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
 from minepot.bots.odds import OddsReceiver
 from minepot.bots.strategy import Odds
-from minepot.bots.workers import worker_pool
+from minepot.bots.workers import ctrl_c_held_back, worker_pool
 from minepot.engine import mine_odds
 from minepot.protocol.events import Rows
 from minepot.protocol.runtime import Reactor
@@ -35,7 +35,8 @@ class WorkerOdds:
             self._pool = worker_pool(WORKERS)
         pool = self._pool
         try:
-            job = pool.submit(_odds_or_none, board, mines)
+            with ctrl_c_held_back():
+                job = pool.submit(_odds_or_none, board, mines)
         except (BrokenExecutor, OSError) as error:
             job = Future()
             job.set_exception(error)

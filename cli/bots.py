@@ -1,5 +1,7 @@
 """`minepot bots`"""
 
+import os
+import sys
 from typing import Any
 
 import click
@@ -56,10 +58,16 @@ def command(**options: Any) -> None:
         )
     reactor = get_reactor()
     odds = WorkerOdds(reactor)
-    crowd = Crowd(
-        reactor, plan, odds, say=click.echo, warn=lambda line: click.echo(f"minepot: {line}", err=True)
-    )
+    crowd = Crowd(reactor, plan, odds, say=_say, warn=lambda line: click.echo(f"minepot: {line}", err=True))
     run_on_reactor(reactor, crowd.play, crowd.leave)
     odds.close()
     if crowd.failed:
         raise click.exceptions.Exit(1)
+
+
+def _say(line: str) -> None:
+    """The bots play on if nobody reads their progress any more, as after `| head -1`."""
+    try:
+        click.echo(line)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -40,7 +40,8 @@ def command(bots: int, seed: int | None) -> None:
             console.print("Each round, each calls one cell; the right callers split its pot.\n")
             if console.is_interactive:
                 live.start()
-            run_on_reactor(reactor, lambda: demo.watch(show), lambda: succeed(None))
+            if not run_on_reactor(reactor, lambda: demo.watch(show), lambda: succeed(None)):
+                raise click.Abort
     except ChildFailed as failure:
         raise click.ClickException(str(failure)) from None
     finally:

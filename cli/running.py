@@ -1,12 +1,11 @@
 """Runs a command's work on the reactor."""
 
+import signal
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
 from typing import Any
 
 import click
 from twisted.internet.defer import Deferred
-from twisted.internet.error import ReactorNotRunning
 from twisted.python.failure import Failure
 
 from minepot.harness.children import end_with_parent
@@ -14,39 +13,55 @@ from minepot.protocol.runtime import Reactor
 from minepot.protocol.status import ConnectionFailed
 from minepot.protocol.tls import TlsError
 
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_INTERRUPTED = object()
+
 
 def run_on_reactor(
     reactor: Reactor,
     work: Callable[[], Coroutine[Any, Any, object]],
     clean_up: Callable[[], Awaitable[object]],
-) -> None:
-    """Run `work` until it ends or SIGINT or SIGTERM comes, then `clean_up`. Raises what `work` raised."""
-    failures: list[Failure] = []
-    stopping = False
+) -> bool:
+    """Run `work` until it ends or a signal comes, then `clean_up`.
 
-    def work_ended(result: object) -> None:
-        if not stopping:
-            if isinstance(result, Failure):
-                failures.append(result)
-            with suppress(ReactorNotRunning):  # a signal came in this same turn
-                reactor.stop()
+    Returns whether `work` got to its end, and raises what it raised.
+    """
+    endings: list[object] = []  # only the first counts: cleaning up may make the work fail
+
+    def end(result: object) -> None:
+        endings.append(result)
+        if len(endings) == 1:
+            reactor.stop()
+
+    def interrupt(*_: object) -> None:
+        reactor.callFromThread(end, _INTERRUPTED)
+
+    def take_signals() -> None:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, interrupt)
 
     async def stop() -> None:
-        nonlocal stopping
-        stopping = True
         await clean_up()
 
-    reactor.callWhenRunning(lambda: Deferred.fromCoroutine(work()).addBoth(work_ended))
+    # Now, since Twisted would swallow a KeyboardInterrupt as it starts; and again after it has set its own.
+    take_signals()
+    reactor.callWhenRunning(take_signals)
+    end_with_parent(interrupt)
+    reactor.callWhenRunning(lambda: Deferred.fromCoroutine(work()).addBoth(end))
     reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(stop()))
-    end_with_parent(lambda: reactor.callFromThread(work_ended, None))
     reactor.run()
+    for number in _STOP_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)  # what is left is to end our children, and that is bounded
+
+    ending = endings[0] if endings else _INTERRUPTED
     try:
-        for failure in failures:
-            failure.raiseException()
+        if isinstance(ending, Failure):
+            ending.raiseException()
     except ConnectionFailed as failed:
         raise connection_mistake(failed) from None
     except TlsError as error:
         raise click.UsageError(str(error)) from None
+    return ending is not _INTERRUPTED
 
 
 def connection_mistake(failed: ConnectionFailed) -> click.ClickException:

@@ -79,13 +79,10 @@ def _run_all_live(
         for path in scripts:
             with _recording(path, results):
                 await run_live(reactor, server, path, transcript)
-        finished.append(True)
 
-    finished: list[bool] = []
     raise_open_file_limit()
     reactor = get_reactor()
-    run_on_reactor(reactor, run_all, lambda: succeed(None))
-    if not finished:
+    if not run_on_reactor(reactor, run_all, lambda: succeed(None)):
         raise click.Abort
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import Generic, TypeVar
 
-from minepot.bots.workers import worker_pool
+from minepot.bots.workers import ctrl_c_held_back, worker_pool
 
 Subject = TypeVar("Subject")
 Answer = TypeVar("Answer")
@@ -24,7 +24,8 @@ class Worker:
     def submit(self, work: Callable[[Subject], Answer], subject: Subject) -> Future[Answer]:
         self._pool = self._pool or worker_pool(1)
         try:
-            job = self._pool.submit(work, subject)
+            with ctrl_c_held_back():
+                job = self._pool.submit(work, subject)
         except BrokenExecutor:  # its process was killed
             self.close()
             return self.submit(work, subject)

@@ -13,6 +13,8 @@ from itertools import islice
 from multiprocessing.connection import Connection
 from typing import TypeVar
 
+from minepot.bots.workers import ctrl_c_held_back
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -50,7 +52,7 @@ def run_jobs(
             while len(running) < processes * _BATCHES_AHEAD and (
                 batch := list(islice(remaining, batch_size))
             ):
-                with _ctrl_c_held_back():
+                with ctrl_c_held_back():
                     running.append(pool.submit(_run_batch, work, batch))
             if not running:
                 return
@@ -69,19 +71,6 @@ def _workers(processes: int) -> Iterator[ProcessPoolExecutor]:
         except BaseException:
             held_end.close()
             raise
-
-
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A worker started meanwhile inherits this, so Ctrl-C cannot make it print a traceback as it starts."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(lifeline: Connection) -> None:

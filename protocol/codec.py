@@ -71,12 +71,12 @@ def decode_request(line: bytes) -> Request:
 
 
 def routed_room(first_line: bytes) -> str:
-    """The room by which a proxy routes a connection, whether or not the line is a valid request."""
+    """The room by which a proxy routes a connection, or "" where a lenient parser might see any room."""
     try:
-        room = orjson.loads(first_line)["room"]
-    except (orjson.JSONDecodeError, KeyError, TypeError):
-        return MAIN_ROOM
-    return room.lower() if type(room) is str else MAIN_ROOM
+        room = orjson.loads(first_line).get("room")
+    except (orjson.JSONDecodeError, AttributeError):
+        return "" if b"room" in first_line else MAIN_ROOM
+    return MAIN_ROOM if room is None else room.lower() if type(room) is str else ""
 
 
 @lru_cache(maxsize=64)  # the bots of one process all receive the same broadcast

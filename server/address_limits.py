@@ -10,12 +10,35 @@ REMEMBERED_GUESSERS = 100_000  # past it the oldest are forgotten
 IpAddress = IPv4Address | IPv6Address
 
 
+class Quota:
+    """How many of something each origin holds."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._held: Counter[str] = Counter()
+
+    def take(self, origin: str | None) -> bool:
+        if origin is not None:
+            if self._held[origin] >= self._limit:
+                return False
+            self._held[origin] += 1
+        return True
+
+    def release(self, origin: str | None) -> None:
+        if origin is not None:
+            self._held[origin] -= 1
+            if not self._held[origin]:
+                del self._held[origin]
+
+
 class AddressLimits:
     """Works on origins, which `origin` makes from addresses. The origin None is exempt."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._connections: Counter[str] = Counter()
+        self.connections = Quota(limits.connections_per_address)
+        self.rooms = Quota(limits.rooms_per_address)
+        self.bots = Quota(limits.bots_per_address)
         self._guesses: OrderedDict[str, tuple[float, int]] = OrderedDict()  # origin: (forgotten at, how many)
 
     def origin(self, address: IpAddress) -> str | None:
@@ -24,19 +47,6 @@ class AddressLimits:
         if isinstance(address, IPv6Address) and address.is_global:
             return str(IPv6Network((address, 64), strict=False))  # one subscriber has a whole /64
         return str(address)
-
-    def open(self, origin: str | None) -> bool:
-        """Count a connection, and say whether it is within the limit. Call `close` either way."""
-        if origin is None:
-            return True
-        self._connections[origin] += 1
-        return self._connections[origin] <= self._limits.connections_per_address
-
-    def close(self, origin: str | None) -> None:
-        if origin is not None:
-            self._connections[origin] -= 1
-            if not self._connections[origin]:
-                del self._connections[origin]
 
     def may_guess(self, origin: str | None, now: float) -> bool:
         forgotten_at, guesses = self._guesses.get(origin or "", (now, 0))

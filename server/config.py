@@ -19,6 +19,8 @@ class Limits:
     bots_per_room: int = 500
     bots: int = 10_000
     connections_per_address: int = 256  # a school or a LAN party may share one address
+    rooms_per_address: int = 256  # that it created, and that are still open
+    bots_per_address: int = 1_000
     wrong_passwords_per_address: int = 30  # within the window
     wrong_password_window_ms: int = 600_000
     exempt_loopback: bool = True  # from the limits on an address, so that load tests work

@@ -13,6 +13,7 @@ from minepot.protocol import events, requests
 from minepot.protocol.codec import DecodeError, decode_request, encode, routed_room
 from minepot.protocol.codes import ByeCode, Refusal
 from minepot.protocol.timer import Timer
+from minepot.server.allowance import Allowance
 from minepot.server.output import Output
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from minepot.server.room.seats import Seat
     from minepot.server.server import Server
 
-REQUESTS_PER_TURN = 4  # then the other connections get theirs
+BLANK_LINES_PER_REQUEST = 64  # they are ignored, but an endless stream of them is not free
 CLOSE_GRACE_S = 5  # for a client to read its `bye`; one that never reads would never close
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,7 @@ class Connection(Protocol):
     def __init__(self, server: "Server") -> None:
         self.closed = False
         self.address: str | None = None
+        self.origin: str | None = None  # what the limits on an address count it under
         self.routed_room: str | None = None  # behind a proxy, the only room that it may join
         self.place: tuple[LiveRoom, Seat] | None = None
         self._server = server
@@ -41,9 +43,10 @@ class Connection(Protocol):
         self._partial_line = b""
         self._waiting_lines: list[bytes] = []  # last first; at most one read's worth, as reading then pauses
         self._opened_at = self._heard_at = server.clock.seconds()
-        self._request_allowance = float(self._limits.request_burst)
+        self._allowance = Allowance(
+            self._limits.request_burst, self._limits.requests_per_second, self._opened_at
+        )
         self._wrong_passwords = 0
-        self._origin: str | None = None
 
     # Opening and closing
 
@@ -57,7 +60,7 @@ class Connection(Protocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._stop_serving()
         self.output.stopProducing()
-        self._server.address_limits.close(self._origin)
+        self._server.address_limits.connections.release(self.origin)
         self._server.connection_closed(self)
 
     def readConnectionLost(self) -> None:
@@ -93,8 +96,10 @@ class Connection(Protocol):
             return
         if isinstance(address, IPv6Address) and address.ipv4_mapped:
             address = address.ipv4_mapped
-        self.address, self._origin = str(address), self._server.address_limits.origin(address)
-        if not self._server.address_limits.open(self._origin):
+        self.address, origin = str(address), self._server.address_limits.origin(address)
+        if self._server.address_limits.connections.take(origin):
+            self.origin = origin
+        else:
             self.say_bye("server_full", "Your address has all the connections that this server allows it.")
 
     def _close(self) -> None:
@@ -134,17 +139,18 @@ class Connection(Protocol):
         *lines, self._partial_line = (self._partial_line + data).split(b"\n")
         if self._is_too_long(self._partial_line):
             lines.append(self._partial_line)  # refused in its turn, after those before it
-        self._waiting_lines[:0] = [
-            line for line in reversed(lines) if line.strip() or self._is_too_long(line)
-        ]
+        wanted = [line for line in reversed(lines) if line.strip() or self._is_too_long(line)]
+        blank_lines = len(lines) - len(wanted)
+        if blank_lines and not self._within_rate(blank_lines / BLANK_LINES_PER_REQUEST):
+            return
+        self._waiting_lines[:0] = wanted
         self._take_turn()
         if self._waiting_lines:
             self.transport.pauseProducing()
 
     def _take_turn(self) -> None:
-        for _ in range(REQUESTS_PER_TURN):
-            if not self._waiting_lines:
-                break
+        """Handle one request. The next waits until the other connections have had a turn."""
+        if self._waiting_lines:
             self._line_received(self._waiting_lines.pop())
         if self._waiting_lines:
             self._timer.set(0, self._take_later_turn)
@@ -162,9 +168,9 @@ class Connection(Protocol):
         if self._is_too_long(line):
             self.say_bye("too_long", f"A request line is at most {self._limits.line_bytes:,} bytes.")
             return
-        if not self._spend_allowance():
-            self.say_bye("too_fast", f"Send at most {self._limits.requests_per_second} requests a second.")
+        if not self._within_rate(1):
             return
+        self._heard_at = self._server.clock.seconds()
         if self._server.config.proxy_protocol and self.routed_room is None:
             self.routed_room = routed_room(line)
         try:
@@ -180,12 +186,10 @@ class Connection(Protocol):
         except Refusal as refusal:
             self._reply(events.Error(refusal.code, refusal.message, request.type, request.id))
 
-    def _spend_allowance(self) -> bool:
-        now, limits = self._server.clock.seconds(), self._limits
-        earned = (now - self._heard_at) * limits.requests_per_second
-        self._request_allowance = min(self._request_allowance + earned, limits.request_burst) - 1
-        self._heard_at = now
-        return self._request_allowance >= 0
+    def _within_rate(self, requests_made: float) -> bool:
+        if not self._allowance.spend(requests_made, self._server.clock.seconds()):
+            self.say_bye("too_fast", f"Send at most {self._limits.requests_per_second} requests a second.")
+        return not self.closed
 
     def _handle(self, request: requests.SeatRequest | requests.AddBot) -> None:
         if self.place:
@@ -199,7 +203,7 @@ class Connection(Protocol):
     def _handle_at_the_door(self, request: requests.Join | requests.ListRooms) -> None:
         """These may carry a password. Past the limit even a right one fails, or guessing could go on."""
         address_limits = self._server.address_limits
-        if request.password and not address_limits.may_guess(self._origin, self._heard_at):
+        if request.password and not address_limits.may_guess(self.origin, self._heard_at):
             self.say_bye("too_fast", "Too many wrong passwords from your address. Try again later.")
             return
         try:
@@ -211,7 +215,7 @@ class Connection(Protocol):
                 self._server.admit(self, request)
         except Refusal as refusal:
             if refusal.code == "bad_password" and request.password:
-                address_limits.guessed_wrong(self._origin, self._heard_at)
+                address_limits.guessed_wrong(self.origin, self._heard_at)
                 self._wrong_passwords += 1
             if self._wrong_passwords <= self._limits.wrong_passwords:
                 raise

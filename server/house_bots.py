@@ -9,7 +9,7 @@ from minepot.bots.bot import Bot, describe_failure
 from minepot.bots.builtin import STRATEGIES
 from minepot.bots.odds import RoomOdds
 from minepot.protocol.codes import Refusal
-from minepot.protocol.events import Event
+from minepot.protocol.events import Event, Picks
 from minepot.protocol.requests import Pick
 from minepot.protocol.runtime import Reactor
 from minepot.protocol.view import RoomView
@@ -23,6 +23,7 @@ class HouseBot:
         self, seat: Seat, clock: Reactor, rng: Random, odds: RoomOdds, handle: Callable[[Seat, Pick], None]
     ) -> None:
         assert seat.strategy
+        self.owner_origin: str | None = None  # whose quota it counts against
         self._seat = seat
         self._clock = clock
         self._handle = handle
@@ -38,6 +39,8 @@ class HouseBot:
         )
 
     def see(self, event: Event) -> None:
+        if isinstance(event, Picks):  # the dearest event to fold, and it comes after the bot has chosen
+            return
         self._view.apply(event, self._clock.seconds())
         self._bot.see(event)
 

@@ -8,13 +8,11 @@ from typing import Any
 import ifaddr
 from attrs import evolve
 from twisted.internet.defer import gatherResults, maybeDeferred
-from twisted.internet.endpoints import TCP4ServerEndpoint
 from twisted.internet.error import CannotListenError
-from twisted.protocols.haproxy import proxyEndpoint
-from twisted.python.failure import Failure
 
 from minepot.protocol.address import Address
 from minepot.protocol.runtime import Reactor, raise_open_file_limit
+from minepot.server.proxy import behind_proxy
 from minepot.server.server import Server
 
 BACKLOG = 4096  # Twisted's 50 makes a crowd that connects at once wait for seconds
@@ -43,7 +41,9 @@ class Listener:
             from twisted.protocols.tls import TLSMemoryBIOFactory  # needs the tls extra
 
             factory = TLSMemoryBIOFactory(tls_options, False, server)
-        self._ports = listen(reactor, factory, host, port, behind_proxy=server.config.proxy_protocol)
+        if server.config.proxy_protocol:
+            factory = behind_proxy(factory)
+        self._ports = listen(reactor, factory, host, port)
         bound = self._ports[0].getHost()
         self.address = Address(bound.host if host else _EVERY_INTERFACE[0], bound.port, tls=bool(tls_options))
 
@@ -61,19 +61,12 @@ class Listener:
         await self._server.shut_down()
 
 
-def listen(
-    reactor: Reactor, factory: Any, host: str | None, port: int, *, behind_proxy: bool = False
-) -> list[Any]:
+def listen(reactor: Reactor, factory: Any, host: str | None, port: int) -> list[Any]:
     """Twisted's listening ports: two where IPv4 and IPv6 cannot share one. Raises `ListenError`."""
     ports: list[Any] = []
     try:
         for interface in _interfaces(host):
-            endpoint: Any = TCP4ServerEndpoint(reactor, port, BACKLOG, interface)  # it serves IPv6 too
-            outcome: list[Any] = []  # the Deferred has fired by the time it is returned
-            (proxyEndpoint(endpoint) if behind_proxy else endpoint).listen(factory).addBoth(outcome.append)
-            if isinstance(outcome[0], Failure):
-                outcome[0].raiseException()
-            ports.append(outcome[0])
+            ports.append(reactor.listenTCP(port, factory, BACKLOG, interface))
             port = ports[0].getHost().port
     except (CannotListenError, OSError, UnicodeError) as error:
         for opened in ports:

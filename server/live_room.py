@@ -34,6 +34,7 @@ class LiveRoom:
     def __init__(self, server: "Server", state: RoomState) -> None:
         self.state = state
         self.closed = False
+        self.creator_origin: str | None = None
         self._server = server
         self._clock = server.clock
         # Unseeded boards come from the system: a generator's state can be inferred from the boards it dealt.
@@ -109,6 +110,7 @@ class LiveRoom:
         elif bot := self._bots.pop(seat, None):
             bot.stop()
             self._server.bot_count -= 1
+            self._server.address_limits.bots.release(bot.owner_origin)
 
     def _add_bot(self, asker: Seat, request: requests.AddBot, now_ms: int) -> None:
         self._room.require_host(asker)
@@ -120,7 +122,12 @@ class LiveRoom:
             raise Refusal("server_full", f"A room holds at most {limits.bots_per_room} of the server's bots.")
         if self._server.bot_count >= limits.bots:
             raise Refusal("server_full", f"This server runs at most {limits.bots} bots.")
-        self._start_bot(self._room.add_bot_seat(strategy), now_ms, new=True)
+        origin = self._connections[asker].origin
+        if not self._server.address_limits.bots.take(origin):
+            raise Refusal("server_full", "Your address has added all the bots that this server allows it.")
+        seat = self._room.add_bot_seat(strategy)
+        self._start_bot(seat, now_ms, new=True)
+        self._bots[seat].owner_origin = origin
 
     def _start_bot(self, seat: Seat, now_ms: int, *, new: bool) -> None:
         self._bots[seat] = HouseBot(seat, self._clock, self._rng(f"bot {seat.id}"), self._odds, self.handle)

@@ -31,6 +31,7 @@ _RANGES = {
     "port": (0, 65535),
     "metrics_port": (0, 65535),
     "max_connections": _COUNT,
+    "auto_start": (0, 2**31),
     "keep_matches": _COUNT,
     "keep_megabytes": _COUNT,
 }

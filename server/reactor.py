@@ -11,17 +11,18 @@ from twisted.internet.epollreactor import EPollReactor
 # Waking up for one message costs more than handling it. So after a turn that served several sockets,
 # the next starts no sooner than this after it began. A lone client's request is never held up.
 BUSY_TURN_S = 0.005
+TRIES_PER_TURN = 8  # a producer refills its socket each time that it drains
 
 
 class ServerReactor(EPollReactor):
     def __init__(self) -> None:
-        self._untried_writers: dict[Any, None] = {}
+        self._untried_writers: dict[Any, bool] = {}  # whether it has written since we last tried it
         self._turn_began = 0.0
         EPollReactor.__init__(self)
 
     def addWriter(self, writer: Any) -> None:
         """A socket is nearly always writable, so try it at the end of the turn before asking epoll."""
-        self._untried_writers[writer] = None
+        self._untried_writers[writer] = True
 
     def removeWriter(self, writer: Any) -> None:
         self._untried_writers.pop(writer, None)
@@ -40,9 +41,11 @@ class ServerReactor(EPollReactor):
         EPollReactor.doPoll(self, timeout)
 
     def _try_writing(self, writer: Any) -> None:
-        if writer not in self._untried_writers:
-            return
-        # A writer that has sent everything removes itself. One that reports an end will do so again.
-        if writer.doWrite() or writer in self._untried_writers:
-            self._untried_writers.pop(writer, None)
-            EPollReactor.addWriter(self, writer)
+        for _ in range(TRIES_PER_TURN):
+            if not self._untried_writers.get(writer):
+                return
+            self._untried_writers[writer] = False
+            ended = writer.doWrite()  # having sent everything, it removes itself
+            if ended or self._untried_writers.get(writer) is False:
+                self._untried_writers.pop(writer, None)
+                EPollReactor.addWriter(self, writer)  # a full socket waits, and an end is reported again

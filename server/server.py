@@ -131,10 +131,10 @@ class Server(ServerFactory):
             room.resume(connection, join.token)
             return
         self._check_server_password(join.password)
-        if room:
+        if room is None:
+            room = self._create_room(name, join, connection.origin)
+        elif not self.config.password:  # a request has one password, even for a room locked before it was set
             _check_room_password(room.state, join.password)
-        else:
-            room = self._create_room(name, join)
         room.join(connection, join)
 
     def list_rooms(self, request: requests.ListRooms) -> events.Rooms:
@@ -147,18 +147,23 @@ class Server(ServerFactory):
         old = room.state
         room.close(events.Bye("shutdown", message))
         del self.rooms[old.name]
+        self.address_limits.rooms.release(room.creator_origin)
         if old.name == MAIN_ROOM:
             new = self._open_room(MAIN_ROOM).state
             new.last_seat_id, new.last_match_number = old.last_seat_id, old.last_match_number
         self.publish(old, [RoomClosed()])
 
-    def _create_room(self, name: str, join: requests.Join) -> LiveRoom:
+    def _create_room(self, name: str, join: requests.Join, origin: str | None) -> LiveRoom:
         if join.name is not None:
             clean_nickname(join.name)  # a join that will be refused must not leave a room behind
         if len(self.rooms) >= self.config.limits.rooms:
             raise Refusal("server_full", "This server has all the rooms that it can take. Join one of them.")
+        if not self.address_limits.rooms.take(origin):
+            raise Refusal("server_full", "Your address has opened all the rooms that this server allows it.")
         lock = None if self.config.password else join.password
-        return self._open_room(name, credentials.hash_password(lock) if lock else None)
+        room = self._open_room(name, credentials.hash_password(lock) if lock else None)
+        room.creator_origin = origin
+        return room
 
     def _open_room(self, name: str, password_hash: str | None = None) -> LiveRoom:
         self.rooms[name] = LiveRoom(self, RoomState(name, Setup(self.config.settings), password_hash))

@@ -31,11 +31,14 @@ class Play:
         self._outbox = outbox
         self._facts = facts
         self._board_rng = board_rng
+        self._paused_at_ms: int | None = None
         self._on_end = on_end  # given the match's players and the time
 
     @property
     def deadline_ms(self) -> int | None:
         """When the phase will end, unless something ends it sooner."""
+        if self._paused_at_ms is not None:
+            return None
         match phase := self._state.phase:
             case Picking():
                 return phase.match.round.ends_ms
@@ -46,6 +49,10 @@ class Play:
                 return phase.auto_start_from_ms if enough else None
             case _:
                 assert_never(phase)
+
+    def pause(self, now_ms: int) -> None:
+        """Stop the clocks until a seat comes online."""
+        self._paused_at_ms = now_ms
 
     def meet_deadline(self, now_ms: int) -> None:
         if match := self._state.match:
@@ -112,6 +119,10 @@ class Play:
     def seat_came_online(self, seat: Seat, now_ms: int) -> None:
         """Follow this with `after_arrival`, once the seat has been brought up to date."""
         match = self._state.match
+        if match and self._paused_at_ms is not None:
+            match.ends_ms += now_ms - self._paused_at_ms
+            match.round.ends_ms += now_ms - self._paused_at_ms
+        self._paused_at_ms = None
         if match and seat.role == "player":
             match.connected_players += 1
             if choice := match.round.reinstate(seat):

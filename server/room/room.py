@@ -36,7 +36,8 @@ class Room:
         self._abandon_ms: int | None = None
 
     def wake(self, now_ms: int) -> None:
-        """Start the clocks of a room that comes from storage, with every seat offline."""
+        """Take up a room that comes from storage, with every seat offline. Its match waits for the first."""
+        self._play.pause(now_ms)
         self._abandon_ms = now_ms + EMPTY_ROOM_MS
         self._start_offline_clocks(list(self.state.seats), now_ms)
 

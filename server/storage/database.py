@@ -94,7 +94,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
                 f"Cannot open {path}: {error}. Check the folder's space and permissions."
             ) from None
         cause = " ".join(str(error).split())[:100]
-        remedy = "Nothing was changed. Restore a backup, or move the folder away."
+        remedy = "Nothing was changed. Move the whole folder away, and put any backup in a new one."
         raise StorageError(f"{path} is damaged: {cause}. {remedy}") from None
 
 

@@ -112,6 +112,20 @@ def test_start_waits_for_the_host_and_ctrl_c_frees_the_seats(connect):
         assert ann.synced().total == 1
 
 
+def test_bots_start_again_after_their_match_is_lost_and_outlive_their_reader(connect):
+    port = free_port()
+    with run_server("--hold", "1m", port=port) as (first, address):
+        watcher = connect(address).join(spectator=True)
+        options = ("--count", 2, "--start", "--matches", 2, "--think", 0)
+        with run_child("bots", address, *options, stdout=subprocess.PIPE) as bots:
+            watcher.until("round")
+            bots.process.stdout.close()
+            first.process.kill(), first.process.wait()
+            with run_server(*QUICK, port=port):
+                assert bots.process.wait() == 0
+            assert "joined afresh" in bots.read_stderr() and "Traceback" not in bots.read_stderr()
+
+
 def test_mistakes_get_one_line():
     with run_server("--password", "right", "--max-connections", 2) as (_, address):
         for arguments, status, message in [

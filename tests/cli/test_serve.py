@@ -75,6 +75,7 @@ def test_mistakes_get_one_line(tmp_path):
             (("--data", tmp_path / "m.toml"), 2, "Cannot use"),
             (("--host", "a..b"), 1, "is not an address of this machine"),
             (("--auto-start", 1), 2, "auto_start must be"),
+            (("--auto-start", 10**20), 2, "auto_start must be"),
             (("--config", tmp_path / "m.toml"), 2, "m.toml: unknown key 'prot'"),
             (("--tls-cert", "cert.pem"), 2, "--tls-key"),
         ]:
@@ -98,6 +99,23 @@ def test_rude_clients_leave_no_traceback_and_others_play_on(connect):
         bob.pick(*bob.view.hidden_cells[0])
         assert bob.until("picked")["round"] == 1
         assert "Traceback" not in server.read_stderr()
+
+
+def test_behind_a_proxy_a_bad_header_is_one_log_line(connect):
+    with run_server("--proxy-protocol") as (server, address):
+        for header in (
+            b'{"type":"ping"}\n',
+            b"PROXY TCP4 10.0.0.1 10.0.0.2 x y\r\n",
+            b"PROXY TCP4 \xff b 1 2\r\n",
+        ):
+            wire = connect(address)
+            wire.socket.sendall(header)
+            assert wire.read() is None
+        wire = connect(address)
+        wire.socket.sendall(b"PROXY TCP4 10.0.0.1 10.0.0.2 1 2\r\n")
+        assert wire.join().view.you.address == "10.0.0.1"
+        log = server.read_stderr()
+    assert log.count("--proxy-protocol") == 3 and "Traceback" not in log
 
 
 def test_a_client_that_never_reads_is_dropped(connect):

@@ -73,7 +73,7 @@ def shards(tmp_path, connect):
 def test_a_rooms_players_meet_however_they_write_their_first_line(shards, connect):
     for room in [*ROOMS, "main"]:
         connect(shards.address).join(room=room)
-        connect(shards.address).join(name='"room":"x"', room=room.upper())
+        connect(shards.address).join(name='"room":"x"'.ljust(16_200), room=room.upper())
         split = connect(shards.address, source="127.0.0.9")
         line = json.dumps({"extra": {"room": "x"}, "room": room, "version": 1, "type": "join"}).encode()
         for part in (b"\r\n", line[:25], line[25:] + b'\r\n{"type":"ping","room":"x"}\n'):

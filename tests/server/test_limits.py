@@ -5,7 +5,6 @@ import json
 import pytest
 
 from minepot.server.config import Limits
-from minepot.server.connection import REQUESTS_PER_TURN
 from tests.support.memory import MINE, World
 
 PING = b'{"type":"ping"}\n'
@@ -42,13 +41,20 @@ def test_a_burst_of_1000_and_then_100_a_second(world):
     assert bye(peer) == "too_fast"
 
 
+def test_blank_lines_are_ignored_unless_they_are_a_flood(world):
+    peer = world.connect()
+    assert len(peer.write(b"\n" * 10_000 + PING)) == 1
+    peer.write(b"\n" * 100_000)
+    assert bye(peer) == "too_fast"
+
+
 def test_a_burst_takes_turns_with_other_clients():
     joins = []
     world = World(observers=[lambda state, facts: joins.append(facts[0].seat.name)])
     loud, quiet = world.join("loud"), world.connect()
     loud.transport.write(b'{"type":"rename","name":"loud"}\n' * 500)
     quiet.send("join", version=1, name="quiet")
-    assert joins.index("quiet") <= 1 + 2 * REQUESTS_PER_TURN and len(joins) == 502
+    assert joins.index("quiet") <= 3 and len(joins) == 502
 
 
 def test_ten_seconds_to_join_however_much_it_pings(world):
@@ -132,6 +138,18 @@ def test_connections_from_one_address(first, second, exempt_loopback, refused):
     assert later.closed == refused and (not refused or bye(later) == "server_full")
     earlier.drop(), later.drop()
     assert not world.connect(second).closed
+
+
+def test_one_address_cannot_take_all_the_rooms_or_bots():
+    world = World(limits=Limits(rooms_per_address=1, bots_per_address=1, silence_ms=10**9))
+    first, second = world.join(host="10.0.0.1", room="a"), world.join(host="10.0.0.1")
+    first.do("add_bot"), first.do("leave")
+    assert world.connect("10.0.0.1").refusal("join", version=1, room="b") == "server_full"
+    assert second.refusal("add_bot") == "server_full"
+    world.join(host="10.0.0.2", room="b").do("add_bot")
+    world.wait(60)
+    second.do("add_bot")
+    assert world.join(host="10.0.0.1", room="c").view.room == "c"
 
 
 def test_wrong_passwords_from_one_address_shut_it_out_for_a_while():

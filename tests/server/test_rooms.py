@@ -2,6 +2,8 @@
 
 import logging
 
+import pytest
+
 from minepot.protocol import Settings
 from minepot.server.room.match import Match
 from minepot.server.room_log import log_facts
@@ -103,6 +105,13 @@ def test_behind_a_proxy_a_connection_belongs_to_the_room_of_its_first_line():
     assert mistyped.refusal("join", version=1) == "bad_room"
     lister.do("join", version=1), mistyped.do("join", version=1, room="den")
     assert (lister.view.room, mistyped.view.room) == ("main", "den")
+
+
+@pytest.mark.parametrize("line", [b'{"type":"join","version":1,"room":103}', b'{"room":"den",}'])
+def test_a_first_line_that_a_proxy_may_have_read_otherwise_opens_no_room(line):
+    peer = World(proxy_protocol=True).connect()
+    peer.write(line + b"\n")
+    assert peer.refusal("join", version=1) == "bad_room"
 
 
 def test_the_log_tells_joins_starts_and_results(caplog):

@@ -27,6 +27,7 @@ def test_a_match_goes_on_from_the_start_of_the_interrupted_round(world):
     world.wait(4)
 
     restarted = world.after_a_crash()
+    restarted.wait(30)
     back = restarted.resume(ann)
     assert back.last("round") == {
         "type": "round",
@@ -70,6 +71,12 @@ def test_a_lobby_keeps_its_lock_layout_names_totals_and_last_standings(world):
     assert (back.view.match, back.view.board) == (2, ann.view.board)
 
 
+def test_a_server_password_set_later_opens_a_room_that_was_locked(world):
+    world.join(room="den", password="sesame")
+    world.store.close()
+    assert StoredWorld(world.folder, password="new").join(room="den", password="new").id == 2
+
+
 def test_the_servers_bots_play_on_once_someone_is_back(world):
     ann = world.join()
     ann.do("add_bot", strategy="expert"), ann.do("start")
@@ -77,7 +84,7 @@ def test_the_servers_bots_play_on_once_someone_is_back(world):
     restarted.wait(15)
     back = restarted.resume(ann)
     assert back.view.round == 1
-    restarted.wait(5)
+    restarted.wait(20)
     assert [call[0] for call in back.last("reveal")["calls"]] == [2]
 
 

@@ -37,6 +37,7 @@ class Cast:
     def __init__(self, stage: Stage, on_event: Callable[[Actor, Event], None]) -> None:
         self.actors: dict[str, Actor] = {}
         self.by_seat: dict[int, Actor] = {}  # in join order
+        self._nicknames: set[str] = set()  # all that any client has been shown
         self._stage = stage
         self._on_event = on_event
         self._synced: set[Actor] = set()
@@ -55,6 +56,10 @@ class Cast:
         """By the name that it joined under, or else by the nickname that it has now."""
         renamed = (actor for actor in self.actors.values() if actor.view.you and actor.view.you.name == name)
         return self.actors.get(name) or next(renamed, None)
+
+    def knows(self, name: str) -> bool:
+        """Whether anyone of that name has ever been seen in the room."""
+        return name in self._nicknames or self.find(name) is not None
 
     def stranger(self, name: str) -> Mismatch:
         listed = [player.name for player in self._witness.view.listed] if self._witness else []
@@ -103,4 +108,6 @@ class Cast:
     def _saw(self, actor: Actor, event: Event) -> None:
         if isinstance(event, events.Welcome):
             self.by_seat[event.you.id] = actor
+        elif isinstance(event, events.Roster | events.Players):
+            self._nicknames.update([player.name for player in event.players or ()])
         self._on_event(actor, event)

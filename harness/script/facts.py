@@ -91,7 +91,7 @@ async def _fact_from_list(cast: Cast, name: str, fact: str) -> str:
     """One who left a match is in its leaderboard for longer than in the room's list."""
     listed = await cast.look_up(name, "list") if fact != "rank" else None
     player = listed or await cast.look_up(name, "rank")
-    if not (player or cast.find(name) or await cast.look_up(name, "list")) and fact != "gone":
+    if not (player or cast.knows(name) or await cast.look_up(name, "list")):
         raise cast.stranger(name)
     if fact in ("gone", "offline") and not listed:
         return fact

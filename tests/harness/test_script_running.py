@@ -61,6 +61,7 @@ def failure(script):
         ("expect board\n  1....\n  .....\n  .....", "board\n            1*...\n"),
         ("expect anne score 5", "nobody called anne has joined; did you mean 'ann'?"),
         ("expect anne offline", "nobody called anne has joined"),
+        ("expect anne gone", "nobody called anne has joined; did you mean 'ann'?"),
         ("boob leaves", "nobody called boob has joined; did you mean 'bob'?"),
         ("ann kicks dee", "nobody called dee has joined"),
         ("dee reconnects", "nobody called dee has joined"),
@@ -102,6 +103,14 @@ def test_set_up_waits_for_a_host_and_is_blamed_on_its_own_line(tmp_path):
     (path := tmp_path / "x.match").write_text("set round 1ms fails bad_settings\nsam spectates")
     with pytest.raises(ScriptFailure, match="never sent"):
         run_script(path)
+
+
+def test_a_bot_that_was_kicked_is_gone_and_offline():
+    table = Table()
+    table.run('ann joins\nann adds bot\nann kicks "Random 2"')
+    table.run('expect "Random 2" gone\nexpect "Random 2" offline')
+    with pytest.raises(ScriptFailure, match='nobody called "Random 3"'):
+        table.run('expect "Random 3" gone')
 
 
 def test_the_room_cannot_be_seen_with_nobody_connected():

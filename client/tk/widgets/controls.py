@@ -152,6 +152,13 @@ class TextBox(ttk.Entry):
         self._on_edit, self._limit, self._secret = on_edit, limit, secret
         self.set(text)
         self.configure(validate="key", validatecommand=(self.register(self._edited), "%P"))
+        if self.tk.call("tk", "windowingsystem") == "x11":  # where Tk would go to the start of the line
+            for key in ("<Control-a>", "<Control-Lock-A>"):
+                self.bind(key, self._select_all)
+
+    def _select_all(self, event: object) -> str:
+        self.event_generate("<<SelectAll>>")
+        return "break"
 
     def set(self, text: str) -> None:
         self.delete(0, "end")

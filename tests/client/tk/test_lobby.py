@@ -61,6 +61,19 @@ def test_a_name_is_set_by_the_pencil_or_the_box_and_saved_at_once(pair, desktop)
     assert later.page.form.boxes["name"].get() == "Bartholomew the"
 
 
+def test_control_a_selects_all_of_a_text_box(window, room):
+    if window.app.tk.call("tk", "windowingsystem") == "aqua":
+        pytest.skip("a Mac selects all with Command-A")
+    window.join(room, "Ann")
+    box = window.page.lobby.name_box
+    window.fill(box, "Mistake")
+    box.focus_force()
+    window.settle()
+    box.event_generate("<Control-KeyPress-a>")
+    window.keys("B", "o")
+    assert box.get() == "Bo"
+
+
 def test_a_start_discards_unfinished_names(pair):
     ann, bob = pair
     bob.fill(bob.page.lobby.name_box, "Half")

@@ -2,10 +2,12 @@
 
 import signal
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import click
 from twisted.internet.defer import Deferred
+from twisted.internet.error import ReactorNotRunning
 from twisted.python.failure import Failure
 
 from minepot.harness.children import end_with_parent
@@ -30,10 +32,12 @@ def run_on_reactor(
 
     def end(result: object) -> None:
         endings.append(result)
-        if len(endings) == 1:
+        with suppress(ReactorNotRunning):
             reactor.stop()
 
     def interrupt(*_: object) -> None:
+        # First in line at once: Ctrl-C also ends our children, and that must not count as their failure.
+        endings.append(_INTERRUPTED)
         reactor.callFromThread(end, _INTERRUPTED)
 
     def take_signals() -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from minepot.client.room_session import Ticket
-from minepot.client.saved_seats import SeatClaim
+from minepot.client.saved_seats import SeatClaim, take_abandoned_seat
 from minepot.client.tk.room.visit import Visit
 from minepot.protocol import Address, Closed, fetch_rooms
 from minepot.protocol.codes import Refusal
@@ -29,6 +29,7 @@ class JoinDraft:
         self.on_first_failure: Callable[[Closed], None] | None = None
         self._app = app
         self._rooms: tuple[Address, Rooms] | None = None
+        self._wants_seat_back = False
         self._attempt = object()  # an answer to any earlier one is ignored
 
     @property
@@ -78,6 +79,10 @@ class JoinDraft:
         except Refusal as mistake:
             self._failed(Closed(mistake.code, mistake.message))
             return
+        if token:
+            self._wants_seat_back = True
+        elif self._wants_seat_back and (found := take_abandoned_seat(address)):  # the first try failed
+            claim, token = found[0], found[1].token
         self.joining, name = True, self._app.preferences.take_name(self.typed["name"])
         ticket = Ticket(address, name, self.typed["password"] or None, self.spectator, token)
         Visit(self._app, ticket, self._failed, claim=claim)

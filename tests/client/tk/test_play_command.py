@@ -9,6 +9,7 @@ import trustme
 
 from minepot.client.tk.pages.arrival import arrive
 from minepot.harness.children import minepot_command, run_server
+from minepot.protocol import Client, Closed, ConnectionFailed
 from tests.support.sockets import free_port, minepot, one_line_failure, wait_until
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -43,6 +44,23 @@ def test_a_killed_window_s_seat_is_offered_back_but_a_live_one_s_is_not(ann, des
     window.sees("while you were Ann at")
     window.press("Take My Seat Back")
     window.sees("In the room: 1")
+    assert (window.view.you.id, window.view.you.name) == (1, "Ann")
+
+
+def test_a_seat_is_still_taken_back_when_the_first_try_finds_no_server(ann, desktop, monkeypatch):
+    def unreachable(client):
+        raise ConnectionFailed(Closed("unreachable", ""))
+
+    ann.kill()
+    ann.wait()
+    window = desktop.open()
+    arrive(window.app, None)
+    with monkeypatch.context() as offline:
+        offline.setattr(Client, "connect", unreachable)
+        window.press("Take My Seat Back")
+        window.sees("No server answers")
+    window.press("Join")
+    window.sees("In the room")
     assert (window.view.you.id, window.view.you.name) == (1, "Ann")
 
 

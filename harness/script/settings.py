@@ -15,7 +15,7 @@ def read_setting(words: Words, names: tuple[str, ...] = SETTINGS) -> tuple[str, 
     """The field of `Configure`, and its value."""
     name = words.keyword(_OTHER_SPELLINGS if words.peek() in _OTHER_SPELLINGS else names).replace("-", "_")
     if name in _CLOCKS:
-        return f"{name}_ms", parse_duration_ms(words.rest_as_typed("a duration, such as 20s"))
+        return f"{name}_ms", _sendable(parse_duration_ms(words.rest_as_typed("a duration, such as 20s")))
     if name == "size":
         return name, words.keyword(SIZES)
     if name == "odds":
@@ -23,7 +23,14 @@ def read_setting(words: Words, names: tuple[str, ...] = SETTINGS) -> tuple[str, 
     if name == "auto_start" and words.peek() == "off":
         words.take("off")
         return name, 0
-    return name, words.integer()
+    return name, _sendable(words.integer())
+
+
+def _sendable(number: int) -> int:
+    """Ranges are the server's to judge, but JSON must be able to carry the number there."""
+    if abs(number) >= 2**63:
+        raise ValueError("this value is far too large for a setting; write a smaller one")
+    return number
 
 
 def spell_setting(value: object) -> str:

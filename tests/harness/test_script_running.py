@@ -105,6 +105,12 @@ def test_set_up_waits_for_a_host_and_is_blamed_on_its_own_line(tmp_path):
         run_script(path)
 
 
+@pytest.mark.parametrize("setting", [f"mines {2**64}", f"rows -{2**64}", f"round {2**63}m"])
+def test_a_setting_too_large_to_send_is_a_mistake_in_the_script(setting):
+    with pytest.raises(ScriptError, match="<script>:2: "):
+        Table().run(f"ann joins\nset {setting}")
+
+
 def test_a_bot_that_was_kicked_is_gone_and_offline():
     table = Table()
     table.run('ann joins\nann adds bot\nann kicks "Random 2"')

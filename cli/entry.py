@@ -33,6 +33,7 @@ def _minepot() -> None:
 
 def main() -> None:
     """Run `minepot`. A command raises `click.UsageError` to exit 2, or `click.ClickException` to exit 1."""
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # a closed one reads as empty
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Chinese nickname must not crash a legacy console
     # A shell script starts its background jobs with SIGINT ignored, and then `kill -INT` would not stop us.

@@ -98,5 +98,6 @@ def _verdict(standings: Standings) -> str:
     if standings.you is None:
         return _("Game over")
     if standings.you.rank == 1:
-        return _("You win!")
+        shared = any(player.rank == 1 for player in standings.players[1:2])
+        return _("You share first place") if shared else _("You win!")
     return _("Rank {rank} of {total}").format(rank=standings.you.rank, total=standings.total)

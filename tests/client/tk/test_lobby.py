@@ -35,6 +35,14 @@ def test_each_sees_themself_first_and_only_the_host_has_the_controls(pair):
     assert bob.shows("Waiting for Ann to start the game.")
 
 
+def test_a_tie_for_first_place_is_not_called_a_win(pair):
+    ann, bob = pair
+    ann.press("Start Game")
+    ann.press("Stop Game")
+    ann.press("Stop Game")
+    bob.sees("You share first place")
+
+
 def test_start_game_needs_two_players(window):
     window.create_room("Ann")
     assert window.button("Start Game").instate(["disabled"])

@@ -186,7 +186,7 @@ def test_closing_a_room_that_others_are_in_asks_first(desktop):
     bob.join(address, "Bob", password="sesame")
     ann.app.tk.call(ann.app.protocol("WM_DELETE_WINDOW"))
     ann.press("Cancel")
-    assert ann.shows("Bob")
+    ann.sees("Bob")
     ann.app.tk.call(ann.app.protocol("WM_DELETE_WINDOW"))
     ann.press("Close Room")
     assert ann.app.closed

@@ -2,6 +2,7 @@
 
 import logging
 from ipaddress import IPv6Address, ip_address
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from twisted.internet.interfaces import IHalfCloseableProtocol
@@ -81,12 +82,15 @@ class Connection(Protocol):
             self.output.add(encode(bye))
             self._close()
 
-    def check_liveness(self, now: float) -> None:
-        limits = self._limits
-        if self.place is None and now - self._opened_at >= limits.join_ms / 1000:
-            self.say_bye("timeout", f"Join a room within {limits.join_ms / 1000:g} s.")
-        elif now - self._heard_at >= limits.silence_ms / 1000:
-            self.say_bye("timeout", f"Nothing heard for {limits.silence_ms / 1000:g} s. Send pings.")
+    def check_liveness(self, now: float) -> float:
+        """End the connection if its time is up. Returns when it could next be."""
+        join_s, silence_s = self._limits.join_ms / 1000, self._limits.silence_ms / 1000
+        join_by, speak_by = inf if self.place else self._opened_at + join_s, self._heard_at + silence_s
+        if now >= join_by:
+            self.say_bye("timeout", f"Join a room within {join_s:g} s.")
+        elif now >= speak_by:
+            self.say_bye("timeout", f"Nothing heard for {silence_s:g} s. Send pings.")
+        return min(join_by, speak_by)
 
     def _identify(self) -> None:
         try:

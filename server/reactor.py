@@ -10,13 +10,14 @@ from twisted.internet.epollreactor import EPollReactor
 
 # Waking up for one message costs more than handling it. So after a turn that served several sockets,
 # the next starts no sooner than this after it began. A lone client's request is never held up.
-BUSY_TURN_S = 0.005
+BUSY_TURN_S = 0.012
 TRIES_PER_TURN = 8  # a producer refills its socket each time that it drains
 
 
 class ServerReactor(EPollReactor):
     def __init__(self) -> None:
         self._untried_writers: dict[Any, bool] = {}  # whether it has written since we last tried it
+        self._polled_writers: set[Any] = set()
         self._turn_began = 0.0
         EPollReactor.__init__(self)
 
@@ -26,7 +27,9 @@ class ServerReactor(EPollReactor):
 
     def removeWriter(self, writer: Any) -> None:
         self._untried_writers.pop(writer, None)
-        EPollReactor.removeWriter(self, writer)
+        if writer in self._polled_writers:
+            self._polled_writers.remove(writer)
+            EPollReactor.removeWriter(self, writer)
 
     def doIteration(self, timeout: float | None) -> None:
         writers = list(self._untried_writers)
@@ -48,4 +51,5 @@ class ServerReactor(EPollReactor):
             ended = writer.doWrite()  # having sent everything, it removes itself
             if ended or self._untried_writers.get(writer) is False:
                 self._untried_writers.pop(writer, None)
+                self._polled_writers.add(writer)
                 EPollReactor.addWriter(self, writer)  # a full socket waits, and an end is reported again

@@ -25,7 +25,9 @@ from minepot.server.room.setup import Setup
 from minepot.server.room.state import RoomState
 
 LISTED_ROOMS = 200
-LIVENESS_CHECK_S = 0.5  # one pass over all connections is far cheaper than a timer for each
+LIVENESS_CHECK_S = (
+    0.5  # at the most often; one pass over all connections is far cheaper than a timer for each
+)
 SHUTDOWN_GRACE_S = 1
 
 Observer = Callable[[RoomState, list[Fact]], None]
@@ -84,10 +86,10 @@ class Server(ServerFactory):
                 self._all_closed.callback(None)
 
     def _check_liveness(self) -> None:
-        self._liveness_timer.set(LIVENESS_CHECK_S, self._check_liveness)
-        now = self.clock.seconds()
-        for connection in list(self.connections):
-            connection.check_liveness(now)
+        now, limits = self.clock.seconds(), self.config.limits
+        newcomers_due = now + min(limits.join_ms, limits.silence_ms) / 1000
+        due = min([newcomers_due, *[each.check_liveness(now) for each in list(self.connections)]])
+        self._liveness_timer.set(max(due - now, LIVENESS_CHECK_S), self._check_liveness)
 
     def shut_down(self) -> Deferred[None]:
         """Say `bye` to everyone. Fires when all connections have closed. Stop listening first."""

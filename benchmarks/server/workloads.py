@@ -22,7 +22,7 @@ FULL_HOUSE = Game(rooms=1_875, players=8, side=9, pick_within_s=10, round_ms=20_
 NEIGHBOURS = evolve(SMALL_ROOMS, rooms=10, room_prefix="neighbour")
 
 CHURN_PER_MINUTE = 0.1  # of the players
-BIG_ROOM_BATCH_MS = 900  # what Minepot waits between tallies in a room of 1,000
+BIG_ROOM_BATCH_MS = 850  # what Minepot waits between tallies in a room of 1,000
 
 _COST_FIGURES = {
     "cpu_us_per_pick": ("CPU per pick", "µs"),

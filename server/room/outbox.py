@@ -10,9 +10,9 @@ from minepot.server.room.seats import Seat
 from minepot.server.room.state import RoomState
 
 # A batch costs one write for each seat, so the wait grows with the room: the cost a second stays level.
-# Both ends are a tenth inside the protocol's 100 ms and 2 s, because timers fire late.
-_BATCH_MS_PER_SEAT = 0.9
-_SHORTEST_BATCH_MS = 90
+# Both ends are inside the protocol's 100 ms and 2 s, because a busy server fires timers late.
+_BATCH_MS_PER_SEAT = 0.85
+_SHORTEST_BATCH_MS = 85
 _LONGEST_BATCH_MS = 1_800
 
 

@@ -85,7 +85,8 @@ class Connection(Protocol):
     def check_liveness(self, now: float) -> float:
         """End the connection if its time is up. Returns when it could next be."""
         join_s, silence_s = self._limits.join_ms / 1000, self._limits.silence_ms / 1000
-        join_by, speak_by = inf if self.place else self._opened_at + join_s, self._heard_at + silence_s
+        join_by: float = inf if self.place else self._opened_at + join_s
+        speak_by: float = self._heard_at + silence_s
         if now >= join_by:
             self.say_bye("timeout", f"Join a room within {join_s:g} s.")
         elif now >= speak_by:

@@ -1,12 +1,13 @@
 """Where bots' odds are worked out: in worker processes on a real clock, inline on a virtual one."""
 
 import logging
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 
 from minepot.bots.odds import OddsReceiver
 from minepot.bots.strategy import Odds
-from minepot.bots.workers import ctrl_c_held_back, worker_pool
+from minepot.bots.workers import WorkerPool
 from minepot.engine import mine_odds
+from minepot.engine.odds import DEFAULT_BUDGET_S
 from minepot.protocol.events import Rows
 from minepot.protocol.runtime import Reactor
 
@@ -28,15 +29,14 @@ class WorkerOdds:
 
     def __init__(self, reactor: Reactor) -> None:
         self._reactor = reactor
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: WorkerPool | None = None
 
     def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
         if self._pool is None:
-            self._pool = worker_pool(WORKERS)
+            self._pool = WorkerPool(WORKERS, low_priority=True)
         pool = self._pool
         try:
-            with ctrl_c_held_back():
-                job = pool.submit(_odds_or_none, board, mines)
+            job = pool.submit(_odds_or_none, board, mines)
         except (BrokenExecutor, OSError) as error:
             job = Future()
             job.set_exception(error)
@@ -47,7 +47,7 @@ class WorkerOdds:
             self._pool.shutdown(wait=False, cancel_futures=True)
             self._pool = None
 
-    def _finished(self, pool: ProcessPoolExecutor, job: Future[Odds | None], receiver: OddsReceiver) -> None:
+    def _finished(self, pool: WorkerPool, job: Future[Odds | None], receiver: OddsReceiver) -> None:
         if job.cancelled():
             return
         error = job.exception()
@@ -59,7 +59,7 @@ class WorkerOdds:
 
 
 def _odds_or_none(
-    board: Rows, mines: int, budget_s: float | None = 1.5, budget_steps: int | None = None
+    board: Rows, mines: int, budget_s: float | None = DEFAULT_BUDGET_S, budget_steps: int | None = None
 ) -> Odds | None:
     try:
         return tuple(map(tuple, mine_odds(board, mines, budget_s, budget_steps=budget_steps)))

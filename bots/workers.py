@@ -1,23 +1,37 @@
-"""Low-priority processes for slow thinking, which never outlive their parent."""
+"""Processes for slow work, which leave Ctrl-C to their parent and never outlive it."""
 
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
-def worker_pool(workers: int) -> ProcessPoolExecutor:
-    """Submit to it inside `ctrl_c_held_back`, since that is when its processes start."""
-    # Spawned, because a fork would hold on to the parent's sockets and locks.
-    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _become_worker)
+class WorkerPool(ProcessPoolExecutor):
+    """Closing the other end of `lifeline` ends the workers at once, even in the middle of a job."""
+
+    def __init__(self, workers: int, *, low_priority: bool, lifeline: Connection | None = None) -> None:
+        # Spawned, because a fork would hold on to the parent's sockets, pipes and locks.
+        context = multiprocessing.get_context("spawn")
+        super().__init__(workers, context, _become_worker, (low_priority, lifeline))
+
+    def submit(
+        self, work: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        with _ctrl_c_held_back():  # this is when processes start
+            return super().submit(work, *args, **kwargs)
 
 
 @contextmanager
-def ctrl_c_held_back() -> Iterator[None]:
+def _ctrl_c_held_back() -> Iterator[None]:
     """A worker started meanwhile inherits this, so Ctrl-C cannot make it print a traceback as it starts."""
     if sys.platform == "win32":
         yield
@@ -29,15 +43,15 @@ def ctrl_c_held_back() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _become_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
-    if hasattr(os, "nice"):
+def _become_worker(low_priority: bool, lifeline: Connection | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if low_priority and hasattr(os, "nice"):
         os.nice(10)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_once_abandoned, args=(lifeline,), daemon=True).start()
 
 
-def _exit_with_parent() -> None:
+def _exit_once_abandoned(lifeline: Connection | None) -> None:
     parent = multiprocessing.parent_process()
     assert parent
-    parent.join()
-    os._exit(0)
+    wait([parent.sentinel, lifeline] if lifeline else [parent.sentinel])
+    os._exit(1)

@@ -5,10 +5,10 @@ would then queue for it again, so a busy thread makes one repaint take seconds.
 """
 
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 from typing import Generic, TypeVar
 
-from minepot.bots.workers import ctrl_c_held_back, worker_pool
+from minepot.bots.workers import WorkerPool
 
 Subject = TypeVar("Subject")
 Answer = TypeVar("Answer")
@@ -19,13 +19,12 @@ class Worker:
 
     def __init__(self, on_done: Callable[[], object]) -> None:
         self._on_done = on_done
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: WorkerPool | None = None
 
     def submit(self, work: Callable[[Subject], Answer], subject: Subject) -> Future[Answer]:
-        self._pool = self._pool or worker_pool(1)
+        self._pool = self._pool or WorkerPool(1, low_priority=True)
         try:
-            with ctrl_c_held_back():
-                job = self._pool.submit(work, subject)
+            job = self._pool.submit(work, subject)
         except BrokenExecutor:  # its process was killed
             self.close()
             return self.submit(work, subject)

@@ -2,18 +2,15 @@
 
 import multiprocessing
 import os
-import signal
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future
+from contextlib import contextmanager
 from itertools import islice
-from multiprocessing.connection import Connection
 from typing import TypeVar
 
-from minepot.bots.workers import ctrl_c_held_back
+from minepot.bots.workers import WorkerPool
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -52,8 +49,7 @@ def run_jobs(
             while len(running) < processes * _BATCHES_AHEAD and (
                 batch := list(islice(remaining, batch_size))
             ):
-                with ctrl_c_held_back():
-                    running.append(pool.submit(_run_batch, work, batch))
+                running.append(pool.submit(_run_batch, work, batch))
             if not running:
                 return
             for result in running.popleft().result():
@@ -61,26 +57,14 @@ def run_jobs(
 
 
 @contextmanager
-def _workers(processes: int) -> Iterator[ProcessPoolExecutor]:
-    """Workers live as long as this process keeps a pipe open, so they end even if it is killed."""
-    context = multiprocessing.get_context("spawn")  # a fork would share the pipe, and is unsafe with threads
-    lifeline, held_end = context.Pipe(duplex=False)
-    with lifeline, held_end, ProcessPoolExecutor(processes, context, _start_worker, (lifeline,)) as pool:
+def _workers(processes: int) -> Iterator[WorkerPool]:
+    lifeline, held_end = multiprocessing.Pipe(duplex=False)
+    with lifeline, held_end, WorkerPool(processes, low_priority=False, lifeline=lifeline) as pool:
         try:
             yield pool
         except BaseException:
             held_end.close()
             raise
-
-
-def _start_worker(lifeline: Connection) -> None:
-    def exit_with_parent() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
 def _run_batch(work: Callable[[Job], Result], batch: list[Job]) -> list[Result]:

@@ -5,15 +5,13 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, partial
-from math import sqrt
-from statistics import NormalDist
 
 from attrs import frozen
 
 from minepot.bots.bot import describe_failure
 from minepot.bots.loading import load_strategy
 from minepot.bots.strategy import Strategy
-from minepot.harness.confidence import rate_interval
+from minepot.harness.confidence import mean_interval, rate_interval
 from minepot.harness.parallel import run_jobs, usable_cores
 from minepot.harness.script.table import Table
 from minepot.protocol.settings import MIN_PLAYERS, SIZES
@@ -21,7 +19,6 @@ from minepot.protocol.settings import MIN_PLAYERS, SIZES
 MAX_SEATS = 500
 
 _MATCHES_PER_BATCH = 5
-_Z = NormalDist().inv_cdf(0.975)
 
 
 class StrategyFailed(Exception):
@@ -94,23 +91,9 @@ class _Sums:
         mean, interval = self._scores / matches, None
         if matches > 1:
             variance = (matches * self._squares - self._scores**2) / (matches * (matches - 1))
-            margin = _student_t(matches - 1) * sqrt(variance / matches)
-            interval = (mean - margin, mean + margin)
+            interval = mean_interval(mean, variance, matches)
         wins = self._wins
         return ArenaScore(strategy, matches, mean, interval, wins / matches, rate_interval(wins, matches))
-
-
-def _student_t(freedom: int) -> float:
-    """The 97.5th percentile to within 1%: the first two from a table, then the Cornish-Fisher series."""
-    terms = (
-        _Z,
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
-    )
-    return {1: 12.706, 2: 4.303}.get(freedom) or sum(
-        term / freedom**power for power, term in enumerate(terms)
-    )
 
 
 @cache  # once in each process

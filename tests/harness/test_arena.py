@@ -3,7 +3,8 @@ import random
 import pytest
 
 from minepot.harness import StrategyFailed, run_arena
-from minepot.harness.arena import _student_t, _Sums
+from minepot.harness.arena import _Sums
+from minepot.harness.confidence import _student_t
 
 STRATEGIES = """
 import random

@@ -1,14 +1,12 @@
 import json
-import subprocess
 
 import pytest
 
-from minepot.harness.children import minepot_command
+from tests.support.sockets import minepot
 
 
 def arena(options, cwd=None):
-    command = minepot_command("arena", *options.split())
-    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=False)
+    return minepot("arena", *options.split(), cwd=cwd)
 
 
 def test_json_has_a_seat_for_each_strategy_whatever_they_print(tmp_path):

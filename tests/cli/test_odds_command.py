@@ -1,14 +1,14 @@
 import json
 import subprocess
-import sys
 
 import pytest
 
+from minepot.harness.children import minepot_command
 from tests.support.positions import lattice_position
 
 
 def odds(board, *options):
-    command = [sys.executable, "-m", "minepot.cli", "odds", "-", *options]
+    command = minepot_command("odds", "-", *options)
     done = subprocess.run(command, input=board, capture_output=True)
     return done.returncode, done.stdout.decode(), done.stderr.decode()
 

@@ -10,6 +10,7 @@ import pytest
 from minepot.harness.children import minepot_command, run_server
 from minepot.harness.script.parser import read_script
 from minepot.harness.script.steps import Seed, Wait
+from tests.support.sockets import minepot
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.match"))
 
@@ -19,8 +20,7 @@ def script(tmp_path):
     def run(*arguments, **files):
         for name, text in files.items():
             (tmp_path / f"{name}.match").write_text(text, encoding="utf-8")
-        command = minepot_command("script", *arguments)
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
+        return minepot("script", *arguments, cwd=tmp_path)
 
     return run
 

@@ -3,16 +3,16 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
-SOLVE = [sys.executable, "-m", "minepot.cli", "solve"]
+from minepot.harness.children import minepot_command
+from tests.support.sockets import minepot, wait_until
 
 
 def solve(options):
-    done = subprocess.run([*SOLVE, *options.split()], capture_output=True, encoding="utf-8", check=True)
+    done = minepot("solve", *options.split(), check=True)
     assert done.stderr == ""
     return done.stdout
 
@@ -38,10 +38,10 @@ def test_the_table_has_every_solver():
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize("ctrl_c", [True, False])
 def test_no_worker_outlives_the_command(ctrl_c):
-    command = [*SOLVE, "--games", "100000", "--processes", "2"]
+    command = minepot_command("solve", "--games", 100_000, "--processes", 2)
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as running:
-        while len(psutil.Process(running.pid).children()) < 3:  # two workers and Python's resource tracker
-            time.sleep(0.01)
+        # Two workers and Python's resource tracker.
+        wait_until(lambda: len(psutil.Process(running.pid).children()) >= 3)
         if ctrl_c:
             os.killpg(running.pid, signal.SIGINT)
         else:

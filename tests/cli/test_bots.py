@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from minepot.harness.children import run_child, run_server
-from tests.support.sockets import free_port, minepot, one_line_failure
+from tests.support.sockets import free_port, minepot, one_line_failure, posix_only
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "corner_bot.py"
 QUICK = ("--rows", 5, "--cols", 5, "--hold", 0)
@@ -100,7 +100,7 @@ def test_the_same_seeds_play_the_same_match():
     assert len(first) == 2 and first == play()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@posix_only
 def test_start_waits_for_the_host_and_ctrl_c_frees_the_seats(connect):
     with run_server() as (_, address):
         ann = connect(address).join(name="Ann")

@@ -1,13 +1,12 @@
 import re
 import signal
 import subprocess
-import sys
 
 import psutil
 import pytest
 
 from minepot.harness.children import run_child
-from tests.support.sockets import is_alive, minepot, wait_until
+from tests.support.sockets import is_alive, minepot, posix_only, wait_until
 
 
 def test_piped_it_prints_plain_rounds_and_ends_on_the_leaderboard():
@@ -19,7 +18,7 @@ def test_piped_it_prints_plain_rounds_and_ends_on_the_leaderboard():
     assert len(leaderboard) == 8 and "gold" in leaderboard[0]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@posix_only
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL", "a closed pipe"])
 def test_ended_early_it_leaves_no_process_and_no_traceback(ending):
     with run_child("demo", "--bots", 2, stdout=subprocess.PIPE) as demo:

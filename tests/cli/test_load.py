@@ -1,7 +1,6 @@
 import json
 import signal
 import subprocess
-import sys
 from contextlib import contextmanager
 
 import psutil
@@ -11,11 +10,9 @@ from click import UsageError
 
 from minepot.cli.load import command
 from minepot.harness.children import minepot_command, run_server
-from tests.support.sockets import PATIENCE_S, free_port, minepot, one_line_failure, wait_until
+from tests.support.sockets import PATIENCE_S, free_port, minepot, one_line_failure, posix_only, wait_until
 
 QUICK = ("--rooms", 2, "--players", 3, "--ramp", "200ms", "--think", "100ms", "--hold", "50ms")
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals or ulimit")
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 import signal
 import socket
 import subprocess
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,7 +9,7 @@ import pytest
 from minepot.harness.children import minepot_command, run_server
 from minepot.harness.script.parser import read_script
 from minepot.harness.script.steps import Seed, Wait
-from tests.support.sockets import minepot
+from tests.support.sockets import minepot, posix_only
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.match"))
 
@@ -113,7 +112,7 @@ def test_with_no_server_it_stops_at_the_first_script(script, tmp_path):
     assert ElementTree.parse(tmp_path / "r.xml").getroot().get("errors") == "1"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+@posix_only
 def test_ctrl_c_over_tcp_is_not_a_pass(server, tmp_path):
     (path := tmp_path / "a.match").write_text("ann joins\nwait 1h")
     command = minepot_command("script", "--server", server, "--verbose", path)

@@ -14,9 +14,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from minepot.harness.children import minepot_command, run_child, run_server
 from minepot.protocol import Address
-from tests.support.sockets import is_alive, minepot, one_line_failure, wait_until
+from tests.support.sockets import is_alive, minepot, one_line_failure, posix_only, wait_until
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 
 

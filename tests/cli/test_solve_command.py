@@ -2,13 +2,12 @@ import json
 import os
 import signal
 import subprocess
-import sys
 
 import psutil
 import pytest
 
 from minepot.harness.children import minepot_command
-from tests.support.sockets import minepot, wait_until
+from tests.support.sockets import minepot, posix_only, wait_until
 
 
 def solve(options):
@@ -35,7 +34,7 @@ def test_the_table_has_every_solver():
     ]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@posix_only
 @pytest.mark.parametrize("ctrl_c", [True, False])
 def test_no_worker_outlives_the_command(ctrl_c):
     command = minepot_command("solve", "--games", 100_000, "--processes", 2)

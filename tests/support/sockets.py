@@ -3,15 +3,19 @@
 import json
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
 import psutil
+import pytest
 
 from minepot.harness.children import minepot_command
 from minepot.protocol import RoomView, decode_event
 
 PATIENCE_S = 60
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or ulimit")
 
 
 def minepot(*arguments, **options):

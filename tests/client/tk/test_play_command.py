@@ -10,9 +10,7 @@ import trustme
 from minepot.client.tk.pages.arrival import arrive
 from minepot.harness.children import minepot_command, run_server
 from minepot.protocol import Client, Closed, ConnectionFailed
-from tests.support.sockets import free_port, minepot, one_line_failure, wait_until
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+from tests.support.sockets import free_port, minepot, one_line_failure, posix_only, wait_until
 
 
 @contextmanager

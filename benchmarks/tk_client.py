@@ -3,7 +3,6 @@
 import os
 import tempfile
 import time
-import tkinter as tk
 from collections.abc import Callable
 from itertools import pairwise
 from random import Random
@@ -79,17 +78,17 @@ def time_largest_board(app: App) -> None:
 
 def time_big_room(app: App, side: int) -> None:
     """The gaps in a heartbeat on the window's loop, while its player picks and scrolls through a match."""
-    beats, done = [], tk.BooleanVar(app)
+    beats, next_beat = [], ""
 
     def beat() -> None:
+        nonlocal next_beat
         beats.append((time.perf_counter(), time.thread_time()))
-        if not done.get():
-            app.after(HEARTBEAT_MS, beat)
+        next_beat = app.after(HEARTBEAT_MS, beat)
 
     def play() -> None:
         session, page = app.visit.session, app.page
         if session.view.standings:
-            app.after(2_000, done.set, True)
+            app.after(2_000, app.quit)
             return
         if session.view.total == PLAYERS and session.view.phase == "lobby":
             session.send(Start())
@@ -111,7 +110,8 @@ def time_big_room(app: App, side: int) -> None:
             app.update()
             beat()
             play()
-            app.wait_variable(done)
+            app.mainloop()
+            app.after_cancel(next_beat)
             visit.end()
             app.go_home()
     wall_s, cpu_s = (

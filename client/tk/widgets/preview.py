@@ -18,6 +18,7 @@ class BoardPreview(tk.Canvas):
             parent, background=self._look.palette.surface, highlightthickness=0, width=1, height=1
         )
         self._painted: object = None
+        self._picture: tk.PhotoImage | None = None
 
     def show(self, rows: int, cols: int) -> None:
         width, height = self.winfo_width(), self.winfo_height()
@@ -32,3 +33,7 @@ class BoardPreview(tk.Canvas):
             self._picture = tk.PhotoImage(master=self)
             self.tk.call(self._picture, "copy", tile, "-to", 0, 0, cols * size, rows * size)  # repeats it
             self.create_image(width // 2, height // 2, image=self._picture)
+
+    def destroy(self) -> None:
+        super().destroy()
+        self._picture = None  # now, or the garbage collector may free it on the reactor's thread

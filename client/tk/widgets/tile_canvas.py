@@ -95,6 +95,10 @@ class TileCanvas(ttk.Frame):
         (left, top, right, bottom), (x0, y0, x1, y1) = self.viewport, self.box_of(cell)
         self._scroll(min(x0 - left, 0) or max(x1 - right, 0), min(y0 - top, 0) or max(y1 - bottom, 0))
 
+    def destroy(self) -> None:
+        super().destroy()
+        self._pictures.clear()  # now, or the garbage collector may free them on the reactor's thread
+
     def _put(self, cell: Cell, tile: Tile) -> None:
         if tile not in self._pictures:
             pen = draw_tile(tile, self.tile_size, self.look.palette)

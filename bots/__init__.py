@@ -1,5 +1,5 @@
 """Strategies, and the bots that play them."""
 
-from minepot.bots.strategy import Move, uses_odds
+from .strategy import Move, uses_odds
 
 __all__ = ["Move", "uses_odds"]

@@ -7,14 +7,15 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from minepot.bots.odds import RoomOdds
-from minepot.bots.strategy import Move, Odds, Strategy, WithOdds
 from minepot.engine.cells import cell_name
 from minepot.protocol import events
 from minepot.protocol.requests import Pick
-from minepot.protocol.runtime import Reactor
-from minepot.protocol.timer import Timer
 from minepot.protocol.view import RoomView
+from minepot.runtime.clock import Clock
+from minepot.runtime.timer import Timer
+
+from .odds import RoomOdds
+from .strategy import Move, Odds, Strategy, WithOdds
 
 THINK_MS = 2_000
 ODDS_PATIENCE_MS = 2_000  # on top of the thinking time
@@ -36,7 +37,7 @@ class Bot:
         strategy: Strategy,
         view: RoomView,
         *,
-        clock: Reactor,
+        clock: Clock,
         rng: Random,
         odds: RoomOdds,
         send: Callable[[Pick], object],

@@ -7,16 +7,17 @@ from random import Random
 from attrs import frozen
 from twisted.internet.defer import Deferred, FirstError, gatherResults
 
-from minepot.bots.bot import THINK_MS, Bot, describe_failure
-from minepot.bots.odds import OddsRunner, RoomOdds
-from minepot.bots.strategy import Strategy
 from minepot.protocol import events
 from minepot.protocol.address import Address
 from minepot.protocol.client import Client
 from minepot.protocol.requests import Start
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.settings import MIN_PLAYERS
 from minepot.protocol.status import Closed, Online, Resuming, Status
+from minepot.runtime.clock import Reactor
+
+from .bot import THINK_MS, Bot, describe_failure
+from .odds import OddsRunner, RoomOdds
+from .strategy import Strategy
 
 JOINS_AT_ONCE = 50
 DISTINCT_WARNINGS = 100  # a strategy that fails every round must not flood the terminal, nor our memory

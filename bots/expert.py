@@ -12,11 +12,12 @@ from itertools import chain
 from random import Random
 from typing import NamedTuple
 
-from minepot.bots.simple import one_number_move
-from minepot.bots.strategy import Move, Odds
 from minepot.engine import scoring
 from minepot.engine.cells import coordinates
 from minepot.protocol.view import SHARED_BOARDS, RoomView
+
+from .simple import one_number_move
+from .strategy import Move, Odds
 
 
 class _Tier(NamedTuple):

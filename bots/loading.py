@@ -5,8 +5,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from minepot.bots.builtin import STRATEGIES
-from minepot.bots.strategy import Strategy, WithOdds
+from .builtin import STRATEGIES
+from .strategy import Strategy, WithOdds
 
 
 def load_strategy(name: str) -> Strategy:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from minepot.bots.strategy import Odds
 from minepot.protocol.events import Rows
+
+from .strategy import Odds
 
 OddsReceiver = Callable[[Odds | None], None]
 

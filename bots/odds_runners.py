@@ -3,13 +3,14 @@
 import logging
 from concurrent.futures import BrokenExecutor, Future
 
-from minepot.bots.odds import OddsReceiver
-from minepot.bots.strategy import Odds
-from minepot.bots.workers import WorkerPool
 from minepot.engine import mine_odds
 from minepot.engine.odds import DEFAULT_BUDGET_S
 from minepot.protocol.events import Rows
-from minepot.protocol.runtime import Reactor
+from minepot.runtime.clock import Reactor
+from minepot.runtime.workers import WorkerPool
+
+from .odds import OddsReceiver
+from .strategy import Odds
 
 INLINE_BUDGET_STEPS = 7_500_000  # about the 1.5 s that a worker gets
 WORKERS = 4  # started one by one, only as jobs overlap

@@ -3,10 +3,11 @@
 from functools import lru_cache
 from random import Random
 
-from minepot.bots.strategy import Move
 from minepot.engine import obvious_cells
 from minepot.protocol.events import Rows
 from minepot.protocol.view import SHARED_BOARDS, RoomView
+
+from .strategy import Move
 
 CASUAL_ATTENTION = 0.5  # how often it spots a certain cell: a newcomer who always does will usually win
 

@@ -1,5 +1,5 @@
 """The `minepot` command: parses arguments, calls a package, formats its result."""
 
-from minepot.cli.entry import main
+from .entry import main
 
 __all__ = ["main"]

@@ -1,4 +1,4 @@
-from minepot.cli import main
+from . import main
 
 if __name__ == "__main__":
     main()

@@ -12,11 +12,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from minepot.bots.builtin import STRATEGIES
-from minepot.cli.progress import progress_bar
 from minepot.harness.arena import ArenaScore, StrategyFailed, run_arena
-from minepot.harness.parallel import MAX_PROCESSES
 from minepot.protocol.names import printable
 from minepot.protocol.settings import SIZES
+from minepot.runtime.parallel import MAX_PROCESSES
+
+from .progress import progress_bar
 
 
 @click.command("arena")

@@ -10,10 +10,11 @@ from minepot.bots.bot import THINK_MS
 from minepot.bots.builtin import DEFAULT_STRATEGY, STRATEGIES
 from minepot.bots.crowd import Crowd, CrowdPlan
 from minepot.bots.odds_runners import WorkerOdds
-from minepot.cli import params
-from minepot.cli.running import run_on_reactor
 from minepot.protocol.address import Address
-from minepot.protocol.runtime import get_reactor, raise_open_file_limit
+from minepot.runtime.reactors import get_reactor, raise_open_file_limit
+
+from . import params
+from .running import run_on_reactor
 
 _SPARE_FILES = 32
 

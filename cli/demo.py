@@ -5,13 +5,14 @@ from rich.console import Console
 from rich.live import Live
 from twisted.internet.defer import succeed
 
-from minepot.cli import demo_screen
-from minepot.cli.running import run_on_reactor
 from minepot.harness.children import ChildFailed
 from minepot.harness.demo import MAX_BOTS, Demo
 from minepot.protocol import events
-from minepot.protocol.runtime import get_reactor
 from minepot.protocol.view import RoomView
+from minepot.runtime.reactors import get_reactor
+
+from . import demo_screen
+from .running import run_on_reactor
 
 
 @click.command("demo")

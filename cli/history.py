@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 from attrs import asdict
 
-from minepot.cli import params
 from minepot.harness.replay import match_script
 from minepot.server.storage.database import StorageError
 from minepot.server.storage.history import HistoryEntry, list_matches, read_match
+
+from . import params
 
 _SHOWN_PLAYERS = 10
 

@@ -9,24 +9,25 @@ from typing import Any, TypeVar
 
 import click
 
-from minepot.cli import params
-from minepot.cli.running import connection_mistake
 from minepot.harness.load.display import live_display, print_summary
 from minepot.harness.load.plan import CannotRun, Churn, Plan, default_processes, default_ramp_ms
 from minepot.harness.load.report import render_report
 from minepot.harness.load.result import Result
 from minepot.harness.load.run import run_load
-from minepot.harness.parallel import usable_cores
 from minepot.protocol.address import Address
 from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_exact_duration_ms
 from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.requests import Configure
-from minepot.protocol.runtime import raise_open_file_limit
 from minepot.protocol.settings import MIN_PLAYERS, SIZES, Settings
 from minepot.protocol.status import ConnectionFailed
 from minepot.protocol.tls import TlsError
+from minepot.runtime.parallel import usable_cores
+from minepot.runtime.reactors import raise_open_file_limit
 from minepot.server.room.setup import Setup
+
+from . import params
+from .running import connection_mistake
 
 DEFAULT_ROOMS = 10
 MOST_BOTS = 1_000_000

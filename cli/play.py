@@ -5,12 +5,13 @@ from typing import Any
 
 import click
 
-from minepot.cli import params
-from minepot.cli.running import connection_mistake
 from minepot.protocol.address import Address
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
 from minepot.protocol.status import ConnectionFailed
+
+from . import params
+from .running import connection_mistake
 
 _LANGUAGES: dict[str, Any] = {"en": "en", "zh": "zh", "cn": "zh", "auto": "auto"}
 

@@ -11,9 +11,9 @@ from twisted.internet.error import ReactorNotRunning
 from twisted.python.failure import Failure
 
 from minepot.harness.children import end_with_parent
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.status import ConnectionFailed
 from minepot.protocol.tls import TlsError
+from minepot.runtime.clock import Reactor
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _INTERRUPTED = object()

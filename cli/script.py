@@ -11,16 +11,17 @@ import click
 from attrs import evolve
 from twisted.internet.defer import succeed
 
-from minepot.cli import params
-from minepot.cli.running import run_on_reactor
 from minepot.harness.script.live import LiveServer, run_live
 from minepot.harness.script.steps import ScriptError, ScriptFailure
 from minepot.harness.script.suite import Result, find_scripts, junit_xml
 from minepot.harness.script.table import run_script
 from minepot.protocol.address import Address
 from minepot.protocol.names import printable
-from minepot.protocol.runtime import get_reactor, raise_open_file_limit
 from minepot.protocol.status import ConnectionFailed
+from minepot.runtime.reactors import get_reactor, raise_open_file_limit
+
+from . import params
+from .running import run_on_reactor
 
 _LABELS = {"passed": ("PASS ", "green"), "failure": ("FAIL ", "red"), "error": ("ERROR", "red")}
 

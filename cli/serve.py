@@ -7,8 +7,6 @@ import click
 from click.core import ParameterSource
 from twisted.internet.defer import Deferred
 
-from minepot.cli import params
-from minepot.cli.running import run_on_reactor
 from minepot.protocol.settings import SIZES
 from minepot.protocol.tls import TlsError
 from minepot.server.listener import ListenError
@@ -16,6 +14,9 @@ from minepot.server.logs import LogFormat, start_logging
 from minepot.server.options import Options, OptionsError, load_options
 from minepot.server.service import Service, prepare_process
 from minepot.server.storage.database import FolderInUse, StorageError
+
+from . import params
+from .running import run_on_reactor
 
 _PATH = click.Path(path_type=Path)
 _DEFAULT = Options()

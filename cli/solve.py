@@ -9,11 +9,12 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from minepot.cli.progress import progress_bar
 from minepot.engine import LEVELS
 from minepot.engine.solvers import SOLVER_NAMES
-from minepot.harness.parallel import MAX_PROCESSES
 from minepot.harness.solve import SolverScore, compare_solvers
+from minepot.runtime.parallel import MAX_PROCESSES
+
+from .progress import progress_bar
 
 
 @click.command()

@@ -7,8 +7,9 @@ from typing import Any
 
 from attrs import frozen
 
-from minepot.client.user_files import DamagedFile, JsonFile, data_folder
 from minepot.engine import LEVELS, SoloGame, SoloStatus
+
+from .user_files import DamagedFile, JsonFile, data_folder
 
 KEPT_PER_LEVEL = 5
 

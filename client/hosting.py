@@ -3,8 +3,8 @@
 from minepot.bots.odds_runners import WorkerOdds
 from minepot.protocol import Address
 from minepot.protocol.address import DEFAULT_PORT
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.status import Closed, ConnectionFailed
+from minepot.runtime.clock import Reactor
 from minepot.server.config import ServerConfig
 from minepot.server.listener import Listener, ListenError
 from minepot.server.server import Server

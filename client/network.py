@@ -7,10 +7,11 @@ from typing import Any
 from twisted.internet.defer import Deferred, DeferredList, maybeDeferred
 from twisted.python.failure import Failure
 
-from minepot.client.mailbox import Mailbox
 from minepot.protocol import Closed, ConnectionFailed
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.tls import TlsError
+from minepot.runtime.clock import Reactor
+
+from .mailbox import Mailbox
 
 _STOP_TIMEOUT_S = 5
 

@@ -7,10 +7,11 @@ from typing import Any, Literal, get_args
 from attrs import asdict, evolve, field, fields_dict, frozen
 from attrs.validators import deep_iterable, in_, instance_of
 
-from minepot.client.user_files import DamagedFile, JsonFile, config_folder
 from minepot.engine import LEVELS, Level
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
+
+from .user_files import DamagedFile, JsonFile, config_folder
 
 RECENT_ADDRESSES = 3
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from attrs import field, frozen
 
-from minepot.client.network import Network
-from minepot.client.player_pages import PlayerPages
 from minepot.protocol import Address, Client, Closed, Online, RoomView, events
 from minepot.protocol.events import Event, Player
 from minepot.protocol.requests import Request
 from minepot.protocol.status import Status
+
+from .network import Network
+from .player_pages import PlayerPages
 
 
 @frozen

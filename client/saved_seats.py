@@ -13,9 +13,10 @@ from typing import Any
 from attrs import field, frozen
 from filelock import FileLock, Timeout
 
-from minepot.client.user_files import JsonFile, data_folder
 from minepot.protocol import Address
 from minepot.protocol.settings import RANGES
+
+from .user_files import JsonFile, data_folder
 
 KEPT_S = RANGES["match_ms"][1] / 1000  # a seat outlives its window by one match at most
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Literal
 
-from minepot.client.worker import Question, Worker
 from minepot.engine import Hint, Level, Snapshot, SoloGame
 from minepot.engine.board import HIDDEN
 from minepot.engine.odds import Odds
 from minepot.engine.position import FLAG
 from minepot.engine.solo import Cell
+
+from .worker import Question, Worker
 
 AUTOPLAY_PACE_S = 0.12
 

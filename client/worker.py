@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from typing import Generic, TypeVar
 
-from minepot.bots.workers import WorkerPool
+from minepot.runtime.workers import WorkerPool
 
 Subject = TypeVar("Subject")
 Answer = TypeVar("Answer")

@@ -1,18 +1,18 @@
 """Boards, exact odds, the solo game and its solvers. No I/O."""
 
-from minepot.engine.cells import cell_name, parse_cell_name
-from minepot.engine.errors import (
+from .cells import cell_name, parse_cell_name
+from .errors import (
     BadBoardError,
     BadLevelError,
     ImpossiblePositionError,
     NoGuessError,
     OverBudgetError,
 )
-from minepot.engine.levels import LEVELS, Level
-from minepot.engine.odds import format_odds, mine_odds
-from minepot.engine.position import obvious_cells
-from minepot.engine.solo import Snapshot, SoloGame, SoloStatus
-from minepot.engine.solvers import Hint, hint
+from .levels import LEVELS, Level
+from .odds import format_odds, mine_odds
+from .position import obvious_cells
+from .solo import Snapshot, SoloGame, SoloStatus
+from .solvers import Hint, hint
 
 __all__ = [
     "LEVELS",

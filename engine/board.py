@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from minepot.engine.cells import neighbour_table
+from .cells import neighbour_table
 
 HIDDEN = "."
 MINE = "*"

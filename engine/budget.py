@@ -3,7 +3,7 @@
 from math import inf
 from time import perf_counter
 
-from minepot.engine.errors import OverBudgetError
+from .errors import OverBudgetError
 
 MAX_HELD_BYTES = 100_000_000
 

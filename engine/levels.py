@@ -4,8 +4,8 @@ from random import Random
 
 from attrs import frozen
 
-from minepot.engine.cells import MAX_SIDE, MIN_SIDE, neighbour_table
-from minepot.engine.errors import BadLevelError
+from .cells import MAX_SIDE, MIN_SIDE, neighbour_table
+from .errors import BadLevelError
 
 
 @frozen

@@ -7,11 +7,11 @@ earlier deduction, so the board is played again, until a whole game needs no rep
 
 from random import Random
 
-from minepot.engine.bitboards import mask_of, members
-from minepot.engine.budget import Budget
-from minepot.engine.errors import NoGuessError
-from minepot.engine.levels import Level, minable_cells
-from minepot.engine.position import Position
+from .bitboards import mask_of, members
+from .budget import Budget
+from .errors import NoGuessError
+from .levels import Level, minable_cells
+from .position import Position
 
 _MAX_GAMES = 400
 _MAX_CELLS_PLAYED = 800_000  # a few seconds

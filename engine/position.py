@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from copy import copy
 from typing import Self
 
-from minepot.engine.bitboards import members, neighbour_masks
-from minepot.engine.board import HIDDEN, MINE
-from minepot.engine.budget import Budget
-from minepot.engine.cells import MAX_SIDE, cell_name
-from minepot.engine.errors import BadBoardError, ImpossiblePositionError
+from .bitboards import members, neighbour_masks
+from .board import HIDDEN, MINE
+from .budget import Budget
+from .cells import MAX_SIDE, cell_name
+from .errors import BadBoardError, ImpossiblePositionError
 
 FLAG = "F"
 

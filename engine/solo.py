@@ -6,12 +6,12 @@ from random import Random
 
 from attrs import frozen
 
-from minepot.engine.board import HIDDEN, MINE, Board
-from minepot.engine.levels import Level, random_mines
-from minepot.engine.no_guess import check_no_guess_density, no_guess_mines
-from minepot.engine.odds import Odds, mine_odds
-from minepot.engine.position import FLAG
-from minepot.engine.solvers import Hint, hint
+from .board import HIDDEN, MINE, Board
+from .levels import Level, random_mines
+from .no_guess import check_no_guess_density, no_guess_mines
+from .odds import Odds, mine_odds
+from .position import FLAG
+from .solvers import Hint, hint
 
 EXPLODED = "!"
 WRONG_FLAG = "X"

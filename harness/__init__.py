@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from minepot.harness.arena import ArenaScore, StrategyFailed, run_arena
-    from minepot.harness.script.steps import ScriptError, ScriptFailure
-    from minepot.harness.script.table import Table, run_script
+    from .arena import ArenaScore, StrategyFailed, run_arena
+    from .script.steps import ScriptError, ScriptFailure
+    from .script.table import Table, run_script
 
 __all__ = ["ArenaScore", "ScriptError", "ScriptFailure", "StrategyFailed", "Table", "run_arena", "run_script"]
 

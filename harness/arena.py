@@ -11,10 +11,11 @@ from attrs import frozen
 from minepot.bots.bot import describe_failure
 from minepot.bots.loading import load_strategy
 from minepot.bots.strategy import Strategy
-from minepot.harness.confidence import mean_interval, rate_interval
-from minepot.harness.parallel import run_jobs, usable_cores
-from minepot.harness.script.table import Table
 from minepot.protocol.settings import MIN_PLAYERS, SIZES
+from minepot.runtime.parallel import run_jobs, usable_cores
+
+from .confidence import mean_interval, rate_interval
+from .script.table import Table
 
 MAX_SEATS = 500
 

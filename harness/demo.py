@@ -5,14 +5,15 @@ from contextlib import ExitStack, contextmanager
 
 from twisted.internet.defer import Deferred
 
-from minepot.harness.children import Child, ChildFailed, run_child, run_server
 from minepot.protocol import events
 from minepot.protocol.address import Address
 from minepot.protocol.client import Client
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.status import Online, Status
-from minepot.protocol.timer import Timer
 from minepot.protocol.view import RoomView
+from minepot.runtime.clock import Reactor
+from minepot.runtime.timer import Timer
+
+from .children import Child, ChildFailed, run_child, run_server
 
 MAX_BOTS = 200
 

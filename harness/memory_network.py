@@ -9,8 +9,9 @@ from twisted.internet.interfaces import IProtocol, IProtocolFactory, IStreamClie
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from minepot.harness.virtual_clock import VirtualClock
-from minepot.protocol.timer import Timer
+from minepot.runtime.timer import Timer
+
+from .virtual_clock import VirtualClock
 
 BUFFER_BYTES = 64 * 1024  # as in Twisted: the most that one read returns, and where a producer is paused
 _SERVER = IPv4Address("TCP", "127.0.0.1", 0)

@@ -8,8 +8,9 @@ from attrs import define
 
 from minepot.engine import Level
 from minepot.engine.solvers import solver_wins
-from minepot.harness.confidence import rate_interval
-from minepot.harness.parallel import run_jobs
+from minepot.runtime.parallel import run_jobs
+
+from .confidence import rate_interval
 
 _BOARDS_PER_BATCH = 10
 

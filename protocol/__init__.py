@@ -1,14 +1,15 @@
 """The line protocol: messages, their codec, a client's view of a room, and its connection."""
 
-from minepot.protocol import events, requests
-from minepot.protocol.address import Address
-from minepot.protocol.client import Client
-from minepot.protocol.codec import DecodeError, decode_event, decode_request, encode
-from minepot.protocol.room_list import fetch_rooms
-from minepot.protocol.runtime import get_reactor
-from minepot.protocol.settings import Settings
-from minepot.protocol.status import Closed, ConnectionFailed, Online, Resuming
-from minepot.protocol.view import RoomView
+from minepot.runtime.reactors import get_reactor
+
+from . import events, requests
+from .address import Address
+from .client import Client
+from .codec import DecodeError, decode_event, decode_request, encode
+from .room_list import fetch_rooms
+from .settings import Settings
+from .status import Closed, ConnectionFailed, Online, Resuming
+from .view import RoomView
 
 __all__ = [
     "Address",

@@ -6,8 +6,8 @@ from ipaddress import IPv6Address
 
 from attrs import frozen
 
-from minepot.protocol.codes import Refusal
-from minepot.protocol.names import MAIN_ROOM, clean_room_name, printable
+from .codes import Refusal
+from .names import MAIN_ROOM, clean_room_name, printable
 
 DEFAULT_PORT = 18766
 

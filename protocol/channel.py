@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from twisted.internet.endpoints import HostnameEndpoint, wrapClientTLS
 from twisted.internet.interfaces import IStreamClientEndpoint
@@ -10,13 +10,14 @@ from twisted.internet.protocol import connectionDone
 from twisted.protocols.basic import LineOnlyReceiver
 from twisted.python.failure import Failure
 
-from minepot.protocol import tls
-from minepot.protocol.address import Address
-from minepot.protocol.codec import MAX_EVENT_BYTES, DecodeError, decode_event, encode
-from minepot.protocol.events import Event
-from minepot.protocol.requests import Ping, Request
-from minepot.protocol.runtime import Reactor
-from minepot.protocol.timer import Timer
+from minepot.runtime.clock import Clock, Reactor
+from minepot.runtime.timer import Timer
+
+from . import tls
+from .address import Address
+from .codec import MAX_EVENT_BYTES, DecodeError, decode_event, encode
+from .events import Event
+from .requests import Ping, Request
 
 CONNECT_TIMEOUT_S = 5
 PING_INTERVAL_S = 15
@@ -26,7 +27,7 @@ UNANSWERED_PINGS = 2  # with the interval before the first, 45 s of silence
 def endpoint_for(reactor: Reactor, address: Address, tls_ca: Path | None = None) -> IStreamClientEndpoint:
     endpoint = HostnameEndpoint(reactor, address.host, address.port, timeout=CONNECT_TIMEOUT_S)
     return (
-        wrapClientTLS(tls.client_options(address.host, tls_ca), endpoint, reactor)
+        wrapClientTLS(tls.client_options(address.host, tls_ca), endpoint, cast(Any, reactor))
         if address.tls
         else endpoint
     )
@@ -40,7 +41,7 @@ class Channel(LineOnlyReceiver):
     transport: Any
 
     def __init__(
-        self, clock: Reactor, on_event: Callable[[Event], None], on_lost: Callable[[BaseException], None]
+        self, clock: Clock, on_event: Callable[[Event], None], on_lost: Callable[[BaseException], None]
     ) -> None:
         self._on_event = on_event
         self._on_lost = on_lost

@@ -12,17 +12,18 @@ from twisted.internet.endpoints import connectProtocol
 from twisted.internet.interfaces import IStreamClientEndpoint
 from twisted.python.failure import Failure
 
-from minepot.protocol import events
-from minepot.protocol.address import Address
-from minepot.protocol.channel import Channel, endpoint_for
-from minepot.protocol.codes import RESUMABLE_BYES
-from minepot.protocol.events import Event
-from minepot.protocol.names import printable
-from minepot.protocol.requests import VERSION, Join, Leave, Ping, Request
-from minepot.protocol.runtime import Reactor
-from minepot.protocol.status import Closed, ConnectionFailed, Online, Resuming, Status, diagnose
-from minepot.protocol.timer import Timer
-from minepot.protocol.view import RoomView
+from minepot.runtime.clock import Reactor
+from minepot.runtime.timer import Timer
+
+from . import events
+from .address import Address
+from .channel import Channel, endpoint_for
+from .codes import RESUMABLE_BYES
+from .events import Event
+from .names import printable
+from .requests import VERSION, Join, Leave, Ping, Request
+from .status import Closed, ConnectionFailed, Online, Resuming, Status, diagnose
+from .view import RoomView
 
 JOIN_TIMEOUT_S = 10
 LEAVE_TIMEOUT_S = 2

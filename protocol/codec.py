@@ -3,16 +3,15 @@
 from functools import lru_cache
 from typing import Any, get_args
 
-import attrs
 import orjson
 from cattrs.errors import BaseValidationError
 from cattrs.gen import make_dict_unstructure_fn
 
-from minepot.protocol.codes import ErrorCode
-from minepot.protocol.events import Error, Event, Player, Standings
-from minepot.protocol.names import MAIN_ROOM
-from minepot.protocol.requests import VERSION, Join, Request
-from minepot.protocol.strict import explain, strict_converter
+from .codes import ErrorCode
+from .events import Error, Event, Player, Standings
+from .names import MAIN_ROOM
+from .requests import VERSION, Join, Request
+from .strict import explain, strict_converter
 
 MAX_EVENT_BYTES = 1024 * 1024
 
@@ -50,7 +49,9 @@ def encode(message: Request | Event) -> bytes:
 
 def encode_standings_head(standings: Standings) -> bytes:
     """The part of a `standings` line that is the same for everyone."""
-    return encode(attrs.evolve(standings, you=None)).removesuffix(encode_standings_tail(None))
+    fields = {"type": standings.type, **_TO_FIELDS[Standings](standings)}
+    del fields["you"]
+    return orjson.dumps(fields).removesuffix(b"}") + b',"you":'
 
 
 def encode_standings_tail(you: Player | None) -> bytes:

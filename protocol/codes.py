@@ -23,10 +23,24 @@ ErrorCode = Literal[
     "already_picked",
     "bad_cell",
     "server_full",
+    "banned",
+    "room_closed",
+    "draining",
+    "no_odds",
 ]
 
 ByeCode = Literal[
-    "left", "kicked", "replaced", "timeout", "too_long", "too_fast", "too_slow", "server_full", "shutdown"
+    "left",
+    "kicked",
+    "replaced",
+    "timeout",
+    "too_long",
+    "too_fast",
+    "too_slow",
+    "server_full",
+    "shutdown",
+    "closed",
+    "banned",
 ]
 
 RESUMABLE_BYES: frozenset[ByeCode] = frozenset({"timeout", "too_slow", "shutdown"})

@@ -4,8 +4,8 @@ from typing import ClassVar, Literal
 
 from attrs import field, frozen
 
-from minepot.protocol.requests import Order
-from minepot.protocol.settings import Settings
+from .requests import Order
+from .settings import Settings
 
 LISTED_PLAYERS = 100  # a broadcast names no more, so that big rooms cost the same per player
 
@@ -38,6 +38,7 @@ class RoomSummary:
     players: int
     playing: bool
     locked: bool
+    closed: bool = False
 
 
 @frozen
@@ -106,6 +107,23 @@ class Picks:
 
 
 @frozen
+class Undecided:
+    type: ClassVar[str] = "undecided"
+    round: int
+    count: int
+    players: tuple[int, ...]  # the ids of the listed ones
+
+
+@frozen
+class Odds:
+    type: ClassVar[str] = "odds"
+    match: int
+    round: int
+    # The chance of a mine by row and column: -1 where revealed, and 0 or 100 only where certain.
+    percents: tuple[tuple[int, ...], ...] | None  # None if they could not be worked out in time
+
+
+@frozen
 class Hold:
     type: ClassVar[str] = "hold"
     round: int
@@ -141,7 +159,8 @@ class Standings:
     board: Rows
     total: int
     players: tuple[Player, ...]
-    you: Player | None  # last, so that all before it is encoded once for the whole room
+    you: Player | None
+    stopped_by: str | None = None  # the host's name
 
 
 @frozen
@@ -159,6 +178,36 @@ class Rooms:
     type: ClassVar[str] = "rooms"
     rooms: tuple[RoomSummary, ...]
     total: int
+
+
+@frozen
+class Access:
+    type: ClassVar[str] = "access"
+    closed: bool
+    locked: bool
+
+
+@frozen
+class Kicked:
+    type: ClassVar[str] = "kicked"
+    player: int
+    name: str
+    by: str | None  # the host's name, or None for the operator
+    banned: bool
+
+
+@frozen
+class BanReach:
+    type: ClassVar[str] = "ban_reach"
+    player: int
+    others: int  # seats in this room that share the player's address
+
+
+@frozen
+class Notice:
+    type: ClassVar[str] = "notice"
+    text: str
+    code: str | None = None  # "draining" for the server's own warning, which a client may translate
 
 
 @frozen
@@ -192,12 +241,18 @@ Event = (
     | Round
     | Picked
     | Picks
+    | Undecided
+    | Odds
     | Hold
     | Reveal
     | Outcome
     | Standings
     | Players
     | Rooms
+    | Access
+    | Kicked
+    | BanReach
+    | Notice
     | Pong
     | Error
     | Bye

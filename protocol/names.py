@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from minepot.protocol.codes import Refusal
+from .codes import Refusal
 
 MAIN_ROOM = "main"
 MAX_NICKNAME = 16

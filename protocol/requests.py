@@ -86,6 +86,25 @@ class AddBot(_Request):
 class Kick(_Request):
     type: ClassVar[str] = "kick"
     player: int
+    ban: bool | None = None
+
+
+@frozen
+class CheckBan(_Request):
+    type: ClassVar[str] = "check_ban"
+    player: int
+
+
+@frozen(kw_only=True)
+class SetAccess(_Request):
+    type: ClassVar[str] = "set_access"
+    closed: bool | None = None
+    password: str | None = field(default=None, repr=False)  # an empty one removes it
+
+
+@frozen
+class GetOdds(_Request):
+    type: ClassVar[str] = "get_odds"
 
 
 @frozen
@@ -108,5 +127,6 @@ class Ping(_Request):
     type: ClassVar[str] = "ping"
 
 
-SeatRequest = Pick | Ping | ListPlayers | Rename | Leave | Configure | Start | Stop | Kick
-Request = Join | ListRooms | AddBot | SeatRequest
+HostRequest = Configure | Start | Stop | AddBot | Kick | CheckBan | SetAccess
+SeatRequest = Pick | Ping | ListPlayers | Rename | Leave | GetOdds | HostRequest
+Request = Join | ListRooms | SeatRequest

@@ -5,14 +5,15 @@ from pathlib import Path
 from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import connectProtocol
 
-from minepot.protocol.address import Address
-from minepot.protocol.channel import CONNECT_TIMEOUT_S, Channel, endpoint_for
-from minepot.protocol.events import Bye, Error, Event, Rooms
-from minepot.protocol.names import printable
-from minepot.protocol.requests import ListRooms
-from minepot.protocol.runtime import Reactor
-from minepot.protocol.status import Closed, ConnectionFailed, diagnose
-from minepot.protocol.timer import Timer
+from minepot.runtime.clock import Reactor
+from minepot.runtime.timer import Timer
+
+from .address import Address
+from .channel import CONNECT_TIMEOUT_S, Channel, endpoint_for
+from .events import Bye, Error, Event, Rooms
+from .names import printable
+from .requests import ListRooms
+from .status import Closed, ConnectionFailed, diagnose
 
 
 def fetch_rooms(

@@ -5,8 +5,8 @@ import errno
 from attrs import frozen
 from twisted.internet import error
 
-from minepot.protocol.address import Address
-from minepot.protocol.codec import DecodeError
+from .address import Address
+from .codec import DecodeError
 
 
 @frozen

@@ -7,10 +7,11 @@ from attrs import evolve
 
 from minepot.engine.board import HIDDEN
 from minepot.engine.cells import coordinates
-from minepot.protocol import events
-from minepot.protocol.events import Event, Player, Rows
-from minepot.protocol.requests import Pick
-from minepot.protocol.settings import Settings
+
+from . import events
+from .events import Event, Player, Rows
+from .requests import Pick
+from .settings import Settings
 
 Phase = Literal["lobby", "picking", "holding"]
 
@@ -46,6 +47,8 @@ class RoomView:
         self.last_reveal: events.Reveal | None = None
         self.last_outcome: events.Outcome | None = None
         self.standings: events.Standings | None = None
+        self.undecided: events.Undecided | None = None  # sent only until you have picked
+        self.access = events.Access(closed=False, locked=False)
         self._listed: tuple[Player, ...] = ()
         self._scores_since_roster: dict[int, events.Score] = {}
 
@@ -92,11 +95,16 @@ class RoomView:
             case events.Picks():
                 self._update_picks(event)
             case events.Picked():
-                self.pick = event
+                self.pick, self.undecided = event, None
+            case events.Undecided():
+                self.undecided = event
+            case events.Access():
+                self.access = event
             case events.Round():
                 self._open_round(event, now)
             case events.Hold():
                 self.phase, self.reveal_at = "holding", now + event.reveal_ms / 1000
+                self.undecided = None
             case events.Reveal():
                 self._reveal(event)
             case events.Outcome() if self.you:
@@ -145,6 +153,7 @@ class RoomView:
 
     def _clear_picks(self) -> None:
         self.pick, self.tallies, self.calls = None, {}, ()
+        self.undecided = None
 
 
 # Cached, because a process that runs a crowd of bots asks the same question once for each.

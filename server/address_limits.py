@@ -3,7 +3,7 @@
 from collections import Counter, OrderedDict
 from ipaddress import IPv4Address, IPv6Address, IPv6Network
 
-from minepot.server.config import Limits
+from .config import Limits
 
 REMEMBERED_GUESSERS = 100_000  # past it the oldest are forgotten
 

@@ -13,14 +13,15 @@ from zope.interface import implementer
 from minepot.protocol import events, requests
 from minepot.protocol.codec import DecodeError, decode_request, encode, routed_room
 from minepot.protocol.codes import ByeCode, Refusal
-from minepot.protocol.timer import Timer
-from minepot.server.allowance import Allowance
-from minepot.server.output import Output
+from minepot.runtime.timer import Timer
+
+from .allowance import Allowance
+from .output import Output
 
 if TYPE_CHECKING:
-    from minepot.server.live_room import LiveRoom
-    from minepot.server.room.seats import Seat
-    from minepot.server.server import Server
+    from .live_room import LiveRoom
+    from .room.seats import Seat
+    from .server import Server
 
 BLANK_LINES_PER_REQUEST = 64  # they are ignored, but an endless stream of them is not free
 CLOSE_GRACE_S = 5  # for a client to read its `bye`; one that never reads would never close

@@ -11,16 +11,17 @@ from minepot.bots.odds import RoomOdds
 from minepot.protocol.codes import Refusal
 from minepot.protocol.events import Event, Picks
 from minepot.protocol.requests import Pick
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.view import RoomView
-from minepot.server.room.seats import Seat
+from minepot.runtime.clock import Clock
+
+from .room.seats import Seat
 
 log = logging.getLogger(__name__)
 
 
 class HouseBot:
     def __init__(
-        self, seat: Seat, clock: Reactor, rng: Random, odds: RoomOdds, handle: Callable[[Seat, Pick], None]
+        self, seat: Seat, clock: Clock, rng: Random, odds: RoomOdds, handle: Callable[[Seat, Pick], None]
     ) -> None:
         assert seat.strategy
         self.owner_origin: str | None = None  # whose quota it counts against

@@ -11,9 +11,11 @@ from twisted.internet.defer import gatherResults, maybeDeferred
 from twisted.internet.error import CannotListenError
 
 from minepot.protocol.address import Address
-from minepot.protocol.runtime import Reactor, raise_open_file_limit
-from minepot.server.proxy import behind_proxy
-from minepot.server.server import Server
+from minepot.runtime.clock import Reactor
+from minepot.runtime.reactors import raise_open_file_limit
+
+from .proxy import behind_proxy
+from .server import Server
 
 BACKLOG = 4096  # Twisted's 50 makes a crowd that connects at once wait for seconds
 SPARE_FILES = 64  # for logs, storage, workers, and telling the connections past the limit `server_full`

@@ -13,17 +13,18 @@ from minepot.bots.odds import RoomOdds
 from minepot.protocol import events, requests
 from minepot.protocol.codec import encode, encode_standings_head, encode_standings_tail
 from minepot.protocol.codes import Refusal
-from minepot.protocol.timer import Timer
-from minepot.server.connection import Connection
-from minepot.server.credentials import new_token
-from minepot.server.house_bots import HouseBot
-from minepot.server.room.outbox import Delivery
-from minepot.server.room.room import Room
-from minepot.server.room.seats import Seat
-from minepot.server.room.state import RoomState
+from minepot.runtime.timer import Timer
+
+from .connection import Connection
+from .credentials import new_token
+from .house_bots import HouseBot
+from .room.outbox import Delivery
+from .room.room import Room
+from .room.seats import Seat
+from .room.state import RoomState
 
 if TYPE_CHECKING:
-    from minepot.server.server import Server
+    from .server import Server
 
 WRITES_PER_TURN = 128  # a bigger fan-out goes on in later turns of the reactor, between other rooms' work
 

@@ -11,11 +11,12 @@ from twisted.web.resource import Resource
 from twisted.web.server import Site
 
 from minepot.protocol.codes import ByeCode, ErrorCode
-from minepot.protocol.timer import Timer
-from minepot.server.room.facts import Fact, MatchEnded
-from minepot.server.room.state import RoomState
-from minepot.server.server import Server
-from minepot.server.storage.store import Store
+from minepot.runtime.timer import Timer
+
+from .room.facts import Fact, MatchEnded
+from .room.state import RoomState
+from .server import Server
+from .storage.store import Store
 
 LAG_PROBE_S = 0.1
 HTTP_TIMEOUT_S = 10

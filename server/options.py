@@ -14,10 +14,11 @@ from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.requests import Configure
 from minepot.protocol.settings import Settings
 from minepot.protocol.strict import explain, strict_converter
-from minepot.server.config import Limits, ServerConfig
-from minepot.server.logs import LogFormat
-from minepot.server.room.setup import Setup
-from minepot.server.storage.store import Retention
+
+from .config import Limits, ServerConfig
+from .logs import LogFormat
+from .room.setup import Setup
+from .storage.store import Retention
 
 FORMAT_VERSION = 1
 

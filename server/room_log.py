@@ -3,8 +3,8 @@
 import logging
 from itertools import islice
 
-from minepot.server.room.facts import Fact, MatchEnded, MatchStarted, RoomClosed, SeatChanged
-from minepot.server.room.state import RoomState
+from .room.facts import Fact, MatchEnded, MatchStarted, RoomClosed, SeatChanged
+from .room.state import RoomState
 
 _NAMED_LEADERS = 3
 _VERBS = {"kicked": "was kicked", "expired": "did not come back", "renamed": "took this name"}

@@ -13,16 +13,17 @@ from minepot.bots.odds import OddsRunner
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import MAIN_ROOM, clean_nickname, clean_room_name
-from minepot.protocol.runtime import Reactor
-from minepot.protocol.timer import Timer
-from minepot.server import credentials
-from minepot.server.address_limits import AddressLimits
-from minepot.server.config import ServerConfig
-from minepot.server.connection import Connection
-from minepot.server.live_room import LiveRoom, seat_is_gone
-from minepot.server.room.facts import Fact, RoomClosed
-from minepot.server.room.setup import Setup
-from minepot.server.room.state import RoomState
+from minepot.runtime.clock import Clock
+from minepot.runtime.timer import Timer
+
+from . import credentials
+from .address_limits import AddressLimits
+from .config import ServerConfig
+from .connection import Connection
+from .live_room import LiveRoom, seat_is_gone
+from .room.facts import Fact, RoomClosed
+from .room.setup import Setup
+from .room.state import RoomState
 
 LISTED_ROOMS = 200
 LIVENESS_CHECK_S = (
@@ -48,7 +49,7 @@ class Server(ServerFactory):
 
     def __init__(
         self,
-        clock: Reactor,
+        clock: Clock,
         config: ServerConfig,
         odds_runner: OddsRunner,
         observers: Iterable[Observer] = (),

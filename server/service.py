@@ -10,13 +10,15 @@ from twisted.internet.main import installReactor
 from minepot.bots.odds_runners import WorkerOdds
 from minepot.protocol import tls
 from minepot.protocol.address import Address
-from minepot.protocol.runtime import Reactor, get_reactor
-from minepot.server.config import ServerConfig
-from minepot.server.listener import Listener, listen
-from minepot.server.options import Options
-from minepot.server.room_log import log_facts
-from minepot.server.server import Server
-from minepot.server.storage.store import Retention, Store
+from minepot.runtime.clock import Reactor
+from minepot.runtime.reactors import get_reactor
+
+from .config import ServerConfig
+from .listener import Listener, listen
+from .options import Options
+from .room_log import log_facts
+from .server import Server
+from .storage.store import Retention, Store
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +26,7 @@ log = logging.getLogger(__name__)
 def prepare_process() -> Reactor:
     """Tune a process that will do nothing but serve, and return its reactor."""
     if sys.platform == "linux":
-        from minepot.server.reactor import ServerReactor
+        from .reactor import ServerReactor
 
         installReactor(ServerReactor())
     # Nearly all garbage is freed by reference counts, and a full collection stalls every room.
@@ -37,6 +39,7 @@ class Service:
     """Listening from the moment it is made. Raises `TlsError`, `StorageError` or `ListenError`."""
 
     def __init__(self, reactor: Reactor, options: Options, config: ServerConfig) -> None:
+        self._reactor = reactor
         self.metrics_address: Address | None = None
         certificate = None
         if options.tls_cert and options.tls_key:
@@ -67,10 +70,10 @@ class Service:
     def _serve_metrics(
         self, server: Server, store: Store | None, host: str, port: int, opened: ExitStack
     ) -> None:
-        from minepot.server.metrics import Metrics  # the web stack costs 10 MB that most servers can keep
+        from .metrics import Metrics  # the web stack costs 10 MB that most servers can keep
 
         metrics = Metrics(server, store)
-        ports = listen(server.clock, metrics.site(), host, port)
+        ports = listen(self._reactor, metrics.site(), host, port)
         self.metrics_address = Address(ports[0].getHost().host, ports[0].getHost().port)
         metrics.start()
         opened.callback(metrics.stop)

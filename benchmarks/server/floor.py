@@ -5,7 +5,7 @@ from typing import Any
 from twisted.internet.protocol import Factory
 from twisted.protocols.basic import LineOnlyReceiver
 
-from minepot.protocol.runtime import get_reactor, raise_open_file_limit
+from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
 REPLY = b'{"type":"picked","match":1,"round":1,"row":10,"col":10,"mine":false}\n'
 

@@ -11,7 +11,7 @@ from attrs import frozen
 from benchmarks.server.driver import Driver, Game
 from benchmarks.server.loop import BenchmarkFailed
 from benchmarks.server.servers import Contender, RunningServer, running
-from minepot.protocol.runtime import raise_open_file_limit
+from minepot.runtime.reactors import raise_open_file_limit
 
 WARM_UP_ROUNDS = 2  # for Node's compiler, and for every room to be under way
 LONGEST_BATCH_S = 2  # the last joiners are announced within this, and that is part of their cost

@@ -8,9 +8,6 @@ from contextlib import suppress
 from datetime import date
 from random import Random
 
-from minepot.client.best_times import BestTimes
-from minepot.client.terminal.drawing import Screen
-from minepot.client.terminal.orders import Order, TypoError, Verb, parse_order
 from minepot.engine import (
     ImpossiblePositionError,
     Level,
@@ -21,6 +18,10 @@ from minepot.engine import (
     cell_name,
     format_odds,
 )
+
+from ..best_times import BestTimes
+from .drawing import Screen
+from .orders import Order, TypoError, Verb, parse_order
 
 HELP = """\
 Open every safe cell, or flag exactly the mines. A number counts the mines around it.

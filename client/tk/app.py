@@ -11,22 +11,23 @@ from pathlib import Path
 
 from attrs import field, frozen
 
-from minepot.client.mailbox import Mailbox
-from minepot.client.network import Network
-from minepot.client.preferences import LanguageSetting, PreferenceStore
-from minepot.client.solo_session import SoloSession
-from minepot.client.tk.language import speak
-from minepot.client.tk.look import icons
-from minepot.client.tk.look.look import Look
-from minepot.client.tk.look.theme import use_theme
-from minepot.client.tk.pages.page import Page, Toast, Tone
-from minepot.client.tk.pages.start import StartPage
-from minepot.client.tk.room.visit import Visit
-from minepot.client.tk.wording import file_trouble
-from minepot.client.user_files import DamagedFile
-from minepot.client.worker import Worker
 from minepot.protocol.address import DEFAULT_PORT
-from minepot.protocol.runtime import Reactor
+from minepot.runtime.clock import Reactor
+
+from ..mailbox import Mailbox
+from ..network import Network
+from ..preferences import LanguageSetting, PreferenceStore
+from ..solo_session import SoloSession
+from ..user_files import DamagedFile
+from ..worker import Worker
+from .language import speak
+from .look import icons
+from .look.look import Look
+from .look.theme import use_theme
+from .pages.page import Page, Toast, Tone
+from .pages.start import StartPage
+from .room.visit import Visit
+from .wording import file_trouble
 
 SMALLEST_SIZE = (760, 540)
 USUAL_SIZE = (1040, 720)

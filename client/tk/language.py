@@ -1,12 +1,9 @@
 """The window's language. Source strings are English, and `zh.po` is their gettext catalogue in Chinese."""
 
 import tkinter as tk
-from functools import cache
-from importlib.resources import files
 
-import polib
-
-from minepot.client.preferences import LanguageSetting
+from ..catalogue import read_catalogue
+from ..preferences import LanguageSetting
 
 _catalogue: dict[str, str] = {}
 
@@ -26,13 +23,6 @@ def speak(setting: LanguageSetting, root: tk.Misc) -> str:
     _catalogue.clear()
     _catalogue.update({} if language == "en" else read_catalogue(language))
     return language
-
-
-@cache
-def read_catalogue(language: str) -> dict[str, str]:
-    source = files("minepot.client.tk").joinpath(f"{language}.po").read_text(encoding="utf-8")
-    entries = polib.pofile(source).translated_entries()
-    return {entry.msgid: entry.msgstr or entry.msgstr_plural[0] for entry in entries}
 
 
 def _system_language(root: tk.Misc) -> str:

@@ -6,9 +6,10 @@ import sys
 import tkinter as tk
 from contextlib import suppress
 
-from minepot.client.tk.app import App, Options
-from minepot.client.tk.pages.arrival import arrive
 from minepot.protocol import Address, Closed, ConnectionFailed, get_reactor
+
+from .app import App, Options
+from .pages.arrival import arrive
 
 __all__ = ["NoWindowError", "Options", "run"]
 

@@ -4,11 +4,12 @@ import re
 import sys
 from math import ceil
 
-from minepot.client.tk.language import _, ngettext
-from minepot.client.user_files import DamagedFile, NewerFileError
 from minepot.engine import ImpossiblePositionError, Level
 from minepot.protocol import Address
 from minepot.protocol.names import printable
+
+from ..user_files import DamagedFile, NewerFileError
+from .language import _, ngettext
 
 _EMOJI = re.compile("[\u231a-\u23ff\u25fd\u25fe\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
 _EMOJI_STYLE = "\ufe0f"

@@ -6,11 +6,11 @@ counts each part; `layouts` puts the parts together.
 
 from collections.abc import Sequence
 
-from minepot.engine.bitboards import members
-from minepot.engine.board import MINE
-from minepot.engine.budget import Budget
-from minepot.engine.odds.layouts import Layouts
-from minepot.engine.position import Position
+from ..bitboards import members
+from ..board import MINE
+from ..budget import Budget
+from ..position import Position
+from .layouts import Layouts
 
 DEFAULT_BUDGET_S = 1.5
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from math import nextafter
 
-from minepot.engine.bitboards import members
-from minepot.engine.budget import Budget
-from minepot.engine.odds.tables import SLOT_BITS, Group, Join, Slots, Table
-from minepot.engine.odds.tallies import add_weights
-from minepot.engine.position import Clue, Position
+from ..bitboards import members
+from ..budget import Budget
+from ..position import Clue, Position
+from .tables import SLOT_BITS, Group, Join, Slots, Table
+from .tallies import add_weights
 
 _LEAST_ODDS = nextafter(0.0, 1.0)
 _MOST_ODDS = nextafter(1.0, 0.0)

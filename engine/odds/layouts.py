@@ -5,12 +5,12 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from itertools import combinations
 from math import comb
 
-from minepot.engine.bitboards import mask_of, members
-from minepot.engine.budget import Budget
-from minepot.engine.errors import ImpossiblePositionError
-from minepot.engine.odds.component import Component, share, split_components
-from minepot.engine.odds.tallies import add_product, add_weights
-from minepot.engine.position import Clue, Position
+from ..bitboards import mask_of, members
+from ..budget import Budget
+from ..errors import ImpossiblePositionError
+from ..position import Clue, Position
+from .component import Component, share, split_components
+from .tallies import add_product, add_weights
 
 # A large board has 10**3000 layouts: too many for a float, and slow to multiply as integers. Decimals hold
 # them to twice a float's digits, and as nothing is ever subtracted, a count is zero only if it truly is.

@@ -15,10 +15,10 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from math import comb
 
-from minepot.engine.bitboards import mask_of, members
-from minepot.engine.budget import Budget
-from minepot.engine.odds.tallies import add_product
-from minepot.engine.position import Clue
+from ..bitboards import mask_of, members
+from ..budget import Budget
+from ..position import Clue
+from .tallies import add_product
 
 SLOT_BITS = 5
 _GUARD_SHIFT = 4

@@ -7,7 +7,7 @@ ways to complete it over the rest of the board.
 from decimal import Decimal
 from typing import TypeVar
 
-from minepot.engine.budget import Budget
+from ..budget import Budget
 
 Number = TypeVar("Number", int, Decimal)
 

@@ -5,15 +5,15 @@ from random import Random
 
 from attrs import frozen
 
-from minepot.engine.bitboards import mask_of, members
-from minepot.engine.board import HIDDEN, Board
-from minepot.engine.budget import Budget
-from minepot.engine.errors import OverBudgetError
-from minepot.engine.levels import Level, random_mines
-from minepot.engine.odds import DEFAULT_BUDGET_S
-from minepot.engine.position import FLAG, Position, check_shape
-from minepot.engine.solvers.analysis import Analysis
-from minepot.engine.solvers.moves import SOLVERS, best_guess, single
+from ..bitboards import mask_of, members
+from ..board import HIDDEN, Board
+from ..budget import Budget
+from ..errors import OverBudgetError
+from ..levels import Level, random_mines
+from ..odds import DEFAULT_BUDGET_S
+from ..position import FLAG, Position, check_shape
+from .analysis import Analysis
+from .moves import SOLVERS, best_guess, single
 
 SOLVER_NAMES = tuple(SOLVERS)
 

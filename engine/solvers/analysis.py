@@ -1,9 +1,9 @@
 """What a solver knows before it guesses."""
 
-from minepot.engine.bitboards import members
-from minepot.engine.budget import Budget
-from minepot.engine.odds.layouts import ComponentCache, Layouts
-from minepot.engine.position import Position
+from ..bitboards import members
+from ..budget import Budget
+from ..odds.layouts import ComponentCache, Layouts
+from ..position import Position
 
 
 class Analysis:

@@ -7,9 +7,9 @@ and splits the others by the number it would show.
 from collections import defaultdict
 from typing import NamedTuple
 
-from minepot.engine.bitboards import members
-from minepot.engine.budget import Budget
-from minepot.engine.position import Position
+from ..bitboards import members
+from ..budget import Budget
+from ..position import Position
 
 
 class _Move(NamedTuple):

@@ -1,10 +1,10 @@
 """Chooses among the nearly safest cells by looking one move ahead."""
 
-from minepot.engine.bitboards import members
-from minepot.engine.errors import ImpossiblePositionError
-from minepot.engine.odds.layouts import Layouts
-from minepot.engine.position import Position
-from minepot.engine.solvers.analysis import Analysis
+from ..bitboards import members
+from ..errors import ImpossiblePositionError
+from ..odds.layouts import Layouts
+from ..position import Position
+from .analysis import Analysis
 
 NEARLY_SAFEST = 0.9  # of the safest cell's chance to survive
 PROGRESS_BONUS = 0.05  # for a number that proves another cell safe

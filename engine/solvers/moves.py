@@ -4,14 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
-from minepot.engine.bitboards import members
-from minepot.engine.budget import Budget
-from minepot.engine.errors import OverBudgetError
-from minepot.engine.position import Position
-from minepot.engine.solvers.analysis import Analysis
-from minepot.engine.solvers.endgame import endgame_move
-from minepot.engine.solvers.lookahead import promising_guess
-from minepot.engine.solvers.toss_ups import unavoidable_guess
+from ..bitboards import members
+from ..budget import Budget
+from ..errors import OverBudgetError
+from ..position import Position
+from .analysis import Analysis
+from .endgame import endgame_move
+from .lookahead import promising_guess
+from .toss_ups import unavoidable_guess
 
 Solver = Callable[[Position, Random, Budget], int]
 

@@ -1,7 +1,7 @@
 """Guesses that no later reveal can spare. Taking one at once risks nothing extra, and shows a number."""
 
-from minepot.engine.bitboards import members
-from minepot.engine.position import Position
+from ..bitboards import members
+from ..position import Position
 
 
 def unavoidable_guess(position: Position) -> int | None:

@@ -10,15 +10,16 @@ from twisted.internet.interfaces import IStreamClientEndpoint
 
 from minepot.bots.bot import describe_failure
 from minepot.bots.simple import random_strategy
-from minepot.harness.load.checks import Checker
-from minepot.harness.load.meter import Meter
-from minepot.harness.load.plan import Plan
 from minepot.protocol import events, requests
 from minepot.protocol.client import Client
 from minepot.protocol.names import printable
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.status import Closed, ConnectionFailed, Online, Resuming, Status
-from minepot.protocol.timer import Timer
+from minepot.runtime.clock import Reactor
+from minepot.runtime.timer import Timer
+
+from .checks import Checker
+from .meter import Meter
+from .plan import Plan
 
 # Refusals that a correct client meets when its request crosses an event on the wire.
 RACES = {"stale_round", "no_match", "already_picked", "match_running", "not_host", "too_few_players"}

@@ -10,8 +10,8 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from minepot.harness.load import summary
-from minepot.harness.load.result import Result
+from . import summary
+from .result import Result
 
 LOG_EVERY_READINGS = 10  # where standard error is not a terminal
 

@@ -7,9 +7,9 @@ from importlib.resources import files
 from attrs import frozen
 from jinja2 import Environment, StrictUndefined
 
-from minepot.harness.load import summary
-from minepot.harness.load.meter import Timing
-from minepot.harness.load.result import Moment, Result
+from . import summary
+from .meter import Timing
+from .result import Moment, Result
 
 PLOT_WIDTH, PLOT_HEIGHT = 440, 150
 MOST_POINTS = 440  # a longer timeline is drawn by its peaks

@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 from attrs import asdict, frozen
 
-from minepot.harness.load.meter import Count, Latency, Meter, Reading, Timing
-from minepot.harness.load.plan import Plan
+from .meter import Count, Latency, Meter, Reading, Timing
+from .plan import Plan
 
 FORMAT_VERSION = 1
 

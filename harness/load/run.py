@@ -7,12 +7,13 @@ from contextlib import ExitStack
 import psutil
 from attrs import evolve
 
-from minepot.harness.children import Child, ChildFailed, run_server
-from minepot.harness.load.plan import CannotRun, Plan
-from minepot.harness.load.result import Result, ServerUse
-from minepot.harness.load.workers import WorkerDied, Workers, start_workers
 from minepot.protocol.status import Closed, ConnectionFailed
 from minepot.protocol.tls import TlsError
+
+from ..children import Child, ChildFailed, run_server
+from .plan import CannotRun, Plan
+from .result import Result, ServerUse
+from .workers import WorkerDied, Workers, start_workers
 
 
 class _OwnServer:

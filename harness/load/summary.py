@@ -1,8 +1,8 @@
 """A result in words and rows, the same for the terminal and the report."""
 
-from minepot.harness.load.meter import Timing
-from minepot.harness.load.plan import Plan
-from minepot.harness.load.result import Result
+from .meter import Timing
+from .plan import Plan
+from .result import Result
 
 LATENCY_HEADINGS = ("Latency, ms", "count", "p50", "p95", "p99", "max")
 

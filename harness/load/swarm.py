@@ -5,8 +5,9 @@ from itertools import cycle
 
 from twisted.internet.defer import Deferred, gatherResults
 
-from minepot.harness.load.bot import LoadBot, Stage
-from minepot.protocol.timer import Timer
+from minepot.runtime.timer import Timer
+
+from .bot import LoadBot, Stage
 
 SETTLE_S = 5  # how long the end of a test waits for answers still owed
 JOINS_PER_TURN = 50  # then those already connected are read

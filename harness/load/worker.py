@@ -17,14 +17,16 @@ from twisted.internet.defer import Deferred, DeferredQueue
 from twisted.logger import LogEvent, globalLogBeginner
 from twisted.python.failure import Failure
 
-from minepot.harness.load.bot import Stage
-from minepot.harness.load.meter import Meter
-from minepot.harness.load.plan import Plan
-from minepot.harness.load.swarm import Swarm
 from minepot.protocol.client import Client
-from minepot.protocol.runtime import Reactor, get_reactor, raise_open_file_limit
 from minepot.protocol.status import Closed, ConnectionFailed
 from minepot.protocol.tls import TlsError
+from minepot.runtime.clock import Reactor
+from minepot.runtime.reactors import get_reactor, raise_open_file_limit
+
+from .bot import Stage
+from .meter import Meter
+from .plan import Plan
+from .swarm import Swarm
 
 Order = Literal["probe", "begin", "read", "settle"]
 

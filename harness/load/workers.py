@@ -9,9 +9,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from minepot.harness.children import Child
-from minepot.harness.load import worker
-from minepot.harness.load.plan import Plan
+from ..children import Child
+from . import worker
+from .plan import Plan
 
 ANSWER_WITHIN_S = 60
 

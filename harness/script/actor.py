@@ -7,14 +7,15 @@ from itertools import count
 from twisted.internet.defer import Deferred
 
 from minepot.bots.bot import Bot
-from minepot.harness.script.stages import Stage
 from minepot.protocol import events, requests
 from minepot.protocol.channel import Channel
 from minepot.protocol.codec import encode
 from minepot.protocol.events import Event, Player
 from minepot.protocol.status import ConnectionFailed, diagnose
-from minepot.protocol.timer import Timer
 from minepot.protocol.view import RoomView
+from minepot.runtime.timer import Timer
+
+from .stages import Stage
 
 ANSWER_TIMEOUT_S = 10
 REMEMBERED_MESSAGES = 8

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from minepot.harness.script.actor import Actor
-from minepot.harness.script.stages import Stage
-from minepot.harness.script.words import did_you_mean, quoted
 from minepot.protocol import events
 from minepot.protocol.events import Event, Player
 from minepot.protocol.requests import Order
+
+from .actor import Actor
+from .stages import Stage
+from .words import did_you_mean, quoted
 
 MAX_CLIENTS = 100_000
 

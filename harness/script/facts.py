@@ -2,13 +2,14 @@
 
 from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.cells import cell_name
-from minepot.harness.script.actor import Actor
-from minepot.harness.script.cast import Cast, Mismatch
-from minepot.harness.script.settings import spell_setting
-from minepot.harness.script.steps import Expect
-from minepot.harness.script.words import quoted
 from minepot.protocol.events import Player
 from minepot.protocol.view import RoomView
+
+from .actor import Actor
+from .cast import Cast, Mismatch
+from .settings import spell_setting
+from .steps import Expect
+from .words import quoted
 
 _STATES = ("host", "online", "offline", "gone")  # facts that take no value
 

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from minepot.harness.script.parser import read_script
-from minepot.harness.script.runner import Runner
-from minepot.harness.script.stages import LiveStage
-from minepot.harness.script.steps import ScriptError, ScriptFailure, Seed
 from minepot.protocol.address import Address
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.status import ConnectionFailed
+from minepot.runtime.clock import Reactor
+
+from .parser import read_script
+from .runner import Runner
+from .stages import LiveStage
+from .steps import ScriptError, ScriptFailure, Seed
 
 
 @frozen

@@ -7,15 +7,16 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, get_args
 
-from minepot.harness.script import steps
-from minepot.harness.script.settings import SETTINGS, read_setting, spell_setting
-from minepot.harness.script.steps import Expect, ScriptError, Step
-from minepot.harness.script.words import Words, nearest, quoted, shown, unknown
 from minepot.protocol import requests
 from minepot.protocol.codes import ByeCode, ErrorCode
 from minepot.protocol.durations import parse_exact_duration_ms
 from minepot.protocol.events import EndReason, Role, Rows
 from minepot.protocol.view import Phase
+
+from . import steps
+from .settings import SETTINGS, read_setting, spell_setting
+from .steps import Expect, ScriptError, Step
+from .words import Words, nearest, quoted, shown, unknown
 
 MAX_SCRIPT_BYTES = 10_000_000
 MAX_WAIT_H = 48  # twice the longest match

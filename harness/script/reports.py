@@ -6,14 +6,15 @@ from textwrap import indent
 from attrs import define, evolve
 
 from minepot.engine.cells import column_name
-from minepot.harness.script.actor import Actor
-from minepot.harness.script.cast import Mismatch
-from minepot.harness.script.steps import Step
-from minepot.harness.script.words import quoted, shortened
 from minepot.protocol import events
 from minepot.protocol.codec import encode
 from minepot.protocol.events import Event, Rows
-from minepot.protocol.runtime import Reactor
+from minepot.runtime.clock import Clock
+
+from .actor import Actor
+from .cast import Mismatch
+from .steps import Step
+from .words import quoted, shortened
 
 _LINE_LENGTH = 200
 _NAMES_SHOWN = 4
@@ -31,7 +32,7 @@ class _Heard:
 class Reporter:
     """Gives `say` the transcript line by line, if there is a `say`."""
 
-    def __init__(self, clock: Reactor, say: Callable[[str], object] | None) -> None:
+    def __init__(self, clock: Clock, say: Callable[[str], object] | None) -> None:
         self._clock = clock
         self._say = say
         self._began_at = clock.seconds()

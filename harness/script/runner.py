@@ -6,14 +6,15 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import assert_never
 
-from minepot.harness.script import facts, steps
-from minepot.harness.script.actor import Actor
-from minepot.harness.script.cast import Cast, Mismatch
-from minepot.harness.script.reports import Reporter
-from minepot.harness.script.stages import Stage
-from minepot.harness.script.steps import ScriptFailure, Step
-from minepot.harness.script.words import quoted
 from minepot.protocol import requests
+
+from . import facts, steps
+from .actor import Actor
+from .cast import Cast, Mismatch
+from .reports import Reporter
+from .stages import Stage
+from .steps import ScriptFailure, Step
+from .words import quoted
 
 PATIENCE_S = 2  # how long a live server gets to meet an expectation
 _RETRY_S = 0.05

@@ -1,8 +1,9 @@
 """A room's settings as scripts spell them, for `set` and `expect setting`."""
 
-from minepot.harness.script.words import Words
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.settings import SIZES
+
+from .words import Words
 
 _CLOCKS = ("match", "round", "hold")
 _SWITCH = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}

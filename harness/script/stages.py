@@ -1,29 +1,32 @@
 """Where a script is acted: on a server in memory, or on a live one."""
 
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, cast
 from weakref import WeakKeyDictionary
 
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.task import deferLater
 
 from minepot.bots.odds_runners import InlineOdds
-from minepot.harness.memory_network import MemoryEndpoint
-from minepot.harness.virtual_clock import VirtualClock
 from minepot.protocol.address import Address
 from minepot.protocol.channel import Channel, endpoint_for
 from minepot.protocol.requests import ListPlayers, Ping
-from minepot.protocol.runtime import Reactor
 from minepot.protocol.status import ConnectionFailed, diagnose
+from minepot.runtime.clock import Clock, Reactor
 from minepot.server.config import Limits, ServerConfig
 from minepot.server.server import Server
 
+from ..memory_network import MemoryEndpoint
+from ..virtual_clock import VirtualClock
+
 
 class Stage(Protocol):
-    clock: Reactor
     address: Address
     password: str | None
     is_live: bool
+
+    @property
+    def clock(self) -> Clock: ...
 
     async def connect(self, channel: Channel) -> None: ...
 
@@ -92,4 +95,4 @@ class LiveStage:
             channel.send(request)
 
     async def wait(self, seconds: float) -> None:
-        await deferLater(self.clock, seconds)
+        await deferLater(cast(Any, self.clock), seconds)

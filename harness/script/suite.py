@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from attrs import frozen
 
-from minepot.harness.script.steps import ScriptError
+from .steps import ScriptError
 
 SUFFIX = ".match"
 

@@ -12,14 +12,15 @@ from minepot.bots.loading import load_strategy
 from minepot.bots.odds import RoomOdds
 from minepot.bots.odds_runners import InlineOdds
 from minepot.bots.strategy import Strategy
-from minepot.harness.script import steps
-from minepot.harness.script.parser import parse_script, read_script
-from minepot.harness.script.runner import Runner
-from minepot.harness.script.stages import MemoryStage
-from minepot.harness.script.steps import ScriptError, Step
-from minepot.harness.script.words import did_you_mean, quoted
 from minepot.protocol.events import Standings
 from minepot.protocol.view import RoomView
+
+from . import steps
+from .parser import parse_script, read_script
+from .runner import Runner
+from .stages import MemoryStage
+from .steps import ScriptError, Step
+from .words import did_you_mean, quoted
 
 _Result = TypeVar("_Result")
 _INLINE = "<script>"

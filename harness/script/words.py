@@ -8,8 +8,9 @@ from difflib import get_close_matches
 import orjson
 
 from minepot.engine.cells import parse_cell_name
-from minepot.harness.script.steps import Crowd
 from minepot.protocol.names import printable
+
+from .steps import Crowd
 
 MAX_CROWD = 10_000
 

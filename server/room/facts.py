@@ -4,8 +4,8 @@ from typing import Literal
 
 from attrs import frozen
 
-from minepot.server.room.match import Match, Result, ScoredPick
-from minepot.server.room.seats import Seat
+from .match import Match, Result, ScoredPick
+from .seats import Seat
 
 SeatChange = Literal["joined", "renamed", "disconnected", "resumed", "left", "kicked", "expired"]
 

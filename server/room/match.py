@@ -8,7 +8,8 @@ from attrs import Factory, define, field, frozen
 from minepot.engine import scoring
 from minepot.engine.board import Board
 from minepot.protocol.events import EndReason, Rows
-from minepot.server.room.seats import Seat
+
+from .seats import Seat
 
 
 class Choice(NamedTuple):

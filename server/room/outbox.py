@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from minepot.protocol.events import LISTED_PLAYERS, Event, Player
-from minepot.server.room import visibility
-from minepot.server.room.match import Result
-from minepot.server.room.seats import Seat
-from minepot.server.room.state import RoomState
+
+from . import visibility
+from .match import Result
+from .seats import Seat
+from .state import RoomState
 
 # A batch costs one write for each seat, so the wait grows with the room: the cost a second stays level.
 # Both ends are inside the protocol's 100 ms and 2 s, because a busy server fires timers late.

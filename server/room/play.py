@@ -8,12 +8,13 @@ from minepot.protocol import events
 from minepot.protocol.codes import Refusal
 from minepot.protocol.requests import Pick
 from minepot.protocol.settings import MIN_PLAYERS
-from minepot.server.room import visibility
-from minepot.server.room.facts import Fact, MatchEnded, MatchStarted, RoundScored
-from minepot.server.room.match import Choice, Match, Result, Round
-from minepot.server.room.outbox import Outbox
-from minepot.server.room.seats import Seat
-from minepot.server.room.state import Holding, Lobby, Picking, RoomState
+
+from . import visibility
+from .facts import Fact, MatchEnded, MatchStarted, RoundScored
+from .match import Choice, Match, Result, Round
+from .outbox import Outbox
+from .seats import Seat
+from .state import Holding, Lobby, Picking, RoomState
 
 AUTO_START_PAUSE_MS = 10_000
 

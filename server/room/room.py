@@ -7,13 +7,14 @@ from typing import assert_never
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
-from minepot.server.credentials import hash_token
-from minepot.server.room import visibility
-from minepot.server.room.facts import Configured, Fact, SeatChange, SeatChanged
-from minepot.server.room.outbox import Delivery, Outbox
-from minepot.server.room.play import Play
-from minepot.server.room.seats import Seat
-from minepot.server.room.state import RoomState
+
+from ..credentials import hash_token
+from . import visibility
+from .facts import Configured, Fact, SeatChange, SeatChanged
+from .outbox import Delivery, Outbox
+from .play import Play
+from .seats import Seat
+from .state import RoomState
 
 OFFLINE_SEAT_MS = 60_000
 EMPTY_ROOM_MS = 60_000
@@ -194,6 +195,8 @@ class Room:
             case requests.Kick():
                 self.require_host(seat)
                 self._kick(seat, request.player, now_ms)
+            case requests.GetOdds() | requests.AddBot() | requests.CheckBan() | requests.SetAccess():
+                raise Refusal("bad_message", "This server does not know that request.")
             case _:
                 assert_never(request)
 

@@ -2,9 +2,9 @@
 
 from attrs import Factory, define, field, frozen
 
-from minepot.server.room.match import Match, Result
-from minepot.server.room.seats import Seats
-from minepot.server.room.setup import Setup
+from .match import Match, Result
+from .seats import Seats
+from .setup import Setup
 
 
 @frozen

@@ -12,9 +12,10 @@ from itertools import islice
 from minepot.protocol import events
 from minepot.protocol.events import LISTED_PLAYERS, Call, Event, Player, Tally
 from minepot.protocol.requests import ListPlayers
-from minepot.server.room.match import Choice, Match, Result, ScoredPick
-from minepot.server.room.seats import Seat
-from minepot.server.room.state import Holding, Lobby, RoomState
+
+from .match import Choice, Match, Result, ScoredPick
+from .seats import Seat
+from .state import Holding, Lobby, RoomState
 
 
 def may_see_picks(match: Match) -> Collection[Seat]:

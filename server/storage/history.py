@@ -4,8 +4,8 @@ from pathlib import Path
 
 from attrs import frozen
 
-from minepot.server.storage.database import StorageError, reading
-from minepot.server.storage.records import FinishedMatch, RoundRecord, load
+from .database import StorageError, reading
+from .records import FinishedMatch, RoundRecord, load
 
 
 @frozen

@@ -5,13 +5,14 @@ import sqlite3
 from attrs import asdict
 
 from minepot.protocol.settings import Settings
-from minepot.server.room.match import Match, Result, Round
-from minepot.server.room.play import AUTO_START_PAUSE_MS
-from minepot.server.room.seats import Seat
-from minepot.server.room.setup import Setup, board_from_layout
-from minepot.server.room.state import Lobby, Picking, RoomState
-from minepot.server.storage import records
-from minepot.server.storage.records import load
+
+from ..room.match import Match, Result, Round
+from ..room.play import AUTO_START_PAUSE_MS
+from ..room.seats import Seat
+from ..room.setup import Setup, board_from_layout
+from ..room.state import Lobby, Picking, RoomState
+from . import records
+from .records import load
 
 
 def restore_rooms(database: sqlite3.Connection, now_ms: int) -> list[RoomState]:

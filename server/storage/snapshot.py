@@ -2,12 +2,13 @@
 
 from minepot.engine.board import MINE
 from minepot.protocol.settings import Settings
-from minepot.server.room.facts import MatchEnded, RoundScored
-from minepot.server.room.match import Match, Result
-from minepot.server.room.seats import Seat
-from minepot.server.room.setup import OPENING
-from minepot.server.room.state import Lobby, RoomState
-from minepot.server.storage import records
+
+from ..room.facts import MatchEnded, RoundScored
+from ..room.match import Match, Result
+from ..room.seats import Seat
+from ..room.setup import OPENING
+from ..room.state import Lobby, RoomState
+from . import records
 
 
 def room(state: RoomState) -> records.RoomRecord:

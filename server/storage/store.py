@@ -8,9 +8,10 @@ from pathlib import Path
 
 from attrs import frozen
 
-from minepot.protocol.runtime import Reactor
-from minepot.protocol.timer import Timer
-from minepot.server.room.facts import (
+from minepot.runtime.clock import Clock
+from minepot.runtime.timer import Timer
+
+from ..room.facts import (
     Configured,
     Fact,
     MatchEnded,
@@ -19,11 +20,11 @@ from minepot.server.room.facts import (
     RoundScored,
     SeatChanged,
 )
-from minepot.server.room.seats import Seat
-from minepot.server.room.state import RoomState
-from minepot.server.storage import database, snapshot
-from minepot.server.storage.records import FinishedMatch, dump
-from minepot.server.storage.restore import restore_rooms
+from ..room.seats import Seat
+from ..room.state import RoomState
+from . import database, snapshot
+from .records import FinishedMatch, dump
+from .restore import restore_rooms
 
 RETRY_S = 2
 UNWRITTEN_MATCHES = 1_000  # leaderboards held in memory while the disk fails; past it the oldest are lost
@@ -42,7 +43,7 @@ class Retention:
 class Store:
     """Opening raises `StorageError`, and writes nothing to a database until all of it has been read."""
 
-    def __init__(self, folder: Path, clock: Reactor, retention: Retention) -> None:
+    def __init__(self, folder: Path, clock: Clock, retention: Retention) -> None:
         self.failures = 0
         self._clock = clock
         self._retention = retention

@@ -7,7 +7,7 @@ from collections import Counter
 import click
 
 from minepot.cli.progress import progress_bar
-from minepot.harness.parallel import MAX_PROCESSES, run_jobs
+from minepot.runtime.parallel import MAX_PROCESSES, run_jobs
 from tests.simulation.simulation import STEPS_PER_SEED, SimulationFailure, simulate_job
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from math import cos, pi, sin
 
-from minepot.client.tk.look.palette import GOLD, INK, MEDALS, RED, WHITE, mix
-from minepot.client.tk.look.pen import Pen
+from .palette import GOLD, INK, MEDALS, RED, WHITE, mix
+from .pen import Pen
 
 Icon = Callable[[Pen, str], None]
 

@@ -4,9 +4,9 @@ import tkinter as tk
 from collections.abc import Callable, Hashable
 from tkinter import font
 
-from minepot.client.tk.look.icons import Icon
-from minepot.client.tk.look.palette import PALETTES
-from minepot.client.tk.look.pen import GRID, Pen
+from .icons import Icon
+from .palette import PALETTES
+from .pen import GRID, Pen
 
 _LATIN_FAMILIES = ("Segoe UI", "Noto Sans", "Cantarell", "Ubuntu", "Noto Sans CJK SC")
 # Left to itself, Tk may fill in Chinese from a Japanese font, whose characters are drawn differently.

@@ -4,8 +4,8 @@ import tkinter as tk
 from tkinter import ttk
 from typing import Any
 
-from minepot.client.tk.look.look import Look
-from minepot.client.tk.look.palette import GOLD, GREEN, INK, PALETTES, RED, WHITE, mix
+from .look import Look
+from .palette import GOLD, GREEN, INK, PALETTES, RED, WHITE, mix
 
 Fills = dict[str, tuple[str, str | None]]  # a ttk state, or "" for any other: the fill and the edge
 

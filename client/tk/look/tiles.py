@@ -2,12 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-from minepot.client.tk.look import icons
-from minepot.client.tk.look.palette import GOLD, GREEN, INK, RED, WHITE, Palette, mix
-from minepot.client.tk.look.pen import GRID, Pen
 from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.position import FLAG
 from minepot.engine.solo import EXPLODED, WRONG_FLAG
+
+from . import icons
+from .palette import GOLD, GREEN, INK, RED, WHITE, Palette, mix
+from .pen import GRID, Pen
 
 Mark = Literal["hover", "pressed", "fresh", "chosen", "called mine", "called safe", None]
 

@@ -5,17 +5,18 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from minepot.client.saved_seats import SavedSeat, take_abandoned_seat
-from minepot.client.tk.language import _
-from minepot.client.tk.pages.join import JoinPage
-from minepot.client.tk.pages.join_draft import JoinDraft
-from minepot.client.tk.pages.page import Page
-from minepot.client.tk.widgets.controls import Button, Command, label, paragraph
-from minepot.client.tk.wording import displayable
 from minepot.protocol import Address, Closed
 
+from ...saved_seats import SavedSeat, take_abandoned_seat
+from ..language import _
+from ..widgets.controls import Button, Command, label, paragraph
+from ..wording import displayable
+from .join import JoinPage
+from .join_draft import JoinDraft
+from .page import Page
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 
 def arrive(app: "App", address: Address | None, on_failure: Callable[[Closed], None] | None = None) -> None:

@@ -4,18 +4,19 @@ from typing import TYPE_CHECKING
 
 from attrs import Factory, define
 
-from minepot.client.hosting import HostedRoom
-from minepot.client.room_session import Ticket
-from minepot.client.tk.language import _
-from minepot.client.tk.pages.page import Page, Toast
-from minepot.client.tk.room.visit import Visit
-from minepot.client.tk.widgets.controls import Button, paragraph
-from minepot.client.tk.widgets.form import Form
-from minepot.client.tk.wording import explain
 from minepot.protocol import Closed
 
+from ...hosting import HostedRoom
+from ...room_session import Ticket
+from ..language import _
+from ..room.visit import Visit
+from ..widgets.controls import Button, paragraph
+from ..widgets.form import Form
+from ..wording import explain
+from .page import Page, Toast
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 
 @define

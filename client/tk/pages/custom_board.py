@@ -4,16 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from minepot.client.tk.language import _
-from minepot.client.tk.pages.dialogs import NumbersDialog
 from minepot.engine import Level
 from minepot.engine.cells import MAX_SIDE, MIN_SIDE
 from minepot.protocol import Settings
 from minepot.protocol.requests import Configure
 from minepot.protocol.settings import RANGES, default_mines
 
+from ..language import _
+from .dialogs import NumbersDialog
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 _TIMES = ("match_ms", "round_ms", "hold_ms")  # typed in seconds
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.tk.language import _
-from minepot.client.tk.pages.page import Page
-from minepot.client.tk.widgets.controls import Button, Command, label, paragraph
-from minepot.client.tk.widgets.form import Form
+from ..language import _
+from ..widgets.controls import Button, Command, label, paragraph
+from ..widgets.form import Form
+from .page import Page
 
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 
 class Dialog(Page):

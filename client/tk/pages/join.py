@@ -4,19 +4,20 @@ from functools import partial
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.pages.join_draft import JoinDraft
-from minepot.client.tk.pages.page import Page, Toast
-from minepot.client.tk.widgets.controls import Button, Switch, card, change, label
-from minepot.client.tk.widgets.form import Form
-from minepot.client.tk.widgets.row_list import Row, RowList
-from minepot.client.tk.wording import displayable, explain, player_count
 from minepot.protocol import Closed
 from minepot.protocol.events import RoomSummary
 
+from ..language import _
+from ..look import icons
+from ..widgets.controls import Button, Switch, card, change, label
+from ..widgets.form import Form
+from ..widgets.row_list import Row, RowList
+from ..wording import displayable, explain, player_count
+from .join_draft import JoinDraft
+from .page import Page, Toast
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 _BOX_TO_MEND = {"needs_password": "password", "bad_password": "password", "bad_room": "room"}
 

@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from minepot.client.room_session import Ticket
-from minepot.client.saved_seats import SeatClaim, take_abandoned_seat
-from minepot.client.tk.room.visit import Visit
 from minepot.protocol import Address, Closed, fetch_rooms
 from minepot.protocol.codes import Refusal
 from minepot.protocol.events import Rooms
 from minepot.protocol.names import clean_room_name
 
+from ...room_session import Ticket
+from ...saved_seats import SeatClaim, take_abandoned_seat
+from ..room.visit import Visit
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 
 class JoinDraft:

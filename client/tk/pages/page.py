@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Literal
 
 from attrs import frozen
 
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.look.icons import Icon
-from minepot.client.tk.widgets.controls import Button, Command, IconButton, card, change, label
+from ..language import _
+from ..look import icons
+from ..look.icons import Icon
+from ..widgets.controls import Button, Command, IconButton, card, change, label
 
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 Tone = Literal["quiet", "plain", "gold", "good", "bad"]
 

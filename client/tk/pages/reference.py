@@ -3,15 +3,15 @@
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.best_times import BestTime, BestTimes
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.pages.dialogs import Dialog
-from minepot.client.tk.widgets.controls import label, paragraph
-from minepot.client.tk.wording import level_name
+from ...best_times import BestTime, BestTimes
+from ..language import _
+from ..look import icons
+from ..widgets.controls import label, paragraph
+from ..wording import level_name
+from .dialogs import Dialog
 
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 LEVEL_NAMES = ("easy", "medium", "hard")
 

@@ -6,21 +6,22 @@ from datetime import date
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.best_times import BestTimes
-from minepot.client.solo_session import SoloSession
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.pages.page import Page, Toast
-from minepot.client.tk.pages.reference import BestTimesDialog, HowToPlay
-from minepot.client.tk.widgets.board import Board, Scene
-from minepot.client.tk.widgets.controls import Button, Figure, Switch, card
-from minepot.client.tk.wording import board_size, clock, level_name, why_no_odds
 from minepot.engine import NoGuessError, SoloStatus, cell_name, format_odds
 from minepot.engine.no_guess import most_no_guess_mines
 from minepot.engine.solo import WRONG_FLAG, Cell
 
+from ...best_times import BestTimes
+from ...solo_session import SoloSession
+from ..language import _
+from ..look import icons
+from ..widgets.board import Board, Scene
+from ..widgets.controls import Button, Figure, Switch, card
+from ..wording import board_size, clock, level_name, why_no_odds
+from .page import Page, Toast
+from .reference import BestTimesDialog, HowToPlay
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 
 def open_solo_game(app: "App") -> None:

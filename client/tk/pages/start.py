@@ -3,21 +3,22 @@
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.look.icons import Icon
-from minepot.client.tk.pages.create import open_create_page
-from minepot.client.tk.pages.custom_board import ask_for_level
-from minepot.client.tk.pages.join import open_join_page
-from minepot.client.tk.pages.page import Page
-from minepot.client.tk.pages.reference import LEVEL_NAMES, BestTimesDialog, HowToPlay
-from minepot.client.tk.pages.solo import open_solo_game
-from minepot.client.tk.widgets.controls import Button, Choice, Switch, card, change, label, paragraph
-from minepot.client.tk.wording import board_size, level_name
 from minepot.engine import LEVELS
 
+from ..language import _
+from ..look import icons
+from ..look.icons import Icon
+from ..widgets.controls import Button, Choice, Switch, card, change, label, paragraph
+from ..wording import board_size, level_name
+from .create import open_create_page
+from .custom_board import ask_for_level
+from .join import open_join_page
+from .page import Page
+from .reference import LEVEL_NAMES, BestTimesDialog, HowToPlay
+from .solo import open_solo_game
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 
 class StartPage(Page):

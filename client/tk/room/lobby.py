@@ -4,11 +4,16 @@ import tkinter as tk
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.pages.custom_board import ask_for_settings
-from minepot.client.tk.pages.page import Toast
-from minepot.client.tk.widgets.controls import (
+from minepot.protocol import RoomView, Settings
+from minepot.protocol.names import MAX_NICKNAME
+from minepot.protocol.requests import Configure, Start
+from minepot.protocol.settings import MIN_PLAYERS, SIZES
+
+from ..language import _
+from ..look import icons
+from ..pages.custom_board import ask_for_settings
+from ..pages.page import Toast
+from ..widgets.controls import (
     Button,
     Choice,
     Figure,
@@ -20,16 +25,12 @@ from minepot.client.tk.widgets.controls import (
     paragraph,
     show,
 )
-from minepot.client.tk.widgets.preview import BoardPreview
-from minepot.client.tk.wording import clock, displayable, explain, player_count
-from minepot.protocol import RoomView, Settings
-from minepot.protocol.names import MAX_NICKNAME
-from minepot.protocol.requests import Configure, Start
-from minepot.protocol.settings import MIN_PLAYERS, SIZES
+from ..widgets.preview import BoardPreview
+from ..wording import clock, displayable, explain, player_count
 
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
-    from minepot.client.tk.room.visit import Visit
+    from ..app import App
+    from .visit import Visit
 
 CELLS_A_PLAYER = 10  # with fewer, a match is over in a few rounds
 

@@ -6,21 +6,22 @@ from math import ceil
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.tk.language import _
-from minepot.client.tk.look.palette import GOLD
-from minepot.client.tk.look.tiles import Mark
-from minepot.client.tk.pages.page import Toast
-from minepot.client.tk.widgets.board import Board, Scene
-from minepot.client.tk.widgets.controls import Figure, card, change
-from minepot.client.tk.wording import clock, why_no_odds
-from minepot.client.worker import Question
 from minepot.engine import Snapshot, cell_name
 from minepot.engine.board import MINE
 from minepot.engine.solo import Cell
 
+from ...worker import Question
+from ..language import _
+from ..look.palette import GOLD
+from ..look.tiles import Mark
+from ..pages.page import Toast
+from ..widgets.board import Board, Scene
+from ..widgets.controls import Figure, card, change
+from ..wording import clock, why_no_odds
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
-    from minepot.client.tk.room.visit import Visit
+    from ..app import App
+    from .visit import Visit
 
 FRESH_S = 1.5  # how long newly revealed cells stand out
 _HURRY_S = 5

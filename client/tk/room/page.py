@@ -5,23 +5,24 @@ from functools import partial
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.hosting import HostedRoom
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.pages.dialogs import Dialog
-from minepot.client.tk.pages.page import MARGIN, Page
-from minepot.client.tk.pages.reference import HowToPlay
-from minepot.client.tk.room.lobby import Lobby
-from minepot.client.tk.room.match import Match
-from minepot.client.tk.room.players import Players
-from minepot.client.tk.room.results import Results
-from minepot.client.tk.widgets.controls import Button, IconButton, Switch, change, label, paragraph, show
-from minepot.client.tk.widgets.row_list import Row, RowList
 from minepot.protocol import Address
 
+from ...hosting import HostedRoom
+from ..language import _
+from ..look import icons
+from ..pages.dialogs import Dialog
+from ..pages.page import MARGIN, Page
+from ..pages.reference import HowToPlay
+from ..widgets.controls import Button, IconButton, Switch, change, label, paragraph, show
+from ..widgets.row_list import Row, RowList
+from .lobby import Lobby
+from .match import Match
+from .players import Players
+from .results import Results
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
-    from minepot.client.tk.room.visit import Visit
+    from ..app import App
+    from .visit import Visit
 
 _SIDEBAR = 316
 _LONGEST_TITLE = 32

@@ -6,20 +6,21 @@ from tkinter import ttk
 from typing import TYPE_CHECKING, NamedTuple
 
 from minepot.bots.builtin import STRATEGIES
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.look.palette import GREEN, RED, WHITE, Palette
-from minepot.client.tk.pages.dialogs import Message
-from minepot.client.tk.widgets.controls import Button, Choice, TextBox, change, label, show
-from minepot.client.tk.widgets.row_list import Row, RowList
-from minepot.client.tk.wording import displayable, points, strategy_name
 from minepot.protocol.events import Player
 from minepot.protocol.names import MAX_NICKNAME
 from minepot.protocol.requests import Kick, Request, Stop
 
+from ..language import _
+from ..look import icons
+from ..look.palette import GREEN, RED, WHITE, Palette
+from ..pages.dialogs import Message
+from ..widgets.controls import Button, Choice, TextBox, change, label, show
+from ..widgets.row_list import Row, RowList
+from ..wording import displayable, points, strategy_name
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
-    from minepot.client.tk.room.visit import Visit
+    from ..app import App
+    from .visit import Visit
 
 _UPPER, _LOWER = -9, 10  # a row's two lines
 

@@ -4,19 +4,20 @@ import tkinter as tk
 from tkinter import ttk
 from typing import TYPE_CHECKING
 
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.look.look import look_of
-from minepot.client.tk.look.palette import MEDALS
-from minepot.client.tk.pages.page import MARGIN, Toast
-from minepot.client.tk.widgets.board import Board, Scene
-from minepot.client.tk.widgets.controls import Button, card, change, label
-from minepot.client.tk.widgets.row_list import Row, RowList
-from minepot.client.tk.wording import points
 from minepot.protocol.events import Player, Standings
 
+from ..language import _
+from ..look import icons
+from ..look.look import look_of
+from ..look.palette import MEDALS
+from ..pages.page import MARGIN, Toast
+from ..widgets.board import Board, Scene
+from ..widgets.controls import Button, card, change, label
+from ..widgets.row_list import Row, RowList
+from ..wording import points
+
 if TYPE_CHECKING:
-    from minepot.client.tk.room.visit import Visit
+    from .visit import Visit
 
 _PAUSE_ON_WINNERS_S = 3
 

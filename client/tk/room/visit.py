@@ -5,22 +5,23 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from minepot.bots.builtin import DEFAULT_STRATEGY
-from minepot.client.hosting import HostedRoom
-from minepot.client.room_session import RoomSession, Ticket
-from minepot.client.saved_seats import SavedSeat, SeatClaim
-from minepot.client.tk.language import _
-from minepot.client.tk.pages.dialogs import Message
-from minepot.client.tk.room.page import RoomPage
-from minepot.client.tk.widgets.controls import Command
-from minepot.client.tk.wording import explain, signed
 from minepot.engine import cell_name
 from minepot.protocol import Closed, Online, events
 from minepot.protocol.events import Event
 from minepot.protocol.requests import AddBot, Rename
 from minepot.protocol.status import Status
 
+from ...hosting import HostedRoom
+from ...room_session import RoomSession, Ticket
+from ...saved_seats import SavedSeat, SeatClaim
+from ..language import _
+from ..pages.dialogs import Message
+from ..widgets.controls import Command
+from ..wording import explain, signed
+from .page import RoomPage
+
 if TYPE_CHECKING:
-    from minepot.client.tk.app import App
+    from ..app import App
 
 _WORTH_ANOTHER_TRY = ("lost", "unreachable", "no_answer", "unknown_host", "tls_failed", "tls_setup")
 _ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password"}  # what these codes mean by then

@@ -6,13 +6,14 @@ from functools import partial
 
 from attrs import Factory, frozen
 
-from minepot.client.tk.look.tiles import Mark, Tile
-from minepot.client.tk.widgets.floaters import OddsTip, PickPopup
-from minepot.client.tk.widgets.pointer import Event, Gestures
-from minepot.client.tk.widgets.tile_canvas import TileCanvas
 from minepot.engine.board import HIDDEN
 from minepot.engine.odds import Odds
 from minepot.engine.solo import Cell
+
+from ..look.tiles import Mark, Tile
+from .floaters import OddsTip, PickPopup
+from .pointer import Event, Gestures
+from .tile_canvas import TileCanvas
 
 _ARROWS = {"Up": (-1, 0), "Down": (1, 0), "Left": (0, -1), "Right": (0, 1)}
 _ZOOM_KEYS = {"plus": 1, "equal": 1, "KP_Add": 1, "minus": -1, "KP_Subtract": -1, "0": 0}

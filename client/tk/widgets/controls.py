@@ -9,11 +9,11 @@ from functools import partial
 from tkinter import ttk
 from typing import Any
 
-from minepot.client.tk.look import icons
-from minepot.client.tk.look.icons import Icon
-from minepot.client.tk.look.look import look_of
-from minepot.client.tk.look.palette import INK
-from minepot.client.tk.wording import displayable
+from ..look import icons
+from ..look.icons import Icon
+from ..look.look import look_of
+from ..look.palette import INK
+from ..wording import displayable
 
 Command = Callable[[], object]
 

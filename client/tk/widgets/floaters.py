@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from minepot.client.tk.language import _
-from minepot.client.tk.look import icons
-from minepot.client.tk.look.palette import GREEN, RED, WHITE, mix
-from minepot.client.tk.widgets.tile_canvas import Box, TileCanvas
 from minepot.engine import format_odds
 from minepot.engine.solo import Cell
+
+from ..language import _
+from ..look import icons
+from ..look.palette import GREEN, RED, WHITE, mix
+from .tile_canvas import Box, TileCanvas
 
 
 class OddsTip:

@@ -5,9 +5,10 @@ from collections.abc import Mapping, MutableMapping
 from functools import partial
 from tkinter import ttk
 
-from minepot.client.tk.look.look import look_of
-from minepot.client.tk.widgets.controls import Command, TextBox, label
 from minepot.protocol.names import MAX_NICKNAME
+
+from ..look.look import look_of
+from .controls import Command, TextBox, label
 
 _LIMITS: Mapping[str, int] = {"name": MAX_NICKNAME}
 

@@ -4,9 +4,10 @@ import tkinter as tk
 
 from attrs import evolve
 
-from minepot.client.tk.look.look import look_of
-from minepot.client.tk.look.tiles import Tile, draw_tile
 from minepot.engine.board import HIDDEN
+
+from ..look.look import look_of
+from ..look.tiles import Tile, draw_tile
 
 
 class BoardPreview(tk.Canvas):

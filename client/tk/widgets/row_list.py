@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from tkinter import font, ttk
 from typing import Generic, Literal, TypeVar
 
-from minepot.client.tk.look.icons import Icon
-from minepot.client.tk.look.look import look_of
-from minepot.client.tk.widgets.pointer import Event, bind_wheel
-from minepot.client.tk.wording import displayable
+from ..look.icons import Icon
+from ..look.look import look_of
+from ..wording import displayable
+from .pointer import Event, bind_wheel
 
 Item = TypeVar("Item")
 

@@ -4,11 +4,12 @@ import tkinter as tk
 from collections.abc import Callable
 from tkinter import ttk
 
-from minepot.client.tk.look.look import look_of
-from minepot.client.tk.look.tiles import Tile, draw_tile
-from minepot.client.tk.widgets.controls import show
-from minepot.client.tk.widgets.pointer import CONTROL, SHIFT, Event, bind_wheel
 from minepot.engine.solo import Cell
+
+from ..look.look import look_of
+from ..look.tiles import Tile, draw_tile
+from .controls import show
+from .pointer import CONTROL, SHIFT, Event, bind_wheel
 
 _SMALLEST_TILE, _SMALLEST_FIT, _LARGEST_TILE = 12, 15, 64
 _SCROLLING_TILE = 26  # for a board that is too large to fit

@@ -5,7 +5,7 @@ from typing import get_args
 
 import pytest
 
-from minepot.client.tk.language import read_catalogue
+from minepot.client.catalogue import read_catalogue
 from minepot.client.tk.wording import clock, displayable, explain
 from minepot.protocol import status
 from minepot.protocol.codes import ByeCode, ErrorCode

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 
-from twisted.internet.interfaces import IDelayedCall
-
-from minepot.protocol.runtime import Reactor
+from .clock import Clock, DelayedCall
 
 
 class Timer:
     __slots__ = ("_call", "_clock")
 
-    def __init__(self, clock: Reactor) -> None:
+    def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._call: IDelayedCall | None = None
+        self._call: DelayedCall | None = None
 
     @property
     def active(self) -> bool:

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from minepot.harness.parallel import run_jobs
+from minepot.runtime.parallel import run_jobs
 
 
 @pytest.mark.parametrize("processes", [1, 2])

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
-from minepot.bots.workers import WorkerPool
+from .workers import WorkerPool
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

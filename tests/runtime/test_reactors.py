@@ -28,7 +28,7 @@ print(round(call.getTime() - reactor.seconds(), -1))
 def test_the_open_file_limit_is_raised_to_the_hard_one():
     code = """
 import resource
-from minepot.protocol.runtime import raise_open_file_limit
+from minepot.runtime.reactors import raise_open_file_limit
 resource.setrlimit(resource.RLIMIT_NOFILE, (64, 200))
 print(raise_open_file_limit(), resource.getrlimit(resource.RLIMIT_NOFILE)[0])
 """

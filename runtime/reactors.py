@@ -4,10 +4,9 @@ import sys
 import time
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, cast
 
-# Twisted describes a reactor as a dozen zope interfaces, and a clock as one of them; types add little here.
-Reactor = Any
+from .clock import Reactor
 
 _WINDOWS_SELECT_LIMIT = 512
 _WANTED_FILES = (1_048_576, 65_536, 10_240)  # macOS reports no hard limit, yet refuses the larger ones
@@ -17,10 +16,10 @@ def get_reactor() -> Reactor:
     """The best reactor for this platform, on a monotonic clock. Call this instead of importing Twisted's."""
     if "twisted.internet.reactor" not in sys.modules:
         import_module(f"twisted.internet.{_best_reactor_name()}").install()
-    reactor: Reactor = sys.modules["twisted.internet.reactor"]
+    reactor: Any = sys.modules["twisted.internet.reactor"]
     if not (reactor.running or reactor.getDelayedCalls()):  # timers that exist are bound to their clock
         reactor.seconds = time.monotonic  # on the wall clock, a jump of an hour fires or stalls every round
-    return reactor
+    return cast(Reactor, reactor)
 
 
 def _best_reactor_name() -> str:

@@ -1,0 +1,15 @@
+"""The translations that the window and the web page share. Source strings are English."""
+
+from functools import cache
+from importlib.resources import files
+
+import polib
+
+
+@cache
+def read_catalogue(language: str) -> dict[str, str]:
+    parts = [part for part in files(__package__).iterdir() if part.name.startswith(language)]
+    entries = [
+        entry for part in parts for entry in polib.pofile(part.read_text("utf-8")).translated_entries()
+    ]
+    return {entry.msgid: entry.msgstr or entry.msgstr_plural[0] for entry in entries}

@@ -1,0 +1,3 @@
+"""What any part of Minepot runs on: a clock, timers, the reactor and child processes."""
+
+__all__: list[str] = []

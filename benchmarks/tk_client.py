@@ -9,9 +9,9 @@ from random import Random
 from statistics import median, quantiles
 
 from minepot.client.room_session import Ticket
-from minepot.client.tk.app import App, Options
-from minepot.client.tk.pages.solo import open_solo_game
-from minepot.client.tk.room.visit import Visit
+from minepot.client.tk.app import App
+from minepot.client.tk.room.page import enter_room
+from minepot.client.tk.shell import Options
 from minepot.client.user_files import HOME_VARIABLE
 from minepot.engine import LEVELS, Level
 from minepot.harness.children import run_child, run_server
@@ -43,14 +43,14 @@ def click(app: App, board, cell: tuple[int, int]) -> None:
 
 def open_level(app: App, level: Level) -> None:
     app.preferences.change(level=level)
-    open_solo_game(app)
+    app.solo.open_game()
     app.update()
 
 
 def time_clicks(app: App, what: str, games: int, *, odds: bool) -> None:
     """Whole games, with every safe cell clicked in a random order."""
     open_level(app, LEVELS["hard"])
-    session, rng, times_s = app.solo, Random(1), []
+    session, rng, times_s = app.solo.session, Random(1), []
     session.show_odds = odds
     for _ in range(games):
         session.restart()
@@ -86,7 +86,7 @@ def time_big_room(app: App, side: int) -> None:
         next_beat = app.after(HEARTBEAT_MS, beat)
 
     def play() -> None:
-        session, page = app.visit.session, app.page
+        session, page = app.page.visit.session, app.page
         if session.view.standings:
             app.after(2_000, app.quit)
             return
@@ -99,7 +99,7 @@ def time_big_room(app: App, side: int) -> None:
         app.after(200, play)
 
     with run_server("--match", "30s", "--hold", "1s") as (server, address):
-        visit = Visit(app, Ticket(address, "Ann"), print)
+        visit = enter_room(app, Ticket(address, "Ann"), print)
         while not visit.session.online:
             app.update()
         visit.session.send(Configure(rows=side, cols=side))
@@ -112,7 +112,6 @@ def time_big_room(app: App, side: int) -> None:
             play()
             app.mainloop()
             app.after_cancel(next_beat)
-            visit.end()
             app.go_home()
     wall_s, cpu_s = (
         [after - before for before, after in pairwise(clock)] for clock in zip(*beats, strict=True)

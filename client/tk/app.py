@@ -6,27 +6,22 @@ or news and ten times a second. So a new language or theme just builds the pages
 
 import time
 import tkinter as tk
-from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
-from attrs import field, frozen
-
-from minepot.protocol.address import DEFAULT_PORT
 from minepot.runtime.clock import Reactor
 
 from ..mailbox import Mailbox
 from ..network import Network
-from ..preferences import LanguageSetting, PreferenceStore
-from ..solo_session import SoloSession
+from ..preferences import PreferenceStore
 from ..user_files import DamagedFile
 from ..worker import Worker
 from .language import speak
 from .look import icons
 from .look.look import Look
 from .look.theme import use_theme
-from .pages.page import Page, Toast, Tone
+from .pages.solo import SoloDesk
 from .pages.start import StartPage
-from .room.visit import Visit
+from .shell import Options, Screen, ScreenMaker, Toast, Tone
 from .wording import file_trouble
 
 SMALLEST_SIZE = (760, 540)
@@ -34,34 +29,23 @@ USUAL_SIZE = (1040, 720)
 _POLL_MS = 15
 _REFRESH_S = 0.1
 
-PageMaker = Callable[["App"], Page]
-
-
-@frozen(kw_only=True)
-class Options:
-    language: LanguageSetting | None = None
-    password: str = field(default="", repr=False)  # what the password boxes start with
-    tls_ca: Path | None = None
-    listen_host: str | None = None  # for Create Room; None is every interface
-    listen_port: int = DEFAULT_PORT
-
 
 class App(tk.Tk):
-    """Runs `reactor` on a thread until `close`."""
+    """The `Shell` of every screen. It runs `reactor` on a thread until `close`."""
 
     def __init__(self, reactor: Reactor, options: Options) -> None:
         super().__init__(className="Minepot")
+        self.window: tk.Tk = self
         self.options = options
         self.look = Look(self)
         self.mailbox = Mailbox()
         self.network = Network(reactor, self.mailbox)
         self.worker = Worker(on_done=lambda: self.mailbox.post(lambda: None))
         self.preferences = PreferenceStore(lambda trouble: self.mailbox.post(self.report_file, trouble))
-        self.solo: SoloSession | None = None
-        self.visit: Visit | None = None
+        self.solo = SoloDesk(self)
         self.toast: Toast | None = None
         self.closed = False
-        self._stack: list[tuple[PageMaker, Page]] = []  # a page, and at most one dialog over it
+        self._stack: list[tuple[ScreenMaker, Screen]] = []  # a page, and at most one dialog over it
         self._refreshed_at = 0.0
         if options.language:
             self.preferences.change(language=options.language)
@@ -73,31 +57,39 @@ class App(tk.Tk):
     # Pages
 
     @property
-    def page(self) -> Page:
+    def page(self) -> Screen:
+        return self._stack[0][1]
+
+    @property
+    def front(self) -> Screen:
+        """The dialog if one is open, or else the page."""
         return self._stack[-1][1]
 
-    def go(self, make: PageMaker) -> None:
+    def go(self, make: ScreenMaker) -> None:
+        self.hush()
+        if self._stack:
+            self.page.left()
         self._replace_from(0, make)
 
     def go_home(self) -> None:
-        self.go(StartPage)
+        self.go(partial(StartPage, solo=self.solo))
 
-    def open_dialog(self, make: PageMaker) -> None:
+    def open_dialog(self, make: ScreenMaker) -> None:
         self._replace_from(1, make)
 
     def close_dialog(self) -> None:
         if len(self._stack) > 1:
             self._replace_from(1)
 
-    def _replace_from(self, depth: int, *makers: PageMaker) -> None:
+    def _replace_from(self, depth: int, *makers: ScreenMaker) -> None:
         for _make, page in self._stack:
             page.pack_forget()
         for _make, page in self._stack[depth:]:
             page.destroy()
         self._stack[depth:] = [(make, make(self)) for make in makers]
-        self.page.pack(fill="both", expand=True)
+        self.front.pack(fill="both", expand=True)
         self.refresh()
-        self.page.take_focus()
+        self.front.take_focus()
 
     # Keeping up to date
 
@@ -106,11 +98,14 @@ class App(tk.Tk):
         if self.toast and now_s > self.toast.until_s:
             self.toast = None
         if not self.closed:
-            self.page.refresh(now_s)
-            self.page.show_toast(self.toast)
+            self.front.refresh(now_s)
+            self.front.show_toast(self.toast)
 
     def say(self, text: str, tone: Tone = "plain", seconds: float = 3.5) -> None:
         self.toast = Toast(text, tone, time.monotonic() + seconds)
+
+    def hush(self) -> None:
+        self.toast = None
 
     def report_file(self, trouble: DamagedFile | OSError) -> None:
         self.say(file_trouble(trouble), "bad", seconds=8)
@@ -153,30 +148,31 @@ class App(tk.Tk):
         self.createcommand("::tk::mac::Quit", self.ask_to_close)
         for sequence in ("<ButtonPress>", "<ButtonRelease>", "<KeyPress>"):
             self.bind(sequence, self._after_input)
+        self.bind("<Unmap>", self._unmapped)
         # A clicked button leaves the keyboard with the board.
         self.bind_class("TButton", "<ButtonPress-1>", "%W instate !disabled {%W state pressed}")
         self.bind_class("TButton", "<Return>", "%W invoke")
 
+    def _unmapped(self, event: "tk.Event[tk.Misc]") -> None:
+        if event.widget is self and not self.closed:  # every widget's events come here too
+            self.page.minimised()
+
     def _after_input(self, event: "tk.Event[tk.Misc]") -> None:
         if event.type == tk.EventType.ButtonPress:
-            self.page.pressed(event.widget)
+            self.front.pressed(event.widget)
         elif event.keysym == "Escape":
-            self.page.escape()
+            self.front.escape()
         self.refresh()
 
     def ask_to_close(self) -> None:
-        if self.visit:
-            self.visit.ask_to_leave(then=self.close)
-        else:
-            self.close()
+        self.page.ask_to_close(self.close)
 
     def close(self) -> None:
         if self.closed:
             return
         self.closed = True
         self.after_cancel(self._next_poll)
-        if self.visit:
-            self.visit.end()
+        self.page.left()
         self.destroy()
         self.worker.close()
         self.network.stop()

@@ -8,8 +8,9 @@ from contextlib import suppress
 
 from minepot.protocol import Address, Closed, ConnectionFailed, get_reactor
 
-from .app import App, Options
+from .app import App
 from .pages.arrival import arrive
+from .shell import Options
 
 __all__ = ["NoWindowError", "Options", "run"]
 

@@ -53,6 +53,10 @@ def _refusals() -> dict[str, str]:
         "already_picked": _("You have picked this round, and a pick is final."),
         "bad_cell": _("Pick a hidden cell."),
         "server_full": _("The server has no room for more. Try again later."),
+        "banned": _("You are banned from here."),
+        "room_closed": _("This room is closed to newcomers."),
+        "draining": _("The server is about to shut down, so no new match can start."),
+        "no_odds": _("The host does not allow odds."),
     }
 
 
@@ -66,6 +70,7 @@ def _endings() -> dict[str, str]:
         "too_fast": _("Too many requests or wrong passwords. Wait a moment, then try again."),
         "too_slow": _("Your connection could not keep up with the room."),
         "shutdown": _("The server has shut down."),
+        "closed": _("The room has been closed."),
         "unreachable": _("No server answers at {address}. Check the address, and that the room is open."),
         "unknown_host": _("Cannot find {address}. Check its spelling."),
         "no_answer": _("No answer from {address}. Check the address and the host's firewall."),

@@ -11,7 +11,8 @@ from tkinter import ttk
 
 from twisted.internet.selectreactor import SelectReactor
 
-from minepot.client.tk.app import App, Options
+from minepot.client.tk.app import App
+from minepot.client.tk.shell import Options
 from minepot.client.tk.widgets.controls import Button
 
 PATIENCE_S = 30
@@ -91,11 +92,15 @@ class Window:
 
     @property
     def page(self):
-        return self.app.page
+        return self.app.front
+
+    @property
+    def visit(self):
+        return self.app.page.visit
 
     @property
     def view(self):
-        return self.app.visit.session.view
+        return self.visit.session.view
 
     @property
     def board(self):
@@ -191,7 +196,7 @@ class Window:
         self.fill("password", password)
         self.keys("Return")
         self.sees("Next match")
-        return self.app.visit.hosted.own_address
+        return self.visit.hosted.own_address
 
     def try_to_join(self, address, name, **fields):
         self.press("Join Room")
@@ -204,7 +209,7 @@ class Window:
         self.sees("In the room")
 
     def call(self, cell, mine):
-        self.until(lambda: self.app.visit.session.can_pick and self.board.drawn)
+        self.until(lambda: self.visit.session.can_pick and self.board.drawn)
         self.click_cell(cell)
         self.click(self.board.canvas, *self.middle_of(self.board.popup.buttons[mine]))
 

@@ -10,7 +10,7 @@ from . import icons
 from .palette import GOLD, GREEN, INK, RED, WHITE, Palette, mix
 from .pen import GRID, Pen
 
-Mark = Literal["hover", "pressed", "fresh", "chosen", "called mine", "called safe", None]
+Mark = Literal["hover", "pressed", "fresh", "chosen", "proof", "called mine", "called safe", None]
 
 _COVERED = (HIDDEN, FLAG, WRONG_FLAG)
 _FACE = (0.7, 0.7, 23.3, 23.3)
@@ -22,6 +22,14 @@ class Tile(NamedTuple):
     mark: Mark = None
     tally: tuple[int, int] = (0, 0)  # not a mine, mine
     cursor: bool = False
+    percent: int | None = None  # the chance of a mine
+
+
+def whole_percent(chance: float) -> int:
+    """0 and 100 are kept for what is certain."""
+    if chance in (0, 1):
+        return round(chance * 100)
+    return min(max(round(chance * 100), 1), 99)
 
 
 def draw_tile(tile: Tile, size: int, palette: Palette) -> Pen:
@@ -32,7 +40,7 @@ def draw_tile(tile: Tile, size: int, palette: Palette) -> Pen:
         pen.plate(fill, (*_FACE[:3], 21.9), _RADIUS)
     else:
         pen.plate(fill, _FACE, _RADIUS)
-    if tile.cursor or tile.mark in ("fresh", "chosen"):
+    if tile.cursor or tile.mark in ("fresh", "chosen", "proof"):
         pen.plate(None, _FACE, _RADIUS, palette.text if tile.cursor else GOLD, 1.4)
     _draw_face(pen, tile, palette)
     safe_calls, mine_calls = tile.tally
@@ -49,10 +57,12 @@ def _fill(tile: Tile, palette: Palette) -> str:
     if tile.symbol == WRONG_FLAG:
         return mix(WHITE, RED, 0.2)
     plain = palette.hidden_tile if tile.symbol in _COVERED else palette.open_tile
+    if tile.percent is not None:
+        plain = _odds_colour(tile.percent, plain)
     match tile.mark:
         case "called mine" | "called safe":
             return GOLD
-        case "fresh":
+        case "fresh" | "proof":
             return mix(plain, GOLD, 0.3)
         case "pressed" if tile.symbol == HIDDEN:
             return mix(plain, palette.open_tile, 0.6)
@@ -63,10 +73,20 @@ def _fill(tile: Tile, palette: Palette) -> str:
     return mix(plain, RED, 0.16) if tile.symbol == MINE else plain
 
 
+def _odds_colour(percent: int, plain: str) -> str:
+    if percent == 0:
+        return GREEN
+    if percent == 100:
+        return RED
+    return mix(mix(plain, INK, 0.3), RED, percent / 160)
+
+
 def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
     symbol = tile.symbol
     if symbol in "12345678":
         pen.digits(palette.numbers[int(symbol) - 1], 12, 12, symbol, 14)
+    elif tile.percent is not None:
+        pen.digits(INK if tile.mark == "chosen" else WHITE, 12, 11.5, str(tile.percent), 10.5)
     elif tile.mark in ("called mine", "called safe") and not any(tile.tally):
         with pen.inset(12, 11.5, 13):
             (icons.mine if tile.mark == "called mine" else icons.tick)(pen, INK)

@@ -3,59 +3,56 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 from minepot.protocol import Address, Closed
 
 from ...saved_seats import SavedSeat, take_abandoned_seat
 from ..language import _
+from ..shell import Shell
 from ..widgets.controls import Button, Command, label, paragraph
 from ..wording import displayable
 from .join import JoinPage
 from .join_draft import JoinDraft
 from .page import Page
 
-if TYPE_CHECKING:
-    from ..app import App
 
-
-def arrive(app: "App", address: Address | None, on_failure: Callable[[Closed], None] | None = None) -> None:
+def arrive(shell: Shell, address: Address | None, on_failure: Callable[[Closed], None] | None = None) -> None:
     """`on_failure` hears if `address` cannot be joined."""
 
     def start_afresh() -> None:
         if address:
-            draft = JoinDraft(app, str(address))
+            draft = JoinDraft(shell, str(address))
             draft.on_first_failure = on_failure
-            _show(app, draft).join()
+            _show(shell, draft).join()
         else:
-            app.go_home()
+            shell.go_home()
 
     if found := take_abandoned_seat(address):
         claim, seat = found
 
         def take_back() -> None:
-            draft = JoinDraft(app, str(seat.address))
+            draft = JoinDraft(shell, str(seat.address))
             draft.spectator, draft.typed["name"] = seat.spectator, draft.typed["name"] or seat.name
-            _show(app, draft).join(seat.token, claim)
+            _show(shell, draft).join(seat.token, claim)
 
         def decline() -> None:
             with suppress(OSError):
                 claim.forget()
             start_afresh()
 
-        app.go(lambda app: SeatOffer(app, seat, take_back, decline))
+        shell.go(lambda shell: SeatOffer(shell, seat, take_back, decline))
     elif address:
         start_afresh()
 
 
-def _show(app: "App", draft: JoinDraft) -> JoinDraft:
-    app.go(partial(JoinPage, draft=draft))
+def _show(shell: Shell, draft: JoinDraft) -> JoinDraft:
+    shell.go(partial(JoinPage, draft=draft))
     return draft
 
 
 class SeatOffer(Page):
-    def __init__(self, app: "App", seat: SavedSeat, take_back: Command, decline: Command) -> None:
-        super().__init__(app, "Minepot")
+    def __init__(self, shell: Shell, seat: SavedSeat, take_back: Command, decline: Command) -> None:
+        super().__init__(shell, "Minepot")
         panel = self.centred_card(360)
         label(panel, _("Welcome back"), "Heading").grid(sticky="w")
         text = _("Minepot closed while you were {name} at {address}. Your seat and score may still be there.")

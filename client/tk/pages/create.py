@@ -1,7 +1,5 @@
 """Create Room."""
 
-from typing import TYPE_CHECKING
-
 from attrs import Factory, define
 
 from minepot.protocol import Closed
@@ -9,14 +7,13 @@ from minepot.protocol import Closed
 from ...hosting import HostedRoom
 from ...room_session import Ticket
 from ..language import _
+from ..room.page import enter_room
 from ..room.visit import Visit
+from ..shell import Shell, Toast
 from ..widgets.controls import Button, paragraph
 from ..widgets.form import Form
 from ..wording import explain
-from .page import Page, Toast
-
-if TYPE_CHECKING:
-    from ..app import App
+from .page import Page
 
 
 @define
@@ -25,16 +22,17 @@ class _Draft:
     busy: bool = False
     abandoned: bool = False
     failure: Closed | None = None
+    visit: Visit | None = None
 
 
-def open_create_page(app: "App") -> None:
-    draft = _Draft({"name": app.preferences.current.name, "password": app.options.password})
-    app.go(lambda app: CreatePage(app, draft))
+def open_create_page(shell: Shell) -> None:
+    draft = _Draft({"name": shell.preferences.current.name, "password": shell.options.password})
+    shell.go(lambda shell: CreatePage(shell, draft))
 
 
 class CreatePage(Page):
-    def __init__(self, app: "App", draft: _Draft) -> None:
-        super().__init__(app, _("Create Room"), back=self.escape)
+    def __init__(self, shell: Shell, draft: _Draft) -> None:
+        super().__init__(shell, _("Create Room"), back=shell.go_home)
         self._draft = draft
         self.form = Form(draft.typed, self._create)
         panel = self.centred_card(360)
@@ -49,10 +47,12 @@ class CreatePage(Page):
         self.form.boxes["name"].focus_set()
 
     def escape(self) -> None:
+        self.shell.go_home()
+
+    def left(self) -> None:
         self._draft.abandoned = True
-        if self.app.visit:
-            self.app.visit.end()
-        self.app.go_home()
+        if self._draft.visit:
+            self._draft.visit.stop_knocking()
 
     def refresh(self, now_s: float) -> None:
         failure = self._draft.failure
@@ -60,20 +60,20 @@ class CreatePage(Page):
         self.prompt = Toast(explain(failure.code, failure.message), "bad") if failure else None
 
     def _create(self) -> None:
-        app, draft = self.app, self._draft
+        shell, draft = self.shell, self._draft
         if draft.busy:
             return
         draft.busy, draft.failure = True, None
-        name, password = app.preferences.take_name(draft.typed["name"]), draft.typed["password"] or None
+        name, password = shell.preferences.take_name(draft.typed["name"]), draft.typed["password"] or None
 
         def failed(failure: Closed) -> None:
             draft.busy, draft.failure = False, failure
 
         def opened(room: HostedRoom) -> None:
             if draft.abandoned:
-                app.network.wind_up(room.stop)
+                shell.network.wind_up(room.stop)
             else:
-                Visit(app, Ticket(room.own_address, name, password), failed, hosted=room)
+                draft.visit = enter_room(shell, Ticket(room.own_address, name, password), failed, hosted=room)
 
-        where = app.options.listen_host, app.options.listen_port
-        app.network.attempt(lambda: HostedRoom(app.network.reactor, password, *where), opened, failed)
+        where = shell.options.listen_host, shell.options.listen_port
+        shell.network.attempt(lambda: HostedRoom(shell.network.reactor, password, *where), opened, failed)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from minepot.engine import Level
 from minepot.engine.cells import MAX_SIDE, MIN_SIDE
@@ -11,24 +10,22 @@ from minepot.protocol.requests import Configure
 from minepot.protocol.settings import RANGES, default_mines
 
 from ..language import _
+from ..shell import Shell
 from .dialogs import NumbersDialog
-
-if TYPE_CHECKING:
-    from ..app import App
 
 _TIMES = ("match_ms", "round_ms", "hold_ms")  # typed in seconds
 
 
-def ask_for_level(app: "App") -> None:
-    typed = _as_typed(app.preferences.current.level)
+def ask_for_level(shell: Shell) -> None:
+    typed = _as_typed(shell.preferences.current.level)
 
     def apply(dialog: NumbersDialog) -> None:
-        app.preferences.change(level=_read_level(dialog))
+        shell.preferences.change(level=_read_level(dialog))
 
-    app.open_dialog(lambda app: NumbersDialog(app, _board_captions(), typed, apply))
+    shell.open_dialog(lambda shell: NumbersDialog(shell, _board_captions(), typed, apply))
 
 
-def ask_for_settings(app: "App", settings: Settings, send: Callable[[Configure], None]) -> None:
+def ask_for_settings(shell: Shell, settings: Settings, send: Callable[[Configure], None]) -> None:
     typed = _as_typed(settings) | {key: f"{getattr(settings, key) / 1000:g}" for key in _TIMES}
 
     def apply(dialog: NumbersDialog) -> None:
@@ -37,15 +34,15 @@ def ask_for_settings(app: "App", settings: Settings, send: Callable[[Configure],
         board = {"rows": level.rows, "cols": level.cols, "mines": level.mines}
         send(Configure(**board, match_ms=match_ms, round_ms=round_ms, hold_ms=hold_ms))  # type: ignore[arg-type]
 
-    def make(app: "App") -> NumbersDialog:
+    def make(shell: Shell) -> NumbersDialog:
         times = {
             "match_ms": _("Match (seconds)"),
             "round_ms": _("Round (seconds)"),
             "hold_ms": _("Hold (seconds)"),
         }
-        return NumbersDialog(app, _board_captions() | times, typed, apply)
+        return NumbersDialog(shell, _board_captions() | times, typed, apply)
 
-    app.open_dialog(make)
+    shell.open_dialog(make)
 
 
 def _board_captions() -> dict[str, str]:

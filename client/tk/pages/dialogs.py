@@ -2,22 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
 from ..language import _
+from ..shell import Shell
 from ..widgets.controls import Button, Command, label, paragraph
 from ..widgets.form import Form
 from .page import Page
-
-if TYPE_CHECKING:
-    from ..app import App
 
 
 class Dialog(Page):
     """Grid the content into `body`. With an `action`, the other button cancels."""
 
-    def __init__(self, app: "App", title: str, action: tuple[str, Command] | None = None, width: int = 380):
-        super().__init__(app, "Minepot", back=app.close_dialog)
+    def __init__(self, shell: Shell, title: str, action: tuple[str, Command] | None = None, width: int = 380):
+        super().__init__(shell, "Minepot", back=shell.close_dialog)
         panel = self.centred_card(width)
         label(panel, title, "Heading").grid(sticky="w")
         self.body = ttk.Frame(panel)
@@ -25,7 +22,7 @@ class Dialog(Page):
         self.body.grid(sticky="ew", pady=(self.px(10), self.px(16)))
         buttons = ttk.Frame(panel)
         buttons.grid(sticky="e")
-        self._cancel = Button(buttons, _("Cancel") if action else _("Close"), app.close_dialog)
+        self._cancel = Button(buttons, _("Cancel") if action else _("Close"), shell.close_dialog)
         self._cancel.pack(side="left", ipadx=self.px(10))
         if action:
             Button(buttons, *action, style="Accent").pack(padx=(self.px(8), 0), ipadx=self.px(10))
@@ -34,12 +31,14 @@ class Dialog(Page):
         self._cancel.focus_set()
 
     def escape(self) -> None:
-        self.app.close_dialog()
+        self.shell.close_dialog()
 
 
 class Message(Dialog):
-    def __init__(self, app: "App", title: str, text: str, action: tuple[str, Command] | None = None) -> None:
-        super().__init__(app, title, action)
+    def __init__(
+        self, shell: Shell, title: str, text: str, action: tuple[str, Command] | None = None
+    ) -> None:
+        super().__init__(shell, title, action)
         paragraph(self.body, text).grid(sticky="ew")
 
 
@@ -48,12 +47,12 @@ class NumbersDialog(Dialog):
 
     def __init__(
         self,
-        app: "App",
+        shell: Shell,
         captions: Mapping[str, str],
         typed: dict[str, str],
         apply: Callable[["NumbersDialog"], None],
     ) -> None:
-        super().__init__(app, _("Custom board"), (_("Apply"), self._submit))
+        super().__init__(shell, _("Custom board"), (_("Apply"), self._submit))
         self.form = Form(typed, self._submit)
         self._captions, self._typed, self._apply = captions, typed, apply
         self.body.columnconfigure((0, 1, 2), weight=1, uniform="field")
@@ -80,7 +79,7 @@ class NumbersDialog(Dialog):
         try:
             self._apply(self)
         except ValueError as mistake:
-            self.app.say(str(mistake), "bad", seconds=8)
+            self.shell.say(str(mistake), "bad", seconds=8)
         else:
-            self.app.toast = None
-            self.app.close_dialog()
+            self.shell.hush()
+            self.shell.close_dialog()

@@ -2,36 +2,33 @@
 
 from functools import partial
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
 from minepot.protocol import Closed
 from minepot.protocol.events import RoomSummary
 
 from ..language import _
 from ..look import icons
+from ..shell import Shell, Toast
 from ..widgets.controls import Button, Switch, card, change, label
 from ..widgets.form import Form
 from ..widgets.row_list import Row, RowList
 from ..wording import displayable, explain, player_count
 from .join_draft import JoinDraft
-from .page import Page, Toast
-
-if TYPE_CHECKING:
-    from ..app import App
+from .page import Page
 
 _BOX_TO_MEND = {"needs_password": "password", "bad_password": "password", "bad_room": "room"}
 
 
-def open_join_page(app: "App") -> None:
-    draft = JoinDraft(app, next(iter(app.preferences.current.recent), ""))
+def open_join_page(shell: Shell) -> None:
+    draft = JoinDraft(shell, next(iter(shell.preferences.current.recent), ""))
     if draft.server:
         draft.list_rooms()
-    app.go(partial(JoinPage, draft=draft))
+    shell.go(partial(JoinPage, draft=draft))
 
 
 class JoinPage(Page):
-    def __init__(self, app: "App", draft: JoinDraft) -> None:
-        super().__init__(app, _("Join Room"), back=self.escape)
+    def __init__(self, shell: Shell, draft: JoinDraft) -> None:
+        super().__init__(shell, _("Join Room"), back=shell.go_home)
         self.form = Form(draft.typed, draft.join)
         self._draft = draft
         self._failure_shown: Closed | None = None
@@ -48,9 +45,11 @@ class JoinPage(Page):
         self.form.boxes["address"].focus_set()
 
     def escape(self) -> None:
-        if self.app.visit:
-            self.app.visit.end()
-        self.app.go_home()
+        self.shell.go_home()
+
+    def left(self) -> None:
+        if self._draft.visit:
+            self._draft.visit.stop_knocking()
 
     def refresh(self, now_s: float) -> None:
         draft, rooms = self._draft, self._draft.rooms
@@ -78,7 +77,7 @@ class JoinPage(Page):
         recent = ttk.Frame(panel)
         recent.grid(sticky="nsew", pady=px(10))
         recent.pack_propagate(False)
-        if addresses := self.app.preferences.current.recent:
+        if addresses := self.shell.preferences.current.recent:
             label(recent, _("Recent"), "Small").pack(anchor="w")
         for text in addresses:
             Button(recent, displayable(text), partial(self._recall, text), icons.restart, "Flat").pack(

@@ -1,7 +1,6 @@
 """What the Join Room page holds and does, apart from its widgets."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -12,23 +11,23 @@ from minepot.protocol.names import clean_room_name
 
 from ...room_session import Ticket
 from ...saved_seats import SeatClaim, take_abandoned_seat
+from ..room.page import enter_room
 from ..room.visit import Visit
-
-if TYPE_CHECKING:
-    from ..app import App
+from ..shell import Shell
 
 
 class JoinDraft:
-    def __init__(self, app: "App", address: str) -> None:
-        name = app.preferences.current.name
-        self.typed = {"address": address, "name": name, "password": app.options.password, "room": ""}
+    def __init__(self, shell: Shell, address: str) -> None:
+        name = shell.preferences.current.name
+        self.typed = {"address": address, "name": name, "password": shell.options.password, "room": ""}
         self.spectator = False
         self.listing = False
         self.joining = False
         self.failure: Closed | None = None
         self.tried: Address | None = None
         self.on_first_failure: Callable[[Closed], None] | None = None
-        self._app = app
+        self.visit: Visit | None = None
+        self._shell = shell
         self._rooms: tuple[Address, Rooms] | None = None
         self._wants_seat_back = False
         self._attempt = object()  # an answer to any earlier one is ignored
@@ -55,9 +54,9 @@ class JoinDraft:
             return
         self.listing, attempt = True, self._attempt
         network, password, tls_ca = (
-            self._app.network,
+            self._shell.network,
             self.typed["password"] or None,
-            self._app.options.tls_ca,
+            self._shell.options.tls_ca,
         )
 
         def answered(answer: Rooms | Closed) -> None:
@@ -84,9 +83,9 @@ class JoinDraft:
             self._wants_seat_back = True
         elif self._wants_seat_back and (found := take_abandoned_seat(address)):  # the first try failed
             claim, token = found[0], found[1].token
-        self.joining, name = True, self._app.preferences.take_name(self.typed["name"])
+        self.joining, name = True, self._shell.preferences.take_name(self.typed["name"])
         ticket = Ticket(address, name, self.typed["password"] or None, self.spectator, token)
-        Visit(self._app, ticket, self._failed, claim=claim)
+        self.visit = enter_room(self._shell, ticket, self._failed, claim=claim)
 
     def _begin(self) -> Address | None:
         if self.joining:

@@ -1,40 +1,25 @@
 """What every page has: a toolbar, a stage, and a line at the bottom for prompts and toasts."""
 
-import tkinter as tk
 from collections.abc import Callable
-from math import inf
 from tkinter import ttk
-from typing import TYPE_CHECKING, Literal
-
-from attrs import frozen
 
 from ..language import _
 from ..look import icons
 from ..look.icons import Icon
+from ..look.look import look_of
+from ..shell import Screen, Shell, Toast
 from ..widgets.controls import Button, Command, IconButton, card, change, label
-
-if TYPE_CHECKING:
-    from ..app import App
-
-Tone = Literal["quiet", "plain", "gold", "good", "bad"]
 
 MARGIN = 12
 FOOTER = 46
 
 
-@frozen
-class Toast:
-    text: str
-    tone: Tone = "quiet"
-    until_s: float = inf
-
-
-class Page(ttk.Frame):
-    def __init__(self, app: "App", title: str, subtitle: str = "", back: Command | None = None) -> None:
-        super().__init__(app, style="Stage.TFrame")
-        self.app = app
-        self.look = app.look
-        self.px = px = app.look.px
+class Page(Screen):
+    def __init__(self, shell: Shell, title: str, subtitle: str = "", back: Command | None = None) -> None:
+        super().__init__(shell.window, style="Stage.TFrame")
+        self.shell = shell
+        self.look = look_of(shell.window)
+        self.px = px = self.look.px
         self.prompt: Toast | None = None  # shown while there is no toast
         self.toolbar = ttk.Frame(self, padding=(px(10), 0), height=px(54))
         self.toolbar.pack_propagate(False)
@@ -47,18 +32,6 @@ class Page(ttk.Frame):
         self.columnconfigure(0, weight=1)
         self.footer = label(self, justify="center")
         self._fill_toolbar(title, subtitle, back)
-
-    def refresh(self, now_s: float) -> None:
-        """Show the present state. It is called often, so it must be cheap when nothing has changed."""
-
-    def take_focus(self) -> None:
-        self.focus_set()
-
-    def escape(self) -> None:
-        """The Escape key was pressed."""
-
-    def pressed(self, widget: tk.Misc) -> None:
-        """A mouse button went down on `widget`."""
 
     def show_toast(self, toast: Toast | None) -> None:
         if toast := toast or self.prompt:
@@ -89,12 +62,12 @@ class Page(ttk.Frame):
         return panel
 
     def _fill_toolbar(self, title: str, subtitle: str, back: Command | None) -> None:
-        app, px = self.app, self.px
+        shell, px = self.shell, self.px
         if back:
             IconButton(self.toolbar, _("Back"), back, icons.back).pack(side="left")
         # Each language is named in itself, and the globe serves where its script has no font.
-        other_language = "English" if app.language == "zh" else "中文"
-        Button(self.toolbar, other_language, app.switch_language, icons.globe, "Flat").pack(side="right")
+        other_language = "English" if shell.language == "zh" else "中文"
+        Button(self.toolbar, other_language, shell.switch_language, icons.globe, "Flat").pack(side="right")
         self._titles = ttk.Frame(self.toolbar)
         self._titles.pack(side="left", padx=px(8))
         self.title = label(self._titles, title, "Strong" if subtitle else "Heading")
@@ -102,7 +75,7 @@ class Page(ttk.Frame):
         self.subtitle = label(self._titles, subtitle, "Small")
         if subtitle:
             self.subtitle.pack(anchor="w")
-        if app.preferences.current.theme == "dark":
-            self.add_tool(_("Light theme"), app.switch_theme, icons.sun)
+        if shell.preferences.current.theme == "dark":
+            self.add_tool(_("Light theme"), shell.switch_theme, icons.sun)
         else:
-            self.add_tool(_("Dark theme"), app.switch_theme, icons.moon)
+            self.add_tool(_("Dark theme"), shell.switch_theme, icons.moon)

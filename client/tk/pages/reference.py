@@ -1,24 +1,21 @@
 """Dialogs that are only read: how to play, and the best times."""
 
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
 from ...best_times import BestTime, BestTimes
 from ..language import _
 from ..look import icons
+from ..shell import Shell
 from ..widgets.controls import label, paragraph
 from ..wording import level_name
 from .dialogs import Dialog
-
-if TYPE_CHECKING:
-    from ..app import App
 
 LEVEL_NAMES = ("easy", "medium", "hard")
 
 
 class HowToPlay(Dialog):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app, _("How to play"), width=640)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell, _("How to play"), width=640)
         alone = _(
             "A number counts the mines around it. Reveal every cell that is not a mine. "
             "Click a number that has all its flags to reveal its other neighbours."
@@ -54,12 +51,12 @@ class HowToPlay(Dialog):
 
 
 class BestTimesDialog(Dialog):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app, _("Best times"), width=620)
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell, _("Best times"), width=620)
         try:
-            times = BestTimes(app.report_file).load()
+            times = BestTimes(shell.report_file).load()
         except OSError as trouble:
-            app.report_file(trouble)
+            shell.report_file(trouble)
             times = {}
         self.body.columnconfigure((0, 1, 2), weight=1, uniform="level")
         for column, name in enumerate(LEVEL_NAMES):

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Callable
 from datetime import date
+from functools import partial
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
 from minepot.engine import NoGuessError, SoloStatus, cell_name, format_odds
 from minepot.engine.no_guess import most_no_guess_mines
@@ -14,45 +14,53 @@ from ...best_times import BestTimes
 from ...solo_session import SoloSession
 from ..language import _
 from ..look import icons
+from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, Figure, Switch, card
 from ..wording import board_size, clock, level_name, why_no_odds
-from .page import Page, Toast
+from .page import Page
 from .reference import BestTimesDialog, HowToPlay
 
-if TYPE_CHECKING:
-    from ..app import App
 
+class SoloDesk:
+    """Keeps the solo game while the user is on other pages. A window has one."""
 
-def open_solo_game(app: "App") -> None:
-    """A game that was left unfinished at this level goes on."""
-    level, no_guess = app.preferences.current.level, app.preferences.current.no_guess
-    game = app.solo.game if app.solo else None
-    if game is None or game.over or (game.level, game.no_guess) != (level, no_guess):
+    def __init__(self, shell: Shell) -> None:
+        self.session: SoloSession | None = None
+        self._shell = shell
+
+    def open_game(self) -> None:
+        """A game that was left unfinished at this level goes on."""
+        shell = self._shell
+        level, no_guess = shell.preferences.current.level, shell.preferences.current.no_guess
+        session = self.session
+        if (
+            session is None
+            or session.game.over
+            or (session.game.level, session.game.no_guess) != (level, no_guess)
+        ):
+            try:
+                session = self.session = SoloSession(level, no_guess, shell.worker, on_end=self._keep_time)
+            except NoGuessError:
+                remedy = _("Without guessing, a board of this size holds at most {most} mines.")
+                shell.say(remedy.format(most=most_no_guess_mines(level.rows, level.cols)), "bad", seconds=6)
+                return
+        shell.go(partial(SoloPage, session=session))
+
+    def _keep_time(self) -> None:
+        assert self.session
         try:
-            app.solo = SoloSession(level, no_guess, app.worker, on_end=lambda: _keep_time(app))
-        except NoGuessError:
-            remedy = _("Without guessing, a board of this size holds at most {most} mines.")
-            app.say(remedy.format(most=most_no_guess_mines(level.rows, level.cols)), "bad", seconds=6)
-            return
-    app.go(SoloPage)
-
-
-def _keep_time(app: "App") -> None:
-    assert app.solo
-    try:
-        app.solo.place = BestTimes(app.report_file).record(app.solo.game, date.today())
-    except OSError as trouble:
-        app.report_file(trouble)
+            self.session.place = BestTimes(self._shell.report_file).record(self.session.game, date.today())
+        except OSError as trouble:
+            self._shell.report_file(trouble)
 
 
 class SoloPage(Page):
-    def __init__(self, app: "App") -> None:
-        assert app.solo
-        self.session = session = app.solo
+    def __init__(self, shell: Shell, session: SoloSession) -> None:
+        self.session = session
         level = session.game.level
         subtitle = board_size(level) + (f" · {_('No guessing needed')}" if session.game.no_guess else "")
-        super().__init__(app, level_name(level.name), subtitle, back=app.go_home)
+        super().__init__(shell, level_name(level.name), subtitle, back=shell.go_home)
         self._dashboard().pack(fill="x", pady=(0, self.px(10)))
         moves = {"click": session.open, "right click": session.flag, "chord": session.chord}
         self.board = Board(self.stage, {gesture: _timed(move) for gesture, move in moves.items()})
@@ -61,8 +69,8 @@ class SoloPage(Page):
         self.board.bind_key("h", session.ask_for_hint)
         self.board.bind_key("o", self._odds.invoke)
         self.board.bind_key("F2", session.restart)
-        self.add_tool(_("How to play"), lambda: app.open_dialog(HowToPlay), icons.question)
-        self.add_tool(_("Best times"), lambda: app.open_dialog(BestTimesDialog), icons.trophy)
+        self.add_tool(_("How to play"), lambda: shell.open_dialog(HowToPlay), icons.question)
+        self.add_tool(_("Best times"), lambda: shell.open_dialog(BestTimesDialog), icons.trophy)
         self.add_zoom_tools(self.board.zoom)
 
     def _dashboard(self) -> ttk.Frame:

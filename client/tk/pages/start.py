@@ -1,13 +1,13 @@
 """The start screen."""
 
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
 from minepot.engine import LEVELS
 
 from ..language import _
 from ..look import icons
 from ..look.icons import Icon
+from ..shell import Shell
 from ..widgets.controls import Button, Choice, Switch, card, change, label, paragraph
 from ..wording import board_size, level_name
 from .create import open_create_page
@@ -15,17 +15,15 @@ from .custom_board import ask_for_level
 from .join import open_join_page
 from .page import Page
 from .reference import LEVEL_NAMES, BestTimesDialog, HowToPlay
-from .solo import open_solo_game
-
-if TYPE_CHECKING:
-    from ..app import App
+from .solo import SoloDesk
 
 
 class StartPage(Page):
-    def __init__(self, app: "App") -> None:
-        super().__init__(app, "")
-        self.add_tool(_("How to play"), lambda: app.open_dialog(HowToPlay), icons.question)
-        self.add_tool(_("Best times"), lambda: app.open_dialog(BestTimesDialog), icons.trophy)
+    def __init__(self, shell: Shell, solo: SoloDesk) -> None:
+        super().__init__(shell, "")
+        self._solo = solo
+        self.add_tool(_("How to play"), lambda: shell.open_dialog(HowToPlay), icons.question)
+        self.add_tool(_("Best times"), lambda: shell.open_dialog(BestTimesDialog), icons.trophy)
         middle = ttk.Frame(self.stage, style="Stage.TFrame")
         middle.place(relx=0.5, rely=0.5, anchor="center")
         middle.columnconfigure((0, 1), minsize=self.px(364), uniform="card")
@@ -34,7 +32,7 @@ class StartPage(Page):
         self._together(middle).grid(row=1, column=1, sticky="nsew", padx=self.px(7))
 
     def refresh(self, now_s: float) -> None:
-        preferences = self.app.preferences.current
+        preferences = self.shell.preferences.current
         name = preferences.level.name
         self._levels.set(name if name in LEVEL_NAMES else "custom")
         size = board_size(preferences.level) if name not in LEVEL_NAMES else _("Any size")
@@ -51,20 +49,18 @@ class StartPage(Page):
         return masthead
 
     def _alone(self, parent: ttk.Frame) -> ttk.Frame:
-        app, panel = self.app, self._card(parent, _("Play alone"), icons.flag)
+        panel = self._card(parent, _("Play alone"), icons.flag)
         captions = {name: f"{level_name(name)}\n{board_size(LEVELS[name])}" for name in LEVEL_NAMES}
         self._levels = Choice(panel, captions | {"custom": level_name("custom")}, self._choose, columns=2)
         self._levels.grid(sticky="new")
-        self._no_guess = Switch(
-            panel, _("No guessing needed"), lambda on: app.preferences.change(no_guess=on)
-        )
+        self._no_guess = Switch(panel, _("No guessing needed"), self._set_no_guess)
         self._no_guess.grid(sticky="w", pady=self.px(8))
-        open_game = Button(panel, _("Open Game"), lambda: open_solo_game(app), icons.play, "Accent")
+        open_game = Button(panel, _("Open Game"), self._solo.open_game, icons.play, "Accent")
         open_game.grid(sticky="ew", ipady=self.px(4))
         return panel
 
     def _together(self, parent: ttk.Frame) -> ttk.Frame:
-        app, panel = self.app, self._card(parent, _("Play together"), icons.person)
+        shell, panel = self.shell, self._card(parent, _("Play together"), icons.person)
         steps = ttk.Frame(panel)
         steps.columnconfigure(1, weight=1)
         steps.grid(sticky="new")
@@ -77,9 +73,9 @@ class StartPage(Page):
         ):
             label(steps, image=self.look.icon(icon, colour, 20)).grid(row=row, pady=self.px(8))
             paragraph(steps, text).grid(row=row, column=1, sticky="ew", padx=(self.px(10), 0))
-        create = Button(panel, _("Create Room"), lambda: open_create_page(app), icons.plus)
+        create = Button(panel, _("Create Room"), lambda: open_create_page(shell), icons.plus)
         create.grid(sticky="ew", ipady=self.px(4), pady=self.px(8))
-        join = Button(panel, _("Join Room"), lambda: open_join_page(app), icons.person, "Accent")
+        join = Button(panel, _("Join Room"), lambda: open_join_page(shell), icons.person, "Accent")
         join.grid(sticky="ew", ipady=self.px(4))
         return panel
 
@@ -91,8 +87,13 @@ class StartPage(Page):
         heading.grid(sticky="w", pady=(0, self.px(12)))
         return panel
 
+    def _set_no_guess(self, on: bool) -> None:
+        self.shell.hush()  # a refusal of the last choice no longer holds
+        self.shell.preferences.change(no_guess=on)
+
     def _choose(self, name: str) -> None:
+        self.shell.hush()
         if name == "custom":
-            ask_for_level(self.app)
+            ask_for_level(self.shell)
         else:
-            self.app.preferences.change(level=LEVELS[name])
+            self.shell.preferences.change(level=LEVELS[name])

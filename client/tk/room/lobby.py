@@ -2,7 +2,6 @@
 
 import tkinter as tk
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
 from minepot.protocol import RoomView, Settings
 from minepot.protocol.names import MAX_NICKNAME
@@ -11,8 +10,9 @@ from minepot.protocol.settings import MIN_PLAYERS, SIZES
 
 from ..language import _
 from ..look import icons
+from ..look.look import look_of
 from ..pages.custom_board import ask_for_settings
-from ..pages.page import Toast
+from ..shell import Shell, Toast
 from ..widgets.controls import (
     Button,
     Choice,
@@ -27,19 +27,16 @@ from ..widgets.controls import (
 )
 from ..widgets.preview import BoardPreview
 from ..wording import clock, displayable, explain, player_count
-
-if TYPE_CHECKING:
-    from ..app import App
-    from .visit import Visit
+from .visit import Visit
 
 CELLS_A_PLAYER = 10  # with fewer, a match is over in a few rounds
 
 
 class Lobby(ttk.Frame):
-    def __init__(self, parent: tk.Misc, app: "App", visit: "Visit") -> None:
+    def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
-        self._app, self._visit, self._session = app, visit, visit.session
-        px, send = app.look.px, visit.session.send
+        self._shell, self._visit, self._session = shell, visit, visit.session
+        px, send = look_of(self).px, visit.session.send
         panel = card(self)
         panel.pack(fill="both", expand=True)
         self.pack_propagate(False)
@@ -56,7 +53,7 @@ class Lobby(ttk.Frame):
         self._odds = Switch(panel, _("Allow odds"), lambda on: send(Configure(odds=on)))
         self._odds.grid(sticky="w", pady=px(6))
         self._crowding = paragraph(panel)
-        self._crowding.configure(foreground=app.look.palette.accent)
+        self._crowding.configure(foreground=look_of(self).palette.accent)
         self._crowding.grid(sticky="ew")
         self._preview = BoardPreview(panel)
         self._preview.grid(row=6, sticky="nsew", pady=(px(8), px(2)))
@@ -98,7 +95,7 @@ class Lobby(ttk.Frame):
         return row
 
     def _name_row(self, parent: ttk.Frame) -> ttk.Frame:
-        row, px = ttk.Frame(parent), self._app.look.px
+        row, px = ttk.Frame(parent), look_of(self).px
         label(row, _("Nickname"), "Muted").pack(side="left")
         self.name_box = TextBox(row, on_edit=self._name_edited, limit=MAX_NICKNAME)
         self.name_box.pack(side="left", fill="x", expand=True, padx=px(8))
@@ -120,7 +117,7 @@ class Lobby(ttk.Frame):
 
     def _choose_size(self, size: str) -> None:
         if size == "custom":
-            ask_for_settings(self._app, self._session.view.settings, self._session.send)
+            ask_for_settings(self._shell, self._session.view.settings, self._session.send)
         else:
             self._session.send(Configure(size=size))
 

@@ -4,7 +4,6 @@ import tkinter as tk
 from functools import partial
 from math import ceil
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
 from minepot.engine import Snapshot, cell_name
 from minepot.engine.board import MINE
@@ -12,28 +11,26 @@ from minepot.engine.solo import Cell
 
 from ...worker import Question
 from ..language import _
+from ..look.look import look_of
 from ..look.palette import GOLD
 from ..look.tiles import Mark
-from ..pages.page import Toast
+from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Figure, card, change
 from ..wording import clock, why_no_odds
-
-if TYPE_CHECKING:
-    from ..app import App
-    from .visit import Visit
+from .visit import Visit
 
 FRESH_S = 1.5  # how long newly revealed cells stand out
 _HURRY_S = 5
 
 
 class Match(ttk.Frame):
-    def __init__(self, parent: tk.Misc, app: "App", visit: "Visit") -> None:
+    def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
-        self._look, self._visit, self._session = app.look, visit, visit.session
-        self._odds = Question(app.worker, Snapshot.odds)
+        self._look, self._visit, self._session = look_of(self), visit, visit.session
+        self._odds = Question(shell.worker, Snapshot.odds)
         self.pack_propagate(False)
-        self._dashboard().pack(fill="x", pady=(0, app.look.px(10)))
+        self._dashboard().pack(fill="x", pady=(0, look_of(self).px(10)))
         self.board = Board(self, {"click": self._offer_calls})
         self.board.pack(fill="both", expand=True)
         self.board.bind_cell_key("m", partial(self._call, mine=True))

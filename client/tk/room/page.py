@@ -1,35 +1,51 @@
 """A room's page: its header, and the lobby, the match or the results beneath."""
 
 import tkinter as tk
+from collections.abc import Callable
 from functools import partial
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
-from minepot.protocol import Address
+from minepot.protocol import Address, Closed
 
 from ...hosting import HostedRoom
+from ...room_session import Ticket
+from ...saved_seats import SeatClaim
 from ..language import _
 from ..look import icons
 from ..pages.dialogs import Dialog
 from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
-from ..widgets.controls import Button, IconButton, Switch, change, label, paragraph, show
+from ..shell import Shell
+from ..widgets.controls import Button, Command, IconButton, Switch, change, label, paragraph, show
 from ..widgets.row_list import Row, RowList
 from .lobby import Lobby
 from .match import Match
 from .players import Players
 from .results import Results
-
-if TYPE_CHECKING:
-    from ..app import App
-    from .visit import Visit
+from .visit import Visit
 
 _SIDEBAR = 316
 _LONGEST_TITLE = 32
 
 
+def enter_room(
+    shell: Shell,
+    ticket: Ticket,
+    on_refused: Callable[[Closed], None],
+    *,
+    hosted: HostedRoom | None = None,
+    claim: SeatClaim | None = None,
+) -> Visit:
+    """Knock, and go to the room's page once seated."""
+
+    def show_room(visit: Visit) -> None:
+        shell.go(partial(RoomPage, visit=visit))
+
+    return Visit(shell, ticket, show_room, on_refused, hosted=hosted, claim=claim)
+
+
 class RoomPage(Page):
-    def __init__(self, app: "App", visit: "Visit") -> None:
+    def __init__(self, shell: Shell, visit: Visit) -> None:
         hosted = visit.hosted
         address = hosted.addresses_to_share[0] if hosted else visit.session.ticket.address
         if hosted:
@@ -37,23 +53,23 @@ class RoomPage(Page):
         else:
             note = _("Room: {room}").format(room=address.room)
         title = str(address) if len(str(address)) <= _LONGEST_TITLE else f"{str(address)[:_LONGEST_TITLE]}…"
-        super().__init__(app, title, note, back=lambda: visit.ask_to_leave(then=app.go_home))
+        super().__init__(shell, title, note, back=lambda: visit.ask_to_leave(then=shell.go_home))
         self.visit = visit
-        IconButton(self.toolbar, _("Copy address"), partial(_copy, app, address), icons.copy).pack(
+        IconButton(self.toolbar, _("Copy address"), partial(_copy, shell, address), icons.copy).pack(
             side="left"
         )
         if hosted:
-            share = partial(app.open_dialog, partial(Invitation, room=hosted))
+            share = partial(shell.open_dialog, partial(Invitation, room=hosted))
             Button(self.toolbar, _("Invite"), share, icons.person, "Flat").pack(side="left")
         self.banner = label(self, style="Banner", anchor="center")
         self.banner.grid(row=1, sticky="ew")
-        self.lobby = Lobby(self.stage, app, visit)
-        self.match = Match(self.stage, app, visit)
-        self.players = Players(self.stage, app, visit)
+        self.lobby = Lobby(self.stage, shell, visit)
+        self.match = Match(self.stage, shell, visit)
+        self.players = Players(self.stage, shell, visit)
         self.results = Results(self.stage, visit)
         self._lay_out_stage()
         self._showing: Lobby | Match | Results | None = None
-        self.add_tool(_("How to play"), lambda: app.open_dialog(HowToPlay), icons.question)
+        self.add_tool(_("How to play"), lambda: shell.open_dialog(HowToPlay), icons.question)
         self._zoom_tools = self.add_zoom_tools(self._zoom)
         slot = ttk.Frame(self.toolbar)
         slot.pack(side="right", padx=self.px(8))
@@ -61,6 +77,12 @@ class RoomPage(Page):
 
     def take_focus(self) -> None:
         (self.match.board.canvas if self._showing is self.match else self).focus_set()
+
+    def ask_to_close(self, close: Command) -> None:
+        self.visit.ask_to_leave(then=close)
+
+    def left(self) -> None:
+        self.visit.end()
 
     def escape(self) -> None:
         self.match.board.popup.close()
@@ -113,8 +135,8 @@ class RoomPage(Page):
 class Invitation(Dialog):
     """Every address of this computer, since the likeliest may belong to a VPN or a container."""
 
-    def __init__(self, app: "App", room: HostedRoom) -> None:
-        super().__init__(app, _("Invite players"), width=440)
+    def __init__(self, shell: Shell, room: HostedRoom) -> None:
+        super().__init__(shell, _("Invite players"), width=440)
         advice = _(
             "Others choose Join Room and type one of these addresses. The likeliest is first. "
             "If none works, allow TCP port {port} in this computer's firewall."
@@ -130,10 +152,10 @@ class Invitation(Dialog):
             row.shade(self.look.palette.raised)
         row.icon(self.px(18), icons.copy, self.look.palette.muted)
         row.text(self.px(38), str(address), self.look.strong, self.look.palette.text, until=row.width)
-        row.targets.append((range(row.width), partial(_copy, self.app, address)))
+        row.targets.append((range(row.width), partial(_copy, self.shell, address)))
 
 
-def _copy(app: "App", address: Address) -> None:
-    app.clipboard_clear()
-    app.clipboard_append(str(address))
-    app.say(_("Copied {address}").format(address=address))
+def _copy(shell: Shell, address: Address) -> None:
+    shell.window.clipboard_clear()
+    shell.window.clipboard_append(str(address))
+    shell.say(_("Copied {address}").format(address=address))

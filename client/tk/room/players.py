@@ -3,7 +3,7 @@
 import tkinter as tk
 from functools import partial
 from tkinter import ttk
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from minepot.bots.builtin import STRATEGIES
 from minepot.protocol.events import Player
@@ -12,15 +12,14 @@ from minepot.protocol.requests import Kick, Request, Stop
 
 from ..language import _
 from ..look import icons
+from ..look.look import look_of
 from ..look.palette import GREEN, RED, WHITE, Palette
 from ..pages.dialogs import Message
+from ..shell import Shell
 from ..widgets.controls import Button, Choice, TextBox, change, label, show
 from ..widgets.row_list import Row, RowList
 from ..wording import displayable, points, strategy_name
-
-if TYPE_CHECKING:
-    from ..app import App
-    from .visit import Visit
+from .visit import Visit
 
 _UPPER, _LOWER = -9, 10  # a row's two lines
 
@@ -35,9 +34,9 @@ class Entry(NamedTuple):
 
 
 class Players(ttk.Frame):
-    def __init__(self, parent: tk.Misc, app: "App", visit: "Visit") -> None:
-        self._app, self._visit, self._session = app, visit, visit.session
-        px = app.look.px
+    def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
+        self._shell, self._visit, self._session = shell, visit, visit.session
+        px = look_of(parent).px
         super().__init__(parent, style="Card.TFrame", padding=(px(10), px(12), px(4), px(12)))
         self.columnconfigure(0, weight=1)
         self.rowconfigure(1, weight=1)
@@ -83,10 +82,10 @@ class Players(ttk.Frame):
     def stop_renaming(self) -> None:
         if self.name_editor.winfo_manager():
             self.name_editor.place_forget()
-            self._app.page.take_focus()
+            self.list.canvas.focus_set()
 
     def _host_controls(self) -> ttk.Frame:
-        controls, visit, gap = ttk.Frame(self), self._visit, self._app.look.px(6)
+        controls, visit, gap = ttk.Frame(self), self._visit, look_of(self).px(6)
         controls.columnconfigure(0, weight=1)
         captions = {name: strategy_name(name) for name in STRATEGIES}
         self._strategies = Choice(controls, captions, lambda name: setattr(visit, "strategy", name))
@@ -130,7 +129,7 @@ class Players(ttk.Frame):
         row.icon(px(35), *status, 9, dy=11)
 
     def _start_renaming(self) -> None:
-        px, you = self._app.look.px, self._session.view.you
+        px, you = look_of(self).px, self._session.view.you
         self.list.scroll_to(0)
         self.name_editor.set(you.name if you else "")
         self.name_editor.place(
@@ -144,25 +143,25 @@ class Players(ttk.Frame):
         self.stop_renaming()
 
     def _ask_to_kick(self, player: Player) -> None:
-        def make(app: "App") -> Message:
+        def make(shell: Shell) -> Message:
             title = _("Remove {name}?").format(name=displayable(player.name))
             action = (_("Kick"), partial(self._confirmed, Kick(player.id)))
-            return Message(app, title, _("They lose their seat in this room."), action)
+            return Message(shell, title, _("They lose their seat in this room."), action)
 
-        self._app.open_dialog(make)
+        self._shell.open_dialog(make)
 
     def _ask_to_stop(self) -> None:
-        def make(app: "App") -> Message:
+        def make(shell: Shell) -> Message:
             action = (_("Stop Game"), partial(self._confirmed, Stop()))
             return Message(
-                app, _("Stop the match?"), _("It ends for everyone, with the scores so far."), action
+                shell, _("Stop the match?"), _("It ends for everyone, with the scores so far."), action
             )
 
-        self._app.open_dialog(make)
+        self._shell.open_dialog(make)
 
     def _confirmed(self, request: Request) -> None:
         self._session.send(request)
-        self._app.close_dialog()
+        self._shell.close_dialog()
 
 
 def _details(entry: Entry, palette: Palette) -> list[tuple[str, str]]:

@@ -2,7 +2,6 @@
 
 import tkinter as tk
 from tkinter import ttk
-from typing import TYPE_CHECKING
 
 from minepot.protocol.events import Player, Standings
 
@@ -10,20 +9,19 @@ from ..language import _
 from ..look import icons
 from ..look.look import look_of
 from ..look.palette import MEDALS
-from ..pages.page import MARGIN, Toast
+from ..pages.page import MARGIN
+from ..shell import Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, card, change, label
 from ..widgets.row_list import Row, RowList
 from ..wording import points
-
-if TYPE_CHECKING:
-    from .visit import Visit
+from .visit import Visit
 
 _PAUSE_ON_WINNERS_S = 3
 
 
 class Results(ttk.Frame):
-    def __init__(self, parent: tk.Misc, visit: "Visit") -> None:
+    def __init__(self, parent: tk.Misc, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
         self._visit, self._session = visit, visit.session
         self._standings: Standings | None = None

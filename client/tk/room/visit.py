@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from minepot.bots.builtin import DEFAULT_STRATEGY
 from minepot.engine import cell_name
@@ -16,49 +15,48 @@ from ...room_session import RoomSession, Ticket
 from ...saved_seats import SavedSeat, SeatClaim
 from ..language import _
 from ..pages.dialogs import Message
+from ..shell import Shell
 from ..widgets.controls import Command
 from ..wording import explain, signed
-from .page import RoomPage
-
-if TYPE_CHECKING:
-    from ..app import App
 
 _WORTH_ANOTHER_TRY = ("lost", "unreachable", "no_answer", "unknown_host", "tls_failed", "tls_setup")
 _ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password"}  # what these codes mean by then
 
 
 class Visit:
-    """Becomes `app.visit`, and opens the room's page once seated. If it never is, `on_refused` hears why."""
+    """Knocks at once. `on_seated` hears of the first welcome or, if none comes, `on_refused` hears why."""
 
     def __init__(
         self,
-        app: "App",
+        shell: Shell,
         ticket: Ticket,
+        on_seated: Callable[["Visit"], None],
         on_refused: Callable[[Closed], None],
         *,
         hosted: HostedRoom | None = None,
         claim: SeatClaim | None = None,
     ) -> None:
         self.hosted = hosted
-        self.session = RoomSession(app.network, ticket, app.options.tls_ca, self._hear)
+        self.session = RoomSession(shell.network, ticket, shell.options.tls_ca, self._hear)
         self.strategy = DEFAULT_STRATEGY
         self.show_odds = False
         self.typed_name: str | None = None  # in the nickname box, and not yet set
         self.results_dismissed = False
         self.server_shut_down = False
-        self._app = app
+        self._shell = shell
+        self._on_seated = on_seated
         self._on_refused = on_refused
         self._claim = claim or SeatClaim()
         self._seated = False
         self._match_seen = 0
-        app.visit = self
+        self._ended = False
 
     def rename(self, typed: str) -> None:
-        if name := self._app.preferences.take_name(typed):
+        if name := self._shell.preferences.take_name(typed):
             self.typed_name = None
             self.session.send(Rename(name))
         else:
-            self._app.say(explain("bad_name"), "bad")
+            self._shell.say(explain("bad_name"), "bad")
 
     def toggle_odds(self) -> None:
         self.show_odds = self.session.view.settings.odds and not self.show_odds
@@ -73,32 +71,38 @@ class Visit:
             self.end()
             then()
 
-        def close_room(app: "App") -> Message:
+        def close_room(shell: Shell) -> Message:
             text = _("The room runs on this computer, so leaving ends it for everyone in it.")
-            return Message(app, _("Close the room?"), text, (_("Close Room"), leave))
+            return Message(shell, _("Close the room?"), text, (_("Close Room"), leave))
 
-        def leave_match(app: "App") -> Message:
+        def leave_match(shell: Shell) -> Message:
             text = _("You give up your seat, and cannot come back into this match.")
-            return Message(app, _("Leave the match?"), text, (_("Leave"), leave))
+            return Message(shell, _("Leave the match?"), text, (_("Leave"), leave))
 
         view = self.session.view
         if self.hosted and self.hosted.guests:
-            self._app.open_dialog(close_room)
+            self._shell.open_dialog(close_room)
         elif self.session.online and view.phase != "lobby" and view.you and view.you.role == "player":
-            self._app.open_dialog(leave_match)
+            self._shell.open_dialog(leave_match)
         else:
             leave()
 
+    def stop_knocking(self) -> None:
+        if not self._seated:
+            self.end()
+
     def end(self, *, keep_seat: bool = False) -> None:
-        self._app.visit = None
+        if self._ended:
+            return
+        self._ended = True
         self.session.leave()
         if self.hosted:
-            self._app.network.wind_up(self.hosted.stop)
+            self._shell.network.wind_up(self.hosted.stop)
         with self._reporting_trouble():
             (self._claim.release if keep_seat else self._claim.forget)()
 
     def _hear(self, news: Event | Status) -> None:
-        app = self._app
+        shell = self._shell
         match news:
             case Online():
                 self._sit_down(news)
@@ -109,28 +113,28 @@ class Visit:
             case events.Match():
                 self.typed_name, self.results_dismissed = None, False
                 if news.match != self._match_seen:
-                    app.close_dialog()
+                    shell.close_dialog()
                 self._match_seen = news.match
             case events.Outcome() if pick := self.session.view.pick:
-                app.say(_outcome(news, pick), "good" if news.correct else "bad")
+                shell.say(_outcome(news, pick), "good" if news.correct else "bad")
             case events.Error():
-                app.say(explain(news.code, news.message), "bad")
+                shell.say(explain(news.code, news.message), "bad")
             case events.Bye():
                 self.server_shut_down = news.code == "shutdown"
 
     def _sit_down(self, status: Online) -> None:
-        app = self._app
+        shell = self._shell
         self._save_seat()
         self.server_shut_down = False
         if not self._seated:
             self._seated = True
             if not self.hosted:
-                app.preferences.remember_address(str(self.session.ticket.address))
-            app.go(lambda app: RoomPage(app, self))
+                shell.preferences.remember_address(str(self.session.ticket.address))
+            self._on_seated(self)
         elif not status.afresh:
-            app.say(_("You are back in your seat."), "good")
+            shell.say(_("You are back in your seat."), "good")
         if status.afresh:
-            app.say(explain("bad_token"), seconds=6)
+            shell.say(explain("bad_token"), seconds=6)
 
     def _closed(self, closed: Closed) -> None:
         self.end(keep_seat=closed.code in _WORTH_ANOTHER_TRY)
@@ -139,9 +143,9 @@ class Visit:
             return
         address = self.session.ticket.address
         code = _ONCE_SEATED.get(closed.code, closed.code)
-        self._app.go_home()
-        self._app.open_dialog(
-            lambda app: Message(app, _("You are out of the room"), explain(code, closed.message, address))
+        self._shell.go_home()
+        self._shell.open_dialog(
+            lambda shell: Message(shell, _("You are out of the room"), explain(code, closed.message, address))
         )
 
     def _save_seat(self) -> None:
@@ -158,7 +162,7 @@ class Visit:
         try:
             yield
         except OSError as trouble:
-            self._app.report_file(trouble)
+            self._shell.report_file(trouble)
 
 
 def _outcome(outcome: events.Outcome, pick: events.Picked) -> str:

@@ -10,7 +10,7 @@ from minepot.engine.board import HIDDEN
 from minepot.engine.odds import Odds
 from minepot.engine.solo import Cell
 
-from ..look.tiles import Mark, Tile
+from ..look.tiles import Mark, Tile, whole_percent
 from .floaters import OddsTip, PickPopup
 from .pointer import Event, Gestures
 from .tile_canvas import TileCanvas
@@ -27,7 +27,8 @@ class Scene:
     live: bool = False  # whether cells answer the pointer
     marks: Mapping[Cell, Mark] = Factory(dict)
     tallies: Mapping[Cell, tuple[int, int]] = Factory(dict)
-    odds: Odds | None = None
+    odds: Odds | None = None  # shown for the cell under the pointer
+    odds_everywhere: bool = False  # and on every hidden cell
 
 
 class Board(TileCanvas):
@@ -80,11 +81,15 @@ class Board(TileCanvas):
         self._painted = picture
         marks = {**self._pointer_marks(), **scene.marks}
         ringed = cursor if self._using_keys else None
-        self.paint(
-            lambda cell: Tile(
-                scene.rows[cell[0]][cell[1]], marks.get(cell), scene.tallies.get(cell, (0, 0)), cell == ringed
-            )
-        )
+
+        def tile_at(cell: Cell) -> Tile:
+            row, col = cell
+            symbol = scene.rows[row][col]
+            chance = scene.odds[row][col] if scene.odds and scene.odds_everywhere else None
+            percent = whole_percent(chance) if chance is not None and symbol == HIDDEN else None
+            return Tile(symbol, marks.get(cell), scene.tallies.get(cell, (0, 0)), cell == ringed, percent)
+
+        self.paint(tile_at)
         self.tip.draw(cursor, self._odds_at_cursor())
         popup.draw()
 

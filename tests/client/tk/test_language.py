@@ -35,7 +35,7 @@ def test_every_code_has_words_of_our_own():
 
 
 def test_a_later_server_s_code_keeps_its_words():
-    assert explain("banned", "No {entry}\x1b") == "No {entry}"
+    assert explain("not_invented_yet", "No {entry}\x1b") == "No {entry}"
 
 
 @pytest.mark.parametrize(("locale", "caption"), [("zh_CN.UTF-8", "加入房间"), ("de_DE.UTF-8", "Join Room")])

@@ -118,7 +118,7 @@ def test_names_stay_text_and_emoji_are_safe(window, room, connect):
 def test_a_refusal_is_shown_in_the_user_s_language(pair):
     _ann, bob = pair
     bob.press("中文")
-    bob.app.visit.session.send(Start())
+    bob.visit.session.send(Start())
     bob.sees("只有房主可以这样做。")
 
 
@@ -173,7 +173,7 @@ def test_create_room_takes_another_port_and_shares_every_address(desktop):
     window.press("Copy address")
     assert window.app.clipboard_get() == f"127.0.0.1:{address.port}"
     others = [Address("192.168.1.20", address.port), Address("fd00::1", address.port)]
-    window.app.visit.hosted.addresses_to_share += others  # shown, never connected to
+    window.visit.hosted.addresses_to_share += others  # shown, never connected to
     window.press("Invite")
     assert canvas_texts(window.page.list.canvas) == [str(each) for each in (address, *others)]
     window.click_icon(window.page.list.canvas, "copy", 2)
@@ -222,7 +222,7 @@ def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch):
     for button, title in [("Stop Game", "Stop the match?"), ("Back", "Leave the match?")]:
         ann.press(button)
         pings_go_on(title)
-    monkeypatch.setattr(type(ann.app.visit.hosted), "guests", 1)
+    monkeypatch.setattr(type(ann.visit.hosted), "guests", 1)
     ann.press("Back")
     pings_go_on("Close the room?")
-    assert ann.app.visit.session.online
+    assert ann.visit.session.online

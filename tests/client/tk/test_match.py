@@ -13,7 +13,7 @@ def seat_two(desktop, room, bob_via=None, **settings):
     ann, bob = desktop.open(), desktop.open()
     ann.join(room, "Ann")
     bob.join(bob_via or room, "Bob")
-    ann.app.visit.session.send(Configure(layout=LAYOUT, **{"hold_ms": 0} | settings))
+    ann.visit.session.send(Configure(layout=LAYOUT, **{"hold_ms": 0} | settings))
     return ann, bob
 
 
@@ -41,7 +41,7 @@ def test_two_windows_and_a_bot_play_to_the_leaderboard(desktop):
     ann.press("Start Game")
     while not ann.shows("Back to Lobby"):
         for window, index in ((ann, 0), (bob, -1)):
-            if window.app.visit.session.can_pick and window.board.drawn:
+            if window.visit.session.can_pick and window.board.drawn:
                 window.hover(window.view.hidden_cells[index])
                 window.keys("m")
         desktop.settle()
@@ -101,7 +101,7 @@ def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(desktop, r
         assert left <= x0 < x1 <= right and top <= y0 < y1 <= bottom
         dismiss()
         assert canvas_texts(ann.board.canvas) == []
-    assert ann.app.visit.session.can_pick
+    assert ann.visit.session.can_pick
 
 
 def test_odds_are_offered_only_where_the_host_allows_them(desktop, room):
@@ -167,16 +167,16 @@ def test_a_new_language_keeps_the_match(desktop, room):
 def test_past_a_hundred_the_list_and_the_leaderboard_fetch_pages(window):
     window.create_room("Ann")
     for _ in range(229):
-        window.app.visit.session.send(AddBot())
+        window.visit.session.send(AddBot())
     window.sees("In the room: 230")
     assert window.shows("230 players will finish this board in a few rounds. Try a larger one.")
-    assert len(window.app.visit.session.players) == 100
+    assert len(window.visit.session.players) == 100
 
     def scroll_to_the_last(canvas):
         window.until(lambda: window.scroll(canvas, 500) or "Random 230" in canvas_texts(canvas))
 
     scroll_to_the_last(window.page.players.list.canvas)
-    assert [player.id for player in window.app.visit.session.players] == list(range(1, 231))
+    assert [player.id for player in window.visit.session.players] == list(range(1, 231))
     start(window)
     window.call(window.view.hidden_cells[0], True)
     window.until(lambda: sum(call_icons(window).values()))
@@ -191,11 +191,11 @@ def test_the_leaderboard_scrolls_by_itself_to_your_row(desktop, room, monkeypatc
     ann, bob = desktop.open(), desktop.open()
     ann.join(room, "Ann")
     for _ in range(20):
-        ann.app.visit.session.send(AddBot())
+        ann.visit.session.send(AddBot())
     ann.sees("In the room: 21")
     bob.join(room, "Bob")
     for request in (Start(), Stop()):
-        ann.app.visit.session.send(request)
+        ann.visit.session.send(request)
     bob.sees("Back to Lobby")
     bob.until(lambda: "Bob" in canvas_texts(bob.page.results.list.canvas))
     assert bob.page.results.list.top > 0 == ann.page.results.list.top

@@ -17,13 +17,13 @@ LEVEL = Level(3, 5, 3)
 def solo(window):
     window.app.preferences.change(level=LEVEL)
     window.press("Open Game")
-    window.app.solo.game.lay_mines(MINES)
+    window.app.solo.session.game.lay_mines(MINES)
     window.click_cell((0, 0))
     return window
 
 
 def symbols(window):
-    level = window.app.solo.game.level
+    level = window.app.solo.session.game.level
     return ["".join(window.board.drawn[r, c].symbol for c in range(level.cols)) for r in range(level.rows)]
 
 
@@ -33,13 +33,13 @@ def tip(window):
 
 def test_a_game_is_won_and_its_time_is_kept(window):
     window.press("Open Game")
-    window.app.solo.game.lay_mines([(8, col) for col in range(9)] + [(0, 7)])
+    window.app.solo.session.game.lay_mines([(8, col) for col in range(9)] + [(0, 7)])
     window.click_cell((4, 0))
     window.click_cell((0, 8))
     window.sees("That is your best time!")
     window.press("Best times")
     assert window.texts().count("No wins yet") == 2
-    assert window.shows(f"{window.app.solo.game.elapsed_s(0):.2f} s")
+    assert window.shows(f"{window.app.solo.session.game.elapsed_s(0):.2f} s")
 
 
 def test_losing_on_a_chord_marks_the_wrong_flag_and_the_mine(solo):
@@ -63,7 +63,7 @@ def test_flags_count_down_and_guard_their_cell(solo):
 @pytest.mark.parametrize("released", [(1, 3), (3, 1)])
 def test_two_buttons_chord_once_in_any_order(solo, monkeypatch, pressed, released):
     solo.click_cell((2, 3), button=3)
-    game, chords = solo.app.solo.game, []
+    game, chords = solo.app.solo.session.game, []
     chord = game.chord
     monkeypatch.setattr(game, "chord", lambda *move: chords.append(move) or chord(*move))
     x, y = solo.middle_of(solo.board.box_of((2, 2)))
@@ -97,7 +97,7 @@ def test_odds_float_over_the_hidden_cell_and_are_never_stale(solo):
     assert tip(solo) == []
     solo.hover((1, 3))
     assert tip(solo) == ["50%"]
-    solo.app.solo.open((0, 3), 0)
+    solo.app.solo.session.open((0, 3), 0)
     solo.app.refresh()
     assert tip(solo) == []
     assert solo.until(lambda: tip(solo)) == ["33%"]
@@ -120,8 +120,8 @@ def test_autoplay_clears_a_no_guess_board_and_sets_no_record(window, monkeypatch
     window.press("Open Game")
     window.press("Autoplay")
     window.sees("with a little help")
-    assert window.app.solo.game.status is SoloStatus.WON
-    assert window.app.solo.place is None
+    assert window.app.solo.session.game.status is SoloStatus.WON
+    assert window.app.solo.session.place is None
 
 
 def test_a_custom_board_is_checked_and_then_highlighted(window):

@@ -5,10 +5,10 @@ from rich.console import Console
 from rich.live import Live
 from twisted.internet.defer import succeed
 
-from minepot.harness.children import ChildFailed
 from minepot.harness.demo import MAX_BOTS, Demo
 from minepot.protocol import events
 from minepot.protocol.view import RoomView
+from minepot.runtime.children import ChildFailed
 from minepot.runtime.reactors import get_reactor
 
 from . import demo_screen

@@ -36,7 +36,7 @@ def run_on_reactor(
             reactor.stop()
 
     def interrupt(*_: object) -> None:
-        # First in line at once: Ctrl-C also ends our children, and that must not count as their failure.
+        # First in line at once: a signal may end our children too, and that is no failure of theirs.
         endings.append(_INTERRUPTED)
         reactor.callFromThread(end, _INTERRUPTED)
 

@@ -1,83 +1,39 @@
-"""Runs `minepot` commands as child processes, and leaves none behind."""
+"""Runs `minepot` commands as child processes."""
 
 import os
 import subprocess
-import sys
-import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from attrs import frozen
-
 from minepot.protocol.address import Address
-
-STOP_GRACE_S = 5
+from minepot.runtime.children import Child, python_command, take_stdin
 
 _LIFELINE = "MINEPOT_ENDS_WITH_STDIN"
-
-
-class ChildFailed(Exception):
-    """The message is the child's last word."""
-
-
-@frozen
-class Child:
-    process: subprocess.Popen[bytes]
-    _stderr: IO[bytes]
-
-    def read_stderr(self) -> str:
-        """All that it has written so far."""
-        self._stderr.seek(0)
-        return self._stderr.read().decode(errors="replace")
-
-    def failure(self) -> ChildFailed:
-        last_line = self.read_stderr().strip().rpartition("\n")[2].removeprefix("minepot: ")
-        return ChildFailed(last_line or f"a child process ended with status {self.process.poll()}")
 
 
 def end_with_parent(stop: Callable[[], None]) -> None:
     """In a child, call `stop` on another thread once the parent is gone, even if that was killed outright."""
 
-    def wait() -> None:
-        os.read(0, 1)  # the parent holds the other end, and never writes
+    def wait(lifeline: IO[bytes]) -> None:
+        os.read(lifeline.fileno(), 1)  # the parent holds the other end, and never writes
         stop()
 
-    if _LIFELINE in os.environ:
-        threading.Thread(target=wait, daemon=True).start()
+    if os.environ.pop(_LIFELINE, None):
+        threading.Thread(target=wait, args=(take_stdin(),), daemon=True).start()
 
 
 def minepot_command(*arguments: object) -> list[str]:
-    # -P: a user's own `random.py` in the working directory must not replace a library.
-    return [sys.executable, "-P", "-m", "minepot.cli", *map(str, arguments)]
+    return python_command("minepot.cli", *arguments)
 
 
-@contextmanager
-def run_child(*arguments: object, stdout: int = subprocess.DEVNULL) -> Iterator[Child]:
-    """Run `minepot ARGUMENTS` for the length of the block."""
+def run_child(*arguments: object, stdout: int = subprocess.DEVNULL) -> Child:
+    """Run `minepot ARGUMENTS`, for the length of a `with` block."""
     # A child does what its arguments say, whatever the user has set for their own commands.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("MINEPOT_")}
     environment[_LIFELINE] = "1"
-    # A file, since a pipe that nobody reads would block the child; appending, since we share its offset.
-    with (
-        tempfile.TemporaryFile("a+b") as stderr,
-        subprocess.Popen(
-            minepot_command(*arguments),
-            stdin=subprocess.PIPE,
-            stdout=stdout,
-            stderr=stderr,
-            env=environment,
-        ) as process,
-    ):
-        try:
-            yield Child(process, stderr)
-        finally:
-            process.terminate()
-            try:
-                process.wait(STOP_GRACE_S)
-            except subprocess.TimeoutExpired:
-                process.kill()
+    return Child(minepot_command(*arguments), environment=environment, stdout=stdout, ends_with_stdin=True)
 
 
 @contextmanager

@@ -10,10 +10,11 @@ from minepot.protocol.address import Address
 from minepot.protocol.client import Client
 from minepot.protocol.status import Online, Status
 from minepot.protocol.view import RoomView
+from minepot.runtime.children import Child, ChildFailed
 from minepot.runtime.clock import Reactor
 from minepot.runtime.timer import Timer
 
-from .children import Child, ChildFailed, run_child, run_server
+from .children import run_child, run_server
 
 MAX_BOTS = 200
 
@@ -49,8 +50,12 @@ class Demo:
         timer = Timer(self._reactor)
 
         def end(failure: BaseException | None = None) -> None:
-            if not ended.called:
-                ended.errback(failure) if failure else ended.callback(None)
+            if ended.called:
+                return
+            if failure:
+                ended.errback(failure)
+            else:
+                ended.callback(None)
 
         def on_event(event: events.Event) -> None:
             try:

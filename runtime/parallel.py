@@ -1,12 +1,10 @@
 """Runs independent jobs on all cores, and leaves no process behind."""
 
-import multiprocessing
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
@@ -15,7 +13,7 @@ from .workers import WorkerPool
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-MAX_PROCESSES = 61  # the most that Windows can wait for
+MAX_PROCESSES = 61
 _BATCHES_AHEAD = 8  # for each process, so that one slow batch idles nobody
 
 
@@ -44,7 +42,7 @@ def run_jobs(
         return
     remaining = iter(jobs)
     running: deque[Future[list[Result]]] = deque()
-    with _workers(processes) as pool:
+    with WorkerPool(processes, low_priority=False) as pool:
         while True:
             while len(running) < processes * _BATCHES_AHEAD and (
                 batch := list(islice(remaining, batch_size))
@@ -54,17 +52,6 @@ def run_jobs(
                 return
             for result in running.popleft().result():
                 on_result(result)
-
-
-@contextmanager
-def _workers(processes: int) -> Iterator[WorkerPool]:
-    lifeline, held_end = multiprocessing.Pipe(duplex=False)
-    with lifeline, held_end, WorkerPool(processes, low_priority=False, lifeline=lifeline) as pool:
-        try:
-            yield pool
-        except BaseException:
-            held_end.close()
-            raise
 
 
 def _run_batch(work: Callable[[Job], Result], batch: list[Job]) -> list[Result]:

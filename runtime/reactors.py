@@ -18,7 +18,9 @@ def get_reactor() -> Reactor:
         import_module(f"twisted.internet.{_best_reactor_name()}").install()
     reactor: Any = sys.modules["twisted.internet.reactor"]
     if not (reactor.running or reactor.getDelayedCalls()):  # timers that exist are bound to their clock
-        reactor.seconds = time.monotonic  # on the wall clock, a jump of an hour fires or stalls every round
+        # On the wall clock, a jump of an hour fires or stalls every round. And on Windows before Python 3.13,
+        # `time.monotonic` ticks only every 15.6 ms.
+        reactor.seconds = time.perf_counter
     return cast(Reactor, reactor)
 
 

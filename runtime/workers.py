@@ -1,57 +1,149 @@
-"""Processes for slow work, which leave Ctrl-C to their parent and never outlive it."""
+"""Child processes that call Python functions for us."""
 
-import multiprocessing
 import os
-import signal
+import pickle
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
-from multiprocessing.connection import Connection, wait
-from typing import ParamSpec, TypeVar
+import traceback
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from functools import partial
+from multiprocessing import spawn
+from subprocess import PIPE
+from typing import IO, Any, ParamSpec, Self, TypeVar
+
+from .children import Child, take_stdin
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+_COMMAND = (sys.executable, "-P", "-c", f"from {__name__} import be_worker; be_worker()")
 
-class WorkerPool(ProcessPoolExecutor):
-    """Closing the other end of `lifeline` ends the workers at once, even in the middle of a job."""
+_importing_main = False
 
-    def __init__(self, workers: int, *, low_priority: bool, lifeline: Connection | None = None) -> None:
-        # Spawned, because a fork would hold on to the parent's sockets, pipes and locks.
-        context = multiprocessing.get_context("spawn")
-        super().__init__(workers, context, _become_worker, (low_priority, lifeline))
+
+class WorkerDied(BrokenExecutor):
+    """A job's process ended, or could not start. The pool itself goes on working."""
+
+
+class WorkerPool:
+    """Processes start one by one, as jobs overlap. One that dies costs one job, and is then replaced.
+
+    Functions, arguments and results must pickle. What a job prints goes to standard error.
+    """
+
+    def __init__(self, workers: int, *, low_priority: bool) -> None:
+        if _importing_main:
+            raise RuntimeError('workers import the main file: start them under `if __name__ == "__main__":`')
+        self._low_priority = low_priority
+        self._threads = ThreadPoolExecutor(workers, "worker")  # each only waits for one process's answer
+        self._lock = threading.Lock()
+        self._processes: dict[int, Child] = {}
+        self._idle: list[Child] = []
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def submit(
         self, work: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Future[Result]:
-        with _ctrl_c_held_back():  # this is when processes start
-            return super().submit(work, *args, **kwargs)
+        """The future's callbacks run on some other thread. Raises RuntimeError after `close`."""
+        return self._threads.submit(self._call, pickle.dumps(partial(work, *args, **kwargs)))
+
+    def close(self) -> None:
+        """End the workers at once. Jobs that wait are cancelled, and those under way fail."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        with self._lock:
+            self._closed = True
+            idle, self._idle = self._idle, []
+            everyone = list(self._processes.values())
+        for child in everyone:
+            child.kill()
+            child.process.wait()
+        for child in idle:  # a busy one's pipes are for its thread to close
+            self._dismiss(child)
+
+    def shutdown(self, wait: bool = False, cancel_futures: bool = True) -> None:
+        self.close()
+
+    def _call(self, job: bytes) -> Any:
+        child = self._take_worker()
+        assert child.process.stdin
+        assert child.process.stdout
+        try:
+            _send(child.process.stdin, job)
+            answer = pickle.load(child.process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self._dismiss(child)
+            raise WorkerDied(f"a worker process ended with status {child.process.returncode}") from None
+        self._put_back(child)
+        result, error = pickle.loads(answer)
+        if error is not None:
+            raise error
+        return result
+
+    def _take_worker(self) -> Child:
+        with self._lock:
+            if self._closed:
+                raise WorkerDied("the pool was closed")
+            if self._idle:
+                return self._idle.pop()
+            try:
+                child = Child(_COMMAND, stdout=PIPE, stderr=None)
+            except OSError as error:
+                raise WorkerDied(f"a worker process could not start: {error}") from None
+            self._processes[child.process.pid] = child
+        assert child.process.stdin
+        surroundings = spawn.get_preparation_data("worker")  # our path, folder and main file
+        del surroundings["authkey"]
+        pickle.dump((surroundings, self._low_priority), child.process.stdin)
+        return child
+
+    def _put_back(self, child: Child) -> None:
+        with self._lock:
+            if not self._closed:
+                self._idle.append(child)
+                return
+        self._dismiss(child)
+
+    def _dismiss(self, child: Child) -> None:
+        child.stop(0)
+        with self._lock:
+            del self._processes[child.process.pid]
 
 
-@contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """A worker started meanwhile inherits this, so Ctrl-C cannot make it print a traceback as it starts."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+def _send(pipe: IO[bytes], pickled: bytes) -> None:
+    """Pickled twice, so that a message that the other side cannot load leaves the pipe in step."""
+    pickle.dump(pickled, pipe)
+    pipe.flush()
+
+
+def _answer(job: bytes) -> bytes:
     try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        return pickle.dumps((pickle.loads(job)(), None))
+    except BaseException as error:
+        error.add_note("In the worker process:\n" + "".join(traceback.format_tb(error.__traceback__)))
+        return pickle.dumps((None, error))
 
 
-def _become_worker(low_priority: bool, lifeline: Connection | None) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if low_priority and hasattr(os, "nice"):
-        os.nice(10)
-    threading.Thread(target=_exit_once_abandoned, args=(lifeline,), daemon=True).start()
-
-
-def _exit_once_abandoned(lifeline: Connection | None) -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    wait([parent.sentinel, lifeline] if lifeline else [parent.sentinel])
-    os._exit(1)
+def be_worker() -> None:
+    """All that a worker process does."""
+    global _importing_main
+    jobs, answers = take_stdin(), os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    try:
+        surroundings, low_priority = pickle.load(jobs)
+        if low_priority and hasattr(os, "nice"):
+            os.nice(10)
+        _importing_main = True
+        spawn.prepare(surroundings)
+        _importing_main = False
+        while True:
+            _send(answers, _answer(pickle.load(jobs)))
+    except (EOFError, BrokenPipeError):
+        os._exit(0)  # the parent has gone

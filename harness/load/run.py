@@ -9,17 +9,20 @@ from attrs import evolve
 
 from minepot.protocol.status import Closed, ConnectionFailed
 from minepot.protocol.tls import TlsError
+from minepot.runtime.children import Child, ChildFailed
+from minepot.runtime.workers import WorkerDied
 
-from ..children import Child, ChildFailed, run_server
+from ..children import run_server
 from .plan import CannotRun, Plan
 from .result import Result, ServerUse
-from .workers import WorkerDied, Workers, start_workers
+from .workers import Workers, start_workers
 
 
 class _OwnServer:
     def __init__(self, child: Child) -> None:
         self._child = child
-        self._process = psutil.Process(child.process.pid)
+        # In a venv on Windows, the child is only a launcher, and the server is the launcher's child.
+        self._process = max(child.family.members(), key=lambda member: member.memory_info().rss)
         self._cpu_s = 0.0
 
     def read(self) -> ServerUse:
@@ -41,7 +44,7 @@ def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result
                 server, plan = _OwnServer(child), evolve(plan, address=address, password=None)
             workers = stack.enter_context(start_workers(plan))
             refusal = workers.ask("probe")[0]
-        except (ChildFailed, WorkerDied, OSError) as error:
+        except (ChildFailed, WorkerDied, OSError, psutil.Error) as error:
             raise CannotRun(f"Cannot start the test's processes. {error}") from None
         if isinstance(refusal, Closed):
             raise ConnectionFailed(refusal)
@@ -61,17 +64,17 @@ def _measure(
 ) -> None:
     if server:
         server.read()  # starting up is not part of the test
-    began = time.monotonic()
+    began = time.perf_counter()
     workers.ask("begin")
     times_s = result.plan.reading_times_s()
     for due_s in times_s:
-        wait_s = began + due_s - time.monotonic()
+        wait_s = began + due_s - time.perf_counter()
         if wait_s < 0 and due_s != times_s[-1]:
             continue  # busy workers were slow to answer; the next reading covers this one too
         time.sleep(max(wait_s, 0))
         readings = workers.ask("read")
         ramping = due_s <= result.plan.ramp_ms / 1000
-        result.add_moment(time.monotonic() - began, ramping, readings, server.read() if server else None)
+        result.add_moment(time.perf_counter() - began, ramping, readings, server.read() if server else None)
         on_progress(result)
     for reading in workers.ask("settle"):
         result.totals.add(reading)

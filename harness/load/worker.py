@@ -11,7 +11,7 @@ import threading
 import time
 from contextlib import suppress
 from random import Random
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 from twisted.internet.defer import Deferred, DeferredQueue
 from twisted.logger import LogEvent, globalLogBeginner
@@ -20,6 +20,7 @@ from twisted.python.failure import Failure
 from minepot.protocol.client import Client
 from minepot.protocol.status import Closed, ConnectionFailed
 from minepot.protocol.tls import TlsError
+from minepot.runtime.children import take_stdin
 from minepot.runtime.clock import Reactor
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
@@ -82,10 +83,10 @@ class _Worker:
         return None
 
 
-def _relay_orders(reactor: Reactor, worker: _Worker) -> None:
+def _relay_orders(orders: IO[bytes], reactor: Reactor, worker: _Worker) -> None:
     with suppress(EOFError, OSError):
         while True:
-            reactor.callFromThread(worker.orders.put, pickle.load(sys.stdin.buffer))
+            reactor.callFromThread(worker.orders.put, pickle.load(orders))
     reactor.callFromThread(worker.orders.put, None)
     time.sleep(LEAVE_GRACE_S)
     os._exit(1)
@@ -95,17 +96,19 @@ def _exit(result: object) -> None:
     """At once: there is nothing to save, and freeing thousands of bots one by one takes seconds."""
     if isinstance(result, Failure):
         print(f"{type(result.value).__name__}: {result.getErrorMessage()}", file=sys.stderr, flush=True)
-    os._exit(isinstance(result, Failure))
+        os._exit(1)
+    os._exit(0)
 
 
 def main() -> None:
     raise_open_file_limit()
     gc.set_threshold(100_000, 50, 100)  # a full collection among thousands of bots would pass for latency
     reactor = get_reactor()
-    worker = _Worker(reactor, *pickle.load(sys.stdin.buffer))
+    orders = take_stdin()
+    worker = _Worker(reactor, *pickle.load(orders))
     observers: Any = [worker.watch_log]
     globalLogBeginner.beginLoggingTo(observers, redirectStandardIO=False)
-    threading.Thread(target=_relay_orders, args=(reactor, worker), daemon=True).start()
+    threading.Thread(target=_relay_orders, args=(orders, reactor, worker), daemon=True).start()
     reactor.callWhenRunning(lambda: Deferred.fromCoroutine(worker.obey()).addBoth(_exit))
     reactor.run(installSignalHandlers=False)
 

@@ -1,23 +1,19 @@
-"""Starts the worker processes, gives them orders, and leaves none behind."""
+"""Starts the processes that hold the bots, and gives them orders."""
 
 import pickle
 import subprocess
-import sys
-import tempfile
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from ..children import Child
+from minepot.runtime.children import Child, python_command
+from minepot.runtime.workers import WorkerDied
+
 from . import worker
 from .plan import Plan
 
 ANSWER_WITHIN_S = 60
-
-
-class WorkerDied(Exception):
-    """The message says how."""
 
 
 class Workers:
@@ -41,38 +37,22 @@ def start_workers(plan: Plan) -> Iterator[Workers]:
     with ThreadPoolExecutor(plan.processes) as readers, ExitStack() as stack:
         try:
             for seats in plan.shares():
-                children.append(stack.enter_context(_worker_process()))
-                _send(children[-1], (plan, seats))
+                child = Child(python_command(worker.__name__), stdout=subprocess.PIPE, ends_with_stdin=True)
+                children.append(stack.enter_context(child))
+                _send(child, (plan, seats))
             yield Workers(children, readers)
         finally:
-            for child in children:  # all before any is waited for, so that their bots leave together
-                assert child.process.stdin
-                with suppress(OSError):
-                    child.process.stdin.close()
+            _let_bots_leave(children)
 
 
-@contextmanager
-def _worker_process() -> Iterator[Child]:
-    with (
-        tempfile.TemporaryFile("a+b") as stderr,
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", worker.__name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-            # Out of Ctrl-C's reach, so that bots can give up their seats first.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        ) as process,
-    ):
-        try:
-            yield Child(process, stderr)
-        finally:
-            try:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(worker.LEAVE_GRACE_S)
-            finally:
-                process.kill()
+def _let_bots_leave(children: list[Child]) -> None:
+    for child in children:  # all before any is waited for, so that their bots leave together
+        assert child.process.stdin
+        with suppress(OSError):
+            child.process.stdin.close()
+    with suppress(subprocess.TimeoutExpired):
+        for child in children:
+            child.process.wait(worker.LEAVE_GRACE_S)
 
 
 def _send(child: Child, message: object) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 from collections.abc import Callable
 from pathlib import Path
@@ -36,12 +37,30 @@ LONGEST_MS = 24 * 3_600_000
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-_EXACT_MS = params.parsed_by(lambda text: float(parse_exact_duration_ms(text)), "duration")
 _CHURN = params.parsed_by(Churn.parse, "rate")
 
 
 def _duration(*names: str, default: str | None = None, help: str) -> Callable[[_Command], _Command]:
     return click.option(*names, type=params.DURATION_MS, default=default, show_default=True, help=help)
+
+
+def _p99_limit(flag: str, name: str, what: str) -> Callable[[_Command], _Command]:
+    def parse(text: str) -> float:
+        limit_ms = float(parse_exact_duration_ms(text))
+        number = text.strip()
+        if limit_ms and not number[-1].isalpha():
+            meaning = f"{flag} {number} means {number} seconds; for milliseconds, write {number}ms."
+            click.echo(f"minepot: warning: {meaning}", err=True)
+        return limit_ms
+
+    kind = params.parsed_by(parse, "duration")
+    return click.option(flag, name, type=kind, help=f"Fail if the p99 {what} is longer, such as 50ms.")
+
+
+def _parse_rate(text: str) -> float:
+    if not re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", text.strip()):
+        raise ValueError(f"{text!r} is not a rate: write picks a second, like 500")
+    return float(text)
 
 
 @click.command("load")
@@ -76,8 +95,13 @@ def _duration(*names: str, default: str | None = None, help: str) -> Callable[[_
 )
 @click.option("--rows", type=int, help="A custom board's rows.")
 @click.option("--cols", type=int, help="A custom board's columns.")
+@_p99_limit("--max-p99", "max_p99_ms", "from pick to picked")
+@_p99_limit("--max-join-p99", "max_join_p99_ms", "of a join")
+@_p99_limit("--max-reveal-p99", "max_reveal_p99_ms", "of a reveal's lateness")
 @click.option(
-    "--max-p99", "max_p99_ms", type=_EXACT_MS, help="Fail if the p99 from pick to picked is longer."
+    "--min-picks-per-s",
+    type=params.parsed_by(_parse_rate, "rate"),
+    help="Fail if fewer picks a second are confirmed after the ramp.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option(
@@ -151,7 +175,8 @@ def _plan(
         raise click.UsageError(
             f"That is {bots:,} bots. Give --rooms and --players for at most {MOST_BOTS:,}."
         )
-    spare_cores = max(usable_cores() - (address is None), 1)
+    server_cores = 1 if address is None else 0
+    spare_cores = max(usable_cores() - server_cores, 1)
     plan = Plan(
         address=address,
         rooms=rooms,

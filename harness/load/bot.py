@@ -112,7 +112,8 @@ class LoadBot:
             self._meter.fail(fault)
         match event:
             case events.Picked():
-                self._meter.counts["picks"] += self._pick_answered()
+                if self._pick_answered():
+                    self._meter.counts["picks"] += 1
             case events.Round():
                 self._reveal_due = self._view.reveal_at
                 self._plan_pick()
@@ -157,7 +158,8 @@ class LoadBot:
 
     def _revealed(self) -> None:
         self._pick_timer.cancel()
-        self._meter.counts["rounds"] += self.is_first_in_room
+        if self.is_first_in_room:
+            self._meter.counts["rounds"] += 1
         if self._reveal_due is not None:
             self._meter.time("reveal", self._now() - self._reveal_due)
             self._reveal_due = None

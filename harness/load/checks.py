@@ -46,10 +46,12 @@ class Checker:
 
     def _fault_in_outcome(self, outcome: events.Outcome) -> str | None:
         pick, reveal = self._view.pick, self._view.last_reveal
-        assert pick and reveal
+        assert pick
+        assert reveal
         shown = self._view.board[pick.row][pick.col]
-        tally = next((tally for tally in reveal.tallies if tally[:2] == (pick.row, pick.col)), None)
-        alike = tally[2 + pick.mine] if tally else 0
+        tallies = (tally[2:] for tally in reveal.tallies if tally[:2] == (pick.row, pick.col))
+        safe_calls, mine_calls = next(tallies, (0, 0))
+        alike = mine_calls if pick.mine else safe_calls
         if shown == HIDDEN or not alike:
             return "A reveal left out a confirmed pick."
         right = pick.mine == (shown == MINE)

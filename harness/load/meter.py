@@ -1,10 +1,11 @@
 """What bots count and time, in a form that crosses processes and adds up without loss."""
 
+import math
 from collections import Counter
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from attrs import frozen
-from hdrh.histogram import HdrHistogram
+from ddsketch import DDSketch
 
 # `lag` is how late the bots themselves send a pick. It is part of `pick`, and no fault of the server's.
 Timing = Literal["join", "pick", "reveal", "lag"]
@@ -13,7 +14,7 @@ Count = Literal["picks", "rounds", "matches", "drops", "resumes", "late_joins", 
 DISTINCT_MESSAGES = 50  # a server that says something new each time must not fill our memory
 
 _LONGEST_US = 3_600_000_000
-_SIGNIFICANT_DIGITS = 3
+_RELATIVE_ERROR = 0.0005
 
 
 @frozen
@@ -29,7 +30,7 @@ class Latency:
 class Reading:
     """What one worker has measured since its last reading."""
 
-    histograms: dict[Timing, bytes]
+    histograms: dict[Timing, DDSketch]  # of microseconds
     counts: Counter[Count]
     errors: Counter[str]
     failures: Counter[str]
@@ -42,12 +43,10 @@ class Meter:
         self.counts: Counter[Count] = Counter()
         self.errors: Counter[str] = Counter()  # by code
         self.failures: Counter[str] = Counter()  # by message; any of them fails the test
-        self._histograms: dict[Timing, Any] = {
-            timing: HdrHistogram(1, _LONGEST_US, _SIGNIFICANT_DIGITS) for timing in get_args(Timing)
-        }
+        self._histograms = _empty_histograms()
 
     def time(self, timing: Timing, seconds: float) -> None:
-        self._histograms[timing].record_value(min(max(round(seconds * 1e6), 0), _LONGEST_US))
+        self._histograms[timing].add(min(max(round(seconds * 1e6), 0), _LONGEST_US))
 
     def error(self, code: str, times: int = 1) -> None:
         _count_bounded(self.errors, code, times)
@@ -57,16 +56,14 @@ class Meter:
 
     def take(self, connections: int = 0, cpu_s: float = 0) -> Reading:
         """Everything so far. The meter starts again from nothing."""
-        histograms = {timing: histogram.encode() for timing, histogram in self._histograms.items()}
-        reading = Reading(histograms, self.counts, self.errors, self.failures, connections, cpu_s)
+        reading = Reading(self._histograms, self.counts, self.errors, self.failures, connections, cpu_s)
         self.counts, self.errors, self.failures = Counter(), Counter(), Counter()
-        for histogram in self._histograms.values():
-            histogram.reset()
+        self._histograms = _empty_histograms()
         return reading
 
     def add(self, reading: Reading) -> None:
-        for timing, encoded in reading.histograms.items():
-            self._histograms[timing].decode_and_add(encoded)
+        for timing, histogram in reading.histograms.items():
+            self._histograms[timing].merge(histogram)
         self.counts += reading.counts
         for code, times in reading.errors.items():
             self.error(code, times)
@@ -75,10 +72,21 @@ class Meter:
 
     def latency(self, timing: Timing) -> Latency | None:
         histogram = self._histograms[timing]
-        if not histogram.get_total_count():
+        if not histogram.count:
             return None
-        at_us = histogram.get_percentile_to_value_dict([50, 95, 99, 100])
-        return Latency(histogram.get_total_count(), *(at_us[percent] / 1000 for percent in (50, 95, 99, 100)))
+        percentiles = (_percentile_ms(histogram, percent) for percent in (50, 95, 99, 100))
+        return Latency(round(histogram.count), *percentiles)
+
+
+def _empty_histograms() -> dict[Timing, DDSketch]:
+    return {timing: DDSketch(_RELATIVE_ERROR) for timing in get_args(Timing)}
+
+
+def _percentile_ms(histogram: DDSketch, percent: int) -> float:
+    """By nearest rank. The library rounds the rank down, which would leave the slowest of few out of p99."""
+    rank = math.ceil(histogram.count * percent / 100)
+    quantile = min((rank - 0.5) / max(histogram.count - 1, 1), 1)
+    return round(histogram.get_quantile_value(quantile) or 0) / 1000
 
 
 def _count_bounded(counter: Counter[str], key: str, times: int) -> None:

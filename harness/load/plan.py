@@ -54,7 +54,10 @@ class Plan:
     duration_ms: int  # after the ramp
     churn_per_s: float = 0
     processes: int = 1
-    max_p99_ms: float | None = None
+    max_p99_ms: float | None = None  # of a pick
+    max_join_p99_ms: float | None = None
+    max_reveal_p99_ms: float | None = None
+    min_picks_per_s: float | None = None
     run_id: str = field(factory=lambda: secrets.token_hex(3))  # keeps clear of other tests' rooms
 
     @property

@@ -48,9 +48,9 @@ def _plots(result: Result) -> list[Plot]:
         _plot(result, "Picks a second", {"picks": lambda moment: moment.picks_per_s}),
         _plot(result, "Pick to picked, ms", _percentiles("pick"), result.plan.max_p99_ms),
         _plot(result, "Connections", {"connections": lambda moment: moment.connections}),
-        _plot(result, "Reveal lateness, ms", _percentiles("reveal")),
+        _plot(result, "Reveal lateness, ms", _percentiles("reveal"), result.plan.max_reveal_p99_ms),
         _plot(result, "CPU, % of a core", cpu),
-        _plot(result, "Join, ms", _percentiles("join")),
+        _plot(result, "Join, ms", _percentiles("join"), result.plan.max_join_p99_ms),
         _plot(result, "Server memory, MB", {"memory": lambda moment: moment.server_memory_mb}),
         _plot(result, "Errors a second", {"errors": lambda moment: moment.errors / moment.length_s}),
     ]

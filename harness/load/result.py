@@ -1,5 +1,6 @@
 """Adds the workers' readings up into a timeline, totals and a verdict."""
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, get_args
 
@@ -95,13 +96,30 @@ class Result:
             message if times == 1 else f"{message} ({times:,} times)"
             for message, times in self.totals.failures.most_common()
         ]
-        pick, limit = self.totals.latency("pick"), self.plan.max_p99_ms
-        if pick and limit is not None and pick.p99_ms > limit:
-            found.append(f"Pick p99 was {pick.p99_ms:,.2f} ms, over the limit of {limit:g} ms.")
+        found += self._missed_thresholds()
         if not self.totals.counts["picks"] and not self.interrupted:
             hint = "" if found else " Give a longer --duration, and rooms in which a bot is the host."
             found.append(f"No pick was confirmed.{hint}")
         return found
+
+    def _missed_thresholds(self) -> Iterator[str]:
+        plan = self.plan
+        limits_ms: dict[Timing, float | None] = {
+            "pick": plan.max_p99_ms,
+            "join": plan.max_join_p99_ms,
+            "reveal": plan.max_reveal_p99_ms,
+        }
+        for timing, limit in limits_ms.items():
+            if limit is None:
+                continue
+            latency = self.totals.latency(timing)
+            if latency and latency.p99_ms > limit:
+                yield f"{timing.title()} p99 was {latency.p99_ms:,.2f} ms, over the limit of {limit:g} ms."
+            elif not latency and not self.interrupted:
+                yield f"No {timing} was timed, so its limit could not be checked. Give a longer --duration."
+        rate = self.mean("picks_per_s")
+        if plan.min_picks_per_s is not None and rate < plan.min_picks_per_s:
+            yield f"There were {rate:,.2f} picks a second, under the limit of {plan.min_picks_per_s:g}."
 
     @property
     def warnings(self) -> list[str]:
@@ -120,11 +138,14 @@ class Result:
 
     @property
     def verdict(self) -> str:
-        return "interrupted" if self.interrupted else "failed" if self.failures else "passed"
+        if self.interrupted:
+            return "interrupted"
+        return "failed" if self.failures else "passed"
 
     def to_json(self) -> dict[str, Any]:
         plan = self.plan
-        pacing = ("rooms", "players", "think_ms", "ramp_ms", "duration_ms", "churn_per_s", "max_p99_ms")
+        pacing = ("rooms", "players", "think_ms", "ramp_ms", "duration_ms", "churn_per_s")
+        thresholds = ("max_p99_ms", "max_join_p99_ms", "max_reveal_p99_ms", "min_picks_per_s")
         return {
             "version": FORMAT_VERSION,
             "passed": self.verdict == "passed",
@@ -135,7 +156,7 @@ class Result:
             "elapsed_s": self.elapsed_s,
             "plan": {
                 "address": str(plan.address) if plan.address else None,
-                **{name: getattr(plan, name) for name in pacing},
+                **{name: getattr(plan, name) for name in (*pacing, *thresholds)},
                 "processes": len(plan.shares()),
                 "settings": asdict(plan.settings),
             },

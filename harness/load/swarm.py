@@ -27,7 +27,7 @@ class Swarm:
 
     @property
     def connections(self) -> int:
-        return sum(bot.online for bot in self._bots)
+        return sum(1 for bot in self._bots if bot.online)
 
     def begin(self) -> None:
         self._began = self._clock.seconds()

@@ -105,6 +105,7 @@ def test_a_low_open_file_limit_is_raised_or_named():
         ("--duration 0", "--duration of"),
         ("--think 30s", "--think"),
         ("--churn 200%", "at most 100%"),
+        ("--min-picks-per-s nan", "not a rate"),
         ("--rows 500", "rows must be 2 to 100"),
         ("--rooms 1000000", "at most 1,000,000"),
         ("--report no/such/folder.html", "Cannot write"),
@@ -113,3 +114,11 @@ def test_a_low_open_file_limit_is_raised_or_named():
 def test_wrong_usage_is_refused_before_anything_starts(arguments, message):
     with pytest.raises(UsageError, match=message):
         command.main(arguments.split(), standalone_mode=False)
+
+
+@pytest.mark.parametrize("flag", ["--max-p99", "--max-join-p99", "--max-reveal-p99"])
+def test_a_threshold_without_a_unit_is_seconds_and_gets_a_warning(flag, capsys):
+    assert 50 in command.make_context("load", [flag, "50ms"]).params.values()
+    assert capsys.readouterr().err == ""
+    assert 50_000 in command.make_context("load", [flag, "50"]).params.values()
+    assert f"{flag} 50 means 50 seconds; for milliseconds, write 50ms" in capsys.readouterr().err

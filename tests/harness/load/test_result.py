@@ -1,7 +1,12 @@
+import math
 import pickle
 import re
+from itertools import chain
 
 import pytest
+from attrs import astuple
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from minepot.harness.load.display import print_summary
 from minepot.harness.load.meter import DISTINCT_MESSAGES, Meter
@@ -35,6 +40,19 @@ def test_percentiles_come_from_all_workers_samples_together():
     assert (pick.p50_ms, pick.p95_ms, pick.p99_ms, pick.max_ms) == pytest.approx((1, 1, 500, 900), rel=0.002)
 
 
+@given(st.lists(st.lists(st.integers(0, 60_000_000), max_size=60), min_size=1, max_size=4).filter(any))
+@settings(max_examples=30)
+def test_merged_percentiles_are_those_of_the_sorted_samples(workers_us):
+    totals = Meter()
+    for samples_us in workers_us:
+        totals.add(reading([us / 1000 for us in samples_us]))
+    everything = sorted(chain(*workers_us))
+    exact = [
+        everything[math.ceil(len(everything) * percent / 100) - 1] / 1000 for percent in (50, 95, 99, 100)
+    ]
+    assert astuple(totals.latency("pick")) == pytest.approx((len(everything), *exact), rel=0.001)
+
+
 def test_a_meter_starts_again_after_a_reading():
     meter = Meter()
     meter.time("join", 10**6)  # beyond the histogram: kept at its top, not dropped
@@ -64,6 +82,29 @@ def test_rates_leave_out_the_ramp():
 )
 def test_the_threshold_is_on_the_pick_p99(limit, verdict):
     assert result_of(reading([1] * 90 + [20] * 10), max_p99_ms=limit).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("limits", "failures"),
+    [
+        ({"max_join_p99_ms": 31, "max_reveal_p99_ms": 8, "min_picks_per_s": 3}, []),
+        ({"max_join_p99_ms": 29}, ["Join p99 was 30.0"]),
+        ({"max_reveal_p99_ms": 6}, ["Reveal p99 was 7.0"]),
+        ({"min_picks_per_s": 3.5}, ["There were 3.00 picks a second, under the limit of 3.5."]),
+    ],
+)
+def test_joins_reveals_and_throughput_have_thresholds(limits, failures):
+    meter = Meter()
+    meter.time("join", 0.03002)
+    meter.time("reveal", 0.007005)
+    result = result_of(meter.take(), reading([1, 1, 1]), **limits)
+    assert len(result.failures) == len(failures)
+    assert all(map(str.startswith, result.failures, failures))
+    assert limits.items() <= result.to_json()["plan"].items()
+
+
+def test_a_threshold_on_what_never_happened_fails():
+    assert "No reveal was timed" in result_of(reading([1]), max_reveal_p99_ms=5).failures[0]
 
 
 def test_a_test_without_picks_fails():

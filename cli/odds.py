@@ -6,26 +6,26 @@ from typing import BinaryIO
 import click
 
 from minepot.engine import BadBoardError, ImpossiblePositionError, OverBudgetError, mine_odds
-from minepot.engine.position import typed_rows
+from minepot.engine.formats import read_position
 
 MAX_FILE_BYTES = 1_000_000
 
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
-@click.option("--mines", type=click.IntRange(min=0), help="All mines, flagged and revealed too.  [required]")
+@click.option("--mines", type=click.IntRange(min=0), help="All mines, flagged and revealed too.")
 @click.option("--json", "as_json", is_flag=True, help='Print {"odds": [[...]]}, with null where revealed.')
 def command(file: BinaryIO, mines: int | None, as_json: bool) -> None:
     """Show the exact odds of a mine in each hidden cell.
 
     FILE holds a row of the board on each line, and - reads standard input. Write . ? or # for a hidden
     cell, 0 to 8 for a number, F for a flag and * for a revealed mine. Spaces are ignored.
+
+    FILE may also be a JSMinesweeper .mine position, which needs no --mines.
     """
-    if mines is None:
-        raise click.UsageError("the odds depend on how many mines the board holds; add --mines N")
-    rows = typed_rows(_read(file))
     try:
-        odds = mine_odds(rows, mines)
+        rows, stated = read_position(_read(file))
+        odds = mine_odds(rows, _total(stated, mines))
     except (BadBoardError, ImpossiblePositionError) as mistake:
         raise click.UsageError(str(mistake)) from None
     except OverBudgetError as limit:
@@ -36,6 +36,16 @@ def command(file: BinaryIO, mines: int | None, as_json: bool) -> None:
         from minepot.client.terminal.drawing import Screen  # scripts that want JSON need not wait for rich
 
         Screen().draw_odds(rows, odds)
+
+
+def _total(stated: int | None, given: int | None) -> int:
+    if stated is None:
+        if given is None:
+            raise click.UsageError("the odds depend on how many mines the board holds; add --mines N")
+        return given
+    if given not in (None, stated):
+        raise click.UsageError(f"the file says {stated} mines, but --mines says {given}; leave --mines out")
+    return stated
 
 
 def _read(file: BinaryIO) -> str:

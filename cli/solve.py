@@ -26,12 +26,25 @@ from .progress import progress_bar
     help="Repeat it to compare several.  [default: all]",
 )
 @click.option("--level", type=click.Choice(LEVELS, case_sensitive=False), default="hard", show_default=True)
+@click.option(
+    "--start",
+    type=click.Choice(["opening", "classic"], case_sensitive=False),
+    default="opening",
+    show_default=True,
+    help="The first cell is a zero, or only safe.",
+)
 @click.option("--games", type=click.IntRange(min=1), default=200, show_default=True, help="For each solver.")
 @click.option("--seed", type=int, help="The same seed gives the same boards and the same wins.")
 @click.option("--processes", type=click.IntRange(1, MAX_PROCESSES), help="[default: one for each core]")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list instead of a table.")
 def command(
-    solvers: tuple[str, ...], level: str, games: int, seed: int | None, processes: int | None, as_json: bool
+    solvers: tuple[str, ...],
+    level: str,
+    start: str,
+    games: int,
+    seed: int | None,
+    processes: int | None,
+    as_json: bool,
 ) -> None:
     """Have solvers play the same solo games, and count their wins."""
     if seed is None:
@@ -40,7 +53,13 @@ def command(
     try:
         with progress_bar("Solving", games) as advance:
             scores = compare_solvers(
-                names, LEVELS[level], games, seed, processes=processes, on_board_done=advance
+                names,
+                LEVELS[level],
+                games,
+                seed,
+                classic=start == "classic",
+                processes=processes,
+                on_board_done=advance,
             )
     except BrokenExecutor:
         raise click.ClickException("a worker process was ended from outside; try --processes 1") from None
@@ -48,7 +67,8 @@ def command(
         click.echo(json.dumps([_as_json(score, seed) for score in scores]))
     else:
         size = LEVELS[level]
-        click.echo(f"{level.title()}: {size.cols}x{size.rows} with {size.mines} mines, seed {seed}")
+        rule = ", classic start" if start == "classic" else ""
+        click.echo(f"{level.title()}: {size.cols}x{size.rows} with {size.mines} mines{rule}, seed {seed}")
         Console().print(_table(scores))
 
 

@@ -8,10 +8,12 @@ from .errors import (
     NoGuessError,
     OverBudgetError,
 )
+from .figures import three_bv
 from .levels import LEVELS, Level
 from .odds import format_odds, mine_odds
 from .position import obvious_cells
-from .solo import Snapshot, SoloGame, SoloStatus
+from .snapshot import Snapshot
+from .solo import SoloGame, SoloStatus
 from .solvers import Hint, hint
 
 __all__ = [
@@ -32,4 +34,5 @@ __all__ = [
     "mine_odds",
     "obvious_cells",
     "parse_cell_name",
+    "three_bv",
 ]

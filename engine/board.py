@@ -44,10 +44,11 @@ class Board:
         return opened
 
     def visible_rows(self) -> list[str]:
-        return self._split("".join(self._visible))
+        return self.split("".join(self._visible))
 
     def solution_rows(self) -> list[str]:
-        return self._split(self.solution)
+        return self.split(self.solution)
 
-    def _split(self, cells: str) -> list[str]:
+    def split(self, cells: str) -> list[str]:
+        """Cut a character for each cell into rows."""
         return [cells[start : start + self.cols] for start in range(0, len(cells), self.cols)]

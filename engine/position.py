@@ -1,7 +1,6 @@
 """What a player knows about a board, and what one number or a pair of numbers proves."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from copy import copy
 from typing import Self
@@ -19,9 +18,8 @@ Clue = tuple[int, int]
 
 _SYMBOLS = HIDDEN + MINE + FLAG + "012345678"
 _STRAY = re.compile(f"[^{re.escape(_SYMBOLS)}]")
-_TYPED = str.maketrans("?#f", HIDDEN + HIDDEN + FLAG)
-_HIDDEN_BITS = str.maketrans({symbol: "01"[symbol == HIDDEN] for symbol in _SYMBOLS})
-_MINE_BITS = str.maketrans({symbol: "01"[symbol in (MINE, FLAG)] for symbol in _SYMBOLS})
+_HIDDEN_BITS = str.maketrans(dict.fromkeys(_SYMBOLS, "0") | {HIDDEN: "1"})
+_MINE_BITS = str.maketrans(dict.fromkeys(_SYMBOLS, "0") | {MINE: "1", FLAG: "1"})
 
 
 class Position:
@@ -173,12 +171,6 @@ def obvious_cells(rows: Sequence[str]) -> tuple[list[tuple[int, int]], list[tupl
         [divmod(cell, position.cols) for cell in reversed(safe)],
         [divmod(cell, position.cols) for cell in reversed(mines)],
     )
-
-
-def typed_rows(text: str) -> list[str]:
-    """The rows of a board as people type it: with spaces, blank lines, `?` or `#` for hidden, and `f`."""
-    lines = unicodedata.normalize("NFKC", text).translate(_TYPED).splitlines()
-    return [row for line in lines if (row := "".join(line.split()))]
 
 
 def check_shape(rows: Sequence[str]) -> None:

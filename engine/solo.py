@@ -1,20 +1,22 @@
 """The solo game. It does no I/O and reads no clock: each move is handed the time, in seconds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from random import Random
+from typing import Self
 
-from attrs import frozen
-
-from .board import HIDDEN, MINE, Board
+from .board import HIDDEN, Board
+from .figures import Figures, figures_of
+from .layout import board_of, layout_of
 from .levels import Level, random_mines
+from .minefield import EXPLODED, WRONG_FLAG, Minefield
 from .no_guess import check_no_guess_density, no_guess_mines
-from .odds import Odds, mine_odds
 from .position import FLAG
-from .solvers import Hint, hint
+from .saved_game import SavedGame
+from .snapshot import Snapshot
+from .stopwatch import Stopwatch
 
-EXPLODED = "!"
-WRONG_FLAG = "X"
+__all__ = ["EXPLODED", "WRONG_FLAG", "Cell", "SoloGame", "SoloStatus"]
 
 Cell = tuple[int, int]
 
@@ -24,23 +26,6 @@ class SoloStatus(Enum):
     PLAYING = "playing"
     WON = "won"
     LOST = "lost"
-
-
-@frozen
-class Snapshot:
-    """The visible board at one moment. Its methods may take 1.5 s, and may run on any thread."""
-
-    rows: tuple[str, ...]
-    mines: int
-
-    def odds(self) -> Odds:
-        """As `mine_odds`. `ImpossiblePositionError` means that the flags fit no layout."""
-        if not any(symbol.isdigit() for row in self.rows for symbol in row):
-            return [[0.0] * len(row) for row in self.rows]  # the first reveal is always safe
-        return mine_odds(self.rows, self.mines)
-
-    def hint(self) -> Hint:
-        return hint(self.rows, self.mines)
 
 
 class SoloGame:
@@ -58,13 +43,57 @@ class SoloGame:
         self.level = level
         self.no_guess = no_guess
         self.status = SoloStatus.READY
+        self.paused = False
         self.assisted = False  # a hint or the odds were asked for, so the time is no record
+        self.practice = False  # the player may have seen the mines, so the time is no record
+        self.start: Cell | None = None  # the first cell revealed on these mines, if it was safe
         self._flags_win = flags_win
         self._rng = rng or Random()
-        self._board = Board(level.rows, level.cols, ())  # stands in until the first reveal
-        self._mines: frozenset[int] = frozenset()
-        self._flags: set[int] = set()
-        self._started_s = self._ended_s = 0.0
+        self._field = Minefield(Board(level.rows, level.cols, ()))  # stands in until the first reveal
+        self._clicks = 0
+        self._timer = Stopwatch()
+
+    @classmethod
+    def from_layout(cls, layout: Sequence[str], *, no_guess: bool = False, flags_win: bool = False) -> Self:
+        """A practice game on these mines, whose first reveal may lose. Raises a `ValueError`."""
+        board = board_of(layout)
+        game = cls(Level(board.rows, board.cols, board.mines), no_guess=no_guess, flags_win=flags_win)
+        game._field = Minefield(board)
+        game.practice = True
+        return game
+
+    @classmethod
+    def restored(cls, saved: SavedGame) -> Self:
+        """The game as it was `saved`, paused. Raises `ValueError` if no game could have been so."""
+        game = cls.from_layout(saved.layout, no_guess=saved.no_guess, flags_win=saved.flags_win)
+        game._field = Minefield.showing(saved.layout, saved.visible)
+        if saved.start is not None:
+            game.start = divmod(saved.start, game.level.cols)
+        game.status, game.paused = SoloStatus.PLAYING, True
+        game.assisted, game.practice = saved.assisted, saved.practice
+        game._clicks, game._timer = saved.clicks, Stopwatch(float(saved.seconds))
+        return game
+
+    def saved(self, now_s: float) -> SavedGame:
+        if self.status is not SoloStatus.PLAYING:
+            raise ValueError("only a game in progress can be saved")
+        return SavedGame(
+            layout=layout_of(self._field.board),
+            visible=self._field.rows(),
+            seconds=self.elapsed_s(now_s),
+            clicks=self._clicks,
+            start=None if self.start is None else self._cell(*self.start),
+            no_guess=self.no_guess,
+            flags_win=self._flags_win,
+            assisted=self.assisted,
+            practice=self.practice,
+        )
+
+    def again(self) -> Self:
+        """A practice game on the same mines."""
+        game = self.from_layout(self.layout(), no_guess=self.no_guess, flags_win=self._flags_win)
+        game.start = self.start
+        return game
 
     @property
     def over(self) -> bool:
@@ -73,36 +102,47 @@ class SoloGame:
     @property
     def needs_mines(self) -> bool:
         """Whether the next reveal has to place the mines first. See `plan_mines`."""
-        return not self._mines
+        return not self._field.mines
 
     @property
     def mines_left(self) -> int:
         """The mine counter. It goes below zero with too many flags."""
-        return self.level.mines - len(self._flags)
+        return self.level.mines - len(self._field.flags)
 
     def elapsed_s(self, now_s: float) -> float:
-        return (now_s if self.status is SoloStatus.PLAYING else self._ended_s) - self._started_s
+        return self._timer.elapsed_s(now_s)
 
     def symbol(self, row: int, col: int) -> str:
         """`.`, `F` or a digit. A lost game adds `!` a mine that went off, `*` a mine, `X` a wrong flag."""
         cell = self._cell(row, col)
-        lost = self.status is SoloStatus.LOST
-        if cell in self._flags:
-            return WRONG_FLAG if lost and cell not in self._mines else FLAG
-        if self._board.is_hidden(cell):
-            return MINE if lost and cell in self._mines else HIDDEN
-        return EXPLODED if cell in self._mines else self._board.solution[cell]
+        return HIDDEN if self.paused else self._field.symbol(cell)
 
     def visible_rows(self) -> list[str]:
-        cols = range(self.level.cols)
-        return ["".join([self.symbol(row, col) for col in cols]) for row in range(self.level.rows)]
+        return [HIDDEN * self.level.cols] * self.level.rows if self.paused else self._field.rows()
+
+    def layout(self) -> list[str]:
+        """Where the mines are. Asking before the end makes this a practice game."""
+        if self.needs_mines:
+            raise ValueError("the board has no mines until the first reveal")
+        if not self.over:
+            self.practice = True
+        return layout_of(self._field.board)
+
+    def figures(self) -> Figures:
+        if not self.over:
+            raise ValueError("the figures would give the board away, so they wait until the game is over")
+        return figures_of(self._field.board, self._clicks, self.elapsed_s(now_s=0))  # the timer has stopped
 
     def assist(self) -> Snapshot:
         """Mark the game as assisted, and return what hints and odds are worked out from."""
-        if self.over:
-            raise ValueError("the game is over, so it has no hints or odds")
+        if self.over or self.paused:
+            raise ValueError("the game is over or paused, so it has no hints or odds")
         self.assisted = True
-        return Snapshot(tuple(self.visible_rows()), self.level.mines)
+        return self._snapshot(self._field)
+
+    def before_loss(self) -> Snapshot:
+        """The board before the losing click. Its hint tells whether a safe move existed."""
+        return self._snapshot(self._field_before_loss())
 
     def plan_mines(self, row: int, col: int) -> list[Cell]:
         """Mines to suit a first reveal here. It leaves the game as it is, so it may run on any thread.
@@ -117,50 +157,77 @@ class SoloGame:
         mines = frozenset(self._cell(row, col) for row, col in cells)
         if self.status is not SoloStatus.READY or len(mines) != self.level.mines:
             raise ValueError(f"lay exactly {self.level.mines} mines, before the first reveal")
-        self._mines = mines
-        self._board = Board(self.level.rows, self.level.cols, mines)
+        self._field = Minefield(Board(self.level.rows, self.level.cols, mines), self._field.flags)
 
     def reveal(self, row: int, col: int, now_s: float) -> list[Cell]:
-        if self.over or self.symbol(row, col) != HIDDEN:
+        if not self._take_click() or self.symbol(row, col) != HIDDEN:
             return []
+        if self.needs_mines:
+            self.lay_mines(self.plan_mines(row, col))
         if self.status is SoloStatus.READY:
-            if self.needs_mines:
-                self.lay_mines(self.plan_mines(row, col))
             self.status = SoloStatus.PLAYING
-            self._started_s = now_s
-        return self._open([self._cell(row, col)], now_s)
+            self._timer.start(now_s)
+        cell = self._cell(row, col)
+        if self.start is None and cell not in self._field.mines:
+            self.start = row, col
+        return self._after(self._field.open([cell]), now_s)
 
     def chord(self, row: int, col: int, now_s: float) -> list[Cell]:
         """Reveal the other neighbours of a number that has as many flags around it."""
-        neighbours = self._board.neighbours[self._cell(row, col)]
-        if self.over or self.symbol(row, col) != str(len(self._flags.intersection(neighbours))):
+        neighbours = self._field.board.neighbours[self._cell(row, col)]
+        flags = self._field.flags.intersection(neighbours)
+        if not self._take_click() or self.symbol(row, col) != str(len(flags)):
             return []
-        return self._open(neighbours, now_s)
+        return self._after(self._field.open(neighbours), now_s)
 
     def toggle_flag(self, row: int, col: int, now_s: float) -> list[Cell]:
-        if self.over or self.symbol(row, col) not in (HIDDEN, FLAG):
+        if not self._take_click() or self.symbol(row, col) not in (HIDDEN, FLAG):
             return []
-        cell = self._cell(row, col)
-        self._flags ^= {cell}
-        return self._pairs({cell} | self._win_if_done(now_s))
+        return self._after(self._field.toggle_flag(self._cell(row, col)), now_s)
 
-    def _open(self, cells: Iterable[int], now_s: float) -> list[Cell]:
-        opened = set(self._board.reveal(cells, self._flags))
-        if opened.isdisjoint(self._mines):
-            return self._pairs(opened | self._win_if_done(now_s))
-        self.status, self._ended_s = SoloStatus.LOST, now_s
-        return self._pairs(opened | (self._mines ^ self._flags))
+    def pause(self, now_s: float) -> None:
+        """Stop the timer of a game in progress. Until `resume`, every cell is hidden and no move is made."""
+        if self.status is SoloStatus.PLAYING:
+            self.paused = True
+            self._timer.stop(now_s)
 
-    def _win_if_done(self, now_s: float) -> set[int]:
-        """Returns the mines that a win flags."""
-        cleared = self._board.hidden_count == self.level.mines
-        all_flagged = self._flags_win and self._flags == self._mines
-        if self.status is not SoloStatus.PLAYING or not (cleared or all_flagged):
-            return set()
-        self.status, self._ended_s = SoloStatus.WON, now_s
-        unflagged = set(self._mines - self._flags)
-        self._flags |= unflagged
-        return unflagged
+    def resume(self, now_s: float) -> None:
+        if self.paused:
+            self.paused = False
+            self._timer.start(now_s)
+
+    def undo(self, now_s: float) -> None:
+        """Take back the losing click. The game goes on as practice."""
+        self._field = self._field_before_loss()
+        self.status, self.practice = SoloStatus.PLAYING, True
+        self._timer.start(now_s)
+
+    def _take_click(self) -> bool:
+        if self.over or self.paused:
+            return False
+        self._clicks += 1
+        return True
+
+    def _after(self, changed: set[int], now_s: float) -> list[Cell]:
+        """End the game if this change did."""
+        field = self._field
+        all_flagged = self._flags_win and field.flags == field.mines
+        if field.exploded:
+            self.status = SoloStatus.LOST
+        elif self.status is SoloStatus.PLAYING and (field.cleared or all_flagged):
+            self.status = SoloStatus.WON
+            changed = changed | field.flag_every_mine()
+        if self.over:
+            self._timer.stop(now_s)
+        return self._pairs(changed)
+
+    def _field_before_loss(self) -> Minefield:
+        if self.status is not SoloStatus.LOST:
+            raise ValueError("the game is not lost, so it has no losing click")
+        return self._field.before_last_open()
+
+    def _snapshot(self, field: Minefield) -> Snapshot:
+        return Snapshot(tuple(field.rows()), self.level.mines, not self.practice, self.start)
 
     def _cell(self, row: int, col: int) -> int:
         if not (0 <= row < self.level.rows and 0 <= col < self.level.cols):

@@ -33,6 +33,7 @@ def compare_solvers(
     games: int,
     seed: int,
     *,
+    classic: bool = False,
     processes: int | None = None,
     on_board_done: Callable[[], None] = lambda: None,
 ) -> list[SolverScore]:
@@ -42,20 +43,21 @@ def compare_solvers(
     def count(outcomes: list[tuple[bool, float]]) -> None:
         for score, (won, cpu_s) in zip(scores, outcomes, strict=True):
             score.games += 1
-            score.wins += won
+            if won:
+                score.wins += 1
             score.cpu_s += cpu_s
         on_board_done()
 
     board_seeds = (f"{seed}/{game}" for game in range(games))
-    play = partial(_play_board, solvers, level)
+    play = partial(_play_board, solvers, level, classic)
     run_jobs(play, board_seeds, count, processes=processes, batch_size=_BOARDS_PER_BATCH)
     return scores
 
 
-def _play_board(solvers: Sequence[str], level: Level, seed: str) -> list[tuple[bool, float]]:
+def _play_board(solvers: Sequence[str], level: Level, classic: bool, seed: str) -> list[tuple[bool, float]]:
     outcomes = []
     for solver in solvers:
         started_s = process_time()
-        won = solver_wins(solver, level, seed)
+        won = solver_wins(solver, level, seed, classic=classic)
         outcomes.append((won, process_time() - started_s))
     return outcomes

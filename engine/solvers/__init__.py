@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from attrs import frozen
+from attrs import field, frozen
 
 from ..bitboards import mask_of, members
 from ..board import HIDDEN, Board
@@ -12,6 +12,7 @@ from ..errors import OverBudgetError
 from ..levels import Level, random_mines
 from ..odds import DEFAULT_BUDGET_S
 from ..position import FLAG, Position, check_shape
+from ..proofs import Proof, simplest_proof
 from .analysis import Analysis
 from .moves import SOLVERS, best_guess, single
 
@@ -27,6 +28,7 @@ class Hint:
     row: int
     col: int
     odds: float
+    proof: Proof | None = field(default=None, eq=False, repr=False)  # where a sentence can say why it is safe
 
     @property
     def certain(self) -> bool:
@@ -40,10 +42,14 @@ def hint(rows: Sequence[str], mines: int, budget_s: float | None = DEFAULT_BUDGE
     position = Position.from_rows([row.replace(FLAG, HIDDEN) for row in rows], mines)
     if position.unknown.bit_count() == position.rows * position.cols > mines >= 0:
         return Hint(*divmod(opening_cell(position.rows, position.cols), position.cols), odds=0.0)
+    shown = position.copy()
     choices, chance = _best_with_odds(position, budget)
     flags = mask_of(cell for cell, symbol in enumerate("".join(rows)) if symbol == FLAG)
-    cell = members(choices & ~flags or choices)[-1]
-    return Hint(*divmod(cell, position.cols), odds=chance)
+    choices = choices & ~flags or choices
+    if chance == 0 and (proved := simplest_proof(shown, position.mines, flags, choices)):
+        cell, proof = proved
+        return Hint(*divmod(cell, position.cols), odds=0.0, proof=proof)
+    return Hint(*divmod(members(choices)[-1], position.cols), odds=chance)
 
 
 def _best_with_odds(position: Position, budget: Budget) -> tuple[int, float]:
@@ -66,10 +72,19 @@ def opening_cell(rows: int, cols: int) -> int:
     return min(inset, (rows - 1) // 2) * cols + min(inset, (cols - 1) // 2)
 
 
-def solver_wins(solver: str, level: Level, seed: int | str) -> bool:
-    """Play one game. The board depends only on the level and the seed, so solvers can be compared."""
-    first = opening_cell(level.rows, level.cols)
-    board = Board(level.rows, level.cols, random_mines(level, first, Random(f"board {seed}")))
+def solver_wins(solver: str, level: Level, seed: int | str, *, classic: bool = False) -> bool:
+    """Play one game. The board does not depend on the solver, so solvers can be compared.
+
+    The first cell is a zero. In a `classic` game it is only safe, and a corner is the likeliest zero.
+    """
+    board_rng = Random(f"board {seed}")
+    if classic:
+        first = 0
+        mines = board_rng.sample(range(1, level.cells), level.mines)
+    else:
+        first = opening_cell(level.rows, level.cols)
+        mines = random_mines(level, first, board_rng)
+    board = Board(level.rows, level.cols, mines)
     rng = Random(f"solver {seed}")
     position = Position(level.rows, level.cols, level.mines)
     choices = 1 << first

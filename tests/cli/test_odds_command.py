@@ -43,3 +43,23 @@ def test_a_mistake_gets_one_line(board, says):
 def test_a_position_over_budget_gets_one_line():
     status, output, errors = odds("\n".join(lattice_position(100, 3_333)).encode(), "--mines", "3333")
     assert (status, output, len(errors.splitlines())) == (1, "", 1)
+
+
+def test_a_mine_file_gives_its_own_total():
+    status, output, _ = odds(b"3x2x2\r\n?HM\r\n121\r\n", "--json")
+    assert (status, json.loads(output)) == (0, {"odds": [[1, 0, 1], [None, None, None]]})
+
+
+@pytest.mark.parametrize(
+    ("board", "options", "says"),
+    [
+        (b"2x1x1\nH1\n", ["--mines", "2"], "the file says 1 mines, but --mines says 2"),
+        (b"2x1x2\nH1\n", [], "room for at most 1"),
+        (b"2x2x1\nH1\n", [], "says 2 rows"),
+        (b".1\n", [], "add --mines N"),
+    ],
+)
+def test_a_total_that_is_missing_or_contradicted_gets_one_line(board, options, says):
+    status, output, errors = odds(board, *options)
+    assert (status, output, len(errors.splitlines())) == (2, "", 1)
+    assert says in errors

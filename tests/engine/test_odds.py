@@ -21,9 +21,10 @@ from minepot.engine import (
 from minepot.engine.bitboards import members, neighbour_masks
 from minepot.engine.board import Board
 from minepot.engine.cells import neighbour_table
+from minepot.engine.formats import read_position
 from minepot.engine.odds.component import share
 from minepot.engine.odds.layouts import Layouts
-from minepot.engine.position import Position, typed_rows
+from minepot.engine.position import Position
 from tests.support.positions import (
     around,
     brute_layouts,
@@ -200,7 +201,7 @@ def test_obvious_cells_are_certain(position):
 
 @pytest.mark.parametrize("text", ["? ? #\r\n1 f *\r\n", "\n.\t.\t.\n\n 1F*  \n\n", "…\r１Ｆ＊"])
 def test_a_board_is_read_as_people_type_it(text):
-    assert typed_rows(text) == ["...", "1F*"]
+    assert read_position(text) == (["...", "1F*"], None)
 
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 4), (4, 1), (2, 2), (5, 7)])

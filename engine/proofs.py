@@ -1,0 +1,87 @@
+"""Why a cell is safe, where one number, two numbers or the mine count show it."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from attrs import frozen
+
+from .bitboards import members
+from .position import Position
+
+Rule = Literal["one", "pair", "count"]
+
+
+@frozen
+class Proof:
+    """The `rule` is one of these.
+
+    - `one`: the number has all its mines.
+    - `pair`: the second number forces all the missing mines of the first into the cells that they share.
+    - `count`: the numbers, of which there may be none, need all the mines that are left.
+
+    `mines` are those that it counts on although they have no flag. Other numbers prove them.
+    """
+
+    rule: Rule
+    numbers: tuple[tuple[int, int], ...]
+    mines: tuple[tuple[int, int], ...] = ()
+
+
+class _Deduction(NamedTuple):
+    rule: Rule
+    numbers: tuple[int, ...]
+    safe: int
+
+
+def simplest_proof(shown: Position, mines: int, flags: int, choices: int) -> tuple[int, Proof] | None:
+    """The safe cell among `choices` that is easiest to explain, and its proof.
+
+    Nothing is deduced in `shown` yet. `mines` are the proved ones, so a wrong flag is never relied on.
+    """
+    unflagged = mines & shown.unknown & ~flags
+
+    def relied_on(deduction: _Deduction) -> int:
+        if deduction.rule == "count":
+            return unflagged
+        return unflagged & shown.touching(sum(1 << number for number in deduction.numbers))
+
+    # A proof that the player can read off the board beats one that starts from mines not yet flagged.
+    for taken_as_known in (mines & flags, mines):
+        position = shown.copy()
+        position.settle(mines=taken_as_known & position.unknown)
+        for rule in (_by_one_number, _by_two_numbers, _by_the_count):
+            if found := [deduction for deduction in rule(position) if deduction.safe & choices]:
+                best = min(found, key=lambda each: (relied_on(each) & taken_as_known).bit_count())
+                numbers = tuple(divmod(cell, shown.cols) for cell in best.numbers)
+                unseen = reversed(members(relied_on(best) & taken_as_known))
+                proof = Proof(best.rule, numbers, tuple(divmod(cell, shown.cols) for cell in unseen))
+                return members(best.safe & choices)[-1], proof
+    return None
+
+
+def _by_one_number(position: Position) -> Iterator[_Deduction]:
+    for number, (cells, need) in position.clues.items():
+        if need == 0:
+            yield _Deduction("one", (number,), cells)
+
+
+def _by_two_numbers(position: Position) -> Iterator[_Deduction]:
+    for number, (cells, need) in position.clues.items():
+        for other in members(position.touching(cells) & position.numbers):
+            other_cells, other_need = position.clues[other]
+            if need and other_need - (other_cells & ~cells).bit_count() == need:
+                yield _Deduction("pair", (number, other), cells & ~other_cells)
+
+
+def _by_the_count(position: Position) -> Iterator[_Deduction]:
+    """Numbers that share no cell need different mines. They are taken greedily, the neediest first."""
+    numbers = []
+    covered = 0
+    left = position.mines_left
+    for number, (cells, need) in sorted(position.clues.items(), key=lambda clue: -clue[1][1]):
+        if need and not cells & covered:
+            numbers.append(number)
+            covered |= cells
+            left -= need
+    if left == 0:
+        yield _Deduction("count", tuple(sorted(numbers)), position.unknown & ~covered)

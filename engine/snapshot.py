@@ -1,0 +1,36 @@
+"""What hints and odds are worked out from."""
+
+from attrs import frozen
+
+from .odds import Odds, mine_odds
+from .solvers import Hint, hint
+
+
+@frozen
+class Snapshot:
+    """The visible board at one moment. Its methods may take 1.5 s, and may run on any thread.
+
+    A board that was laid out in advance does not promise a safe first reveal, except at a `known_start`.
+    """
+
+    rows: tuple[str, ...]
+    mines: int
+    first_is_safe: bool = True
+    known_start: tuple[int, int] | None = None
+
+    def odds(self) -> Odds:
+        """As `mine_odds`. `ImpossiblePositionError` means that the flags fit no layout."""
+        if self.first_is_safe and self._untouched:
+            return [[0.0] * len(row) for row in self.rows]
+        return mine_odds(self.rows, self.mines)
+
+    def hint(self) -> Hint:
+        if self.first_is_safe or not self._untouched:
+            return hint(self.rows, self.mines)
+        if self.known_start:
+            return Hint(*self.known_start, odds=0.0)
+        return Hint(0, 0, odds=self.mines / len("".join(self.rows)))  # a corner is the likeliest to be a zero
+
+    @property
+    def _untouched(self) -> bool:
+        return not any(symbol.isdigit() for row in self.rows for symbol in row)

@@ -1,8 +1,6 @@
 """A seat in a room, kept across broken connections."""
 
-import random
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -17,21 +15,23 @@ from minepot.runtime.timer import Timer
 
 from . import events
 from .address import Address
-from .channel import Channel, endpoint_for
+from .back_off import RESUME_FOR_S, BackOff
+from .channel import Channel
+from .codec import DecodeError
 from .codes import RESUMABLE_BYES
+from .endpoints import endpoint_for
 from .events import Event
+from .impossible import why_impossible
 from .names import printable
-from .requests import VERSION, Join, Leave, Ping, Request
-from .status import Closed, ConnectionFailed, Online, Resuming, Status, diagnose
+from .requests import VERSION, Join, Leave, Request
+from .status import Closed, ConnectionFailed, Online, Resuming, Status, broken_server, diagnose
 from .view import RoomView
 
 JOIN_TIMEOUT_S = 10
 LEAVE_TIMEOUT_S = 2
-RESUME_FOR_S = 300
-FIRST_RETRY_S = 0.25
-LONGEST_RETRY_S = 4.0
 
 _LEFT = Closed("left", "You left the room.")
+_NOT_CONNECTED = Closed("lost", "Not connected.")
 
 
 class Client:
@@ -68,15 +68,16 @@ class Client:
         self._channel: Channel | None = None
         self._timer = Timer(reactor)  # the next retry, or the time limit of a join or leave
         self._seat_was_gone = False
-        self._give_up_at = 0.0
-        self._retry_s = FIRST_RETRY_S
+        self._back_off = BackOff()
+        self._last_loss = _NOT_CONNECTED
         self._joined: Deferred[None] = Deferred()
         self._left: Deferred[None] | None = None
-        self._barriers: dict[int, Deferred[None]] = {}
-        self._barrier_ids = count(-1, -1)  # negative, to stay clear of the ids that callers choose
 
     def connect(self) -> Deferred[None]:
-        """Fires when seated, or fails with `ConnectionFailed`. There are no retries until there is a seat."""
+        """Fires when seated and `view` is whole, or fails with `ConnectionFailed`.
+
+        There are no retries until there is a seat.
+        """
         self._attempt()
         return self._joined
 
@@ -89,10 +90,14 @@ class Client:
 
     def sync(self) -> Deferred[None]:
         """Fires once the view has all that was due before now, and earlier requests have their answers."""
-        barrier_id = next(self._barrier_ids)
-        if not self.send(Ping(id=barrier_id)):
-            return fail(ConnectionFailed(Closed("lost", "Not connected.")))
-        return self._barriers.setdefault(barrier_id, Deferred())
+        if self._channel is None or not isinstance(self.status, Online):
+            return fail(ConnectionFailed(_NOT_CONNECTED))
+
+        def ended(passed: bool) -> None:
+            if not passed:
+                raise ConnectionFailed(self._last_loss)
+
+        return self._channel.sync().addCallback(ended)
 
     def leave(self) -> Deferred[None]:
         """Give the seat up. Fires when the connection has ended."""
@@ -110,10 +115,11 @@ class Client:
     def drop(self) -> None:
         """Break the connection as a bad network would, to see the client resume."""
         if isinstance(self.status, Online):
+            self._back_off = BackOff()  # the server is not to blame
             self._interrupted(Closed("lost", "The connection was dropped on purpose."))
 
     def _attempt(self) -> None:
-        self._channel = channel = Channel(self._reactor, self._receive, self._lost)
+        self._channel = channel = Channel(self._reactor, self._receive, self._lost, self._is_in_a_match)
         self._timer.set(JOIN_TIMEOUT_S, lambda: self._lost(TimeoutError()))
 
         def ended(result: Any) -> None:
@@ -126,6 +132,9 @@ class Client:
 
         connectProtocol(self._endpoint, channel).addBoth(ended)
 
+    def _is_in_a_match(self) -> bool:
+        return isinstance(self.status, Online) and self.view.phase != "lobby"
+
     def _send_join(self) -> None:
         assert self._channel
         if self.token:
@@ -135,20 +144,23 @@ class Client:
             self._channel.send(evolve(self._fresh_join, name=name))
 
     def _receive(self, event: Event) -> None:
-        seated = isinstance(self.status, Online)
-        if isinstance(event, events.Error) and not seated:
+        if isinstance(event, events.Error) and not isinstance(self.status, Online):
             self._join_refused(event)
+            return
+        if fault := why_impossible(event, self.view):
+            self._finish(broken_server(self.address, f"It sent {event.type} with {fault}."))
             return
         self.view.apply(event, self._reactor.seconds())
         if isinstance(event, events.Welcome):
             self._welcomed(event)
             return
         self._on_event(event)
-        if isinstance(event, events.Pong) and event.id in self._barriers:
-            self._barriers.pop(event.id).callback(None)
-        elif isinstance(event, events.Bye):
+        if isinstance(event, events.Bye):
             ending = Closed(event.code, printable(event.message))
-            (self._interrupted if event.code in RESUMABLE_BYES else self._finish)(ending)
+            if event.code in RESUMABLE_BYES:
+                self._interrupted(ending)
+            else:
+                self._finish(ending)
 
     def _join_refused(self, error: events.Error) -> None:
         if error.code == "bad_token" and self.token:
@@ -158,59 +170,66 @@ class Client:
             self._finish(Closed(error.code, printable(error.message)))
 
     def _welcomed(self, welcome: events.Welcome) -> None:
-        self._timer.cancel()
+        assert self._channel
+        if self._joined.called:
+            self._timer.cancel()
+        else:
+            # Nothing marks the end of the room's state, which follows the welcome.
+            self._channel.sync().addCallback(self._caught_up)
         self.token = welcome.token
         self.status, self._seat_was_gone = Online(afresh=self._seat_was_gone), False
+        self._back_off.connected(self._reactor.seconds())
         self._on_event(welcome)
         if isinstance(self.status, Online):  # the listener may have closed us
             self._on_status(self.status)
-        if not self._joined.called:
+
+    def _caught_up(self, passed: bool) -> None:
+        if passed and not self._joined.called:
+            if not self._left:
+                self._timer.cancel()
             self._joined.callback(None)
 
     def _lost(self, cause: BaseException) -> None:
-        self._interrupted(diagnose(cause, self.address))
+        if isinstance(cause, DecodeError) and isinstance(self.status, Online):
+            self._finish(broken_server(self.address, str(cause)))  # resuming would only bring it again
+        else:
+            self._interrupted(diagnose(cause, self.address))
 
     def _interrupted(self, cause: Closed) -> None:
-        now = self._reactor.seconds()
         if self._left:
             self._finish(_LEFT)
-        elif self.status is None or isinstance(self.status, Closed):
+            return
+        if self.status is None or isinstance(self.status, Closed):
             self._finish(cause)
-        elif isinstance(self.status, Online):
-            self._give_up_at, self._retry_s = now + RESUME_FOR_S, FIRST_RETRY_S
-            self._retry_later()
-            self._change_status(Resuming(), cause)
-        elif now < self._give_up_at:
-            self._retry_later()
-        else:
+            return
+        wait_s = self._back_off.next_wait_s(self._reactor.seconds())
+        if wait_s is None:
             self._finish(Closed("lost", f"Gave up after {RESUME_FOR_S // 60} minutes. {cause.message}"))
-
-    def _retry_later(self) -> None:
-        self._hang_up()
-        # Jitter keeps a crowd that lost one server from coming back in the same instant.
-        self._timer.set(self._retry_s * random.uniform(0.5, 1), self._attempt)
-        self._retry_s = min(self._retry_s * 2, LONGEST_RETRY_S)
+            return
+        self._timer.set(wait_s, self._attempt)
+        self._hang_up(Resuming(), cause)
 
     def _finish(self, closed: Closed) -> None:
         if isinstance(self.status, Closed):
             return
-        was_connecting = self._channel is not None and self.status is None
-        self._hang_up()
-        self._change_status(closed, closed)
-        if was_connecting:
-            self._joined.errback(ConnectionFailed(closed))
+        was_seated, was_connecting = self.status is not None, self._channel is not None
+        self._timer.cancel()
+        self._hang_up(closed, closed)
+        if not self._joined.called:
+            if was_seated and closed.code == _LEFT.code:
+                self._joined.callback(None)
+            elif was_seated or was_connecting:
+                self._joined.errback(ConnectionFailed(closed))
         if self._left:
             self._left.callback(None)
 
-    def _change_status(self, status: Resuming | Closed, cause: Closed) -> None:
-        self.status = status
-        barriers, self._barriers = self._barriers, {}
-        self._on_status(status)
-        for barrier in barriers.values():
-            barrier.errback(ConnectionFailed(cause))
-
-    def _hang_up(self) -> None:
-        self._timer.cancel()
-        if self._channel:
-            self._channel.close()
-            self._channel = None
+    def _hang_up(self, status: Resuming | Closed, cause: Closed) -> None:
+        channel, self._channel = self._channel, None
+        changed = status != self.status
+        self.status, self._last_loss = status, cause
+        try:
+            if changed:
+                self._on_status(status)
+        finally:
+            if channel:
+                channel.close()  # fails what waits in `sync`, which should find the new status

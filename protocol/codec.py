@@ -8,14 +8,14 @@ from cattrs.errors import BaseValidationError
 from cattrs.gen import make_dict_unstructure_fn
 
 from .codes import ErrorCode
-from .events import Error, Event, Player, Standings
+from .events import EndReason, Error, Event, Player, Role, Standings
 from .names import MAIN_ROOM
 from .requests import VERSION, Join, Request
 from .strict import explain, strict_converter
 
 MAX_EVENT_BYTES = 1024 * 1024
 
-_converter = strict_converter()
+_converter = strict_converter(stand_ins={Role: "spectator", EndReason: "stopped"})
 _REQUESTS = {kind.type: kind for kind in get_args(Request)}
 _EVENTS = {kind.type: kind for kind in get_args(Event)}
 _TO_FIELDS = {

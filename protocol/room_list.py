@@ -9,7 +9,8 @@ from minepot.runtime.clock import Reactor
 from minepot.runtime.timer import Timer
 
 from .address import Address
-from .channel import CONNECT_TIMEOUT_S, Channel, endpoint_for
+from .channel import Channel
+from .endpoints import CONNECT_TIMEOUT_S, endpoint_for
 from .events import Bye, Error, Event, Rooms
 from .names import printable
 from .requests import ListRooms

@@ -1,6 +1,7 @@
 """A cattrs converter that refuses what the presets coerce, such as "3" or true for an integer."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, get_args, get_origin
 
 import attrs
@@ -34,10 +35,12 @@ def _exactly(value: Any, kind: type) -> Any:
     return value
 
 
-def _one_of(value: Any, literal: Any) -> Any:
-    if value not in get_args(literal):
-        raise ValueError(f"expected {' or '.join(get_args(literal))}")
-    return value
+def _one_of(stand_ins: dict[Any, str], value: Any, literal: Any) -> Any:
+    if value in get_args(literal):
+        return value
+    if type(value) is str and literal in stand_ins:
+        return stand_ins[literal]
+    raise ValueError(f"expected {' or '.join(get_args(literal))}")
 
 
 def _tuple_hook(kind: Any, converter: Converter) -> _Hook:
@@ -59,11 +62,13 @@ def _class_hook(kind: Any, converter: Converter) -> _Hook:
     return lambda value, _: structure(_exactly(value, dict), kind)
 
 
-def strict_converter() -> Converter:
+def strict_converter(stand_ins: dict[Any, str] | None = None) -> Converter:
+    """`stand_ins` says, for a Literal, what an unknown string is read as. Otherwise it is refused."""
     converter = Converter()
     for kind in (int, str, bool):
         converter.register_structure_hook(kind, _exactly)
-    converter.register_structure_hook_func(lambda kind: _origin(kind) is Literal, _one_of)
+    one_of = partial(_one_of, stand_ins or {})
+    converter.register_structure_hook_func(lambda kind: _origin(kind) is Literal, one_of)
     converter.register_structure_hook_factory(_is_tuple, lambda kind: _tuple_hook(kind, converter))
     converter.register_structure_hook_factory(attrs.has, lambda kind: _class_hook(kind, converter))
     # orjson writes tuples itself, so on the way out only those that hold attrs classes need a pass.

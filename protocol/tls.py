@@ -12,21 +12,19 @@ class TlsError(ValueError):
 
 @cache  # building a context reads the system's certificates; a crowd of bots shares one
 def client_options(host: str, ca_file: Path | None) -> Any:
-    """Verifies the certificate and its name: against `ca_file`, or else the system's authorities."""
+    """Verifies the certificate and its name: against `ca_file`, or else the public authorities."""
     _require_extra()
     from cryptography import x509
-    from OpenSSL.crypto import X509
-    from twisted.internet import ssl
 
-    trust_root = None
-    if ca_file:
-        try:
-            authorities = x509.load_pem_x509_certificates(ca_file.read_bytes())
-        except (OSError, ValueError) as error:
-            raise TlsError(f"Cannot read a certificate from {ca_file}: {_cause(error)}.") from None
-        certificates = [ssl.Certificate(X509.from_cryptography(each)) for each in authorities]
-        trust_root = ssl.trustRootFromCertificates(certificates)
-    return ssl.optionsForClientTLS(host, trustRoot=trust_root)
+    from .tls_client import VerifyingClient
+
+    if ca_file is None:
+        return VerifyingClient(host, None)
+    try:
+        authorities = x509.load_pem_x509_certificates(ca_file.read_bytes())
+    except (OSError, ValueError) as error:
+        raise TlsError(f"Cannot read a certificate from {ca_file}: {_cause(error)}.") from None
+    return VerifyingClient(host, authorities)
 
 
 def server_options(cert_file: Path, key_file: Path) -> Any:
@@ -55,5 +53,5 @@ def _cause(error: Exception) -> str:
 
 
 def _require_extra() -> None:
-    if not (find_spec("OpenSSL") and find_spec("service_identity")):
+    if not all(map(find_spec, ("OpenSSL", "service_identity", "certifi"))):
         raise TlsError("TLS needs the tls extra. Install Minepot again with it, as in: pip install '.[tls]'")

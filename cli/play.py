@@ -1,5 +1,9 @@
 """`minepot play`: the window."""
 
+import io
+import os
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +33,7 @@ _LANGUAGES: dict[str, Any] = {"en": "en", "zh": "zh", "cn": "zh", "auto": "auto"
 def command(
     address: Address | None, name: str | None, language: str | None, password: str | None, tls_ca: Path | None
 ) -> None:
-    """Play in a window, alone or in a room. With an ADDRESS, join it at once."""
+    """Play in a window, alone or in a room. With an ADDRESS or a link, join it at once."""
     try:
         name = None if name is None else clean_nickname(name)
     except Refusal as refusal:
@@ -50,3 +54,34 @@ def command(
         raise connection_mistake(failed) from None
     except launch.NoWindowError as error:
         raise click.ClickException(str(error)) from None
+
+
+def window() -> None:
+    """`minepot play` for a launcher that opens no console: what it has to say goes into a dialog."""
+    if sys.stderr is None:  # libraries, and the worker process, expect one
+        sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
+        os.dup2(sys.stderr.fileno(), 2)
+        os.set_inheritable(2, True)
+    printed = io.StringIO()
+    try:
+        with redirect_stdout(printed):
+            command.main(standalone_mode=False, windows_expand_args=False)
+    except click.ClickException as mistake:
+        _tell(" ".join(mistake.format_message().split()), mistake=True)
+        sys.exit(mistake.exit_code)
+    except click.Abort:
+        sys.exit(130)
+    if printed.getvalue():  # the help
+        _tell(printed.getvalue(), mistake=False)
+
+
+def _tell(text: str, *, mistake: bool) -> None:
+    try:
+        from minepot.client.tk import launch
+    except ImportError:
+        click.echo(text, err=True)
+        return
+    try:
+        launch.tell(text, mistake=mistake)
+    except launch.NoWindowError:
+        click.echo(text, err=True)

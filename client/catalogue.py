@@ -12,4 +12,4 @@ def read_catalogue(language: str) -> dict[str, str]:
     entries = [
         entry for part in parts for entry in polib.pofile(part.read_text("utf-8")).translated_entries()
     ]
-    return {entry.msgid: entry.msgstr or entry.msgstr_plural[0] for entry in entries}
+    return {entry.msgid_with_context: entry.msgstr or entry.msgstr_plural[0] for entry in entries}

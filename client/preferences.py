@@ -26,6 +26,7 @@ class Preferences:
     theme: Theme = field(default="dark", validator=in_(get_args(Theme)))
     level: Level = LEVELS["easy"]
     no_guess: bool = field(default=False, validator=instance_of(bool))
+    alerts: bool = field(default=True, validator=instance_of(bool))
     recent: tuple[str, ...] = field(default=(), validator=deep_iterable(instance_of(str), instance_of(tuple)))
 
 

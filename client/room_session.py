@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Callable
-from math import inf
 from pathlib import Path
 
 from attrs import field, frozen
 
 from minepot.protocol import Address, Client, Closed, Online, RoomView, events
 from minepot.protocol.events import Event, Player
-from minepot.protocol.requests import Request
+from minepot.protocol.requests import ListPlayers, Request
 from minepot.protocol.status import Status
 
 from .network import Network
 from .player_pages import PlayerPages
+from .rivals import everyone_is_listed
+from .story import Story
+
+LEADERS = 20
 
 
 @frozen
@@ -37,7 +40,8 @@ class RoomSession:
         self.view = RoomView()
         self.status: Status | None = None
         self.token = ""
-        self.revealed_at = -inf
+        self.story = Story()
+        self.leaders: tuple[Player, ...] = ()  # the best few, in a room too big to rank from its list
         self.list_pages = PlayerPages("list")
         self.rank_pages = PlayerPages("rank")
         self._network = network
@@ -49,6 +53,10 @@ class RoomSession:
     @property
     def online(self) -> bool:
         return isinstance(self.status, Online)
+
+    @property
+    def in_charge(self) -> bool:
+        return self.online and self.view.is_host
 
     @property
     def can_pick(self) -> bool:
@@ -63,6 +71,10 @@ class RoomSession:
         if self.can_pick and self.view.is_hidden(row, col):
             self._pick_on_its_way = True
             self.send(self.view.pick_request(row, col, mine))
+
+    def turn_note(self, cell: tuple[int, int]) -> None:
+        if self.view.is_hidden(*cell):
+            self.story.turn_note(cell)
 
     def send(self, request: Request) -> None:
         self._network.call(lambda: self._client and self._client.send(request))
@@ -82,14 +94,21 @@ class RoomSession:
             case events.Round():
                 self._pick_on_its_way = False
                 self.list_pages.new_round()
+                if event.round > 1 and not everyone_is_listed(self.view):
+                    self.send(ListPlayers(0, LEADERS, "rank"))
             case events.Error(request="pick"):
                 self._pick_on_its_way = False
-            case events.Reveal():
-                self.revealed_at = arrived_at
+            case events.Match():
+                self.leaders = ()
             case events.Standings():
                 self.rank_pages = PlayerPages("rank")
+            case events.Players(order="rank", offset=0):
+                self.leaders = event.players
+            case events.Players(order="rank"):
+                self.rank_pages.add(event)
             case events.Players():
-                (self.rank_pages if event.order == "rank" else self.list_pages).add(event)
+                self.list_pages.add(event)
+        self.story.apply(event, self.view, self.token, arrived_at)
         self._on_news(event)
 
     def _set_status(self, status: Status) -> None:

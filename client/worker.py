@@ -5,7 +5,7 @@ would then queue for it again, so a busy thread makes one repaint take seconds.
 """
 
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from typing import Generic, TypeVar
 
 from minepot.runtime.workers import WorkerPool
@@ -19,22 +19,15 @@ class Worker:
 
     def __init__(self, on_done: Callable[[], object]) -> None:
         self._on_done = on_done
-        self._pool: WorkerPool | None = None
+        self._pool = WorkerPool(1, low_priority=True)
 
     def submit(self, work: Callable[[Subject], Answer], subject: Subject) -> Future[Answer]:
-        self._pool = self._pool or WorkerPool(1, low_priority=True)
-        try:
-            job = self._pool.submit(work, subject)
-        except BrokenExecutor:  # its process was killed
-            self.close()
-            return self.submit(work, subject)
+        job = self._pool.submit(work, subject)
         job.add_done_callback(lambda _: self._on_done())
         return job
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            self._pool = None
+        self._pool.close()
 
 
 class Question(Generic[Subject, Answer]):

@@ -15,13 +15,16 @@ from ..network import Network
 from ..preferences import PreferenceStore
 from ..user_files import DamagedFile
 from ..worker import Worker
+from . import desktop
 from .language import speak
 from .look import icons
 from .look.look import Look
 from .look.theme import use_theme
 from .pages.solo import SoloDesk
 from .pages.start import StartPage
-from .shell import Options, Screen, ScreenMaker, Toast, Tone
+from .shell import Options, Screen, ScreenMaker
+from .toast import Toast, Tone
+from .widgets.keyboard import tab_in_reading_order
 from .wording import file_trouble
 
 SMALLEST_SIZE = (760, 540)
@@ -38,6 +41,7 @@ class App(tk.Tk):
         self.window: tk.Tk = self
         self.options = options
         self.look = Look(self)
+        self.why_no_chinese = desktop.why_no_chinese(self)
         self.mailbox = Mailbox()
         self.network = Network(reactor, self.mailbox)
         self.worker = Worker(on_done=lambda: self.mailbox.post(lambda: None))
@@ -46,6 +50,7 @@ class App(tk.Tk):
         self.toast: Toast | None = None
         self.closed = False
         self._stack: list[tuple[ScreenMaker, Screen]] = []  # a page, and at most one dialog over it
+        self._docked = False
         self._refreshed_at = 0.0
         if options.language:
             self.preferences.change(language=options.language)
@@ -65,9 +70,17 @@ class App(tk.Tk):
         """The dialog if one is open, or else the page."""
         return self._stack[-1][1]
 
+    @property
+    def dock(self) -> tk.Misc | None:
+        return self.page.dock
+
+    @property
+    def has_dialog(self) -> bool:
+        return len(self._stack) > 1
+
     def go(self, make: ScreenMaker) -> None:
-        self.hush()
         if self._stack:
+            self.hush()
             self.page.left()
         self._replace_from(0, make)
 
@@ -78,16 +91,22 @@ class App(tk.Tk):
         self._replace_from(1, make)
 
     def close_dialog(self) -> None:
-        if len(self._stack) > 1:
+        if self.has_dialog:
             self._replace_from(1)
 
     def _replace_from(self, depth: int, *makers: ScreenMaker) -> None:
-        for _make, page in self._stack:
-            page.pack_forget()
-        for _make, page in self._stack[depth:]:
-            page.destroy()
-        self._stack[depth:] = [(make, make(self)) for make in makers]
-        self.front.pack(fill="both", expand=True)
+        while len(self._stack) > depth:
+            self._stack.pop()[1].destroy()
+        for make in makers:
+            self._stack.append((make, make(self)))
+        dock = self.dock if self.has_dialog else None
+        self._docked = dock is not None
+        if dock is not None:
+            self.page.pack(fill="both", expand=True)
+            self.front.place(in_=dock, relwidth=1, relheight=1)
+        else:
+            self.page.pack_forget()
+            self.front.pack(fill="both", expand=True)
         self.refresh()
         self.front.take_focus()
 
@@ -97,8 +116,16 @@ class App(tk.Tk):
         self._refreshed_at = now_s = time.monotonic()
         if self.toast and now_s > self.toast.until_s:
             self.toast = None
-        if not self.closed:
-            self.front.refresh(now_s)
+        if self.closed:
+            return
+        if self._docked and self.dock is None:
+            self.close_dialog()
+            return
+        self.front.refresh(now_s)
+        if self._docked:
+            self.page.refresh(now_s)
+            self.page.show_toast(self.toast)
+        else:
             self.front.show_toast(self.toast)
 
     def say(self, text: str, tone: Tone = "plain", seconds: float = 3.5) -> None:
@@ -118,16 +145,24 @@ class App(tk.Tk):
     # Language and theme
 
     def switch_language(self) -> None:
-        self.preferences.change(language="en" if self.language == "zh" else "zh")
-        self._restyle()
+        if self.why_no_chinese:
+            self.say(self.why_no_chinese, seconds=10)
+        else:
+            self.preferences.change(language="en" if self.language == "zh" else "zh")
+            self._restyle()
 
     def switch_theme(self) -> None:
         self.preferences.change(theme="light" if self.preferences.current.theme == "dark" else "dark")
         self._restyle()
 
     def _restyle(self) -> None:
-        self.language = speak(self.preferences.current.language, self)
-        self.toast = None
+        setting = self.preferences.current.language
+        self.language: str = desktop.system_language(self) if setting == "auto" else setting
+        self.hush()
+        if self.language == "zh" and self.why_no_chinese:
+            self.language = "en"
+            self.say(self.why_no_chinese, seconds=10)
+        speak(self.language)
         self.look.use_fonts_for(self.language)
         use_theme(self, self.look, self.preferences.current.theme)
         if self._stack:
@@ -140,7 +175,7 @@ class App(tk.Tk):
             widest, tallest = self.winfo_screenwidth(), int(self.winfo_screenheight() * 0.9)
             return min(self.look.px(width), widest), min(self.look.px(height), tallest)
 
-        self.title("Minepot")
+        self.title(desktop.TITLE)
         self.iconphoto(True, self.look.icon(icons.logo, size=64))
         self.minsize(*on_this_screen(*SMALLEST_SIZE))
         self.geometry("{}x{}".format(*on_this_screen(*USUAL_SIZE)))
@@ -151,7 +186,9 @@ class App(tk.Tk):
         self.bind("<Unmap>", self._unmapped)
         # A clicked button leaves the keyboard with the board.
         self.bind_class("TButton", "<ButtonPress-1>", "%W instate !disabled {%W state pressed}")
-        self.bind_class("TButton", "<Return>", "%W invoke")
+        for key in ("<Return>", "<KP_Enter>"):
+            self.bind_class("TButton", key, "%W invoke")
+        tab_in_reading_order(self)
 
     def _unmapped(self, event: "tk.Event[tk.Misc]") -> None:
         if event.widget is self and not self.closed:  # every widget's events come here too
@@ -159,7 +196,7 @@ class App(tk.Tk):
 
     def _after_input(self, event: "tk.Event[tk.Misc]") -> None:
         if event.type == tk.EventType.ButtonPress:
-            self.front.pressed(event.widget)
+            self.page.pressed(event.widget)
         elif event.keysym == "Escape":
             self.front.escape()
         self.refresh()

@@ -5,14 +5,16 @@ import signal
 import sys
 import tkinter as tk
 from contextlib import suppress
+from tkinter import messagebox
 
 from minepot.protocol import Address, Closed, ConnectionFailed, get_reactor
 
 from .app import App
 from .pages.arrival import arrive
 from .shell import Options
+from .wording import displayable
 
-__all__ = ["NoWindowError", "Options", "run"]
+__all__ = ["NoWindowError", "Options", "run", "tell"]
 
 
 class NoWindowError(Exception):
@@ -53,6 +55,20 @@ def run(options: Options, address: Address | None, name: str | None) -> None:
         raise ConnectionFailed(failures[0])
 
 
+def tell(text: str, *, mistake: bool) -> None:
+    """Say in a dialog what a command would print. Raises `NoWindowError` if even that cannot open."""
+    try:
+        root = tk.Tk(className="Minepot")
+    except tk.TclError as error:
+        raise _no_window(error) from None
+    root.withdraw()
+    if mistake:
+        messagebox.showerror("Minepot", displayable(text), parent=root)
+    else:
+        messagebox.showinfo("Minepot", text, parent=root)
+    root.destroy()
+
+
 def _open_window(options: Options) -> App:
     if sys.platform == "win32":
         with suppress(AttributeError, OSError):
@@ -60,9 +76,13 @@ def _open_window(options: Options) -> App:
     try:
         return App(get_reactor(), options)
     except tk.TclError as error:
-        cause = str(error).strip().partition("\n")[0]
-        if "display" in cause.lower():
-            remedy = "Run it on a desktop, or play in this terminal with minepot solo."
-        else:
-            remedy = "Install Python again with Tcl/Tk, or point TCL_LIBRARY and TK_LIBRARY at their files."
-        raise NoWindowError(f"Cannot open a window ({cause}). {remedy}") from None
+        raise _no_window(error) from None
+
+
+def _no_window(error: tk.TclError) -> NoWindowError:
+    cause = str(error).strip().partition("\n")[0]
+    if "display" in cause.lower():
+        remedy = "Run it on a desktop, or play in this terminal with minepot solo."
+    else:
+        remedy = "Install Python again with Tcl/Tk, or point TCL_LIBRARY and TK_LIBRARY at their files."
+    return NoWindowError(f"Cannot open a window ({cause}). {remedy}")

@@ -2,10 +2,9 @@
 
 import tkinter as tk
 from collections.abc import Callable
-from math import inf
 from pathlib import Path
 from tkinter import ttk
-from typing import Literal, Protocol
+from typing import Protocol
 
 from attrs import field, frozen
 
@@ -15,15 +14,9 @@ from ..network import Network
 from ..preferences import LanguageSetting, PreferenceStore
 from ..user_files import DamagedFile
 from ..worker import Worker
+from .toast import Toast, Tone
 
-Tone = Literal["quiet", "plain", "gold", "good", "bad"]
-
-
-@frozen
-class Toast:
-    text: str
-    tone: Tone = "quiet"
-    until_s: float = inf
+__all__ = ["Options", "Screen", "ScreenMaker", "Shell", "Toast"]
 
 
 @frozen(kw_only=True)
@@ -53,7 +46,12 @@ class Screen(ttk.Frame):
     def pressed(self, widget: tk.Misc) -> None:
         """A mouse button went down on `widget`."""
 
-    # Only a page hears these, even while a dialog lies over it.
+    # These are for a page only, even while a dialog lies over it.
+
+    @property
+    def dock(self) -> tk.Misc | None:
+        """Where a dialog goes, while the rest of this page has to stay in sight."""
+        return None
 
     def minimised(self) -> None:
         """The window has gone out of sight."""
@@ -74,10 +72,18 @@ class Shell(Protocol):
 
     window: tk.Tk  # the parent of every screen
     language: str
+    why_no_chinese: str | None
     options: Options
     preferences: PreferenceStore
     network: Network
     worker: Worker
+
+    @property
+    def dock(self) -> tk.Misc | None:
+        """The present page's."""
+
+    @property
+    def has_dialog(self) -> bool: ...
 
     def go(self, make: ScreenMaker) -> None: ...
 

@@ -6,12 +6,15 @@ from math import ceil
 
 from minepot.engine import ImpossiblePositionError, Level
 from minepot.protocol import Address
+from minepot.protocol.events import Access, Notice, Player
 from minepot.protocol.names import printable
 
 from ..user_files import DamagedFile, NewerFileError
-from .language import _, ngettext
+from .language import _, ngettext, pgettext
 
 _EMOJI = re.compile("[\u231a-\u23ff\u25fd\u25fe\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
+_BOT_NAME = re.compile(r"(Random|Casual|Expert) [0-9]+")
+_LONGEST_NOTICE = 500
 _EMOJI_STYLE = "\ufe0f"
 
 
@@ -38,7 +41,7 @@ def _refusals() -> dict[str, str]:
         "needs_password": _("A password is needed. Ask whoever runs the room."),
         "bad_token": _("Your old seat was gone, so you have a new one."),
         "bad_name": _("A nickname needs at least one visible character."),
-        "bad_address": _("Type an address such as 192.168.1.20 or example.org:18766."),
+        "bad_address": _("Type an address such as 192.168.1.20 or example.org:18766, or paste a link."),
         "bad_settings": _("The server does not allow those settings."),
         "bad_strategy": _("This server has no such bot."),
         "bad_player": _("That player has already gone."),
@@ -64,6 +67,7 @@ def _endings() -> dict[str, str]:
     return {
         "left": _("You left the room."),
         "kicked": _("The host removed you from the room."),
+        "removed": _("You were removed from the room."),
         "replaced": _("Your seat was taken over from another window."),
         "timeout": _("The server heard nothing from you for too long."),
         "too_long": _("That was too long for the server. Try a shorter name or password."),
@@ -95,11 +99,40 @@ def file_trouble(trouble: DamagedFile | OSError) -> str:
 
 
 def level_name(name: str) -> str:
-    return {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}.get(name, _("Custom"))
+    return {"easy": _("Easy"), "medium": pgettext("level", "Medium"), "hard": _("Hard")}.get(
+        name, _("Custom")
+    )
 
 
 def strategy_name(name: str) -> str:
     return {"random": _("Random"), "casual": _("Casual"), "expert": _("Expert")}.get(name, name)
+
+
+def is_servers_bot(player: Player) -> bool:
+    """The protocol does not say, but the server gives its own bots such names, and they have no address."""
+    return player.bot and player.address is None and _BOT_NAME.fullmatch(player.name) is not None
+
+
+def name_of(player: Player) -> str:
+    if not is_servers_bot(player):
+        return displayable(player.name)
+    strategy, number = player.name.split()
+    return _("{strategy} {number}").format(strategy=strategy_name(strategy.lower()), number=number)
+
+
+def total_if_it_differs(player: Player) -> str:
+    return "" if player.total == player.score else _("Total {total}").format(total=points(player.total))
+
+
+def access_tags(access: Access) -> str:
+    tags = [(access.closed, _("Closed to newcomers")), (access.locked, _("Password needed"))]
+    return " · ".join(text for applies, text in tags if applies)
+
+
+def notice_text(notice: Notice) -> str:
+    if notice.code == "draining":
+        return explain("draining")
+    return _("From the server: {text}").format(text=displayable(notice.text)[:_LONGEST_NOTICE])
 
 
 def mine_count(mines: int) -> str:
@@ -126,7 +159,7 @@ def points(score: int) -> str:
 
 
 def signed(change: int) -> str:
-    return "+" * (change > 0) + points(change)
+    return f"+{change}" if change > 0 else points(change)
 
 
 def why_no_odds(error: BaseException) -> str:

@@ -33,6 +33,8 @@ def python_strings(source, path):
         if isinstance(node, ast.Call) and getattr(node.func, "id", None) in ("_", "ngettext"):
             assert isinstance(node.args[0], ast.Constant), f"{path}:{node.lineno} needs a literal"
             found[node.args[0].value] = node.args[1].value if node.func.id == "ngettext" else None
+        elif isinstance(node, ast.Call) and getattr(node.func, "id", None) == "pgettext":
+            found[f"{node.args[0].value}\x04{node.args[1].value}"] = None
     return found
 
 

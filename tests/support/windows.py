@@ -42,7 +42,7 @@ class Desktop:
 
     def open(self, language="en", **options):
         reactor = SelectReactor()
-        reactor.seconds = time.monotonic
+        reactor.seconds = time.perf_counter
         options = {"listen_host": "127.0.0.1", "listen_port": 0} | options
         app = App(reactor, Options(language=language, **options))
         app.report_callback_exception = lambda kind, error, trace: self.faults.append(error)
@@ -214,5 +214,7 @@ class Window:
         self.click(self.board.canvas, *self.middle_of(self.board.popup.buttons[mine]))
 
 
-def canvas_texts(canvas):
-    return [canvas.itemcget(item, "text") for item in canvas.find_all() if canvas.type(item) == "text"]
+def canvas_texts(canvas, tag="!ruler"):
+    """Those of a board's rulers come only when asked for by their tag."""
+    items = canvas.find_withtag(tag)
+    return [canvas.itemcget(item, "text") for item in items if canvas.type(item) == "text"]

@@ -106,6 +106,10 @@ def trophy(pen: Pen, colour: str) -> None:
     pen.line(colour, 8, 20.5, 16, 20.5, width=2.4)
 
 
+def crown(pen: Pen, colour: str) -> None:
+    pen.shape(colour, 1.5, 6, 7.5, 12, 12, 3, 16.5, 12, 22.5, 6, 20, 20, 4, 20)
+
+
 def lock(pen: Pen, colour: str) -> None:
     pen.plate(None, (7, 2.5, 17, 17), 5, colour)
     pen.plate(colour, (4.5, 10, 19.5, 21.5), 2.5)

@@ -69,6 +69,17 @@ class Look:
 
         return self._picture((width, height, fill, edge, radius, on), draw)
 
+    def focus_plate(self, width: int, height: int, fill: str, radius: float, on: str) -> tk.PhotoImage:
+        """A plate inside a ring. The gap between them lets the ring show against any fill."""
+
+        def draw() -> Pen:
+            pen, gap = Pen(width, height, background=on), self.px(3.5)
+            pen.plate(on, (0, 0, width, height), self.px(radius), self.palette.text, self.px(2))
+            pen.plate(fill, (gap, gap, width - gap, height - gap), self.px(radius) - gap)
+            return pen
+
+        return self._picture(("focus", width, height, fill, radius, on), draw)
+
     def _picture(self, key: Hashable, draw: Callable[[], Pen]) -> tk.PhotoImage:
         if key not in self._pictures:
             self._pictures[key] = tk.PhotoImage(master=self._root, data=draw().encoded())

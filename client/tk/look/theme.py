@@ -9,6 +9,8 @@ from .palette import GOLD, GREEN, INK, PALETTES, RED, WHITE, mix
 
 Fills = dict[str, tuple[str, str | None]]  # a ttk state, or "" for any other: the fill and the edge
 
+_FOCUS_RING = "ring"  # in place of an edge's colour
+
 
 def use_theme(root: tk.Tk, look: Look, name: str) -> None:
     look.palette = PALETTES[name]
@@ -39,6 +41,8 @@ class _Builder:
         look, palette, configure = self._look, self._palette, self._style.configure
         configure("Muted.TLabel", foreground=palette.muted)
         configure("Small.TLabel", foreground=palette.muted, font=look.small)
+        configure("Tag.TLabel", foreground=palette.accent, font=look.small)
+        configure("Notice.TLabel", foreground=palette.accent, font=look.strong)
         configure("Strong.TLabel", font=look.strong)
         configure("Heading.TLabel", font=look.heading)
         configure("Figure.TLabel", font=look.figure)
@@ -63,11 +67,11 @@ class _Builder:
         for name, fill in (("TButton", palette.raised), ("Flat.TButton", palette.surface)):
             fills: Fills = {
                 "": (fill, None),
-                "selected focus": (tinted, palette.text),
+                "selected focus": (mix(palette.surface, GOLD, 0.3), _FOCUS_RING),
                 "selected": (tinted, GOLD),
                 "disabled": (mix(fill, palette.surface, 0.5), None),
                 "pressed": (palette.line, None),
-                "focus": (fill, palette.text),
+                "focus": (fill, _FOCUS_RING),
                 "active": (mix(palette.raised, palette.line, 0.5), None),
             }
             self._rounded(name, fills, "Button.label")
@@ -75,7 +79,7 @@ class _Builder:
             "": (GOLD, None),
             "disabled": (palette.raised, None),
             "pressed": (mix(GOLD, INK, 0.12), None),
-            "focus": (GOLD, palette.text),
+            "focus": (GOLD, _FOCUS_RING),
             "active": (mix(GOLD, WHITE, 0.2), None),
         }
         self._rounded("Accent.TButton", fills, "Button.label")
@@ -120,8 +124,11 @@ class _Builder:
         """Lay a style out as a rounded box, stretched around its content."""
         look = self._look
         size = (look.px(96), look.px(48 if content else 96))
+        on = on or self._palette.surface
         plates = {
-            state: look.plate(*size, fill, edge, radius, on or self._palette.surface)
+            state: look.focus_plate(*size, fill, radius, on)
+            if edge == _FOCUS_RING
+            else look.plate(*size, fill, edge, radius, on)
             for state, (fill, edge) in fills.items()
         }
         states = [(*state.split(), plate) for state, plate in plates.items() if state]

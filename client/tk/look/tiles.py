@@ -6,15 +6,20 @@ from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.position import FLAG
 from minepot.engine.solo import EXPLODED, WRONG_FLAG
 
+from ...story import Note
 from . import icons
 from .palette import GOLD, GREEN, INK, RED, WHITE, Palette, mix
 from .pen import GRID, Pen
 
-Mark = Literal["hover", "pressed", "fresh", "chosen", "proof", "called mine", "called safe", None]
+Mark = Literal[
+    "hover", "pressed", "fresh", "chosen", "proof", "called mine", "called safe", "right", "wrong", None
+]
 
 _COVERED = (HIDDEN, FLAG, WRONG_FLAG)
 _FACE = (0.7, 0.7, 23.3, 23.3)
 _RADIUS = 3.6
+_TALLY_HEIGHT = 12.5
+_LEAST_TALLY_PX = 15  # on a small tile, a tally takes as much of it as that needs
 
 
 class Tile(NamedTuple):
@@ -23,6 +28,7 @@ class Tile(NamedTuple):
     tally: tuple[int, int] = (0, 0)  # not a mine, mine
     cursor: bool = False
     percent: int | None = None  # the chance of a mine
+    note: Note | None = None
 
 
 def whole_percent(chance: float) -> int:
@@ -32,7 +38,7 @@ def whole_percent(chance: float) -> int:
     return min(max(round(chance * 100), 1), 99)
 
 
-def draw_tile(tile: Tile, size: int, palette: Palette) -> Pen:
+def draw_tile(tile: Tile, size: int, palette: Palette, scale: float = 1) -> Pen:
     pen = Pen(size, size, size / GRID, palette.backdrop)
     fill = _fill(tile, palette)
     if tile.symbol in _COVERED and tile.mark != "pressed":
@@ -40,14 +46,26 @@ def draw_tile(tile: Tile, size: int, palette: Palette) -> Pen:
         pen.plate(fill, (*_FACE[:3], 21.9), _RADIUS)
     else:
         pen.plate(fill, _FACE, _RADIUS)
+    if tile.mark in ("right", "wrong"):
+        pen.plate(
+            None, (0, 0, GRID, GRID), _RADIUS, palette.good if tile.mark == "right" else palette.bad, 2.6
+        )
     if tile.cursor or tile.mark in ("fresh", "chosen", "proof"):
         pen.plate(None, _FACE, _RADIUS, palette.text if tile.cursor else GOLD, 1.4)
     _draw_face(pen, tile, palette)
     safe_calls, mine_calls = tile.tally
+    height = min(max(_TALLY_HEIGHT, _LEAST_TALLY_PX * scale * GRID / size), GRID)
+    widest = GRID / 2 if safe_calls and mine_calls and height > GRID * 0.7 else GRID
     if safe_calls:
-        _draw_count(pen, safe_calls, GREEN, top_left=True)
+        _draw_count(pen, safe_calls, GREEN, height, widest, top_left=True)
     if mine_calls:
-        _draw_count(pen, mine_calls, RED, top_left=False)
+        _draw_count(pen, mine_calls, RED, height, widest, top_left=False)
+    if (
+        height > GRID * 0.7
+        and any(tile.tally)
+        and (tile.cursor or tile.mark in ("called mine", "called safe"))
+    ):
+        pen.plate(None, (0, 0, GRID, GRID), _RADIUS, palette.text if tile.cursor else GOLD, 2.2)
     return pen
 
 
@@ -64,6 +82,10 @@ def _fill(tile: Tile, palette: Palette) -> str:
             return GOLD
         case "fresh" | "proof":
             return mix(plain, GOLD, 0.3)
+        case "right":
+            return mix(plain, GREEN, 0.25)
+        case "wrong":
+            return mix(plain, RED, 0.25)
         case "pressed" if tile.symbol == HIDDEN:
             return mix(plain, palette.open_tile, 0.6)
         case "chosen":
@@ -88,8 +110,13 @@ def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
     elif tile.percent is not None:
         pen.digits(INK if tile.mark == "chosen" else WHITE, 12, 11.5, str(tile.percent), 10.5)
     elif tile.mark in ("called mine", "called safe") and not any(tile.tally):
+        icon = icons.mine if tile.mark == "called mine" else icons.tick
         with pen.inset(12, 11.5, 13):
-            (icons.mine if tile.mark == "called mine" else icons.tick)(pen, INK)
+            icon(pen, INK)
+    elif tile.note and symbol == HIDDEN and not any(tile.tally):
+        icon = icons.flag if tile.note == "mine" else icons.tick
+        with pen.inset(12, 11.4, 13):
+            icon(pen, INK if tile.mark == "chosen" else palette.flag)
     with pen.inset(12, 11.4 if symbol in _COVERED else 12, 16):
         if symbol in (MINE, EXPLODED):
             icons.mine(pen, palette.text if symbol == MINE else WHITE)
@@ -100,10 +127,10 @@ def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
             icons.cross(pen, RED)
 
 
-def _draw_count(pen: Pen, count: int, colour: str, *, top_left: bool) -> None:
+def _draw_count(pen: Pen, count: int, colour: str, height: float, widest: float, *, top_left: bool) -> None:
     text = str(count) if count < 1000 else f"{count // 1000}k"
-    height = 12.5
-    width = height * (0.55 + 0.45 * len(text))
+    size = min(height * 0.76, widest / (0.62 * len(text)))
+    width = min(max(size * 0.6 * len(text) + 6.5, _TALLY_HEIGHT), widest)
     left, top = (0, 0) if top_left else (GRID - width, GRID - height)
-    pen.plate(colour, (left, top, left + width, top + height), height / 2, WHITE, 0.5)
-    pen.digits(WHITE, left + width / 2, top + height / 2, text, height * 0.74)
+    pen.plate(colour, (left, top, left + width, top + height), _TALLY_HEIGHT / 2 - 0.5, WHITE, 0.5)
+    pen.digits(WHITE, left + width / 2, top + height / 2, text, size)

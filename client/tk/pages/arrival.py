@@ -21,9 +21,7 @@ def arrive(shell: Shell, address: Address | None, on_failure: Callable[[Closed],
 
     def start_afresh() -> None:
         if address:
-            draft = JoinDraft(shell, str(address))
-            draft.on_first_failure = on_failure
-            _show(shell, draft).join()
+            _show(shell, JoinDraft(shell, str(address), on_failure)).join()
         else:
             shell.go_home()
 
@@ -31,9 +29,7 @@ def arrive(shell: Shell, address: Address | None, on_failure: Callable[[Closed],
         claim, seat = found
 
         def take_back() -> None:
-            draft = JoinDraft(shell, str(seat.address))
-            draft.spectator, draft.typed["name"] = seat.spectator, draft.typed["name"] or seat.name
-            _show(shell, draft).join(seat.token, claim)
+            _show(shell, JoinDraft(shell, str(seat.address))).take_back(seat, claim)
 
         def decline() -> None:
             with suppress(OSError):

@@ -1,7 +1,5 @@
 """Create Room."""
 
-from attrs import Factory, define
-
 from minepot.protocol import Closed
 
 from ...hosting import HostedRoom
@@ -16,17 +14,45 @@ from ..wording import explain
 from .page import Page
 
 
-@define
 class _Draft:
-    typed: dict[str, str] = Factory(dict)
-    busy: bool = False
-    abandoned: bool = False
-    failure: Closed | None = None
-    visit: Visit | None = None
+    """What the page holds and does, apart from its widgets."""
+
+    def __init__(self, shell: Shell) -> None:
+        self.typed = {"name": shell.preferences.current.name, "password": shell.options.password}
+        self.busy = False
+        self.failure: Closed | None = None
+        self._shell = shell
+        self._abandoned = False
+        self._visit: Visit | None = None
+
+    def create(self) -> None:
+        if self.busy:
+            return
+        self.busy, self.failure = True, None
+        shell, network = self._shell, self._shell.network
+        name, password = shell.preferences.take_name(self.typed["name"]), self.typed["password"] or None
+
+        def opened(room: HostedRoom) -> None:
+            if self._abandoned:
+                network.wind_up(room.stop)
+            else:
+                ticket = Ticket(room.own_address, name, password)
+                self._visit = enter_room(shell, ticket, self._failed, hosted=room)
+
+        where = shell.options.listen_host, shell.options.listen_port
+        network.attempt(lambda: HostedRoom(network.reactor, password, *where), opened, self._failed)
+
+    def abandon(self) -> None:
+        self._abandoned = True
+        if self._visit:
+            self._visit.stop_knocking()
+
+    def _failed(self, failure: Closed) -> None:
+        self.busy, self.failure = False, failure
 
 
 def open_create_page(shell: Shell) -> None:
-    draft = _Draft({"name": shell.preferences.current.name, "password": shell.options.password})
+    draft = _Draft(shell)
     shell.go(lambda shell: CreatePage(shell, draft))
 
 
@@ -34,13 +60,15 @@ class CreatePage(Page):
     def __init__(self, shell: Shell, draft: _Draft) -> None:
         super().__init__(shell, _("Create Room"), back=shell.go_home)
         self._draft = draft
-        self.form = Form(draft.typed, self._create)
+        self.form = Form(draft.typed, draft.create)
         panel = self.centred_card(360)
-        about = _("The room runs on this computer while you are in it. Others join by the address it shows.")
+        about = _(
+            "The room runs on this computer while you are in it. Others join by its link or its address."
+        )
         paragraph(panel, about).grid(sticky="ew")
         self.form.field(panel, "name", _("Nickname")).grid(sticky="ew", pady=self.px(14))
         self.form.field(panel, "password", _("Password (optional)")).grid(sticky="ew")
-        self._create_button = Button(panel, _("Create Room"), self._create, style="Accent")
+        self._create_button = Button(panel, _("Create Room"), draft.create, style="Accent")
         self._create_button.grid(sticky="ew", pady=(self.px(20), 0), ipady=self.px(4))
 
     def take_focus(self) -> None:
@@ -50,30 +78,9 @@ class CreatePage(Page):
         self.shell.go_home()
 
     def left(self) -> None:
-        self._draft.abandoned = True
-        if self._draft.visit:
-            self._draft.visit.stop_knocking()
+        self._draft.abandon()
 
     def refresh(self, now_s: float) -> None:
         failure = self._draft.failure
         self._create_button.enable(not self._draft.busy)
         self.prompt = Toast(explain(failure.code, failure.message), "bad") if failure else None
-
-    def _create(self) -> None:
-        shell, draft = self.shell, self._draft
-        if draft.busy:
-            return
-        draft.busy, draft.failure = True, None
-        name, password = shell.preferences.take_name(draft.typed["name"]), draft.typed["password"] or None
-
-        def failed(failure: Closed) -> None:
-            draft.busy, draft.failure = False, failure
-
-        def opened(room: HostedRoom) -> None:
-            if draft.abandoned:
-                shell.network.wind_up(room.stop)
-            else:
-                draft.visit = enter_room(shell, Ticket(room.own_address, name, password), failed, hosted=room)
-
-        where = shell.options.listen_host, shell.options.listen_port
-        shell.network.attempt(lambda: HostedRoom(shell.network.reactor, password, *where), opened, failed)

@@ -16,11 +16,14 @@ from .dialogs import NumbersDialog
 _TIMES = ("match_ms", "round_ms", "hold_ms")  # typed in seconds
 
 
-def ask_for_level(shell: Shell) -> None:
+def ask_for_level(shell: Shell, then: Callable[[Level], object] = lambda level: None) -> None:
+    """The level is remembered. `then` hears it once the dialog has closed."""
     typed = _as_typed(shell.preferences.current.level)
 
     def apply(dialog: NumbersDialog) -> None:
         shell.preferences.change(level=_read_level(dialog))
+        shell.close_dialog()
+        then(shell.preferences.current.level)
 
     shell.open_dialog(lambda shell: NumbersDialog(shell, _board_captions(), typed, apply))
 
@@ -33,6 +36,7 @@ def ask_for_settings(shell: Shell, settings: Settings, send: Callable[[Configure
         match_ms, round_ms, hold_ms = map(partial(_read_ms, dialog), _TIMES)
         board = {"rows": level.rows, "cols": level.cols, "mines": level.mines}
         send(Configure(**board, match_ms=match_ms, round_ms=round_ms, hold_ms=hold_ms))  # type: ignore[arg-type]
+        shell.close_dialog()
 
     def make(shell: Shell) -> NumbersDialog:
         times = {

@@ -5,27 +5,41 @@ from tkinter import ttk
 
 from ..language import _
 from ..shell import Shell
-from ..widgets.controls import Button, Command, label, paragraph
+from ..widgets.controls import Button, Command, card, paragraph
 from ..widgets.form import Form
 from .page import Page
 
 
 class Dialog(Page):
-    """Grid the content into `body`. With an `action`, the other button cancels."""
+    """Grid the content into `body`. With an `action`, the other button cancels.
+
+    It fills the window, unless the page beneath has a dock for it: then it is `docked`, and narrow.
+    """
 
     def __init__(self, shell: Shell, title: str, action: tuple[str, Command] | None = None, width: int = 380):
         super().__init__(shell, "Minepot", back=shell.close_dialog)
-        panel = self.centred_card(width)
-        label(panel, title, "Heading").grid(sticky="w")
+        self.docked = shell.dock is not None
+        panel = self._docked_card() if self.docked else self.centred_card(width)
+        paragraph(panel, title, "Heading").grid(sticky="ew")
         self.body = ttk.Frame(panel)
         self.body.columnconfigure(0, weight=1)
-        self.body.grid(sticky="ew", pady=(self.px(10), self.px(16)))
+        self.body.grid(
+            sticky="ew", pady=(self.px(6), self.px(8)) if self.docked else (self.px(10), self.px(16))
+        )
         buttons = ttk.Frame(panel)
         buttons.grid(sticky="e")
         self._cancel = Button(buttons, _("Cancel") if action else _("Close"), shell.close_dialog)
         self._cancel.pack(side="left", ipadx=self.px(10))
         if action:
             Button(buttons, *action, style="Accent").pack(padx=(self.px(8), 0), ipadx=self.px(10))
+
+    def _docked_card(self) -> ttk.Frame:
+        self.toolbar.grid_remove()
+        self.stage.grid_remove()
+        panel = card(self, 14)
+        panel.columnconfigure(0, weight=1)
+        panel.place(relwidth=1, relheight=1)
+        return panel
 
     def take_focus(self) -> None:
         self._cancel.focus_set()
@@ -43,7 +57,7 @@ class Message(Dialog):
 
 
 class NumbersDialog(Dialog):
-    """Asks for a few numbers. `apply` reads them with `number`, or raises `ValueError` with what is wrong."""
+    """Asks for a few numbers. `apply` reads them with `number`, which may raise, and closes the dialog."""
 
     def __init__(
         self,
@@ -76,10 +90,8 @@ class NumbersDialog(Dialog):
         raise ValueError(remedy.format(field=self._captions[key], lowest=lowest, highest=highest))
 
     def _submit(self) -> None:
+        self.shell.hush()
         try:
             self._apply(self)
         except ValueError as mistake:
             self.shell.say(str(mistake), "bad", seconds=8)
-        else:
-            self.shell.hush()
-            self.shell.close_dialog()

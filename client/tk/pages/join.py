@@ -48,8 +48,7 @@ class JoinPage(Page):
         self.shell.go_home()
 
     def left(self) -> None:
-        if self._draft.visit:
-            self._draft.visit.stop_knocking()
+        self._draft.abandon()
 
     def refresh(self, now_s: float) -> None:
         draft, rooms = self._draft, self._draft.rooms
@@ -71,7 +70,7 @@ class JoinPage(Page):
 
     def _server_card(self, parent: ttk.Frame) -> ttk.Frame:
         panel, px = card(parent), self.px
-        address = self.form.field(panel, "address", _("Address, such as 192.168.1.20:18766"))
+        address = self.form.field(panel, "address", _("Link, or address such as 192.168.1.20:18766"))
         address.grid(sticky="ew")
         Button(address, _("List Rooms"), self._draft.list_rooms).grid(row=1, column=1, padx=(px(6), 0))
         recent = ttk.Frame(panel)
@@ -96,7 +95,7 @@ class JoinPage(Page):
         self.rooms = RowList(panel, 36, self._draw_room)
         self.rooms.grid(sticky="nsew", pady=(px(3), px(10)))
         self.form.field(panel, "room", _("Room: choose one, or name a new one")).grid(sticky="ew")
-        self._spectate = Switch(panel, _("Only watch"), lambda on: setattr(draft, "spectator", on))
+        self._spectate = Switch(panel, _("Only watch"), draft.only_watch)
         self._spectate.grid(sticky="w", pady=px(8))
         self._join = Button(panel, _("Join"), draft.join, style="Accent")
         self._join.grid(sticky="ew", ipady=px(4))
@@ -106,14 +105,15 @@ class JoinPage(Page):
         (room, chosen), px, palette = item, self.px, self.look.palette
         if chosen:
             row.shade(palette.raised)
-        state = f"{_('Playing')} · " * room.playing + player_count(room.players)
+        tags = [(room.closed, _("Closed")), (room.playing, _("Playing")), (True, player_count(room.players))]
+        state = " · ".join(text for applies, text in tags if applies)
         state_width = row.text(row.width - px(10), state, self.look.small, palette.muted, anchor="e")
         until = row.width - state_width - px(40)
         colour = palette.accent if chosen else palette.text
         name_width = row.text(px(10), room.room, self.look.strong, colour, until=until)
         if room.locked:
             row.icon(px(22) + name_width, icons.lock, palette.muted, 14)
-        row.targets.append((range(row.width), partial(self.form.boxes["room"].set, room.room)))
+        row.on_click(partial(self.form.boxes["room"].set, room.room))
 
     def _recall(self, address: str) -> None:
         self.form.boxes["address"].set(address)

@@ -10,14 +10,16 @@ from minepot.protocol.events import Rooms
 from minepot.protocol.names import clean_room_name
 
 from ...room_session import Ticket
-from ...saved_seats import SeatClaim, take_abandoned_seat
+from ...saved_seats import SavedSeat, SeatClaim, take_abandoned_seat
 from ..room.page import enter_room
 from ..room.visit import Visit
 from ..shell import Shell
 
 
 class JoinDraft:
-    def __init__(self, shell: Shell, address: str) -> None:
+    def __init__(
+        self, shell: Shell, address: str, on_first_failure: Callable[[Closed], None] | None = None
+    ) -> None:
         name = shell.preferences.current.name
         self.typed = {"address": address, "name": name, "password": shell.options.password, "room": ""}
         self.spectator = False
@@ -25,8 +27,8 @@ class JoinDraft:
         self.joining = False
         self.failure: Closed | None = None
         self.tried: Address | None = None
-        self.on_first_failure: Callable[[Closed], None] | None = None
-        self.visit: Visit | None = None
+        self._on_first_failure = on_first_failure
+        self._visit: Visit | None = None
         self._shell = shell
         self._rooms: tuple[Address, Rooms] | None = None
         self._wants_seat_back = False
@@ -48,6 +50,18 @@ class JoinDraft:
     @property
     def rooms(self) -> Rooms | None:
         return self._rooms[1] if self._rooms and self._rooms[0] == self.server else None
+
+    def only_watch(self, on: bool) -> None:
+        self.spectator = on
+
+    def abandon(self) -> None:
+        if self._visit:
+            self._visit.stop_knocking()
+
+    def take_back(self, seat: SavedSeat, claim: SeatClaim) -> None:
+        self.spectator = seat.spectator
+        self.typed["name"] = self.typed["name"] or seat.name
+        self.join(seat.token, claim)
 
     def list_rooms(self) -> None:
         if not (server := self._begin()):
@@ -85,7 +99,7 @@ class JoinDraft:
             claim, token = found[0], found[1].token
         self.joining, name = True, self._shell.preferences.take_name(self.typed["name"])
         ticket = Ticket(address, name, self.typed["password"] or None, self.spectator, token)
-        self.visit = enter_room(self._shell, ticket, self._failed, claim=claim)
+        self._visit = enter_room(self._shell, ticket, self._failed, claim=claim)
 
     def _begin(self) -> Address | None:
         if self.joining:
@@ -98,6 +112,6 @@ class JoinDraft:
         if failure.code == "bad_password" and not self.typed["password"]:
             failure = evolve(failure, code="needs_password")
         self.failure, self.listing, self.joining = failure, False, False
-        listener, self.on_first_failure = self.on_first_failure, None
+        listener, self._on_first_failure = self._on_first_failure, None
         if listener:
             listener(failure)

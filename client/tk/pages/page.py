@@ -65,8 +65,8 @@ class Page(Screen):
         shell, px = self.shell, self.px
         if back:
             IconButton(self.toolbar, _("Back"), back, icons.back).pack(side="left")
-        # Each language is named in itself, and the globe serves where its script has no font.
-        other_language = "English" if shell.language == "zh" else "中文"
+        chinese = "Chinese" if shell.why_no_chinese else "中文"
+        other_language = "English" if shell.language == "zh" else chinese
         Button(self.toolbar, other_language, shell.switch_language, icons.globe, "Flat").pack(side="right")
         self._titles = ttk.Frame(self.toolbar)
         self._titles.pack(side="left", padx=px(8))

@@ -30,6 +30,7 @@ from ..wording import clock, displayable, explain, player_count
 from .visit import Visit
 
 CELLS_A_PLAYER = 10  # with fewer, a match is over in a few rounds
+_PLAYING = ("player", "waiting")
 
 
 class Lobby(ttk.Frame):
@@ -61,10 +62,16 @@ class Lobby(ttk.Frame):
         self._start = Button(panel, _("Start Game"), lambda: send(Start()), icons.play, "Accent")
         self._start.grid(sticky="ew", ipady=px(4))
 
+    def take_focus(self) -> None:
+        if self._session.in_charge:
+            self._start.focus_set()
+        else:
+            self.focus_set()
+
     def refresh(self, now_s: float) -> Toast:
         view = self._session.view
         settings, players = view.settings, _players_present(view)
-        in_charge = view.is_host and self._session.online
+        in_charge = self._session.in_charge
         self._sizes.set(_size_name(settings), in_charge)
         values = (
             f"{settings.cols} × {settings.rows}",
@@ -97,22 +104,19 @@ class Lobby(ttk.Frame):
     def _name_row(self, parent: ttk.Frame) -> ttk.Frame:
         row, px = ttk.Frame(parent), look_of(self).px
         label(row, _("Nickname"), "Muted").pack(side="left")
-        self.name_box = TextBox(row, on_edit=self._name_edited, limit=MAX_NICKNAME)
+        self.name_box = TextBox(row, on_edit=self._visit.edit_name, limit=MAX_NICKNAME)
         self.name_box.pack(side="left", fill="x", expand=True, padx=px(8))
         self._rename = Button(row, _("Rename"), lambda: self._visit.rename(self.name_box.get()))
         self._rename.pack(side="left")
         self.name_box.on_enter(self._rename.invoke)
         return row
 
-    def _name_edited(self, text: str) -> None:
-        self._visit.typed_name = text
-
     def _show_name(self) -> None:
         you, typed = self._session.view.you, self._visit.typed_name
         name = typed if typed is not None else displayable(you.name if you else "")
         if self.name_box.get() != name:
             self.name_box.set(name)
-            self._visit.typed_name = typed  # that was no edit
+            self._visit.edit_name(typed)  # that was no edit
         self._rename.enable(typed is not None and self._session.online)
 
     def _choose_size(self, size: str) -> None:
@@ -125,8 +129,8 @@ class Lobby(ttk.Frame):
 def _players_present(view: RoomView) -> int:
     """Those past the listed ones are taken to be players, unless spectators, who come last, have begun."""
     listed = view.listed
-    unlisted = view.total - len(listed) if listed and listed[-1].role != "spectator" else 0
-    return sum(player.connected and player.role != "spectator" for player in listed) + unlisted
+    unlisted = view.total - len(listed) if listed and listed[-1].role in _PLAYING else 0
+    return len([player for player in listed if player.connected and player.role in _PLAYING]) + unlisted
 
 
 def _size_name(settings: Settings) -> str:

@@ -5,10 +5,12 @@ from functools import partial
 from math import ceil
 from tkinter import ttk
 
-from minepot.engine import Snapshot, cell_name
+from minepot.engine import Snapshot
 from minepot.engine.board import MINE
 from minepot.engine.solo import Cell
 
+from ...alerts import HURRY_S
+from ...rivals import callers
 from ...worker import Question
 from ..language import _
 from ..look.look import look_of
@@ -18,10 +20,8 @@ from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Figure, card, change
 from ..wording import clock, why_no_odds
+from . import commentary
 from .visit import Visit
-
-FRESH_S = 1.5  # how long newly revealed cells stand out
-_HURRY_S = 5
 
 
 class Match(ttk.Frame):
@@ -29,26 +29,33 @@ class Match(ttk.Frame):
         super().__init__(parent, style="Stage.TFrame")
         self._look, self._visit, self._session = look_of(self), visit, visit.session
         self._odds = Question(shell.worker, Snapshot.odds)
+        self._round_shown = (0, 0)
         self.pack_propagate(False)
-        self._dashboard().pack(fill="x", pady=(0, look_of(self).px(10)))
-        self.board = Board(self, {"click": self._offer_calls})
+        self._dashboard().pack(fill="x", pady=(0, self._look.px(4)))
+        actions = {"click": self._offer_calls, "right click": self._session.turn_note}
+        self.board = Board(self, actions, rulers=True, describe=self._who_called)
         self.board.pack(fill="both", expand=True)
         self.board.bind_cell_key("m", partial(self._call, mine=True))
         self.board.bind_cell_key("n", partial(self._call, mine=False))
+        self.board.bind_cell_key("f", self._session.turn_note)
         self.board.bind_key("o", visit.toggle_odds)
+        self.board.bind_key("l", visit.toggle_last_round)
 
     def refresh(self, now_s: float) -> Toast:
-        session, view, popup = self._session, self._session.view, self.board.popup
-        if popup.cell and not (session.can_pick and view.is_hidden(*popup.cell)):
-            popup.close()
+        session, view = self._session, self._session.view
+        if not session.can_pick or self._round_shown != (view.match, view.round):
+            self.board.popup.close()
+        self._round_shown = (view.match, view.round)
         wants_odds = view.settings.odds and self._visit.show_odds
         odds = self._odds.about(Snapshot(view.board, view.mines)) if wants_odds else None
         known_odds = None if isinstance(odds, BaseException) else odds
-        self.board.show(
-            Scene(view.board, session.can_pick, self._marks(now_s), dict(view.tallies), known_odds)
-        )
+        marks, tallies = self._calls_on_show(now_s)
+        notes = dict(session.story.notes)
+        self.board.show(Scene(view.board, session.can_pick, marks, tallies, known_odds, notes=notes))
         self._show_figures(now_s)
-        return Toast(why_no_odds(odds), "plain") if isinstance(odds, BaseException) else self._prompt()
+        return (
+            Toast(why_no_odds(odds), "plain") if isinstance(odds, BaseException) else commentary.prompt(view)
+        )
 
     def _dashboard(self) -> ttk.Frame:
         panel, px = card(self, 8), self._look.px
@@ -68,8 +75,11 @@ class Match(ttk.Frame):
         view, palette = self._session.view, self._look.palette
         holding, left_s = view.phase == "holding", max(view.reveal_at - now_s, 0)
         whole_s = (view.settings.hold_ms if holding else view.settings.round_ms) / 1000
-        urgent = self._session.can_pick and left_s <= _HURRY_S
-        colour = palette.good if holding else palette.bad if urgent else ""
+        colour = ""
+        if holding:
+            colour = palette.good
+        elif self._session.can_pick and left_s <= HURRY_S:
+            colour = palette.bad
         change(self._countdown.caption, text=_("Revealing in") if holding else _("Time to pick"))
         self._countdown.set(_("{seconds} s").format(seconds=ceil(left_s)), colour)
         self._round.set(view.round)
@@ -79,29 +89,22 @@ class Match(ttk.Frame):
         change(self._bar, background=colour or GOLD)
         self._bar.place(relheight=1, relwidth=min(left_s / whole_s, 1) if whole_s else 0)
 
-    def _marks(self, now_s: float) -> dict[Cell, Mark]:
-        view, marks = self._session.view, dict[Cell, Mark]()
-        if view.last_reveal and now_s - self._session.revealed_at < FRESH_S:
-            marks = {(row, col): "fresh" for row, col, _symbol in view.last_reveal.cells}
+    def _calls_on_show(self, now_s: float) -> tuple[dict[Cell, Mark], dict[Cell, tuple[int, int]]]:
+        """The last round's lie on revealed cells and this round's on hidden ones, so they never clash."""
+        view, story = self._session.view, self._session.story
+        marks, tallies = dict[Cell, Mark](), dict(view.tallies)
+        if story.reveal and (self._visit.show_last_round or story.is_fresh(now_s)):
+            marks = {(row, col): "fresh" for row, col, _symbol in story.reveal.cells}
+            tallies |= {(row, col): (safe, mine) for row, col, safe, mine in story.reveal.tallies}
+        if (own := story.own_last_call) and own.pick:
+            marks[own.pick.row, own.pick.col] = "right" if own.right else "wrong"
         if pick := view.pick:
             marks[pick.row, pick.col] = "called mine" if pick.mine else "called safe"
-        return marks
+        return marks, tallies
 
-    def _prompt(self) -> Toast:
+    def _who_called(self, cell: Cell) -> str:
         view = self._session.view
-        if view.you and view.you.role == "waiting":
-            return Toast(_("This match began without you. You play from the next one."))
-        if view.you and view.you.role == "spectator":
-            return Toast(_("You are watching."))
-        if view.pick is None:
-            return Toast(_("Pick a hidden cell, and call it. Keys: arrows, M for a mine, N for not."))
-        if view.phase == "holding":
-            return Toast(_("All calls are in!"), "gold")
-        if view.pick.mine:
-            text = _("You called {cell} a mine. Waiting for the others…")
-        else:
-            text = _("You called {cell} not a mine. Waiting for the others…")
-        return Toast(text.format(cell=cell_name(view.pick.row, view.pick.col)))
+        return commentary.who_called(callers(cell, view, self._session.story), view)
 
     def _offer_calls(self, cell: Cell) -> None:
         if self._session.can_pick and self._session.view.is_hidden(*cell):

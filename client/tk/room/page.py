@@ -5,27 +5,30 @@ from collections.abc import Callable
 from functools import partial
 from tkinter import ttk
 
-from minepot.protocol import Address, Closed
+from minepot.engine.scoring import SMALLEST_POT
+from minepot.protocol import Closed
 
 from ...hosting import HostedRoom
 from ...room_session import Ticket
 from ...saved_seats import SeatClaim
+from .. import desktop
 from ..language import _
 from ..look import icons
-from ..pages.dialogs import Dialog
 from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
 from ..shell import Shell
 from ..widgets.controls import Button, Command, IconButton, Switch, change, label, paragraph, show
-from ..widgets.row_list import Row, RowList
+from ..wording import explain, notice_text
+from .invitation import Invitation, copy
 from .lobby import Lobby
 from .match import Match
+from .order import ask_for_access
 from .players import Players
 from .results import Results
 from .visit import Visit
 
 _SIDEBAR = 316
-_LONGEST_TITLE = 32
+_LONGEST_TITLE, _LONGEST_NOTE = 26, 34
 
 
 def enter_room(
@@ -46,42 +49,42 @@ def enter_room(
 
 class RoomPage(Page):
     def __init__(self, shell: Shell, visit: Visit) -> None:
-        hosted = visit.hosted
-        address = hosted.addresses_to_share[0] if hosted else visit.session.ticket.address
-        if hosted:
+        address = visit.addresses_to_share[0]
+        if visit.hosted:
             note = _("Allow port {port} in your firewall").format(port=address.port)
         else:
             note = _("Room: {room}").format(room=address.room)
-        title = str(address) if len(str(address)) <= _LONGEST_TITLE else f"{str(address)[:_LONGEST_TITLE]}…"
+        title, note = _shortened(str(address), _LONGEST_TITLE), _shortened(note, _LONGEST_NOTE)
         super().__init__(shell, title, note, back=lambda: visit.ask_to_leave(then=shell.go_home))
         self.visit = visit
-        IconButton(self.toolbar, _("Copy address"), partial(_copy, shell, address), icons.copy).pack(
-            side="left"
-        )
-        if hosted:
-            share = partial(shell.open_dialog, partial(Invitation, room=hosted))
-            Button(self.toolbar, _("Invite"), share, icons.person, "Flat").pack(side="left")
-        self.banner = label(self, style="Banner", anchor="center")
-        self.banner.grid(row=1, sticky="ew")
+        self._showing: Lobby | Match | Results | None = None
+        self._add_tools(str(address))
+        self._add_banners()
+        self._sidebar = ttk.Frame(self.stage, style="Stage.TFrame", width=self.px(_SIDEBAR))
         self.lobby = Lobby(self.stage, shell, visit)
         self.match = Match(self.stage, shell, visit)
-        self.players = Players(self.stage, shell, visit)
-        self.results = Results(self.stage, visit)
+        self.players = Players(self._sidebar, shell, visit)
+        self.results = Results(self.stage, shell, visit)
         self._lay_out_stage()
-        self._showing: Lobby | Match | Results | None = None
-        self.add_tool(_("How to play"), lambda: shell.open_dialog(HowToPlay), icons.question)
-        self._zoom_tools = self.add_zoom_tools(self._zoom)
-        slot = ttk.Frame(self.toolbar)
-        slot.pack(side="right", padx=self.px(8))
-        self._odds = Switch(slot, _("Odds"), lambda on: visit.toggle_odds())
+
+    @property
+    def dock(self) -> tk.Misc | None:
+        """A match does not wait, so a dialog takes the place of the list only."""
+        return None if self.visit.session.view.phase == "lobby" else self._sidebar
 
     def take_focus(self) -> None:
-        (self.match.board.canvas if self._showing is self.match else self).focus_set()
+        if self._showing is self.match:
+            self.match.board.canvas.focus_set()
+        elif self._showing is self.results:
+            self.results.take_focus()
+        else:
+            self.lobby.take_focus()
 
     def ask_to_close(self, close: Command) -> None:
         self.visit.ask_to_leave(then=close)
 
     def left(self) -> None:
+        desktop.stop_calling(self.shell.window)
         self.visit.end()
 
     def escape(self) -> None:
@@ -94,68 +97,99 @@ class RoomPage(Page):
 
     def refresh(self, now_s: float) -> None:
         visit, view = self.visit, self.visit.session.view
-        show(self.banner, not visit.session.online)
-        if visit.server_shut_down:
-            change(self.banner, text=_("The server has shut down. Waiting for it to come back…"))
-        else:
-            change(self.banner, text=_("Connection lost. Getting your seat back…"))
+        self._show_banners()
         showing: Lobby | Match | Results = self.match
         if view.phase == "lobby":
             showing = self.results if view.standings and not visit.results_dismissed else self.lobby
         for part in (self.lobby, self.match, self.results):
             show(part, part is showing)
-        show(self.players, showing is not self.results)
+        show(self._sidebar, showing is not self.results)
+        show(self.players, not self.shell.has_dialog)
+        show(self._access, visit.session.in_charge)
         show(self._odds, showing is self.match and view.settings.odds)
         self._odds.set(visit.show_odds)
+        self.prompt = showing.refresh(now_s)
+        if showing is not self.results:
+            self.players.refresh(now_s)
         if showing is not self._showing:
             self._showing = showing
             for tool in self._zoom_tools:
                 tool.enable(showing is not self.lobby)
             self.take_focus()
-        self.prompt = showing.refresh(now_s)
-        if showing is not self.results:
-            self.players.refresh(now_s)
+        self._call_for_attention(now_s)
+
+    def _call_for_attention(self, now_s: float) -> None:
+        window, session = self.shell.window, self.visit.session
+        due = self.visit.alerts.due(session.view, now_s)
+        if not session.can_pick or desktop.is_in_front(window):
+            desktop.stop_calling(window)
+        elif due and self.shell.preferences.current.alerts:
+            desktop.call_user(window, _("Your pick!"))
+
+    def _show_banners(self) -> None:
+        visit = self.visit
+        show(self.banner, not visit.session.online)
+        if visit.room_closed:
+            change(self.banner, text=explain("closed"))
+        elif visit.server_shut_down:
+            change(self.banner, text=_("The server has shut down. Waiting for it to come back…"))
+        else:
+            change(self.banner, text=_("Connection lost. Getting your seat back…"))
+        show(self._notice_bar, visit.notice is not None)
+        if visit.notice:
+            change(self._notice, text=notice_text(visit.notice))
 
     def _zoom(self, steps: int) -> None:
         if isinstance(self._showing, Match | Results):
             self._showing.board.zoom(steps)
 
+    def _add_tools(self, address: str) -> None:
+        shell, visit = self.shell, self.visit
+        invite = partial(shell.open_dialog, partial(Invitation, visit=visit))
+        about_room = ttk.Frame(self.toolbar)
+        about_room.pack(side="left")
+        IconButton(about_room, _("Copy address"), partial(copy, shell, address), icons.copy).grid(row=0)
+        Button(about_room, _("Invite"), invite, icons.person, "Flat").grid(row=0, column=1)
+        self._access = IconButton(
+            about_room, _("Room access"), partial(ask_for_access, shell, visit), icons.lock
+        )
+        self._access.grid(row=0, column=2)
+        self.add_tool(_("How to play"), self._explain_rules, icons.question)
+        self._zoom_tools = self.add_zoom_tools(self._zoom)
+        slot = ttk.Frame(self.toolbar)
+        slot.pack(side="right")
+        self._odds = Switch(slot, _("Odds"), lambda on: visit.toggle_odds())
+
+    def _explain_rules(self) -> None:
+        self.shell.open_dialog(partial(HowToPlay, pot=self.visit.session.view.pot or SMALLEST_POT))
+
+    def _add_banners(self) -> None:
+        banners = ttk.Frame(self, height=1)
+        banners.columnconfigure(0, weight=1)
+        banners.grid(row=1, sticky="ew")
+        ttk.Frame(banners, height=1).grid()  # or Tk would keep the height of the last banner to go
+        self.banner = label(banners, style="Banner", anchor="center")
+        self.banner.grid(sticky="ew")
+        self._notice_bar = ttk.Frame(banners, padding=(self.px(18), 0, self.px(10), self.px(4)))
+        self._notice_bar.columnconfigure(0, weight=1)
+        self._notice_bar.grid(sticky="ew")
+        self._notice = paragraph(self._notice_bar, style="Notice")
+        self._notice.grid(sticky="ew")
+        IconButton(self._notice_bar, _("Dismiss"), self.visit.dismiss_notice, icons.cross).grid(
+            row=0, column=1
+        )
+
     def _lay_out_stage(self) -> None:
-        stage = self.stage
-        stage.rowconfigure(0, weight=1)
-        stage.columnconfigure(0, weight=1)
-        self.players.configure(width=self.px(_SIDEBAR))
-        self.players.grid_propagate(False)
-        self.players.grid(row=0, column=1, sticky="ns", padx=(self.px(MARGIN), 0))
+        for frame in (self.stage, self._sidebar):
+            frame.rowconfigure(0, weight=1)
+            frame.columnconfigure(0, weight=1)
+        self._sidebar.grid_propagate(False)
+        self._sidebar.grid(row=0, column=1, sticky="ns", padx=(self.px(MARGIN), 0))
+        self.players.grid(sticky="nsew")
         self.lobby.grid(row=0, column=0, sticky="nsew")
         self.match.grid(row=0, column=0, sticky="nsew")
         self.results.grid(row=0, column=0, columnspan=2, sticky="nsew")
 
 
-class Invitation(Dialog):
-    """Every address of this computer, since the likeliest may belong to a VPN or a container."""
-
-    def __init__(self, shell: Shell, room: HostedRoom) -> None:
-        super().__init__(shell, _("Invite players"), width=440)
-        advice = _(
-            "Others choose Join Room and type one of these addresses. The likeliest is first. "
-            "If none works, allow TCP port {port} in this computer's firewall."
-        )
-        paragraph(self.body, advice.format(port=room.own_address.port)).grid(sticky="ew")
-        self.list = RowList(self.body, 36, self._draw)
-        self.list.canvas.configure(height=self.list.row_height * min(len(room.addresses_to_share), 5))
-        self.list.grid(sticky="ew", pady=(self.px(10), 0))
-        self.list.show(room.addresses_to_share)
-
-    def _draw(self, row: Row, address: Address) -> None:
-        if row.hovered:
-            row.shade(self.look.palette.raised)
-        row.icon(self.px(18), icons.copy, self.look.palette.muted)
-        row.text(self.px(38), str(address), self.look.strong, self.look.palette.text, until=row.width)
-        row.targets.append((range(row.width), partial(_copy, self.shell, address)))
-
-
-def _copy(shell: Shell, address: Address) -> None:
-    shell.window.clipboard_clear()
-    shell.window.clipboard_append(str(address))
-    shell.say(_("Copied {address}").format(address=address))
+def _shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"

@@ -3,67 +3,120 @@
 import tkinter as tk
 from tkinter import ttk
 
+from minepot.engine.solo import Cell
 from minepot.protocol.events import Player, Standings
+from minepot.protocol.requests import Start
 
+from ...story import OwnRound, Record
 from ..language import _
 from ..look import icons
 from ..look.look import look_of
 from ..look.palette import MEDALS
+from ..look.tiles import Mark
 from ..pages.page import MARGIN
-from ..shell import Toast
+from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
-from ..widgets.controls import Button, card, change, label
+from ..widgets.controls import Button, Choice, card, change, label, show
 from ..widgets.row_list import Row, RowList
-from ..wording import points
+from ..wording import name_of, points, signed, total_if_it_differs
+from . import commentary
+from .player_row import LOWER, UPPER
 from .visit import Visit
 
 _PAUSE_ON_WINNERS_S = 3
 
 
 class Results(ttk.Frame):
-    def __init__(self, parent: tk.Misc, visit: Visit) -> None:
+    def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
-        self._visit, self._session = visit, visit.session
+        self._shell, self._visit, self._session = shell, visit, visit.session
+        self._look = look_of(parent)
         self._standings: Standings | None = None
         self._shown_at = 0.0
-        px = look_of(parent).px
-        panel = card(self, 20)
-        panel.pack(side="right", fill="y", padx=(px(MARGIN), 0))
-        panel.columnconfigure(0, minsize=px(330))
-        panel.rowconfigure(2, weight=1)
-        trophy = look_of(parent).icon(icons.trophy, MEDALS[1], 30)
-        self._verdict = label(panel, style="Figure", image=trophy, compound="left")
-        self._verdict.grid()
-        self._reason = label(panel, style="Muted")
-        self._reason.grid()
-        self.list = RowList(panel, 44, self._draw)
-        self.list.grid(sticky="nsew", pady=px(14))
-        Button(panel, _("Back to Lobby"), self._dismiss, style="Accent").grid(sticky="ew", ipady=px(4))
-        self.board = Board(self, {})
+        self._tab = "ranks"
+        self._panel().pack(side="right", fill="y", padx=(self._look.px(MARGIN), 0))
+        self.board = Board(self, {}, rulers=True)
         self.board.pack(fill="both", expand=True)
+        for key in ("Return", "KP_Enter"):
+            self.board.bind_key(key, lambda: self._main_button().invoke())
+
+    def take_focus(self) -> None:
+        self._main_button().focus_set()
 
     def refresh(self, now_s: float) -> Toast | None:
         session, standings = self._session, self._session.view.standings
         assert standings
         if standings is not self._standings:
-            self._standings, self._shown_at, self.list.touched = standings, now_s, False
-            self.list.scroll_to(0)
-        you = standings.you
+            self._standings, self._shown_at, self._tab = standings, now_s, "ranks"
+            self.list.rewind()
+            self.rounds.rewind()
+        self._show_ranks(standings, now_s)
+        self.rounds.show(list(session.story.rounds))
+        show(self._tabs, bool(session.story.rounds))
+        self._tabs.set(self._tab)
+        show(self.list, self._tab == "ranks")
+        show(self.rounds, self._tab == "rounds")
+        self.board.show(Scene(standings.board, marks=self._own_calls()))
+        medal = MEDALS.get(standings.you.rank or 0) if standings.you else None
+        trophy = self._look.icon(icons.trophy, medal, 30) if medal else ""
+        self._verdict.configure(text=f" {commentary.verdict(standings)}", image=trophy)
+        change(self._reason, text=commentary.ending(standings))
+        show(self._rematch, session.in_charge)
+        show(self._back, not self._visit.room_closed)
+        show(self._leave, self._visit.room_closed)
+        return None
+
+    def _panel(self) -> ttk.Frame:
+        panel, px = card(self, 16), self._look.px
+        panel.columnconfigure(0, minsize=px(338))
+        panel.rowconfigure(3, weight=1)
+        self._verdict = label(panel, style="Figure", compound="left")
+        self._verdict.grid()
+        self._reason = label(panel, style="Muted")
+        self._reason.grid()
+        self._tabs = Choice(panel, {"ranks": _("Leaderboard"), "rounds": _("Your rounds")}, self._choose_tab)
+        self._tabs.grid(sticky="ew", pady=(px(10), 0))
+        self.list = RowList(panel, 48, self._draw_player)
+        self.rounds = RowList(panel, 32, self._draw_round)
+        for rows in (self.list, self.rounds):
+            rows.grid(row=3, sticky="nsew", pady=px(10))
+        self._buttons(panel).grid(row=4, sticky="ew")
+        return panel
+
+    def _buttons(self, parent: ttk.Frame) -> ttk.Frame:
+        column, px = ttk.Frame(parent), self._look.px
+        column.columnconfigure(0, weight=1)
+        self._rematch = Button(
+            column, _("Rematch"), lambda: self._session.send(Start()), icons.play, "Accent"
+        )
+        self._rematch.grid(row=0, columnspan=2, sticky="ew", ipady=px(4), pady=(0, px(6)))
+        self._back = Button(column, _("Back to Lobby"), self._visit.dismiss_results)
+        self._leave = Button(column, _("Leave"), self._shell.go_home)
+        for button in (self._back, self._leave):
+            button.grid(row=1, column=0, sticky="ew")
+        return column
+
+    def _main_button(self) -> Button:
+        if self._visit.room_closed:
+            return self._leave
+        return self._rematch if self._session.in_charge else self._back
+
+    def _choose_tab(self, tab: str) -> None:
+        self._tab = tab
+
+    def _show_ranks(self, standings: Standings, now_s: float) -> None:
+        session, you = self._session, standings.you
         players = session.rank_pages.after(standings.players, standings.total)
-        self.list.show([(player, you is not None and player.id == you.id) for player in players])
+        your_id = you.id if you else None
+        self.list.show([(each, each.id == your_id, session.story.record_of(each)) for each in players])
         for request in session.rank_pages.wanted(self.list.in_sight, standings.total, now_s):
             session.send(request)
         if you and not self.list.touched and now_s - self._shown_at > _PAUSE_ON_WINNERS_S:
             self._glide_to(you, standings)
-        self.board.show(Scene(standings.board))
-        change(self._verdict, text=f" {_verdict(standings)}")
-        reasons = {
-            "cleared": _("Every cell is revealed."),
-            "time": _("Time is up."),
-            "stopped": _("The host stopped the match."),
-        }
-        change(self._reason, text=reasons[standings.reason])
-        return None
+
+    def _own_calls(self) -> dict[Cell, Mark]:
+        rounds = self._session.story.rounds
+        return {(own.pick.row, own.pick.col): "right" if own.right else "wrong" for own in rounds if own.pick}
 
     def _glide_to(self, you: Player, standings: Standings) -> None:
         """Scroll by itself until your row is in sight, if it is among the best hundred."""
@@ -72,8 +125,8 @@ class Results(ttk.Frame):
         if to_go > 0:
             self.list.scroll_to(self.list.top + to_go // 4 + 1)
 
-    def _draw(self, row: Row, item: tuple[Player, bool]) -> None:
-        (player, you), look = item, row.look
+    def _draw_player(self, row: Row, item: tuple[Player, bool, Record | None]) -> None:
+        (player, you, record), look = item, row.look
         px, palette, right = look.px, look.palette, row.width - look.px(12)
         if you:
             row.shade(palette.raised)
@@ -81,22 +134,26 @@ class Results(ttk.Frame):
             row.icon(px(26), icons.medal(player.rank), palette.text, 32)
         else:
             row.text(px(26), str(player.rank), look.strong, palette.muted, anchor="center")
-        score_width = row.text(right, points(player.score), look.heading, palette.text, anchor="e")
-        until = right - score_width - px(34)
+        total = total_if_it_differs(player)
+        dy = UPPER if total else 0
+        score_width = row.text(right, points(player.score), look.heading, palette.text, dy=dy, anchor="e")
+        if total:
+            row.text(right, total, look.small, palette.muted, dy=LOWER + 2, anchor="e")
+        dy, ink = UPPER if record else 0, palette.accent if you else palette.text
         name_width = row.text(
-            px(54), player.name, look.strong, palette.accent if you else palette.text, until=until
+            px(54), name_of(player), look.strong, ink, dy=dy, until=right - score_width - px(34)
         )
         if player.bot:
-            row.icon(px(68) + name_width, icons.robot, palette.muted, 15)
+            row.icon(px(68) + name_width, icons.robot, palette.muted, 15, dy)
+        if record:
+            calls = _("{right} right · {wrong} wrong").format(right=record.right, wrong=record.wrong)
+            row.text(px(54), calls, look.small, palette.muted, dy=LOWER)
 
-    def _dismiss(self) -> None:
-        self._visit.results_dismissed = True
-
-
-def _verdict(standings: Standings) -> str:
-    if standings.you is None:
-        return _("Game over")
-    if standings.you.rank == 1:
-        shared = any(player.rank == 1 for player in standings.players[1:2])
-        return _("You share first place") if shared else _("You win!")
-    return _("Rank {rank} of {total}").format(rank=standings.you.rank, total=standings.total)
+    def _draw_round(self, row: Row, own: OwnRound) -> None:
+        look, px, palette = row.look, row.look.px, row.look.palette
+        row.text(px(10), _("Round {round}").format(round=own.number), look.body, palette.muted)
+        row.text(px(110), commentary.own_call(own), look.body, palette.text if own.pick else palette.muted)
+        colour = palette.muted
+        if own.pick:
+            colour = palette.good if own.right else palette.bad
+        row.text(row.width - px(12), signed(own.points), look.strong, colour, anchor="e")

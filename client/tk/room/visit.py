@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from minepot.bots.builtin import DEFAULT_STRATEGY
-from minepot.engine import cell_name
-from minepot.protocol import Closed, Online, events
-from minepot.protocol.events import Event
-from minepot.protocol.requests import AddBot, Rename
+from minepot.protocol import Address, Closed, Online, events
+from minepot.protocol.events import Event, Player
+from minepot.protocol.requests import AddBot, CheckBan, Rename
 from minepot.protocol.status import Status
 
+from ...alerts import Alerts
 from ...hosting import HostedRoom
 from ...room_session import RoomSession, Ticket
 from ...saved_seats import SavedSeat, SeatClaim
@@ -17,9 +17,11 @@ from ..language import _
 from ..pages.dialogs import Message
 from ..shell import Shell
 from ..widgets.controls import Command
-from ..wording import explain, signed
+from ..wording import displayable, explain, is_servers_bot, name_of
+from . import commentary
 
 _WORTH_ANOTHER_TRY = ("lost", "unreachable", "no_answer", "unknown_host", "tls_failed", "tls_setup")
+_CHECKING_BAN = 1  # that request's id. An older server refuses it, and then no ban is offered.
 _ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password"}  # what these codes mean by then
 
 
@@ -39,7 +41,12 @@ class Visit:
         self.hosted = hosted
         self.session = RoomSession(shell.network, ticket, shell.options.tls_ca, self._hear)
         self.strategy = DEFAULT_STRATEGY
+        self.alerts = Alerts()
         self.show_odds = False
+        self.show_last_round = False
+        self.notice: events.Notice | None = None
+        self.ban_reach: events.BanReach | None = None
+        self.room_closed = False  # for good; only its last standings are left to look at
         self.typed_name: str | None = None  # in the nickname box, and not yet set
         self.results_dismissed = False
         self.server_shut_down = False
@@ -49,7 +56,15 @@ class Visit:
         self._claim = claim or SeatClaim()
         self._seated = False
         self._match_seen = 0
+        self._removed_by_operator = False
         self._ended = False
+
+    @property
+    def addresses_to_share(self) -> list[Address]:
+        return self.hosted.addresses_to_share if self.hosted else [self.session.ticket.address]
+
+    def edit_name(self, typed: str | None) -> None:
+        self.typed_name = typed
 
     def rename(self, typed: str) -> None:
         if name := self._shell.preferences.take_name(typed):
@@ -60,6 +75,24 @@ class Visit:
 
     def toggle_odds(self) -> None:
         self.show_odds = self.session.view.settings.odds and not self.show_odds
+
+    def toggle_last_round(self) -> None:
+        self.show_last_round = not self.show_last_round
+
+    def dismiss_results(self) -> None:
+        self.results_dismissed = True
+
+    def dismiss_notice(self) -> None:
+        self.notice = None
+
+    def check_ban(self, player: Player) -> None:
+        """The answer comes in `ban_reach`. The server's own bots have no address to ban."""
+        self.ban_reach = None
+        if not is_servers_bot(player):
+            self.session.send(CheckBan(player.id, id=_CHECKING_BAN))
+
+    def choose_strategy(self, strategy: str) -> None:
+        self.strategy = strategy
 
     def add_bot(self) -> None:
         self.session.send(AddBot(self.strategy))
@@ -99,10 +132,12 @@ class Visit:
         if self.hosted:
             self._shell.network.wind_up(self.hosted.stop)
         with self._reporting_trouble():
-            (self._claim.release if keep_seat else self._claim.forget)()
+            if keep_seat:
+                self._claim.release()
+            else:
+                self._claim.forget()
 
     def _hear(self, news: Event | Status) -> None:
-        shell = self._shell
         match news:
             case Online():
                 self._sit_down(news)
@@ -111,16 +146,40 @@ class Visit:
             case events.You():
                 self._save_seat()
             case events.Match():
-                self.typed_name, self.results_dismissed = None, False
-                if news.match != self._match_seen:
-                    shell.close_dialog()
-                self._match_seen = news.match
-            case events.Outcome() if pick := self.session.view.pick:
-                shell.say(_outcome(news, pick), "good" if news.correct else "bad")
-            case events.Error():
-                shell.say(explain(news.code, news.message), "bad")
+                self._match_began(news.match)
+            case events.Reveal() | events.Outcome():
+                self._tell_outcome(news.round)
+            case events.Kicked():
+                self._tell_of_kick(news)
+            case events.BanReach():
+                self.ban_reach = news
+            case events.Notice():
+                self.notice = news
+            case events.Error() if news.id != _CHECKING_BAN:
+                self._shell.say(explain(news.code, news.message), "bad")
             case events.Bye():
                 self.server_shut_down = news.code == "shutdown"
+
+    def _match_began(self, match: int) -> None:
+        self.typed_name, self.results_dismissed = None, False
+        if match != self._match_seen:  # a resumed connection is told of the same match again
+            self._match_seen = match
+            self._shell.close_dialog()
+
+    def _tell_outcome(self, round_number: int) -> None:
+        rounds = self.session.story.rounds
+        if rounds and rounds[-1].number == round_number:
+            toast = commentary.outcome(rounds[-1])
+            self._shell.say(toast.text, toast.tone)
+
+    def _tell_of_kick(self, kicked: events.Kicked) -> None:
+        view = self.session.view
+        if view.you and view.you.id == kicked.player:
+            self._removed_by_operator = kicked.by is None
+            return
+        names = {player.id: name_of(player) for player in self.session.players}
+        name = names.get(kicked.player, displayable(kicked.name))
+        self._shell.say(commentary.kick(kicked, name), seconds=5)
 
     def _sit_down(self, status: Online) -> None:
         shell = self._shell
@@ -141,8 +200,14 @@ class Visit:
         if not self._seated:
             self._on_refused(closed)
             return
+        if closed.code == "closed" and self.session.view.standings:
+            self.room_closed, self.results_dismissed = True, False
+            self._shell.close_dialog()
+            return
         address = self.session.ticket.address
         code = _ONCE_SEATED.get(closed.code, closed.code)
+        if code == "kicked" and self._removed_by_operator:
+            code = "removed"
         self._shell.go_home()
         self._shell.open_dialog(
             lambda shell: Message(shell, _("You are out of the room"), explain(code, closed.message, address))
@@ -163,13 +228,3 @@ class Visit:
             yield
         except OSError as trouble:
             self._shell.report_file(trouble)
-
-
-def _outcome(outcome: events.Outcome, pick: events.Picked) -> str:
-    text = {
-        (True, True): _("Right, {cell} was a mine!  {points}"),
-        (True, False): _("Right, {cell} was safe!  {points}"),
-        (False, True): _("Wrong, {cell} was safe.  {points}"),
-        (False, False): _("Wrong, {cell} was a mine.  {points}"),
-    }[outcome.correct, pick.mine]
-    return text.format(cell=cell_name(pick.row, pick.col), points=signed(outcome.delta))

@@ -9,13 +9,20 @@ from functools import partial
 from tkinter import ttk
 from typing import Any
 
+from minepot.protocol.names import cut_name
+
 from ..look import icons
 from ..look.icons import Icon
 from ..look.look import look_of
 from ..look.palette import INK
 from ..wording import displayable
+from .keyboard import letter_of
+from .pointer import Event
 
 Command = Callable[[], object]
+
+_WINDOWS_ALT = 0x20000  # AltGr is Control and Alt there
+_SHORTCUTS = {"a": "<<SelectAll>>", "c": "<<Copy>>", "v": "<<Paste>>", "x": "<<Cut>>"}
 
 
 def change(widget: tk.Widget, **options: object) -> None:
@@ -27,7 +34,10 @@ def change(widget: tk.Widget, **options: object) -> None:
 def show(widget: tk.Widget, shown: bool) -> None:
     """Hide a gridded widget, or put it back where it was."""
     if shown != bool(widget.winfo_manager()):
-        (widget.grid if shown else widget.grid_remove)()
+        if shown:
+            widget.grid()
+        else:
+            widget.grid_remove()
 
 
 def card(parent: tk.Misc, padding: float = 18) -> ttk.Frame:
@@ -68,14 +78,15 @@ class Button(ttk.Button):
 
 
 class IconButton(Button):
-    """Its caption shows under the pointer, inside the window: a window of its own would steal the focus."""
+    """Its caption shows under the pointer or after Tab, as a label: a window would steal the focus."""
 
     def __init__(self, parent: tk.Misc, caption: str, command: Command, icon: Icon) -> None:
         super().__init__(parent, "", command, icon, "Flat")
         self.caption = caption
         self._tip: ttk.Label | None = None
-        self.bind("<Enter>", self._show_tip)
-        for sequence in ("<Leave>", "<ButtonPress>", "<Destroy>"):
+        for sequence in ("<Enter>", "<<TraverseIn>>"):
+            self.bind(sequence, self._show_tip)
+        for sequence in ("<Leave>", "<FocusOut>", "<Unmap>", "<ButtonPress>", "<Destroy>"):
             self.bind(sequence, self._hide_tip)
 
     def _show_tip(self, event: object) -> None:
@@ -83,7 +94,9 @@ class IconButton(Button):
         window = self.winfo_toplevel()
         self._tip = label(window, self.caption, "Tip")
         on_the_right = self.winfo_rootx() - window.winfo_rootx() > window.winfo_width() / 2
-        self._tip.place(in_=self, relx=on_the_right * 1, rely=1.3, anchor="ne" if on_the_right else "nw")
+        self._tip.place(
+            in_=self, relx=1 if on_the_right else 0, rely=1.3, anchor="ne" if on_the_right else "nw"
+        )
 
     def _hide_tip(self, event: object) -> None:
         if tip := self._tip:
@@ -152,12 +165,15 @@ class TextBox(ttk.Entry):
         self._on_edit, self._limit, self._secret = on_edit, limit, secret
         self.set(text)
         self.configure(validate="key", validatecommand=(self.register(self._edited), "%P"))
-        if self.tk.call("tk", "windowingsystem") == "x11":  # where Tk would go to the start of the line
-            for key in ("<Control-a>", "<Control-Lock-A>"):
-                self.bind(key, self._select_all)
+        if self.tk.call("tk", "windowingsystem") != "aqua":
+            self.bind("<Control-KeyPress>", self._shortcut)
 
-    def _select_all(self, event: object) -> str:
-        self.event_generate("<<SelectAll>>")
+    def _shortcut(self, event: Event) -> str | None:
+        """Tk's own work under Latin layouts only, and on X11 its Control-A goes to the start of the line."""
+        action = _SHORTCUTS.get(letter_of(event) or "")
+        if action is None or int(event.state) & _WINDOWS_ALT:
+            return None
+        self.event_generate(action)
         return "break"
 
     def set(self, text: str) -> None:
@@ -169,7 +185,10 @@ class TextBox(ttk.Entry):
             self.bind(key, lambda event: command())
 
     def _tidy(self, text: str) -> str:
-        return (text if self._secret else displayable(text))[: self._limit]
+        if self._secret:
+            return text[: self._limit]
+        text = displayable(text)
+        return text if len(text) <= self._limit else cut_name(text, self._limit)
 
     def _edited(self, text: str) -> bool:
         tidy = self._tidy(text)

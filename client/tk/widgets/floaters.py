@@ -1,4 +1,4 @@
-"""What floats over a cell. Both are drawn on the board's canvas: windows would steal the focus on Wayland."""
+"""What floats over a board. All are drawn on its canvas: windows would steal the focus on Wayland."""
 
 from collections.abc import Callable
 
@@ -11,72 +11,93 @@ from ..look.palette import GREEN, RED, WHITE, mix
 from .tile_canvas import Box, TileCanvas
 
 
-class OddsTip:
-    def __init__(self, board: TileCanvas) -> None:
-        self._board = board
+def draw_odds_tip(board: TileCanvas, cell: Cell, chance: float) -> None:
+    canvas, look = board.canvas, board.look
+    text, ink = format_odds(chance), look.palette.surface
+    width, height = look.px(40) + look.strong.measure(text), look.px(28)
+    x, y = _beside(board, cell, width, height, clear=0)
+    middle = y + height // 2
+    canvas.create_image(x, y, image=look.plate(width, height, look.palette.text), anchor="nw", tags="tip")
+    canvas.create_image(x + look.px(17), middle, image=look.icon(icons.mine, ink, 17), tags="tip")
+    canvas.create_text(x + look.px(30), middle, text=text, font=look.strong, fill=ink, anchor="w", tags="tip")
 
-    def draw(self, cell: Cell | None, chance: float | None) -> None:
-        canvas, look = self._board.canvas, self._board.look
-        canvas.delete("tip")
-        if cell is None or chance is None:
-            return
-        text, ink = format_odds(chance), look.palette.surface
-        width, height = look.px(40) + look.strong.measure(text), look.px(28)
-        x, y = _beside(self._board, cell, width, height)
-        middle = y + height // 2
-        canvas.create_image(x, y, image=look.plate(width, height, look.palette.text), anchor="nw", tags="tip")
-        canvas.create_image(x + look.px(17), middle, image=look.icon(icons.mine, ink, 17), tags="tip")
-        canvas.create_text(
-            x + look.px(30), middle, text=text, font=look.strong, fill=ink, anchor="w", tags="tip"
-        )
+
+def draw_text_tip(board: TileCanvas, cell: Cell, text: str) -> None:
+    canvas, look = board.canvas, board.look
+    pad, step = look.px(8), look.px(8)
+    words = canvas.create_text(
+        0, 0, text=text, font=look.body, fill=look.palette.surface, width=look.px(340), tags="tip"
+    )
+    x0, y0, x1, y1 = canvas.bbox(words)
+    width = (x1 - x0 + 3 * pad) // step * step  # in steps, because a picture of each size is kept
+    height = y1 - y0 + pad
+    x, y = _beside(board, cell, width, height, clear=1)
+    canvas.create_image(x, y, image=look.plate(width, height, look.palette.text), anchor="nw", tags="tip")
+    canvas.coords(words, x + width // 2, y + height // 2)
+    canvas.tag_raise(words)
 
 
 class PickPopup:
-    """Mine, or not a mine. A click anywhere closes it."""
+    """Mine, or not a mine. A call is final, so it takes a press and a release on the same button."""
 
     def __init__(self, board: TileCanvas) -> None:
         self.cell: Cell | None = None
         self.hovered: bool | None = None
         self.buttons: dict[bool, Box] = {}  # by whether it calls a mine
         self._board = board
+        self._box: Box | None = None
+        self._pressed: bool | None = None
         self._on_call: Callable[[Cell, bool], object] = lambda cell, mine: None
 
     def open(self, cell: Cell, on_call: Callable[[Cell, bool], object]) -> None:
-        self.cell, self.hovered, self._on_call = cell, None, on_call
+        self.cell, self._on_call = cell, on_call
+        self.hovered = self._pressed = None
 
     def close(self) -> None:
         self.cell = None
 
-    def call_at(self, x: int, y: int) -> bool | None:
-        left, top, *_rest = self._board.viewport
-        for mine, (x0, y0, x1, y1) in self.buttons.items():
-            if x0 <= left + x < x1 and y0 <= top + y < y1:
-                return mine
-        return None
+    def covers(self, x: int, y: int) -> bool:
+        return self._box is not None and self._holds(self._box, x, y)
 
-    def click(self, x: int, y: int) -> None:
-        cell, mine = self.cell, self.call_at(x, y)
-        self.close()
-        if cell and mine is not None:
-            self._on_call(cell, mine)
+    def hover(self, x: int, y: int) -> None:
+        self.hovered = self._call_at(x, y)
+
+    def press(self, x: int, y: int) -> None:
+        self._pressed = self._call_at(x, y)
+
+    def release(self, x: int, y: int) -> bool:
+        """Returns whether the click was the popup's own, and so means nothing to the cell beneath."""
+        pressed, self._pressed = self._pressed, None
+        if self.cell and pressed is not None and pressed == self._call_at(x, y):
+            cell, self.cell = self.cell, None
+            self._on_call(cell, pressed)
+        return pressed is not None or self.covers(x, y)
 
     def draw(self) -> None:
         canvas, look = self._board.canvas, self._board.look
         canvas.delete("popup")
-        self.buttons = {}
+        self.buttons, self._box = {}, None
         if self.cell is None:
             return
         captions = {False: _("Not a mine"), True: _("Mine")}
         widths = {mine: look.px(48) + look.strong.measure(text) for mine, text in captions.items()}
-        gap, height = look.px(6), look.px(36)
-        size = (sum(widths.values()) + 3 * gap, height + 2 * gap)
-        x, y = _beside(self._board, self.cell, *size)
-        backing = look.plate(*size, look.palette.surface, look.palette.line, radius=12)
+        gap, button_height = look.px(6), look.px(36)
+        width, height = sum(widths.values()) + 3 * gap, button_height + 2 * gap
+        x, y = _beside(self._board, self.cell, width, height, clear=1)
+        self._box = (x, y, x + width, y + height)
+        backing = look.plate(width, height, look.palette.surface, look.palette.line, radius=12)
         canvas.create_image(x, y, image=backing, anchor="nw", tags="popup")
         for mine, text in captions.items():
-            self.buttons[mine] = (x + gap, y + gap, x + gap + widths[mine], y + gap + height)
+            self.buttons[mine] = (x + gap, y + gap, x + gap + widths[mine], y + gap + button_height)
             self._draw_button(mine, text)
             x += gap + widths[mine]
+
+    def _call_at(self, x: int, y: int) -> bool | None:
+        return next((mine for mine, box in self.buttons.items() if self._holds(box, x, y)), None)
+
+    def _holds(self, box: Box, x: int, y: int) -> bool:
+        left, top, *_rest = self._board.viewport
+        return box[0] <= left + x < box[2] and box[1] <= top + y < box[3]
 
     def _draw_button(self, mine: bool, text: str) -> None:
         canvas, look = self._board.canvas, self._board.look
@@ -91,9 +112,9 @@ class PickPopup:
         )
 
 
-def _beside(board: TileCanvas, cell: Cell, width: int, height: int) -> tuple[int, int]:
-    """The corner for a box above a cell, or below it where there is no room, and always in sight."""
+def _beside(board: TileCanvas, cell: Cell, width: int, height: int, *, clear: int) -> tuple[int, int]:
+    """The corner for a box above a cell, or else below it, with `clear` rows between. It stays in sight."""
     (left, top, right, bottom), (x0, y0, x1, y1) = board.viewport, board.box_of(cell)
-    gap = board.look.px(3)
+    gap = board.look.px(3) + clear * board.tile_size
     y = y0 - gap - height if y0 - gap - height >= top else y1 + gap
     return max(min((x0 + x1 - width) // 2, right - width), left), max(min(y, bottom - height), top)

@@ -1,5 +1,6 @@
 """Mouse buttons and wheels, which every system and Tk version numbers in its own way."""
 
+import struct
 import tkinter as tk
 from collections.abc import Callable
 from functools import partial
@@ -17,17 +18,34 @@ def right_button(system: str, tk_version: float) -> int:
     return 2 if system == "aqua" and tk_version < 8.7 else 3
 
 
-def bind_wheel(widget: tk.Misc, on_turn: Callable[[int, Event], object]) -> None:
-    """`on_turn` is given the notches turned: positive is down."""
+def has_left(event: Event) -> bool:
+    """Some window managers send `<Leave>` as a button goes down, though the pointer stays where it is."""
+    if event.type != tk.EventType.Leave:
+        return False
+    return str(event.widget.tk.call("winfo", "containing", event.x_root, event.y_root)) != str(event.widget)
+
+
+def bind_wheel(
+    widget: tk.Misc, on_turn: Callable[[int, Event], object], on_glide: Callable[[int, int], object]
+) -> None:
+    """`on_turn` is given a wheel's notches, and `on_glide` a trackpad's pixels. Positive is right or down."""
 
     def turned(event: Event) -> None:
         if event.delta:  # 120 a notch, except for Tk 8 on macOS
             on_turn(round(-event.delta / 120) or (-1 if event.delta > 0 else 1), event)
 
     widget.bind("<MouseWheel>", turned)
-    if widget.tk.call("tk", "windowingsystem") == "x11" and tk.TkVersion < 8.7:
+    if tk.TkVersion >= 8.7:
+        widget.bind("<TouchpadScroll>", lambda event: on_glide(*glide_of(event.delta)))
+    elif widget.tk.call("tk", "windowingsystem") == "x11":
         widget.bind("<Button-4>", partial(on_turn, -1))
         widget.bind("<Button-5>", partial(on_turn, 1))
+
+
+def glide_of(delta: int) -> tuple[int, int]:
+    """Tk packs a trackpad's two distances into the halves of one number."""
+    across, up = struct.unpack(">hh", struct.pack(">I", delta & 0xFFFFFFFF))
+    return -across, -up
 
 
 class Gestures:

@@ -2,15 +2,19 @@
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
+from functools import partial
 from tkinter import font, ttk
 from typing import Generic, Literal, TypeVar
 
 from ..look.icons import Icon
 from ..look.look import look_of
 from ..wording import displayable
-from .pointer import Event, bind_wheel
+from .controls import change
+from .pointer import Event, bind_wheel, has_left
 
 Item = TypeVar("Item")
+
+_STEPS = {"Up": -1, "Down": 1, "Prior": -10, "Next": 10, "Home": -(10**9), "End": 10**9}
 
 
 class Row:
@@ -59,12 +63,24 @@ class Row:
         self.icon(x, icon, self.look.palette.muted, 15, dy)
         self.targets.append((range(x - self.look.px(12), x + self.look.px(12)), command))
 
+    def on_click(self, command: Callable[[], object]) -> None:
+        """Make the whole row a button."""
+        self.targets.append((range(self.width), command))
+
+    def ring(self) -> None:
+        thickness = self.look.px(2)
+        box = (thickness, self._top + thickness, self.width - thickness, self._top + self._height - thickness)
+        self._canvas.create_rectangle(box, outline=self.look.palette.text, width=thickness, tags="focus")
+
     def _y(self, dy: float) -> int:
         return self._top + self._height // 2 + self.look.px(dy)
 
 
 class RowList(ttk.Frame, Generic[Item]):
-    """`draw` must depend on its item alone: a row is drawn again only when the items in sight change."""
+    """`draw` must depend on its item alone: a row is drawn again only when the items in sight change.
+
+    With the keyboard, the arrows move from row to row, and Enter, Space or Delete presses a row's button.
+    """
 
     def __init__(self, parent: tk.Misc, row_height: float, draw: Callable[[Row, Item], None]) -> None:
         super().__init__(parent)
@@ -80,6 +96,7 @@ class RowList(ttk.Frame, Generic[Item]):
         self._items: Sequence[Item] = ()
         self._rows: dict[int, Row] = {}
         self._pointer_y: int | None = None
+        self._focused: int | None = None  # the row that the keyboard is on
         self._painted: object = None
         self._scrollbar.pack(side="right", fill="y", padx=(look.px(2), 0))
         self.canvas.pack(fill="both", expand=True)
@@ -87,7 +104,17 @@ class RowList(ttk.Frame, Generic[Item]):
         self.canvas.bind("<ButtonRelease-1>", self._clicked)
         self.canvas.bind("<Motion>", self._hovered)
         self.canvas.bind("<Leave>", self._hovered)
-        bind_wheel(self.canvas, lambda notches, event: self._dragged("scroll", str(notches), "units"))
+        self.canvas.bind("<<TraverseIn>>", lambda event: self._step(0))
+        self.canvas.bind("<FocusOut>", self._lost_focus)
+        for key, rows in _STEPS.items():
+            self.canvas.bind(f"<KeyPress-{key}>", partial(self._step, rows))
+        for key in ("Return", "KP_Enter", "space", "Delete"):
+            self.canvas.bind(f"<KeyPress-{key}>", self._press_focused)
+        bind_wheel(
+            self.canvas,
+            on_turn=lambda notches, event: self._scroll_by(notches * self.row_height),
+            on_glide=lambda right, down: self._scroll_by(down),
+        )
 
     @property
     def in_sight(self) -> range:
@@ -96,6 +123,7 @@ class RowList(ttk.Frame, Generic[Item]):
 
     def show(self, items: Sequence[Item]) -> None:
         self._items = items
+        change(self.canvas, takefocus=1 if items else 0)
         self.scroll_to(self.top)
 
     def say_if_empty(self, text: str) -> None:
@@ -112,17 +140,46 @@ class RowList(ttk.Frame, Generic[Item]):
         self.top = max(min(top, whole - height), 0)
         items = {index: self._items[index] for index in self.in_sight}
         hovered = None if self._pointer_y is None else (self.top + self._pointer_y) // self.row_height
-        picture = (items, hovered, self.top, whole, height, self.canvas.winfo_width())
+        picture = (items, hovered, self._focused, self.top, whole, height, self.canvas.winfo_width())
         if picture == self._painted:
             return
         self._painted = picture
         self._scrollbar.set(self.top / whole, (self.top + height) / whole)
         self.canvas.delete("all")
-        self._rows = {
-            i: Row(self.canvas, i * self.row_height - self.top, self.row_height, i == hovered) for i in items
-        }
+        self._rows = {}
         for index, item in items.items():
-            self._draw(self._rows[index], item)
+            pointed_at = index in (hovered, self._focused)
+            row = Row(self.canvas, index * self.row_height - self.top, self.row_height, pointed_at)
+            self._rows[index] = row
+            self._draw(row, item)
+            if index == self._focused:
+                row.ring()
+
+    def rewind(self) -> None:
+        """Start again at the top, for new items."""
+        self.touched, self._focused = False, None
+        self.scroll_to(0)
+
+    def _scroll_by(self, pixels: int) -> None:
+        self.touched = True
+        self.scroll_to(self.top + pixels)
+
+    def _step(self, rows: int, event: object = None) -> None:
+        start = self.in_sight.start if self._focused is None else self._focused
+        self._focused = max(min(start + rows, len(self._items) - 1), 0)
+        above = self._focused * self.row_height - self.top
+        below = above + self.row_height - self.canvas.winfo_height()
+        self._scroll_by(min(above, 0) or max(below, 0))
+
+    def _press_focused(self, event: Event) -> None:
+        row = None if self._focused is None else self._rows.get(self._focused)
+        if row and row.targets:
+            _span, command = row.targets[0]
+            command()
+
+    def _lost_focus(self, event: Event) -> None:
+        self._focused = None
+        self.scroll_to(self.top)
 
     def _dragged(self, how: str, amount: str, unit: str = "") -> None:
         self.touched = True
@@ -137,7 +194,7 @@ class RowList(ttk.Frame, Generic[Item]):
         return next((command for span, command in row.targets if event.x in span), None) if row else None
 
     def _hovered(self, event: Event) -> None:
-        self._pointer_y = None if event.type == tk.EventType.Leave else event.y
+        self._pointer_y = None if has_left(event) else event.y
         self.scroll_to(self.top)
         self.canvas.configure(cursor="hand2" if self._command_at(event) else "")
 

@@ -10,9 +10,11 @@ from ..look.look import look_of
 from ..look.tiles import Tile, draw_tile
 from .controls import show
 from .pointer import CONTROL, SHIFT, Event, bind_wheel
+from .rulers import RULER_HEIGHT, RULER_WIDTH, Rulers
 
-_SMALLEST_TILE, _SMALLEST_FIT, _LARGEST_TILE = 12, 15, 64
+_SMALLEST_TILE, _SMALLEST_FIT, _LARGEST_TILE = 12, 14, 64
 _SCROLLING_TILE = 26  # for a board that is too large to fit
+_ROOM_FOR_POPUPS = 120  # above and below three rows, however far one zooms in
 _ZOOM_STEP = 1.25
 _KEPT_PICTURES = 1_000
 
@@ -22,7 +24,7 @@ Box = tuple[int, int, int, int]
 class TileCanvas(ttk.Frame):
     """`on_moved` is called when other cells may have come into sight; it should `paint`."""
 
-    def __init__(self, parent: tk.Misc, on_moved: Callable[[], None]) -> None:
+    def __init__(self, parent: tk.Misc, on_moved: Callable[[], None], *, rulers: bool) -> None:
         super().__init__(parent, style="Stage.TFrame")
         self.look = look_of(parent)
         self.canvas = tk.Canvas(
@@ -31,6 +33,8 @@ class TileCanvas(ttk.Frame):
         self.tile_size = 1
         self.drawn: dict[Cell, Tile] = {}
         self._on_moved = on_moved
+        self._rulers = Rulers(self.canvas) if rulers else None
+        self._margins = (self.look.px(RULER_WIDTH), self.look.px(RULER_HEIGHT)) if rulers else (0, 0)
         self._shape = (0, 0)
         self._zoomed_size: int | None = None
         self._items: dict[Cell, int] = {}
@@ -48,7 +52,7 @@ class TileCanvas(ttk.Frame):
         self.rowconfigure(0, weight=1)
         self.columnconfigure(0, weight=1)
         self.canvas.bind("<Configure>", self._resized)
-        bind_wheel(self.canvas, self._wheel_turned)
+        bind_wheel(self.canvas, self._wheel_turned, self._scroll)
 
     @property
     def viewport(self) -> Box:
@@ -64,7 +68,7 @@ class TileCanvas(ttk.Frame):
         """The cell under a point of the widget."""
         left, top, right, bottom = self.viewport
         row, col = (top + y) // self.tile_size, (left + x) // self.tile_size
-        in_sight = 0 <= x < right - left and 0 <= y < bottom - top
+        in_sight = self._margins[0] <= x < right - left and self._margins[1] <= y < bottom - top
         return (row, col) if in_sight and 0 <= row < self._shape[0] and 0 <= col < self._shape[1] else None
 
     def set_shape(self, rows: int, cols: int) -> None:
@@ -72,8 +76,10 @@ class TileCanvas(ttk.Frame):
             self._shape, self._zoomed_size = (rows, cols), None
             self._erase()
             self._lay_out()
+            self.canvas.xview_moveto(0)
+            self.canvas.yview_moveto(0)
 
-    def paint(self, tile_at: Callable[[Cell], Tile]) -> None:
+    def paint(self, tile_at: Callable[[Cell], Tile], pointed: Cell | None) -> None:
         if len(self._pictures) > _KEPT_PICTURES:
             self._erase()
         (left, top, right, bottom), size = self.viewport, self.tile_size
@@ -81,6 +87,8 @@ class TileCanvas(ttk.Frame):
             for col in range(max(left // size, 0), min(right // size + 1, self._shape[1])):
                 if (tile := tile_at((row, col))) != self.drawn.get((row, col)):
                     self._put((row, col), tile)
+        if self._rulers and self.drawn:
+            self._rulers.draw(self.viewport, self._shape, size, pointed)
 
     def zoom(self, steps: int) -> None:
         """Zoom about the middle of the view. No steps means fit the window again."""
@@ -94,6 +102,7 @@ class TileCanvas(ttk.Frame):
 
     def bring_into_sight(self, cell: Cell) -> None:
         (left, top, right, bottom), (x0, y0, x1, y1) = self.viewport, self.box_of(cell)
+        left, top = left + self._margins[0], top + self._margins[1]
         self._scroll(min(x0 - left, 0) or max(x1 - right, 0), min(y0 - top, 0) or max(y1 - bottom, 0))
 
     def destroy(self) -> None:
@@ -102,7 +111,7 @@ class TileCanvas(ttk.Frame):
 
     def _put(self, cell: Cell, tile: Tile) -> None:
         if tile not in self._pictures:
-            pen = draw_tile(tile, self.tile_size, self.look.palette)
+            pen = draw_tile(tile, self.tile_size, self.look.palette, self.look.scale)
             self._pictures[tile] = tk.PhotoImage(master=self, data=pen.encoded())
         if cell in self._items:
             self.canvas.itemconfigure(self._items[cell], image=self._pictures[tile])
@@ -120,21 +129,23 @@ class TileCanvas(ttk.Frame):
         if not rows:
             return
         # The frame's size, unlike the canvas's, does not depend on the scrollbars.
-        fit = min(self.winfo_width() // cols, self.winfo_height() // rows, px(_LARGEST_TILE))
+        margin_x, margin_y = self._margins
+        room_x, room_y = self.winfo_width() - margin_x, self.winfo_height() - margin_y
+        fit = min(room_x // cols, room_y // rows, px(_LARGEST_TILE))
         size = self._zoomed_size or (fit if fit >= px(_SMALLEST_FIT) else px(_SCROLLING_TILE))
+        size = min(size, max((self.winfo_height() - px(_ROOM_FOR_POPUPS)) // 3, px(_SCROLLING_TILE)))
         if size != self.tile_size:
             self.tile_size = size
             self._erase()
         width, height = cols * size, rows * size
-        scrolls = width > self.winfo_width() or height > self.winfo_height()
+        scrolls = width > room_x or height > room_y
         show(self._across, scrolls)
         show(self._down, scrolls)
-        spare_x, spare_y = (
-            max(self.canvas.winfo_width() - width, 0),
-            max(self.canvas.winfo_height() - height, 0),
-        )
-        left, top = -(spare_x // 2), -(spare_y // 2)
-        self.canvas.configure(scrollregion=(left, top, left + width + spare_x, top + height + spare_y))
+        spare_x = max(self.canvas.winfo_width() - margin_x - width, 0)
+        spare_y = max(self.canvas.winfo_height() - margin_y - height, 0)
+        left, top = -margin_x - spare_x // 2, -margin_y - spare_y // 2
+        right, bottom = width + spare_x - spare_x // 2, height + spare_y - spare_y // 2
+        self.canvas.configure(scrollregion=(left, top, right, bottom))
 
     def _centre_on(self, x: float, y: float) -> None:
         left, top, right, bottom = self.viewport
@@ -161,5 +172,7 @@ class TileCanvas(ttk.Frame):
         distance = notches * self.look.px(48)
         if int(event.state) & CONTROL:
             self.zoom(-notches)
+        elif int(event.state) & SHIFT:
+            self._scroll(distance, 0)
         else:
-            self._scroll(*((distance, 0) if int(event.state) & SHIFT else (0, distance)))
+            self._scroll(0, distance)

@@ -21,8 +21,9 @@ def test_every_string_is_translated_and_nothing_else_is():
 
 
 def test_translations_keep_their_placeholders():
+    plurals = source_strings()
     for english, chinese in read_catalogue("zh").items():
-        assert placeholders(chinese) == placeholders(english), english
+        assert placeholders(chinese) == placeholders(plurals.get(english) or english), english
 
 
 def test_every_code_has_words_of_our_own():

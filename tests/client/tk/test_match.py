@@ -50,6 +50,9 @@ def test_two_windows_and_a_bot_play_to_the_leaderboard(desktop):
     assert {player.name for player in ranked} == {"Ann", "Bob", "Casual 3"}
     assert any(player.score for player in ranked if not player.bot)
     shown = canvas_texts(bob.page.results.list.canvas)
+    records = [text for text in shown if " right · " in text]
+    assert len(records) == 3
+    shown = [text for text in shown if text not in records]
     assert shown == [text for player in ranked for text in (str(player.score).replace("-", "−"), player.name)]
     bob.press("Back to Lobby")
     bob.sees("Waiting for Ann to start the game.")
@@ -76,11 +79,14 @@ def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(desktop, ro
     start(ann, bob)
     ann.call(MINE, True)
     bob.keys("Up", "Right", "Right", "M")
-    ann.sees("Right, E1 was a mine!  +5")
-    bob.sees("Wrong, E2 was safe.  −2")
+    ann.sees("Right: E1 was yours alone, +5")
+    bob.sees("Wrong: E2 was safe, −2")
     assert not ann.shows("Wrong")
-    assert ann.board.drawn[MINE][:2] == ("*", "fresh")
-    ann.until(lambda: ann.board.drawn[MINE].mark != "fresh")
+    assert ann.board.drawn[SAFE][:2] == ("3", "fresh")
+    assert ann.board.drawn[MINE][:2] == ("*", "right")
+    assert bob.board.drawn[SAFE].mark == "wrong"
+    ann.until(lambda: ann.board.drawn[SAFE].mark != "fresh")
+    assert ann.board.drawn[MINE].mark == "right"
 
 
 def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(desktop, room):
@@ -92,13 +98,14 @@ def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(desktop, r
     assert popup.cell is None
     for cell, dismiss in [
         (MINE, lambda: ann.keys("Escape")),
-        ((2, 0), lambda: ann.click_cell(MINE)),
+        ((2, 0), lambda: ann.click_cell((1, 0))),
         ((2, 4), lambda: ann.click(ann.page.players.list.canvas, 5, 5)),
     ]:
         ann.click_cell(cell)
         assert canvas_texts(ann.board.canvas) == ["Not a mine", "Mine"]
         (left, top, right, bottom), (x0, y0, x1, y1) = ann.board.viewport, ann.board.canvas.bbox("popup")
-        assert left <= x0 < x1 <= right and top <= y0 < y1 <= bottom
+        assert left <= x0 < x1 <= right
+        assert top <= y0 < y1 <= bottom
         dismiss()
         assert canvas_texts(ann.board.canvas) == []
     assert ann.visit.session.can_pick
@@ -110,7 +117,7 @@ def test_odds_are_offered_only_where_the_host_allows_them(desktop, room):
     assert bob.button("Odds") is None
     ann.press("Stop Game")
     ann.press("Stop Game")
-    ann.sees("The host stopped the match.")
+    ann.sees("stopped")
     ann.press("Back to Lobby")
     ann.press("Allow odds")
     start(ann, bob)

@@ -1,0 +1,29 @@
+"""When a round calls for its player's attention."""
+
+from minepot.protocol import RoomView
+
+from .rivals import is_last_to_pick
+
+HURRY_S = 5
+
+
+class Alerts:
+    """A round calls at its start, when everyone else has picked, and in its last seconds: once for each."""
+
+    def __init__(self) -> None:
+        self._round = (0, 0)
+        self._given: set[str] = set()
+
+    def due(self, view: RoomView, now_s: float) -> bool:
+        if not view.can_pick:
+            return False
+        if self._round != (view.match, view.round):
+            self._round, self._given = (view.match, view.round), set()
+        reasons = {"start"}
+        if is_last_to_pick(view):
+            reasons.add("last")
+        if view.reveal_at - now_s <= HURRY_S:
+            reasons.add("hurry")
+        is_new = not reasons <= self._given
+        self._given |= reasons
+        return is_new

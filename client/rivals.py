@@ -1,0 +1,86 @@
+"""What a player may know of the others in a round: who leads, who is awaited, and who called a cell."""
+
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from minepot.engine.solo import Cell
+from minepot.protocol import RoomView
+from minepot.protocol.events import Call, Player
+
+from .story import Story
+
+
+@frozen
+class Group:
+    """Some players: how many there are, and those of them whom we can name."""
+
+    count: int
+    named: tuple[Player, ...] = ()
+
+
+def everyone_is_listed(view: RoomView) -> bool:
+    return view.total <= len(view.listed)
+
+
+def live_ranks(view: RoomView, leaders: Iterable[Player]) -> dict[int, int]:
+    """By id, and none while all are level. A big room has only its `leaders`, as the server ranks them."""
+    if view.phase == "lobby":
+        return {}
+    if everyone_is_listed(view):
+        scores = {player.id: player.score for player in view.players if player.role == "player"}
+        best_first = sorted(scores.values(), reverse=True)
+        ranks = {player: best_first.index(score) + 1 for player, score in scores.items()}
+    else:
+        ranks = {player.id: player.rank for player in leaders if player.rank}
+    return ranks if len(set(ranks.values())) > 1 else {}
+
+
+def known_calls(view: RoomView, fetched: Iterable[Call] = ()) -> dict[int, Call]:
+    """This round's, by id. There are none until you have picked."""
+    calls = {call[0]: call for call in (*fetched, *view.calls)}
+    if view.you and view.pick:
+        calls[view.you.id] = (view.you.id, view.pick.row, view.pick.col, view.pick.mine)
+    return calls
+
+
+def awaited(view: RoomView) -> Group | None:
+    """Those who have yet to pick, or None while we cannot tell."""
+    if view.phase != "picking":
+        return None
+    if view.undecided:
+        ids = set(view.undecided.players)
+        return Group(view.undecided.count, tuple(player for player in view.players if player.id in ids))
+    if view.pick and view.tallies:
+        calls = known_calls(view)
+        named = [
+            player
+            for player in view.players
+            if player.role == "player" and player.connected and player.id not in calls
+        ]
+        unlisted = view.total - len(view.listed)  # at most; some may have picked, or be watching
+        return Group(len(named) + unlisted, tuple(named))
+    return None
+
+
+def is_last_to_pick(view: RoomView) -> bool:
+    return view.can_pick and view.undecided is not None and view.undecided.count == 1
+
+
+def callers(cell: Cell, view: RoomView, story: Story) -> dict[bool, Group]:
+    """By whether they called it a mine: in this round for a hidden cell, and else in the last."""
+    if view.is_hidden(*cell):
+        calls, tally = known_calls(view), view.tallies.get(cell, (0, 0))
+    elif story.reveal:
+        calls = {call[0]: call for call in story.reveal.calls}
+        if view.you and story.own_last_call and (pick := story.own_last_call.pick):
+            calls[view.you.id] = (view.you.id, pick.row, pick.col, pick.mine)
+        tally = next((each[2:] for each in story.reveal.tallies if each[:2] == cell), (0, 0))
+    else:
+        return {}
+    groups = {}
+    for mine, count in ((False, tally[0]), (True, tally[1])):
+        if count:
+            named = [player for player in view.players if calls.get(player.id) == (player.id, *cell, mine)]
+            groups[mine] = Group(count, tuple(named))
+    return groups

@@ -1,0 +1,127 @@
+"""What one player has seen of a match, beyond its present state: their rounds, others' calls, their notes."""
+
+from collections import Counter, deque
+from math import inf
+from typing import Literal
+
+from attrs import frozen
+
+from minepot.engine.solo import Cell
+from minepot.protocol import RoomView, events
+from minepot.protocol.events import Event, Player
+
+FRESH_S = 2.5  # how long a reveal stays on show by itself
+KEPT_ROUNDS = 10_000  # as many as the largest board has cells
+
+Note = Literal["mine", "safe"]
+
+
+@frozen
+class OwnRound:
+    number: int
+    pick: events.Picked | None = None
+    points: int = 0
+    pot: int = 0
+    shared_with: int = 0  # others who made the same call on that cell
+
+    @property
+    def right(self) -> bool:
+        return self.points > 0
+
+
+@frozen
+class Record:
+    right: int
+    wrong: int
+
+
+class Story:
+    """Feed it each event after the view has had it. It outlasts a resumed connection, as a view does not."""
+
+    def __init__(self) -> None:
+        self._begin(None)
+
+    def _begin(self, subject: tuple[str, int] | None) -> None:
+        self.rounds: deque[OwnRound] = deque(maxlen=KEPT_ROUNDS)
+        self.notes: dict[Cell, Note] = {}
+        self.reveal: events.Reveal | None = None
+        self.deltas: dict[int, int] = {}  # what that reveal gave each player
+        self._subject = subject  # a seat's token, and the match
+        self._revealed_at = -inf
+        self._right: Counter[int] = Counter()
+        self._wrong: Counter[int] = Counter()
+        self._points: Counter[int] = Counter()
+
+    @property
+    def own_last_call(self) -> OwnRound | None:
+        """Your part in `reveal`, if you had one."""
+        if (
+            self.reveal
+            and self.rounds
+            and self.rounds[-1].number == self.reveal.round
+            and self.rounds[-1].pick
+        ):
+            return self.rounds[-1]
+        return None
+
+    def is_fresh(self, now_s: float) -> bool:
+        return now_s - self._revealed_at < FRESH_S
+
+    def record_of(self, player: Player) -> Record | None:
+        """None unless the calls that we saw explain the score: we may have come late, or they be unlisted."""
+        if player.id not in self._points or self._points[player.id] != player.score:
+            return None
+        return Record(self._right[player.id], self._wrong[player.id])
+
+    def turn_note(self, cell: Cell) -> None:
+        """From no note to a mine, to safe, and to none again."""
+        if cell not in self.notes:
+            self.notes[cell] = "mine"
+        elif self.notes[cell] == "mine":
+            self.notes[cell] = "safe"
+        else:
+            del self.notes[cell]
+
+    def apply(self, event: Event, view: RoomView, token: str, now_s: float) -> None:
+        match event:
+            case events.Match() | events.Standings() if self._subject != (token, event.match):
+                self._begin((token, event.match))
+            case events.Round():
+                self.notes = {cell: note for cell, note in self.notes.items() if view.is_hidden(*cell)}
+                if self.reveal and self.reveal.round != event.round - 1:  # we were away for the last one
+                    self.reveal, self.deltas = None, {}
+            case events.Reveal() if view.you:
+                self._count_reveal(event, view, view.you)
+                self._revealed_at = now_s
+            case events.Outcome() if view.you and view.pick and self.reveal:
+                self._count(view.you.id, event.delta)
+                self.deltas[view.you.id] = event.delta
+                shared_with = max(_same_calls(self.reveal, view.pick) - 1, 0)
+                self.rounds.append(
+                    OwnRound(event.round, view.pick, event.delta, self.reveal.pot, shared_with)
+                )
+
+    def _count_reveal(self, reveal: events.Reveal, view: RoomView, you: Player) -> None:
+        self.reveal = reveal
+        # Your own points come in `outcome`, even where you are not listed.
+        self.deltas = {player: delta for player, delta, _score, _total in reveal.scores if player != you.id}
+        for player in view.players:
+            self._points.setdefault(player.id, 0)
+        for player_id, delta in self.deltas.items():
+            self._count(player_id, delta)
+        if you.role == "player" and view.pick is None:
+            self.rounds.append(OwnRound(reveal.round))
+
+    def _count(self, player_id: int, delta: int) -> None:
+        self._points[player_id] += delta
+        if delta > 0:
+            self._right[player_id] += 1
+        else:
+            self._wrong[player_id] += 1
+
+
+def _same_calls(reveal: events.Reveal, pick: events.Picked) -> int:
+    for row, col, not_a_mine, mine in reveal.tallies:
+        if (row, col) == (pick.row, pick.col):
+            return mine if pick.mine else not_a_mine
+    return 0

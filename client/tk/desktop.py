@@ -1,0 +1,47 @@
+"""What differs from one desktop to the next: its language, its fonts, and how a window calls its user."""
+
+import ctypes
+import sys
+import tkinter as tk
+from contextlib import suppress
+from tkinter import font
+
+TITLE = "Minepot"
+_EM = 40  # pixels
+
+
+def system_language(window: tk.Misc) -> str:
+    # Tcl knows where each system keeps this: the environment, the registry or macOS's settings.
+    return "zh" if window.tk.eval("package require msgcat; msgcat::mclocale").startswith("zh") else "en"
+
+
+def why_no_chinese(window: tk.Misc) -> str | None:
+    """None where Chinese can be drawn. The reason is in English, as it has to be."""
+    if window.tk.call("tk", "windowingsystem") != "x11":
+        return None
+    # A Chinese character is one em wide. An empty box is narrower, and an escape such as \u4e2d far wider.
+    if abs(font.Font(window, size=-_EM).measure("中") - _EM) <= _EM / 10:
+        return None
+    with suppress(tk.TclError):  # an older Tk does not say how it was built
+        if window.tk.call("::tk::pkgconfig", "get", "fontsystem") != "xft":
+            return (
+                "This Python's Tk was built without Xft, so it cannot draw Chinese. Use your system's Python."
+            )
+    return "Chinese needs a font: install fonts-noto-cjk or google-noto-sans-cjk-fonts, then start again."
+
+
+def is_in_front(window: tk.Tk) -> bool:
+    return bool(window.tk.call("focus", "-displayof", window)) and bool(window.winfo_viewable())
+
+
+def call_user(window: tk.Tk, why: str) -> None:
+    """Ring, and say why in the title. It never takes the keyboard from what the user is doing."""
+    window.title(f"{why} · {TITLE}")
+    window.bell()
+    if sys.platform == "win32":
+        ctypes.windll.user32.FlashWindow(ctypes.c_void_p(int(window.wm_frame(), 16)), True)
+
+
+def stop_calling(window: tk.Tk) -> None:
+    if window.title() != TITLE:
+        window.title(TITLE)

@@ -1,0 +1,103 @@
+"""The dialogs with which a host keeps order: kick and ban, stop, and who may come in."""
+
+from functools import partial
+from tkinter import ttk
+
+from minepot.protocol.events import Player
+from minepot.protocol.requests import Kick, Request, SetAccess, Stop
+
+from ..language import _, ngettext
+from ..look import icons
+from ..pages.dialogs import Dialog, Message
+from ..shell import Shell
+from ..widgets.controls import Button, Switch, change, paragraph
+from ..widgets.form import Form
+from ..wording import name_of
+from .visit import Visit
+
+
+def ask_to_stop(shell: Shell, visit: Visit) -> None:
+    def make(shell: Shell) -> Message:
+        action = (_("Stop Game"), partial(_confirmed, shell, visit, Stop()))
+        return Message(
+            shell, _("Stop the match?"), _("It ends for everyone, with the scores so far."), action
+        )
+
+    shell.open_dialog(make)
+
+
+def ask_to_kick(shell: Shell, visit: Visit, player: Player) -> None:
+    visit.check_ban(player)
+    shell.open_dialog(partial(KickDialog, visit=visit, player=player))
+
+
+def ask_for_access(shell: Shell, visit: Visit) -> None:
+    shell.open_dialog(partial(AccessDialog, visit=visit, typed={"password": ""}))
+
+
+def _confirmed(shell: Shell, visit: Visit, request: Request) -> None:
+    visit.session.send(request)
+    shell.close_dialog()
+
+
+class KickDialog(Message):
+    """A ban is offered once the server has said whom else it would touch."""
+
+    def __init__(self, shell: Shell, visit: Visit, player: Player) -> None:
+        title = _("Remove {name}?").format(name=name_of(player))
+        kick = (_("Kick"), partial(_confirmed, shell, visit, Kick(player.id)))
+        super().__init__(shell, title, _("They lose their seat in this room."), kick)
+        self._visit, self._player = visit, player
+        self._reach = paragraph(self.body)
+        ban = partial(_confirmed, shell, visit, Kick(player.id, ban=True))
+        self._ban = Button(self.body, _("Kick and Ban"), ban, icons.lock)
+
+    def refresh(self, now_s: float) -> None:
+        reach = self._visit.ban_reach
+        if reach is None or reach.player != self._player.id or self._ban.winfo_manager():
+            return
+        sharing = _("Nobody else here shares that address.")
+        if reach.others:
+            sharing = ngettext(
+                "{count} other player here shares that address, and stays.",
+                "{count} other players here share that address, and stay.",
+                reach.others,
+            )
+        change(
+            self._reach, text=f"{_('A ban keeps newcomers from their address out of this room.')} {sharing}"
+        )
+        self._reach.grid(sticky="ew", pady=self.px(10))
+        self._ban.grid(sticky="ew")
+
+
+class AccessDialog(Dialog):
+    def __init__(self, shell: Shell, visit: Visit, typed: dict[str, str]) -> None:
+        super().__init__(shell, _("Room access"))
+        self._session, self._typed = visit.session, typed
+        send, px = visit.session.send, self.px
+        paragraph(self.body, _("Those who are here stay, and can come back after a lost connection.")).grid(
+            sticky="ew"
+        )
+        self._closed = Switch(self.body, _("Closed to newcomers"), lambda on: send(SetAccess(closed=on)))
+        self._closed.grid(sticky="w", pady=px(8))
+        self.form = Form(typed, self._set_password)
+        self.form.field(self.body, "password", _("New password")).grid(sticky="ew")
+        buttons = ttk.Frame(self.body)
+        buttons.columnconfigure((0, 1), weight=1)
+        buttons.grid(sticky="ew", pady=(px(8), 0))
+        self._set = Button(buttons, _("Set Password"), self._set_password)
+        self._set.grid(row=0, column=0, sticky="ew")
+        self._remove = Button(buttons, _("Remove Password"), lambda: send(SetAccess(password="")))
+        self._remove.grid(row=0, column=1, sticky="ew", padx=(px(6), 0))
+
+    def refresh(self, now_s: float) -> None:
+        access, in_charge = self._session.view.access, self._session.in_charge
+        self._closed.set(access.closed)
+        self._closed.enable(in_charge)
+        self._set.enable(in_charge and bool(self._typed["password"]))
+        self._remove.enable(in_charge and access.locked)
+
+    def _set_password(self) -> None:
+        if self._session.in_charge and self._typed["password"]:
+            self._session.send(SetAccess(password=self._typed["password"]))
+            self.shell.close_dialog()

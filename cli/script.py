@@ -1,8 +1,6 @@
 """`minepot script`: runs match scripts."""
 
-import re
 import time
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +13,7 @@ from minepot.harness.script.live import LiveServer, run_live
 from minepot.harness.script.steps import ScriptError, ScriptFailure
 from minepot.harness.script.suite import Result, find_scripts, junit_xml
 from minepot.harness.script.table import run_script
-from minepot.protocol.address import Address
+from minepot.protocol.address import Address, names_a_room
 from minepot.protocol.names import printable
 from minepot.protocol.status import ConnectionFailed
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
@@ -28,8 +26,7 @@ _LABELS = {"passed": ("PASS ", "green"), "failure": ("FAIL ", "red"), "error": (
 
 def _parse_server(text: str) -> LiveServer:
     """An address without a room means `main` elsewhere; here the two differ."""
-    names_room = re.search(r"[^/]/[^/\s]", unicodedata.normalize("NFKC", text))
-    return LiveServer(Address.parse(text), bool(names_room))
+    return LiveServer(Address.parse(text), names_a_room(text))
 
 
 @click.command("script")
@@ -122,7 +119,9 @@ def _write_junit(path: Path | None, results: list[Result]) -> None:
 def _summarise(results: list[Result]) -> None:
     verdicts = [result.verdict for result in results]
     failed, broken = verdicts.count("failure"), verdicts.count("error")
-    counts = f"{verdicts.count('passed')} passed, {failed} failed" + f", {broken} not run" * bool(broken)
+    counts = f"{verdicts.count('passed')} passed, {failed} failed"
+    if broken:
+        counts += f", {broken} not run"
     click.echo(f"{counts} in {sum(result.seconds for result in results):.2f} s")
     if failed or broken:
         raise click.exceptions.Exit(2 if broken else 1)

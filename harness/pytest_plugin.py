@@ -3,6 +3,8 @@
 It is loaded in every pytest run of whoever has Minepot installed, so it imports the game only on first use.
 """
 
+import os
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +18,27 @@ if TYPE_CHECKING:
 
 _SNIFFED_BYTES = 64 * 1024
 _JOINING = ("joins", "spectates")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("minepot", "Minepot's match scripts")
+    group.addoption(
+        "--minepot-server",
+        metavar="ADDRESS",
+        help="Run .match files in real time against this server.  [default: in memory]",
+    )
+    group.addoption("--minepot-password", help="That server's password.  [default: $MINEPOT_PASSWORD]")
+    group.addoption("--minepot-tls-ca", metavar="FILE", help="Trust this private authority (PEM).")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if (address := config.getoption("minepot_server")) is not None:
+        from minepot.protocol.address import Address
+
+        try:
+            Address.parse(address)
+        except ValueError as error:
+            raise pytest.UsageError(f"--minepot-server: {error}") from None
 
 
 @pytest.fixture
@@ -48,7 +71,9 @@ def _looks_like_a_step(line: str) -> bool:
         return False
     near_a_join = len(words) == 2 and get_close_matches(words[1], _JOINING, 1, 0.8)
     joins = words[-1] in _JOINING or words[-3:] == ["joins", "as", "bot"]
-    return joins or bool(near_a_join) or words[0] == "expect" or (words[-2] == "fails" and "_" in words[-1])
+    joins_somehow = words[1] in _JOINING and (words[2:4] == ["with", "password"] or words[2:-1] == ["from"])
+    is_refused = words[-2] == "fails" and "_" in words[-1]
+    return joins or joins_somehow or bool(near_a_join) or words[0] == "expect" or is_refused
 
 
 class ScriptFile(pytest.File):
@@ -58,7 +83,34 @@ class ScriptFile(pytest.File):
 
 class ScriptItem(pytest.Item):
     def runtest(self) -> None:
-        harness.run_script(self.path, transcript=print if self.config.get_verbosity() > 1 else None)
+        verbose = self.config.getoption("verbose") > 1
+        if address := self.config.getoption("minepot_server"):
+            self._run_live(address, verbose)
+        else:
+            harness.run_script(self.path, transcript=print if verbose else None)
+
+    def _run_live(self, address: str, verbose: bool) -> None:
+        """In a child, since a reactor runs only once, and other tests may have an event loop of their own."""
+        from minepot.runtime.children import Child
+
+        from .children import minepot_command
+        from .script.live import why_not_live
+        from .script.parser import read_script
+
+        if reason := why_not_live(read_script(self.path)):
+            pytest.skip(reason)
+        command = minepot_command("script", f"--server={address}", self.path)
+        if verbose:
+            command.append("--verbose")
+        environment = {**os.environ, "PYTHONIOENCODING": "utf-8"}
+        for name in ("minepot_password", "minepot_tls_ca"):  # so that no list of processes shows the password
+            if value := self.config.getoption(name):
+                environment[name.upper()] = value
+        with Child(command, environment=environment, stdout=subprocess.PIPE) as child:
+            output = child.process.communicate()[0].decode()
+            if child.process.returncode:
+                raise harness.ScriptFailure((output + child.read_stderr()).strip())
+        print(output, end="")
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, harness.ScriptFailure | harness.ScriptError):

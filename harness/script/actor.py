@@ -19,6 +19,7 @@ from .stages import Stage
 
 ANSWER_TIMEOUT_S = 10
 REMEMBERED_MESSAGES = 8
+LOOPBACK = "127.0.0.1"
 
 _barrier_ids = count(-(10**9), -1)  # far from any id that a script would send
 
@@ -30,6 +31,8 @@ class Actor:
         self.token: str | None = None
         self.seated = False
         self.refusal: events.Error | events.Bye | None = None  # the latest
+        self.bye: events.Bye | None = None  # what ended its last connection
+        self._source = LOOPBACK
         self.recent: deque[tuple[float, Event]] = deque(maxlen=REMEMBERED_MESSAGES)
         self.bot: Bot | None = None
         self._stage = stage
@@ -49,8 +52,12 @@ class Actor:
         """Of the seat that it has, or last had."""
         return self.view.you.id if self.view.you else None
 
-    async def open_with(self, first: requests.Request | bytes) -> None:
-        """Send `first` on a new connection. One that is open stays so until that has been answered."""
+    async def open_with(self, first: requests.Request | bytes, source: str | None = None) -> None:
+        """Send `first` on a new connection. One that is open stays so until that has been answered.
+
+        Once the client has come from the address `source`, it stays there.
+        """
+        self._source = source or self._source
         old = self._channel
 
         def receive(event: Event) -> None:
@@ -63,12 +70,15 @@ class Actor:
 
         channel = Channel(self._stage.clock, receive, lost)
         await self._stage.connect(channel)
-        self._channel, self.seated = channel, False
+        self._channel, self.seated, self.bye = channel, False, None
         try:
             await self.request(first)
         finally:
             if old:
                 old.close()
+
+    def forget_refusal(self) -> None:
+        self.refusal = None
 
     def send(self, message: requests.Request | bytes) -> None:
         if self._channel and self._channel.transport:
@@ -130,6 +140,7 @@ class Actor:
         if self.bot:
             self.bot.see(event)
         if isinstance(event, events.Bye):
+            self.bye = event
             self.close()
 
     def _fail(self, cause: BaseException) -> None:

@@ -1,5 +1,6 @@
 """A script's clients, and what can be seen of the room through them."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import cached_property
 
@@ -8,10 +9,11 @@ from minepot.protocol.events import Event, Player
 from minepot.protocol.requests import Order
 
 from .actor import Actor
+from .limits import MAX_CLIENTS
 from .stages import Stage
 from .words import did_you_mean, quoted
 
-MAX_CLIENTS = 100_000
+MAX_NEWS = 1_000
 
 
 class Mismatch(Exception):
@@ -38,6 +40,10 @@ class Cast:
     def __init__(self, stage: Stage, on_event: Callable[[Actor, Event], None]) -> None:
         self.actors: dict[str, Actor] = {}
         self.by_seat: dict[int, Actor] = {}  # in join order
+        self.news: defaultdict[Actor, deque[Event]] = defaultdict(lambda: deque(maxlen=MAX_NEWS))
+        self.news_since = 1  # the line at which it was last cleared
+        self.kicks: dict[int, events.Kicked] = {}  # by seat
+        self.odds: events.Odds | None = None  # the latest
         self._nicknames: set[str] = set()  # all that any client has been shown
         self._stage = stage
         self._on_event = on_event
@@ -66,6 +72,10 @@ class Cast:
         listed = [player.name for player in self._witness.view.listed] if self._witness else []
         hint = did_you_mean(name, {*self.actors, *listed} - {name})
         return Mismatch(f"nobody called {quoted(name)} has joined{hint}", self.actors.get(name))
+
+    def clear_news(self, line: int) -> None:
+        self.news.clear()
+        self.news_since = line
 
     def forget(self) -> None:
         """The room may have changed."""
@@ -111,4 +121,9 @@ class Cast:
             self.by_seat[event.you.id] = actor
         elif isinstance(event, events.Roster | events.Players):
             self._nicknames.update([player.name for player in event.players or ()])
+        elif isinstance(event, events.Kicked):
+            self.kicks[event.player] = event
+        elif isinstance(event, events.Odds):
+            self.odds = event
+        self.news[actor].append(event)
         self._on_event(actor, event)

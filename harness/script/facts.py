@@ -1,48 +1,112 @@
 """Checks an `expect` against what a client has been sent."""
 
+import re
+
+from attrs import evolve
+
 from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.cells import cell_name
-from minepot.protocol.events import Player
+from minepot.protocol.events import Odds, Player
 from minepot.protocol.view import RoomView
 
 from .actor import Actor
 from .cast import Cast, Mismatch
+from .expect_grammar import nickname
 from .settings import spell_setting
-from .steps import Expect
+from .steps import COMPARISONS, Expect
 from .words import quoted
 
-_STATES = ("host", "online", "offline", "gone")  # facts that take no value
+_STATES = ("host", "online", "offline", "gone", "kicked", "banned")  # facts that take no value
+_NUMBER = re.compile(r"-?[0-9]+")
 
 
 async def check_room(cast: Cast, expect: Expect) -> None:
-    picker = await cast.earliest(lambda actor: actor.view.pick) if expect.fact == "tally" else None
-    observer = picker or await cast.witness()
+    observer = await _observer(cast, expect.fact)
     subject = cell_name(*expect.subject) if isinstance(expect.subject, tuple) else expect.subject
     heading = f"{expect.fact} {subject}" if subject else expect.fact
-    _compare(heading, expect.value, _room_fact(observer.view, expect), observer)
+    _compare(heading, _with_doer(cast, expect), _room_fact(cast, observer.view, expect), observer)
 
 
 async def check_player(cast: Cast, expect: Expect, name: str) -> None:
     actor = cast.find(name)
-    if actor and actor.seat_id is None:
+    if expect.fact == "bye":
+        observer, found = await _bye(cast, name)
+    elif actor and actor.seat_id is None:
         raise cast.stranger(name)
-    if actor and await cast.is_present(actor):
-        observer, found = actor, await _own_fact(cast, actor, expect.fact)
-    elif expect.fact in ("sees", "lists"):
-        raise Mismatch(f"{quoted(name)} is not connected", actor) if actor else cast.stranger(name)
-    else:
+    elif expect.fact in ("kicked", "banned"):
+        observer, found = await cast.witness(), _kick(cast, name, expect)
+    elif actor and await cast.is_present(actor):
+        observer, found = actor, await _own_fact(cast, actor, expect)
+    elif expect.fact not in ("sees", "lists"):
         observer, found = await cast.witness(), await _fact_from_list(cast, name, expect.fact)
+    elif actor:
+        raise Mismatch(f"{quoted(name)} is not connected", actor)
+    else:
+        raise cast.stranger(name)
     heading = quoted(name) if expect.fact in _STATES else f"{quoted(name)} {expect.fact}"
-    _compare(heading, expect.value, found, observer)
+    _compare(heading, _with_doer(cast, expect), found, observer)
 
 
-def _compare(heading: str, expected: str, found: str, observer: Actor) -> None:
-    if found != expected:
+async def _observer(cast: Cast, fact: str) -> Actor:
+    """Some facts are told only to some clients."""
+    witness = await cast.witness()
+    if fact == "tally":
+        return await cast.earliest(lambda actor: actor.view.pick) or witness
+    if fact == "undecided":
+        return await cast.earliest(lambda actor: not actor.view.pick) or witness
+    return witness
+
+
+def _with_doer(cast: Cast, expect: Expect) -> Expect:
+    """The server names a host by nickname."""
+    if expect.by is None:
+        return expect
+    actor = cast.find(expect.by)
+    name = actor.view.you.name if actor and actor.view.you else expect.by
+    return evolve(expect, value=f"{expect.value} by {nickname(name)}")
+
+
+def _done_by(what: str, host: str | None, expect: Expect) -> str:
+    if expect.by is None:
+        return what
+    return f"{what} by {quoted(host) if host else '(no player)'}"
+
+
+def _compare(heading: str, expect: Expect, found: str, observer: Actor) -> None:
+    if expect.comparison == "=":
+        holds, expected = found == expect.value, expect.value
+    else:
+        compare = COMPARISONS[expect.comparison]
+        holds = bool(_NUMBER.fullmatch(found)) and compare(int(found), int(expect.value))
+        expected = f"{expect.comparison} {expect.value}"
+    if not holds:
         gap = "\n" if "\n" in expected + found else " "
         raise Mismatch(f"{heading}{gap}{found}", observer, f"{heading}{gap}{expected}")
 
 
-def _room_fact(view: RoomView, expect: Expect) -> str:
+async def _bye(cast: Cast, name: str) -> tuple[Actor, str]:
+    actor = cast.find(name)
+    if actor is None:
+        raise cast.stranger(name)
+    await cast.is_present(actor)
+    if actor.bye:
+        return actor, actor.bye.code
+    return actor, "(none: still connected)" if actor.connected else "(none: it hung up)"
+
+
+def _kick(cast: Cast, name: str, expect: Expect) -> str:
+    if not cast.knows(name):
+        raise cast.stranger(name)
+    if actor := cast.find(name):
+        kick = cast.kicks.get(actor.seat_id or 0)
+    else:
+        kick = next((kick for kick in reversed(cast.kicks.values()) if kick.name == name), None)
+    if kick is None:
+        return "was not kicked"
+    return _done_by("banned" if kick.banned else "kicked", kick.by, expect)
+
+
+def _room_fact(cast: Cast, view: RoomView, expect: Expect) -> str:
     match expect.fact, expect.subject:
         case "phase", _:
             return view.phase
@@ -50,32 +114,54 @@ def _room_fact(view: RoomView, expect: Expect) -> str:
             return str(view.total)
         case "round" | "pot", _:
             return str(getattr(view, expect.fact))
+        case "ended", _ if view.standings:
+            return _done_by(view.standings.reason, view.standings.stopped_by, expect)
         case "ended", _:
-            return view.standings.reason if view.standings else f"(no result: the phase is {view.phase})"
+            return f"(no result: the phase is {view.phase})"
+        case "access", _ if expect.value in ("open", "closed"):
+            return "closed" if view.access.closed else "open"
+        case "access", _:
+            return "locked" if view.access.locked else "unlocked"
+        case "undecided", _:
+            ids = view.undecided.players if view.undecided else ()
+            names = sorted(quoted(player.name) for player in view.listed if player.id in ids)
+            return " ".join(names) or "(nobody is named)"
         case "setting", str(field):
             return spell_setting(getattr(view.settings, field))
         case _ if not view.board:
             return "(no board: no match has started)"
         case _, (int(row), int(col)):
-            return _cell_fact(view, expect.fact, row, col)
+            return _cell_fact(cast, view, expect.fact, row, col)
         case _:
             return "\n".join(view.board)
 
 
-def _cell_fact(view: RoomView, fact: str, row: int, col: int) -> str:
+def _cell_fact(cast: Cast, view: RoomView, fact: str, row: int, col: int) -> str:
     rows, cols = len(view.board), len(view.board[0])
     if row >= rows or col >= cols:
         return f"(off the board, which ends at {cell_name(rows - 1, cols - 1)})"
     if fact == "tally":
         return "{} {}".format(*view.tallies.get((row, col), (0, 0)))
+    if fact == "odds":
+        return _odds(cast.odds, view, row, col)
     symbol = view.board[row][col]
     return {HIDDEN: "hidden", MINE: "mine"}.get(symbol, symbol)
 
 
-async def _own_fact(cast: Cast, actor: Actor, fact: str) -> str:
-    view = actor.view
+def _odds(odds: Odds | None, view: RoomView, row: int, col: int) -> str:
+    if odds is None or (odds.match, odds.round) != (view.match, view.round):
+        return "(nobody has asked in this round)"
+    if odds.percents is None:
+        return "(they could not be worked out in time)"
+    return str(odds.percents[row][col]) if view.is_hidden(row, col) else "(the cell is revealed)"
+
+
+async def _own_fact(cast: Cast, actor: Actor, expect: Expect) -> str:
+    view, fact = actor.view, expect.fact
     assert view.you
     match fact:
+        case "sees" if expect.subject == "undecided":
+            return str(view.undecided.count if view.undecided else 0)
         case "sees":
             return str(sum(map(sum, view.tallies.values())))
         case "lists":

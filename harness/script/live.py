@@ -14,7 +14,7 @@ from minepot.runtime.clock import Reactor
 from .parser import read_script
 from .runner import Runner
 from .stages import LiveStage
-from .steps import ScriptError, ScriptFailure, Seed
+from .steps import Join, ScriptError, ScriptFailure, Seed, Step
 
 
 @frozen
@@ -25,18 +25,27 @@ class LiveServer:
     tls_ca: Path | None = None
 
 
+def why_not_live(script: list[Step]) -> str | None:
+    for step in script:
+        if isinstance(step.action, Seed):
+            return f"{step.where}: a live server cannot be seeded; use board, or run it in memory"
+        if isinstance(step.action, Join) and step.action.source:
+            return f"{step.where}: a live server sees our own address; drop from, or run it in memory"
+    return None
+
+
 async def run_live(
     reactor: Reactor, server: LiveServer, path: Path, transcript: Callable[[str], object] | None = None
 ) -> None:
     """As `run_script`. Also raises `ConnectionFailed`."""
     script = read_script(path)
-    for step in script:
-        if isinstance(step.action, Seed):
-            raise ScriptError(f"{step.where}: a live server cannot be seeded; use board, or drop --server")
+    if reason := why_not_live(script):
+        raise ScriptError(reason)
     address = server.address
     if not server.names_room:
         address = evolve(address, room=f"script-{secrets.token_hex(6)}")
-    runner = Runner(LiveStage(reactor, address, server.password, server.tls_ca), transcript)
+    stage = LiveStage(reactor, address, server.password, server.tls_ca)
+    runner = Runner(stage, transcript, resets_room=not server.names_room)
     try:
         await runner.run(script)
         runner.finish()

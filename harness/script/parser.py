@@ -1,8 +1,7 @@
-"""The grammar of match scripts."""
+"""Reads a match script into steps."""
 
+import io
 import re
-import unicodedata
-from collections import deque
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, get_args
@@ -10,45 +9,19 @@ from typing import Any, get_args
 from minepot.protocol import requests
 from minepot.protocol.codes import ByeCode, ErrorCode
 from minepot.protocol.durations import parse_exact_duration_ms
-from minepot.protocol.events import EndReason, Role, Rows
-from minepot.protocol.view import Phase
+from minepot.protocol.events import Rows
 
 from . import steps
-from .settings import SETTINGS, read_setting, spell_setting
+from .client_grammar import VERBS, read_client_action
+from .expect_grammar import PLAYER_FACTS, ROOM_FACTS, read_player_expectation, read_room_expectation
+from .limits import MAX_LINE_LENGTH, MAX_SCRIPT_BYTES, MAX_WAIT_H, check_clients
+from .settings import SETTINGS, read_setting
 from .steps import Expect, ScriptError, Step
-from .words import Words, nearest, quoted, shown, unknown
-
-MAX_SCRIPT_BYTES = 10_000_000
-MAX_WAIT_H = 48  # twice the longest match
+from .words import Words, nearest, shown, unknown
 
 _KEYWORDS = ("board", "seed", "set", "wait", "expect")
-_PLAIN_VERBS: dict[str, steps.ClientAction] = {
-    "spectates": steps.Join(spectator=True),
-    "starts": steps.Send(requests.Start()),
-    "stops": steps.Send(requests.Stop()),
-    "leaves": steps.Send(requests.Leave()),
-    "disconnects": steps.Disconnect(),
-    "reconnects": steps.Reconnect(),
-}
-_VERBS = ("joins", "renames", "adds", "kicks", "picks", "sends", *_PLAIN_VERBS)
-_PLAYER_FACTS = (
-    "score",
-    "total",
-    "rank",
-    "role",
-    "name",
-    "host",
-    "online",
-    "offline",
-    "gone",
-    "sees",
-    "lists",
-)
-_ROOM_FACTS = ("phase", "round", "pot", "cell", "tally", "board", "ended", "seats", "setting")
-_CELL_STATES = ("hidden", "mine", *"012345678")
-_CODES = (*get_args(ErrorCode), *get_args(ByeCode))
+_CODES = tuple(dict.fromkeys((*get_args(ErrorCode), *get_args(ByeCode))))
 
-_LINE_END = re.compile(r"\r\n?|\n")  # not `splitlines`, which also breaks inside a quoted name
 _LAYOUT_SYMBOLS = {".": "safe", "*": "a mine", "o": "the opening cell"}
 _VIEW_SYMBOLS = {".": "hidden", "*": "a revealed mine", "012345678": "a number"}
 _ONLY_CELLS = re.compile(r"[.*oO0-9\s]+")
@@ -75,43 +48,63 @@ def parse_script(text: str, source: str) -> list[Step]:
         raise ScriptError(f"{source}: the script has no steps; write one a line, such as: ann joins")
     for extra in [step for step in script if isinstance(step.action, steps.Seed)][1:]:
         raise ScriptError(f"{extra.where}: a script has one seed; remove this one")
+    check_clients(script)
     return script
 
 
 class _Parser:
     def __init__(self, text: str, source: str) -> None:
-        numbered = enumerate(map(Words, _LINE_END.split(text)), 1)
-        self._lines = deque((number, words) for number, words in numbered if words)
+        # Not `splitlines`, which also breaks inside a quoted name.
+        self._lines = enumerate(io.StringIO(text, newline=None), 1)
         self._source = source
+        self._coming: tuple[int, Words] | None = None
         self._number = 0  # of the line that an error is about
 
     def steps(self) -> list[Step]:
         script = []
         try:
-            while self._lines:
-                self._number, words = self._lines.popleft()
-                script.append(self._step(words))
+            while self._peek_line():
+                script.append(self._step(self._take_line()))
         except ValueError as error:
             raise ScriptError(f"{self._source}:{self._number}: {error}") from None
         return script
+
+    def _peek_line(self) -> Words | None:
+        """The next that is not blank. Lines are split only now, as a whole file's words would be huge."""
+        if self._coming:
+            return self._coming[1]
+        for number, line in self._lines:
+            line = line.removesuffix("\n")
+            if len(line) > MAX_LINE_LENGTH:
+                self._number = number
+                raise ValueError(f"this line has {len(line):,} characters; the most is {MAX_LINE_LENGTH:,}")
+            if words := Words(line):
+                self._coming = number, words
+                return words
+        return None
+
+    def _take_line(self) -> Words:
+        assert self._coming
+        (self._number, words), self._coming = self._coming, None
+        return words
 
     def _step(self, words: Words) -> Step:
         action: steps.Action
         names: Iterable[str] = ()
         fails = None
         if words.peek() not in _KEYWORDS:
-            _check_spelling(words, _KEYWORDS, _VERBS)
+            _check_spelling(words, _KEYWORDS, VERBS)
             names, fails = words.names(), words.refusal_code(_CODES)
             if not words and not fails:
                 raise ValueError(f"{shown(words.text)} is not a step; after a name, write what it does")
-            action = _client_action(words)
+            action = read_client_action(words)
         elif (keyword := words.keyword(_KEYWORDS)) == "expect":
-            if words.peek() in _ROOM_FACTS and words.peek(1) not in _PLAYER_FACTS:
+            if words.peek() in ROOM_FACTS and words.peek(1) not in PLAYER_FACTS:
                 action = self._room_expectation(words)
             else:
-                _check_spelling(words, _ROOM_FACTS, _PLAYER_FACTS)
-                names, action = words.names(), _player_expectation(words)
-        elif words.peek() in _VERBS:
+                _check_spelling(words, ROOM_FACTS, PLAYER_FACTS)
+                names, action = words.names(), read_player_expectation(words)
+        elif words.peek() in VERBS:
             raise ValueError(f'{keyword} is a keyword; as a name, write it in quotes: "{keyword}"')
         elif keyword == "set":
             fails = words.refusal_code(_CODES)
@@ -119,28 +112,17 @@ class _Parser:
             action = steps.SetUp(requests.Configure(**field))
         elif keyword == "board":
             action = steps.SetUp(requests.Configure(layout=self._layout(words)))
+        elif keyword == "seed":
+            action = steps.Seed(words.integer())
         else:
-            action = steps.Seed(words.integer()) if keyword == "seed" else _wait(words)
+            action = _wait(words)
         words.end()
         return Step(self._source, self._number, words.text, action, names, fails)
 
     def _room_expectation(self, words: Words) -> Expect:
-        match fact := words.keyword(_ROOM_FACTS):
-            case "phase":
-                return Expect(fact, words.keyword(get_args(Phase)))
-            case "ended":
-                return Expect(fact, words.keyword(get_args(EndReason)))
-            case "cell":
-                return Expect(fact, subject=words.cell(), value=words.keyword(_CELL_STATES))
-            case "tally":
-                return Expect(fact, subject=words.cell(), value=f"{words.integer()} {words.integer()}")
-            case "setting":
-                field, value = read_setting(words)
-                return Expect(fact, spell_setting(value), field)
-            case "board":
-                return Expect(fact, "\n".join(self._rows(words, _VIEW_SYMBOLS)))
-            case _:
-                return Expect(fact, str(words.integer()))
+        if words.skip("board"):
+            return Expect("board", "\n".join(self._rows(words, _VIEW_SYMBOLS)))
+        return read_room_expectation(words)
 
     def _layout(self, heading: Words) -> Rows:
         rows = self._rows(heading, _LAYOUT_SYMBOLS)
@@ -152,9 +134,8 @@ class _Parser:
         heading.end()
         heading_number, allowed = self._number, "".join(symbols)
         rows: list[str] = []
-        while self._lines and _is_row(self._lines[0][1], heading):
-            self._number, words = self._lines.popleft()
-            rows.append(row := "".join(words.text.lower().split()))
+        while (coming := self._peek_line()) and _is_row(coming, heading):
+            rows.append(row := "".join(self._take_line().text.lower().split()))
             if stray := row.strip(allowed):
                 legend = ", ".join(f"{symbol} for {meaning}" for symbol, meaning in symbols.items())
                 raise ValueError(f"{shown(stray[0])} is no cell of this board; write {legend}")
@@ -183,53 +164,7 @@ def _check_spelling(words: Words, instead_of_name: Collection[str], after_name: 
 
 
 def _wait(words: Words) -> steps.Wait:
-    seconds = float(parse_exact_duration_ms(words.rest_as_typed("a duration, such as 3s")) / 1000)
+    seconds = float(parse_exact_duration_ms(words.rest_as_duration()) / 1000)
     if seconds > MAX_WAIT_H * 3600:
         raise ValueError(f"a wait is at most {MAX_WAIT_H}h")
     return steps.Wait(seconds)
-
-
-def _client_action(words: Words) -> steps.ClientAction:
-    match verb := words.keyword(_VERBS):
-        case "joins":
-            as_bot = words.peek() == "as"
-            if as_bot:
-                words.take("as")
-                words.keyword(["bot"])
-            return steps.Join(bot=as_bot)
-        case "renames":
-            return steps.Send(requests.Rename(words.rest_as_name()))
-        case "adds":
-            words.keyword(["bot"])
-            return steps.Send(requests.AddBot(words.name().lower() if words else None))
-        case "kicks":
-            return steps.Kick(words.names() if len(words) == 1 else (words.rest_as_name(),))
-        case "picks":
-            return steps.Pick(*words.cell(), mine=words.keyword(["mine", "safe"]) == "mine")
-        case "sends":
-            return steps.Send(words.rest_as_typed("the line to send").encode() + b"\n")
-        case _:
-            return _PLAIN_VERBS[verb]
-
-
-def _player_expectation(words: Words) -> Expect:
-    match fact := words.keyword(_PLAYER_FACTS):
-        case "score" | "total" | "rank":
-            return Expect(fact, str(words.integer()))
-        case "role":
-            return Expect(fact, words.keyword(get_args(Role)))
-        case "name":
-            return Expect(fact, _nickname(words.rest_as_name()))
-        case "lists":
-            names = [words.name(), *(words.name() for _ in range(len(words)))]
-            return Expect(fact, " ".join(map(_nickname, names)))
-        case "sees":
-            count = words.integer()
-            words.keyword(["picks", "pick"])
-            return Expect(fact, str(count))
-        case _:
-            return Expect(fact, fact)
-
-
-def _nickname(name: str) -> str:
-    return quoted(unicodedata.normalize("NFC", name))

@@ -16,13 +16,12 @@ def read_setting(words: Words, names: tuple[str, ...] = SETTINGS) -> tuple[str, 
     """The field of `Configure`, and its value."""
     name = words.keyword(_OTHER_SPELLINGS if words.peek() in _OTHER_SPELLINGS else names).replace("-", "_")
     if name in _CLOCKS:
-        return f"{name}_ms", _sendable(parse_duration_ms(words.rest_as_typed("a duration, such as 20s")))
+        return f"{name}_ms", _sendable(parse_duration_ms(words.rest_as_duration()))
     if name == "size":
         return name, words.keyword(SIZES)
     if name == "odds":
         return name, _SWITCH[words.keyword(_SWITCH)]
-    if name == "auto_start" and words.peek() == "off":
-        words.take("off")
+    if name == "auto_start" and words.skip("off"):
         return name, 0
     return name, _sendable(words.integer())
 
@@ -35,4 +34,6 @@ def _sendable(number: int) -> int:
 
 
 def spell_setting(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return str(value)

@@ -1,10 +1,21 @@
 """A script once it has been read, and the two ways in which one goes wrong."""
 
-from collections.abc import Iterable, Iterator
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from minepot.protocol.requests import Configure, Request
+
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 class ScriptError(ValueError):
@@ -46,6 +57,8 @@ class Wait:
 class Join:
     bot: bool = False
     spectator: bool = False
+    source: str | None = None  # the IP address that the client comes from
+    password: str | None = field(default=None, repr=False)
 
 
 @frozen
@@ -66,6 +79,17 @@ class Send:
 @frozen
 class Kick:
     names: Iterable[str]
+    ban: bool = False
+
+
+@frozen
+class CheckBan:
+    names: Iterable[str]
+
+
+@frozen
+class AskOdds:
+    pass
 
 
 @frozen
@@ -81,11 +105,27 @@ class Expect:
 
     fact: str
     value: str  # spelled as `facts` spells what it finds
-    subject: tuple[int, int] | str | None = None  # a cell, or a setting
+    subject: tuple[int, int] | str | None = None  # a cell, a setting, or what is seen
+    comparison: str = "="
+    by: str | None = None  # who kicked, or stopped
 
 
-ClientAction = Join | Reconnect | Disconnect | Send | Kick | Pick
-Action = SetUp | Seed | Wait | Expect | ClientAction
+@frozen
+class Condition:
+    path: tuple[str, ...]  # a field of an event, then a field of that
+    comparison: str
+    value: object
+
+
+@frozen
+class ExpectEvent:
+    kind: str
+    conditions: tuple[Condition, ...]
+    wanted: bool
+
+
+ClientAction = Join | Reconnect | Disconnect | Send | Kick | CheckBan | AskOdds | Pick
+Action = SetUp | Seed | Wait | Expect | ExpectEvent | ClientAction
 
 
 @frozen
@@ -100,3 +140,8 @@ class Step:
     @property
     def where(self) -> str:
         return f"{self.source}:{self.line}"
+
+    @property
+    def may_add_clients(self) -> bool:
+        is_raw = isinstance(self.action, Send) and isinstance(self.action.message, bytes)
+        return is_raw or isinstance(self.action, Join) or self.fails == "not_joined"

@@ -20,6 +20,8 @@ _RANGE = re.compile(r"(?P<prefix>.*?)(?P<first>[0-9]{1,30})\.\.(?P=prefix)(?P<la
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ufeff]")
 _LONGEST_RANGE = 200
+_LONGEST_DURATION = 70
+_SHOWN_LENGTH = 60
 
 
 class Words:
@@ -44,6 +46,23 @@ class Words:
             raise ValueError(f"the line ends too soon: add {wanted}")
         return self._found.pop()[0]
 
+    def skip(self, keyword: str) -> bool:
+        """Take the next word if it is this one."""
+        is_next = self.peek() == keyword
+        if is_next:
+            self._found.pop()
+        return is_next
+
+    def take_prefix(self, pattern: re.Pattern[str]) -> str | None:
+        """Take the start of the next word, as `>=` from `>=0`, if it fits."""
+        prefix = pattern.match(self._line, *self._found[-1].span()) if self._found else None
+        if prefix is None:
+            return None
+        word = self._found.pop()
+        if rest := _WORD_OR_COMMENT.match(self._line, prefix.end(), word.end()):
+            self._found.append(rest)
+        return prefix[0]
+
     def keyword(self, choices: Collection[str]) -> str:
         word = self.take(f"one of: {', '.join(choices)}")
         if word.lower() not in choices:
@@ -59,12 +78,10 @@ class Words:
     def cell(self) -> tuple[int, int]:
         return parse_cell_name(self.take("a cell, such as C4")[:40])
 
-    def name(self) -> str:
-        word = self.take("a name")
+    def name(self, wanted: str = "a name") -> str:
+        word = self.take(wanted)
         if not word.startswith('"'):
-            if stray := _CONTROL.search(word):
-                raise ValueError(f"the line has the invisible character {stray[0]!r}; remove it")
-            return word
+            return _without_controls(word)
         try:
             return str(orjson.loads(word))
         except orjson.JSONDecodeError:
@@ -76,7 +93,7 @@ class Words:
         """One name, or a range of them."""
         if self.peek().startswith('"') or ".." not in self.peek():
             return (self.name(),)
-        word = self.take("a range")
+        word = _without_controls(self.take("a range"))
         found = _RANGE.fullmatch(word) if len(word) <= _LONGEST_RANGE else None
         if not found:
             raise ValueError(f"{shown(word)} is not a range: write it like p1..p200, or quote a name")
@@ -90,11 +107,18 @@ class Words:
     def rest_as_name(self) -> str:
         return " ".join([self.name(), *(self.name() for _ in range(len(self)))])
 
+    def rest_as_names(self) -> Iterable[str]:
+        """A range, or one name that may have spaces."""
+        return self.names() if len(self) == 1 else (self.rest_as_name(),)
+
     def rest_as_typed(self, wanted: str) -> str:
         text = self._remaining_text()
         self.take(wanted)
         self._found.clear()
         return text
+
+    def rest_as_duration(self) -> str:
+        return _cut(self.rest_as_typed("a duration, such as 20s"), _LONGEST_DURATION)
 
     def refusal_code(self, codes: Collection[str]) -> str | None:
         """Take `fails CODE` from the end of the line."""
@@ -117,6 +141,12 @@ class Words:
         return self._line[self._found[-1].start() : self._found[0].end()] if self._found else ""
 
 
+def _without_controls(word: str) -> str:
+    if stray := _CONTROL.search(word):
+        raise ValueError(f"the line has the invisible character {stray[0]!r}; remove it")
+    return word
+
+
 def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str | None:
     return next(iter(get_close_matches(word[:40], list(choices), 1, likeness)), None)
 
@@ -127,17 +157,24 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 
 def unknown(word: str, choices: Collection[str]) -> ValueError:
-    remedy = did_you_mean(word.lower(), choices) or f"; write one of: {', '.join(choices)}"
-    return ValueError(f"unknown word {shown(word)}{remedy}")
+    if hint := did_you_mean(word.lower(), choices):
+        # Escaped, since a letter of another alphabet would look just like the word that we suggest.
+        return ValueError(f"unknown word {_cut(word, _SHOWN_LENGTH)!a}{hint}")
+    return ValueError(f"unknown word {shown(word)}; write one of: {', '.join(choices)}")
 
 
 def shown(word: str) -> str:
-    return repr(shortened(word, 60))
+    """With what cannot be seen spelled out, as that may be the very mistake."""
+    return repr(_cut(word, _SHOWN_LENGTH))
 
 
 def shortened(text: str, length: int) -> str:
     """Fit for a terminal or an XML file."""
-    return printable(text[:length].replace("\t", " ")) + "..." * (len(text) > length)
+    return printable(_cut(text, length).replace("\t", " "))
+
+
+def _cut(text: str, length: int) -> str:
+    return f"{text[:length]}..." if len(text) > length else text
 
 
 def quoted(name: str) -> str:

@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from minepot.harness.children import minepot_command, run_server
+from minepot.harness.script.live import why_not_live
 from minepot.harness.script.parser import read_script
-from minepot.harness.script.steps import Seed, Wait
+from minepot.harness.script.steps import Wait
 from tests.support.sockets import minepot, posix_only
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.match"))
@@ -52,7 +53,8 @@ def test_a_folder_gets_a_line_for_each_script_a_summary_and_junit_xml(script, tm
 
 def test_the_status_is_0_for_a_pass_and_1_for_a_failure(script):
     passed = script("a.match", "--verbose", a="ann joins")
-    assert passed.returncode == 0 and "to ann: welcome" in passed.stdout
+    assert passed.returncode == 0
+    assert "to ann: welcome" in passed.stdout
     assert script("a.match", a="ann joins\nann starts").returncode == 1
 
 
@@ -66,11 +68,13 @@ def test_the_status_is_0_for_a_pass_and_1_for_a_failure(script):
 )
 def test_wrong_usage_is_one_line(script, arguments, message):
     done = script(*arguments)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1) and message in done.stderr
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert message in done.stderr
 
 
 def suits_real_time(path):
-    return not any(isinstance(step.action, Seed | Wait) for step in read_script(path))
+    steps = read_script(path)
+    return not (why_not_live(steps) or any(isinstance(step.action, Wait) for step in steps))
 
 
 def test_the_examples_that_need_no_clock_pass_over_tcp(script, server):
@@ -94,11 +98,25 @@ def test_a_named_room_is_shared_and_is_left_without_seats(script, server):
     assert script("--server", f"{server}/main", ".", a=first, b=second).returncode == 0
 
 
+def test_a_scripts_own_room_starts_from_the_default_settings_and_a_named_one_does_not(script):
+    text = (
+        "set hold 1s\nann joins\nbob joins\nexpect setting auto_start off\nexpect setting rows 9\nann starts"
+    )
+    with run_server("--auto-start", 2, "--size", "large", "--odds") as (_, address):
+        own = script(
+            "--server", address, "a.match", a=f"{text}\nexpect setting hold 1s\nexpect setting odds off"
+        )
+        named = script("--server", f"{address}/club", "b.match", b="ann joins\nexpect setting auto_start 2")
+    assert own.returncode == 0, own.stdout
+    assert named.returncode == 0, named.stdout
+
+
 def test_a_server_may_want_a_password_and_refuse_fixed_boards(script):
     with run_server("--password", "sesame") as (_, address):
         refused = script("--server", address, "a.match", a="ann joins")
         done = script("--server", address, "--password", "sesame", ".", b="board\n  o*\n  ..\nann joins")
-    assert refused.returncode == 1 and "needs a password" in refused.stdout
+    assert refused.returncode == 1
+    assert "needs a password" in refused.stdout
     assert verdicts(done) == [("PASS", "a.match"), ("FAIL", "b.match")]
     assert "--allow-fixed-boards" in done.stdout
 

@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from minepot.harness.children import run_server
+
 DOCS = (Path(__file__).parents[2] / "docs" / "scripts.md").read_text(encoding="utf-8")
 
 
@@ -40,3 +42,16 @@ def test_imports():
     foreign = "obj_pool/TEST0: START\nthread joins the pool at $(N)\n"
     assert re.search(r"^1 passed in", pytest_in(tmp_path, {"test_it.py": test, "out0.match": foreign}), re.M)
     assert "1 failed" in pytest_in(tmp_path, {}, "out0.match")
+
+
+def test_scripts_run_against_a_live_server_or_are_skipped_where_they_cannot(tmp_path):
+    files = {
+        "good.match": "小明 joins\nexpect 小明 host",
+        "board.match": "board\n  o*\n  ..\nann joins",  # it would pass in memory
+        "seeded.match": "seed 1\nann joins",
+    }
+    with run_server("--password", "sesame") as (_, address):
+        output = pytest_in(tmp_path, files, f"--minepot-server={address}", "--minepot-password=sesame", "-rs")
+    assert "1 failed, 1 passed, 1 skipped" in output
+    assert "--allow-fixed-boards" in output
+    assert "seeded.match:1: a live server cannot be seeded" in output

@@ -1,12 +1,14 @@
 import json
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from minepot.harness import ScriptError, Table, run_script
-from minepot.harness.script.parser import MAX_SCRIPT_BYTES, parse_script, read_script
+from minepot.harness.script.limits import MAX_SCRIPT_BYTES
+from minepot.harness.script.parser import parse_script, read_script
 from minepot.protocol.names import clean_nickname
 
 FIRST_MATCH = (Path(__file__).parents[2] / "examples" / "first-match.match").read_text(encoding="utf-8")
@@ -80,6 +82,31 @@ def test_a_file_means_the_same_however_it_was_saved(saved, tmp_path):
         ("board\n  o*\n  .x", "3: 'x' is no cell"),
         ("board\n  .*\n  ..", "1: a board needs exactly one o"),
         ("expect board\n  o*", "2: 'o' is no cell"),
+        ("ann picks A1 mi\0ne", "unknown word 'mi\\x00ne'; did you mean 'mine'?"),
+        ("ann picks A1 mine\u200b", "unknown word 'mine\\u200b'; did you mean 'mine'?"),
+        ("ann picks A1 m\u0456ne", "unknown word 'm\\u0456ne'; did you mean 'mine'?"),
+        ("expect ann score 1\0", "'1\\x00' is not a whole number"),
+        ("p\0001..p\0002 joins", "the invisible character '\\x00'"),
+        ("ann joins from home", "'home' is not an IP address"),
+        ("ann joins with password", "add a password"),
+        ("ann joins as bot as bot", "'as' is one word too many"),
+        ("ann closes rom", "did you mean 'room'?"),
+        ("expect ann score => 1", "'=>' is not a comparison"),
+        ("expect ann score >=", "add a number"),
+        ("expect ann gets revael", "did you mean 'reveal'?"),
+        ("expect ann gets no outcome detla 1", "did you mean 'delta'?"),
+        ("expect ann gets standings you.rnak 1", "did you mean 'rank'?"),
+        ("expect ann gets roster players.name x", "goes too deep"),
+        ("expect ann gets welcome token x", "unknown word 'token'"),
+        ("expect ann gets outcome delta > x", "'x' is not a whole number"),
+        ("expect ann gets reveal cells [1, 2]", "write it without spaces"),
+        ("expect ann gets bye kciked", "did you mean 'kicked'?"),
+        pytest.param(
+            "".join(f"c{n}x1..c{n}x10000 joins\n" for n in range(10)) + "c0x1 joins\nlast sends {}",
+            "12: a script has at most 100,000 clients",
+            id="100,001 clients",
+        ),
+        pytest.param("ann joins\n#" + "x" * 200_000, "2: this line has 200,001 characters", id="a long line"),
         ("# nothing\n\n", "the script has no steps"),
     ],
 )
@@ -129,12 +156,22 @@ def test_settings_have_several_spellings():
     assert parsed("set auto-start off") == parsed("set auto_start 0")
 
 
+def test_comparisons_and_a_joins_options_have_several_spellings():
+    assert parsed("expect a score >=-2") == parsed("expect a score >= -2")
+    assert parsed("expect pot 5") == parsed("expect pot = 5") == parsed("expect pot ==5")
+    assert parsed("a joins as bot from ::1 with password x") == parsed(
+        'a joins with password "x" FROM 0::1 as bot'
+    )
+
+
 AWKWARD = [
     "expect",
     "set",
     "board",
     "fails",
     "round",
+    "access",
+    "gets",
     "p1..p3",
     "a # b",
     'say "hi"',
@@ -166,11 +203,30 @@ def test_any_nickname_can_be_quoted(name):
     """)
 
 
-@given(
-    st.lists(st.sampled_from([*'\n\n\t"#\\', *FIRST_MATCH.split(), *AWKWARD, "sends", "\x00"]), max_size=8)
-)
-def test_any_text_is_a_script_or_an_error_of_one_line(words):
-    try:
-        assert parsed(" ".join(words))
-    except ScriptError as error:
-        assert str(error).isprintable()
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.match"))
+LINES = sorted({line for path in EXAMPLES for line in path.read_text(encoding="utf-8").splitlines()})
+SLIPS = [
+    *'\n\r\t"#\\\0\u200b\ud800',
+    *AWKWARD,
+    "sends",
+    "no",
+    ">=",
+    "[" * 300 + "]" * 300,
+    "9" * 5000,
+    "1e999",
+    "",
+]
+
+
+def test_any_text_is_a_script_or_an_error_of_one_line():
+    rng = Random(18)
+    vocabulary = sorted({word for line in LINES for word in line.split()})
+    for _ in range(3_000):
+        words = rng.choice(LINES).split()
+        at = rng.randint(0, len(words))
+        words[at : at + rng.randint(0, 1)] = [rng.choice(rng.choice([SLIPS, vocabulary]))]
+        try:
+            assert parsed(" ".join(words))
+        except ScriptError as error:
+            assert str(error).isprintable()
+            assert len(str(error)) < 500

@@ -59,6 +59,24 @@ def failure(script):
         ("expect cell Z9 hidden", "cell Z9 (off the board, which ends at E3)"),
         ("expect tally E1 1 0", "tally E1 0 1"),
         ("expect board\n  1....\n  .....\n  .....", "board\n            1*...\n"),
+        ("expect ann score < 5", "ann score 5"),
+        ("expect bob score >= 0", "bob score -2"),
+        ("expect pot != 5", "pot 5"),
+        ("expect bob sees > 1 picks", "bob sees 1"),
+        ("expect bob gets picked col 3", "bob gets picked col 4"),
+        ("expect bob gets picked mine 1", "bob gets picked mine true"),
+        ("expect bob gets no picked row <= 0", "bob gets picked row 0"),
+        ("expect bob gets reveal", "bob gets no reveal since line 14, but picked, picks"),
+        ("expect cy gets round", "cy gets no round since line 14, but nothing"),
+        ("expect dee gets no round", "nobody called dee has joined"),
+        ("expect ann bye kicked", "ann bye (none: still connected)"),
+        ("expect cy bye timeout", "cy bye (none: it hung up)"),
+        ("expect cy kicked", "cy was not kicked"),
+        ("expect dee banned", "nobody called dee has joined"),
+        ("expect access closed", "access open"),
+        ("expect access locked", "access unlocked"),
+        ("expect odds E1 50", "odds E1 (nobody has asked in this round)"),
+        ("expect odds E1 != 50", "odds E1 (nobody has asked in this round)"),
         ("expect anne score 5", "nobody called anne has joined; did you mean 'ann'?"),
         ("expect anne offline", "nobody called anne has joined"),
         ("expect anne gone", "nobody called anne has joined; did you mean 'ann'?"),
@@ -83,7 +101,8 @@ def test_a_step_that_is_untrue_fails_with_what_was_found(step, found):
 def test_a_report_has_the_board_and_last_messages_of_the_client_that_saw_it_and_no_token():
     report = failure(MATCH + "expect bob score 1").splitlines()
     assert report[1:3] == ["  expected: bob score 1", "  found:    bob score -2"]
-    assert "      1 1 * . . ." in report and "  the last messages to bob:" in report
+    assert "      1 1 * . . ." in report
+    assert "  the last messages to bob:" in report
     assert '3.000s outcome {"round":1,"correct":false,"delta":-2' in "\n".join(report)
     assert '"token":"(hidden)"' in failure("ann joins\nexpect ann score 1")
 
@@ -97,12 +116,40 @@ def test_a_crowd_fails_on_its_first_member_who_differs():
     assert "found:    p3 offline" in failure("p1..p5 joins\np3..p4 disconnects\nexpect p1..p5 online")
 
 
-def test_set_up_waits_for_a_host_and_is_blamed_on_its_own_line(tmp_path):
+def test_set_up_waits_for_a_host_and_is_blamed_on_its_own_line():
     Table().run("set round 5s\nsam spectates\nexpect setting round 20s\nann joins\nexpect setting round 5s")
     assert failure("\nset round 1ms\nann joins").startswith("<script>:2: set round 1ms")
-    (path := tmp_path / "x.match").write_text("set round 1ms fails bad_settings\nsam spectates")
+
+
+@pytest.mark.parametrize("set_up", ["set round 1ms fails bad_settings", "set round 5s", "board\n  o*\n  .."])
+@pytest.mark.parametrize("before", ["sam spectates", "ann joins\nann leaves", "wait 1s"])
+def test_set_up_that_is_never_sent_fails(before, set_up, tmp_path):
+    (path := tmp_path / "x.match").write_text(f"{before}\n{set_up}")
     with pytest.raises(ScriptFailure, match="never sent"):
         run_script(path)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "p1..p200 joins\nwait 48h",
+        "set round 50ms\nset match 24h\np1..p2 joins\np1 starts\nwait 24h",
+        "set round 50ms\nset auto_start 2\np1..p2 joins\nwait 24h",
+    ],
+)
+def test_a_wait_that_would_take_minutes_is_refused(script):
+    with pytest.raises(ScriptError, match=r"<script>:\d: this wait would take minutes of CPU"):
+        Table().run(script)
+
+
+def test_a_long_wait_is_charged_only_for_the_clients_and_rounds_in_it():
+    Table().run("p1..p200 joins\np1..p200 disconnects\nwait 48h")
+    Table().run("set round 50ms\nset match 1s\np1..p2 joins\np1 starts\nwait 14h\nexpect ended time")
+
+
+def test_an_event_that_is_no_longer_kept_is_not_taken_for_absent():
+    script = "set round 50ms\np1..p2 joins\np1 starts\nwait 1m\nexpect p1 gets no match"
+    assert "more events than the 1,000 that are kept" in failure(script)
 
 
 @pytest.mark.parametrize("setting", [f"mines {2**64}", f"rows -{2**64}", f"round {2**63}m"])

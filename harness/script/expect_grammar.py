@@ -1,0 +1,156 @@
+"""The grammar of `expect`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any, get_args
+
+import attrs
+import orjson
+
+from minepot.protocol.codes import ByeCode, ErrorCode
+from minepot.protocol.events import EndReason, Event, Role
+from minepot.protocol.view import Phase
+
+from .settings import read_setting, spell_setting
+from .steps import COMPARISONS, Condition, Expect, ExpectEvent
+from .words import Words, quoted, shown, unknown
+
+PLAYER_FACTS = (
+    *("score", "total", "rank", "role", "name", "host", "online", "offline", "gone", "sees", "lists"),
+    *("kicked", "banned", "bye", "gets"),
+)
+ROOM_FACTS = (
+    *("phase", "round", "pot", "cell", "tally", "board", "ended", "seats", "setting"),
+    *("access", "undecided", "odds"),
+)
+
+_CELL_STATES = ("hidden", "mine", *"012345678")
+_EVENTS = {event.type: event for event in get_args(Event)}
+_CODES_OF = {"error": get_args(ErrorCode), "bye": get_args(ByeCode)}
+_COMPARISON = re.compile(r"[<>=!]+")
+
+
+def read_room_expectation(words: Words) -> Expect:
+    """Any but `board`, which has lines of its own."""
+    match fact := words.keyword(ROOM_FACTS):
+        case "phase":
+            return Expect(fact, words.keyword(get_args(Phase)))
+        case "ended":
+            reason = words.keyword(get_args(EndReason))
+            return Expect(fact, reason, by=_by_whom(words) if reason == "stopped" else None)
+        case "access":
+            return Expect(fact, words.keyword(["open", "closed", "locked", "unlocked"]))
+        case "undecided":
+            return Expect(fact, " ".join(sorted(_nicknames(words))))
+        case "cell":
+            return Expect(fact, subject=words.cell(), value=words.keyword(_CELL_STATES))
+        case "tally":
+            return Expect(fact, subject=words.cell(), value=f"{words.integer()} {words.integer()}")
+        case "odds":
+            cell = words.cell()
+            return attrs.evolve(_number(fact, words), subject=cell)
+        case "setting":
+            field, value = read_setting(words)
+            return Expect(fact, spell_setting(value), field)
+        case _:
+            return _number(fact, words)
+
+
+def read_player_expectation(words: Words) -> Expect | ExpectEvent:
+    match fact := words.keyword(PLAYER_FACTS):
+        case "score" | "total" | "rank":
+            return _number(fact, words)
+        case "role":
+            return Expect(fact, words.keyword(get_args(Role)))
+        case "name":
+            return Expect(fact, nickname(words.rest_as_name()))
+        case "lists":
+            return Expect(fact, " ".join(_nicknames(words)))
+        case "sees":
+            expect = _number(fact, words)
+            return attrs.evolve(expect, subject=words.keyword(["picks", "pick", "undecided"]))
+        case "kicked" | "banned":
+            return Expect(fact, fact, by=_by_whom(words))
+        case "bye":
+            return Expect(fact, words.keyword(get_args(ByeCode)))
+        case "gets":
+            return _event(words)
+        case _:
+            return Expect(fact, fact)
+
+
+def nickname(name: str) -> str:
+    return quoted(unicodedata.normalize("NFC", name))
+
+
+def _nicknames(words: Words) -> Iterable[str]:
+    yield nickname(words.name())
+    while words:
+        yield nickname(words.name())
+
+
+def _by_whom(words: Words) -> str | None:
+    return words.rest_as_name() if words.skip("by") else None
+
+
+def _number(fact: str, words: Words) -> Expect:
+    comparison = _comparison(words)
+    return Expect(fact, str(words.integer()), comparison=comparison)
+
+
+def _comparison(words: Words) -> str:
+    sign = words.take_prefix(_COMPARISON) or "="
+    if sign == "==":
+        return "="
+    if sign not in COMPARISONS:
+        raise ValueError(f"{shown(sign)} is not a comparison; write one of: {' '.join(COMPARISONS)}")
+    return sign
+
+
+def _event(words: Words) -> ExpectEvent:
+    wanted = not words.skip("no")
+    kind = words.keyword(_EVENTS)
+    conditions = []
+    if kind in _CODES_OF and len(words) == 1:
+        conditions.append(Condition(("code",), "=", words.keyword(_CODES_OF[kind])))
+    while words:
+        path = _field_path(words.take("a field").lower(), _EVENTS[kind])
+        comparison = _comparison(words)
+        value = _json_value(words) if comparison in ("=", "!=") else words.integer()
+        conditions.append(Condition(path, comparison, value))
+    return ExpectEvent(kind, tuple(conditions), wanted)
+
+
+def _field_path(word: str, holder: Any) -> tuple[str, ...]:
+    """Checked now, or a slip would make `gets no ...` true for ever."""
+    path = tuple(word.split("."))
+    for name in path:
+        if holder is None:
+            raise ValueError(f"{shown(word)} goes too deep: there are no fields before {shown(name)}")
+        # A field that is left out of reprs is a secret, and a report must not show it.
+        types: dict[str, Any] = {field.name: field.type for field in attrs.fields(holder) if field.repr}
+        if name not in types:
+            raise unknown(name, types)
+        candidates = (types[name], *get_args(types[name])) if _is_optional(types[name]) else (types[name],)
+        holder = next((each for each in candidates if isinstance(each, type) and attrs.has(each)), None)
+    return path
+
+
+def _is_optional(annotation: object) -> bool:
+    return type(None) in get_args(annotation)
+
+
+def _json_value(words: Words) -> object:
+    """A word that is not JSON is text, so that `reason time` needs no quotes."""
+    if not (words.peek() in ("true", "false", "null") or words.peek().startswith(tuple("[{-0123456789"))):
+        return words.name("a value")
+    word = words.take("a value")
+    try:
+        value = orjson.loads(word.lower() if word.isalpha() else word)
+        orjson.dumps(value)  # it reads deeper nesting than it writes
+    except (orjson.JSONDecodeError, orjson.JSONEncodeError):
+        raise ValueError(
+            f"{shown(word)} is not a JSON value: write it without spaces, or quote text"
+        ) from None
+    return value

@@ -47,5 +47,5 @@ tls_ca_option = click.option(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     envvar="MINEPOT_TLS_CA",
     show_envvar=True,
-    help="Trust this private authority (PEM) for a tls:// address.",
+    help="Trust this private authority (PEM) for a tls://, https:// or wss:// address.",
 )

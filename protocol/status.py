@@ -83,8 +83,8 @@ def diagnose(cause: BaseException, address: Address) -> Closed:
 def _diagnose_link(refusal: UpgradeRefused, address: Address) -> Closed:
     status = refusal.status
     if status is None:
-        plain = evolve(address, websocket=False)
-        return Closed("no_websocket", f"{address} is not a web page. If it is a Minepot server, use {plain}.")
+        remedy = f"If it is a Minepot server without web pages, use {evolve(address, websocket=False)}."
+        return Closed("no_websocket", f"{address} does not speak WebSocket. {remedy}")
     answer = f"{address} answered {status}"
     if 300 <= status < 400:
         target = printable(refusal.location)[:200] or "elsewhere"

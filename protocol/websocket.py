@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from twisted.internet.address import HostnameAddress
 from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import connectProtocol
 from twisted.internet.interfaces import IProtocol, IProtocolFactory, IStreamClientEndpoint
-from twisted.internet.protocol import connectionDone
-from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
+from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 from wsproto import ConnectionType, WSConnection, events
 from wsproto.connection import ConnectionState
@@ -16,7 +17,7 @@ from .address import Address
 
 
 class UpgradeRefused(Exception):
-    """What answered is not a WebSocket. `status` is None if it is not even HTTP."""
+    """What answered is not a WebSocket. `status` is None if the answer cannot be read."""
 
     def __init__(self, status: int | None, location: str = "") -> None:
         super().__init__(status)
@@ -33,35 +34,39 @@ class WebSocketEndpoint:
         self._address = address
 
     def connect(self, protocolFactory: IProtocolFactory) -> Deferred[IProtocol]:
-        connecting: Deferred[Any] = self._below.connect(_Factory(protocolFactory, self._address))
-        return connecting.addCallback(lambda wrapper: wrapper.wrappedProtocol)
+        peer = HostnameAddress(self._address.host.encode(), self._address.port)
+        above: Any = protocolFactory.buildProtocol(peer)
+        connecting: Deferred[Any] = connectProtocol(self._below, _LinesAsMessages(above, self._address))
+        return connecting.addCallback(lambda _: above)
 
 
-class _Factory(WrappingFactory):
-    def __init__(self, wrapped: IProtocolFactory, address: Address) -> None:
-        super().__init__(wrapped)
-        self._address = address
+class _LinesAsMessages(Protocol):
+    """A protocol to the connection below, and a transport to the protocol above.
 
-    def buildProtocol(self, addr: Any) -> Any:
-        return _LinesAsMessages(self, self.wrappedFactory.buildProtocol(addr), self._address)
-
-
-class _LinesAsMessages(ProtocolWrapper):
-    """Fragments are passed up as they come, so the limit on a line is also the limit on a message."""
+    Fragments are passed up as they come, so the limit on a line is also the limit on a message.
+    """
 
     transport: Any
-    wrappedProtocol: Any
 
-    def __init__(self, factory: WrappingFactory, wrapped: Any, address: Address) -> None:
-        super().__init__(factory, wrapped)
+    def __init__(self, above: Any, address: Address) -> None:
+        self.disconnecting = False
+        self._above = above
         self._request = events.Request(address.link_host, address.link_path)
         self._socket = WSConnection(ConnectionType.CLIENT)
         self._unsent = b""
+        self._heard = False
         self._refusal: Failure | None = None
 
-    def makeConnection(self, transport: Any) -> None:
-        transport.write(self._socket.send(self._request))
-        super().makeConnection(transport)
+    def connectionMade(self) -> None:
+        self._send(self._request)
+        self._above.makeConnection(self)
+
+    def setTcpNoDelay(self, enabled: bool) -> None:
+        self.transport.setTcpNoDelay(enabled)
+
+    def abortConnection(self) -> None:
+        self.disconnecting = True
+        self.transport.abortConnection()
 
     def write(self, data: bytes) -> None:
         self._unsent += data
@@ -71,8 +76,12 @@ class _LinesAsMessages(ProtocolWrapper):
                 self._send(events.TextMessage(line.decode(errors="replace")))
 
     def dataReceived(self, data: bytes) -> None:
-        if self._refusal or self._socket.state is ConnectionState.CLOSED:
+        if self.disconnecting or self._socket.state is ConnectionState.CLOSED:
             return
+        if not self._heard and not data.startswith(b"H"):
+            self._refuse(UpgradeRefused(None))  # wsproto would wait for a blank line that never comes
+            return
+        self._heard = True
         try:
             self._socket.receive_data(data)
         except (RemoteProtocolError, UnicodeError):
@@ -82,13 +91,13 @@ class _LinesAsMessages(ProtocolWrapper):
             self._handle(event)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        super().connectionLost(self._refusal or reason)
+        self._above.connectionLost(self._refusal or reason)
 
     def _handle(self, event: events.Event) -> None:
         match event:
             case events.TextMessage():
                 ending = b"\n" if event.message_finished else b""
-                self.wrappedProtocol.dataReceived(event.data.encode().replace(b"\n", b" ") + ending)
+                self._above.dataReceived(event.data.encode().replace(b"\n", b" ") + ending)
             case events.Ping() if self._socket.state is ConnectionState.OPEN:
                 self._send(event.response())
             case events.AcceptConnection():
@@ -106,4 +115,4 @@ class _LinesAsMessages(ProtocolWrapper):
 
     def _refuse(self, refusal: UpgradeRefused) -> None:
         self._refusal = Failure(refusal)
-        self.transport.abortConnection()
+        self.abortConnection()

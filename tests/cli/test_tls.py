@@ -1,11 +1,24 @@
 import socket
+import ssl
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
 
+import certifi
 import pytest
+import pytest_twisted
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+from twisted.internet import reactor
+from twisted.internet.defer import succeed
 
 from minepot.harness.children import run_server
-from minepot.protocol import tls
-from tests.support.sockets import minepot, one_line_failure
+from minepot.protocol import Address, Client, ConnectionFailed, tls
+from tests.support.sockets import PATIENCE_S, minepot, one_line_failure
 
 MATCH = ("--count", 2, "--think", 0, "--start", "--matches", 1)
 
@@ -33,7 +46,8 @@ def port(files):
 
 def test_bots_play_over_tls_with_a_private_authority(files, port):
     result = minepot("bots", f"tls://localhost:{port}", "--tls-ca", files / "ca.pem", *MATCH)
-    assert (result.returncode, result.stderr) == (0, "") and "match 1 ended (cleared)" in result.stdout
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "match 1 ended (cleared)" in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -66,3 +80,69 @@ def test_without_the_extra_the_message_names_it(files, monkeypatch):
     monkeypatch.setattr(tls, "find_spec", lambda name: None)
     with pytest.raises(tls.TlsError, match=r"\[tls\]"):
         tls.server_options(files / "cert.pem", files / "key.pem")
+
+
+def write_certificate(path, names, valid_days=(-1, 1)):
+    """A self-signed one with its key. Its common name is 127.0.0.1, which must count for nothing."""
+    key = ec.generate_private_key(ec.SECP256R1())
+    subject = x509.Name.from_rfc4514_string("CN=127.0.0.1")
+    dates = [datetime.now(UTC) + timedelta(days) for days in valid_days]
+    builder = x509.CertificateBuilder(subject, subject, key.public_key(), 1, *dates)
+    if names:
+        builder = builder.add_extension(x509.SubjectAlternativeName(names), critical=False)
+    key_pem = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    path.write_bytes(builder.sign(key, SHA256()).public_bytes(Encoding.PEM) + key_pem)
+    return path
+
+
+@contextmanager
+def listening_with(certificate):
+    """A TLS server for one connection. Yields its port, and a future of what it was told."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate)
+
+    def overhear():
+        with suppress(OSError), context.wrap_socket(listener.accept()[0], server_side=True) as secure:
+            return secure.recv(4096)
+        return b""
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as thread:
+        listener.settimeout(PATIENCE_S)
+        yield listener.getsockname()[1], thread.submit(overhear)
+
+
+async def failure_of(address, **options):
+    with pytest.raises(ConnectionFailed) as caught:
+        await Client(reactor, Address.parse(address), password="secret", **options).connect()
+    return caught.value
+
+
+@pytest.mark.parametrize("scheme", ["tls", "wss"])
+@pytest.mark.parametrize(
+    ("names", "valid_days", "fault"),
+    [
+        ([], (-1, 1), "it is not for 127.0.0.1"),
+        ([x509.RFC822Name("ann@example.org")], (-1, 1), "it is not for 127.0.0.1"),
+        ([x509.DNSName("example.org")], (-1, 1), "it is not for 127.0.0.1"),
+        ([x509.IPAddress(ip_address("127.0.0.1"))], (-2, -1), "it has expired"),
+        ([x509.IPAddress(ip_address("127.0.0.1"))], (1, 2), "not valid yet"),
+    ],
+)
+@pytest_twisted.ensureDeferred
+async def test_a_bad_certificate_is_named_and_told_nothing(tmp_path, scheme, names, valid_days, fault):
+    certificate = write_certificate(tmp_path / "own.pem", names, valid_days)
+    with listening_with(certificate) as (port, overheard):
+        failure = await failure_of(f"{scheme}://127.0.0.1:{port}", tls_ca=certificate)
+    assert failure.code == "tls_failed"
+    assert fault in failure.message
+    assert overheard.result() == b""
+
+
+@pytest_twisted.ensureDeferred
+async def test_certifi_is_trusted_and_a_host_may_have_an_underscore(tmp_path, monkeypatch):
+    certificate = write_certificate(tmp_path / "own.pem", [x509.DNSName("my_host")])
+    monkeypatch.setattr(certifi, "where", lambda: str(certificate))
+    monkeypatch.setattr(reactor, "resolve", lambda name, *_: succeed("127.0.0.1"))
+    with listening_with(certificate) as (port, overheard):
+        await failure_of(f"tls://my_host:{port}")
+    assert b"secret" in overheard.result()

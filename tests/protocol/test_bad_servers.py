@@ -1,0 +1,157 @@
+"""What a client makes of a server that is newer, broken, flapping or silently gone."""
+
+import pytest
+
+from minepot.protocol import Closed, Online, Resuming, events, requests
+from tests.support.mock_server import ANN, MATCH, ROUND, WELCOME, MockConnection, MockServer, Visitor
+
+IN_A_MATCH = (WELCOME, MATCH, ROUND)
+REVEAL = {"type": "reveal", "round": 1, "pot": 5, "cells": [], "tallies": [], "calls": [], "scores": []}
+PICKED = {"type": "picked", "match": 1, "round": 1, "row": 0, "col": 1, "mine": True}
+STANDINGS = {
+    "type": "standings",
+    "match": 1,
+    "reason": "time",
+    "board": ["1*", "11"],
+    "total": 1,
+    "players": [ANN],
+    "you": ANN,
+}
+SHUTDOWN = {"type": "bye", "code": "shutdown", "message": "Stopping."}
+
+
+def test_connect_waits_for_the_state_that_follows_the_welcome():
+    class Slow(MockConnection):
+        def connectionMade(self):
+            self.deaf = True
+
+    server = MockServer(connection=Slow)
+    ann, (connection,) = Visitor(server), server.connections
+    connection.say(WELCOME)
+    server.clock.advance(1)
+    assert ann.joined == []
+    connection.say(MATCH, ROUND, {"type": "pong", "id": connection.requests[-1]["id"]})
+    server.clock.advance()
+    assert ann.joined == [None]
+    assert [event.type for event in ann.events] == ["welcome", "match", "round"]
+
+
+def test_connect_fails_if_the_seat_is_lost_before_the_view_is_whole():
+    ann = Visitor(MockServer(WELCOME, {"type": "bye", "code": "kicked", "message": "Out."}))
+    assert ann.joined[0].value.code == "kicked"
+
+
+def test_an_unknown_role_watches_and_an_unknown_reason_still_ends_the_match():
+    referee = {"type": "you", "player": {**ANN, "role": "referee"}}
+    server = MockServer(*IN_A_MATCH, referee)
+    ann = Visitor(server)
+    assert (ann.client.view.you.role, ann.client.view.can_pick) == ("spectator", False)
+    server.connections[0].say({**STANDINGS, "reason": "flood"})
+    server.clock.advance()
+    assert (ann.client.view.phase, ann.client.view.standings.reason) == ("lobby", "stopped")
+    assert ann.statuses == [Online()]
+
+
+@pytest.mark.parametrize(
+    ("sent", "fault"),
+    [
+        ([REVEAL], "reveal with no match running"),
+        ([ROUND], "no cell to pick"),
+        ([MATCH, ROUND, STANDINGS, ROUND], "no cell to pick"),
+        ([MATCH, ROUND, {**REVEAL, "cells": [[2, 0, "1"]]}], "off the board"),
+        ([MATCH, ROUND, {**REVEAL, "cells": [[0, -1, "1"]]}], "off the board"),
+        ([MATCH, ROUND, {**REVEAL, "cells": [[0, 1, "12"]]}], "kind of cell"),
+        ([MATCH, ROUND, {**REVEAL, "calls": [[1, 0, 9, True]]}], "off the board"),
+        ([MATCH, ROUND, {**REVEAL, "scores": [[1, 5, 5, 10**12]]}], "score"),
+        ([MATCH, ROUND, {**PICKED, "row": 7}], "off the board"),
+        ([MATCH, ROUND, {"type": "picks", "round": 1, "tallies": [[0, 1, -1, 0]]}], "number of players"),
+        ([MATCH, {**ROUND, "round_ms": 10**18}], "time"),
+        ([{**MATCH, "board": []}], "rectangle"),
+        ([{**MATCH, "board": ["1.", "."]}], "rectangle"),
+        ([{**MATCH, "board": ["1\x1b", ".."]}], "kind of cell"),
+        ([{**MATCH, "mines": 5}], "more mines"),
+        ([{**STANDINGS, "players": []}], "no players"),
+        ([{"type": "roster", "host": 1, "total": 10**12}], "number of players"),
+        ([{"type": "settings", "settings": {"rows": 10**6}}], "size"),
+        ([{"type": "you", "player": {**ANN, "role": 3}}], "Bad you"),
+    ],
+)
+def test_an_event_that_cannot_be_true_ends_the_client_with_one_line(sent, fault):
+    server = MockServer(WELCOME)
+    ann = Visitor(server)
+    server.connections[0].say(*sent)
+    server.clock.advance(60)
+    assert ann.statuses == [Online(), Closed("not_minepot", ann.client.status.message)]
+    assert fault in ann.client.status.message
+    assert len(ann.events) == len(sent)  # the welcome, and all but the last
+    assert len(server.connections) == 1
+    assert not server.clock.pending()
+
+
+def test_connections_that_do_not_last_are_retried_ever_more_slowly_and_then_given_up():
+    server = MockServer(WELCOME, SHUTDOWN)
+    ann = Visitor(server)
+    server.clock.advance(20)
+    assert 5 <= len(server.connections) <= 14
+    server.clock.advance(290)
+    assert ann.joined[0].value.code == "lost"
+    assert not server.clock.pending()
+
+
+def test_after_a_connection_has_lasted_the_next_retry_is_quick_again():
+    server = MockServer(WELCOME, SHUTDOWN)
+    ann = Visitor(server)
+    server.clock.advance(290)
+    server.greeting = [WELCOME]
+    server.clock.advance(30)
+    assert ann.joined == [None]
+    server.connections[-1].say(SHUTDOWN)
+    server.clock.advance(0.3)
+    assert ann.statuses[-2:] == [Resuming(), Online()]
+
+
+@pytest.mark.parametrize("unanswered", [requests.Pick(1, 1, 0, 1, True), requests.Stop()])
+@pytest.mark.parametrize("still_heard", [[], [{"type": "roster", "host": 1, "total": 1}]])
+def test_in_a_match_an_unanswered_request_is_noticed_within_ten_seconds(unanswered, still_heard):
+    server = MockServer(*IN_A_MATCH)
+    ann, (connection,) = Visitor(server), server.connections
+    connection.deaf = True
+    ann.client.send(unanswered)
+    for _ in range(10):
+        connection.say(*still_heard)
+        server.clock.advance(1)
+    assert ann.statuses == [Online(), Resuming(), Online()]
+
+
+def test_an_answer_to_one_request_does_not_vouch_for_the_next():
+    server = MockServer(*IN_A_MATCH)
+    ann, (connection,) = Visitor(server), server.connections
+    connection.deaf = True
+    ann.client.send(requests.Pick(1, 1, 0, 1, True))
+    ann.client.send(requests.Stop())
+    connection.say(PICKED)
+    server.clock.advance(10)
+    assert ann.statuses == [Online(), Resuming(), Online()]
+
+
+def test_an_answered_pick_costs_no_ping_and_a_request_without_an_answer_costs_one():
+    server = MockServer(*IN_A_MATCH)
+    ann, (connection,) = Visitor(server), server.connections
+    connection.requests.clear()
+    ann.client.send(requests.Pick(1, 1, 0, 1, True))
+    connection.say(PICKED)
+    server.clock.advance(4)
+    ann.client.send(requests.AddBot())
+    server.clock.advance(10)
+    assert [request["type"] for request in connection.requests] == ["pick", "add_bot", "ping"]
+    assert ann.statuses == [Online()]
+    assert isinstance(ann.events[-1], events.Picked)
+
+
+def test_between_matches_a_slow_server_is_waited_for():
+    server = MockServer(WELCOME)
+    ann = Visitor(server)
+    server.connections[0].deaf = True
+    ann.client.send(requests.Start())
+    server.clock.advance(30)
+    assert ann.statuses == [Online()]

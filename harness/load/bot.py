@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from random import Random
 
-from attrs import asdict, frozen
-from attrs.filters import exclude
+from attrs import frozen
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IStreamClientEndpoint
 
 from minepot.bots.bot import describe_failure
 from minepot.bots.simple import random_strategy
-from minepot.protocol import events, requests
+from minepot.protocol import events
 from minepot.protocol.client import Client
 from minepot.protocol.names import printable
+from minepot.protocol.starter import MatchStarter
 from minepot.protocol.status import Closed, ConnectionFailed, Online, Resuming, Status
 from minepot.runtime.clock import Reactor
 from minepot.runtime.timer import Timer
@@ -52,8 +52,6 @@ class LoadBot:
         self._turn = (0, 0)  # match, round
         self._thinks_until = 0.0
         self._last_match = 0
-        self._caught_up = False
-        self._start_sent = False
         self._dropped = False  # by us
         self._resting = False
         self._leaving = False
@@ -71,6 +69,13 @@ class LoadBot:
         )
         self._view = self._client.view
         self._checker = Checker(self._view)
+        # Whichever bot is host starts each match once the room is full, so workers need not talk.
+        self._starter = MatchStarter(
+            self._client,
+            wanted=lambda: not self._resting,
+            seats=stage.plan.players,
+            settings=stage.plan.settings,
+        )
         self._client.connect().addErrback(lambda failure: failure.trap(ConnectionFailed))  # see the status
 
     @property
@@ -110,6 +115,7 @@ class LoadBot:
     def _see(self, event: events.Event) -> None:
         if fault := self._checker.fault_in(event):
             self._meter.fail(fault)
+        self._starter.see(event)
         match event:
             case events.Picked():
                 if self._pick_answered():
@@ -121,8 +127,6 @@ class LoadBot:
                 self._reveal_due = self._view.reveal_at
             case events.Reveal():
                 self._revealed()
-            case events.Roster():
-                self._host()
             case events.Standings():
                 self._match_ended(event)
             case events.Error():
@@ -131,7 +135,6 @@ class LoadBot:
                 self._bye_code = event.code
 
     def _plan_pick(self) -> None:
-        self._start_sent = False
         if not self._view.can_pick or self._resting:
             return
         now, turn = self._now(), (self._view.match, self._view.round)
@@ -170,31 +173,11 @@ class LoadBot:
         if self.is_first_in_room and standings.match != self._last_match:  # told again on resuming
             self._meter.counts["matches"] += 1
         self._last_match = standings.match
-        self._host()
-
-    def _host(self) -> None:
-        """Whichever bot is host starts each match once the room is full, so workers need not talk."""
-        view, plan = self._view, self._stage.plan
-        if not view.is_host or view.phase != "lobby" or self._start_sent or self._resting:
-            return
-        if not self._caught_up:  # until then, a running match looks like a lobby
-            self._client.sync().addCallbacks(self._host_once_caught_up, lambda lost: None)
-            return
-        if view.settings != plan.settings:
-            self._client.send(requests.Configure(**asdict(plan.settings, filter=exclude("fixed"))))
-        if view.total >= plan.players:
-            self._start_sent = self._client.send(requests.Start())
-
-    def _host_once_caught_up(self, _: None) -> None:
-        self._caught_up = True
-        self._host()
 
     def _refused(self, error: events.Error) -> None:
         self._meter.error(printable(error.code))
         if error.request == "pick":
             self._pick_answered()  # or a server that stalls past the round's end would go untimed
-        elif error.request == "start":
-            self._start_sent = False
         if error.code not in RACES:
             self._meter.fail(printable(f"The server refused a {error.request}: {error.message}"))
 
@@ -203,7 +186,6 @@ class LoadBot:
             self._seated(status)
             return
         self._pick_timer.cancel()
-        self._start_sent = False
         if self._leaving or (self._dropped and isinstance(status, Resuming)):
             self._reveal_due = None
             return
@@ -218,7 +200,7 @@ class LoadBot:
         self._time_what_is_overdue()
 
     def _seated(self, status: Online) -> None:
-        self._bye_code, self._caught_up = "lost", False
+        self._bye_code = "lost"
         if self._join_due is not None:
             self._meter.time("join", self._now() - self._join_due)
         elif status.afresh:

@@ -46,7 +46,8 @@ def test_a_short_run_with_churn_passes_and_reports(tmp_path):
     assert run.returncode == 0, run.stderr
     result = json.loads(run.stdout)
     assert (result["passed"], result["lost"], result["plan"]["processes"]) == (True, 0, 2)
-    assert result["rounds"] > 0 and result["drops"] == result["resumes"] > 0
+    assert result["rounds"] > 0
+    assert result["drops"] == result["resumes"] > 0
     assert result["latency"]["join"]["count"] == 6 + result["late_joins"]
     assert result["server"]["peak_memory_mb"] > 10
     assert report.read_text(encoding="utf-8").count("<svg") == 8
@@ -61,8 +62,10 @@ def test_over_tls_with_a_password_a_missed_threshold_exits_1(tmp_path):
         target = ("load", f"tls://{address.host_and_port}", "--tls-ca", ca, *QUICK, "--duration", 1)
         assert "--password" in one_line_failure(minepot(*target), 1)
         run = minepot(*target, "--password", "sesame", "--max-p99", "0.001ms")
-    assert run.returncode == 1 and "over the limit of 0.001 ms" in run.stderr
-    assert "6 of 6; 0 lost" in run.stdout and "Server" not in run.stdout
+    assert run.returncode == 1
+    assert "over the limit of 0.001 ms" in run.stderr
+    assert "6 of 6; 0 lost" in run.stdout
+    assert "Server" not in run.stdout
 
 
 def test_it_fails_at_once_where_no_server_answers():
@@ -75,7 +78,8 @@ def test_a_dead_child_fails_the_test_and_the_other_is_ended(victim, failure):
     with load_under_way() as processes:
         processes[victim].kill()
         status, result = ending_of(*processes)
-    assert status == 1 and failure in "".join(result["failures"])
+    assert status == 1
+    assert failure in "".join(result["failures"])
 
 
 @posix_only

@@ -128,7 +128,8 @@ def test_a_struggling_generator_is_a_warning_and_no_failure(measured, sign):
 
 def test_a_servers_words_stay_text(capsys):
     result = result_of(reading([1], failure="<script>[/red]"))
-    assert "<script>" not in render_report(result) and "&lt;script&gt;[/red]" in render_report(result)
+    assert "<script>" not in render_report(result)
+    assert "&lt;script&gt;[/red]" in render_report(result)
     print_summary(result)
     assert "<script>[/red]" in capsys.readouterr().out
 
@@ -136,7 +137,8 @@ def test_a_servers_words_stay_text(capsys):
 def test_the_report_needs_no_other_file():
     page = render_report(result_of(reading([1, 2])))
     assert re.findall(r"(?:src|href)=\"([^\"]*)|url\(|@import", page) == ["data:,"]
-    assert "Pick to picked" in page and "Server memory" not in page
+    assert "Pick to picked" in page
+    assert "Server memory" not in page
 
 
 def test_a_test_interrupted_at_once_still_has_a_report():
@@ -152,4 +154,5 @@ def test_a_long_test_is_plotted_by_its_peaks():
         result.add_moment(second, False, [spike if second == 101 else calm], None)
     picks_line = re.search(r'<path class="line1" d="([^"]*)', render_report(result))[1]
     heights = [float(y) for y in re.findall(r" ([\d.]+)h0", picks_line)]
-    assert len(heights) <= MOST_POINTS and min(heights) == 0
+    assert len(heights) <= MOST_POINTS
+    assert min(heights) == 0

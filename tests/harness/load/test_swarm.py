@@ -20,7 +20,8 @@ def test_matches_restart_and_an_honest_server_passes_every_check():
     assert 0 <= meter.counts["picks"] - meter.counts["rounds"] * 4 <= 8  # the last rounds may be open
     assert meter.latency("join").count == 8
     assert meter.latency("pick").count == meter.counts["picks"]
-    assert meter.latency("pick").max_ms < 0.01 and meter.latency("reveal").max_ms <= 1
+    assert meter.latency("pick").max_ms < 0.01
+    assert meter.latency("reveal").max_ms <= 1
 
 
 def test_joins_are_spread_over_the_ramp():
@@ -44,10 +45,12 @@ def test_churn_resumes_and_replaces_without_failing(players, processes):
     rounds = rig.meter.counts["rounds"]
     rig.wait(30)
     counts = rig.settle().counts
-    assert rig.meter.failures == {} and set(rig.meter.errors) <= bot.RACES
+    assert rig.meter.failures == {}
+    assert set(rig.meter.errors) <= bot.RACES
     assert counts["drops"] == counts["resumes"] == pytest.approx(90, abs=3)
     assert counts["late_joins"] == pytest.approx(90, abs=6)
-    assert counts["rounds"] > rounds + 20 and counts["matches"] > 0
+    assert counts["rounds"] > rounds + 20
+    assert counts["matches"] > 0
     assert sum(swarm.connections for swarm in rig.swarms) == 2 * players
 
 
@@ -85,7 +88,8 @@ def test_a_pick_refused_because_the_stall_outlasted_its_round_is_timed():
     rig.wait(7)
     rig.recover()
     meter = rig.settle()
-    assert meter.errors["stale_round"] and not meter.failures
+    assert meter.errors["stale_round"]
+    assert not meter.failures
     assert meter.latency("pick").max_ms > 4_000
 
 

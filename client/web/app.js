@@ -1,0 +1,136 @@
+// The page: which screen is on, the user's preferences, and the browser's comings and goings.
+
+/** @import { Words } from "./language.js" */
+/** @import { Preferences, Seat } from "./storage.js" */
+import { Attention } from "./attention.js";
+import { roomLink } from "./connection.js";
+import { button, toggle, tool } from "./controls.js";
+import { h, patch } from "./dom.js";
+import { JoinScreen } from "./join.js";
+import { translator } from "./language.js";
+import { RoomScreen } from "./room.js";
+import { loadPreferences, savePreferences, TabSeat } from "./storage.js";
+import { Visit } from "./visit.js";
+
+const linkedRoom = location.pathname.split("/").pop()?.toLowerCase() || "main";
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+const preferences = loadPreferences();
+const tabSeat = new TabSeat();
+const attention = new Attention();
+const joinScreen = new JoinScreen(linkedRoom, join, changed);
+
+let words = translator({});
+let visit = /** @type {Visit | null} */ (null);
+let roomScreen = /** @type {RoomScreen | null} */ (null);
+let joinFocus = "";
+let frame = 0;
+
+/** Everything that happens ends here. Drawing waits for a frame, which a hidden tab never gets. */
+function changed() {
+	// A room that was closed for good still shows its last scores.
+	if (visit?.ended && !(visit.trouble?.code === "closed" && visit.view?.standings)) exit();
+	attention.update(visit, words, preferences.alerts ?? true);
+	if (!frame) frame = requestAnimationFrame(draw);
+}
+
+function draw() {
+	frame = 0;
+	const { _ } = words;
+	const dark = preferences.theme ? preferences.theme === "dark" : systemIsDark.matches;
+	const root = document.documentElement;
+	if (root.dataset.theme !== (dark ? "dark" : "light")) root.dataset.theme = dark ? "dark" : "light";
+	const room = roomScreen?.draw(words, alertsSwitch);
+	const [otherLanguage, itsName] = root.lang === "zh" ? ["en", "EN"] : ["zh", "中文"];
+	patch(document.body, [
+		h(
+			"header",
+			{},
+			room?.header ?? h("h1.title.brand", {}, "Minepot"),
+			tool(
+				dark ? _("Light theme") : _("Dark theme"),
+				dark ? "sun" : "moon",
+				() => prefer({ theme: dark ? "light" : "dark" }),
+				{ key: "theme" },
+			),
+			button(itsName, () => prefer({ language: otherLanguage }), { class: "tool", lang: otherLanguage }),
+		),
+		h("aside", { "aria-live": "assertive" }, room?.banners),
+		room?.main ?? joinScreen.draw(words, { name: preferences.name ?? "", busy: Boolean(visit) }),
+	]);
+	if (room) roomScreen?.placeFocus();
+	else if (joinFocus) /** @type {HTMLElement | null} */ (document.querySelector(joinFocus))?.focus();
+	joinFocus = "";
+	keepSeat({ held: true });
+}
+
+/** @param {Words} words */
+function alertsSwitch({ _ }) {
+	const on = preferences.alerts ?? true;
+	return toggle(_("Alerts"), on, () => prefer({ alerts: !on }));
+}
+
+/** @param {Preferences} changes */
+function prefer(changes) {
+	Object.assign(preferences, changes);
+	savePreferences(changes);
+	if (changes.language) speak(changes.language);
+}
+
+/** @param {string} language */
+async function speak(language) {
+	try {
+		words = translator(language === "zh" ? await (await fetch("assets/zh.json")).json() : {});
+		document.documentElement.lang = language;
+	} catch {
+		// While the server is away, the page keeps the language that it has.
+	}
+	changed();
+}
+
+/** @param {Seat["ticket"]} ticket */
+function join(ticket) {
+	prefer({ name: ticket.name });
+	history.replaceState(null, "", roomLink(ticket.room));
+	enter({ ticket });
+}
+
+/** @param {Seat} seat */
+function enter(seat) {
+	visit = new Visit(seat, changed);
+	roomScreen = new RoomScreen(visit, exit, changed);
+}
+
+function exit() {
+	const last = visit;
+	visit = roomScreen = null;
+	if (!last?.ended) last?.leave();
+	tabSeat.forget();
+	preferences.name = loadPreferences().name ?? preferences.name;
+	joinScreen.open(last?.trouble ?? null);
+	joinFocus = joinScreen.focus;
+}
+
+/** @param {{held: boolean}} state */
+function keepSeat(state) {
+	if (visit?.ended) tabSeat.forget();
+	else if (visit?.connection.ticket.token) {
+		tabSeat.save({ ticket: visit.connection.ticket, story: visit.story.chronicle }, state);
+	}
+}
+
+function wake() {
+	if (!document.hidden && !visit?.ended) visit?.connection.wake();
+}
+
+addEventListener("keydown", (event) => roomScreen?.press(event));
+// Handlers only change state. The page is drawn again after whatever the user does.
+for (const type of ["click", "contextmenu", "input", "submit", "keydown", "focus"]) addEventListener(type, changed);
+systemIsDark.addEventListener("change", changed);
+document.addEventListener("visibilitychange", wake);
+addEventListener("online", wake);
+addEventListener("pagehide", () => keepSeat({ held: false }));
+
+const seat = await tabSeat.claim(linkedRoom);
+if (seat) enter(seat);
+else exit();
+await speak(preferences.language ?? (navigator.language.startsWith("zh") ? "zh" : "en"));

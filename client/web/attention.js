@@ -1,0 +1,38 @@
+// Calls a player back to a tab that is not in front.
+
+export const HURRY_S = 5;
+
+export class Attention {
+	#lastCall = "";
+	#audio = /** @type {AudioContext | null} */ (null);
+
+	/**
+	 * Chimes once for each reason: a round's start, being the last, and the last seconds.
+	 * @param {import("./visit.js").Visit | null} visit @param {import("./language.js").Words} words
+	 * @param {boolean} allowed
+	 */
+	update(visit, { _ }, allowed) {
+		const view = visit?.view;
+		const wanted = view && allowed && visit.canPick && !document.hasFocus();
+		const title = wanted ? `${_("Your pick!")} · Minepot` : "Minepot";
+		if (document.title !== title) document.title = title;
+		if (!view) return;
+		const call = `${view.match} ${view.round} ${view.undecided?.count === 1} ${visit.secondsLeft <= HURRY_S}`;
+		if (wanted && call !== this.#lastCall) this.#chime();
+		this.#lastCall = call;
+	}
+
+	#chime() {
+		this.#audio ??= new AudioContext();
+		const audio = this.#audio;
+		// A browser keeps a page silent until it is touched, and would then play every chime at once.
+		audio.resume();
+		if (audio.state !== "running" && !navigator.userActivation?.hasBeenActive) return;
+		const tone = new OscillatorNode(audio, { frequency: 880 });
+		const volume = new GainNode(audio, { gain: 0.15 });
+		volume.gain.setTargetAtTime(0, audio.currentTime, 0.1);
+		tone.connect(volume).connect(audio.destination);
+		tone.start();
+		tone.stop(audio.currentTime + 0.5);
+	}
+}

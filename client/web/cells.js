@@ -1,0 +1,20 @@
+// The names that people call cells by. They are also the keys of whatever is kept for each cell.
+
+export const HIDDEN = ".";
+export const MINE = "*";
+
+/** `A` to `Z`, then `AA` and on, as in a spreadsheet. @param {number} col @returns {string} */
+export function columnName(col) {
+	const last = String.fromCharCode(65 + (col % 26));
+	return col < 26 ? last : columnName(Math.floor(col / 26) - 1) + last;
+}
+
+/** `cellName(3, 2)` is `C4`. @param {number} row @param {number} col */
+export function cellName(row, col) {
+	return `${columnName(col)}${row + 1}`;
+}
+
+/** @param {import("./messages.js").Tally[]} tallies @returns {Map<string, [number, number]>} */
+export function talliesByCell(tallies) {
+	return new Map(tallies.map(([row, col, safe, mine]) => [cellName(row, col), [safe, mine]]));
+}

@@ -1,0 +1,178 @@
+// A seat in a room, kept across broken connections.
+
+/** @import { Request, Rooms, ServerEvent, Trouble } from "./messages.js" */
+
+/**
+ * @typedef {{room: string, name: string, spectator: boolean, password?: string, token?: string}} Ticket
+ * @typedef {object} Listener
+ * @property {(event: ServerEvent) => void} hear
+ * @property {(cause: Trouble) => void} interrupted The connection broke, and is being made again.
+ * @property {(cause: Trouble) => void} ended
+ */
+
+const RESUMABLE_BYES = ["timeout", "too_slow", "shutdown"];
+const JOIN_MS = 10_000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4_000;
+// A ping follows this much silence, or less after a request. Unanswered, it means a dead connection.
+const IDLE_MS = 15_000;
+const ANSWER_MS = 3_000;
+const PONG_MS = 5_000;
+
+export class Connection {
+	online = false;
+	#socket = /** @type {WebSocket | null} */ (null);
+	#timer = 0;
+	#awaitingAnswer = false;
+	#retryMs = FIRST_RETRY_MS;
+	#seatedAt = 0;
+	#hasSeat;
+	#listener;
+
+	/** Joins at once. @param {Ticket} ticket @param {Listener} listener */
+	constructor(ticket, listener) {
+		this.ticket = { ...ticket };
+		this.#hasSeat = Boolean(ticket.token);
+		this.#listener = listener;
+		this.#connect();
+	}
+
+	/** Nothing is queued while offline: it would be stale. @param {Request} request */
+	send(request) {
+		if (!this.online) return;
+		this.#write(request);
+		if (!this.#awaitingAnswer) this.#pingAfter(ANSWER_MS);
+		this.#awaitingAnswer = true;
+	}
+
+	/** After a sleep or a change of network, find out now whether the connection still stands. */
+	wake() {
+		if (this.online) this.#pingAfter(0);
+		else this.#connect();
+	}
+
+	leave() {
+		this.send({ type: "leave" });
+		this.#hangUp();
+	}
+
+	#connect() {
+		this.#hangUp();
+		this.#socket = openSocket(this.ticket.room);
+		this.#socket.onopen = () => this.#join();
+		this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+		this.#socket.onclose = () => this.#lost({ code: "no_socket" });
+		this.#after(JOIN_MS, () => this.#lost({ code: "no_socket" }));
+	}
+
+	#join() {
+		this.#write({ type: "join", version: 1, ...this.ticket, name: this.ticket.name || undefined });
+	}
+
+	/** @param {ServerEvent} event */
+	#receive(event) {
+		if (event.type === "bye") {
+			if (RESUMABLE_BYES.includes(event.code)) this.#lost(event);
+			else this.#end(event);
+			return;
+		}
+		if (event.type === "error" && !this.online) {
+			this.#refused(event);
+			return;
+		}
+		if (event.type === "welcome") {
+			this.online = this.#hasSeat = true;
+			this.#seatedAt = performance.now();
+			Object.assign(this.ticket, { room: event.room, token: event.token, name: event.you.name });
+		}
+		if (event.type === "you") this.ticket.name = event.player.name;
+		this.#awaitingAnswer = false;
+		this.#pingAfter(IDLE_MS);
+		this.#listener.hear(event);
+	}
+
+	/** @param {Trouble} error */
+	#refused(error) {
+		if (error.code === "bad_token" && this.ticket.token) {
+			this.ticket.token = undefined;
+			this.#join();
+		} else if (error.code === "bad_password" && !this.ticket.password) {
+			this.#end({ code: "needs_password" });
+		} else {
+			this.#end(error);
+		}
+	}
+
+	/** @param {Trouble} cause */
+	#lost(cause) {
+		if (!this.#hasSeat) {
+			this.#end(cause);
+			return;
+		}
+		// A server that seats us and fails at once is not hammered.
+		if (this.online && performance.now() - this.#seatedAt > LONGEST_RETRY_MS) this.#retryMs = FIRST_RETRY_MS;
+		this.#hangUp();
+		// Jitter keeps a crowd that lost one server from coming back in the same instant.
+		this.#after(this.#retryMs * (0.5 + Math.random() / 2), () => this.#connect());
+		this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+		this.#listener.interrupted(cause);
+	}
+
+	/** @param {Trouble} cause */
+	#end(cause) {
+		this.#hangUp();
+		this.#listener.ended(cause);
+	}
+
+	/** @param {number} ms */
+	#pingAfter(ms) {
+		this.#after(ms, () => {
+			this.#write({ type: "ping" });
+			this.#awaitingAnswer = true;
+			this.#after(PONG_MS, () => this.#lost({ code: "timeout" }));
+		});
+	}
+
+	/** There is one timer, so this replaces whatever was due. @param {number} ms @param {() => void} act */
+	#after(ms, act) {
+		clearTimeout(this.#timer);
+		this.#timer = setTimeout(act, ms);
+	}
+
+	/** @param {Request} request */
+	#write(request) {
+		this.#socket?.send(JSON.stringify(request));
+	}
+
+	#hangUp() {
+		clearTimeout(this.#timer);
+		this.online = false;
+		if (!this.#socket) return;
+		this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+		this.#socket.close();
+		this.#socket = null;
+	}
+}
+
+/** @param {string} room @param {string} [password] @returns {Promise<Rooms | Trouble>} */
+export function listRooms(room, password) {
+	const socket = openSocket(room);
+	return new Promise((resolve) => {
+		socket.onopen = () => socket.send(JSON.stringify({ type: "list_rooms", password }));
+		socket.onclose = () => resolve({ code: "no_socket" });
+		socket.onmessage = ({ data }) => {
+			resolve(JSON.parse(data));
+			socket.close();
+		};
+	});
+}
+
+/** Relative, since the page may be under a proxy's sub-path. @param {string} room @param {string} base */
+export function roomLink(room, base = location.href) {
+	return new URL(room === "main" ? "./" : room, base).href;
+}
+
+/** @param {string} room */
+function openSocket(room) {
+	return new WebSocket(roomLink(room).replace(/^http/, "ws"));
+}

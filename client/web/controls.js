@@ -1,0 +1,75 @@
+// The controls that every screen is made of.
+
+/** @import { Child } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { grouped } from "./language.js";
+import { PAGE } from "./pager.js";
+
+/** @typedef {Record<string, unknown>} Props */
+
+/** @param {string} text @param {() => unknown} onclick @param {Props & {icon?: IconName}} props */
+export function button(text, onclick, { icon: name, ...props } = {}) {
+	return h("button", { type: "button", onclick, ...props }, name && icon(name), text);
+}
+
+/** A button that shows only its icon. @param {string} label @param {IconName} name @param {() => unknown} onclick @param {Props} props */
+export function tool(label, name, onclick, props = {}) {
+	return h(
+		"button.tool",
+		{ key: name, type: "button", title: label, "aria-label": label, onclick, ...props },
+		icon(name),
+	);
+}
+
+/** @param {string} text @param {boolean} on @param {() => unknown} onclick @param {Props} props */
+export function toggle(text, on, onclick, props = {}) {
+	return h("button.switch", { type: "button", role: "switch", "aria-checked": on, onclick, ...props }, text);
+}
+
+/**
+ * One of a few. @param {string} label @param {Record<string, Child>} options @param {string} chosen
+ * @param {(key: string) => unknown} choose
+ */
+export function choice(label, options, chosen, choose, disabled = false) {
+	const buttons = Object.entries(options).map(([key, caption]) =>
+		h("button", { type: "button", "aria-pressed": key === chosen, disabled, onclick: () => choose(key) }, caption),
+	);
+	return h("div.choice", { role: "group", "aria-label": label }, buttons);
+}
+
+/** @param {string} label @param {string} name @param {Props} props */
+export function field(label, name, props = {}) {
+	const input = h("input", { name, autocomplete: "off", spellcheck: "false", ...props });
+	return h("label.field", { key: name }, h("span", {}, label), input);
+}
+
+/** @param {string} tag @param {(typed: Record<string, string>) => unknown} submit @param {Child[]} children */
+export function form(tag, submit, ...children) {
+	/** @param {SubmitEvent & {target: HTMLFormElement}} event */
+	function onsubmit(event) {
+		event.preventDefault();
+		submit(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(event.target))));
+	}
+	return h(tag, { onsubmit }, children);
+}
+
+/** @param {string} caption @param {Child} value @param {Props} props */
+export function figure(caption, value, props = {}) {
+	return h("div.figure", props, h("span", {}, caption), h("b", {}, value));
+}
+
+/** @param {import("./language.js").Words} words @param {import("./pager.js").Pager} pager @param {number} total */
+export function pageTurner({ _ }, pager, total) {
+	const { offset } = pager;
+	if (total <= PAGE && !offset) return null;
+	const last = Math.min(offset + PAGE, total);
+	return h(
+		"div.pager",
+		{},
+		tool(_("Previous page"), "back", () => pager.turnTo(offset - PAGE), { disabled: !offset }),
+		`${grouped(offset + 1)}–${grouped(last)} / ${grouped(total)}`,
+		tool(_("Next page"), "next", () => pager.turnTo(offset + PAGE), { disabled: last === total }),
+	);
+}

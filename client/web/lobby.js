@@ -1,0 +1,94 @@
+// Between matches: the next board, your nickname, and Start Game.
+
+/** @import { Context } from "./context.js" */
+import { button, choice, field, figure, form, toggle } from "./controls.js";
+import { h } from "./dom.js";
+import { explain } from "./explain.js";
+import { clock } from "./language.js";
+import { customSheet } from "./sheets.js";
+import { savePreferences } from "./storage.js";
+
+// Only to show which is chosen: the server is sent the name. A test holds them to protocol/settings.py.
+export const SIZES = {
+	small: { rows: 9, cols: 9, mines: 27, match_ms: 180_000 },
+	medium: { rows: 16, cols: 16, mines: 85, match_ms: 360_000 },
+	large: { rows: 20, cols: 20, mines: 133, match_ms: 540_000 },
+};
+const MIN_PLAYERS = 2;
+const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
+
+/** @param {Context} context */
+export function nextMatch({ words: { _, ngettext }, visit, view, settings, open }) {
+	/** @param {string} name @param {{rows: number, cols: number}} size */
+	const caption = (name, { rows, cols }) => [name, " ", h("small", {}, `${cols} × ${rows}`)];
+	const sizes = {
+		small: caption(_("Small"), SIZES.small),
+		medium: caption(_("Medium"), SIZES.medium),
+		large: caption(_("Large"), SIZES.large),
+		custom: _("Custom"),
+	};
+	/** @param {string} size */
+	function choose(size) {
+		if (size === "custom") open(customSheet);
+		else visit.send({ type: "configure", size });
+	}
+	/** @param {Record<string, string>} typed */
+	function rename({ name }) {
+		if (name.trim()) savePreferences({ name });
+		visit.send({ type: "rename", name });
+	}
+	const present = playersPresent(view);
+	const crowded = present >= MIN_PLAYERS && settings.rows * settings.cols < present * CELLS_A_PLAYER;
+	const players = ngettext("{count} player", "{count} players", present);
+	return h(
+		"section.card.next-match",
+		{},
+		h("h2", { tabindex: -1 }, _("Next match")),
+		view.isHost && choice(_("Board"), sizes, sizeName(settings), choose, !visit.inCharge),
+		h(
+			"div.figures",
+			{},
+			figure(_("Board"), `${settings.cols} × ${settings.rows}`),
+			figure(_("Mines"), settings.mines),
+			figure(_("Match"), clock(settings.match_ms)),
+			figure(_("Each round"), clock(settings.round_ms)),
+		),
+		toggle(_("Allow odds"), settings.odds, () => visit.send({ type: "configure", odds: !settings.odds }), {
+			disabled: !visit.inCharge,
+		}),
+		crowded && h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players })),
+		form("form.rename", rename, field(_("Nickname"), "name", { value: view.you.name }), h("button", {}, _("Rename"))),
+	);
+}
+
+/** @param {Context} context @param {string} caption */
+export function startButton({ visit, view }, caption) {
+	const disabled = !visit.inCharge || playersPresent(view) < MIN_PLAYERS;
+	const props = { icon: /** @type {const} */ ("play"), class: "accent large", disabled };
+	return view.isHost && button(caption, () => visit.send({ type: "start" }), props);
+}
+
+/** @param {Context} context */
+export function waitingFor({ words, view, settings }) {
+	const { _, ngettext } = words;
+	if (settings.auto_start) {
+		const players = ngettext("{count} player", "{count} players", settings.auto_start);
+		return _("A match starts by itself once {players} are in.", { players });
+	}
+	if (view.isHost && playersPresent(view) < MIN_PLAYERS) return explain(words, { code: "too_few_players" });
+	if (view.isHost) return _("You are the host. Start when everyone is in.");
+	const host = view.listed.find(({ id }) => id === view.host);
+	return host ? _("Waiting for {name} to start the game.", { name: host.name }) : _("Waiting for players to join.");
+}
+
+/** Those past the listed ones are taken to be players, unless spectators, who come last, have begun. @param {Context["view"]} view */
+function playersPresent({ listed, total }) {
+	const unlisted = listed.at(-1)?.role === "spectator" ? 0 : total - listed.length;
+	return listed.filter(({ connected, role }) => connected && role !== "spectator").length + unlisted;
+}
+
+/** @param {Record<string, unknown>} settings */
+function sizeName(settings) {
+	const fits = (/** @type {object} */ size) => Object.entries(size).every(([key, value]) => settings[key] === value);
+	return Object.entries(SIZES).find(([_name, size]) => fits(size))?.[0] ?? "custom";
+}

@@ -1,0 +1,161 @@
+// A match: its clocks, the board that calls are made on, and the bar that makes them.
+
+/** @import { Place } from "./board.js" */
+/** @import { Context } from "./context.js" */
+/** @import { Mark, Scene } from "./grid.js" */
+/** @import { Line, Visit } from "./visit.js" */
+import { HURRY_S } from "./attention.js";
+import { Board } from "./board.js";
+import { cellName, MINE, talliesByCell } from "./cells.js";
+import { button, figure, tool } from "./controls.js";
+import { h } from "./dom.js";
+import { clock } from "./language.js";
+import { callersOf, prompt } from "./narration.js";
+
+export class Match {
+	#selected = /** @type {Place | null} */ (null);
+	#pointed = /** @type {Place | null} */ (null);
+	#lookingBack = false;
+	#round = "";
+	#visit;
+
+	/** @param {Visit} visit @param {() => void} changed */
+	constructor(visit, changed) {
+		this.#visit = visit;
+		this.board = new Board({
+			select: (place) => (this.#selected = this.#pointed = place),
+			note: (place) => this.#note(place),
+			point: (place) => {
+				if (place || this.#pointed !== this.#selected) this.#pointed = place;
+				changed();
+			},
+		});
+	}
+
+	/** Go to where the clues are, which on a big board may be far from the corner. */
+	begin() {
+		const rows = this.#visit.view?.board ?? [];
+		const row = Math.max(
+			rows.findIndex((symbols) => /[1-8]/.test(symbols)),
+			0,
+		);
+		this.board.goTo({ row, col: Math.max(rows[row].search(/[1-8]/), 0) });
+	}
+
+	/** @param {string} letter In lower case. */
+	press(letter) {
+		if (letter === "m" || letter === "n") this.#call(letter === "m");
+		else if (letter === "f") this.#note(this.#selected ?? this.#pointed);
+		else if (letter === "l") this.#lookingBack = !this.#lookingBack;
+		else if (letter === "o") this.#visit.toggleOdds();
+		else if (letter === "escape") this.#selected = this.#pointed = null;
+	}
+
+	/** @param {Context} context */
+	draw(context) {
+		const { words, visit, view, settings } = context;
+		const { _ } = words;
+		const round = `${view.match} ${view.round}`;
+		if (round !== this.#round) {
+			// A tap that was meant for the last round must not become this one's pick.
+			this.#selected = this.#pointed = null;
+			this.#lookingBack = false;
+			this.#round = round;
+		}
+		const playing = view.you.role === "player";
+		this.board.show(this.#scene(context), words, { whole: !playing });
+		const onHidden = Boolean(this.#selected && view.isHidden(this.#selected.row, this.#selected.col));
+		const disabled = !onHidden || !visit.canPick;
+		const calls = [
+			tool(_("Private note"), "flag", () => this.#note(this.#selected), { disabled: !onHidden }),
+			button(_("Mine"), () => this.#call(true), { icon: "mine", class: "call danger", disabled }),
+			button(_("Not a mine"), () => this.#call(false), { icon: "tick", class: "call safe", disabled }),
+		];
+		const tools = [
+			tool(_("Last round"), "history", () => this.press("l"), {
+				"aria-pressed": this.#lookingBack,
+				disabled: !view.lastReveal,
+			}),
+			settings.odds && tool(_("Odds"), "percent", () => this.press("o"), { "aria-pressed": visit.wantsOdds }),
+		];
+		return { stage: [dashboard(context), this.board.element], bar: playing && calls, tools };
+	}
+
+	/** @param {Context} context @returns {Line} */
+	line({ words, visit, view }) {
+		const { _ } = words;
+		const callers = this.#pointed && callersOf(words, view, cellName(this.#pointed.row, this.#pointed.col));
+		if (callers) return { text: callers };
+		if (visit.toast) return visit.toast(words);
+		if (view.canPick && view.undecided?.count === 1) return { text: _("Everyone is waiting for you."), tone: "gold" };
+
+		return { text: prompt(words, view, this.#howToPick(words)), tone: view.phase === "holding" ? "gold" : undefined };
+	}
+
+	/** @param {Context["words"]} words */
+	#howToPick({ _ }) {
+		if (this.#selected && this.#visit.view?.isHidden(this.#selected.row, this.#selected.col)) {
+			return _("Is {cell} a mine?", { cell: cellName(this.#selected.row, this.#selected.col) });
+		}
+		if (matchMedia("(pointer: coarse)").matches) return _("Tap a hidden cell, then call it.");
+		return _("Pick a hidden cell, and call it. Keys: arrows, M for a mine, N for not.");
+	}
+
+	/** @param {Context} context @returns {Scene} */
+	#scene({ visit, view, settings }) {
+		const { notes, rounds } = visit.story.chronicle;
+		const marks = /** @type {Map<string, Mark>} */ (new Map(Object.entries(notes)));
+		let { tallies } = view;
+		if (view.lastReveal && (this.#lookingBack || visit.justRevealed)) {
+			for (const [row, col] of view.lastReveal.cells) marks.set(cellName(row, col), "fresh");
+			tallies = new Map([...talliesByCell(view.lastReveal.tallies), ...tallies]);
+		}
+		const last = rounds.at(-1);
+		if (last?.cell && last.round === view.round - 1) marks.set(last.cell, last.delta > 0 ? "right" : "wrong");
+		const { pick } = view;
+		if (pick) marks.set(cellName(pick.row, pick.col), pick.mine ? "called-mine" : "called-safe");
+		const hasOdds = settings.odds && visit.wantsOdds && visit.odds?.round === view.round;
+		const selected = this.#selected && cellName(this.#selected.row, this.#selected.col);
+		return { rows: view.board, marks, tallies, selected, odds: hasOdds ? visit.odds?.percents : null };
+	}
+
+	/** @param {boolean} mine */
+	#call(mine) {
+		if (!this.#selected || !this.#visit.canPick) return;
+		this.#visit.pick(this.#selected, mine);
+		this.#selected = this.#pointed = null;
+		this.board.focus(); // The button that had the focus is about to be disabled.
+	}
+
+	/** @param {Place | null} place */
+	#note(place) {
+		if (place && this.#visit.view?.isHidden(place.row, place.col)) {
+			this.#visit.story.cycleNote(cellName(place.row, place.col));
+		}
+	}
+}
+
+/** @param {Context} context */
+function dashboard({ words: { _ }, visit, view, settings }) {
+	const holding = view.phase === "holding";
+	const now = performance.now();
+	const urgent = view.canPick && visit.secondsLeft <= HURRY_S;
+	const minesLeft = view.mines - (view.board.join("").split(MINE).length - 1);
+	// The bar takes a second to glide, so it is sent to where it should be by then.
+	const share = (view.revealAt - now - 1000) / ((holding ? settings.hold_ms : settings.round_ms) || 1);
+	const seconds = _("{seconds} s", { seconds: visit.secondsLeft });
+	return h(
+		"div.card.dashboard",
+		{ "data-holding": holding, "data-urgent": urgent },
+		h(
+			"div.figures",
+			{},
+			figure(holding ? _("Revealing in") : _("Time to pick"), seconds, { role: "timer" }),
+			figure(_("Round"), view.round),
+			figure(_("Pot"), h("span.gold", {}, view.pot)),
+			figure(_("Mines"), minesLeft),
+			figure(_("Match"), clock(view.matchEndsAt - now)),
+		),
+		h("div.track", { key: view.revealAt, "--share": Math.min(Math.max(share, 0), 1) }),
+	);
+}

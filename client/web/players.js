@@ -1,0 +1,119 @@
+// The player list, and the host's controls around it.
+
+/** @import { Context, Sheet } from "./context.js" */
+/** @import { Player } from "./messages.js" */
+import { cellName } from "./cells.js";
+import { button, choice, pageTurner, tool } from "./controls.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { grouped, points, signed } from "./language.js";
+import { awaited, houseBot, nameOf, strategyNames } from "./narration.js";
+import { accessSheet, kickSheet, stopSheet } from "./sheets.js";
+
+/** @typedef {{row: number, col: number, mine: boolean}} Call */
+/** @typedef {{call?: Call, delta?: number, rank?: number, thinking: boolean}} Standing */
+
+export class PlayerList {
+	#strategy = "random";
+
+	/** @param {Context} context @param {((context: Context) => Sheet) | null} inviteSheet */
+	draw(context, inviteSheet) {
+		const { words, visit, view, open } = context;
+		const { _ } = words;
+		const heading = h(
+			"div.heading",
+			{},
+			h("h2", {}, _("In the room: {count}", { count: grouped(view.total) })),
+			inviteSheet && tool(_("Invite"), "invite", () => open(inviteSheet)),
+			visit.inCharge && tool(_("Room access"), "lock", () => open(accessSheet)),
+			visit.inCharge && view.phase !== "lobby" && tool(_("Stop Game"), "stop", () => open(stopSheet)),
+		);
+		const addBot = h(
+			"div.bots",
+			{},
+			choice(_("Bot"), strategyNames(words), this.#strategy, (name) => (this.#strategy = name)),
+			button(_("Add Bot"), () => visit.send({ type: "add_bot", strategy: this.#strategy }), { icon: "robot" }),
+		);
+		return [
+			heading,
+			h("ul.people", { key: visit.listPager.offset, tabindex: 0, "aria-label": _("Players") }, rows(context)),
+			pageTurner(words, visit.listPager, view.total),
+			visit.inCharge && addBot,
+		];
+	}
+}
+
+/** @param {Context} context */
+function rows(context) {
+	const { visit, view } = context;
+	const { page } = visit.listPager;
+	const playing = view.phase !== "lobby";
+	const seen = view.pick ? [...(page?.calls ?? []), ...view.calls] : [];
+	const calls = new Map(seen.map(([id, row, col, mine]) => [id, { row, col, mine }]));
+	if (view.pick) calls.set(view.you.id, view.pick);
+	const deltas = new Map(playing ? view.lastReveal?.scores.map(([id, delta]) => [id, delta]) : []);
+	if (playing && view.lastOutcome) deltas.set(view.you.id, view.lastOutcome.delta);
+	const thinking = new Set(awaited(view).map(({ id }) => id));
+	const ranks = liveRanks(context);
+	return (page?.players ?? view.players).map((player) => {
+		const { id } = player;
+		return row(context, player, {
+			call: calls.get(id),
+			delta: deltas.get(id),
+			rank: ranks.get(id),
+			thinking: thinking.has(id),
+		});
+	});
+}
+
+/** Once scores differ. In a big room, only the leaders have one. @param {Context} context */
+function liveRanks({ view, visit }) {
+	const players = view.total > view.listed.length ? visit.leaders : view.listed.filter(({ role }) => role === "player");
+	const scores = players.map(({ score }) => score).sort((a, b) => b - a);
+	if (view.phase === "lobby" || scores[0] === scores.at(-1)) return new Map();
+	return new Map(players.map(({ id, score }) => [id, scores.indexOf(score) + 1]));
+}
+
+/** @param {Context} context @param {Player} player @param {Standing} standing */
+function row(context, player, { call, delta, rank, thinking }) {
+	const { words, visit, view } = context;
+	const { _ } = words;
+	const [name, isYou] = [nameOf(words, player), player.id === view.you.id];
+	const tags = [
+		rank && h("span", {}, rank === 1 && icon("crown"), _("#{rank}", { rank })),
+		call && h("span", {}, cellName(call.row, call.col)),
+		!player.connected && h("span.bad", {}, _("Offline")),
+		thinking && h("span", {}, _("Choosing…")),
+		player.id === view.host && h("span.gold", {}, _("Host")),
+		player.bot && !houseBot(player) && h("span", {}, _("Bot")),
+		player.role === "waiting" && h("span.gold", {}, _("Waiting for next game")),
+		player.role === "spectator" && h("span.gold", {}, _("Watching")),
+		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
+		player.address && h("span.address", {}, player.address),
+	];
+	return h(
+		"li",
+		{ key: player.id, "aria-current": isYou || null },
+		call ? callBadge(words, call) : h("span.badge", {}, icon(player.bot ? "robot" : "person")),
+		h("div.who", {}, h("div", {}, h("bdi", {}, name)), h("small", {}, tags)),
+		h(
+			"div.score",
+			{},
+			delta !== undefined && h(delta > 0 ? "small.good" : "small.bad", {}, signed(delta)),
+			h("b", {}, points(player.score)),
+		),
+		visit.inCharge && !isYou && tool(_("Kick {name}", { name }), "cross", () => askToKick(context, player)),
+	);
+}
+
+/** @param {Context["words"]} words @param {Call} call */
+function callBadge({ _ }, { mine }) {
+	if (mine) return h("span.badge.mine", { role: "img", "aria-label": _("Mine") }, icon("mine"));
+	return h("span.badge.safe", { role: "img", "aria-label": _("Not a mine") }, icon("tick"));
+}
+
+/** @param {Context} context @param {Player} player */
+function askToKick({ visit, open }, player) {
+	if (!houseBot(player)) visit.send({ type: "check_ban", player: player.id });
+	open((context) => kickSheet(context, player));
+}

@@ -1,0 +1,99 @@
+// Game over: the leaderboard, and your own rounds.
+
+/** @import { Context } from "./context.js" */
+/** @import { Player, Standings } from "./messages.js" */
+import { choice, pageTurner } from "./controls.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { points, signed } from "./language.js";
+import { nameOf } from "./narration.js";
+
+export class Results {
+	#tab = "leaderboard";
+
+	/** @param {Standings} standings */
+	constructor(standings) {
+		this.standings = standings;
+	}
+
+	/** @param {Context} context */
+	draw(context) {
+		const { words, visit } = context;
+		const { _ } = words;
+		const { standings } = this;
+		const rank = standings.you?.rank;
+		/** @type {Record<string, string>} */
+		const tabs = { leaderboard: _("Leaderboard"), rounds: _("Your rounds") };
+		const onLeaderboard = this.#tab === "leaderboard";
+		const players = visit.rankPager.page?.players ?? standings.players;
+		const rows = onLeaderboard ? players.map((player) => rankRow(context, player)) : ownRounds(context);
+		return [
+			h(
+				"div.verdict",
+				{ "data-rank": rank },
+				h("h2", { tabindex: -1 }, rank && rank <= 3 && icon("trophy"), verdict(words, standings)),
+				h("p.muted", {}, reason(words, standings)),
+			),
+			standings.you
+				? choice(_("Game over"), tabs, this.#tab, (tab) => (this.#tab = tab))
+				: h("h3", {}, tabs.leaderboard),
+			h(
+				"ol.people",
+				{ key: `${this.#tab} ${visit.rankPager.offset}`, tabindex: 0, "aria-label": tabs[this.#tab] },
+				rows,
+			),
+			onLeaderboard && pageTurner(words, visit.rankPager, standings.total),
+		];
+	}
+}
+
+/** @param {Context} context @param {Player} player */
+function rankRow({ words, visit, view }, player) {
+	const { _ } = words;
+	const record = visit.story.recordOf(player);
+	const tags = [
+		record && h("span", {}, _("{right} right · {wrong} wrong", record)),
+		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
+	];
+	return h(
+		"li",
+		{ key: player.id, "aria-current": player.id === view.you.id || null },
+		h("span.badge.rank", { "data-rank": player.rank }, player.rank),
+		h(
+			"div.who",
+			{},
+			h("div", {}, h("bdi", {}, nameOf(words, player)), player.bot && icon("robot")),
+			h("small", {}, tags),
+		),
+		h("div.score", {}, h("b", {}, points(player.score))),
+	);
+}
+
+/** @param {Context} context */
+function ownRounds({ words: { _ }, visit }) {
+	return visit.story.chronicle.rounds.map(({ round, cell, mine, delta }) => {
+		const call = mine ? _("{cell}: mine", { cell }) : _("{cell}: not a mine", { cell });
+		const tone = cell ? (delta > 0 ? "good" : "bad") : "muted";
+		return h(
+			"li",
+			{},
+			h("div.who", {}, h("div", {}, cell ? call : _("No pick")), h("small", {}, _("Round {round}", { round }))),
+			h("div.score", {}, h(`b.${tone}`, {}, signed(delta))),
+		);
+	});
+}
+
+/** @param {Context["words"]} words @param {Standings} standings */
+function verdict({ _ }, { you, players, total }) {
+	if (!you) return _("Game over");
+	if (you.rank !== 1) return _("Rank {rank} of {total}", { rank: you.rank, total });
+	return players[1]?.rank === 1 ? _("You share first place") : _("You win!");
+}
+
+/** @param {Context["words"]} words @param {Standings} standings */
+function reason({ _ }, { reason, stopped_by: name }) {
+	if (reason === "cleared") return _("Every cell is revealed.");
+	if (reason === "time") return _("Time is up.");
+
+	return name ? _("{name} stopped the match.", { name }) : _("The match was stopped.");
+}

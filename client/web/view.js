@@ -1,0 +1,138 @@
+// What one client knows of its room, folded from its events. It mirrors `RoomView` in protocol/view.py.
+
+/** @import { Call, Outcome, Picked, Player, Reveal, ServerEvent, Settings, Standings, Undecided } from "./messages.js" */
+import { cellName, HIDDEN } from "./cells.js";
+
+/** One view lasts from one `welcome` to the next. Times are milliseconds on the caller's clock. */
+export class RoomView {
+	host = /** @type {number | null} */ (null);
+	total = 0;
+	/** The first 100 players in the server's order, with their current scores. */
+	listed = /** @type {Player[]} */ ([]);
+	settings = /** @type {Settings | null} */ (null);
+	access = { closed: false, locked: false };
+	phase = /** @type {"lobby" | "picking" | "holding"} */ ("lobby");
+	match = 0;
+	round = 0;
+	mines = 0;
+	pot = 0;
+	board = /** @type {string[]} */ ([]);
+	matchEndsAt = 0;
+	/** The end of the hold, or else of the round. */
+	revealAt = 0;
+	pick = /** @type {Picked | null} */ (null);
+	tallies = /** @type {Map<string, [safe: number, mine: number]>} */ (new Map());
+	calls = /** @type {Call[]} */ ([]);
+	undecided = /** @type {Undecided | null} */ (null);
+	lastReveal = /** @type {Reveal | null} */ (null);
+	lastOutcome = /** @type {Outcome | null} */ (null);
+	standings = /** @type {Standings | null} */ (null);
+
+	/** @param {{room: string, you: Player}} welcome */
+	constructor({ room, you }) {
+		this.room = room;
+		this.you = you;
+	}
+
+	/** The list as this viewer is shown it: themself, then the other listed players. */
+	get players() {
+		return [this.you, ...this.listed.filter((player) => player.id !== this.you.id)];
+	}
+
+	get isHost() {
+		return this.you.id === this.host;
+	}
+
+	get canPick() {
+		return this.you.role === "player" && this.phase !== "lobby" && !this.pick;
+	}
+
+	/** @param {number} row @param {number} col */
+	isHidden(row, col) {
+		return this.board[row]?.[col] === HIDDEN;
+	}
+
+	/** An event of a kind that it does not know changes nothing. @param {ServerEvent} event @param {number} now */
+	apply(event, now) {
+		switch (event.type) {
+			case "you":
+				this.you = event.player;
+				break;
+			case "settings":
+				this.settings = event.settings;
+				break;
+			case "access":
+				this.access = { closed: event.closed, locked: event.locked };
+				break;
+			case "roster":
+				this.host = event.host;
+				this.total = event.total;
+				this.listed = event.players ?? this.listed;
+				break;
+			case "match":
+				this.match = event.match;
+				this.mines = event.mines;
+				this.board = event.board;
+				this.lastReveal = this.lastOutcome = this.standings = null;
+				break;
+			case "round":
+				this.#enter("picking");
+				this.round = event.round;
+				this.pot = event.pot;
+				this.revealAt = now + event.round_ms;
+				this.matchEndsAt = now + event.match_ms;
+				break;
+			case "picked":
+				this.pick = event;
+				this.undecided = null;
+				break;
+			case "picks":
+				for (const [row, col, safe, mine] of event.tallies) {
+					if (safe || mine) this.tallies.set(cellName(row, col), [safe, mine]);
+					else this.tallies.delete(cellName(row, col));
+				}
+				this.calls = event.calls ?? this.calls;
+				break;
+			case "undecided":
+				this.undecided = event;
+				break;
+			case "hold":
+				this.phase = "holding";
+				this.revealAt = now + event.reveal_ms;
+				this.undecided = null;
+				break;
+			case "reveal":
+				this.#reveal(event);
+				break;
+			case "outcome":
+				this.lastOutcome = event;
+				this.you = { ...this.you, score: event.score, total: event.total };
+				break;
+			case "standings":
+				this.#enter("lobby");
+				this.match = event.match;
+				this.board = event.board;
+				this.standings = event;
+				break;
+		}
+	}
+
+	/** @param {"lobby" | "picking"} phase */
+	#enter(phase) {
+		this.phase = phase;
+		this.pick = this.undecided = null;
+		this.tallies = new Map();
+		this.calls = [];
+	}
+
+	/** @param {Reveal} reveal */
+	#reveal(reveal) {
+		this.lastReveal = reveal;
+		this.lastOutcome = null;
+		const rows = this.board.map((row) => [...row]);
+		for (const [row, col, symbol] of reveal.cells) rows[row][col] = symbol;
+		this.board = rows.map((row) => row.join(""));
+		const scores = new Map(reveal.scores.map(([id, _delta, score, total]) => [id, { score, total }]));
+		this.listed = this.listed.map((player) => ({ ...player, ...scores.get(player.id) }));
+	}
+}

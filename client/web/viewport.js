@@ -1,0 +1,112 @@
+// The frame that a grid pans and zooms in, with column letters and row numbers that stay in sight.
+
+import { columnName } from "./cells.js";
+import { element, h, patch } from "./dom.js";
+import { CELL_PX } from "./grid.js";
+
+const RULER_PX = 20;
+const LARGEST_PX = 120;
+const ZOOM_STEP = 1.25;
+// A board that would fit only with smaller cells than these starts zoomed in, unless it is only watched.
+const SMALLEST_TO_PLAY_PX = 24;
+const ZOOMED_IN_PX = 34;
+
+export class Viewport {
+	element = element("div.board");
+	#letters = element("div.ruler.letters", { "aria-hidden": true });
+	#numbers = element("div.ruler.numbers", { "aria-hidden": true });
+	#box = element("div.cells");
+	#grid;
+	#shape = { rows: 0, cols: 0, whole: false };
+	#space = { width: 0, height: 0 };
+	#chosenPx = /** @type {number | null} */ (null);
+	#cellPx = CELL_PX;
+	#pinch = { spread: 1, cellPx: CELL_PX };
+
+	/** @param {HTMLElement} grid */
+	constructor(grid) {
+		this.#grid = grid;
+		this.#box.append(grid);
+		this.element.append(element("div.ruler.corner"), this.#letters, this.#numbers, this.#box);
+		new ResizeObserver(() => this.#measure()).observe(this.element, { box: "border-box" });
+		this.element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+		this.element.addEventListener("touchstart", (event) => this.#touch(event), { passive: true });
+		this.element.addEventListener("touchmove", (event) => this.#touch(event), { passive: false });
+	}
+
+	/** @param {number} rows @param {number} cols @param {boolean} whole To show it all, however small. */
+	setShape(rows, cols, whole) {
+		if (rows === this.#shape.rows && cols === this.#shape.cols && whole === this.#shape.whole) return;
+		this.#shape = { rows, cols, whole };
+		this.#chosenPx = null;
+		this.#scale();
+	}
+
+	/** @param {number} steps In or out. 0 goes back to the first size. */
+	zoom(steps) {
+		const { left, top, width, height } = this.element.getBoundingClientRect();
+		this.#zoomTo(steps ? this.#cellPx * ZOOM_STEP ** steps : null, left + width / 2, top + height / 2);
+	}
+
+	/** Pan until a cell is in the middle. @param {number} row @param {number} col */
+	centre(row, col) {
+		this.#measure();
+		const [x, y] = [(col + 0.5) * this.#cellPx, (row + 0.5) * this.#cellPx];
+		this.element.scrollTo(x - this.element.clientWidth / 2, y - this.element.clientHeight / 2);
+	}
+
+	#measure() {
+		this.#space = this.element.getBoundingClientRect();
+		this.#scale();
+	}
+
+	#scale() {
+		const { rows, cols, whole } = this.#shape;
+		const { width, height } = this.#space;
+		if (!rows || !width) return;
+		const fitPx = Math.min((width - RULER_PX - 1) / cols, (height - RULER_PX - 1) / rows, LARGEST_PX);
+		const firstPx = whole || fitPx >= SMALLEST_TO_PLAY_PX || rows * cols <= 81 ? fitPx : ZOOMED_IN_PX;
+		const cellPx = Math.min(Math.max(this.#chosenPx ?? firstPx, fitPx, 1), LARGEST_PX);
+		this.#cellPx = cellPx;
+		this.#box.style.width = `${cols * cellPx}px`;
+		this.#box.style.height = `${rows * cellPx}px`;
+		this.#grid.style.transform = `scale(${cellPx / CELL_PX})`;
+		const every = Math.ceil(16 / cellPx); // Small cells have no room for a label each.
+		const label = (/** @type {number} */ index, /** @type {string | number} */ text) =>
+			h("span", {}, index % every === 0 && text);
+		patch(this.#letters, [Array.from({ length: cols }, (_item, col) => label(col, columnName(col)))]);
+		patch(this.#numbers, [Array.from({ length: rows }, (_item, row) => label(row, row + 1))]);
+	}
+
+	/** What is at (x, y) on the screen stays there. @param {number | null} cellPx @param {number} x @param {number} y */
+	#zoomTo(cellPx, x, y) {
+		const before = this.#box.getBoundingClientRect();
+		this.#chosenPx = cellPx;
+		this.#scale();
+		const after = this.#box.getBoundingClientRect();
+		const growth = after.width / before.width;
+		this.element.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);
+	}
+
+	/** A trackpad's pinch arrives as the wheel with Ctrl. @param {WheelEvent} event */
+	#wheel(event) {
+		if (!event.ctrlKey) return;
+		event.preventDefault();
+		const steps = Math.min(Math.max(-event.deltaY / 25, -1), 1);
+		this.#zoomTo(this.#cellPx * ZOOM_STEP ** steps, event.clientX, event.clientY);
+	}
+
+	/** The browser pans with one finger. Two zoom the board, and not the page. @param {TouchEvent} event */
+	#touch(event) {
+		if (event.touches.length !== 2) return;
+		const [one, other] = event.touches;
+		const spread = Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) || 1;
+		if (event.type === "touchstart") {
+			this.#pinch = { spread, cellPx: this.#cellPx };
+			return;
+		}
+		if (event.cancelable) event.preventDefault();
+		const cellPx = (this.#pinch.cellPx * spread) / this.#pinch.spread;
+		this.#zoomTo(cellPx, (one.clientX + other.clientX) / 2, (one.clientY + other.clientY) / 2);
+	}
+}

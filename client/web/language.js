@@ -5,7 +5,7 @@
 /** @param {Record<string, string>} catalogue From English to another language. Empty for English. */
 export function translator(catalogue) {
 	/** @param {string} text @param {Record<string, unknown>} values What fills each `{name}`. */
-	function _(text, values = {}) {
+	function translate(text, values = {}) {
 		return (catalogue[text] ?? text).replace(/\{(\w+)\}/g, (_whole, name) => String(values[name]));
 	}
 
@@ -13,12 +13,12 @@ export function translator(catalogue) {
 	 * The right form, with `{count}` filled in. Chinese has one form for any count.
 	 * @param {string} one @param {string} many @param {number} count @param {Record<string, unknown>} values
 	 */
-	function ngettext(one, many, count, values = {}) {
+	function translateCounted(one, many, count, values = {}) {
 		const text = count === 1 || one in catalogue ? one : many;
-		return _(text, { ...values, count: grouped(count) });
+		return translate(text, { ...values, count: grouped(count) });
 	}
 
-	return { _, ngettext };
+	return { _: translate, ngettext: translateCounted };
 }
 
 /** @param {number} count */

@@ -104,7 +104,7 @@ class Window:
 
     @property
     def board(self):
-        return getattr(self.page, "match", self.page).board
+        return getattr(self.app.page, "match", self.app.page).board
 
     # Looking
 

@@ -19,6 +19,7 @@ _COVERED = (HIDDEN, FLAG, WRONG_FLAG)
 _FACE = (0.7, 0.7, 23.3, 23.3)
 _RADIUS = 3.6
 _TALLY_HEIGHT = 12.5
+_CROWDED = 17  # two tallies taller than this stand side by side
 _LEAST_TALLY_PX = 15  # on a small tile, a tally takes as much of it as that needs
 
 
@@ -46,27 +47,44 @@ def draw_tile(tile: Tile, size: int, palette: Palette, scale: float = 1) -> Pen:
         pen.plate(fill, (*_FACE[:3], 21.9), _RADIUS)
     else:
         pen.plate(fill, _FACE, _RADIUS)
-    if tile.mark in ("right", "wrong"):
-        pen.plate(
-            None, (0, 0, GRID, GRID), _RADIUS, palette.good if tile.mark == "right" else palette.bad, 2.6
-        )
-    if tile.cursor or tile.mark in ("fresh", "chosen", "proof"):
-        pen.plate(None, _FACE, _RADIUS, palette.text if tile.cursor else GOLD, 1.4)
     _draw_face(pen, tile, palette)
-    safe_calls, mine_calls = tile.tally
-    height = min(max(_TALLY_HEIGHT, _LEAST_TALLY_PX * scale * GRID / size), GRID)
-    widest = GRID / 2 if safe_calls and mine_calls and height > GRID * 0.7 else GRID
+    tally_height = min(max(_TALLY_HEIGHT, _LEAST_TALLY_PX * scale * GRID / size), GRID)
+    if any(tile.tally) and tally_height > _CROWDED:
+        _draw_tally(pen, tile.tally, tally_height)
+        _draw_ring(pen, tile, palette)  # on top, or nothing would be left of the mark
+    else:
+        _draw_ring(pen, tile, palette)
+        _draw_tally(pen, tile.tally, tally_height)
+    if tile.mark in ("right", "wrong"):
+        _draw_verdict(pen, right=tile.mark == "right")
+    return pen
+
+
+def _draw_ring(pen: Pen, tile: Tile, palette: Palette) -> None:
+    own_cell = {"right": palette.good, "wrong": palette.bad, "called mine": GOLD, "called safe": GOLD}
+    if tile.mark in own_cell:
+        pen.plate(None, _FACE, _RADIUS, own_cell[tile.mark], 2.4)
+    if tile.cursor:
+        pen.plate(None, _FACE, _RADIUS, palette.text, 1.6)
+    elif tile.mark in ("fresh", "chosen", "proof"):
+        pen.plate(None, _FACE, _RADIUS, GOLD, 1.4)
+
+
+def _draw_verdict(pen: Pen, *, right: bool) -> None:
+    """In a corner that tallies leave free, so that colour is not the only sign."""
+    pen.disc(GREEN if right else RED, 19.6, 4.4, 4.4)
+    icon = icons.tick if right else icons.cross
+    with pen.inset(19.6, 4.4, 7.5):
+        icon(pen, WHITE)
+
+
+def _draw_tally(pen: Pen, tally: tuple[int, int], height: float) -> None:
+    safe_calls, mine_calls = tally
+    widest = GRID / 2 if safe_calls and mine_calls and height > _CROWDED else GRID
     if safe_calls:
         _draw_count(pen, safe_calls, GREEN, height, widest, top_left=True)
     if mine_calls:
         _draw_count(pen, mine_calls, RED, height, widest, top_left=False)
-    if (
-        height > GRID * 0.7
-        and any(tile.tally)
-        and (tile.cursor or tile.mark in ("called mine", "called safe"))
-    ):
-        pen.plate(None, (0, 0, GRID, GRID), _RADIUS, palette.text if tile.cursor else GOLD, 2.2)
-    return pen
 
 
 def _fill(tile: Tile, palette: Palette) -> str:
@@ -115,7 +133,7 @@ def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
             icon(pen, INK)
     elif tile.note and symbol == HIDDEN and not any(tile.tally):
         icon = icons.flag if tile.note == "mine" else icons.tick
-        with pen.inset(12, 11.4, 13):
+        with pen.inset(12, 11.4, 15):
             icon(pen, INK if tile.mark == "chosen" else palette.flag)
     with pen.inset(12, 11.4 if symbol in _COVERED else 12, 16):
         if symbol in (MINE, EXPLODED):

@@ -63,10 +63,7 @@ class Lobby(ttk.Frame):
         self._start.grid(sticky="ew", ipady=px(4))
 
     def take_focus(self) -> None:
-        if self._session.in_charge:
-            self._start.focus_set()
-        else:
-            self.focus_set()
+        self._start.focus_set()  # even while it is disabled, so that Enter starts once it can
 
     def refresh(self, now_s: float) -> Toast:
         view = self._session.view

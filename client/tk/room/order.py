@@ -12,7 +12,7 @@ from ..pages.dialogs import Dialog, Message
 from ..shell import Shell
 from ..widgets.controls import Button, Switch, change, paragraph
 from ..widgets.form import Form
-from ..wording import name_of
+from ..wording import is_servers_bot, name_of
 from .visit import Visit
 
 
@@ -51,23 +51,26 @@ class KickDialog(Message):
         self._reach = paragraph(self.body)
         ban = partial(_confirmed, shell, visit, Kick(player.id, ban=True))
         self._ban = Button(self.body, _("Kick and Ban"), ban, icons.lock)
+        if not is_servers_bot(player):
+            paragraph(self.body, _("A ban keeps newcomers from their address out of this room.")).grid(
+                sticky="ew", pady=(self.px(10), 0)
+            )
+            self._reach.grid(sticky="ew")
+            self._ban.grid(sticky="ew", pady=self.px(8))
 
     def refresh(self, now_s: float) -> None:
         reach = self._visit.ban_reach
-        if reach is None or reach.player != self._player.id or self._ban.winfo_manager():
-            return
-        sharing = _("Nobody else here shares that address.")
-        if reach.others:
+        others = reach.others if reach and reach.player == self._player.id else None
+        self._ban.enable(others is not None)
+        if others:
             sharing = ngettext(
                 "{count} other player here shares that address, and stays.",
                 "{count} other players here share that address, and stay.",
-                reach.others,
+                others,
             )
-        change(
-            self._reach, text=f"{_('A ban keeps newcomers from their address out of this room.')} {sharing}"
-        )
-        self._reach.grid(sticky="ew", pady=self.px(10))
-        self._ban.grid(sticky="ew")
+            change(self._reach, text=sharing, foreground=self.look.palette.accent)
+        elif others == 0:
+            change(self._reach, text=_("Nobody else here shares that address."))
 
 
 class AccessDialog(Dialog):

@@ -11,14 +11,14 @@ from minepot.harness.children import run_server
 _room_numbers = count(1)
 
 
-def _cannot_run(reason):
+def cannot_run(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 class _NeedsTkinter(pytest.Module):
     def collect(self):
         if not (find_spec("tkinter") and find_spec("_tkinter")):
-            _cannot_run("this Python has no tkinter")
+            cannot_run("this Python has no tkinter")
         return super().collect()
 
 
@@ -40,7 +40,7 @@ def display():
     if shutil.which("Xvfb"):
         _xvfb, os.environ["DISPLAY"] = start_xvfb()
     elif not has_display():
-        _cannot_run("the window's tests need a display, or Xvfb (apt install xvfb)")
+        cannot_run("the window's tests need a display, or Xvfb (apt install xvfb)")
 
 
 @pytest.fixture

@@ -46,8 +46,20 @@ def test_every_screen_fits(desktop, language, scaling, monkeypatch):
     tour = [
         *("How to play", "Close", "Best times", "Close", "Custom", "Cancel", "Join Room", "Back"),
         *("Hard", "No guessing needed", "Open Game", "Back", "Create Room", "Create Room"),
-        *("Invite", "Close", "Custom", "Cancel", "Add Bot", "Allow odds", "Large", "Start Game"),
-        *("Odds", "Stop Game", "Stop Game", "Back to Lobby"),
+        *(
+            "Invite",
+            "Close",
+            "Room access",
+            "Close",
+            "Custom",
+            "Cancel",
+            "Add Bot",
+            "Allow odds",
+            "Large",
+            "Start Game",
+        ),
+        *("How to play", "Close", "Invite", "Close", "Room access", "Close"),
+        *("Odds", "Last round", "Stop Game", "Stop Game", "Back to Lobby"),
     ]
     for caption in tour:
         window.until(lambda caption=caption: window.button(_(caption)))
@@ -59,3 +71,10 @@ def test_tallies_differ_in_place_as_well_as_colour():
     picture = Image.open(io.BytesIO(draw_tile(Tile(".", tally=(1, 1)), 96, PALETTES["dark"]).encoded()))
     assert picture.getpixel((8, 25)) == ImageColor.getrgb(GREEN)
     assert picture.getpixel((88, 71)) == ImageColor.getrgb(RED)
+
+
+def test_a_tally_on_a_small_tile_is_as_tall_as_the_tile():
+    picture = Image.open(io.BytesIO(draw_tile(Tile(".", tally=(1, 1)), 15, PALETTES["dark"]).encoded()))
+    for y in (3, 11):
+        assert picture.getpixel((1, y))[1] > picture.getpixel((1, y))[2]  # green, where the tile is blue
+        assert picture.getpixel((13, y))[0] > picture.getpixel((13, y))[2]  # red

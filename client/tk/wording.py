@@ -28,7 +28,8 @@ def explain(code: str, message: str = "", address: Address | None = None) -> str
     """An `error`, a `bye` or a failure to connect. A code that we do not know keeps the server's words."""
     if sentence := (_refusals() | _endings()).get(code):
         where = address.host_and_port if address else ""
-        return sentence.format(address=where, detail=displayable(message))
+        reason = displayable(message).split(": ", 1)[-1]  # what follows the message's own opening
+        return sentence.format(address=where, detail=displayable(message), reason=reason)
     return displayable(message)[:200] or displayable(code)[:200]
 
 
@@ -79,7 +80,15 @@ def _endings() -> dict[str, str]:
         "unknown_host": _("Cannot find {address}. Check its spelling."),
         "no_answer": _("No answer from {address}. Check the address and the host's firewall."),
         "not_minepot": _("What answers at {address} is not a Minepot server. Check the port."),
-        "tls_failed": _("Cannot verify the certificate of {address}. For a private authority, use --tls-ca."),
+        "tls_failed": _("Cannot verify the certificate of {address}: {reason}"),
+        "broken": _("The server at {address} sent something that cannot be true, so the window hung up."),
+        "forbidden": _("The web server at {address} does not let you in. Ask its operator."),
+        "not_found": _("No game is at that link. Check it: a link without a room ends in a slash."),
+        "redirected": _(
+            "That link leads to another. Open it in a browser, and use the link that it ends at."
+        ),
+        "bad_gateway": _("The game behind {address} is down or busy. Try again later."),
+        "no_websocket": _("{address} opened no WebSocket. Check the link, and whether it needs https://."),
         "tls_setup": _("Cannot set up TLS: {detail}"),
         "too_many_files": _("This computer is out of open files. Close some programs."),
         "lost": _("The connection to {address} was lost. Check the port, and whether it needs tls://."),

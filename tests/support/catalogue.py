@@ -23,7 +23,8 @@ def source_strings():
     for path in sorted(FOLDER.rglob("*.py")):
         found |= python_strings(path.read_text(encoding="utf-8"), path)
     for path in sorted((FOLDER / "web").rglob("*.js")):
-        found |= javascript_strings(path.read_text(encoding="utf-8"), path)
+        if path.name != "language.js":  # it defines the two functions
+            found |= javascript_strings(path.read_text(encoding="utf-8"), path)
     return found
 
 

@@ -20,9 +20,18 @@ from ..widgets.controls import Command
 from ..wording import displayable, explain, is_servers_bot, name_of
 from . import commentary
 
-_WORTH_ANOTHER_TRY = ("lost", "unreachable", "no_answer", "unknown_host", "tls_failed", "tls_setup")
+_WORTH_ANOTHER_TRY = (
+    "lost",
+    "unreachable",
+    "no_answer",
+    "unknown_host",
+    "tls_failed",
+    "tls_setup",
+    "bad_gateway",
+)
 _CHECKING_BAN = 1  # that request's id. An older server refuses it, and then no ban is offered.
-_ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password"}  # what these codes mean by then
+# What these codes mean once we have had a seat.
+_ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password", "not_minepot": "broken"}
 
 
 class Visit:

@@ -1,5 +1,10 @@
 import ast
 import inspect
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 from string import Formatter
 from typing import get_args
 
@@ -9,7 +14,7 @@ from minepot.client.catalogue import read_catalogue
 from minepot.client.tk.wording import clock, displayable, explain
 from minepot.protocol import status
 from minepot.protocol.codes import ByeCode, ErrorCode
-from tests.support.catalogue import source_strings
+from tests.support.catalogue import javascript_strings, source_strings
 
 
 def placeholders(text):
@@ -58,3 +63,34 @@ def test_emoji_are_kept_from_linux_s_fonts(monkeypatch):
 @pytest.mark.parametrize(("seconds", "text"), [(-1, "0:00"), (0.2, "0:01"), (125, "2:05"), (3725, "1:02:05")])
 def test_clock(seconds, text):
     assert clock(seconds) == text
+
+
+@pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="only X11 can lack a Chinese font")
+def test_without_a_chinese_font_the_window_says_so_in_english(display, tmp_path):
+    fonts = subprocess.run(
+        ["fc-match", "-f", "%{file}", "DejaVu Sans"], capture_output=True, text=True
+    ).stdout
+    if "DejaVu" not in fonts:
+        pytest.skip("this needs a font with no Chinese in it, such as DejaVu Sans")
+    shutil.copy(fonts, tmp_path)
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><dir>{tmp_path}</dir></fontconfig>")
+    program = """
+from tests.support.windows import open_desktop
+with open_desktop() as desktop:
+    window = desktop.open("zh")
+    window.press("Chinese")
+    window.sees("Chinese needs a font")
+    window.sees("Play together")
+"""
+    environment = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+    subprocess.run(
+        [sys.executable, "-c", program], env=environment, cwd=Path(__file__).parents[3], check=True
+    )
+
+
+def test_the_page_s_strings_are_found_however_they_are_laid_out():
+    source = """// _(a comment)
+        say(_("One \\"{a}\\"", { a }), my_("no"), ngettext(
+          "{count} cat",
+          '{count} cats', n));"""
+    assert javascript_strings(source, "page.js") == {'One "{a}"': None, "{count} cat": "{count} cats"}

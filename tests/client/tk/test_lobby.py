@@ -4,6 +4,7 @@ import pytest
 from attrs import evolve
 
 from minepot.client.preferences import PreferenceStore
+from minepot.engine import Level
 from minepot.protocol import Address, channel
 from minepot.protocol.requests import Ping, Start
 from tests.support.windows import canvas_texts
@@ -226,3 +227,11 @@ def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch):
     ann.press("Back")
     pings_go_on("Close the room?")
     assert ann.visit.session.online
+
+
+def test_the_refusal_of_a_no_guess_board_goes_when_the_choice_changes(window):
+    window.app.preferences.change(level=Level(9, 9, 70), no_guess=True)
+    window.press("Open Game")
+    assert window.shows("holds at most")
+    window.press("Easy")
+    assert not window.shows("holds at most")

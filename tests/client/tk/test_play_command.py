@@ -119,3 +119,22 @@ def test_an_address_that_cannot_be_joined_is_one_line(display):
 
 def test_a_blank_name_is_one_line():
     assert "visible character" in one_line_failure(minepot("play", "--name", " "), 2)
+
+
+@pytest.mark.parametrize(
+    ("argument", "dialog", "words", "status"),
+    [("what?", "showerror", "is not an address", 2), ("--help", "showinfo", "--language", 0)],
+)
+def test_the_launcher_without_a_console_speaks_in_a_dialog(
+    display, tmp_path, argument, dialog, words, status
+):
+    said = tmp_path / "said.txt"
+    program = f"""
+import pathlib, sys, tkinter.messagebox
+from minepot.cli.play import window
+tkinter.messagebox.{dialog} = lambda title, text, parent: pathlib.Path({str(said)!r}).write_text(text)
+sys.stdin = sys.stdout = sys.stderr = None
+window()
+"""
+    assert subprocess.run([sys.executable, "-c", program, argument], timeout=60).returncode == status
+    assert words in said.read_text()

@@ -9,10 +9,10 @@ from ..position import Position
 class Analysis:
     """A position with its layouts and odds. Settles every certainty in the position."""
 
-    def __init__(self, position: Position, budget: Budget) -> None:
+    def __init__(self, position: Position, budget: Budget, cache: ComponentCache | None = None) -> None:
         self.position = position
         self.budget = budget
-        self.cache: ComponentCache = {}
+        self.cache = {} if cache is None else cache
         self.layouts = Layouts(position, budget, self.cache)
         odds = self.layouts.odds()
         self.odds = [(cells, chance) for cells, chance in odds if 0 < chance < 1]
@@ -23,3 +23,13 @@ class Analysis:
 
     def safest_cell(self) -> int:
         return min((chance, members(cells)[-1]) for cells, chance in self.odds)[1]
+
+    def is_dead(self, cell: int) -> bool:
+        """Whether the cell's number is known in advance, because whole clues make up its neighbours."""
+        self.budget.spend(len(self.position.clues))
+        bit = 1 << cell
+        unexplained = (self.position.around[cell] | bit) & self.position.unknown
+        for cells, _ in self.position.clues.values():
+            if cells & unexplained == cells:
+                unexplained ^= cells
+        return unexplained in (0, bit)

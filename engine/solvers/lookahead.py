@@ -2,68 +2,93 @@
 
 from ..bitboards import members
 from ..errors import ImpossiblePositionError
-from ..odds.layouts import Layouts
-from ..position import Position
 from .analysis import Analysis
+from .toss_ups import coming_toss_ups
 
 NEARLY_SAFEST = 0.9  # of the safest cell's chance to survive
-PROGRESS_BONUS = 0.05  # for a number that proves another cell safe
+CELLS_PER_GROUP = 4
+TOSS_UP_WEIGHT = 0.9
+FULL_WORTH = 1.03  # of a position with many safe cells that will each show something new
+STALL_PENALTY = 0.06  # shared among such cells: with only one, the next guess is often close behind
 RUNNER_UP_SHARE = 0.2  # a position with a second good guess is worth more than one without
-CELLS_PER_GROUP = 8
 
 
 def promising_guess(analysis: Analysis) -> int:
     """The cell with the best chance to survive both this move and the next."""
     position, layouts = analysis.position, analysis.layouts
     candidates = _candidates(analysis)
-    best_score, best_cell = 0.0, candidates[0][1]
-    for safety, cell in candidates:
-        score = safety * (1 + PROGRESS_BONUS)  # at most; each number that the cell may show takes some off
+    best_score, best_cell = 0.0, candidates[0][2]
+    for safety, favour, cell in candidates:
+        score = favour * safety * FULL_WORTH  # at most; each number that the cell may show takes some off
         numbers_possible = 0
-        for number in _numbers(position, cell):
+        for number in _numbers(analysis, cell):
             if score <= best_score:
                 break
             after = position.copy()
             try:
                 after.learn(cell, number)
-                outcome = Layouts(after, analysis.budget, analysis.cache)
+                outcome = Analysis(after, analysis.budget, analysis.cache)
             except ImpossiblePositionError:
                 continue
             numbers_possible += 1
-            score -= float(outcome.count / layouts.count) * (1 + PROGRESS_BONUS - _worth(after, outcome))
+            chance = float(outcome.layouts.count / layouts.count)
+            score -= favour * chance * (FULL_WORTH - _worth(outcome))
         if score > best_score and numbers_possible > 1:  # a number known in advance teaches nothing
             best_score, best_cell = score, cell
     return best_cell
 
 
-def _candidates(analysis: Analysis) -> list[tuple[float, int]]:
-    """The cells worth a look and their chances to survive, safest first."""
-    position, layouts, odds = analysis.position, analysis.layouts, analysis.odds
-    least_safety = NEARLY_SAFEST * (1 - min(chance for _, chance in odds))
+def _candidates(analysis: Analysis) -> list[tuple[float, float, int]]:
+    """The cells worth a look, the likeliest first: each one's chance to survive, its favour, and itself.
 
-    def openness(cell: int) -> tuple[int, int]:
+    A cell is favoured where it takes part in a coming 50/50, since that risk would have to be run anyway.
+    """
+    position, untouched = analysis.position, analysis.layouts.untouched
+    toss_ups = coming_toss_ups(analysis)
+    least_safety = NEARLY_SAFEST * (1 - _lowest_odds(analysis)[0])
+
+    def openness(cell: int) -> tuple[bool, int, int]:
+        """A number says the most where it has the fewest fresh neighbours: in corners and near clues."""
         around = position.around[cell]
-        return (around & layouts.untouched).bit_count(), (around & position.unknown).bit_count()
+        return cell not in toss_ups, (around & untouched).bit_count(), (around & position.unknown).bit_count()
 
     found = []
-    for cells, chance in sorted(odds, key=lambda group: group[1]):
-        if 1 - chance >= least_safety:
-            # A number says the most where it has the fewest fresh neighbours: in corners and near clues.
-            found += [(1 - chance, cell) for cell in sorted(members(cells), key=openness)[:CELLS_PER_GROUP]]
-    return found
+    for cells, chance in analysis.odds:
+        for cell in sorted(members(cells), key=openness)[:CELLS_PER_GROUP]:
+            favour = 1 + TOSS_UP_WEIGHT * min(toss_ups.get(cell, 0), chance, 1 - chance)
+            if favour * (1 - chance) >= least_safety:
+                found.append((1 - chance, favour, cell))
+    return sorted(found, key=lambda candidate: -candidate[0] * candidate[1])
 
 
-def _numbers(position: Position, cell: int) -> range:
-    fewest = (position.around[cell] & position.mines).bit_count()
-    return range(fewest, fewest + (position.around[cell] & position.unknown).bit_count() + 1)
+def _numbers(analysis: Analysis, cell: int) -> list[int]:
+    """What the cell might show. The likeliest come first, since they rule a poor cell out soonest."""
+    position = analysis.position
+    around = position.around[cell]
+    fewest = (around & position.mines).bit_count()
+    expected = fewest + sum((around & cells).bit_count() * chance for cells, chance in analysis.odds)
+    numbers = range(fewest, fewest + (around & position.unknown).bit_count() + 1)
+    return sorted(numbers, key=lambda number: abs(number - expected))
 
 
-def _worth(position: Position, layouts: Layouts) -> float:
-    """Roughly the chance to survive the next move."""
-    if position.safe or layouts.count == 1:
-        return 1 + PROGRESS_BONUS
-    chances = sorted(chance for _, chance in layouts.odds())
-    if chances[0] == 0:
-        return 1 + PROGRESS_BONUS
-    runner_up = chances[min(1, len(chances) - 1)]
-    return 1 - (1 - RUNNER_UP_SHARE) * chances[0] - RUNNER_UP_SHARE * runner_up
+def _worth(outcome: Analysis) -> float:
+    """Roughly the chance to survive the next move. Dead cells are no move: they lead nowhere."""
+    if not outcome.odds:
+        return FULL_WORTH
+    if telling := [cell for cell in members(outcome.position.safe) if not outcome.is_dead(cell)]:
+        return FULL_WORTH - STALL_PENALTY / len(telling)
+    lowest, runner_up = _lowest_odds(outcome)
+    return 1 - (1 - RUNNER_UP_SHARE) * lowest - RUNNER_UP_SHARE * runner_up
+
+
+def _lowest_odds(analysis: Analysis) -> tuple[float, float]:
+    """Of the two safest groups of cells that are not dead. With fewer, the safest stands in."""
+    groups = sorted(analysis.odds, key=lambda group: group[1])
+    found = []
+    for cells, chance in groups:
+        if cells & analysis.layouts.untouched or not all(map(analysis.is_dead, members(cells))):
+            found.append(chance)
+            if len(found) == 2:
+                break
+    found = found or [groups[0][1]]
+    return found[0], found[-1]

@@ -1,7 +1,13 @@
 """Guesses that no later reveal can spare. Taking one at once risks nothing extra, and shows a number."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from ..bitboards import members
+from ..errors import ImpossiblePositionError
+from ..odds.layouts import Layouts
 from ..position import Position
+from .analysis import Analysis
 
 
 def unavoidable_guess(position: Position) -> int | None:
@@ -21,6 +27,45 @@ def unavoidable_guess(position: Position) -> int | None:
         if heads.bit_count() == tails.bit_count() and _look_the_same(position, heads, tails):
             return heads.bit_length() - 1
     return None
+
+
+def coming_toss_ups(analysis: Analysis) -> dict[int, float]:
+    """For each cell that takes part in one, the share of layouts where it is a mine in a 50/50.
+
+    A pair or a square of cells is a 50/50 once every cell that could tell its halves apart is a mine.
+    Those that lack at most one such mine are counted, and the cell that may hold it takes part too.
+    """
+    position, layouts = analysis.position, analysis.layouts
+    shares: dict[int, float] = defaultdict(float)
+    for heads, tails, tellers in _pairs_and_squares(position):
+        analysis.budget.spend(5)
+        lacking = tellers & ~position.mines
+        involved = heads | tails | lacking
+        if lacking.bit_count() > 1 or lacking & ~position.unknown or not involved & ~layouts.untouched:
+            continue
+        supposed = position.copy()
+        try:
+            supposed.settle(safe=tails, mines=heads | lacking)
+            count = Layouts(supposed, analysis.budget, analysis.cache).count
+        except ImpossiblePositionError:
+            continue
+        for cell in members(involved):
+            shares[cell] += float(count / layouts.count)
+    return dict(shares)
+
+
+def _pairs_and_squares(position: Position) -> Iterator[tuple[int, int, int]]:
+    """The two halves of each such shape of unknown cells, and the other cells that touch only one half."""
+    unknown, around, cols = position.unknown, position.around, position.cols
+    for cell in members(unknown):
+        right, below, across = cell + 1, cell + cols, cell + cols + 1
+        partners = [other for other in (right, below) if (around[cell] & unknown) >> other & 1]
+        for other in partners:
+            yield 1 << cell, 1 << other, (around[cell] ^ around[other]) & ~(1 << cell | 1 << other)
+        if len(partners) == 2 and (around[cell] & unknown) >> across & 1:
+            heads, tails = 1 << cell | 1 << across, 1 << right | 1 << below
+            tellers = around[cell] ^ around[right] ^ around[below] ^ around[across]
+            yield heads, tails, tellers & ~(heads | tails)
 
 
 def _chain(start: int, pairs: list[int]) -> tuple[int, int]:

@@ -13,6 +13,8 @@ from .user_files import DamagedFile, JsonFile, data_folder
 
 KEPT_PER_LEVEL = 5
 
+_NO_GUESS_SUFFIX = "-no-guess"
+
 
 @frozen
 class BestTime:
@@ -23,21 +25,33 @@ class BestTime:
 TimesByLevel = dict[str, list[BestTime]]
 
 
+def table_name(level_name: str, no_guess: bool) -> str:
+    """No-guess games are quicker and surer, so each level has a table of their own for them."""
+    return level_name + _NO_GUESS_SUFFIX if no_guess else level_name
+
+
+def table_for(game: SoloGame) -> str | None:
+    """Where this game's result belongs, unless it sets no record."""
+    if game.assisted or game.practice or game.level.name not in LEVELS:
+        return None
+    return table_name(game.level.name, game.no_guess)
+
+
 class BestTimes:
     """Both methods raise `OSError` where the data folder cannot be used."""
 
     def __init__(self, on_damaged: Callable[[DamagedFile], None]) -> None:
         self._file = JsonFile(data_folder() / "best-times.json", 1, _parse, _unparse, on_damaged)
 
-    def load(self) -> TimesByLevel:
+    def load(self, no_guess: bool = False) -> TimesByLevel:
         """The times of every level in `LEVELS`, quickest first."""
         times = self._file.load()
-        return {name: times.get(name, []) for name in LEVELS}
+        return {name: times.get(table_name(name, no_guess), []) for name in LEVELS}
 
     def record(self, game: SoloGame, today: date) -> int | None:
         """Keep a finished game's time if it counts and is among the best. Returns its place, from 1."""
-        name = game.level.name
-        if game.status is not SoloStatus.WON or game.assisted or name not in LEVELS:
+        name = table_for(game)
+        if game.status is not SoloStatus.WON or name is None:
             return None
         new = BestTime(round(game.elapsed_s(now_s=0), 3), today)  # the timer has stopped
 

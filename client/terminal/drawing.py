@@ -8,6 +8,7 @@ from rich.text import Text
 from minepot.engine import cell_name, format_odds
 from minepot.engine.cells import column_name
 from minepot.engine.odds import Odds
+from minepot.engine.solo import Cell
 
 Tile = tuple[str, str]
 """What a cell shows, and its style."""
@@ -27,6 +28,7 @@ _STYLES = {
     "X": "bold black on yellow",
 }
 _SAFE_STYLE = "bold color(231) on color(28)"
+_PROOF_STYLE = "bold black on yellow"
 _MINE_STYLE = "bold color(231) on color(124)"
 _RISK_STYLES = [f"color(16) on color({shade})" for shade in (157, 193, 229, 223, 217, 210)]
 _CELLS_NAMED = 12
@@ -39,9 +41,20 @@ class Screen:
     def say(self, text: str = "", style: str = "") -> None:
         self._console.print(Text(text, style))  # as Text, nothing that the player typed is read as markup
 
-    def draw_board(self, rows: Sequence[str]) -> None:
-        roomy = 3 * len(rows[0]) + 10 <= self._console.width
-        self._draw([[_tile(symbol) for symbol in row] for row in rows], width=3 if roomy else 2)
+    def clear(self) -> None:
+        self._console.clear()
+
+    def draw_board(
+        self, rows: Sequence[str], marked: Sequence[Cell] = (), chosen: Cell | None = None
+    ) -> None:
+        """A tip has `chosen` a cell, and `marked` the numbers that prove it."""
+        width = 3 if 3 * len(rows[0]) + 10 <= self._console.width else 2
+        tiles = [[_tile(symbol) for symbol in row] for row in rows]
+        for row, col in marked:
+            tiles[row][col] = f"[{rows[row][col]}]"[:width], _PROOF_STYLE
+        if chosen:
+            tiles[chosen[0]][chosen[1]] = "o", _SAFE_STYLE
+        self._draw(tiles, width)
 
     def draw_odds(self, rows: Sequence[str], odds: Odds) -> None:
         tiles = []
@@ -81,7 +94,7 @@ class Screen:
 
 
 def _pad(text: str, width: int) -> str:
-    return f"{text:>2} " if width == 3 else text.rjust(width)
+    return text.rjust(2).ljust(3) if width == 3 else text.rjust(width)
 
 
 def _headings(names: list[str], width: int) -> list[str]:

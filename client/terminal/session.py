@@ -5,40 +5,39 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date
+from pathlib import Path
 from random import Random
 
-from minepot.engine import (
-    ImpossiblePositionError,
-    Level,
-    NoGuessError,
-    OverBudgetError,
-    SoloGame,
-    SoloStatus,
-    cell_name,
-    format_odds,
-)
+from minepot.engine import Level, NoGuessError, SoloGame, SoloStatus, cell_name
+from minepot.engine.board import HIDDEN
+from minepot.engine.formats import write_mbf
+from minepot.engine.solo import Cell
 
-from ..best_times import BestTimes
+from ..solo.board_files import SUFFIX
+from ..solo.ledger import Ledger
+from ..user_files import DamagedFile
+from . import reports
 from .drawing import Screen
-from .orders import Order, TypoError, Verb, parse_order
+from .orders import Order, TypoError, Verb, parse_orders
 
 HELP = """\
 Open every safe cell, or flag exactly the mines. A number counts the mines around it.
 
   C4, o C4   open a cell; on a number with all its flags, open its other neighbours
-  f C4       flag or unflag
-  t          a tip: the best next move      (the game then sets no record)
+  f C4       flag or unflag; both take several cells, as in f A1 B1
+  t          a tip, and why                 (the game then sets no record)
   p          the odds of a mine everywhere  (likewise)
+  u          undo the losing click          (likewise)
+  a          the same board again           (likewise)
+  s FILE     save the board as FILE.mbf     (likewise, before the end)
+  z          pause
   n          new game; or n easy, n medium, n hard, n retro
   r          records
   h          help
-  q          quit
+  q          quit; minepot solo --resume returns to the game
 
 A cell is C4, or row and column: 4 3, or just 43 on boards up to 9x9.
 On the board:  . hidden   F flag   * mine   ! the mine that went off   X a wrong flag"""
-
-_WHAT_NEXT = "Type n for a new game, or q to quit."
 
 
 class Session:
@@ -52,13 +51,23 @@ class Session:
     ) -> None:
         self._screen = screen
         self._rng = rng
-        self._no_guess = no_guess
         self._clock = clock
-        self._best_times = BestTimes(on_damaged=lambda damaged: screen.say(f"{damaged}.", "yellow"))
-        self.game = self._new_game(level)
+        self._ledger = Ledger("terminal-games.json", self._report_file)
+        self.game = SoloGame(level, rng, no_guess=no_guess, flags_win=True)
+
+    def play_board(self, layout: list[str]) -> None:
+        self.game = SoloGame.from_layout(layout, flags_win=True)
+
+    def resume(self) -> bool:
+        """Return to the game that was left last. False if there is none."""
+        kept = self._ledger.kept()
+        if kept:
+            self.game = kept[0]
+            self.game.resume(self._clock())
+        return bool(kept)
 
     def run(self) -> None:
-        """Play until the player quits or the input ends."""
+        """Play until the player quits or the input ends. An unfinished game is kept."""
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(errors="replace")  # a stray byte is just another typo
         if sys.stdin.isatty():
@@ -71,111 +80,139 @@ class Session:
                 pass
         except EOFError:
             self._screen.say()
+        finally:
+            if self._ledger.keep(self.game, self._clock()):
+                self._screen.say("The game is kept: minepot solo --resume returns to it.")
 
     def obey(self, line: str) -> bool:
         """Act on one line. False once the player quits."""
         try:
-            order = parse_order(line, self.game.level)
+            orders = parse_orders(line, self.game.level)
         except TypoError as typo:
             self._screen.say(str(typo))
             return True
+        if orders[0].verb is Verb.QUIT:
+            return False
+        if self.game.paused:  # the player has not seen the board, so the line is not taken as a move
+            self.game.resume(self._clock())
+            self._draw()
+        else:
+            self._carry_out(orders)
+        return True
+
+    def _carry_out(self, orders: list[Order]) -> None:
+        order = orders[0]
         match order.verb:
-            case Verb.OPEN | Verb.FLAG | Verb.HINT | Verb.ODDS if self.game.over:
-                self._screen.say(f"This game is over. {_WHAT_NEXT}")
+            case Verb.OPEN | Verb.FLAG | Verb.HINT | Verb.ODDS | Verb.PAUSE if self.game.over:
+                self._screen.say(f"This game is over. {self._what_next()}")
+            case Verb.AGAIN | Verb.SAVE if self.game.needs_mines:
+                self._screen.say("The board has no mines until you open a cell.")
             case Verb.OPEN | Verb.FLAG:
-                self._move(order)
-            case Verb.HINT | Verb.ODDS:
-                self._assist(order.verb)
-            case Verb.NEW:
-                self.game = self._new_game(order.level or self.game.level)
-                self._draw()
+                self._move(order.verb, [each.cell for each in orders if each.cell])
+            case Verb.HINT:
+                reports.show_tip(self._screen, self.game)
+            case Verb.ODDS:
+                reports.show_odds(self._screen, self.game)
+            case Verb.NEW | Verb.AGAIN:
+                self._start_afresh(order)
+            case Verb.UNDO:
+                self._undo()
+            case Verb.PAUSE:
+                self._pause()
+            case Verb.SAVE:
+                self._save(order.file)
             case Verb.RECORDS:
-                self._show_records()
+                reports.show_records(self._screen)
             case Verb.HELP:
                 self._screen.say(HELP)
             case Verb.REDRAW:
                 self._draw()
-        return order.verb is not Verb.QUIT
 
-    def _new_game(self, level: Level) -> SoloGame:
-        return SoloGame(level, self._rng, no_guess=self._no_guess, flags_win=True)
+    def _move(self, verb: Verb, cells: list[Cell]) -> None:
+        game = self.game
+        before = game.visible_rows()
+        for row, col in cells:
+            # A cell that an earlier one has just opened is not meant as a chord.
+            if not game.over and game.symbol(row, col) == before[row][col]:
+                self._click(verb, row, col)
+        if game.over or game.visible_rows() != before:
+            self._draw()
+        if game.over:
+            reports.show_end(self._screen, game, self._ledger.close(game))
+            self._screen.say(self._what_next())
 
-    def _move(self, order: Order) -> None:
-        assert order.cell is not None
-        game, name, symbol = self.game, cell_name(*order.cell), self.game.symbol(*order.cell)
-        if order.verb is Verb.FLAG:
+    def _click(self, verb: Verb, row: int, col: int) -> None:
+        game, name, symbol = self.game, cell_name(row, col), self.game.symbol(row, col)
+        if verb is Verb.FLAG:
             move, refusal = game.toggle_flag, f"{name} is already open, so it cannot be flagged."
         elif symbol.isdigit():
             move, refusal = game.chord, f"{name} is already open."
         else:
             move, refusal = game.reveal, f"{name} is flagged. Type f {name} to unflag it first."
-        if order.verb is Verb.OPEN and symbol == "." and game.needs_mines:
+        if verb is Verb.OPEN and symbol == HIDDEN and game.needs_mines:
             try:
-                game.lay_mines(game.plan_mines(*order.cell))  # before the timer starts
+                game.lay_mines(game.plan_mines(row, col))  # before the timer starts
             except NoGuessError as hopeless:
                 self._screen.say(f"Sorry: {hopeless}.")
                 return
-        if not move(*order.cell, self._clock()):
+        if not move(row, col, self._clock()):
             self._screen.say(refusal)
-            return
+
+    def _start_afresh(self, order: Order) -> None:
+        old = self.game
+        if not old.over:
+            self._ledger.close(old)
+        if order.verb is Verb.AGAIN:
+            self.game = old.again()
+        else:
+            self.game = SoloGame(order.level or old.level, self._rng, no_guess=old.no_guess, flags_win=True)
         self._draw()
-        if game.over:
-            self._announce_end()
+        if start := self.game.start:
+            self._screen.say(f"The same board again. You started at {cell_name(*start)}.")
 
-    def _announce_end(self) -> None:
+    def _undo(self) -> None:
         if self.game.status is SoloStatus.LOST:
-            wrong_flags = ", and X a wrong flag" if "X" in "".join(self.game.visible_rows()) else ""
-            self._screen.say(f"Boom! You lose. ! marks the mine that went off{wrong_flags}.", "bold red")
+            self.game.undo(self._clock())
+            self._draw()
         else:
-            self._screen.say(f"You win, in {self.game.elapsed_s(self._clock()):.2f} s!", "bold green")
-            self._record()
-        self._screen.say(_WHAT_NEXT)
+            self._screen.say("Only a losing click can be undone.")
 
-    def _record(self) -> None:
-        try:
-            place = self._best_times.record(self.game, date.today())
-        except OSError as trouble:
-            self._screen.say(f"The time could not be saved: {trouble}", "yellow")
-            return
-        if place == 1:
-            self._screen.say(f"That is your best time on {self.game.level.name}.")
-        elif place:
-            self._screen.say(f"That is number {place} of your times on {self.game.level.name}.")
-        elif self.game.assisted:
-            self._screen.say("A game with tips or odds sets no record.")
-
-    def _assist(self, verb: Verb) -> None:
-        snapshot = self.game.assist()
-        try:
-            if verb is Verb.ODDS:
-                self._screen.draw_odds(snapshot.rows, snapshot.odds())
-                return
-            hint = snapshot.hint()
-        except ImpossiblePositionError as impossible:
-            where = f" Look near {cell_name(*impossible.cell)}." if impossible.cell else ""
-            self._screen.say(f"Your flags fit no layout of mines, so at least one is wrong.{where}")
-        except OverBudgetError:
-            self._screen.say("This position takes too long to work out. Try again after another move.")
+    def _pause(self) -> None:
+        self.game.pause(self._clock())
+        if self.game.paused:
+            self._ledger.keep(self.game, self._clock())
+            self._screen.clear()
+            self._screen.say("Paused. Press Enter to go on.")
         else:
-            name = cell_name(hint.row, hint.col)
-            action = "Unflag and open" if self.game.symbol(hint.row, hint.col) == "F" else "Open"
-            risk = f"it is a guess, with a {format_odds(hint.odds)} chance of a mine"
-            self._screen.say(f"{action} {name}: {'it is certain to be safe' if hint.certain else risk}.")
+            self._screen.say("The timer starts when you open a cell.")
 
-    def _show_records(self) -> None:
+    def _save(self, typed: str) -> None:
+        path = Path(typed if typed.lower().endswith(SUFFIX) else typed + SUFFIX)
+        with suppress(RuntimeError):  # after the ~ is no user's name
+            path = path.expanduser()
         try:
-            times = self._best_times.load()
+            with path.open("xb") as file:
+                file.write(write_mbf(self.game.layout()))
+        except FileExistsError:
+            self._screen.say(f"{path} exists already. Choose another name.")
         except OSError as trouble:
-            self._screen.say(f"The records could not be read: {trouble}", "yellow")
-            return
-        for name, kept in times.items():
-            self._screen.say(name.title() if kept else f"{name.title()}: no wins yet", "bold" if kept else "")
-            for place, best in enumerate(kept, 1):
-                self._screen.say(f"  {place}. {best.seconds:8.2f} s  {best.day}")
+            self._screen.say(f"Cannot save {path}: {trouble.strerror}.")
+        else:
+            self._screen.say(f"Saved. Play it with minepot solo --board {path}")
+
+    def _what_next(self) -> str:
+        undo = "u to undo, " if self.game.status is SoloStatus.LOST else ""
+        return f"Type n for a new game, a for this board again, {undo}or q to quit."
+
+    def _report_file(self, trouble: DamagedFile | OSError) -> None:
+        if isinstance(trouble, DamagedFile):
+            self._screen.say(f"{trouble}.", "yellow")
+        else:
+            self._screen.say(f"The game could not be saved or read: {trouble}", "yellow")
 
     def _draw(self) -> None:
         game = self.game
-        title = game.level.name.title() + (", no guessing" if game.no_guess else "")
+        title = reports.title(game.level.name, game.no_guess) + (", practice" if game.practice else "")
         self._screen.say()
         self._screen.draw_board(game.visible_rows())
         self._screen.say(

@@ -20,9 +20,9 @@ from .language import speak
 from .look import icons
 from .look.look import Look
 from .look.theme import use_theme
-from .pages.solo import SoloDesk
 from .pages.start import StartPage
 from .shell import Options, Screen, ScreenMaker
+from .solo.desk import SoloDesk
 from .toast import Toast, Tone
 from .widgets.keyboard import tab_in_reading_order
 from .wording import file_trouble

@@ -34,3 +34,28 @@ def test_a_board_that_cannot_be_gets_one_line(options, says):
     status, output, errors = solo(b"", *options.split())
     assert (status, output, len(errors.splitlines())) == (2, "", 1)
     assert says in errors
+
+
+def test_an_mbf_board_is_played_as_it_lies(tmp_path):
+    (tmp_path / "board.mbf").write_bytes(bytes([3, 2, 0, 1, 2, 0]))
+    status, output, errors = solo(b"a1 c2\n", "--board", str(tmp_path / "board.mbf"))
+    assert (status, errors) == (0, "")
+    assert "You win" in output
+    assert "3BV: 2/2" in output
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "says"),
+    [("short", [], "too short"), ("missing", [], "cannot read"), ("short", ["--no-guess"], "--no-guess out")],
+)
+def test_a_board_file_that_cannot_be_played_gets_one_line(tmp_path, name, options, says):
+    (tmp_path / "short").write_bytes(bytes([3, 2, 0, 1, 2]))
+    status, output, errors = solo(b"", "--board", str(tmp_path / name), *options)
+    assert (status, output, len(errors.splitlines())) == (2, "", 1)
+    assert says in errors
+
+
+def test_a_game_that_was_quit_is_resumed():
+    assert "no game was left" in solo(b"", "--resume")[2]
+    assert "--resume returns to it" in solo(b"d4\nf ad16\nq\n", "--level", "hard", "--seed", "1")[1]
+    assert "Hard   Mines left: 98" in solo(b"", "--resume")[1]

@@ -48,3 +48,9 @@ def test_no_worker_outlives_the_command(ctrl_c):
         errors = running.communicate(timeout=60)[1]  # every child holds the pipe open until it ends
     if ctrl_c:
         assert (running.returncode, errors.strip()) == (130, b"")
+
+
+def test_the_classic_start_promises_no_opening_and_so_wins_less():
+    options = "--level retro --games 200 --seed 5 --solver single --processes 1 --json"
+    (opening,), (classic,) = json.loads(solve(options)), json.loads(solve(f"{options} --start classic"))
+    assert 0 < classic["wins"] < opening["wins"]

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.console import Console
 
+from minepot.client.solo.board_files import load_board
 from minepot.client.terminal.drawing import Screen
-from minepot.client.terminal.orders import Order, TypoError, Verb, parse_order
+from minepot.client.terminal.orders import Order, TypoError, Verb, parse_order, parse_orders
 from minepot.client.terminal.session import Session
 from minepot.engine import LEVELS, Level, SoloStatus, cell_name
 
@@ -142,3 +143,84 @@ def test_no_line_is_wider_than_the_terminal(cols, bands):
     shown = console.file.getvalue()
     assert max(map(len, shown.splitlines())) <= 80
     assert (shown.count("."), shown.count("| 16")) == (cols * 16, bands)
+
+
+@pytest.mark.parametrize(
+    ("line", "verb"),
+    [("f a1 b1", Verb.FLAG), ("F A1, B1, a1", Verb.FLAG), ("a1 b1", Verb.OPEN), ("o 11 12", Verb.OPEN)],
+)
+def test_a_line_takes_several_cells(line, verb):
+    assert parse_orders(line, EASY) == [Order(verb, (0, 0)), Order(verb, (0, 1))]
+
+
+@pytest.mark.parametrize(("line", "level", "cell"), [("f 4 3", EASY, (3, 2)), ("f 11 12", HARD, (10, 11))])
+def test_a_row_and_a_column_are_still_one_cell(line, level, cell):
+    assert parse_orders(line, level) == [Order(Verb.FLAG, cell)]
+
+
+@pytest.mark.parametrize("line", ["f a1 z9", "a1 f b1", "f a1 4 3", "f4 3", "t a1 b1", "s", "s 4", "s a\0b"])
+def test_one_typo_refuses_the_whole_line(line):
+    with pytest.raises(TypoError):
+        parse_orders(line, EASY)
+
+
+def test_several_cells_are_drawn_once_and_stop_at_a_mine():
+    player = Player()
+    shown = player.types("a1 b1 a5 a6")
+    assert shown.count("Mines left") == 1
+    assert "already open" not in shown
+    assert player.session.game.symbol(5, 0) == "."
+
+
+def test_the_figures_and_the_streak_follow_a_game():
+    shown = Player().wins()
+    assert "3BV: 1/2   3BV/s: 0.10   Clicks: 11   Efficiency: 9%" in shown
+    assert "Easy: won 1 of 1 (100%), streak 1, best streak 1" in shown
+    Player().types("a1", "n")
+    assert "Easy: won 1 of 2 (50%), streak 0, best streak 1" in Player().types("r")
+
+
+def test_a_no_guess_win_has_records_of_its_own():
+    assert "your best time on easy, no guessing." in Player(no_guess=True).wins()
+    shown = Player().types("r")
+    assert "Easy: no wins yet" in shown
+    assert "Easy, no guessing: won 1 of 1" in shown
+
+
+def test_a_tip_marks_its_number_and_says_why():
+    player = Player()
+    shown = player.types("a1", "a6", "f a5 b5", "t")
+    assert "6 |[2] o " in shown
+    assert "Open B6: it is certain to be safe. The 2 at A6 already has all its mines." in shown
+
+
+def test_a_loss_says_whether_a_safe_move_existed():
+    assert "A safe move existed: B6. The 2 at A4 forces" in Player().types("a1", "a6", "c5")
+    assert "No safe move existed. The best guess was" in Player().types("a1", "c5")
+
+
+@pytest.mark.parametrize("line", ["u", "a"])
+def test_a_second_try_sets_no_record(line):
+    player = Player()
+    player.types("a1", "a5")
+    assert "Easy, practice" in player.types(line)
+    assert "A practice game sets no record." in player.wins()
+    assert "won 0 of 1" in player.types("r")
+
+
+def test_a_pause_stops_the_timer_and_the_next_line_is_no_move():
+    player = Player()
+    player.types("a1", "z")
+    player.now_s += 100
+    assert "Time: 1 s" in player.types("a5")
+    assert player.session.game.status is SoloStatus.PLAYING
+
+
+def test_a_board_is_saved_but_never_over_another_file(tmp_path):
+    player = Player()
+    player.types("a1", "a5")
+    assert "Saved" in player.types(f's "{tmp_path / "My Board"}"')
+    assert load_board(tmp_path / "My Board.mbf") == player.session.game.layout()
+    assert "exists already" in player.types(f"s {tmp_path / 'My Board.mbf'}")
+    assert "Cannot save" in player.types(f"s {tmp_path / 'nowhere' / 'board'}")
+    assert "no mines until" in Player(HARD).types(f"s {tmp_path / 'early'}")

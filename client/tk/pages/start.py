@@ -8,14 +8,15 @@ from ..language import _
 from ..look import icons
 from ..look.icons import Icon
 from ..shell import Shell
+from ..solo.desk import SoloDesk
+from ..solo.records import LEVEL_NAMES, RecordsDialog
 from ..widgets.controls import Button, Choice, Switch, card, change, label, paragraph
 from ..wording import board_size, level_name
 from .create import open_create_page
 from .custom_board import ask_for_level
 from .join import open_join_page
 from .page import Page
-from .reference import LEVEL_NAMES, BestTimesDialog, HowToPlay
-from .solo import SoloDesk
+from .reference import HowToPlay
 
 
 class StartPage(Page):
@@ -23,7 +24,7 @@ class StartPage(Page):
         super().__init__(shell, "")
         self._solo = solo
         self.add_tool(_("How to play"), lambda: shell.open_dialog(HowToPlay), icons.question)
-        self.add_tool(_("Best times"), lambda: shell.open_dialog(BestTimesDialog), icons.trophy)
+        self.add_tool(_("Best times"), lambda: shell.open_dialog(RecordsDialog), icons.trophy)
         middle = ttk.Frame(self.stage, style="Stage.TFrame")
         middle.place(relx=0.5, rely=0.5, anchor="center")
         middle.columnconfigure((0, 1), minsize=self.px(364), uniform="card")

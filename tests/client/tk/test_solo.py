@@ -115,13 +115,13 @@ def test_a_hint_marks_a_safe_cell(solo):
 
 
 def test_autoplay_clears_a_no_guess_board_and_sets_no_record(window, monkeypatch):
-    monkeypatch.setattr("minepot.client.solo_session.AUTOPLAY_PACE_S", 0)
+    monkeypatch.setattr("minepot.client.solo.session.AUTOPLAY_PACE_S", 0)
     window.press("No guessing needed")
     window.press("Open Game")
     window.press("Autoplay")
     window.sees("with a little help")
     assert window.app.solo.session.game.status is SoloStatus.WON
-    assert window.app.solo.session.place is None
+    assert window.app.solo.session.standing.place is None
 
 
 def test_a_custom_board_is_checked_and_then_highlighted(window):
@@ -168,3 +168,98 @@ def test_the_game_outlasts_a_new_language_a_new_theme_and_the_start_screen(solo)
     solo.press("开始单人游戏")
     assert symbols(solo) == before
     assert solo.board.canvas["background"] == "#e7ebf4"
+
+
+def figure(window, caption):
+    return window.texts()[window.texts().index(caption) + 1]
+
+
+def test_a_pause_hides_the_board_and_takes_no_click(solo):
+    before = symbols(solo)
+    solo.press("Pause")
+    assert symbols(solo) == ["....."] * 3
+    solo.click_cell((0, 4))
+    solo.press("Resume")
+    assert symbols(solo) == before
+    solo.app.withdraw()
+    solo.until(lambda: solo.app.solo.session.game.paused)
+
+
+def test_the_game_outlasts_the_window(solo, desktop):
+    solo.click_cell((0, 2), button=3)
+    before = symbols(solo)
+    solo.app.close()
+    later = desktop.open()
+    later.press("Open Game")
+    assert symbols(later) == before
+
+
+def test_the_level_changes_beside_the_board_and_each_keeps_its_game(window):
+    window.press("Open Game")
+    window.app.solo.session.game.lay_mines([(4, col) for col in range(9)] + [(8, 8)])
+    window.click_cell((0, 0))
+    before = symbols(window)
+    for caption in ("Level", "Medium", "Odds", "Level", "No guessing needed"):
+        window.press(caption)
+    assert window.shows("16 × 16 · 40 mines · No guessing needed")
+    for caption in ("Level", "No guessing needed", "Odds", "Level", "Easy"):
+        window.press(caption)
+    assert symbols(window) == before
+    window.click_cell((8, 0))
+    assert window.shows("That is your best time!")
+    assert window.shows("Won 1 of 1")
+
+
+def test_a_loss_shows_its_figures_and_the_safe_move_and_can_be_undone(solo):
+    before = symbols(solo)
+    solo.click_cell((0, 0))
+    solo.click_cell((2, 3))
+    solo.sees("A safe move existed: D1.")
+    assert solo.board.drawn[0, 3].mark == "chosen"
+    assert (figure(solo, "3BV"), figure(solo, "Efficiency")) == ("1/5", "33%")
+    solo.press("Undo")
+    assert symbols(solo) == before
+    assert solo.shows("A practice game sets no record.")
+
+
+def test_the_same_board_again_marks_where_it_began(solo):
+    solo.click_cell((2, 3))
+    solo.press("Same Board Again")
+    assert symbols(solo) == ["....."] * 3
+    assert solo.board.drawn[0, 0].mark == "chosen"
+    solo.click_cell((0, 2))
+    assert symbols(solo) == ["..!.*", ".....", "...*."]
+
+
+def test_a_hint_marks_its_numbers_and_says_why(solo):
+    solo.click_cell((0, 2), button=3)
+    solo.keys("h")
+    solo.sees("The 1 at C3 forces every mine that the 2 at C2 lacks into the cells they share.")
+    assert {cell for cell, tile in solo.board.drawn.items() if tile.mark == "proof"} == {(1, 2), (2, 2)}
+
+
+def test_the_odds_cover_the_whole_board(solo):
+    solo.keys("o")
+    solo.until(lambda: solo.board.drawn[0, 2].percent == 100)
+    assert [solo.board.drawn[row, 3].percent for row in range(3)] == [0, 50, 50]
+
+
+def test_a_board_is_saved_and_opened_and_a_bad_file_is_explained(solo, monkeypatch, tmp_path):
+    path = tmp_path / "board.mbf"
+    monkeypatch.setattr("tkinter.filedialog.asksaveasfilename", lambda **options: str(path))
+    monkeypatch.setattr("tkinter.filedialog.askopenfilename", lambda **options: str(path))
+    solo.click_cell((2, 3))
+    for caption in ("Save Board…", "Level", "Hard", "Level", "Open Board…"):
+        solo.press(caption)
+    solo.click_cell((0, 2))
+    assert symbols(solo) == ["..!.*", ".....", "...*."]
+    path.write_bytes(path.read_bytes()[:-1])
+    solo.press("Level")
+    solo.press("Open Board…")
+    assert solo.shows("Cannot open board.mbf: the file is too short")
+
+
+def test_a_damaged_kept_game_is_reported_on_the_new_board(window, home):
+    (home / "games.json").write_text("{")
+    window.press("Open Game")
+    assert window.shows("games.json was damaged")

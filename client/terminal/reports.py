@@ -1,0 +1,125 @@
+"""What the terminal game says: tips, the end of a game, and the records."""
+
+from contextlib import suppress
+
+from minepot.engine import (
+    ImpossiblePositionError,
+    OverBudgetError,
+    SoloGame,
+    SoloStatus,
+    cell_name,
+    format_odds,
+)
+from minepot.engine.figures import Figures
+from minepot.engine.position import FLAG
+from minepot.engine.solo import WRONG_FLAG
+
+from ..best_times import BestTimes
+from ..solo.ledger import Standing
+from ..solo.statistics import Statistics, Tally
+from ..solo.teaching import lesson_of_loss, why_safe
+from ..user_files import DamagedFile
+from .drawing import Screen
+
+_TOO_HARD = "This position takes too long to work out. Try again after another move."
+
+
+def title(level_name: str, no_guess: bool) -> str:
+    return level_name.title() + (", no guessing" if no_guess else "")
+
+
+def show_tip(screen: Screen, game: SoloGame) -> None:
+    snapshot = game.assist()
+    try:
+        hint = snapshot.hint()
+    except OverBudgetError:
+        screen.say(_TOO_HARD)
+        return
+    action = "Unflag and open" if game.symbol(hint.row, hint.col) == FLAG else "Open"
+    move = f"{action} {cell_name(hint.row, hint.col)}"
+    if not hint.certain:
+        screen.say(f"{move}: it is a guess, with a {format_odds(hint.odds)} chance of a mine.")
+        return
+    if hint.proof:
+        screen.draw_board(snapshot.rows, marked=hint.proof.numbers, chosen=(hint.row, hint.col))
+    screen.say(f"{move}: it is certain to be safe. {why_safe(hint, snapshot.rows, str)}")
+
+
+def show_odds(screen: Screen, game: SoloGame) -> None:
+    snapshot = game.assist()
+    try:
+        screen.draw_odds(snapshot.rows, snapshot.odds())
+    except ImpossiblePositionError as impossible:
+        where = f" Look near {cell_name(*impossible.cell)}." if impossible.cell else ""
+        screen.say(f"Your flags fit no layout of mines, so at least one is wrong.{where}")
+    except OverBudgetError:
+        screen.say(_TOO_HARD)
+
+
+def show_end(screen: Screen, game: SoloGame, standing: Standing) -> None:
+    figures = game.figures()
+    if game.status is SoloStatus.LOST:
+        _show_loss(screen, game)
+    else:
+        screen.say(f"You win, in {figures.seconds:.2f} s!", "bold green")
+        _show_place(screen, game, standing.place)
+    screen.say(_figures_line(figures))
+    if standing.tally:
+        screen.say(f"{title(game.level.name, game.no_guess)}: {_tally_line(standing.tally)}")
+
+
+def show_records(screen: Screen) -> None:
+    def on_damaged(damaged: DamagedFile) -> None:
+        screen.say(f"{damaged}.", "yellow")
+
+    for no_guess in (False, True):
+        try:
+            times = BestTimes(on_damaged).load(no_guess)
+            tallies = Statistics(on_damaged).load(no_guess)
+        except OSError as trouble:
+            screen.say(f"The records could not be read: {trouble}", "yellow")
+            return
+        for name, kept in times.items():
+            if tallies[name].games:
+                screen.say(f"{title(name, no_guess)}: {_tally_line(tallies[name])}", "bold")
+            elif kept:
+                screen.say(title(name, no_guess), "bold")
+            elif not no_guess:
+                screen.say(f"{title(name, no_guess)}: no wins yet")
+            for place, best in enumerate(kept, 1):
+                screen.say(f"  {place}. {best.seconds:8.2f} s  {best.day}")
+
+
+def _show_loss(screen: Screen, game: SoloGame) -> None:
+    wrong_flags = ", and X a wrong flag" if WRONG_FLAG in "".join(game.visible_rows()) else ""
+    screen.say(f"Boom! You lose. ! marks the mine that went off{wrong_flags}.", "bold red")
+    before = game.before_loss()
+    with suppress(OverBudgetError):
+        screen.say(lesson_of_loss(before.hint(), before.rows, str))
+
+
+def _show_place(screen: Screen, game: SoloGame, place: int | None) -> None:
+    table = title(game.level.name, game.no_guess).lower()
+    if place == 1:
+        screen.say(f"That is your best time on {table}.")
+    elif place:
+        screen.say(f"That is number {place} of your times on {table}.")
+    elif game.assisted:
+        screen.say("A game with tips or odds sets no record.")
+    elif game.practice:
+        screen.say("A practice game sets no record.")
+
+
+def _figures_line(figures: Figures) -> str:
+    speed = "-" if figures.three_bv_per_s is None else f"{figures.three_bv_per_s:.2f}"
+    return (
+        f"3BV: {figures.solved}/{figures.three_bv}   3BV/s: {speed}   "
+        f"Clicks: {figures.clicks}   Efficiency: {figures.efficiency:.0%}"
+    )
+
+
+def _tally_line(tally: Tally) -> str:
+    return (
+        f"won {tally.wins} of {tally.games} ({tally.wins / tally.games:.0%}), "
+        f"streak {tally.streak}, best streak {tally.best_streak}"
+    )

@@ -1,0 +1,1 @@
+"""Playing alone, in the window."""

@@ -1,0 +1,83 @@
+"""The strip above the board: one during a game, and another in its place afterwards."""
+
+import time
+import tkinter as tk
+from tkinter import ttk
+
+from minepot.engine import SoloStatus
+from minepot.engine.figures import Figures
+
+from ...solo.session import SoloSession
+from ..language import _
+from ..look import icons
+from ..look.look import look_of
+from ..widgets.controls import Button, Command, Figure, IconButton, Switch, change, label, show
+from ..wording import clock
+from . import icons as solo_icons
+from .records import tally_in_words
+
+
+class _Strip(ttk.Frame):
+    def __init__(self, parent: tk.Misc, session: SoloSession) -> None:
+        self._px = look_of(parent).px
+        super().__init__(parent, style="Card.TFrame", padding=self._px(8))
+        self._session = session
+        self._restart = Button(self, _("Restart"), session.restart, icons.restart)
+
+    def _line_up(self, left: list[tk.Widget], right: list[tk.Widget], gap: int) -> None:
+        for column, figure in enumerate(left):
+            figure.grid(row=0, column=column, padx=self._px(gap))
+        self.columnconfigure(len(left), weight=1)
+        self.rowconfigure(0, weight=1)
+        for column, control in enumerate([*right, self._restart], len(left) + 1):
+            control.grid(row=0, column=column, padx=self._px(3))
+
+
+class Controls(_Strip):
+    def __init__(self, parent: tk.Misc, session: SoloSession, toggle_pause: Command) -> None:
+        super().__init__(parent, session)
+        self._mines, self._time = Figure(self, _("Mines left"), 5), Figure(self, _("Time"), 5)
+        self._pause = IconButton(self, _("Pause"), toggle_pause, solo_icons.pause)
+        self._odds = Switch(self, _("Odds"), session.set_odds)
+        self._autoplay = Switch(self, _("Autoplay"), session.set_autoplay)
+        self._hint = Button(self, _("Hint"), session.ask_for_hint, icons.bulb)
+        self._line_up(
+            [self._mines, self._time], [self._odds, self._autoplay, self._pause, self._hint], gap=10
+        )
+
+    def refresh(self, now_s: float) -> None:
+        session, game = self._session, self._session.game
+        self._mines.set(game.mines_left)
+        self._time.set(clock(int(game.elapsed_s(now_s))))
+        self._pause.enable(game.status is SoloStatus.PLAYING)
+        self._pause.highlight(game.paused)
+        self._odds.set(session.show_odds)
+        self._autoplay.set(session.autoplay)
+        self._hint.enable(session.live)
+
+
+class Aftermath(_Strip):
+    def __init__(self, parent: tk.Misc, session: SoloSession, save_board: Command) -> None:
+        super().__init__(parent, session)
+        self._time = Figure(self, _("Time"), 1)
+        self._three_bv = Figure(self, "3BV", 1)
+        self._speed = Figure(self, "3BV/s", 1)
+        self._efficiency = Figure(self, _("Efficiency"), 1)
+        self._tally = label(self, style="Small")
+        self._undo = IconButton(self, _("Undo"), lambda: session.undo(time.monotonic()), solo_icons.undo)
+        again = IconButton(self, _("Same Board Again"), session.play_again, icons.copy)
+        save = IconButton(self, _("Save Board…"), save_board, solo_icons.save)
+        self._restart.highlight(True)
+        figures = [self._time, self._three_bv, self._speed, self._efficiency, self._tally]
+        self._line_up(figures, [self._undo, again, save], gap=8)
+
+    def refresh(self, figures: Figures) -> None:
+        session = self._session
+        self._time.set(f"{figures.seconds:.2f}" if figures.seconds < 1000 else clock(figures.seconds))
+        solved_all = figures.solved == figures.three_bv
+        self._three_bv.set(figures.three_bv if solved_all else f"{figures.solved}/{figures.three_bv}")
+        self._speed.set("–" if figures.three_bv_per_s is None else f"{figures.three_bv_per_s:.2f}")
+        self._efficiency.set(f"{figures.efficiency:.0%}")
+        tally = session.standing.tally
+        change(self._tally, text=tally_in_words(tally) if tally else "")
+        show(self._undo, session.game.status is SoloStatus.LOST)

@@ -1,0 +1,66 @@
+"""Decides which solo game is on the table."""
+
+import time
+from functools import partial
+
+from minepot.engine import Level, NoGuessError, SoloGame
+from minepot.engine.no_guess import most_no_guess_mines
+
+from ...solo.ledger import Ledger
+from ...solo.session import SoloSession
+from ...user_files import DamagedFile
+from ..language import _
+from ..shell import Shell
+from .page import SoloPage
+
+
+class SoloDesk:
+    """Outlasts the solo page. A window has one."""
+
+    def __init__(self, shell: Shell) -> None:
+        self.session: SoloSession | None = None
+        self._shell = shell
+        self._ledger = Ledger("games.json", self._report_file)
+        self._trouble: DamagedFile | OSError | None = None
+
+    def open_game(self) -> None:
+        preferences = self._shell.preferences.current
+        self.play_level(preferences.level, preferences.no_guess)
+
+    def play_level(self, level: Level, no_guess: bool) -> None:
+        """The game that was left unfinished at this level goes on, or else a new one begins."""
+        self._trouble = None
+        try:
+            game = self._unfinished(level, no_guess) or SoloGame(level, no_guess=no_guess)
+        except NoGuessError:
+            remedy = _("Without guessing, a board of this size holds at most {most} mines.")
+            self._shell.say(remedy.format(most=most_no_guess_mines(level.rows, level.cols)), "bad", seconds=6)
+        else:
+            self._show(game)
+
+    def play_board(self, layout: list[str]) -> None:
+        self._trouble = None
+        self._show(SoloGame.from_layout(layout))
+
+    def _unfinished(self, level: Level, no_guess: bool) -> SoloGame | None:
+        at_hand = [self.session.game] if self.session and not self.session.game.over else []
+        games = [*at_hand, *self._ledger.kept()]
+        return next((game for game in games if (game.level, game.no_guess) == (level, no_guess)), None)
+
+    def _show(self, game: SoloGame) -> None:
+        shell = self._shell
+        if self.session is None:
+            self.session = SoloSession(game, shell.worker, self._ledger)
+        elif self.session.game is not game:
+            self.session.switch_to(game, time.monotonic())
+        preferences = shell.preferences.current
+        if (preferences.level, preferences.no_guess) != (game.level, game.no_guess):
+            shell.preferences.change(level=game.level, no_guess=game.no_guess)  # so Open Game returns to it
+        shell.go(partial(SoloPage, session=self.session, games=self))
+        self.session.resume(time.monotonic())
+        if self._trouble:  # going to a page has taken its toast away
+            shell.report_file(self._trouble)
+
+    def _report_file(self, trouble: DamagedFile | OSError) -> None:
+        self._trouble = trouble
+        self._shell.report_file(trouble)

@@ -1,0 +1,29 @@
+"""The icons that only the solo game uses."""
+
+from ..look.pen import Pen
+
+
+def pause(pen: Pen, colour: str) -> None:
+    pen.plate(colour, (5.5, 4.5, 10, 19.5), 1.5)
+    pen.plate(colour, (14, 4.5, 18.5, 19.5), 1.5)
+
+
+def undo(pen: Pen, colour: str) -> None:
+    pen.line(colour, 8.5, 4, 3.5, 9, 8.5, 14)
+    pen.line(colour, 3.5, 9, 15, 9)
+    pen.arc(colour, (8.5, 8, 21.5, 21), 270, 90)
+    pen.line(colour, 15, 20, 9, 20)
+
+
+def drop_down(pen: Pen, colour: str) -> None:
+    pen.line(colour, 6, 9, 12, 15, 18, 9)
+
+
+def folder(pen: Pen, colour: str) -> None:
+    pen.line(colour, 3, 19, 3, 5, 9.5, 5, 12, 8, 21, 8, 21, 19, 3, 19)
+
+
+def save(pen: Pen, colour: str) -> None:
+    pen.line(colour, 12, 3.5, 12, 15)
+    pen.line(colour, 7, 10.5, 12, 15.5, 17, 10.5)
+    pen.line(colour, 4, 16, 4, 20.5, 20, 20.5, 20, 16)

@@ -1,0 +1,56 @@
+"""The card that drops down over the board, to change the level or open a board."""
+
+import tkinter as tk
+from tkinter import ttk
+from typing import Protocol
+
+from minepot.engine import LEVELS, Level, SoloGame
+
+from ..language import _
+from ..look.look import look_of
+from ..pages.custom_board import ask_for_level
+from ..shell import Shell
+from ..widgets.controls import Button, Choice, Switch, label
+from ..wording import level_name
+from . import icons
+from .file_dialogs import ask_for_board
+from .records import LEVEL_NAMES
+
+
+class Games(Protocol):
+    """Puts another game on the table, and keeps the one that was there."""
+
+    def play_level(self, level: Level, no_guess: bool) -> None: ...
+
+    def play_board(self, layout: list[str]) -> None: ...
+
+
+class LevelMenu(ttk.Frame):
+    def __init__(self, parent: tk.Misc, shell: Shell, game: SoloGame, games: Games) -> None:
+        px = look_of(parent).px
+        super().__init__(parent, style="Card.TFrame", padding=px(14))
+        self._shell, self._games, self._no_guess = shell, games, game.no_guess
+        levels = Choice(self, {name: level_name(name) for name in (*LEVEL_NAMES, "custom")}, self._choose)
+        levels.set(game.level.name if game.level.name in LEVEL_NAMES else "custom")
+        levels.grid(columnspan=2, sticky="ew")
+        no_guess = Switch(self, _("No guessing needed"), lambda on: games.play_level(game.level, on))
+        no_guess.set(game.no_guess)
+        no_guess.grid(row=1, column=0, sticky="w", pady=px(8))
+        open_board = Button(self, _("Open Board…"), self._open_board, icons.folder, "Flat")
+        open_board.grid(row=1, column=1, sticky="e", padx=(px(16), 0))
+        label(self, _("An unfinished game waits for you at its level."), "Small").grid(
+            columnspan=2, sticky="w"
+        )
+
+    def _choose(self, name: str) -> None:
+        if name == "custom":
+            ask_for_level(self._shell, then=self._play)
+        else:
+            self._play(LEVELS[name])
+
+    def _play(self, level: Level) -> None:
+        self._games.play_level(level, self._no_guess)
+
+    def _open_board(self) -> None:
+        if layout := ask_for_board(self._shell):
+            self._games.play_board(layout)

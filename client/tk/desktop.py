@@ -3,7 +3,6 @@
 import ctypes
 import sys
 import tkinter as tk
-from contextlib import suppress
 from tkinter import font
 
 TITLE = "Minepot"
@@ -19,15 +18,13 @@ def why_no_chinese(window: tk.Misc) -> str | None:
     """None where Chinese can be drawn. The reason is in English, as it has to be."""
     if window.tk.call("tk", "windowingsystem") != "x11":
         return None
-    # A Chinese character is one em wide. An empty box is narrower, and an escape such as \u4e2d far wider.
-    if abs(font.Font(window, size=-_EM).measure("中") - _EM) <= _EM / 10:
-        return None
-    with suppress(tk.TclError):  # an older Tk does not say how it was built
-        if window.tk.call("::tk::pkgconfig", "get", "fontsystem") != "xft":
-            return (
-                "This Python's Tk was built without Xft, so it cannot draw Chinese. Use your system's Python."
-            )
-    return "Chinese needs a font: install fonts-noto-cjk or google-noto-sans-cjk-fonts, then start again."
+    typeface = font.Font(window, size=-_EM)
+    width = typeface.measure("中")
+    if width == typeface.measure(r"\u4e2d"):  # such a Tk draws the escape in place of the character
+        return "This Python's Tk was built without Xft, so it cannot draw Chinese. Use your system's Python."
+    if abs(width - _EM) > _EM / 10:  # a Chinese character is one em wide, and an empty box is narrower
+        return "Chinese needs a font: install fonts-noto-cjk or google-noto-sans-cjk-fonts, then start again."
+    return None
 
 
 def is_in_front(window: tk.Tk) -> bool:

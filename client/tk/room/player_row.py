@@ -9,7 +9,7 @@ from minepot.protocol.events import Call, Player
 from ..language import _
 from ..look import icons
 from ..look.icons import Icon
-from ..look.palette import GOLD, GREEN, RED, WHITE, Palette
+from ..look.palette import GREEN, RED, WHITE, Palette
 from ..widgets.row_list import Row
 from ..wording import name_of, points, signed, total_if_it_differs
 
@@ -62,7 +62,7 @@ def _draw_badge(row: Row, entry: Entry) -> None:
         row.icon(px(23), icons.dot, RED if mine else GREEN, 32)
         row.icon(px(23), icons.mine if mine else icons.tick, WHITE, 20)
     if entry.rank == 1:
-        row.icon(px(12), icons.crown, GOLD, 17, dy=-15)
+        row.icon(px(12), icons.crown, palette.accent, 17, dy=-15)
     row.icon(px(35), icons.dot, palette.raised if entry.you else palette.surface, 13, dy=11)
     status = (icons.dot, palette.good) if entry.player.connected else (icons.ring, palette.bad)
     row.icon(px(35), *status, 9, dy=11)

@@ -50,6 +50,8 @@ def label(parent: tk.Misc, text: str = "", style: str = "", **options: Any) -> t
 
 def paragraph(parent: tk.Misc, text: str = "", style: str = "Muted") -> ttk.Label:
     """A label that wraps to whatever width it is stretched to."""
+    if "。" in text:  # Chinese may break anywhere, but Tk would cut a line short to break at a space
+        text = text.replace(" ", "\N{NO-BREAK SPACE}")
     widget = label(parent, text, style, width=1, wraplength=look_of(parent).px(280))
     widget.bind("<Configure>", lambda event: change(widget, wraplength=event.width - 4))
     return widget

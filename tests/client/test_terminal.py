@@ -195,7 +195,7 @@ def test_a_tip_marks_its_number_and_says_why():
 
 
 def test_a_loss_says_whether_a_safe_move_existed():
-    assert "A safe move existed: B6. The 2 at A4 forces" in Player().types("a1", "a6", "c5")
+    assert "A safe move existed: B6. The 3 at B4 forces" in Player().types("a1", "a6", "c5")
     assert "No safe move existed. The best guess was" in Player().types("a1", "c5")
 
 

@@ -59,6 +59,7 @@ def _as_dict(entry: HistoryEntry) -> dict[str, object]:
         "rounds": match.rounds,
         "settings": asdict(match.settings),
         "players": [asdict(player) for player in match.players],
+        "stopped_by": match.stopped_by,
     }
 
 
@@ -69,8 +70,14 @@ def _as_text(entry: HistoryEntry) -> str:
         f"#{entry.id}  {ended:%Y-%m-%d %H:%M}  {entry.room}, match {match.number}: "
         f"{board.rows}x{board.cols} with {board.mines} mines, ended in round {match.rounds} ({match.reason})"
     ]
+    if match.stopped_by:
+        lines[0] += f", by {match.stopped_by}"
     for player in match.players[:_SHOWN_PLAYERS]:
         lines.append(f"{player.rank:>5}. {player.score:>+6}  {player.name}{' (bot)' if player.bot else ''}")
     if len(match.players) > _SHOWN_PLAYERS:
         lines.append(f"{'':>15}and {len(match.players) - _SHOWN_PLAYERS} more")
+    for player in [player for player in match.players if player.kick][:_SHOWN_PLAYERS]:
+        assert player.kick
+        verb, by = "banned" if player.kick.banned else "kicked", player.kick.by or "the operator"
+        lines.append(f"{'':>7}{player.name} was {verb} by {by} in round {player.kick.round}")
     return "\n".join(lines)

@@ -7,12 +7,13 @@ import click
 from click.core import ParameterSource
 from twisted.internet.defer import Deferred
 
+from minepot.client.web.site import site_files
 from minepot.protocol.settings import SIZES
 from minepot.protocol.tls import TlsError
-from minepot.server.listener import ListenError
-from minepot.server.logs import LogFormat, start_logging
-from minepot.server.options import Options, OptionsError, load_options
-from minepot.server.service import Service, prepare_process
+from minepot.server.net.listener import ListenError
+from minepot.server.ops.dedicated import DedicatedServer, prepare_process
+from minepot.server.ops.logs import LogFormat, start_logging
+from minepot.server.ops.options import Options, OptionsError, load_options
 from minepot.server.storage.database import FolderInUse, StorageError
 
 from . import params
@@ -62,18 +63,19 @@ def command(context: click.Context, /, config: Path | None, **flags: Any) -> Non
     try:
         options, server_config = load_options(config, given)
         start_logging(options.log_format)
-        service = Service(reactor, options, server_config)
+        service = DedicatedServer(reactor, options, server_config, site_files())
     except (ListenError, FolderInUse) as error:
         raise click.ClickException(str(error)) from None
     except (OptionsError, StorageError, TlsError) as error:
         raise click.UsageError(str(error)) from None
 
     async def serve() -> None:
-        listener = service.listener
+        listener = service.running.listener
         lines = [f"listening on {listener.address.host_and_port}"]
         lines += [f"players can join at {address}" for address in listener.addresses_to_share()]
         if service.metrics_address:
             lines.append(f"metrics at http://{service.metrics_address.host_and_port}/metrics")
+        lines += [f"in a browser: {link}" for link in service.running.links_to_share()[:1]]
         click.echo("\n".join(lines))
         await Deferred()
 

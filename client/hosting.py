@@ -1,13 +1,17 @@
 """Create Room: a real server inside the player's own process."""
 
-from minepot.bots.odds_runners import WorkerOdds
-from minepot.protocol import Address
+from functools import partial
+
+from minepot.protocol import Address, Settings
 from minepot.protocol.address import DEFAULT_PORT
+from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.status import Closed, ConnectionFailed
 from minepot.runtime.clock import Reactor
-from minepot.server.config import ServerConfig
-from minepot.server.listener import Listener, ListenError
-from minepot.server.server import Server
+from minepot.server.config import ServerConfig, StandingRoom
+from minepot.server.net.listener import ListenError
+from minepot.server.running import RunningServer
+
+from .web.site import site_files
 
 
 class HostedRoom:
@@ -19,23 +23,28 @@ class HostedRoom:
     def __init__(
         self, reactor: Reactor, password: str | None, host: str | None, port: int = DEFAULT_PORT
     ) -> None:
-        self._odds = WorkerOdds(reactor)
-        self._server = Server(reactor, ServerConfig(password=password), self._odds)
+        # The password is the room's, so that its host can change it. No stranger may open one beside it.
+        room = StandingRoom(settings=Settings(), password=password)
+        config = ServerConfig(rooms={MAIN_ROOM: room}, other_rooms=not password)
+        listen_on = partial(RunningServer, reactor, config, host, web_files=site_files())
         try:
-            self._listener = Listener(reactor, self._server, host, port)
+            self._server = listen_on(port)
         except ListenError:
             try:
-                self._listener = Listener(reactor, self._server, host, 0)
+                self._server = listen_on(0)
             except ListenError as error:
                 raise ConnectionFailed(Closed("cannot_host", str(error))) from None
-        self.own_address = Address(host or "127.0.0.1", self._listener.address.port)
-        self.addresses_to_share = self._listener.addresses_to_share()
+        self.own_address = Address(host or "127.0.0.1", self._server.listener.address.port)
+        self.addresses_to_share = self._server.listener.addresses_to_share()
+        self.links_to_share = self._server.links_to_share()
 
     @property
     def guests(self) -> int:
-        """How many connections there are beside the host's own. Any thread may ask."""
-        return max(len(self._server.connections) - 1, 0)
+        """How many are connected beside the host. Any thread may ask."""
+        return max(len([each for each in self._server.service.connections if each.session]) - 1, 0)
 
     async def stop(self) -> None:
-        await self._listener.stop()
-        self._odds.close()
+        """Guests are shown the scores, and told that the room will not come back."""
+        rooms = self._server.service.rooms
+        rooms.run_in_each(lambda room, now_ms: room.close("The host has closed the room.", now_ms))
+        await self._server.stop()

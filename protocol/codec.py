@@ -8,14 +8,16 @@ from cattrs.errors import BaseValidationError
 from cattrs.gen import make_dict_unstructure_fn
 
 from .codes import ErrorCode
-from .events import EndReason, Error, Event, Player, Role, Standings
-from .names import MAIN_ROOM
+from .events import EndReason, Error, Event, Player, Role, RoomSummary, Standings
 from .requests import VERSION, Join, Request
 from .strict import explain, strict_converter
 
 MAX_EVENT_BYTES = 1024 * 1024
 
 _converter = strict_converter(stand_ins={Role: "spectator", EndReason: "stopped"})
+_converter.register_unstructure_hook(
+    RoomSummary, make_dict_unstructure_fn(RoomSummary, _converter, _cattrs_omit_if_default=True)
+)
 _REQUESTS = {kind.type: kind for kind in get_args(Request)}
 _EVENTS = {kind.type: kind for kind in get_args(Event)}
 _TO_FIELDS = {
@@ -69,15 +71,6 @@ def decode_request(line: bytes) -> Request:
         raise DecodeError(message, fields, "bad_version")
     request: Request = _structure(fields, kind)
     return request
-
-
-def routed_room(first_line: bytes) -> str:
-    """The room by which a proxy routes a connection, or "" where a lenient parser might see any room."""
-    try:
-        room = orjson.loads(first_line).get("room")
-    except (orjson.JSONDecodeError, AttributeError):
-        return "" if b"room" in first_line else MAIN_ROOM
-    return MAIN_ROOM if room is None else room.lower() if type(room) is str else ""
 
 
 @lru_cache(maxsize=64)  # the bots of one process all receive the same broadcast

@@ -1,8 +1,12 @@
 """What an operator decides about a server's behaviour."""
 
+from collections.abc import Mapping
+
 from attrs import Factory, asdict, field, frozen
 
 from minepot.protocol.settings import Settings
+
+from .addresses import Network
 
 
 @frozen(kw_only=True)
@@ -33,10 +37,35 @@ class Limits:
 
 
 @frozen(kw_only=True)
+class StandingRoom:
+    """A room that always exists."""
+
+    settings: Settings
+    password: str | None = field(default=None, repr=False)
+    bots: tuple[str, ...] = ()  # their strategies
+    hosted: bool = True
+
+
+@frozen(kw_only=True)
 class ServerConfig:
     password: str | None = field(default=None, repr=False)
     settings: Settings = Factory(Settings)  # what a new room starts with
     seed: int | None = None
     allow_fixed_boards: bool = False
     proxy_protocol: bool = False
+    trusted_proxies: tuple[Network, ...] = ()  # whose X-Forwarded-For is believed
+    allowed_origins: tuple[str, ...] = ()  # other sites whose pages may open a WebSocket
+    rooms: Mapping[str, StandingRoom] = Factory(dict)
+    other_rooms: bool = True  # whether a join may create a room
+    unmetered_ids: range = range(0)  # requests that no rate limit counts: a script runner's own
     limits: Limits = Factory(Limits)
+
+
+class CurrentConfig:
+    """The one configuration that all parts of a server read, so that a reload reaches them all."""
+
+    def __init__(self, config: ServerConfig) -> None:
+        self.now = config
+
+    def replace(self, config: ServerConfig) -> None:
+        self.now = config

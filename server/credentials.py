@@ -20,7 +20,9 @@ def hash_password(password: str) -> str:
     return _salted_hash(password, _PASSWORD_ITERATIONS, secrets.token_hex(16))
 
 
-def matches_hash(password: str, password_hash: str) -> bool:
+def matches_hash(password: str | None, password_hash: str) -> bool:
+    if not password:  # no room has an empty one, so it is not worth hashing
+        return False
     iterations, salt, _ = password_hash.split("$")
     return hmac.compare_digest(_salted_hash(password, int(iterations), salt), password_hash)
 

@@ -1,81 +1,96 @@
-"""Assembles a dedicated server from its options: storage, rooms, ports and metrics."""
+"""The one place that assembles a server: for `serve`, for Create Room and for the in-memory harness."""
 
-import gc
-import logging
-import sys
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable
 
-from twisted.internet.main import installReactor
+from attrs import frozen
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IAddress
 
-from minepot.bots.odds_runners import WorkerOdds
-from minepot.protocol import tls
-from minepot.protocol.address import Address
-from minepot.runtime.clock import Reactor
-from minepot.runtime.reactors import get_reactor
+from minepot.bots.odds import OddsRunner
+from minepot.protocol.events import Bye
+from minepot.runtime.clock import Clock
 
-from .config import ServerConfig
-from .listener import Listener, listen
-from .options import Options
-from .room_log import log_facts
-from .server import Server
-from .storage.store import Retention, Store
-
-log = logging.getLogger(__name__)
-
-
-def prepare_process() -> Reactor:
-    """Tune a process that will do nothing but serve, and return its reactor."""
-    if sys.platform == "linux":
-        from .reactor import ServerReactor
-
-        installReactor(ServerReactor())
-    # Nearly all garbage is freed by reference counts, and a full collection stalls every room.
-    gc.freeze()
-    gc.set_threshold(20_000)
-    return get_reactor()
+from .config import CurrentConfig, ServerConfig
+from .counts import Counts
+from .door.admission import Admission
+from .door.bans import Bans
+from .door.holdings import Holdings
+from .door.shares import Shares
+from .door.turns import Turns
+from .live.occupant import Observer
+from .live.rooms import Rooms
+from .net.connection import Connection
+from .net.pool import ConnectionPool
+from .net.site import Site
+from .room.room import Room
+from .storage.store import Store
 
 
+@frozen(kw_only=True)
 class Service:
-    """Listening from the moment it is made. Raises `TlsError`, `StorageError` or `ListenError`."""
+    """A server that is not yet on any network."""
 
-    def __init__(self, reactor: Reactor, options: Options, config: ServerConfig) -> None:
-        self._reactor = reactor
-        self.metrics_address: Address | None = None
-        certificate = None
-        if options.tls_cert and options.tls_key:
-            certificate = tls.server_options(options.tls_cert, options.tls_key)
-        with ExitStack() as opened:
-            odds = WorkerOdds(reactor)
-            opened.callback(odds.close)
-            server = Server(reactor, config, odds, [log_facts])
-            store = None
-            if options.data:
-                store = Store(options.data, reactor, Retention(options.keep_matches, options.keep_megabytes))
-                opened.callback(store.close)
-                server.observers.insert(0, store.observe)
-            self.listener = Listener(reactor, server, options.host, options.port, certificate)
-            if options.metrics_port is not None:
-                self._serve_metrics(server, store, options.metrics_host, options.metrics_port, opened)
-            if store:
-                rooms = store.take_restored_rooms()
-                server.restore(rooms)
-                log.info("keeping data in %s; rooms restored: %d", options.data, len(rooms))
-            self._opened = opened.pop_all()
+    clock: Clock
+    config: CurrentConfig
+    counts: Counts
+    connections: ConnectionPool
+    rooms: Rooms
+    shares: Shares
+    turns: Turns
+    holdings: Holdings
+    bans: Bans
+    store: Store | None
 
-    async def stop(self) -> None:
-        log.info("shutting down")
-        await self.listener.stop()
-        self._opened.close()
+    def buildProtocol(self, address: IAddress | None) -> Connection:
+        return self.connections.buildProtocol(address)
 
-    def _serve_metrics(
-        self, server: Server, store: Store | None, host: str, port: int, opened: ExitStack
-    ) -> None:
-        from .metrics import Metrics  # the web stack costs 10 MB that most servers can keep
+    def reconfigure(self, config: ServerConfig) -> None:
+        """Nobody is dropped. A standing room takes new settings and bots at its next lobby."""
+        self.config.replace(config)
+        self.rooms.follow_config()
 
-        metrics = Metrics(server, store)
-        ports = listen(self._reactor, metrics.site(), host, port)
-        self.metrics_address = Address(ports[0].getHost().host, ports[0].getHost().port)
-        metrics.start()
-        opened.callback(metrics.stop)
-        for each in ports:
-            opened.callback(each.stopListening)
+    def shut_down(self) -> Deferred[None]:
+        """Say `bye` to everyone. Fires when all connections have closed. Stop listening first."""
+        bye = Bye("shutdown", "The server is shutting down.")
+        self.rooms.halt(bye)
+        self.turns.stop()
+        return self.connections.shut_down(bye)
+
+
+def assemble(
+    clock: Clock,
+    config: ServerConfig,
+    odds: OddsRunner,
+    *,
+    store: Store | None = None,
+    observers: Iterable[Observer] = (),
+    site: Site | None = None,
+    stopwatch: Callable[[], float] | None = None,
+) -> Service:
+    """`site` turns the web on. `stopwatch` times each address's work; by default the clock does."""
+    current, counts, turns = CurrentConfig(config), Counts(), Turns(clock, stopwatch or clock.seconds)
+    shares = Shares(clock, current, turns, odds)
+    holdings = Holdings(shares)
+    rooms = Rooms(current, counts, shares.budget_for, store, [holdings.observe, *observers])
+    bans = Bans(store.restored_bans, store.keep_bans) if store else Bans((), lambda bans: None)
+    if store:
+        for state in store.take_restored_rooms():
+            holdings.adopt(state)
+            rooms.restore(state)
+        if store.matches_were_spoiled:
+            rooms.run_in_each(Room.stop_match)
+            store.settle()
+    rooms.follow_config()
+    admission = Admission(clock, current, rooms, shares, holdings, bans)
+    return Service(
+        clock=clock,
+        config=current,
+        counts=counts,
+        connections=ConnectionPool(admission, site),
+        rooms=rooms,
+        shares=shares,
+        turns=turns,
+        holdings=holdings,
+        bans=bans,
+        store=store,
+    )

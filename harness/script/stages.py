@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, Protocol, cast
 from weakref import WeakKeyDictionary
 
+from attrs import evolve
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.task import deferLater
 
@@ -14,10 +15,12 @@ from minepot.protocol.requests import ListPlayers, Ping
 from minepot.protocol.status import ConnectionFailed, diagnose
 from minepot.runtime.clock import Clock, Reactor
 from minepot.server.config import Limits, ServerConfig
-from minepot.server.server import Server
+from minepot.server.service import Service, assemble
 
 from ..memory_network import MemoryEndpoint
 from ..virtual_clock import VirtualClock
+
+RUNNER_IDS = range(-(2**62), -(10**9) + 1)  # far from any id that a script would send
 
 
 class Stage(Protocol):
@@ -46,22 +49,18 @@ class MemoryStage:
     def __init__(self, seed: int) -> None:
         self.clock = VirtualClock()
         self.seed = seed  # may be changed until there is a server
-        self.server: Server | None = None
+        self.server: Service | None = None
 
     async def connect(self, channel: Channel) -> None:
         if self.server is None:
-            config = ServerConfig(seed=self.seed, allow_fixed_boards=True)
-            self.server = Server(self.clock, config, InlineOdds())
+            config = ServerConfig(seed=self.seed, allow_fixed_boards=True, unmetered_ids=RUNNER_IDS)
+            self.server = assemble(self.clock, config, InlineOdds())
         await connectProtocol(MemoryEndpoint(self.clock, self.server), channel)
 
     async def ask(self, channel: Channel, request: Ping | ListPlayers) -> None:
-        connection = channel.transport.peer.protocol
         self.clock.advance()
-        if connection.place:
-            room, seat = connection.place
-            room.handle(seat, request)  # past the connection, which is what counts requests
-        elif not connection.closed:
-            channel.send(request)
+        if channel.transport:
+            channel.send(evolve(request, id=request.id or RUNNER_IDS[-1]))
         self.clock.advance()
 
     async def wait(self, seconds: float) -> None:

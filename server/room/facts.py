@@ -1,43 +1,113 @@
-"""What happened in a room, for its log, its storage and its metrics. Facts hold secrets."""
+"""What happened in a room, for its log, its storage and its metrics. Facts never change, and hold secrets."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from attrs import frozen
 
-from .match import Match, Result, ScoredPick
-from .seats import Seat
+from minepot.protocol.events import EndReason, Rows
+from minepot.protocol.settings import Settings
+
+from .seats import Kick, Seat
 
 SeatChange = Literal["joined", "renamed", "disconnected", "resumed", "left", "kicked", "expired"]
 
 
+class Who(NamedTuple):
+    """A seat, as it was at that moment."""
+
+    id: int
+    name: str
+    address: str | None
+    owner: str | None
+    bot: bool
+    in_server: bool
+    spectator: bool
+
+    @classmethod
+    def of(cls, seat: Seat) -> "Who":
+        return cls(seat.id, seat.name, seat.address, seat.owner, seat.bot, seat.in_server, seat.is_spectator)
+
+
+class Call(NamedTuple):
+    """A scored pick, with its player's score and total after it."""
+
+    player: int
+    cell: int
+    mine: bool
+    score: int
+    total: int
+
+
+class Placing(NamedTuple):
+    seat: Who
+    rank: int
+    score: int
+    total: int
+    kick: Kick | None
+
+
+# Wherever a fact has `by`, None stands for the operator or the server itself.
+
+
 @frozen
 class SeatChanged:
-    seat: Seat
+    seat: Who
     change: SeatChange
+    by: Who | None = None  # of a kick
+    banned: bool = False
+
+
+@frozen
+class SeatRemoved:
+    """It is out of the list. A player who departs from a match stays in it until the end."""
+
+    seat: Who
+
+
+@frozen
+class HostAppointed:
+    seat: Who
 
 
 @frozen
 class Configured:
-    pass
+    settings: Settings
+    by: Who | None
+
+
+@frozen
+class AccessChanged:
+    closed: bool
+    locked: bool
+    by: Who | None
 
 
 @frozen
 class MatchStarted:
-    match: Match
+    number: int
+    settings: Settings
+    players: int
 
 
 @frozen
 class RoundScored:
-    match: Match
     round: int
-    picks: list[ScoredPick]
+    calls: tuple[Call, ...]
     match_ms: int  # left
+    offline: tuple[int, ...]  # players who were not connected at the reveal
+    departed: tuple[int, ...]  # those of them who had left or been kicked
 
 
 @frozen
 class MatchEnded:
-    match: Match
-    result: Result
+    number: int
+    reason: EndReason
+    by: Who | None  # of a stop
+    settings: Settings
+    layout: Rows
+    rounds: int
+    scored_picks: int
+    placings: tuple[Placing, ...]  # best first
 
 
 @frozen
@@ -45,4 +115,14 @@ class RoomClosed:
     """The room is over, with all its seats. A server that shuts down closes no room."""
 
 
-Fact = SeatChanged | Configured | MatchStarted | RoundScored | MatchEnded | RoomClosed
+Fact = (
+    SeatChanged
+    | SeatRemoved
+    | HostAppointed
+    | Configured
+    | AccessChanged
+    | MatchStarted
+    | RoundScored
+    | MatchEnded
+    | RoomClosed
+)

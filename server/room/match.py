@@ -10,6 +10,7 @@ from minepot.engine.board import Board
 from minepot.protocol.events import EndReason, Rows
 
 from .seats import Seat
+from .setup import layout_of
 
 
 class Choice(NamedTuple):
@@ -61,23 +62,27 @@ class Match:
     players: list[Seat]  # everyone who started it, in join order
     ends_ms: int
     round: Round
-    connected_players: int = 0
+    present_count: int = 0  # of its players, those online
     scored_picks: int = 0
     _ranks: dict[Seat, int] | None = field(default=None, init=False)
 
     @property
     def pot(self) -> int:
-        return scoring.pot_for(self.connected_players)
+        return scoring.pot_for(self.present_count)
 
     @property
     def everyone_picked(self) -> bool:
-        return 0 < self.connected_players == len(self.round.picks)
+        return 0 < self.present_count == len(self.round.picks)
 
     @property
     def ranks(self) -> dict[Seat, int]:
         if self._ranks is None:
             self._ranks = rank(self.players)
         return self._ranks
+
+    @property
+    def layout(self) -> Rows:
+        return layout_of(self.board, self.opening)
 
     def score_round(self) -> list[ScoredPick]:
         pot, scored = self.pot, []
@@ -99,6 +104,7 @@ class Result:
     reason: EndReason
     solution: Rows
     ranks: dict[Seat, int]
+    stopped_by: str | None = None
 
 
 def rank(players: Iterable[Seat]) -> dict[Seat, int]:

@@ -1,8 +1,6 @@
-"""Every transition between a room's phases: lobby, picking, holding."""
+"""Every transition between a room's phases: lobby, picking, holding. Each returns its facts."""
 
-from collections.abc import Callable
 from random import Random
-from typing import assert_never
 
 from minepot.protocol import events
 from minepot.protocol.codes import Refusal
@@ -10,65 +8,73 @@ from minepot.protocol.requests import Pick
 from minepot.protocol.settings import MIN_PLAYERS
 
 from . import visibility
-from .facts import Fact, MatchEnded, MatchStarted, RoundScored
+from .facts import Call, Fact, MatchEnded, MatchStarted, Placing, RoundScored, SeatRemoved, Who
 from .match import Choice, Match, Result, Round
 from .outbox import Outbox
 from .seats import Seat
 from .state import Holding, Lobby, Picking, RoomState
 
 AUTO_START_PAUSE_MS = 10_000
+RETURN_GRACE_MS = 5_000  # after a restart: clients retry up to 4 s apart
+
+_AT_ONCE_MS = 0
 
 
 class Play:
-    def __init__(
-        self,
-        state: RoomState,
-        outbox: Outbox,
-        facts: list[Fact],
-        board_rng: Random,
-        on_end: Callable[[list[Seat], int], None],
-    ) -> None:
+    def __init__(self, state: RoomState, outbox: Outbox, board_rng: Random) -> None:
         self._state = state
         self._outbox = outbox
-        self._facts = facts
         self._board_rng = board_rng
         self._paused_at_ms: int | None = None
-        self._on_end = on_end  # given the match's players and the time
+        self._awaited: set[Seat] = set()  # players who are not back from a restart
+        self._awaited_until_ms = 0
+        self._draining = False
 
     @property
     def deadline_ms(self) -> int | None:
         """When the phase will end, unless something ends it sooner."""
+        phase = self._state.phase
         if self._paused_at_ms is not None:
             return None
-        match phase := self._state.phase:
-            case Picking():
+        if isinstance(phase, Picking):
+            if not phase.match.everyone_picked:
                 return phase.match.round.ends_ms
-            case Holding():
-                return phase.reveal_ms
-            case Lobby():
-                enough = 0 < self._state.setup.settings.auto_start <= self._state.seats.connected_players
-                return phase.auto_start_from_ms if enough else None
-            case _:
-                assert_never(phase)
+            return self._awaited_until_ms if self._awaited else _AT_ONCE_MS
+        if isinstance(phase, Holding):
+            return phase.reveal_ms
+        return phase.auto_start_from_ms if self._starts_by_itself() else None
+
+    def meet_deadline(self, now_ms: int) -> list[Fact]:
+        phase = self._state.phase
+        if isinstance(phase, Lobby):
+            return self.start(now_ms)
+        if isinstance(phase, Picking) and now_ms < phase.match.round.ends_ms:
+            self._hold(phase.match, now_ms)
+            return []
+        return self._reveal(phase.match, now_ms)
 
     def pause(self, now_ms: int) -> None:
         """Stop the clocks until a seat comes online."""
         self._paused_at_ms = now_ms
 
-    def meet_deadline(self, now_ms: int) -> None:
-        if match := self._state.match:
-            self._reveal(match, now_ms)
-        else:
-            self.start(now_ms)
+    def drain(self) -> None:
+        self._draining = True
 
     def require_lobby(self) -> None:
         if self._state.match:
             raise Refusal("match_running", "Wait until the match has ended.")
 
-    def start(self, now_ms: int) -> None:
+    def running_match(self) -> Match:
+        if (match := self._state.match) is None:
+            raise Refusal("no_match", "No match is running.")
+        return match
+
+    def start(self, now_ms: int) -> list[Fact]:
         state = self._state
         self.require_lobby()
-        if state.seats.connected_players < MIN_PLAYERS:
+        if self._draining:
+            raise Refusal("draining", "The server is about to stop, so it starts no new match.")
+        if state.seats.ready_count < MIN_PLAYERS:
             raise Refusal("too_few_players", "A match needs two players. Add a bot, or wait for someone.")
         for seat in state.seats:
             seat.score = 0
@@ -82,21 +88,21 @@ class Play:
         first_round = self._new_round(1, ends_ms, now_ms)
         match = Match(state.last_match_number, board, opening, players, ends_ms, first_round, len(players))
         state.phase = Picking(match)
-        self._facts.append(MatchStarted(match))
 
-        self._announce_roles(list(state.seats.connected), now_ms)
+        self._announce_roles(list(state.seats.online), now_ms)
         self._outbox.to_all(visibility.board(match))
         self._outbox.to_all(visibility.open_round(match, now_ms))
+        return [MatchStarted(match.number, state.setup.settings, len(players))]
 
-    def stop(self, now_ms: int) -> None:
-        self._end(self._running_match(), "stopped", now_ms)
+    def stop(self, by: Who | None, now_ms: int) -> list[Fact]:
+        return self._end(self.running_match(), "stopped", now_ms, by)
 
     def pick(self, seat: Seat, pick: Pick, now_ms: int) -> None:
-        match = self._running_match()
+        match = self.running_match()
         board = match.board
         if seat.role != "player":
             raise Refusal("not_playing", "You are watching this match, so you cannot pick.")
-        if (pick.match, pick.round) != (match.number, match.round.number):
+        if pick.match != match.number or pick.round != match.round.number:
             raise Refusal("stale_round", f"This is round {match.round.number} of match {match.number}.")
         if seat in match.round.picks:
             raise Refusal("already_picked", "You have picked this round, and a pick is final.")
@@ -107,75 +113,95 @@ class Play:
         self._outbox.to_seat(seat, visibility.own_pick(match, choice))
         self._outbox.pick_changed(seat, choice.cell, now_ms)
         self._outbox.show_picks_to(seat)
-        self._hold_if_everyone_picked(now_ms)
 
     def seat_went_offline(self, seat: Seat, now_ms: int) -> None:
         match = self._state.match
         if match and seat.role == "player":
-            match.connected_players -= 1
+            match.present_count -= 1
             if choice := match.round.suspend(seat):
                 self._outbox.pick_changed(seat, choice.cell, now_ms)
-            self._hold_if_everyone_picked(now_ms)
 
     def seat_came_online(self, seat: Seat, now_ms: int) -> None:
-        """Follow this with `after_arrival`, once the seat has been brought up to date."""
         match = self._state.match
         if match and self._paused_at_ms is not None:
-            match.ends_ms += now_ms - self._paused_at_ms
-            match.round.ends_ms += now_ms - self._paused_at_ms
+            self._unpause(match, now_ms - self._paused_at_ms, now_ms)
         self._paused_at_ms = None
+        self._awaited.discard(seat)
         if match and seat.role == "player":
-            match.connected_players += 1
+            match.present_count += 1
             if choice := match.round.reinstate(seat):
                 self._outbox.pick_changed(seat, choice.cell, now_ms)
 
-    def after_arrival(self, now_ms: int) -> None:
-        self._hold_if_everyone_picked(now_ms)
+    def _unpause(self, match: Match, paused_ms: int, now_ms: int) -> None:
+        """The round lasts until the others have had time to return. That costs the match nothing."""
+        self._awaited = {s for s in match.players if not (s.connected or s.departed or s.in_server)}
+        self._awaited_until_ms = now_ms + RETURN_GRACE_MS
+        delay_ms = paused_ms
+        if self._awaited:
+            delay_ms = max(paused_ms, self._awaited_until_ms - match.round.ends_ms)
+        match.ends_ms += delay_ms
+        match.round.ends_ms += delay_ms
 
-    def _running_match(self) -> Match:
-        if (match := self._state.match) is None:
-            raise Refusal("no_match", "No match is running.")
-        return match
+    def _starts_by_itself(self) -> bool:
+        state = self._state
+        if state.terms and state.terms.bots and not state.seats.remote_count:
+            return False  # a standing room's bots would play each other for ever
+        return not self._draining and 0 < state.setup.settings.auto_start <= state.seats.ready_count
 
     def _new_round(self, number: int, match_ends_ms: int, now_ms: int) -> Round:
+        self._awaited.clear()
         return Round(number, min(now_ms + self._state.setup.settings.round_ms, match_ends_ms))
 
-    def _hold_if_everyone_picked(self, now_ms: int) -> None:
-        state, phase = self._state, self._state.phase
-        if isinstance(phase, Picking) and phase.match.everyone_picked:
-            reveal_ms = min(now_ms + state.setup.settings.hold_ms, phase.match.round.ends_ms)
-            state.phase = Holding(phase.match, reveal_ms)
-            if reveal_ms > now_ms:
-                self._outbox.flush()  # the hold is for looking at the picks
-            self._outbox.to_all(visibility.hold(state.phase, now_ms))
+    def _hold(self, match: Match, now_ms: int) -> None:
+        reveal_ms = min(now_ms + self._state.setup.settings.hold_ms, match.round.ends_ms)
+        self._state.phase = holding = Holding(match, reveal_ms)
+        if reveal_ms > now_ms:
+            self._outbox.flush()  # the hold is for looking at the picks
+        self._outbox.to_all(visibility.hold(holding, now_ms))
 
-    def _reveal(self, match: Match, now_ms: int) -> None:
-        self._outbox.drop_picks()  # the reveal has them all
-        self._outbox.flush()
+    def _reveal(self, match: Match, now_ms: int) -> list[Fact]:
+        self._outbox.end_round()
         scored = match.score_round()
         opened = match.board.reveal(match.round.tallies)
-        self._facts.append(RoundScored(match, match.round.number, scored, max(match.ends_ms - now_ms, 0)))
         self._outbox.to_all(visibility.reveal(self._state, match, opened, scored))
         for pick in scored:
             self._outbox.to_seat(pick.seat, visibility.outcome(match, pick))
+        offline = [seat for seat in match.players if not seat.connected]
+        fact = RoundScored(
+            round=match.round.number,
+            calls=tuple([Call(seat.id, *choice, seat.score, seat.total) for seat, choice, _, _ in scored]),
+            match_ms=max(match.ends_ms - now_ms, 0),
+            offline=tuple([seat.id for seat in offline]),
+            departed=tuple([seat.id for seat in offline if seat.departed]),
+        )
 
         if match.board.hidden_count == 0:
-            self._end(match, "cleared", now_ms)
-        elif now_ms >= match.ends_ms:
-            self._end(match, "time", now_ms)
-        else:
-            match.round = self._new_round(match.round.number + 1, match.ends_ms, now_ms)
-            self._state.phase = Picking(match)
-            self._outbox.to_all(visibility.open_round(match, now_ms))
+            return [fact, *self._end(match, "cleared", now_ms)]
+        if now_ms >= match.ends_ms:
+            return [fact, *self._end(match, "time", now_ms)]
+        match.round = self._new_round(match.round.number + 1, match.ends_ms, now_ms)
+        self._state.phase = Picking(match)
+        self._outbox.to_all(visibility.open_round(match, now_ms))
+        return [fact]
 
-    def _end(self, match: Match, reason: events.EndReason, now_ms: int) -> None:
+    def _end(self, match: Match, reason: events.EndReason, now_ms: int, by: Who | None = None) -> list[Fact]:
         state = self._state
-        self._outbox.drop_picks()
-        self._outbox.flush()
-        result = Result(match.number, reason, tuple(match.board.solution_rows()), match.ranks)
+        self._outbox.end_round()
+        solution = tuple(match.board.solution_rows())
+        result = Result(match.number, reason, solution, match.ranks, by.name if by else None)
         state.phase = Lobby(result, auto_start_from_ms=now_ms + AUTO_START_PAUSE_MS)
-        self._facts.append(MatchEnded(match, result))
         self._outbox.standings_to_all(result)
+        ranks = result.ranks.items()
+        ended = MatchEnded(
+            number=match.number,
+            reason=reason,
+            by=by,
+            settings=state.setup.settings,
+            layout=match.layout,
+            rounds=match.round.number,
+            scored_picks=match.scored_picks,
+            placings=tuple([Placing(Who.of(s), rank, s.score, s.total, s.kick) for s, rank in ranks]),
+        )
 
         waiting = [seat for seat in state.seats if seat.role == "waiting"]
         departed = [seat for seat in match.players if seat.departed]
@@ -185,7 +211,7 @@ class Play:
             state.seats.remove(seat)
         if waiting or departed:
             self._announce_roles([seat for seat in waiting if seat.connected], now_ms)
-        self._on_end(match.players, now_ms)
+        return [ended, *[SeatRemoved(Who.of(seat)) for seat in departed]]
 
     def _announce_roles(self, seats: list[Seat], now_ms: int) -> None:
         for seat in seats:

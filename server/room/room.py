@@ -1,174 +1,125 @@
-"""A room's one door: who comes and goes, what they may ask, and what falls due as time passes."""
+"""A room's one door: every input goes in here, and every fact and event comes out."""
 
-from collections import OrderedDict
 from random import Random
-from typing import assert_never
 
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
-from minepot.protocol.names import clean_nickname
 
 from ..credentials import hash_token
 from . import visibility
-from .facts import Configured, Fact, SeatChange, SeatChanged
-from .outbox import Delivery, Outbox
+from .batches import Delivery
+from .facts import Fact, MatchEnded, SeatChange
+from .hosting import Hosting, HouseRules
+from .outbox import Outbox
 from .play import Play
+from .seating import Seating
 from .seats import Seat
-from .state import RoomState
-
-OFFLINE_SEAT_MS = 60_000
-EMPTY_ROOM_MS = 60_000
+from .state import RoomState, Terms
 
 
 class Room:
-    """Call `advance` before every input and at `deadline_ms`; collect what came of it with `take_output`.
+    """Call `advance` whenever `deadline_ms` has come, before and after an input; then `take_output`.
 
     A method that raises `Refusal` has changed nothing.
     """
 
-    def __init__(self, state: RoomState, board_rng: Random, *, allow_layout: bool) -> None:
+    def __init__(self, state: RoomState, board_rng: Random, rules: HouseRules) -> None:
         self.state = state
-        self.abandoned = False
-        self._allow_layout = allow_layout
+        self.over = False  # abandoned, or closed for good
         self._facts: list[Fact] = []
         self._outbox = Outbox(state)
-        self._play = Play(state, self._outbox, self._facts, board_rng, on_end=self._start_offline_clocks)
-        self._seat_expiry_ms: OrderedDict[Seat, int] = OrderedDict()  # all wait alike, so soonest first
-        self._abandon_ms: int | None = None
+        self._play = Play(state, self._outbox, board_rng)
+        self._seating = Seating(state, self._outbox, self._play)
+        self._hosting = Hosting(state, self._outbox, self._play, self._seating, rules)
+        self._terms: Terms | None = None
+        self._sleeping_bots: list[Seat] = []  # after a restart, until someone is back to play them
+        self._drain_notice: events.Notice | None = None
 
     def wake(self, now_ms: int) -> None:
         """Take up a room that comes from storage, with every seat offline. Its match waits for the first."""
         self._play.pause(now_ms)
-        self._abandon_ms = now_ms + EMPTY_ROOM_MS
-        self._start_offline_clocks(list(self.state.seats), now_ms)
+        self._seating.wake(now_ms)
+        self._sleeping_bots = list(self.state.seats.house_bots)
 
     def take_output(self) -> tuple[list[Fact], list[Delivery]]:
-        facts = self._facts.copy()
-        self._facts.clear()
+        facts, self._facts = self._facts, []
         return facts, self._outbox.take()
+
+    def _record(self, facts: list[Fact], now_ms: int) -> None:
+        self._facts += facts
+        for fact in facts:
+            if isinstance(fact, MatchEnded):
+                players = [self.state.seats.with_id(placing.seat.id) for placing in fact.placings]
+                self._seating.start_offline_clocks([seat for seat in players if seat], now_ms)
+                if self._terms:
+                    self.set_terms(self._terms, now_ms)
 
     # Time
 
     @property
     def deadline_ms(self) -> int | None:
-        soonest = next(iter(self._seat_expiry_ms.values())) if self._seat_expiry_ms else None
-        for deadline in (self._outbox.batch_due_ms, self._play.deadline_ms, self._abandon_ms):
+        outbox, seating = self._outbox, self._seating
+        soonest = self._play.deadline_ms
+        for deadline in (
+            outbox.batch_due_ms,
+            outbox.undecided_due_ms,
+            seating.next_expiry_ms,
+            seating.abandon_ms,
+        ):
             if deadline is not None and (soonest is None or deadline < soonest):
                 soonest = deadline
         return soonest
 
     def advance(self, now_ms: int) -> None:
-        """Carry out all that is due. A request that arrives exactly on a deadline is too late."""
-        if _is_due(self._abandon_ms, now_ms):
-            self._abandon(now_ms)
+        """Carry out what is due. A request that arrives exactly on a deadline is too late."""
+        if _is_due(self._seating.abandon_ms, now_ms):
+            self.stop_match(now_ms)
+            self.over = True
             return
         if _is_due(self._play.deadline_ms, now_ms):
-            self._play.meet_deadline(now_ms)
-        while self._seat_expiry_ms and next(iter(self._seat_expiry_ms.values())) <= now_ms:
-            self._free(next(iter(self._seat_expiry_ms)), "expired", now_ms)
+            self._record(self._play.meet_deadline(now_ms), now_ms)
+        while _is_due(self._seating.next_expiry_ms, now_ms):
+            self._record(self._seating.expire_next(now_ms), now_ms)
         if _is_due(self._outbox.batch_due_ms, now_ms):
             self._outbox.flush()
-
-    def _start_offline_clocks(self, seats: list[Seat], now_ms: int) -> None:
-        for seat in seats:
-            if not (seat.connected or seat.departed or self._is_playing(seat)):
-                self._seat_expiry_ms[seat] = now_ms + OFFLINE_SEAT_MS
-
-    def _abandon(self, now_ms: int) -> None:
-        if self.state.match:
-            self._play.stop(now_ms)
-        self.abandoned = True
+        if _is_due(self._outbox.undecided_due_ms, now_ms):
+            self._outbox.flush_undecided()
 
     # Coming and going
 
-    def add_seat(self, join: requests.Join, token: str) -> Seat:
-        """A new seat, offline until `connect`."""
-        name = None if join.name is None else clean_nickname(join.name)
-        return self._add_seat(name, bool(join.bot), bool(join.spectator), token_hash=hash_token(token))
-
-    def add_bot_seat(self, strategy: str) -> Seat:
-        return self._add_seat(None, bot=True, spectator=False, strategy=strategy)
-
-    def seat_for_token(self, token: str) -> Seat | None:
-        return self.state.seats.with_token_hash(hash_token(token))
-
-    def connect(self, seat: Seat, token: str, address: str | None, now_ms: int, *, new: bool) -> None:
-        """Put a connection on a seat, in place of any that it has, and bring it up to date."""
-        seat.address = address
-        if not seat.connected:
-            self._seat_expiry_ms.pop(seat, None)
-            self.state.seats.connect(seat)
-            self._play.seat_came_online(seat, now_ms)
-        if not seat.in_server:
-            self._abandon_ms = None
-        self._note(seat, "joined" if new else "resumed", now_ms)
-        self._outbox.to_seat(
-            seat, events.Welcome(requests.VERSION, self.state.name, token, visibility.player(seat))
-        )
-        self._outbox.catch_up(seat, now_ms)
-        self._play.after_arrival(now_ms)
-
-    def disconnect(self, seat: Seat, now_ms: int) -> None:
-        self.state.seats.disconnect(seat)
-        self._start_offline_clocks([seat], now_ms)
-        self._note(seat, "disconnected", now_ms)
-        self._after_disconnect(seat, now_ms)
-
-    def _add_seat(
-        self,
-        name: str | None,
-        bot: bool,
-        spectator: bool,
-        *,
-        token_hash: str | None = None,
-        strategy: str | None = None,
-    ) -> Seat:
-        state = self.state
-        state.last_seat_id += 1
-        kind = strategy.capitalize() if strategy else "Bot" if bot else "Player"
-        seat = Seat(
-            id=state.last_seat_id,
-            name=name or f"{kind} {state.last_seat_id}",
-            role="spectator" if spectator else "waiting" if state.match else "player",
-            bot=bot,
-            strategy=strategy,
-            token_hash=token_hash,
-        )
-        state.seats.add(seat)
+    def join(self, join: requests.Join, token: str, address: str | None, now_ms: int) -> Seat:
+        seat = self._seating.add_guest(join, token, address)
+        self._connect(seat, "joined", token, address, now_ms)
         return seat
 
-    def _free(self, seat: Seat, why: SeatChange, now_ms: int, bye: events.Bye | None = None) -> None:
-        was_connected = seat.connected
-        if was_connected:
-            assert bye
-            self._outbox.to_seat(seat, bye)
-            self.state.seats.disconnect(seat)
-        self._seat_expiry_ms.pop(seat, None)
-        seat.departed = True
-        if not self._is_playing(seat):
-            self.state.seats.remove(seat)
-        self._note(seat, why, now_ms)
-        if was_connected:
-            self._after_disconnect(seat, now_ms)
+    def resume(self, token: str, address: str | None, now_ms: int) -> Seat:
+        seat = self.state.seats.with_token_hash(hash_token(token))
+        if seat is None:
+            raise seat_is_gone()
+        self._connect(seat, "resumed", token, address, now_ms)
+        return seat
 
-    def _after_disconnect(self, seat: Seat, now_ms: int) -> None:
-        self._play.seat_went_offline(seat, now_ms)
-        if self.state.seats.connections == 0:
-            self._abandon_ms = now_ms + EMPTY_ROOM_MS
+    def disconnect(self, seat: Seat, now_ms: int) -> None:
+        self._record(self._seating.disconnect(seat, now_ms), now_ms)
 
-    def _is_playing(self, seat: Seat) -> bool:
-        return self.state.match is not None and seat.role == "player"
+    def can_expire(self, seat: Seat) -> bool:
+        return self._seating.is_expiring(seat)
 
-    def _note(self, seat: Seat, change: SeatChange, now_ms: int) -> None:
-        self._facts.append(SeatChanged(seat, change))
-        self._outbox.seat_changed(seat, now_ms)
+    def expire(self, seat: Seat, now_ms: int) -> None:
+        """Free an offline seat before its time."""
+        if self.can_expire(seat):
+            self._record(self._seating.free(seat, "expired", now_ms), now_ms)
+
+    def _connect(self, seat: Seat, how: SeatChange, token: str, address: str | None, now_ms: int) -> None:
+        self._record(self._seating.connect(seat, how, token, address, now_ms), now_ms)
+        if self._drain_notice:
+            self._outbox.to_seat(seat, self._drain_notice)
+        while self._sleeping_bots:
+            bot = self._sleeping_bots.pop()
+            if not bot.departed:
+                self._record(self._seating.connect(bot, "resumed", "", None, now_ms), now_ms)
 
     # Requests
-
-    def require_host(self, seat: Seat) -> None:
-        host = self.state.seats.host
-        if seat is not host:
-            raise Refusal("not_host", f"Only the host{f', {host.name},' if host else ''} can do that.")
 
     def handle(self, seat: Seat, request: requests.SeatRequest, now_ms: int) -> None:
         match request:
@@ -179,46 +130,51 @@ class Room:
                 self._outbox.to_seat(seat, events.Pong(request.id))
             case requests.ListPlayers():
                 self._outbox.to_seat(seat, visibility.page(self.state, seat, request))
+            case requests.GetOdds():  # only allowed here: they are slow, so they are worked out elsewhere
+                self._play.running_match()
+                if not self.state.setup.settings.odds:
+                    raise Refusal("no_odds", "The host does not allow the odds in this room.")
             case requests.Rename():
-                self._rename(seat, request.name, now_ms)
+                self._record(self._seating.rename(seat, request.name, now_ms), now_ms)
             case requests.Leave():
-                self._free(seat, "left", now_ms, events.Bye("left", "You left the room."))
-            case requests.Configure():
-                self.require_host(seat)
-                self._configure(request)
-            case requests.Start():
-                self.require_host(seat)
-                self._play.start(now_ms)
-            case requests.Stop():
-                self.require_host(seat)
-                self._play.stop(now_ms)
-            case requests.Kick():
-                self.require_host(seat)
-                self._kick(seat, request.player, now_ms)
-            case requests.GetOdds() | requests.AddBot() | requests.CheckBan() | requests.SetAccess():
-                raise Refusal("bad_message", "This server does not know that request.")
+                self._record(self._seating.leave(seat, now_ms), now_ms)
             case _:
-                assert_never(request)
+                self._record(self._hosting.handle(seat, request, now_ms), now_ms)
 
-    def _rename(self, seat: Seat, name: str, now_ms: int) -> None:
-        self._play.require_lobby()
-        self.state.seats.rename(seat, clean_nickname(name))
-        self._outbox.to_seat(seat, events.You(visibility.player(seat)))
-        self._note(seat, "renamed", now_ms)
+    # The operator's orders
 
-    def _configure(self, request: requests.Configure) -> None:
-        self._play.require_lobby()
-        self.state.setup = self.state.setup.configured(request, allow_layout=self._allow_layout)
-        self._facts.append(Configured())
-        self._outbox.to_all(events.NewSettings(self.state.setup.settings))
+    def set_terms(self, terms: Terms, now_ms: int) -> None:
+        self._terms = terms
+        self._record(self._hosting.apply_terms(terms, now_ms), now_ms)
 
-    def _kick(self, host: Seat, seat_id: int, now_ms: int) -> None:
-        seat = self.state.seats.with_id(seat_id)
-        if seat is None or seat.departed:
-            raise Refusal("bad_player", f"Nobody here has the id {seat_id}.")
-        if seat is host:
-            raise Refusal("bad_player", "You cannot kick yourself. Leave instead.")
-        self._free(seat, "kicked", now_ms, events.Bye("kicked", "The host removed you from the room."))
+    def appoint(self, seat_id: int, now_ms: int) -> None:
+        self._record(self._hosting.appoint(self._seating.find(seat_id), now_ms), now_ms)
+
+    def kick(self, seat_id: int, bye: events.Bye, now_ms: int) -> None:
+        seat = self._seating.find(seat_id)
+        self._record(self._seating.kick(seat, None, bye, now_ms, banned=bye.code == "banned"), now_ms)
+
+    def say(self, notice: events.Notice) -> None:
+        self._outbox.to_all(notice)
+
+    def drain(self, notice: events.Notice) -> None:
+        """Start no more matches, and tell everyone who is here or comes."""
+        self._drain_notice = notice
+        self._play.drain()
+        self.say(notice)
+
+    def stop_match(self, now_ms: int) -> None:
+        if self.state.match:
+            self._record(self._play.stop(None, now_ms), now_ms)
+
+    def close(self, message: str, now_ms: int) -> None:
+        self.stop_match(now_ms)
+        self._outbox.to_all(events.Bye("closed", message))
+        self.over = True
+
+
+def seat_is_gone() -> Refusal:
+    return Refusal("bad_token", "That seat is gone. Join again without the token.")
 
 
 def _is_due(deadline_ms: int | None, now_ms: int) -> bool:

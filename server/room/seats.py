@@ -1,15 +1,23 @@
 """Who is in a room: their order, their names, and which of them hosts."""
 
 from bisect import bisect_left, insort
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, count
 
-from attrs import define
+from attrs import define, frozen
 
 from minepot.protocol.events import LISTED_PLAYERS, Role
-from minepot.protocol.names import MAX_NICKNAME
+from minepot.protocol.names import MAX_NICKNAME, cut_name, name_key
 
 _LOW_NUMBERS = range(2, 33)
+
+
+@frozen
+class Kick:
+    round: int
+    by: str | None  # the host's name, or None for the operator
+    banned: bool
 
 
 @define(eq=False, kw_only=True)
@@ -21,8 +29,10 @@ class Seat:
     strategy: str | None = None  # set for a bot inside the server
     token_hash: str | None = None
     address: str | None = None
+    owner: str | None = None  # the address that took the seat or added the bot
     connected: bool = False
     departed: bool = False  # left or kicked, and only still here as a player of the running match
+    kick: Kick | None = None  # how it was put out of the running match
     score: int = 0
     total: int = 0
 
@@ -34,6 +44,10 @@ class Seat:
     def in_server(self) -> bool:
         return self.strategy is not None
 
+    @property
+    def can_host(self) -> bool:
+        return not (self.is_spectator or self.in_server)
+
 
 def _list_order(seat: Seat) -> tuple[bool, bool, int]:
     return seat.is_spectator, seat.bot and not seat.is_spectator, seat.id
@@ -43,12 +57,15 @@ class Seats:
     """Each question is answered from an index, so that its cost does not grow with the room."""
 
     def __init__(self) -> None:
-        self.connected: dict[Seat, None] = {}  # an ordered set
-        self.connected_players = 0  # all but spectators
-        self.connections = 0  # all but the server's own bots
+        self.online: dict[Seat, None] = {}  # an ordered set
+        self.ready_count = 0  # online, and no spectator
+        self.remote_count = 0  # online, and none of the server's own bots
+        self.house_bots: dict[Seat, None] = {}
+        self.appointed: Seat | None = None  # the operator's choice of host
+        self._hosted = True
         self._by_id: dict[int, Seat] = {}
         self._by_token_hash: dict[str, Seat] = {}
-        self._folded_names: set[str] = set()
+        self._name_keys: Counter[str] = Counter()  # counted, as older releases stored look-alikes
         self._in_list_order: list[Seat] = []
         self._could_host: list[Seat] = []  # in list order too: people before bots
         self._listed: dict[Seat, None] | None = None
@@ -62,7 +79,9 @@ class Seats:
 
     @property
     def host(self) -> Seat | None:
-        return self._could_host[0] if self._could_host else None
+        if self.appointed and self.appointed.connected:
+            return self.appointed
+        return self._could_host[0] if self._hosted and self._could_host else None
 
     @property
     def listed(self) -> dict[Seat, None]:
@@ -89,12 +108,20 @@ class Seats:
             for place in range(offset, min(offset + limit, len(seats)))
         ]
 
+    def appoint(self, seat: Seat | None) -> None:
+        self.appointed, self._listed = seat, None
+
+    def set_hosted(self, hosted: bool) -> None:
+        self._hosted, self._listed = hosted, None
+
     def add(self, seat: Seat) -> None:
-        """Add an offline seat, numbering its name if that is taken."""
+        """Add an offline seat, under the name that it has."""
         self._by_id[seat.id] = seat
         if seat.token_hash:
             self._by_token_hash[seat.token_hash] = seat
-        self._take_name(seat, seat.name)
+        if seat.in_server:
+            self.house_bots[seat] = None
+        self._name_keys[name_key(seat.name)] += 1
         self._insert(self._in_list_order, seat)
 
     def remove(self, seat: Seat) -> None:
@@ -102,38 +129,52 @@ class Seats:
         del self._by_id[seat.id]
         if seat.token_hash:
             del self._by_token_hash[seat.token_hash]
-        self._folded_names.remove(seat.name.casefold())
+        if seat is self.appointed:
+            self.appointed = None
+        self.house_bots.pop(seat, None)
+        self._release_name(seat)
         self._delete(self._in_list_order, seat)
 
     def rename(self, seat: Seat, name: str) -> None:
-        self._folded_names.remove(seat.name.casefold())
-        self._take_name(seat, name)
+        self._release_name(seat)
+        seat.name = self.free_name(name)
+        self._name_keys[name_key(seat.name)] += 1
 
     def connect(self, seat: Seat) -> None:
         seat.connected = True
-        self.connected[seat] = None
-        self.connected_players += not seat.is_spectator
-        self.connections += not seat.in_server
-        if not (seat.is_spectator or seat.in_server):
+        self.online[seat] = None
+        self._count(seat, 1)
+        if seat.can_host:
             self._insert(self._could_host, seat)
 
     def disconnect(self, seat: Seat) -> None:
         seat.connected = False
-        del self.connected[seat]
-        self.connected_players -= not seat.is_spectator
-        self.connections -= not seat.in_server
-        if not (seat.is_spectator or seat.in_server):
+        del self.online[seat]
+        self._count(seat, -1)
+        if seat.can_host:
             self._delete(self._could_host, seat)
 
-    def _take_name(self, seat: Seat, wanted: str) -> None:
+    def _count(self, seat: Seat, change: int) -> None:
+        if not seat.is_spectator:
+            self.ready_count += change
+        if not seat.in_server:
+            self.remote_count += change
+
+    def _release_name(self, seat: Seat) -> None:
+        key = name_key(seat.name)
+        self._name_keys[key] -= 1
+        if not self._name_keys[key]:
+            del self._name_keys[key]
+
+    def free_name(self, wanted: str) -> str:
+        """The name, with a number added if it is taken."""
         # Past the low numbers, jump to one that is surely near free: a crowd may all ask for one name.
-        numbers = chain(_LOW_NUMBERS, count(max(_LOW_NUMBERS.stop, len(self._folded_names) + 1)))
+        numbers = chain(_LOW_NUMBERS, count(max(_LOW_NUMBERS.stop, len(self._by_id) + 1)))
         name = wanted
-        while name.casefold() in self._folded_names:
+        while name_key(name) in self._name_keys:
             suffix = f" {next(numbers)}"
-            name = wanted[: MAX_NICKNAME - len(suffix)].rstrip() + suffix
-        seat.name = name
-        self._folded_names.add(name.casefold())
+            name = cut_name(wanted, MAX_NICKNAME - len(suffix)) + suffix
+        return name
 
     def _insert(self, ordered: list[Seat], seat: Seat) -> None:
         insort(ordered, seat, key=_list_order)

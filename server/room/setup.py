@@ -13,6 +13,7 @@ from minepot.protocol.settings import MIN_PLAYERS, RANGES, SIZES, Settings, defa
 
 OPENING = "o"
 _BOARD_FIELDS = {"rows", "cols", "mines"}
+_HIDE_NUMBERS = str.maketrans("012345678", "." * 9)
 
 
 @frozen
@@ -55,6 +56,12 @@ def board_from_layout(layout: Rows) -> tuple[Board, int]:
     cells = "".join(layout)
     mines = [cell for cell, char in enumerate(cells) if char == MINE]
     return Board(len(layout), len(layout[0]), mines), cells.index(OPENING)
+
+
+def layout_of(board: Board, opening: int) -> Rows:
+    cells = board.solution.translate(_HIDE_NUMBERS)
+    cells = cells[:opening] + OPENING + cells[opening + 1 :]
+    return tuple([cells[start : start + board.cols] for start in range(0, len(cells), board.cols)])
 
 
 def _size_fields(size: str | None) -> dict[str, Any]:

@@ -2,8 +2,12 @@
 
 from attrs import Factory, define, field, frozen
 
+from minepot.protocol.codes import Refusal
+from minepot.protocol.settings import Settings
+
+from ..addresses import origin_of
 from .match import Match, Result
-from .seats import Seats
+from .seats import Seat, Seats
 from .setup import Setup
 
 
@@ -27,6 +31,16 @@ class Holding:
 Phase = Lobby | Picking | Holding
 
 
+@frozen
+class Terms:
+    """What the operator gives a standing room."""
+
+    settings: Settings
+    bots: tuple[str, ...] = ()
+    password_hash: str | None = field(default=None, repr=False)
+    hosted: bool = True
+
+
 @define
 class RoomState:
     name: str
@@ -36,8 +50,27 @@ class RoomState:
     phase: Phase = Factory(Lobby)
     last_seat_id: int = 0
     last_match_number: int = 0
+    closed: bool = False  # to newcomers
+    banned: set[str] = Factory(set)  # origins
+    terms: Terms | None = None  # as far as they have been applied
+    creator: str | None = None  # an address
+    sponsor: str | None = None  # the address that last set the room going, and so pays for its time
 
     @property
     def match(self) -> Match | None:
         """The running match."""
         return None if isinstance(self.phase, Lobby) else self.phase.match
+
+    def require_host(self, seat: Seat) -> None:
+        host = self.seats.host
+        if host is None:
+            raise Refusal("not_host", "Only a host can do that, and this room has none.")
+        if seat is not host:
+            raise Refusal("not_host", f"Only the host, {host.name}, can do that.")
+
+    def require_welcome(self, address: str | None) -> None:
+        """Refuse a newcomer whom the host keeps out."""
+        if address and origin_of(address) in self.banned:
+            raise Refusal("banned", "The host has banned your address from this room.")
+        if self.closed:
+            raise Refusal("room_closed", "The host has closed this room to newcomers.")

@@ -5,14 +5,13 @@ stand, until the reveal; and public IP addresses.
 """
 
 from collections.abc import Collection, Iterable
-from functools import lru_cache
-from ipaddress import ip_address
 from itertools import islice
 
 from minepot.protocol import events
 from minepot.protocol.events import LISTED_PLAYERS, Call, Event, Player, Tally
 from minepot.protocol.requests import ListPlayers
 
+from ..addresses import is_private
 from .match import Choice, Match, Result, ScoredPick
 from .seats import Seat
 from .state import Holding, Lobby, RoomState
@@ -24,7 +23,7 @@ def may_see_picks(match: Match) -> Collection[Seat]:
 
 
 def player(seat: Seat, rank: int | None = None) -> Player:
-    address = seat.address if seat.address and _is_private(seat.address) else None
+    address = seat.address if seat.address and is_private(seat.address) else None
     return Player(
         seat.id, seat.name, address, seat.bot, seat.connected, seat.role, seat.score, seat.total, rank
     )
@@ -60,6 +59,18 @@ def picks(match: Match, cells: Iterable[int], callers: Iterable[Seat] | None) ->
     return events.Picks(match.round.number, _tallies(match, cells), calls)
 
 
+def undecided(state: RoomState, match: Match) -> events.Undecided:
+    """Who is still to pick is no secret. Where and what the others picked is."""
+    picked = match.round.picks
+    players = [seat for seat in state.seats.listed if seat.connected and seat.role == "player"]
+    ids = tuple([seat.id for seat in players if seat not in picked])
+    return events.Undecided(match.round.number, match.present_count - len(picked), ids)
+
+
+def access(state: RoomState) -> events.Access:
+    return events.Access(state.closed, locked=state.password_hash is not None)
+
+
 def reveal(state: RoomState, match: Match, opened: list[int], scored: list[ScoredPick]) -> events.Reveal:
     cols, solution, named = match.board.cols, match.board.solution, state.seats.listed
     deltas = {pick.seat: pick.delta for pick in scored}
@@ -80,7 +91,9 @@ def outcome(match: Match, pick: ScoredPick) -> events.Outcome:
 def standings(result: Result, viewer: Seat | None = None) -> events.Standings:
     best = _ranked_page(result.ranks, 0, LISTED_PLAYERS)
     you = own_standing(result, viewer) if viewer else None
-    return events.Standings(result.match, result.reason, result.solution, len(result.ranks), best, you)
+    return events.Standings(
+        result.match, result.reason, result.solution, len(result.ranks), best, you, result.stopped_by
+    )
 
 
 def own_standing(result: Result, viewer: Seat) -> Player | None:
@@ -106,6 +119,8 @@ def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
     """What brings a joiner, new or returning, up to date."""
     phase = state.phase
     news: list[Event] = [events.NewSettings(state.setup.settings), roster(state, with_players=True)]
+    if state.closed or state.password_hash:
+        news.append(access(state))
     if isinstance(phase, Lobby):
         if phase.result and viewer in phase.result.ranks:
             news.append(standings(phase.result, viewer))
@@ -142,8 +157,3 @@ def _calls(match: Match, seats: Iterable[Seat]) -> tuple[Call, ...]:
 def _ranked_page(ranks: dict[Seat, int], offset: int, limit: int) -> tuple[Player, ...]:
     offset = min(offset, len(ranks))
     return tuple([player(seat, rank) for seat, rank in islice(ranks.items(), offset, offset + limit)])
-
-
-@lru_cache(maxsize=4096)
-def _is_private(address: str) -> bool:
-    return ip_address(address).is_private  # loopback is private too

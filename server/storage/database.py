@@ -10,13 +10,13 @@ from pathlib import Path
 from cattrs.errors import BaseValidationError
 from filelock import BaseFileLock, FileLock, Timeout
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 DATABASE_NAME = "minepot.db"
 
 _APPLICATION_ID = 0x4D504F54  # "MPOT"
-_BUSY_TIMEOUT_S = (
-    0.05  # if another program holds the write lock, a failed write is better than a stalled server
-)
+_BUSY_TIMEOUT_MS = 50  # if another program holds the write lock, a failed write beats a stalled server
+_MIGRATION_WAIT_S = 2
+_WAL_BYTES = 8 * 1024 * 1024  # a long reader makes the log grow; afterwards it is cut back to this
 
 
 class StorageError(Exception):
@@ -57,9 +57,9 @@ def create_if_missing(folder: Path) -> None:
             os.open(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY, 0o600)
         )  # -wal and -shm inherit the mode
         with closing(sqlite3.connect(draft)) as database:
-            database.executescript(files(__package__).joinpath("schema.sql").read_text("utf-8"))
+            database.executescript(_script("schema.sql"))
             database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            database.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+            database.execute("PRAGMA user_version = 1")
             database.execute("PRAGMA journal_mode = WAL")
         draft.replace(path)
     except (OSError, sqlite3.Error) as error:
@@ -80,7 +80,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
             if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise sqlite3.DatabaseError("it is not a Minepot database")
-            version = database.execute("PRAGMA user_version").fetchone()[0]
+            version = version_of(database)
             if version > SCHEMA_VERSION:
                 raise StorageError(
                     f"{path} has the newer schema version {version}. Upgrade Minepot to open it."
@@ -101,6 +101,8 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
 def check_integrity(database: sqlite3.Connection) -> None:
     for table in ("rooms", "seats", "phases", "rounds", "history"):
         database.execute(f"SELECT record FROM {table} LIMIT 0")
+    if version_of(database) >= 2:
+        database.execute("SELECT 1 FROM bans, holdings, holders LIMIT 0")
     if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
         raise sqlite3.DatabaseError(verdict)
 
@@ -110,12 +112,37 @@ def open_for_writing(folder: Path) -> sqlite3.Connection:
     try:
         for file in folder.glob(f"{DATABASE_NAME}*"):
             file.chmod(0o600)  # a restored backup may be readable by all
-        database = sqlite3.connect(path, timeout=_BUSY_TIMEOUT_S)
+        database = sqlite3.connect(path, timeout=_MIGRATION_WAIT_S)
         database.execute("PRAGMA journal_mode = WAL")
         # A commit reaches the system without waiting for the disk: safe from kill -9, not from a power cut.
         database.execute("PRAGMA synchronous = NORMAL")
+        database.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
+        for version in range(version_of(database) + 1, SCHEMA_VERSION + 1):
+            _migrate(database, version)
+        wait_for_locks(database, patiently=True)
     except (OSError, sqlite3.Error) as error:
         raise StorageError(
             f"Cannot write {path}: {error}. Check the folder's space and permissions."
         ) from None
     return database
+
+
+def version_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def wait_for_locks(database: sqlite3.Connection, *, patiently: bool) -> None:
+    database.execute(f"PRAGMA busy_timeout = {_BUSY_TIMEOUT_MS if patiently else 0}")
+
+
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    """In one transaction, so that a failure or a crash leaves the older format whole."""
+    try:
+        database.executescript(f"BEGIN IMMEDIATE;\n{_script(f'migration-{version}.sql')}\nCOMMIT;")
+    except sqlite3.Error:
+        database.close()
+        raise
+
+
+def _script(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")

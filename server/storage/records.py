@@ -1,4 +1,5 @@
 """The stored format. Changing a field here means a new schema version and a migration.
+The fields that have defaults, but for those of `PhaseRecord`, came with format 2.
 
 So that nothing else changes it by accident, records hold no class of the running room or of the protocol.
 """
@@ -29,12 +30,33 @@ class SettingsRecord:
 
 
 @frozen
+class TermsRecord:
+    settings: SettingsRecord
+    bots: tuple[str, ...]
+    password_hash: str | None
+    hosted: bool
+
+
+@frozen
+class KickRecord:
+    round: int
+    by: str | None  # None for the operator
+    banned: bool
+
+
+@frozen
 class RoomRecord:
     settings: SettingsRecord
     layout: tuple[str, ...] | None
     password_hash: str | None
     last_seat_id: int
     last_match_number: int
+    closed: bool = False
+    banned: tuple[str, ...] = ()
+    terms: TermsRecord | None = None
+    appointed_host: int | None = None
+    creator: str | None = None
+    sponsor: str | None = None
 
 
 @frozen
@@ -49,6 +71,8 @@ class SeatRecord:
     departed: bool
     score: int
     total: int
+    owner: str | None = None
+    kick: KickRecord | None = None
 
 
 @frozen
@@ -79,6 +103,7 @@ class Standing:
     rank: int
     score: int
     total: int
+    kick: KickRecord | None = None
 
 
 @frozen
@@ -91,6 +116,7 @@ class FinishedMatch:
     settings: SettingsRecord
     layout: tuple[str, ...]
     players: tuple[Standing, ...]  # best first
+    stopped_by: str | None = None  # the host's name
 
 
 @frozen
@@ -99,12 +125,21 @@ class ResultRecord:
     reason: Reason
     solution: tuple[str, ...]
     players: tuple[Standing, ...]
+    stopped_by: str | None = None
 
 
 @frozen
 class PhaseRecord:
     match: MatchRecord | None = None
     result: ResultRecord | None = None
+
+
+@frozen
+class Ban:
+    network: str
+    since: int  # Unix time
+    until: int | None
+    reason: str | None
 
 
 def dump(record: object) -> bytes:

@@ -8,10 +8,11 @@ from minepot.protocol.settings import Settings
 
 from ..room.match import Match, Result, Round
 from ..room.play import AUTO_START_PAUSE_MS
-from ..room.seats import Seat
+from ..room.seats import Kick, Seat
 from ..room.setup import Setup, board_from_layout
-from ..room.state import Lobby, Picking, RoomState
+from ..room.state import Lobby, Picking, RoomState, Terms
 from . import records
+from .database import version_of
 from .records import load
 
 
@@ -20,12 +21,24 @@ def restore_rooms(database: sqlite3.Connection, now_ms: int) -> list[RoomState]:
     return [_room(database, name, load(data, records.RoomRecord), now_ms) for name, data in rows]
 
 
+def restore_bans(database: sqlite3.Connection) -> list[records.Ban]:
+    if version_of(database) < 2:
+        return []
+    return [load(data, records.Ban) for (data,) in database.execute("SELECT record FROM bans")]
+
+
 def _room(database: sqlite3.Connection, name: str, record: records.RoomRecord, now_ms: int) -> RoomState:
     settings = Settings(**asdict(record.settings), fixed=record.layout is not None)
     state = RoomState(name, Setup(settings, record.layout), record.password_hash)
     state.last_seat_id, state.last_match_number = record.last_seat_id, record.last_match_number
+    state.closed, state.banned = record.closed, set(record.banned)
+    state.creator, state.sponsor = record.creator, record.sponsor
+    if terms := record.terms:
+        state.terms = Terms(Settings(**asdict(terms.settings)), terms.bots, terms.password_hash, terms.hosted)
+        state.seats.set_hosted(terms.hosted)
     for (data,) in database.execute("SELECT record FROM seats WHERE room = ? ORDER BY id", (name,)):
         state.seats.add(_seat(load(data, records.SeatRecord)))
+    state.seats.appoint(state.seats.with_id(record.appointed_host or 0))
 
     row = database.execute("SELECT record FROM phases WHERE room = ?", (name,)).fetchone()
     phase = load(row[0], records.PhaseRecord) if row else records.PhaseRecord()
@@ -40,6 +53,8 @@ def _room(database: sqlite3.Connection, name: str, record: records.RoomRecord, n
 
 def _seat(record: records.SeatRecord) -> Seat:
     fields = asdict(record)
+    fields["owner"] = record.owner or record.address  # format 1 had no owners
+    fields["kick"] = record.kick and Kick(**fields["kick"])
     return Seat(role="spectator" if fields.pop("spectator") else "player", **fields)
 
 
@@ -79,4 +94,4 @@ def _result(state: RoomState, record: records.ResultRecord) -> Result:
             id=each.id, name=each.name, role="player", bot=each.bot, score=each.score, total=each.total
         )
         ranks[state.seats.with_id(each.id) or gone] = each.rank
-    return Result(record.number, record.reason, record.solution, ranks)
+    return Result(record.number, record.reason, record.solution, ranks, record.stopped_by)

@@ -1,4 +1,5 @@
--- Format version 1. Each `record` is JSON, in the shape of the class in records.py that is named beside it.
+-- Format version 1, which migration-2.sql builds on.
+-- Each `record` is JSON, in the shape of the class in records.py that is named beside it.
 
 CREATE TABLE rooms (
     name   TEXT PRIMARY KEY,

@@ -1,21 +1,37 @@
 """From a running room to records."""
 
-from minepot.engine.board import MINE
+import time
+
 from minepot.protocol.settings import Settings
 
+from ..addresses import origin_of
 from ..room.facts import MatchEnded, RoundScored
 from ..room.match import Match, Result
-from ..room.seats import Seat
-from ..room.setup import OPENING
-from ..room.state import Lobby, RoomState
+from ..room.seats import Kick, Seat
+from ..room.state import Lobby, RoomState, Terms
 from . import records
 
 
 def room(state: RoomState) -> records.RoomRecord:
-    settings, layout = _settings(state.setup.settings), state.setup.layout
+    terms, appointed = state.terms, state.seats.appointed
     return records.RoomRecord(
-        settings, layout, state.password_hash, state.last_seat_id, state.last_match_number
+        settings=_settings(state.setup.settings),
+        layout=state.setup.layout,
+        password_hash=state.password_hash,
+        last_seat_id=state.last_seat_id,
+        last_match_number=state.last_match_number,
+        closed=state.closed,
+        banned=tuple(sorted(state.banned)),
+        terms=_terms(terms) if terms else None,
+        appointed_host=appointed.id if appointed else None,
+        creator=state.creator,
+        sponsor=state.sponsor,
     )
+
+
+def holder(state: RoomState) -> str:
+    """Whose share of the history the room's matches take."""
+    return origin_of(state.sponsor) if state.sponsor else f"room {state.name}"
 
 
 def seat(seat: Seat) -> records.SeatRecord:
@@ -30,6 +46,8 @@ def seat(seat: Seat) -> records.SeatRecord:
         departed=seat.departed,
         score=seat.score,
         total=seat.total,
+        owner=seat.owner,
+        kick=_kick(seat.kick),
     )
 
 
@@ -38,34 +56,42 @@ def phase(state: RoomState, now_ms: int) -> records.PhaseRecord:
         return records.PhaseRecord(match=_match(state.phase.match, now_ms))
     if result := state.phase.result:
         return records.PhaseRecord(
-            result=records.ResultRecord(result.match, result.reason, result.solution, _standings(result))
+            result=records.ResultRecord(
+                result.match, result.reason, result.solution, _standings(result), result.stopped_by
+            )
         )
     return records.PhaseRecord()
 
 
 def scored_round(fact: RoundScored) -> records.RoundRecord:
-    picks = [(seat.id, cell, mine, seat.score, seat.total) for seat, (cell, mine), _, _ in fact.picks]
-    offline = [seat for seat in fact.match.players if not seat.connected]
-    return records.RoundRecord(
-        number=fact.round,
-        match_ms=fact.match_ms,
-        picks=tuple(picks),
-        offline=tuple([seat.id for seat in offline]),
-        departed=tuple([seat.id for seat in offline if seat.departed]),
-    )
+    picks = tuple([(call.player, call.cell, call.mine, call.score, call.total) for call in fact.calls])
+    return records.RoundRecord(fact.round, fact.match_ms, picks, fact.offline, fact.departed)
 
 
-def finished_match(state: RoomState, fact: MatchEnded, ended_at: int) -> records.FinishedMatch:
+def finished_match(fact: MatchEnded) -> records.FinishedMatch:
+    players = [
+        records.Standing(seat.id, seat.name, seat.bot, rank, score, total, _kick(kick))
+        for seat, rank, score, total, kick in fact.placings
+    ]
     return records.FinishedMatch(
-        number=fact.match.number,
-        ended_at=ended_at,
-        reason=fact.result.reason,
-        rounds=fact.match.round.number,
-        scored_picks=fact.match.scored_picks,
-        settings=_settings(state.setup.settings),
-        layout=_layout(fact.match),
-        players=_standings(fact.result),
+        number=fact.number,
+        ended_at=int(time.time()),
+        reason=fact.reason,
+        rounds=fact.rounds,
+        scored_picks=fact.scored_picks,
+        settings=_settings(fact.settings),
+        layout=fact.layout,
+        players=tuple(players),
+        stopped_by=fact.by.name if fact.by else None,
     )
+
+
+def _kick(kick: Kick | None) -> records.KickRecord | None:
+    return records.KickRecord(kick.round, kick.by, kick.banned) if kick else None
+
+
+def _terms(terms: Terms) -> records.TermsRecord:
+    return records.TermsRecord(_settings(terms.settings), terms.bots, terms.password_hash, terms.hosted)
 
 
 def _settings(s: Settings) -> records.SettingsRecord:
@@ -78,20 +104,13 @@ def _match(match: Match, now_ms: int) -> records.MatchRecord:
     board = match.board
     return records.MatchRecord(
         number=match.number,
-        layout=_layout(match),
+        layout=match.layout,
         revealed=tuple([cell for cell in range(board.rows * board.cols) if not board.is_hidden(cell)]),
         players=tuple([seat.id for seat in match.players]),
         round=match.round.number,
         match_ms=max(match.ends_ms - now_ms, 0),
         scored_picks=match.scored_picks,
     )
-
-
-def _layout(match: Match) -> tuple[str, ...]:
-    cells = [MINE if char == MINE else "." for char in match.board.solution]
-    cells[match.opening] = OPENING
-    cols = match.board.cols
-    return tuple(["".join(cells[start : start + cols]) for start in range(0, len(cells), cols)])
 
 
 def _standings(result: Result) -> tuple[records.Standing, ...]:

@@ -1,43 +1,29 @@
-"""Writes each room's facts as they happen. If the disk fails, matches go on and it catches up later."""
+"""Keeps each room's facts as they happen. If the disk fails, matches go on and it catches up later."""
 
 import logging
 import sqlite3
 import time
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
-
-from attrs import frozen
 
 from minepot.runtime.clock import Clock
 from minepot.runtime.timer import Timer
 
-from ..room.facts import (
-    Configured,
-    Fact,
-    MatchEnded,
-    MatchStarted,
-    RoomClosed,
-    RoundScored,
-    SeatChanged,
-)
-from ..room.seats import Seat
+from ..room.facts import Fact, MatchEnded, RoomClosed
 from ..room.state import RoomState
 from . import database, snapshot
-from .records import FinishedMatch, dump
-from .restore import restore_rooms
+from .records import Ban, FinishedMatch
+from .restore import restore_bans, restore_rooms
+from .writing import Retention, Writer
+
+__all__ = ["Retention", "Store"]
 
 RETRY_S = 2
 UNWRITTEN_MATCHES = 1_000  # leaderboards held in memory while the disk fails; past it the oldest are lost
+CATCH_UP_SLICE_S = 0.005  # of a turn of the reactor
 
 log = logging.getLogger(__name__)
-
-
-@frozen
-class Retention:
-    """The oldest finished matches are deleted past either bound."""
-
-    matches: int = 10_000
-    megabytes: int = 1_000
 
 
 class Store:
@@ -46,20 +32,26 @@ class Store:
     def __init__(self, folder: Path, clock: Clock, retention: Retention) -> None:
         self.failures = 0
         self._clock = clock
-        self._retention = retention
         self._lock = database.lock_folder(folder)
         try:
             database.create_if_missing(folder)
             with database.reading(folder) as stored:
                 database.check_integrity(stored)
                 self._restored = restore_rooms(stored, self._now_ms())
+                self.restored_bans = restore_bans(stored)
             self._db = database.open_for_writing(folder)
+            self._flag = _SpoiledFlag(folder)
         except database.StorageError:
             self._lock.release()
             raise
+        self.restored_count = len(self._restored)
+        self.matches_were_spoiled = self._flag.is_raised
+        self._writer = Writer(self._db, retention)
         self._stored_names = {state.name for state in self._restored}
         self._behind: dict[str, RoomState | None] = {}  # rooms whose writes were missed; None once closed
-        self._unwritten_matches: deque[tuple[str, FinishedMatch]] = deque(maxlen=UNWRITTEN_MATCHES)
+        self._unwritten_matches: deque[tuple[str, str, FinishedMatch]] = deque(maxlen=UNWRITTEN_MATCHES)
+        self._unwritten_bans: list[Ban] | None = None
+        self._writable = True  # as far as the last try showed
         self._retry_timer = Timer(clock)
 
     @property
@@ -70,133 +62,134 @@ class Store:
         rooms, self._restored = self._restored, []
         return rooms
 
-    def observe(self, state: RoomState, facts: list[Fact]) -> None:
-        """Commit the facts together, so that a crash leaves all of them or none."""
-        if state.name in self._behind:
-            self._fall_behind(state, facts)
-            return
-        try:
-            with self._db:
-                for fact in facts:
-                    self._write(state, fact)
-        except sqlite3.Error as error:
-            if not self.failing:
-                log.error("storage failed, so a restart would lose progress; matches go on: %s", error)
-                self._retry_timer.set(RETRY_S, self._catch_up)
-            self._fall_behind(state, facts)
-        else:
-            (self._stored_names.discard if _closes(facts) else self._stored_names.add)(state.name)
+    def keep(self, state: RoomState, facts: list[Fact]) -> None:
+        """Commit the facts together, so that a crash leaves all of them or none.
+
+        After one failure nothing is tried until the retry, so that a held lock costs one wait in all.
+        """
+        if self._writable and state.name not in self._behind:
+            try:
+                with self._db:
+                    for fact in facts:
+                        self._writer.fact(state, fact, self._now_ms())
+            except sqlite3.Error as error:
+                self._fail(error)
+            else:
+                self._note_stored(state.name, stored=not _closes(facts))
+                return
+        self._fall_behind(state, facts)
+
+    def keep_bans(self, bans: list[Ban]) -> None:
+        self._unwritten_bans = bans
+        if not self.failing:
+            try:
+                self._write_next()
+            except sqlite3.Error as error:
+                self._fail(error)
+
+    def settle(self) -> None:
+        """Call this once the matches that were spoiled have been stopped."""
+        if not self.failing:
+            self._flag.set(False)
 
     def close(self) -> None:
         if self.failing:
-            self._catch_up()
+            with suppress(sqlite3.Error):
+                while self._write_next():
+                    pass
+                self._flag.set(False)
         self._retry_timer.cancel()
         self._db.close()
         self._lock.release()
 
-    # Writing
-
-    def _write(self, state: RoomState, fact: Fact) -> None:
-        match fact:
-            case RoundScored():
-                row = (state.name, fact.round if fact.picks else 0, dump(snapshot.scored_round(fact)))
-                self._db.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?, ?)", row)
-            case SeatChanged(seat, change) if change != "disconnected":  # a restart has everyone offline
-                if change == "joined":
-                    self._write_settings(state)
-                self._write_seat(state, seat)
-            case Configured():
-                self._write_settings(state)
-            case MatchStarted():
-                self._write_snapshot(state)
-            case MatchEnded():
-                rounds = "SELECT record FROM rounds WHERE room = ? AND slot > 0 ORDER BY slot"
-                played = [data for (data,) in self._db.execute(rounds, (state.name,))]
-                self._write_history(
-                    state.name, snapshot.finished_match(state, fact, int(time.time())), played
-                )
-                self._write_snapshot(state)
-            case RoomClosed():
-                self._delete_room(state.name)
-
-    def _write_settings(self, state: RoomState) -> None:
-        self._db.execute(
-            "INSERT OR REPLACE INTO rooms VALUES (?, ?)", (state.name, dump(snapshot.room(state)))
-        )
-
-    def _write_seat(self, state: RoomState, seat: Seat) -> None:
-        if state.seats.with_id(seat.id):
-            row = (state.name, seat.id, dump(snapshot.seat(seat)))
-            self._db.execute("INSERT OR REPLACE INTO seats VALUES (?, ?, ?)", row)
+    def _note_stored(self, name: str, *, stored: bool) -> None:
+        if stored:
+            self._stored_names.add(name)
         else:
-            self._db.execute("DELETE FROM seats WHERE room = ? AND id = ?", (state.name, seat.id))
-
-    def _write_snapshot(self, state: RoomState) -> None:
-        self._write_settings(state)
-        self._delete(state.name, "seats", "rounds")
-        seats = [(state.name, seat.id, dump(snapshot.seat(seat))) for seat in state.seats]
-        self._db.executemany("INSERT INTO seats VALUES (?, ?, ?)", seats)
-        phase = dump(snapshot.phase(state, self._now_ms()))
-        self._db.execute("INSERT OR REPLACE INTO phases VALUES (?, ?)", (state.name, phase))
-
-    def _write_history(self, room: str, match: FinishedMatch, rounds: list[bytes]) -> None:
-        row = (room, dump(match), b"[" + b",".join(rounds) + b"]")
-        newest = self._db.execute(
-            "INSERT INTO history (room, record, rounds) VALUES (?, ?, ?)", row
-        ).lastrowid
-        self._db.execute("DELETE FROM history WHERE id <= ? - ?", (newest, self._retention.matches))
-        delete_oldest = "DELETE FROM history WHERE id = (SELECT min(id) FROM history) AND id < ?"
-        while self._used_bytes() > self._retention.megabytes * 1_000_000:
-            if not self._db.execute(delete_oldest, (newest,)).rowcount:
-                break
-
-    def _delete_room(self, name: str) -> None:
-        self._db.execute("DELETE FROM rooms WHERE name = ?", (name,))
-        self._delete(name, "seats", "phases", "rounds")
-
-    def _delete(self, room: str, *tables: str) -> None:
-        for table in tables:
-            self._db.execute(f"DELETE FROM {table} WHERE room = ?", (room,))
-
-    def _used_bytes(self) -> int:
-        pragmas = ("page_count", "freelist_count", "page_size")
-        pages, free, size = (int(self._db.execute(f"PRAGMA {name}").fetchone()[0]) for name in pragmas)
-        return (pages - free) * size
+            self._stored_names.discard(name)
 
     def _now_ms(self) -> int:
-        return round(float(self._clock.seconds()) * 1000)
+        return round(self._clock.seconds() * 1000)
 
     # While the disk fails
+
+    def _fail(self, error: sqlite3.Error) -> None:
+        was_failing, self._writable = self.failing, False
+        self._retry_timer.set(RETRY_S, self._catch_up)
+        if not was_failing:
+            database.wait_for_locks(self._db, patiently=False)
+            log.error("storage failed, so a restart would lose progress; matches go on: %s", error)
 
     def _fall_behind(self, state: RoomState, facts: list[Fact]) -> None:
         self.failures += 1
         for fact in facts:
             if isinstance(fact, MatchEnded):
+                self._flag.set(True)
                 self._unwritten_matches.append(
-                    (state.name, snapshot.finished_match(state, fact, int(time.time())))
+                    (state.name, snapshot.holder(state), snapshot.finished_match(fact))
                 )
         self._behind[state.name] = None if _closes(facts) else state
         if _closes(facts) and state.name not in self._stored_names:
             del self._behind[state.name]
 
     def _catch_up(self) -> None:
+        until, self._writable = time.perf_counter() + CATCH_UP_SLICE_S, True
         try:
-            while self._unwritten_matches:
-                with self._db:
-                    self._write_history(*self._unwritten_matches[0], rounds=[])
-                self._unwritten_matches.popleft()
-            for name, state in list(self._behind.items()):
-                with self._db:
-                    self._delete_room(name)
-                    if state:
-                        self._write_snapshot(state)
-                (self._stored_names.add if state else self._stored_names.discard)(name)
-                del self._behind[name]
+            while self._write_next():
+                if time.perf_counter() > until:
+                    self._retry_timer.set(0, self._catch_up)
+                    return
         except sqlite3.Error:
             self.failures += 1
+            self._writable = False
             self._retry_timer.set(RETRY_S, self._catch_up)
+            return
+        self._flag.set(False)
+        database.wait_for_locks(self._db, patiently=True)
+        log.info("storage works again, and has caught up")
+
+    def _write_next(self) -> bool:
+        """Write one of the things that are owed. Returns whether there was any."""
+        if self._unwritten_bans is not None:
+            with self._db:
+                self._writer.bans(self._unwritten_bans)
+            self._unwritten_bans = None
+        elif self._unwritten_matches:
+            with self._db:
+                self._writer.history(*self._unwritten_matches[0], rounds=[])
+            self._unwritten_matches.popleft()
+        elif self._behind:
+            name, state = next(iter(self._behind.items()))
+            with self._db:
+                self._writer.delete_room(name)
+                if state:
+                    self._writer.room(state, self._now_ms())
+            self._note_stored(name, stored=state is not None)
+            del self._behind[name]
         else:
-            log.info("storage works again, and has caught up")
+            return False
+        return True
+
+
+class _SpoiledFlag:
+    """Says that a match has ended, and so shown its mines, which the database still holds as running.
+
+    It is the name of an empty file, because renaming one works even on a full disk.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._raised, self._lowered = folder / "matches.spoiled", folder / "matches.sound"
+        self.is_raised = self._raised.exists()
+        with suppress(OSError):
+            if not self.is_raised:
+                self._lowered.touch(0o600)
+
+    def set(self, raised: bool) -> None:
+        old, new = (self._lowered, self._raised) if raised else (self._raised, self._lowered)
+        if raised != self.is_raised:
+            with suppress(OSError):
+                old.replace(new)
+                self.is_raised = raised
 
 
 def _closes(facts: list[Fact]) -> bool:

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minepot.server import live_room
+from minepot.server.live import occupants
 from minepot.server.room.seats import Seat, Seats
 from tests.support.memory import MINE, SAFE
 
@@ -71,8 +71,8 @@ def test_pages_in_list_and_rank_order(world):
 def test_a_broadcast_is_encoded_once_and_its_writes_are_spread_over_turns(world, monkeypatch):
     players = world.match(300)
     encoded = []
-    encode = live_room.encode
-    monkeypatch.setattr(live_room, "encode", lambda event: encoded.append(event.type) or encode(event))
+    encode = occupants.encode
+    monkeypatch.setattr(occupants, "encode", lambda event: encoded.append(event.type) or encode(event))
     world.wait(19.999)
     still_queued = []
     world.clock.callLater(
@@ -80,7 +80,7 @@ def test_a_broadcast_is_encoded_once_and_its_writes_are_spread_over_turns(world,
     )
     world.wait(0.001)
     assert encoded == ["reveal", "round"]
-    assert len(still_queued) == 300 - live_room.WRITES_PER_TURN
+    assert len(still_queued) == 300 - occupants.WRITES_PER_TURN
     assert all(player.view.round == 2 for player in players)
 
 
@@ -95,7 +95,11 @@ def test_a_broadcast_is_encoded_once_and_its_writes_are_spread_over_turns(world,
 def test_seats_keep_the_rules_order_and_unique_names(arrivals):
     seats = Seats()
     for number, (bot, spectator, connected, name) in enumerate(arrivals, 1):
-        seats.add(seat := Seat(id=number, name=name, role="spectator" if spectator else "player", bot=bot))
+        seats.add(
+            seat := Seat(
+                id=number, name=seats.free_name(name), role="spectator" if spectator else "player", bot=bot
+            )
+        )
         if connected:
             seats.connect(seat)
     people = [seat for seat in seats if not seat.bot and not seat.is_spectator]

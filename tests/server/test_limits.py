@@ -79,7 +79,7 @@ def test_a_client_that_does_not_read_is_dropped_and_the_match_goes_on(world):
     deaf.transport.pauseProducing()
     deaf.write((json.dumps({"type": "list_players", "offset": 0, "limit": 500}) + "\n").encode() * 900)
     assert not ann.synced().listed[1].connected
-    assert world.server.tally.byes == {"too_slow": 1}
+    assert world.server.counts.byes == {"too_slow": 1}
     assert max(connection.output.size for connection in world.server.connections) < 4 * 2**20 + 100_000
     ann.pick(MINE)
     world.wait(20)

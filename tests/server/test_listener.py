@@ -1,6 +1,6 @@
 from types import SimpleNamespace
 
-from minepot.server import listener
+from minepot.server.net import listener
 
 
 def test_addresses_to_share_put_the_home_network_before_bridges_and_vpns(monkeypatch):

@@ -7,7 +7,7 @@ from attrs import fields_dict
 from minepot.cli.serve import command
 from minepot.protocol import Settings
 from minepot.server.config import Limits, ServerConfig
-from minepot.server.options import Options, OptionsError, load_options
+from minepot.server.ops.options import Options, OptionsError, load_options
 
 EXAMPLE = Path(__file__).parents[2] / "deploy" / "minepot.toml"
 FILE = """port = 1

@@ -6,6 +6,7 @@ from typing import get_args
 import pytest
 
 from minepot.protocol.codes import ErrorCode
+from minepot.protocol.events import Notice
 from minepot.server.config import Limits
 from tests.support.memory import LAYOUT, MINE, World
 
@@ -13,7 +14,16 @@ PICK = {"match": 1, "round": 1, "row": 1, "col": 1, "mine": True}
 
 # Who asks, what, and the code. `main` has a running match;
 # `den` is a locked lobby with one player and a spectator.
+# `shut` is closed to newcomers, and has banned the outcast's address.
 CASES = [
+    ("stranger", "join", {"version": 1, "room": "shut"}, "room_closed"),
+    ("outcast", "join", {"version": 1, "room": "shut"}, "banned"),
+    ("guest", "get_odds", {}, "no_odds"),
+    ("lonely", "get_odds", {}, "no_match"),
+    ("guest", "set_access", {"closed": True}, "not_host"),
+    ("guest", "check_ban", {"player": 1}, "not_host"),
+    ("host", "check_ban", {"player": 99}, "bad_player"),
+    ("doorman", "start", {}, "draining"),
     ("stranger", "dance", {}, "bad_message"),
     ("stranger", "pick", {"row": 1}, "bad_message"),
     ("stranger", "list_players", {"offset": -1, "limit": 1}, "bad_message"),
@@ -66,12 +76,16 @@ CASES = [
 
 @pytest.mark.parametrize(("who", "kind", "fields", "code"), CASES)
 def test_a_refusal_has_its_code_and_changes_nothing(who, kind, fields, code):
-    world = World(limits=Limits(rooms=2, bots_per_room=0))
+    world = World(limits=Limits(rooms=3, bots_per_room=0))
     host, guest = world.match()
     host.pick(MINE)
     peers = {"host": host, "guest": guest, "late": world.join(), "stranger": world.connect()}
     peers["lonely"] = world.join(room="den", password="sesame")
     peers["watcher"] = world.join(room="den", password="sesame", spectator=True)
+    peers["doorman"], peers["outcast"] = world.join(room="shut"), world.connect("10.0.0.9")
+    peers["doorman"].do("kick", player=world.join(room="shut", host="10.0.0.9").id, ban=True)
+    peers["doorman"].do("set_access", closed=True)
+    world.server.rooms["shut"].run(lambda room, now_ms: room.drain(Notice("Stopping soon.")))
     world.wait(1)
     for peer in peers.values():
         peer.take()
@@ -103,7 +117,7 @@ def test_a_layout_needs_the_servers_leave():
 def test_a_pick_exactly_on_the_deadline_is_stale_even_before_the_timer_fires(world):
     ann, _ = world.match()
     fields = ann.pick_fields(MINE)
-    world.server.rooms["main"]._deadline_timer.cancel()  # as on a busy server
+    world.server.rooms["main"]._timer.cancel()  # as on a busy server
     world.wait(20)
     answers = ann.send("pick", **fields)
     assert [answer["type"] for answer in answers] == ["reveal", "round", "error"]

@@ -5,8 +5,8 @@ import logging
 import pytest
 
 from minepot.protocol import Settings
+from minepot.server.ops.room_log import log_facts
 from minepot.server.room.match import Match
-from minepot.server.room_log import log_facts
 from tests.support.memory import MINE, World
 
 
@@ -58,7 +58,11 @@ def test_a_room_closes_60_s_after_its_last_connection_bots_and_all(world):
     world.wait(59.999)
     assert "den" in world.server.rooms
     world.wait(0.001)
-    assert (list(world.server.rooms), world.server.bot_count, world.clock.pending()) == (["main"], 0, [])
+    assert (list(world.server.rooms), world.server.holdings.bot_count, world.clock.pending()) == (
+        ["main"],
+        0,
+        [],
+    )
     assert world.connect().refusal("join", version=1, room="den", token=ann.token) == "bad_token"
     assert world.join(room="den").view.total == 1
 
@@ -82,7 +86,7 @@ def test_a_fault_in_one_room_closes_it_and_leaves_the_others_running(world, monk
     world.wait(20)
     assert (doomed.last("bye")["code"], doomed.closed) == ("shutdown", True)
     assert (lucky.view.you.score, lucky.view.round, world.join().view.total) == (5, 2, 1)
-    assert "ZeroDivisionError" in caplog.text and world.server.tally.faults == 1
+    assert "ZeroDivisionError" in caplog.text and world.server.counts.faults == 1
     caplog.clear()
 
 
@@ -125,7 +129,9 @@ def test_the_log_tells_joins_starts_and_results(caplog):
     assert caplog.messages == [
         "main: p1 (#1) joined from 127.0.0.1",
         "main: p2 (#2) joined from 127.0.0.1",
+        "main: p1 (#1) at 127.0.0.1 changed the settings: 3x5 with 3 mines, match 180 s, round 20 s, "
+        "hold 3 s, odds off, auto-start off",
         "main: match 1 started: 2 players, 3x5 with 3 mines",
-        "main: match 1 ended (stopped) in round 2: 1. p2 +5, 2. p1 +0",
+        "main: match 1 ended (stopped) in round 2: 1. p2 +5, 2. p1 +0; stopped by p1 (#1) at 127.0.0.1",
         "main: %sfake line (#3) joined from 127.0.0.1 to watch",
     ]

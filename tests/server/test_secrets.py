@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from minepot.server.room_log import log_facts
+from minepot.server.ops.room_log import log_facts
 from tests.support.memory import LAYOUT, MINE, OTHER_MINE, OTHER_SAFE, SAFE, World
 
 

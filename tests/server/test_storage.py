@@ -48,7 +48,7 @@ def test_a_match_goes_on_from_the_start_of_the_interrupted_round(world):
     assert [restarted.resume(peer).id for peer in (late, watcher)] + [restarted.join().id] == [4, 5, 6]
     assert restarted.connect().refusal("join", version=1, token=cy.token) == "bad_token"
     back.pick(OTHER_MINE)
-    restarted.wait(3)
+    restarted.wait(5 + 3)  # the time that the others have to return, and the hold
     assert restarted.after_a_crash().resume(ann).view.you.score == 8
 
 
@@ -131,7 +131,7 @@ def run_sql(statement):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (run_sql("PRAGMA user_version = 2"), "newer schema"),
+        (run_sql("PRAGMA user_version = 3"), "newer schema"),
         (run_sql("PRAGMA application_id = 1"), "not a Minepot database"),
         (run_sql("UPDATE seats SET record = '{}'"), "damaged"),
         (run_sql("DELETE FROM seats"), "damaged"),

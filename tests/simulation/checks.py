@@ -72,7 +72,7 @@ def check_peer(peer, truths, ledger, listed, pinged):
         return
     if not peer.up_to_date:
         return
-    place, view = peer.connection.place, peer.view
+    place, view = peer.connection.session.place, peer.view
     assert bool(place) == bool(view.you), f"views: {peer} and the server disagree on whether it has a seat"
     truth = truths[place[0].state.name] if place else None
     batch_waits = truth and truth.batch_waits and not pinged
@@ -135,7 +135,13 @@ def check_empty(world):
     server = world.server
     assert list(server.rooms) == ["main"], f"leftovers: an empty server has the rooms {list(server.rooms)}"
     main = server.rooms["main"].state
-    left = len(main.seats), main.match, server.bot_count, len(server.connections), world.clock.pending()
+    left = (
+        len(main.seats),
+        main.match,
+        server.holdings.bot_count,
+        len(server.connections),
+        world.clock.pending(),
+    )
     assert not any(left), f"leftovers: an empty server has these seats, match, bots, sockets, timers: {left}"
 
 

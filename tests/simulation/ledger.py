@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from math import ceil
 
-from minepot.server.room.facts import MatchStarted, RoomClosed, RoundScored
+from minepot.server.room.facts import MatchEnded, MatchStarted, RoomClosed, RoundScored
 
 
 def points(pot, right, same_calls):
@@ -22,7 +22,7 @@ def points_in(reveal, row, col, mine):
 class Account:
     def __init__(self):
         self.scores, self.totals = Counter(), Counter()
-        self.last_pot = None
+        self.match = self.last_pot = None
         self.match_ends_ms = self.round_ends_ms = 0
 
 
@@ -39,10 +39,11 @@ class Ledger:
         for fact in facts:
             self.seen[_label(fact)] += 1
             if isinstance(fact, MatchStarted):
+                account.match = state.match
                 account.scores.clear()
                 account.match_ends_ms = self._now_ms() + settings.match_ms
             elif isinstance(fact, RoundScored):
-                _score(account, fact.match, [(pick.seat, pick.choice) for pick in fact.picks])
+                _score(account, fact)
                 self.seen["round with a pot over 5"] += account.last_pot > 5
             elif isinstance(fact, RoomClosed):
                 del self.accounts[state.name]
@@ -50,18 +51,19 @@ class Ledger:
                 account.round_ends_ms = min(self._now_ms() + settings.round_ms, account.match_ends_ms)
 
 
-def _score(account, match, picks):
-    account.last_pot = max(5, ceil(Fraction(sum(seat.connected for seat in match.players), 2)))
-    calls = Counter(choice for _, choice in picks)
-    for seat, choice in picks:
-        assert seat.connected, f"scores: the pick of {seat.name}, who is offline, was scored"
-        right = choice.mine == (match.board.solution[choice.cell] == "*")
-        delta = points(account.last_pot, right, calls[choice])
-        account.scores[seat.id] += delta
-        account.totals[seat.id] += delta
+def _score(account, fact):
+    online = [seat.id for seat in account.match.players if seat.connected]
+    account.last_pot = max(5, ceil(Fraction(len(online), 2)))
+    same_calls = Counter((call.cell, call.mine) for call in fact.calls)
+    for call in fact.calls:
+        assert call.player in online, f"scores: the pick of seat {call.player}, who is offline, was scored"
+        right = call.mine == (account.match.board.solution[call.cell] == "*")
+        delta = points(account.last_pot, right, same_calls[call.cell, call.mine])
+        account.scores[call.player] += delta
+        account.totals[call.player] += delta
 
 
 def _label(fact):
-    if hasattr(fact, "result"):
-        return f"match {fact.result.reason}"
+    if isinstance(fact, MatchEnded):
+        return f"match {fact.reason}"
     return f"seat {fact.change}" if hasattr(fact, "change") else type(fact).__name__

@@ -106,7 +106,7 @@ class Simulation:
 
     def _check(self, pinger):
         server, now_ms = self.twins.real.server, self.now_ms()
-        assert not server.tally.faults, "faults: the server closed a room on an exception; see its log"
+        assert not server.counts.faults, "faults: the server closed a room on an exception; see its log"
         for peer in self.peers:
             for _, line in peer.read(self.seen):
                 self.checksum = crc32(line, self.checksum)

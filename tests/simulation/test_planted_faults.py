@@ -7,8 +7,9 @@ from attrs import evolve
 
 from minepot.engine import scoring
 from minepot.protocol import events, requests
-from minepot.server.live_room import LiveRoom
+from minepot.server.door.holdings import Holdings
 from minepot.server.room import visibility
+from minepot.server.room.facts import RoomClosed
 from minepot.server.room.match import Match
 from minepot.server.room.outbox import Outbox
 from minepot.server.room.play import Play
@@ -78,8 +79,8 @@ def one_batch_of_picks_in_twenty_is_lost(monkeypatch):
     batches = iter(range(10**9))
 
     def flush(original, outbox):
-        if outbox._changed_cells and next(batches) // 2 % 20 == 19:  # each twin takes one number
-            outbox.drop_picks()
+        if outbox._picks._changed_cells and next(batches) // 2 % 20 == 19:  # each twin takes one number
+            outbox._picks.clear()
         original(outbox)
 
     wrap(monkeypatch, Outbox, "flush", flush)
@@ -118,11 +119,12 @@ def a_round_without_picks_never_ends(monkeypatch):
 
 @caught_by("leftovers")
 def a_closed_room_keeps_its_bots(monkeypatch):
-    def close(original, room, bye):
-        room._bots.clear()
-        original(room, bye)
+    def observe(original, holdings, state, facts):
+        if isinstance(facts[-1], RoomClosed):
+            holdings._room(state).bots.clear()
+        original(holdings, state, facts)
 
-    wrap(monkeypatch, LiveRoom, "close", close)
+    wrap(monkeypatch, Holdings, "observe", observe)
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -17,13 +17,13 @@ from minepot.engine.board import Board
 from minepot.harness.virtual_clock import VirtualClock
 from minepot.server.room.match import Choice, Match
 from minepot.server.room.play import Play
-from minepot.server.server import Server
+from minepot.server.service import assemble
 
 
 class World:
     def __init__(self, config, observers=()):
         self.clock = VirtualClock()
-        self.server = Server(self.clock, config, InlineOdds(), observers)
+        self.server = assemble(self.clock, config, InlineOdds(), observers=observers)
         self.tokens = count(1)
 
 
@@ -43,7 +43,7 @@ class Twins:
     @contextmanager
     def installed(self):
         with ExitStack() as patches:
-            patches.enter_context(patch("minepot.server.live_room.new_token", self._new_token))
+            patches.enter_context(patch("minepot.server.live.live_room.new_token", self._new_token))
             patches.enter_context(self._in_decoy(Board, "reveal", self._reveal))
             patches.enter_context(self._in_decoy(Play, "pick", self._pick))
             patches.enter_context(self._in_decoy(Match, "score_round", self._score_round))

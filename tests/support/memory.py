@@ -10,7 +10,7 @@ from minepot.harness.memory_network import MemoryEndpoint
 from minepot.harness.virtual_clock import VirtualClock
 from minepot.protocol import RoomView, decode_event
 from minepot.server.config import Limits, ServerConfig
-from minepot.server.server import Server
+from minepot.server.service import assemble
 
 # Opening it reveals A1 alone, a 1. The mines are B1, E1 and A3.
 LAYOUT = ["o*..*", ".....", "*...."]
@@ -100,10 +100,15 @@ class Peer(Protocol):
 class World:
     """Its peers send no pings, so the silence limit is lifted unless a test gives `limits`."""
 
-    def __init__(self, observers=(), **config):
+    def __init__(self, observers=(), site=None, stopwatch=None, **config):
         config = {"allow_fixed_boards": True, "seed": 1, "limits": Limits(silence_ms=10**12), **config}
         self.clock = VirtualClock()
-        self.server = Server(self.clock, ServerConfig(**config), InlineOdds(), observers)
+        self.store = self.open_store()
+        parts = {"store": self.store, "observers": observers, "site": site, "stopwatch": stopwatch}
+        self.server = assemble(self.clock, ServerConfig(**config), InlineOdds(), **parts)
+
+    def open_store(self):
+        return None
 
     def connect(self, host="127.0.0.1"):
         peer = Peer(self)

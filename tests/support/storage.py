@@ -8,15 +8,17 @@ from tests.support.memory import World
 
 class StoredWorld(World):
     def __init__(self, folder, retention=None, **config):
-        super().__init__(**config)
         self.folder = folder
-        self.store = Store(folder, self.clock, retention or Retention())
-        self.server.observers.append(self.store.observe)
-        self.server.restore(self.store.take_restored_rooms())
+        self.retention = retention or Retention()
+        super().__init__(**config)
 
-    def after_a_crash(self):
+    def open_store(self):
+        return Store(self.folder, self.clock, self.retention)
+
+    def after_a_crash(self, **config):
         """A new server on a copy of the files as they are now, with nothing closed or flushed."""
-        return StoredWorld(shutil.copytree(self.folder, self.folder.with_name(self.folder.name + "+")))
+        copy = shutil.copytree(self.folder, self.folder.with_name(self.folder.name + "+"))
+        return StoredWorld(copy, self.retention, **config)
 
     def break_disk(self, broken=True):
         self.store._db.execute(f"PRAGMA query_only = {broken}")

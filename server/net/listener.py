@@ -9,13 +9,15 @@ import ifaddr
 from attrs import evolve
 from twisted.internet.defer import gatherResults, maybeDeferred
 from twisted.internet.error import CannotListenError
+from twisted.internet.interfaces import IOpenSSLServerConnectionCreator
+from zope.interface import implementer
 
 from minepot.protocol.address import Address
 from minepot.runtime.clock import Reactor
 from minepot.runtime.reactors import raise_open_file_limit
 
+from .pool import ConnectionPool
 from .proxy import behind_proxy
-from .server import Server
 
 BACKLOG = 4096  # Twisted's 50 makes a crowd that connects at once wait for seconds
 SPARE_FILES = 64  # for logs, storage, workers, and telling the connections past the limit `server_full`
@@ -33,17 +35,16 @@ class Listener:
     """Accepts connections from the moment it is made. `host` None means every interface, `port` 0 any."""
 
     def __init__(
-        self, reactor: Reactor, server: Server, host: str | None, port: int, tls_options: Any = None
+        self, reactor: Reactor, pool: ConnectionPool, host: str | None, port: int, tls_options: Any = None
     ) -> None:
-        self._server = server
-        room_for = min(server.config.limits.connections, max(raise_open_file_limit() - SPARE_FILES, 1))
-        server.config = evolve(server.config, limits=evolve(server.config.limits, connections=room_for))
-        factory: Any = server
+        pool.fit_into(max(raise_open_file_limit() - SPARE_FILES, 1))
+        self._certificate = _Certificate(tls_options)
+        factory: Any = pool
         if tls_options:
             from twisted.protocols.tls import TLSMemoryBIOFactory  # needs the tls extra
 
-            factory = TLSMemoryBIOFactory(tls_options, False, server)
-        if server.config.proxy_protocol:
+            factory = TLSMemoryBIOFactory(self._certificate, False, pool)
+        if pool.admission.config.now.proxy_protocol:
             factory = behind_proxy(factory)
         self._ports = listen(reactor, factory, host, port)
         bound = self._ports[0].getHost()
@@ -57,10 +58,26 @@ class Listener:
         hosts = [host for host in _own_hosts() if ipv6 or ":" not in host]
         return [evolve(self.address, host=host) for host in hosts or ["127.0.0.1"]]
 
+    def renew_certificate(self, tls_options: Any) -> None:
+        """For new connections. Those that are open stay so."""
+        self._certificate.replace(tls_options)
+
     async def stop(self) -> None:
-        """Stop accepting, say `bye` to everyone, and wait for the connections to close."""
         await gatherResults([maybeDeferred(port.stopListening) for port in self._ports])
-        await self._server.shut_down()
+
+
+@implementer(IOpenSSLServerConnectionCreator)
+class _Certificate:
+    def __init__(self, tls_options: Any) -> None:
+        self._options = tls_options
+
+    def replace(self, tls_options: Any) -> None:
+        self._options = tls_options
+
+    def serverConnectionForTLS(self, tlsProtocol: Any) -> Any:
+        from OpenSSL import SSL
+
+        return SSL.Connection(self._options.getContext(), None)
 
 
 def listen(reactor: Reactor, factory: Any, host: str | None, port: int) -> list[Any]:

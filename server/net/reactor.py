@@ -1,16 +1,15 @@
-"""The dedicated server's reactor on Linux: epoll, with two economies for a server of many small messages.
+"""The dedicated server's reactor on Linux: epoll, but a write is tried before epoll is asked about it.
 
 It overrides public methods only. Nothing else depends on it: on any other reactor the server just costs more.
 """
 
-import time
 from typing import Any
 
+from twisted.internet import tcp
 from twisted.internet.epollreactor import EPollReactor
 
-# Waking up for one message costs more than handling it. So after a turn that served several sockets,
-# the next starts no sooner than this after it began. A lone client's request is never held up.
-BUSY_TURN_S = 0.012
+from ..counts import log_fault
+
 TRIES_PER_TURN = 8  # a producer refills its socket each time that it drains
 
 
@@ -18,12 +17,14 @@ class ServerReactor(EPollReactor):
     def __init__(self) -> None:
         self._untried_writers: dict[Any, bool] = {}  # whether it has written since we last tried it
         self._polled_writers: set[Any] = set()
-        self._turn_began = 0.0
         EPollReactor.__init__(self)
 
     def addWriter(self, writer: Any) -> None:
-        """A socket is nearly always writable, so try it at the end of the turn before asking epoll."""
-        self._untried_writers[writer] = True
+        """An accepted socket is nearly always writable. Any other may be waiting to connect."""
+        if isinstance(writer, tcp.Server) and writer not in self._polled_writers:
+            self._untried_writers[writer] = True
+        else:
+            self._poll(writer)
 
     def removeWriter(self, writer: Any) -> None:
         self._untried_writers.pop(writer, None)
@@ -31,17 +32,24 @@ class ServerReactor(EPollReactor):
             self._polled_writers.remove(writer)
             EPollReactor.removeWriter(self, writer)
 
+    def getWriters(self) -> list[Any]:
+        return [*EPollReactor.getWriters(self), *self._untried_writers]
+
     def doIteration(self, timeout: float | None) -> None:
-        writers = list(self._untried_writers)
-        for writer in writers:
-            self._try_writing(writer)
+        """Writes are tried after the timers and again after the reads, so neither waits for the other."""
         if self._untried_writers:
-            timeout = 0
-        if len(writers) > 1 and timeout != 0:
-            time.sleep(max(self._turn_began + BUSY_TURN_S - time.monotonic(), 0))
-            timeout = 0
-        self._turn_began = time.monotonic()
+            self._try_writers()
+            timeout = 0  # a producer may have set a timer, or refilled its socket
         EPollReactor.doPoll(self, timeout)
+        self._try_writers()
+
+    def _try_writers(self) -> None:
+        for writer in list(self._untried_writers):
+            try:
+                self._try_writing(writer)
+            except Exception:
+                log_fault("dropped a connection: a fault in writing to it")
+                writer.abortConnection()
 
     def _try_writing(self, writer: Any) -> None:
         for _ in range(TRIES_PER_TURN):
@@ -51,5 +59,8 @@ class ServerReactor(EPollReactor):
             ended = writer.doWrite()  # having sent everything, it removes itself
             if ended or self._untried_writers.get(writer) is False:
                 self._untried_writers.pop(writer, None)
-                self._polled_writers.add(writer)
-                EPollReactor.addWriter(self, writer)  # a full socket waits, and an end is reported again
+                self._poll(writer)  # a full socket waits, and an end is reported again
+
+    def _poll(self, writer: Any) -> None:
+        self._polled_writers.add(writer)
+        EPollReactor.addWriter(self, writer)

@@ -13,10 +13,11 @@ _SLICE_BYTES = 16 * 1024
 
 @implementer(IPushProducer)
 class Output:
-    __slots__ = ("_closing", "_parts", "_paused", "_transport", "size")
+    __slots__ = ("_closing", "_parts", "_paused", "_transport", "size", "stuck")
 
     def __init__(self, transport: Any) -> None:
         self.size = 0
+        self.stuck = 0  # what the last flush had to leave
         self._transport = transport
         self._parts: deque[bytes | memoryview] = deque()
         self._paused = False
@@ -33,6 +34,7 @@ class Output:
     def flush(self) -> None:
         while self.size and not self._paused:
             self._transport.write(self._take_slice())
+        self.stuck = self.size
         if self._closing and not self.size:
             self._closing = False
             self._transport.unregisterProducer()

@@ -15,10 +15,10 @@ from minepot.protocol.requests import Configure
 from minepot.protocol.settings import Settings
 from minepot.protocol.strict import explain, strict_converter
 
-from .config import Limits, ServerConfig
+from ..config import Limits, ServerConfig
+from ..room.setup import Setup
+from ..storage.store import Retention
 from .logs import LogFormat
-from .room.setup import Setup
-from .storage.store import Retention
 
 FORMAT_VERSION = 1
 

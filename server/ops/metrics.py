@@ -11,12 +11,12 @@ from twisted.web.resource import Resource
 from twisted.web.server import Site
 
 from minepot.protocol.codes import ByeCode, ErrorCode
+from minepot.runtime.clock import Reactor
 from minepot.runtime.timer import Timer
 
-from .room.facts import Fact, MatchEnded
-from .room.state import RoomState
-from .server import Server
-from .storage.store import Store
+from ..room.facts import Fact, MatchEnded
+from ..room.state import RoomState
+from ..service import Service
 
 LAG_PROBE_S = 0.1
 HTTP_TIMEOUT_S = 10
@@ -28,9 +28,10 @@ _TEXT_FORMAT = b"text/plain; version=0.0.4; charset=utf-8"
 class Metrics(Collector):
     """Reads the server's own counts when asked, so a pick pays nothing for being measured."""
 
-    def __init__(self, server: Server, store: Store | None) -> None:
+    def __init__(self, reactor: Reactor, server: Service) -> None:
         self._server = server
-        self._store = store
+        self._store = server.store
+        self._reactor = reactor
         self._registry = CollectorRegistry()
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
@@ -41,14 +42,14 @@ class Metrics(Collector):
             buckets=_LAG_BUCKETS_S,
             registry=self._registry,
         )
-        self._lag_timer = Timer(server.clock)
-        server.observers.append(self._count_matches)
+        self._lag_timer = Timer(reactor)
+        server.rooms.watch(self._count_matches)
 
     def start(self) -> None:
-        due = self._server.clock.seconds() + LAG_PROBE_S
+        due = self._reactor.seconds() + LAG_PROBE_S
 
         def probe() -> None:
-            self._lag.observe(max(self._server.clock.seconds() - due, 0))
+            self._lag.observe(max(self._reactor.seconds() - due, 0))
             self.start()
 
         self._lag_timer.set(LAG_PROBE_S, probe)
@@ -60,25 +61,23 @@ class Metrics(Collector):
         root = Resource()
         root.putChild(b"metrics", _Page(_TEXT_FORMAT, lambda: generate_latest(self._registry)))
         root.putChild(b"health", _Page(b"application/json", self._health))
-        return Site(root, timeout=HTTP_TIMEOUT_S, reactor=self._server.clock)
+        return Site(root, timeout=HTTP_TIMEOUT_S, reactor=self._reactor)
 
     def collect(self) -> Iterator[Metric]:
-        server, tally, store = self._server, self._server.tally, self._store
+        server, counts, store = self._server, self._server.counts, self._store
         playing = sum(room.state.match is not None for room in server.rooms.values())
         yield GaugeMetricFamily("minepot_connections", "Open connections.", len(server.connections))
-        yield GaugeMetricFamily(
-            "minepot_connections_limit", "The most allowed.", server.config.limits.connections
-        )
+        yield GaugeMetricFamily("minepot_connections_limit", "The most allowed.", server.connections.limit)
         yield GaugeMetricFamily("minepot_rooms", "Open rooms.", len(server.rooms))
         yield GaugeMetricFamily("minepot_rooms_playing", "Rooms with a match running.", playing)
-        yield GaugeMetricFamily("minepot_bots", "Bots inside the server.", server.bot_count)
-        yield CounterMetricFamily("minepot_picks", "Accepted picks.", tally.picks)
+        yield GaugeMetricFamily("minepot_bots", "Bots inside the server.", server.holdings.bot_count)
+        yield CounterMetricFamily("minepot_picks", "Accepted picks.", counts.picks)
         yield _by_code(
-            "minepot_refusals", "Requests answered with an error.", get_args(ErrorCode), tally.refusals
+            "minepot_refusals", "Requests answered with an error.", get_args(ErrorCode), counts.refusals
         )
-        yield _by_code("minepot_drops", "Connections ended with a bye.", get_args(ByeCode), tally.byes)
+        yield _by_code("minepot_drops", "Connections ended with a bye.", get_args(ByeCode), counts.byes)
         yield CounterMetricFamily(
-            "minepot_room_faults", "Rooms closed by a fault in the server.", tally.faults
+            "minepot_room_faults", "Rooms closed by a fault in the server.", counts.faults
         )
         yield CounterMetricFamily(
             "minepot_storage_failures", "Failed writes.", store.failures if store else 0
@@ -87,7 +86,7 @@ class Metrics(Collector):
     def _count_matches(self, state: RoomState, facts: list[Fact]) -> None:
         for fact in facts:
             if isinstance(fact, MatchEnded):
-                self._matches.labels(fact.result.reason).inc()
+                self._matches.labels(fact.reason).inc()
 
     def _health(self) -> bytes:
         """Status 200 even while storage fails: a restart would then lose what memory still holds."""

@@ -1,0 +1,149 @@
+"""Who is let into which room, and what they may add to the server: passwords, bans and quotas."""
+
+import logging
+
+from minepot.bots.builtin import STRATEGIES
+from minepot.protocol import requests
+from minepot.protocol.codes import Refusal
+from minepot.protocol.names import clean_nickname
+from minepot.runtime.clock import Clock
+
+from .. import credentials
+from ..addresses import origin_of
+from ..config import CurrentConfig
+from ..counts import Counts
+from ..live.live_room import LiveRoom
+from ..live.occupant import Occupant
+from ..live.rooms import Rooms
+from ..room.room import seat_is_gone
+from ..room.seats import Seat
+from .bans import Bans, explain_ban
+from .guesses import Guesses
+from .holdings import Holdings
+from .shares import Shares
+
+Place = tuple[LiveRoom, Seat]
+
+log = logging.getLogger(__name__)
+
+
+class Admission:
+    def __init__(
+        self,
+        clock: Clock,
+        config: CurrentConfig,
+        rooms: Rooms,
+        shares: Shares,
+        holdings: Holdings,
+        bans: Bans,
+    ) -> None:
+        self.clock = clock
+        self.config = config
+        self.counts: Counts = rooms.counts
+        self.shares = shares
+        self._rooms = rooms
+        self._holdings = holdings
+        self._bans = bans
+        self._guesses = Guesses()
+
+    def may_guess(self, address: str | None) -> bool:
+        """Past the limit even a right password fails, or guessing could go on."""
+        if address is None or self.shares.of(address).exempt:
+            return True
+        return self._guesses.may_guess(origin_of(address), self.clock.seconds(), self.config.now.limits)
+
+    def list_rooms(self, request: requests.ListRooms, address: str | None) -> bytes:
+        self._check_server_password(request.password, address)
+        return self._rooms.listing()
+
+    def admit(self, occupant: Occupant, name: str, join: requests.Join, address: str | None) -> Place | None:
+        """Seat the occupant in the room of that name. None means that a fault in the server prevented it."""
+        if address and (ban := self._bans.against(address)):
+            raise Refusal("banned", explain_ban(ban))
+        # A room's time can run out while its password is checked. The second try then opens it afresh.
+        for _ in range(2):
+            room = self._find(name) if join.token is not None else self._let_in(name, join, address)
+            if seat := room.join(occupant, join, address):
+                return room, seat
+        return None
+
+    def vet(self, place: Place, request: requests.AddBot | requests.SetAccess, address: str | None) -> None:
+        """Refuse a host's request for reasons that lie outside the room."""
+        (room, seat), config = place, self.config.now
+        room.state.require_host(seat)
+        if isinstance(request, requests.SetAccess):
+            if request.password and config.password:
+                raise Refusal("bad_settings", "This server has one password for all its rooms.")
+        elif request.strategy is not None and request.strategy not in STRATEGIES:
+            return  # the room refuses that, whatever the quotas
+        elif len(room.state.seats.house_bots) >= config.limits.bots_per_room:
+            most = config.limits.bots_per_room
+            raise Refusal("server_full", f"A room holds at most {most} of the server's bots.")
+        elif self._holdings.bot_count >= config.limits.bots:
+            raise Refusal("server_full", f"This server runs at most {config.limits.bots} bots.")
+        elif self.shares.of(address).has_all_bots():
+            raise Refusal("server_full", "Your address has added all the bots that this server allows it.")
+
+    def _current(self, name: str) -> LiveRoom | None:
+        if name in self._rooms:
+            self._rooms[name].advance()  # its time may be up
+        return self._rooms.get(name)
+
+    def _find(self, name: str) -> LiveRoom:
+        if (room := self._current(name)) is None:
+            raise seat_is_gone()
+        return room
+
+    def _let_in(self, name: str, join: requests.Join, address: str | None) -> LiveRoom:
+        server_password = self.config.now.password
+        self._check_server_password(join.password, address)
+        room = self._current(name)
+        if room is not None:
+            room.state.require_welcome(address)
+            # A request has one password, even for a room that was locked before the server was.
+            lock = None if server_password else room.state.password_hash
+            if lock and not credentials.matches_hash(join.password, lock):
+                raise self._bad_password(join.password, address, name)
+        if join.name is not None:
+            clean_nickname(join.name)  # a join that will be refused must change nothing
+        if room is None:
+            self._check_new_room(address)
+        self._make_space_for_a_seat(address)
+        return room or self._rooms.create(name, None if server_password else join.password, address)
+
+    def _check_new_room(self, address: str | None) -> None:
+        config = self.config.now
+        if not config.other_rooms:
+            raise Refusal("bad_room", "This server has no room of that name, and opens no new ones.")
+        if len(self._rooms) >= config.limits.rooms:
+            raise Refusal("server_full", "This server has all the rooms that it can take. Join one of them.")
+        if self.shares.of(address).has_all_rooms():
+            raise Refusal("server_full", "Your address has opened all the rooms that this server allows it.")
+
+    def _make_space_for_a_seat(self, address: str | None) -> None:
+        """An address that has all its seats gives up the oldest of those that it has left offline."""
+        share = self.shares.of(address)
+        if not share.has_all_seats():
+            return
+        for name, seat_id in share.seats:
+            live = self._rooms[name]
+            seat = live.state.seats.with_id(seat_id)
+            if seat and live.can_expire(seat):
+                live.expire(seat)
+                return
+        raise Refusal("server_full", "Your address has all the seats that this server allows it.")
+
+    def _check_server_password(self, given: str | None, address: str | None) -> None:
+        expected = self.config.now.password
+        if expected and not credentials.same_password(given or "", expected):
+            raise self._bad_password(given, address, None)
+
+    def _bad_password(self, given: str | None, address: str | None, room: str | None) -> Refusal:
+        what = "room" if room else "server"
+        if not given:
+            return Refusal("bad_password", f"This {what} needs a password. Ask whoever runs it.")
+        if address:
+            self._guesses.count_wrong(origin_of(address), self.clock.seconds(), self.config.now.limits)
+        fields = {"event": "wrong_password", "address": address, "room": room}
+        log.info("wrong password for %s from %s", room or "the server", address, extra={"fields": fields})
+        return Refusal("bad_password", f"Wrong password for this {what}. Ask whoever runs it.")

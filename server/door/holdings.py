@@ -1,0 +1,67 @@
+"""Counts rooms, bots and seats against their owners' shares, from the rooms' facts alone.
+
+Owners are stored with the rooms, so the same counts are back after a restart.
+"""
+
+from attrs import Factory, frozen
+
+from ..room.facts import Fact, RoomClosed, SeatChanged, SeatRemoved, Who
+from ..room.state import RoomState
+from .shares import Share, Shares
+
+
+@frozen
+class _Room:
+    creator: Share
+    bots: dict[int, Share] = Factory(dict)
+    guests: dict[int, Share] = Factory(dict)
+
+
+class Holdings:
+    def __init__(self, shares: Shares) -> None:
+        self.bot_count = 0
+        self._shares = shares
+        self._rooms: dict[str, _Room] = {}
+
+    def adopt(self, state: RoomState) -> None:
+        """Count a room that comes from storage."""
+        self._room(state)
+        for seat in state.seats:
+            self._add(state, Who.of(seat))
+
+    def observe(self, state: RoomState, facts: list[Fact]) -> None:
+        for fact in facts:
+            if isinstance(fact, SeatChanged) and fact.change == "joined":
+                self._add(state, fact.seat)
+            elif isinstance(fact, SeatRemoved):
+                self._remove(state, fact.seat.id)
+            elif isinstance(fact, RoomClosed):
+                room = self._room(state)
+                for seat_id in [*room.bots, *room.guests]:
+                    self._remove(state, seat_id)
+                room.creator.count("room", -1)
+                del self._rooms[state.name]
+
+    def _room(self, state: RoomState) -> _Room:
+        if state.name not in self._rooms:
+            self._rooms[state.name] = _Room(self._shares.of(state.creator))
+            self._rooms[state.name].creator.count("room", 1)
+        return self._rooms[state.name]
+
+    def _add(self, state: RoomState, seat: Who) -> None:
+        room, share = self._room(state), self._shares.of(seat.owner)
+        if seat.in_server:
+            room.bots[seat.id] = share
+            share.count("bot", 1)
+            self.bot_count += 1
+        else:
+            room.guests[seat.id] = share
+            share.add_seat(state.name, seat.id)
+
+    def _remove(self, state: RoomState, seat_id: int) -> None:
+        room = self._room(state)
+        if seat_id in room.bots:
+            room.bots.pop(seat_id).count("bot", -1)
+            self.bot_count -= 1
+        else:
+            room.guests.pop(seat_id).remove_seat(state.name, seat_id)

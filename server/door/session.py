@@ -1,0 +1,181 @@
+"""One client's requests and answers, and the limits on them. It does not know what carries its lines."""
+
+import logging
+from math import inf
+from typing import Protocol
+
+from minepot.protocol import events, requests
+from minepot.protocol.codec import DecodeError, decode_request, encode
+from minepot.protocol.codes import ByeCode, Refusal
+from minepot.protocol.names import MAIN_ROOM, clean_room_name
+
+from .admission import Admission, Place
+from .allowance import Allowance
+from .routing import routed_room
+
+log = logging.getLogger(__name__)
+
+
+class Link(Protocol):
+    """Something to write lines to."""
+
+    @property
+    def transport_name(self) -> str: ...
+
+    def send(self, line: bytes, tail: bytes = b"") -> None: ...
+
+    def flush(self) -> None: ...
+
+    def close(self) -> None:
+        """Send what is waiting, and then end."""
+
+
+class Session:
+    """An occupant of one room at most. `url_room` is the room that the transport itself has named."""
+
+    def __init__(
+        self, link: Link, admission: Admission, address: str | None, opened_at: float, url_room: str | None
+    ) -> None:
+        self.link = link
+        self.address = address
+        self.closed = False
+        self.place: Place | None = None
+        self.heard_at = self._opened_at = opened_at
+        self._admission = admission
+        self._config = admission.config
+        self._default_room = url_room or MAIN_ROOM
+        self._routed_room = url_room  # behind a proxy, the only room that it may join
+        self._allowance = Allowance(opened_at)
+        self._wrong_passwords = 0
+
+    # As an occupant
+
+    def deliver(self, event: events.Event, line: bytes, tail: bytes = b"") -> None:
+        self.link.send(line, tail)
+
+    def flush(self) -> None:
+        self.link.flush()
+
+    def dismiss(self, bye: events.Bye) -> None:
+        self.place = None
+        self._part_with(bye)
+
+    # Ending
+
+    def say_bye(self, code: ByeCode, message: str) -> None:
+        self._part_with(events.Bye(code, message))
+
+    def end(self) -> None:
+        """Nothing more will be heard or said. The seat is kept, offline."""
+        self.closed = True
+        if self.place:
+            (room, seat), self.place = self.place, None
+            room.disconnect(seat)
+
+    def check_liveness(self, now: float) -> float:
+        """End the session if its time is up. Returns when it could next be."""
+        limits = self._config.now.limits
+        join_s, silence_s = limits.join_ms / 1000, limits.silence_ms / 1000
+        join_by = inf if self.place else self._opened_at + join_s
+        speak_by = self.heard_at + silence_s
+        if now >= join_by:
+            self.say_bye("timeout", f"Join a room within {join_s:g} s.")
+        elif now >= speak_by:
+            self.say_bye("timeout", f"Nothing heard for {silence_s:g} s. Send pings.")
+        return min(join_by, speak_by)
+
+    def _part_with(self, bye: events.Bye) -> None:
+        if self.closed:
+            return
+        self._admission.counts.count_bye(bye.code)
+        self.link.send(encode(bye))
+        self.end()
+        self.link.close()
+        if bye.code in ("too_long", "too_fast", "too_slow"):
+            fields = {"event": "dropped", "address": self.address}
+            log.info("dropped %s: %s", self.address, bye.code, extra={"fields": fields})
+
+    # Hearing
+
+    @property
+    def longest_line(self) -> int:
+        return self._config.now.limits.line_bytes
+
+    def refuse_long_line(self) -> None:
+        self.say_bye("too_long", f"A request line is at most {self.longest_line:,} bytes.")
+
+    def count_noise(self, worth: float) -> None:
+        """Something came that is ignored, but is not free. `worth` is in requests."""
+        limits = self._config.now.limits
+        if not self._allowance.spend(worth, self._admission.clock.seconds(), limits):
+            self.say_bye("too_fast", f"Send at most {limits.requests_per_second} requests a second.")
+
+    def count_sign_of_life(self) -> None:
+        self.heard_at = self._admission.clock.seconds()
+        self.count_noise(1)
+
+    def receive(self, line: bytes) -> None:
+        config = self._config.now
+        if config.proxy_protocol and self._routed_room is None:
+            self._routed_room = routed_room(line)
+        try:
+            request = decode_request(line)
+        except DecodeError as error:
+            self.count_sign_of_life()
+            self._refuse(error.reply)
+            return
+        if request.id is None or request.id not in config.unmetered_ids:
+            self.count_sign_of_life()
+        else:
+            self.heard_at = self._admission.clock.seconds()
+        try:
+            if not self.closed:
+                self._handle(request)
+        except Refusal as refusal:
+            self._refuse(events.Error(refusal.code, refusal.message, request.type, request.id))
+
+    def _refuse(self, error: events.Error) -> None:
+        if not self.closed:
+            self._admission.counts.count_refusal(error.code)
+            self.link.send(encode(error))
+
+    def _handle(self, request: requests.Request) -> None:
+        if isinstance(request, (requests.Join, requests.ListRooms)):
+            self._handle_at_the_door(request)
+        elif self.place:
+            if isinstance(request, (requests.AddBot, requests.SetAccess)):
+                self._admission.vet(self.place, request, self.address)
+            room, seat = self.place
+            room.handle(seat, request)
+        elif isinstance(request, requests.Ping):
+            self.link.send(encode(events.Pong(request.id)))
+        else:
+            raise Refusal("not_joined", "Join a room first.")
+
+    def _handle_at_the_door(self, request: requests.Join | requests.ListRooms) -> None:
+        if request.password and not self._admission.may_guess(self.address):
+            self.say_bye("too_fast", "Too many wrong passwords from your address. Try again later.")
+            return
+        try:
+            if isinstance(request, requests.ListRooms):
+                self.link.send(self._admission.list_rooms(request, self.address))
+            else:
+                self._join(request)
+        except Refusal as refusal:
+            if refusal.code == "bad_password" and request.password:
+                self._wrong_passwords += 1
+            if self._wrong_passwords <= self._config.now.limits.wrong_passwords:
+                raise
+            self.say_bye("too_fast", "Too many wrong passwords.")
+
+    def _join(self, join: requests.Join) -> None:
+        if self.place:
+            raise Refusal("already_joined", "This connection has a seat. Open another for a second one.")
+        name = self._default_room if join.room is None else clean_room_name(join.room)
+        if self._config.now.proxy_protocol and name != self._routed_room:
+            raise Refusal(
+                "bad_room", "Behind a proxy, name the room once, plainly, in a connection's first line."
+            )
+        self.place = self._admission.admit(self, name, join, self.address)
+        if self.place is None:
+            self.say_bye("shutdown", "This room was closed by a fault in the server.")

@@ -1,0 +1,190 @@
+"""What each address has of the server: time, sockets, unsent bytes, odds workers, rooms, bots and seats."""
+
+from collections import Counter, deque
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+from weakref import WeakValueDictionary
+
+from minepot.bots.odds import OddsReceiver, OddsRunner
+from minepot.bots.strategy import Odds
+from minepot.protocol.events import Rows
+from minepot.runtime.clock import Clock, DelayedCall
+
+from ..addresses import is_loopback, origin_of
+from ..config import CurrentConfig
+from ..room.state import RoomState
+from .turns import Turns, Usage, Work
+
+# A socket is `silent` until its first bytes show it to carry a `session`, or only to be `passing`.
+Held = Literal["silent", "session", "passing", "unsent_bytes", "room", "bot"]
+
+ODDS_JOBS_PER_ADDRESS = 2  # at a time, so that half of the workers are left for others
+
+# These follow `connections_per_address`, so that an operator has one number to raise.
+SOCKETS_PER_CONNECTION = 8  # a browser fetches a page on six at once
+SEATS_PER_CONNECTION = 4
+UNSENT_BYTES_PER_CONNECTION = 64 * 1024
+
+
+class Share:
+    """One origin's account. An exempt one is counted, but never waits and is never refused."""
+
+    def __init__(self, address: str | None, config: CurrentConfig, turns: Turns, odds: OddsRunner) -> None:
+        self.held: Counter[Held] = Counter()
+        self.seats: dict[tuple[str, int], None] = {}  # by room and id, oldest first
+        self._own = address is None  # the server's
+        self._loopback = address is not None and is_loopback(address)
+        self._config = config
+        self._turns = turns
+        self._usage = Usage()
+        self._odds = odds
+        self._odds_jobs: deque[tuple[Rows, int, OddsReceiver]] = deque()  # one at most for each room
+        self._odds_running = 0
+
+    @property
+    def exempt(self) -> bool:
+        return self._own or (self._loopback and self._config.now.limits.exempt_loopback)
+
+    # Time
+
+    def take_turn(self, work: Work) -> None:
+        """Do the work now or, if this address has been heavy, when the lighter ones have been served."""
+        if self.exempt:
+            work()
+        else:
+            self._turns.take(self._usage, work)
+
+    def spend(self, work: Work) -> None:
+        self._turns.spend(self._usage, work)
+
+    def work_out_odds(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
+        self._odds_jobs.append((board, mines, receiver))
+        self._start_odds()
+
+    def _start_odds(self) -> None:
+        if self._odds_jobs and (self.exempt or self._odds_running < ODDS_JOBS_PER_ADDRESS):
+            board, mines, receiver = self._odds_jobs.popleft()
+            self._odds_running += 1
+            self._odds.run(board, mines, partial(self._odds_done, receiver))
+
+    def _odds_done(self, receiver: OddsReceiver, odds: Odds | None) -> None:
+        self._odds_running -= 1
+        self.take_turn(partial(receiver, odds))
+        self._start_odds()
+
+    # Everything else
+
+    def count(self, what: Held, change: int) -> None:
+        self.held[what] += change
+
+    def add_seat(self, room: str, seat_id: int) -> None:
+        self.seats[room, seat_id] = None
+
+    def remove_seat(self, room: str, seat_id: int) -> None:
+        del self.seats[room, seat_id]
+
+    def has_all_sockets(self) -> bool:
+        sockets = self.held["silent"] + self.held["session"] + self.held["passing"]
+        return self._reaches(sockets, SOCKETS_PER_CONNECTION * self._connections())
+
+    def has_all_sessions(self, *, with_silent: bool = False) -> bool:
+        silent = self.held["silent"] if with_silent else 0
+        return self._reaches(self.held["session"] + silent, self._connections())
+
+    def has_all_seats(self) -> bool:
+        return self._reaches(len(self.seats), SEATS_PER_CONNECTION * self._connections())
+
+    def has_all_rooms(self) -> bool:
+        return self._reaches(self.held["room"], self._config.now.limits.rooms_per_address)
+
+    def has_all_bots(self) -> bool:
+        return self._reaches(self.held["bot"], self._config.now.limits.bots_per_address)
+
+    def is_hoarded_by(self, unsent_bytes: int) -> bool:
+        """Whether the address leaves too much unread, and a connection with this much is a cause."""
+        allowed = max(UNSENT_BYTES_PER_CONNECTION * self._connections(), self._config.now.limits.unsent_bytes)
+        return unsent_bytes > UNSENT_BYTES_PER_CONNECTION and self._reaches(
+            self.held["unsent_bytes"], allowed
+        )
+
+    def _connections(self) -> int:
+        return self._config.now.limits.connections_per_address
+
+    def _reaches(self, held: int, limit: int) -> bool:
+        return held >= limit and not self.exempt
+
+
+class Shares:
+    """A share lasts as long as a connection, a room or a seat refers to it."""
+
+    def __init__(self, clock: Clock, config: CurrentConfig, turns: Turns, odds: OddsRunner) -> None:
+        self._clock = clock
+        self._new_share = partial(Share, config=config, turns=turns, odds=odds)
+        self._by_origin: WeakValueDictionary[str | None, Share] = WeakValueDictionary()
+
+    def of(self, address: str | None) -> Share:
+        origin = address and origin_of(address)
+        share = self._by_origin.get(origin)
+        if share is None:
+            share = self._by_origin[origin] = self._new_share(address)
+        return share
+
+    def all(self) -> dict[str | None, Share]:
+        return dict(self._by_origin)
+
+    def budget_for(self, state: RoomState) -> "RoomBudget":
+        return RoomBudget(self._clock, self.of, state)
+
+
+class RoomBudget:
+    """A room's clock and odds, on the account of its present sponsor."""
+
+    def __init__(self, clock: Clock, share_of: Callable[[str | None], Share], state: RoomState) -> None:
+        self.seconds = clock.seconds
+        self._clock = clock
+        self._share_of = share_of
+        self._state = state
+        self._sponsor = state.sponsor
+        self._share = share_of(state.sponsor)
+
+    def callLater(self, delay_s: float, action: Work) -> DelayedCall:
+        share = self._current()
+        if share.exempt:
+            return self._clock.callLater(delay_s, action)
+        return _ChargedCall(self._clock, delay_s, share, action)
+
+    def spend(self, work: Work) -> None:
+        self._current().spend(work)
+
+    def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
+        self._current().work_out_odds(board, mines, receiver)
+
+    def _current(self) -> Share:
+        if self._sponsor != self._state.sponsor:
+            self._sponsor = self._state.sponsor
+            self._share = self._share_of(self._sponsor)
+        return self._share
+
+
+class _ChargedCall:
+    """A timer that, once due, takes its turn. It can be cancelled while it waits."""
+
+    __slots__ = ("_action", "_call")
+
+    def __init__(self, clock: Clock, delay_s: float, share: Share, action: Work) -> None:
+        self._action: Work | None = action
+        self._call = clock.callLater(delay_s, lambda: share.take_turn(self._fire))
+
+    def active(self) -> bool:
+        return self._action is not None
+
+    def cancel(self) -> None:
+        self._action = None
+        if self._call.active():
+            self._call.cancel()
+
+    def _fire(self) -> None:
+        action, self._action = self._action, None
+        if action:
+            action()

@@ -1,0 +1,3 @@
+"""The open rooms, each on a clock, and the server's own bots."""
+
+__all__: list[str] = []

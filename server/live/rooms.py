@@ -1,0 +1,185 @@
+"""The open rooms: opening and closing them, the standing ones, and the list that players ask for."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from attrs import evolve
+
+from minepot.bots.builtin import DEFAULT_STRATEGY, STRATEGIES
+from minepot.protocol import events
+from minepot.protocol.codec import encode
+from minepot.protocol.names import MAIN_ROOM
+
+from ..config import CurrentConfig, StandingRoom
+from ..counts import Counts, log_fault
+from ..credentials import hash_password, matches_hash
+from ..room.facts import Fact, RoomClosed, RoundScored
+from ..room.hosting import HouseRules
+from ..room.room import Room
+from ..room.setup import Setup
+from ..room.state import RoomState, Terms
+from .live_room import LiveRoom
+from .occupant import Budget, Observer, Store
+
+LISTED_ROOMS = 200
+
+
+class Rooms(Mapping[str, LiveRoom]):
+    """By name. The store and then the observers get a room's facts before its players hear the events."""
+
+    def __init__(
+        self,
+        config: CurrentConfig,
+        counts: Counts,
+        budget_for: Callable[[RoomState], Budget],
+        store: Store | None,
+        observers: Iterable[Observer],
+    ) -> None:
+        self.counts = counts
+        self._config = config
+        self._budget_for = budget_for
+        self._store = store
+        self._observers = list(observers)
+        self._open: dict[str, LiveRoom] = {}
+        self._standing_names: set[str] = set()
+        self._listing: bytes | None = None  # until something in it may have changed
+        self._drain_notice: events.Notice | None = None
+
+    def __getitem__(self, name: str) -> LiveRoom:
+        return self._open[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._open)
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    def watch(self, observer: Observer) -> None:
+        self._observers.append(observer)
+
+    def listing(self) -> bytes:
+        """The `rooms` event, encoded."""
+        if self._listing is None:
+            states = [room.state for room in self._open.values()]
+            fullest = heapq.nlargest(LISTED_ROOMS, states, key=lambda state: state.seats.ready_count)
+            self._listing = encode(events.Rooms(tuple(map(_summary, fullest)), total=len(states)))
+        return self._listing
+
+    # Opening
+
+    def create(self, name: str, password: str | None, creator: str | None) -> LiveRoom:
+        password_hash = hash_password(password) if password else None
+        setup = Setup(self._config.now.settings)
+        return self._start(RoomState(name, setup, password_hash, creator=creator, sponsor=creator))
+
+    def restore(self, state: RoomState) -> None:
+        """Take over a stored room, before anyone has joined."""
+        if state.name == MAIN_ROOM and state.terms is None and MAIN_ROOM not in self._config.now.rooms:
+            # Format 1 did not record the operator's settings, so take it that they have not changed.
+            state = evolve(state, terms=Terms(self._config.now.settings))
+        if state.terms:
+            self._standing_names.add(state.name)
+        self._start(state).run(Room.wake)
+
+    def follow_config(self) -> None:
+        """Bring the standing rooms in line with the configuration."""
+        standing = self._standing()
+        former, self._standing_names = self._standing_names - standing.keys(), set(standing)
+        for name in standing:
+            self._keep_standing(name)
+        for name in sorted(former & self._open.keys()):
+            self._open[name].run(_release)
+
+    def _standing(self) -> dict[str, StandingRoom]:
+        config = self._config.now
+        return {MAIN_ROOM: StandingRoom(settings=config.settings), **config.rooms}
+
+    def _keep_standing(self, name: str, predecessor: RoomState | None = None) -> None:
+        standing = self._standing()[name]
+        if name not in self._open:
+            state = RoomState(name, Setup(standing.settings))
+            if predecessor:  # ids and numbers are never used twice under one name
+                state.last_seat_id = predecessor.last_seat_id
+                state.last_match_number = predecessor.last_match_number
+            self._start(state)
+        terms = _terms(standing, self._open[name].state.terms)
+        self._open[name].run(lambda room, now_ms: room.set_terms(terms, now_ms))
+
+    def _start(self, state: RoomState) -> LiveRoom:
+        config = self._config.now
+        rules = HouseRules(STRATEGIES.keys(), DEFAULT_STRATEGY, config.allow_fixed_boards)
+        live = self._open[state.name] = LiveRoom(state, self._budget_for(state), self, rules, config.seed)
+        self._listing = None
+        if notice := self._drain_notice:
+            live.run(lambda room, now_ms: room.drain(notice))
+        return live
+
+    # For all rooms at once
+
+    @property
+    def draining(self) -> bool:
+        return self._drain_notice is not None
+
+    def drain(self, notice: events.Notice) -> None:
+        """Start no more matches, in any room."""
+        self._drain_notice = notice
+        self.run_in_each(lambda room, now_ms: room.drain(notice))
+
+    def run_in_each(self, step: Callable[[Room, int], None]) -> None:
+        for live in list(self._open.values()):
+            live.run(step)
+
+    def halt(self, bye: events.Bye) -> None:
+        for live in self._open.values():
+            live.halt(bye)
+
+    # What a room tells its registry
+
+    def record(self, state: RoomState, facts: list[Fact]) -> None:
+        if self._store:
+            self._store.keep(state, facts)
+        self._publish(state, facts)
+
+    def room_closed(self, state: RoomState) -> None:
+        del self._open[state.name]
+        try:
+            if self._store:
+                self._store.keep(state, [RoomClosed()])
+        except Exception:
+            log_fault(f"{state.name}: could not be removed from storage")
+        self._publish(state, [RoomClosed()])
+        if state.name in self._standing_names:
+            # Taken out meanwhile, so that a fault in opening it cannot open it again without end.
+            self._standing_names.remove(state.name)
+            self._keep_standing(state.name, state)
+            self._standing_names.add(state.name)
+
+    def _publish(self, state: RoomState, facts: list[Fact]) -> None:
+        if not all(isinstance(fact, RoundScored) for fact in facts):
+            self._listing = None
+        for observe in self._observers:
+            try:
+                observe(state, facts)
+            except Exception:
+                log_fault(f"{state.name}: a fault in logging or metrics; the room goes on")
+
+
+def _terms(standing: StandingRoom, old: Terms | None) -> Terms:
+    password_hash = old.password_hash if old else None
+    if not (password_hash and matches_hash(standing.password, password_hash)):
+        password_hash = hash_password(standing.password) if standing.password else None
+    return Terms(standing.settings, standing.bots, password_hash, standing.hosted)
+
+
+def _release(room: Room, now_ms: int) -> None:
+    """A room that no longer stands is an ordinary one while anybody has a seat in it. It stays locked."""
+    state = room.state
+    if state.terms and len(state.seats) > len(state.seats.house_bots):
+        room.set_terms(evolve(state.terms, bots=(), hosted=True), now_ms)
+    else:
+        room.close("The operator has closed this room.", now_ms)
+
+
+def _summary(state: RoomState) -> events.RoomSummary:
+    playing, locked = state.match is not None, state.password_hash is not None
+    return events.RoomSummary(state.name, state.seats.ready_count, playing, locked, state.closed)

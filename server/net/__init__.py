@@ -1,0 +1,3 @@
+"""Sockets: listening, proxies, the framing of lines, HTTP and WebSocket, and unsent output."""
+
+__all__: list[str] = []

@@ -1,0 +1,75 @@
+"""What a connection and its framing ask of each other, and the framing of plain lines."""
+
+import re
+from typing import Protocol
+
+from ..door.session import Link, Session
+
+NOISE_PER_REQUEST = 64  # blank lines and fragments are ignored, but an endless stream of them is not free
+
+_BLANK_LINES = re.compile(rb"\s*\n")
+
+
+class Framing(Protocol):
+    """Turns bytes into requests. It works only in `step`, which is what an address is charged for."""
+
+    def feed(self, data: bytes) -> None: ...
+
+    def step(self) -> bool:
+        """Handle one message, if a whole one is there. Returns whether another may be waiting."""
+
+    def nudge(self, silent_s: float, allowed_s: float) -> float:
+        """Ask a silent client for a sign of life, if there is a way. Returns the silence to ask at."""
+
+
+class Wire(Protocol):
+    """A connection, as its framing sees it."""
+
+    def write(self, data: bytes) -> None: ...
+
+    def flush(self) -> None: ...
+
+    def close(self) -> None: ...
+
+    def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session: ...
+
+
+class Lines:
+    """A framing, and its session's link."""
+
+    transport_name = "tcp"
+
+    def __init__(self, wire: Wire, address: str | None) -> None:
+        self.flush = wire.flush
+        self.close = wire.close
+        self._write = wire.write
+        self._unread = bytearray()
+        self._session = wire.open_session(self, address, None)
+
+    def send(self, line: bytes, tail: bytes = b"") -> None:
+        self._write(line)
+        if tail:
+            self._write(tail)
+
+    def feed(self, data: bytes) -> None:
+        self._unread += data
+
+    def step(self) -> bool:
+        unread, session = self._unread, self._session
+        line_end = unread.find(b"\n")
+        line = bytes(unread if line_end < 0 else unread[:line_end])
+        if len(line.removesuffix(b"\r")) > session.longest_line:
+            session.refuse_long_line()
+        elif line_end < 0:
+            return False
+        elif blanks := _BLANK_LINES.match(unread):
+            count = unread.count(b"\n", 0, blanks.end())
+            del unread[: blanks.end()]
+            session.count_noise(count / NOISE_PER_REQUEST)
+        else:
+            del unread[: line_end + 1]
+            session.receive(line)
+        return bool(unread)
+
+    def nudge(self, silent_s: float, allowed_s: float) -> float:
+        return allowed_s

@@ -1,0 +1,86 @@
+"""What the game's port answers over HTTP: the page, its files, and invitations."""
+
+import hashlib
+import io
+from collections.abc import Callable, Mapping
+from pathlib import PurePosixPath
+from urllib.parse import parse_qs
+
+import orjson
+from attrs import frozen
+
+from minepot.protocol.codes import Refusal
+from minepot.protocol.names import MAIN_ROOM, clean_room_name
+
+LONGEST_LINK = 300
+
+# Stated, because `mimetypes` on Windows can call a script plain text.
+_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+
+
+@frozen
+class Answer:
+    status: int
+    body: bytes
+    headers: tuple[tuple[str, str], ...]
+
+    @classmethod
+    def plain(cls, status: int, text: str, *headers: tuple[str, str]) -> "Answer":
+        return cls(status, f"{text}\n".encode(), (("Content-Type", "text/plain; charset=utf-8"), *headers))
+
+    @classmethod
+    def file(cls, name: str, body: bytes) -> "Answer":
+        content_type = _TYPES[PurePosixPath(name).suffix]
+        tag = f'"{hashlib.sha256(body).hexdigest()[:20]}"'
+        return cls(200, body, (("Content-Type", content_type), ("ETag", tag)))
+
+
+NOT_FOUND = Answer.plain(
+    404, "Nothing is here. A room's link ends in its name: 1 to 32 of a-z, 0-9, _ and -."
+)
+
+
+class Site:
+    """`files` are the page's, by name. `links` gives the links at which others might reach this server."""
+
+    def __init__(self, files: Mapping[str, bytes], links: Callable[[], list[str]] = list) -> None:
+        self._files = {name: Answer.file(name, body) for name, body in files.items()}
+        self._links = links
+
+    def answer(self, path: str, query: str, *, local: bool) -> Answer:
+        """`local` says that the asker is on this machine, and so may know its other addresses."""
+        if path == "/assets/invite.json":
+            return Answer.file(path, orjson.dumps({"links": self._links() if local else []}))
+        if path == "/assets/qr.svg":
+            return _qr_code(parse_qs(query).get("link", [""])[0])
+        if path.startswith("/assets/") and path != "/assets/":  # a room may be called assets
+            return self._files.get(path.removeprefix("/assets/"), NOT_FOUND)
+        room = room_in(path)
+        if room is None:
+            return NOT_FOUND
+        if path != "/" and path.endswith("/"):  # the page's own links are relative
+            return Answer.plain(308, "Moved.", ("Location", f"../{room}"))
+        return self._files["index.html"]
+
+
+def room_in(path: str) -> str | None:
+    try:
+        return clean_room_name(path.removeprefix("/").removesuffix("/") or MAIN_ROOM)
+    except Refusal:
+        return None
+
+
+def _qr_code(link: str) -> Answer:
+    import segno  # most servers never draw one
+
+    if not 0 < len(link) <= LONGEST_LINK:
+        return Answer.plain(400, f"Give ?link= with up to {LONGEST_LINK} characters.")
+    picture = io.BytesIO()
+    segno.make_qr(link).save(picture, kind="svg", omitsize=True, light="white")
+    return Answer.file("qr.svg", picture.getvalue())

@@ -1,0 +1,146 @@
+"""What a room's host may ask, and what the operator may do over their head. Each returns its facts."""
+
+from collections.abc import Collection
+from typing import assert_never
+
+from attrs import evolve, frozen
+
+from minepot.protocol import events, requests
+from minepot.protocol.codes import Refusal
+
+from ..addresses import origin_of
+from ..credentials import hash_password
+from . import visibility
+from .facts import AccessChanged, Configured, Fact, HostAppointed, Who
+from .outbox import Outbox
+from .play import Play
+from .seating import Seating
+from .seats import Seat
+from .setup import Setup
+from .state import RoomState, Terms
+
+BANS_PER_ROOM = 1_000
+
+
+@frozen
+class HouseRules:
+    """What the server lets any host choose from."""
+
+    strategies: Collection[str]
+    default_strategy: str
+    allow_layout: bool
+
+
+class Hosting:
+    def __init__(
+        self, state: RoomState, outbox: Outbox, play: Play, seating: Seating, rules: HouseRules
+    ) -> None:
+        self._state = state
+        self._outbox = outbox
+        self._play = play
+        self._seating = seating
+        self._rules = rules
+
+    def handle(self, host: Seat, request: requests.HostRequest, now_ms: int) -> list[Fact]:
+        self._state.require_host(host)
+        match request:
+            case requests.Configure():
+                self._play.require_lobby()
+                setup = self._state.setup.configured(request, allow_layout=self._rules.allow_layout)
+                return self._sponsored_by(host, self._set_up(setup, Who.of(host)))
+            case requests.Start():
+                return self._sponsored_by(host, self._play.start(now_ms))
+            case requests.AddBot():
+                bot = self._seating.add_bot(self._strategy(request), host.address, now_ms)
+                return self._sponsored_by(host, bot)
+            case requests.Stop():
+                return self._play.stop(Who.of(host), now_ms)
+            case requests.Kick():
+                return self._kick(host, request, now_ms)
+            case requests.CheckBan():
+                seat = self._seating.find(request.player)
+                self._outbox.to_seat(host, events.BanReach(seat.id, self._seating.count_neighbours(seat)))
+                return []
+            case requests.SetAccess():
+                return self._set_access(request, Who.of(host))
+            case _:
+                assert_never(request)
+
+    def appoint(self, seat: Seat, now_ms: int) -> list[Fact]:
+        if not seat.can_host:
+            raise Refusal("bad_player", f"{seat.name} is a spectator or the server's bot, and cannot host.")
+        self._state.seats.appoint(seat)
+        self._outbox.seat_changed(None, now_ms)
+        return [HostAppointed(Who.of(seat))]
+
+    def apply_terms(self, terms: Terms, now_ms: int) -> list[Fact]:
+        """Apply what differs from the last terms, so that a host's own choices outlive a reload.
+
+        Settings and bots can change only between matches: call this again when one has ended.
+        """
+        state, facts = self._state, list[Fact]()
+        old = state.terms or Terms(state.setup.settings, password_hash=state.password_hash)
+        if state.match:
+            terms = evolve(terms, settings=old.settings, bots=old.bots)
+        state.terms = terms
+        if terms.password_hash != old.password_hash:
+            state.password_hash = terms.password_hash
+            facts += self._announce_access(None)
+        if terms.hosted != old.hosted:
+            state.seats.set_hosted(terms.hosted)
+            self._outbox.seat_changed(None, now_ms)
+        if not terms.hosted and old.hosted and (state.closed or state.password_hash != terms.password_hash):
+            state.closed, state.password_hash = False, terms.password_hash  # nobody is left to undo these
+            facts += self._announce_access(None)
+        if terms.settings != old.settings:
+            facts += self._set_up(Setup(terms.settings), None)
+        if terms.bots != old.bots:
+            for bot in [seat for seat in state.seats.house_bots if seat.owner is None]:
+                facts += self._seating.leave(bot, now_ms)
+            for strategy in terms.bots:
+                facts += self._seating.add_bot(strategy, None, now_ms)
+        return facts
+
+    def _sponsored_by(self, host: Seat, facts: list[Fact]) -> list[Fact]:
+        self._state.sponsor = host.address
+        return facts
+
+    def _set_up(self, setup: Setup, by: Who | None) -> list[Fact]:
+        self._state.setup = setup
+        self._outbox.to_all(events.NewSettings(setup.settings))
+        return [Configured(setup.settings, by)]
+
+    def _strategy(self, request: requests.AddBot) -> str:
+        strategy = self._rules.default_strategy if request.strategy is None else request.strategy
+        if strategy not in self._rules.strategies:
+            raise Refusal(
+                "bad_strategy", f"This server's strategies are: {', '.join(self._rules.strategies)}."
+            )
+        return strategy
+
+    def _kick(self, host: Seat, request: requests.Kick, now_ms: int) -> list[Fact]:
+        seat = self._seating.find(request.player)
+        if seat is host:
+            raise Refusal("bad_player", "You cannot kick yourself. Leave instead.")
+        address = seat.address if request.ban else None
+        if address:
+            if len(self._state.banned) >= BANS_PER_ROOM:
+                raise Refusal(
+                    "server_full", f"A room bans at most {BANS_PER_ROOM:,} addresses. Close it instead."
+                )
+            self._state.banned.add(origin_of(address))
+        verb = "banned" if address else "removed"
+        bye = events.Bye("kicked", f"The host {verb} you from the room.")
+        return self._seating.kick(seat, Who.of(host), bye, now_ms, banned=bool(address))
+
+    def _set_access(self, request: requests.SetAccess, by: Who) -> list[Fact]:
+        if request.closed is not None:
+            self._state.closed = request.closed
+        if request.password is not None:
+            self._state.password_hash = hash_password(request.password) if request.password else None
+        return self._announce_access(by)
+
+    def _announce_access(self, by: Who | None) -> list[Fact]:
+        access = visibility.access(self._state)
+        self._outbox.to_all(access)
+        return [AccessChanged(access.closed, access.locked, by)]

@@ -1,0 +1,65 @@
+"""A server on the real network, with its storage and its odds workers: for `serve` and for Create Room."""
+
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from minepot.bots.odds_runners import WorkerOdds
+from minepot.runtime.clock import Reactor
+
+from .config import ServerConfig
+from .live.occupant import Observer
+from .net.listener import Listener
+from .net.site import Site
+from .service import assemble
+from .steady_clock import SteadyClock
+from .storage.store import Retention, Store
+
+
+class RunningServer:
+    """Listening from the moment it is made. Raises `StorageError` or `ListenError`.
+
+    `host` None means every interface, and `port` 0 any. `web_files` are the page's; None turns the web off.
+    """
+
+    def __init__(
+        self,
+        reactor: Reactor,
+        config: ServerConfig,
+        host: str | None,
+        port: int,
+        *,
+        web_files: Mapping[str, bytes] | None,
+        tls_options: Any = None,
+        data: Path | None = None,
+        retention: Retention | None = None,
+        observers: Iterable[Observer] = (),
+    ) -> None:
+        with ExitStack() as opened:
+            clock, odds = SteadyClock(reactor), WorkerOdds(reactor)
+            opened.callback(clock.stop)
+            opened.callback(odds.close)
+            store = Store(data, clock, retention or Retention()) if data else None
+            if store:
+                opened.callback(store.close)
+            site = Site(web_files, self.links_to_share) if web_files else None
+            self.service = assemble(
+                clock, config, odds, store=store, observers=observers, site=site, stopwatch=time.perf_counter
+            )
+            opened.callback(self.service.shut_down)
+            self.listener = Listener(reactor, self.service.connections, host, port, tls_options)
+            self._opened = opened.pop_all()
+
+    def links_to_share(self) -> list[str]:
+        """The page's links, the likeliest first."""
+        if self.service.connections.site is None:
+            return []
+        return [address.link for address in self.listener.addresses_to_share()]
+
+    async def stop(self) -> None:
+        """Stop accepting, say `bye` to everyone, and wait for the connections to close."""
+        await self.listener.stop()
+        await self.service.shut_down()
+        self._opened.close()

@@ -14,7 +14,7 @@ _ROOM_NAME = regex.compile(r"[A-Za-z0-9_-]{1,32}")
 _CONTROL = r"[\p{Control}\p{Format}\p{Surrogate}]"
 _INVISIBLE = rf"[{_CONTROL}\p{{Default_Ignorable_Code_Point}}]"
 # Unicode gives these two no property that says so, but they are drawn as a space.
-_BLANKS = regex.compile(r"[\s\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}]+")
+_BLANK_SYMBOL = regex.compile(r"[\N{BRAILLE PATTERN BLANK}\N{MUSICAL SYMBOL NULL NOTEHEAD}]")
 
 # The invisible code points that change how a visible character is drawn.
 _SPELLING = r"""
@@ -54,7 +54,7 @@ def clean_nickname(name: str) -> str:
 
 def name_key(name: str) -> str:
     """What names are compared by: two that differ only in case, or in what cannot be seen, share a key."""
-    visible = _single_spaced(_ANY_INVISIBLE.sub("", name))
+    visible = _in_plain_words(name, _ANY_INVISIBLE, "")
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", visible).casefold())
 
 
@@ -76,11 +76,12 @@ def printable(text: str) -> str:
 
 
 def _tidy(name: str) -> str:
-    words = _single_spaced(_STRAY_INVISIBLE.sub(r"\g<kept>", name))
+    words = _in_plain_words(name, _STRAY_INVISIBLE, r"\g<kept>")
     # Normalising is quadratic in a run of accents, and no character composes from more than four.
     composed = unicodedata.normalize("NFC", words[: MAX_NICKNAME * 8])
     return cut_name(composed, MAX_NICKNAME)
 
 
-def _single_spaced(text: str) -> str:
-    return _BLANKS.sub(" ", text).strip()
+def _in_plain_words(text: str, unwanted: regex.Pattern[str], replacement: str) -> str:
+    spaced = _BLANK_SYMBOL.sub(" ", text)
+    return " ".join(unwanted.sub(replacement, spaced).split())

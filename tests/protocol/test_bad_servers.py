@@ -1,6 +1,8 @@
 """What a client makes of a server that is newer, broken, flapping or silently gone."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from minepot.protocol import Closed, Online, Resuming, events, requests
 from tests.support.mock_server import ANN, MATCH, ROUND, WELCOME, MockConnection, MockServer, Visitor
@@ -86,6 +88,30 @@ def test_an_event_that_cannot_be_true_ends_the_client_with_one_line(sent, fault)
     assert len(ann.events) == len(sent)  # the welcome, and all but the last
     assert len(server.connections) == 1
     assert not server.clock.pending()
+
+
+NUMBERS = st.integers(-2, 3) | st.just(10**15)
+ODD_VALUES = NUMBERS | st.lists(
+    st.text(".1*x", max_size=3) | st.tuples(NUMBERS, NUMBERS, st.just("1")), max_size=3
+)
+
+
+@st.composite
+def damaged_events(draw):
+    event = draw(st.sampled_from([WELCOME, MATCH, ROUND, PICKED, REVEAL, STANDINGS]))
+    return event | draw(st.dictionaries(st.sampled_from(list(event)), ODD_VALUES, max_size=1))
+
+
+@given(st.lists(damaged_events(), max_size=5))
+def test_no_stream_of_events_raises_or_leaves_a_ragged_board(sent):
+    server = MockServer(*IN_A_MATCH)
+    ann = Visitor(server)
+    server.connections[0].say(*sent)
+    server.clock.advance(1)
+    view = ann.client.view
+    assert len({len(row) for row in view.board}) <= 1
+    assert all(view.is_hidden(*cell) for cell in view.hidden_cells)
+    assert len(server.connections) == 1
 
 
 def test_connections_that_do_not_last_are_retried_ever_more_slowly_and_then_given_up():

@@ -138,6 +138,8 @@ def test_leave_frees_the_seat_and_close_keeps_it(world):
 
 
 def test_each_viewer_sees_themself_first(world):
-    world.join("Bot", bot=True), world.join("Eye", spectator=True), world.join("Host")
+    world.join("Bot", bot=True)
+    world.join("Eye", spectator=True)
+    world.join("Host")
     me = world.join("Me")
     assert [player.name for player in me.synced().players] == ["Me", "Host", "Bot", "Eye"]

@@ -24,7 +24,8 @@ def refusal(line):
 
 def test_a_request_is_one_line_of_the_documented_fields():
     line = encode(requests.Pick(1, 2, 3, 4, False))
-    assert line.count(b"\n") == 1 and line.endswith(b"\n")
+    assert line.count(b"\n") == 1
+    assert line.endswith(b"\n")
     assert json.loads(line) == PICK
     assert decode_request(line) == requests.Pick(1, 2, 3, 4, False)
 

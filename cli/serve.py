@@ -1,5 +1,7 @@
 """`minepot serve`"""
 
+import io
+import sys
 from pathlib import Path
 from typing import Any, get_args
 
@@ -14,6 +16,7 @@ from minepot.server.net.listener import ListenError
 from minepot.server.ops.dedicated import DedicatedServer, prepare_process
 from minepot.server.ops.logs import LogFormat, start_logging
 from minepot.server.ops.options import Options, OptionsError, load_options
+from minepot.server.ops.values import parse_ip_range, parse_origin
 from minepot.server.storage.database import FolderInUse, StorageError
 
 from . import params
@@ -47,6 +50,19 @@ _DEFAULT = Options()
 @click.option("--tls-cert", type=_PATH, metavar="FILE", help="The certificate and its chain, as PEM.")
 @click.option("--tls-key", type=_PATH, metavar="FILE", help="Its private key, as PEM.")
 @click.option("--proxy-protocol/--no-proxy-protocol", help="Take players' addresses from a proxy's header.")
+@click.option("--web/--no-web", help="Serve the page and WebSockets on the game's port.  [default: web]")
+@click.option(
+    "--trusted-proxy",
+    type=params.parsed_by(parse_ip_range, "address"),
+    multiple=True,
+    help="Believe X-Forwarded-For from this address or CIDR range. May be repeated.",
+)
+@click.option(
+    "--allow-origin",
+    type=params.parsed_by(parse_origin, "origin"),
+    multiple=True,
+    help="Let this site's pages connect, as in https://example.org. May be repeated.",
+)
 @click.option("--max-connections", type=int, help="[default: what the open-file limit allows]")
 @click.option(
     "--log-format", type=click.Choice(get_args(LogFormat), case_sensitive=False), help="[default: text]"
@@ -75,8 +91,20 @@ def command(context: click.Context, /, config: Path | None, **flags: Any) -> Non
         lines += [f"players can join at {address}" for address in listener.addresses_to_share()]
         if service.metrics_address:
             lines.append(f"metrics at http://{service.metrics_address.host_and_port}/metrics")
-        lines += [f"in a browser: {link}" for link in service.running.links_to_share()[:1]]
+        for link in service.running.links_to_share()[:1]:
+            lines.append(f"in a browser: {link}")
+            if sys.stdout.isatty():
+                lines += _qr_code(link)
         click.echo("\n".join(lines))
         await Deferred()
 
     run_on_reactor(reactor, serve, service.stop)
+
+
+def _qr_code(link: str) -> list[str]:
+    import segno  # a service never draws one
+
+    drawing = io.StringIO()
+    segno.make_qr(link).terminal(drawing, compact=True, border=2)
+    # In fixed colours, since a light terminal would show it inverted.
+    return [click.style(line, fg="bright_white", bg="black") for line in drawing.getvalue().splitlines()]

@@ -52,7 +52,7 @@ class DedicatedServer:
             config,
             options.host,
             options.port,
-            web_files=web_files,
+            web_files=web_files if options.web else None,
             tls_options=certificate,
             data=options.data,
             retention=Retention(options.keep_matches, options.keep_megabytes),

@@ -2,6 +2,7 @@
 
 import tomllib
 from difflib import get_close_matches
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any, NewType
 
@@ -19,6 +20,7 @@ from ..config import Limits, ServerConfig
 from ..room.setup import Setup
 from ..storage.store import Retention
 from .logs import LogFormat
+from .values import IpRange, Origin, parse_ip_range, parse_origin
 
 FORMAT_VERSION = 1
 
@@ -69,6 +71,9 @@ class Options:
     tls_cert: Path | None = None
     tls_key: Path | None = None
     proxy_protocol: bool = False
+    web: bool = True
+    trusted_proxy: tuple[IpRange, ...] = ()
+    allow_origin: tuple[Origin, ...] = ()
     max_connections: int | None = None
     log_format: LogFormat = "text"
     limits: Limits = Factory(Limits)
@@ -94,6 +99,8 @@ def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, Ser
         seed=options.seed,
         allow_fixed_boards=options.allow_fixed_boards,
         proxy_protocol=options.proxy_protocol,
+        trusted_proxies=tuple(map(ip_network, options.trusted_proxy)),
+        allowed_origins=options.allow_origin,
         limits=evolve(options.limits, connections=options.max_connections or options.limits.connections),
     )
 
@@ -115,7 +122,12 @@ def _read(file: Path) -> Options:
     for key in ("size", "log_format"):
         if isinstance(document.get(key), str):
             document[key] = document[key].lower()
+    for key in ("trusted_proxy", "allow_origin"):
+        if isinstance(document.get(key), str):
+            document[key] = [document[key]]
     converter = strict_converter()
+    converter.register_structure_hook(IpRange, lambda value, _: parse_ip_range(str(value)))
+    converter.register_structure_hook(Origin, lambda value, _: parse_origin(str(value)))
     converter.register_structure_hook(Milliseconds, lambda value, _: parse_duration_ms(str(value)))
     converter.register_structure_hook(
         Path, lambda value, _: file.parent / Path(converter.structure(value, str)).expanduser()

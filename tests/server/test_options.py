@@ -86,6 +86,16 @@ def test_a_mistake_is_named_with_the_file(load, content, message):
     assert message in str(caught.value) and "123456" not in str(caught.value)
 
 
+def test_proxies_and_origins_are_read_as_the_server_compares_them(load):
+    _, config = load(
+        """trusted_proxy = ["10.1.2.3/8", "::ffff:127.0.0.1", "[::1]"]
+        allow_origin = ["HTTPS://Example.org:443/", "http://[::1]:8000"]"""
+    )
+    assert list(map(str, config.trusted_proxies)) == ["10.0.0.0/8", "127.0.0.1/32", "::1/128"]
+    assert config.allowed_origins == ("https://example.org", "http://[::1]:8000")
+    assert load('allow_origin = "http://a.example"')[1].allowed_origins == ("http://a.example",)
+
+
 def test_every_flag_is_a_key():
     assert {option.name for option in command.params} - {"config"} == set(fields_dict(Options)) - {
         "version",

@@ -1,0 +1,33 @@
+"""Addresses and origins as an operator types them, each turned into the one spelling that the server uses."""
+
+import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import NewType
+
+IpRange = NewType("IpRange", str)
+Origin = NewType("Origin", str)
+
+_IPV4_IN_IPV6 = IPv6Network("::ffff:0:0/96")
+_ORIGIN = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:[\w.-]+|\[[0-9a-f:.]+\])(?::\d{1,5})?", re.ASCII)
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
+
+
+def parse_ip_range(text: str) -> IpRange:
+    """An address or a CIDR range, as a range. Raises ValueError."""
+    try:
+        network = ip_network(re.sub(r"[\[\]]|%[^/]*", "", text.strip()), strict=False)
+    except ValueError:
+        raise ValueError(
+            f"{text!r} is not an IP address or range: write it like 192.0.2.7 or 192.0.2.0/24"
+        ) from None
+    if isinstance(network, IPv6Network) and network.subnet_of(_IPV4_IN_IPV6):
+        network = IPv4Network((network.network_address.ipv4_mapped, network.prefixlen - 96))
+    return IpRange(str(network))
+
+
+def parse_origin(text: str) -> Origin:
+    """As a browser writes it in its Origin header. Raises ValueError."""
+    found = _ORIGIN.fullmatch(text.strip().lower().removesuffix("/"))
+    if not found:
+        raise ValueError(f"{text!r} is not an origin: write it like https://example.org, with no path")
+    return Origin(found[0].removesuffix(_USUAL_PORTS.get(found["scheme"], "")))

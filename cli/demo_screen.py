@@ -44,8 +44,8 @@ def _board(rows: Rows, picked: set[tuple[int, int]]) -> Text:
         text.append(f"\n{row + 1:>2} ", "dim")
         for col, cell in enumerate(cells):
             is_picked = (row, col) in picked
-            shown = f"{cell} " if not roomy else f"[{cell}]" if is_picked else f" {cell} "
-            text.append(shown, _CELL_STYLES.get(cell, "yellow") + (" reverse" if is_picked else ""))
+            padded = f"[{cell}]" if is_picked else f" {cell} "
+            text.append(padded if roomy else f"{cell} ", _CELL_STYLES.get(cell, "yellow") + (" reverse" if is_picked else ""))
     return text
 
 

@@ -28,10 +28,8 @@ AWKWARD_NAMES = [
 def play_at_random(world, rng):
     """A match with drops, returns, leavers, late joiners, a bot and restarts."""
     peers = [world.join(name) for name in rng.sample(AWKWARD_NAMES, rng.choice([2, 4, 12]))]
-    (
-        peers[0].do("add_bot"),
-        peers[0].do("configure", rows=7, cols=7, match_ms=rng.choice([9_000, 50_000]), round_ms=4_000),
-    )
+    peers[0].do("add_bot")
+    peers[0].do("configure", rows=7, cols=7, match_ms=rng.choice([9_000, 50_000]), round_ms=4_000)
     peers[0].do("start")
     while world.server.rooms["main"].state.match:
         index = rng.randrange(len(peers))

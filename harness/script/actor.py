@@ -2,16 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable
-from itertools import count
-
-from twisted.internet.defer import Deferred
 
 from minepot.bots.bot import Bot
 from minepot.protocol import events, requests
-from minepot.protocol.channel import Channel
+from minepot.protocol.channel import BARRIER_IDS, Channel
 from minepot.protocol.codec import encode
 from minepot.protocol.events import Event, Player
-from minepot.protocol.status import ConnectionFailed, diagnose
+from minepot.protocol.impossible import why_impossible
+from minepot.protocol.status import Closed, ConnectionFailed, broken_server, diagnose
 from minepot.protocol.view import RoomView
 from minepot.runtime.timer import Timer
 
@@ -21,7 +19,7 @@ ANSWER_TIMEOUT_S = 10
 REMEMBERED_MESSAGES = 8
 LOOPBACK = "127.0.0.1"
 
-_barrier_ids = count(-(10**9), -1)  # far from any id that a script would send
+_PAGE_ID = BARRIER_IDS[-1]  # in memory, no rate limit counts these ids
 
 
 class Actor:
@@ -38,9 +36,7 @@ class Actor:
         self._stage = stage
         self._on_event = on_event
         self._channel: Channel | None = None
-        self._barrier: Deferred[None] | None = None
-        self._barrier_id = 0
-        self._barrier_timer = Timer(stage.clock)
+        self._failure: Closed | None = None  # why its last connection broke
         self._pages: list[events.Players] | None = None
 
     @property
@@ -66,11 +62,12 @@ class Actor:
 
         def lost(cause: BaseException) -> None:
             if channel is self._channel:
-                self._fail(cause)
+                self._fail(diagnose(cause, self._stage.address))
 
         channel = Channel(self._stage.clock, receive, lost)
-        await self._stage.connect(channel)
-        self._channel, self.seated, self.bye = channel, False, None
+        await self._stage.connect(channel, self._source)
+        self._channel, self.seated = channel, False
+        self.bye = self._failure = None
         try:
             await self.request(first)
         finally:
@@ -90,20 +87,24 @@ class Actor:
 
     async def sync(self) -> None:
         """Pass a ping barrier, or hear `bye`. Raises `ConnectionFailed` if neither comes."""
-        if self._channel:
-            barrier = self._barrier = Deferred()
-            self._barrier_id = next(_barrier_ids)
-            if self._stage.is_live:
-                self._barrier_timer.set(ANSWER_TIMEOUT_S, lambda: self._fail(TimeoutError()))
-            await self._stage.ask(self._channel, requests.Ping(id=self._barrier_id))
-            await barrier
+        if (channel := self._channel) is None:
+            return
+        await self._stage.pace(channel)
+        barrier, timer = channel.sync(), Timer(self._stage.clock)
+        if self._stage.is_live:
+            timer.set(ANSWER_TIMEOUT_S, lambda: self._fail(diagnose(TimeoutError(), self._stage.address)))
+        self._stage.deliver()
+        await barrier
+        timer.cancel()
+        if self._failure:
+            raise ConnectionFailed(self._failure)
 
     async def fetch_players(self, order: requests.Order) -> list[Player]:
         players: list[Player] = []
         while self._channel:
             pages = self._pages = []
-            await self._stage.ask(self._channel, requests.ListPlayers(len(players), requests.MAX_PAGE, order))
-            await self.sync()
+            await self._stage.pace(self._channel)
+            await self.request(requests.ListPlayers(len(players), requests.MAX_PAGE, order, id=_PAGE_ID))
             if not (pages and pages[0].players):
                 break
             players += pages[0].players
@@ -114,17 +115,16 @@ class Actor:
 
     def close(self) -> None:
         channel, self._channel, self.seated = self._channel, None, False
-        if channel:
-            channel.close()
         if self.bot:
             self.bot.stop()
-        if barrier := self._take_barrier():
-            barrier.callback(None)
+        if channel:
+            channel.close()  # last, as the script goes on from inside it if a barrier is open
 
     def _receive(self, event: Event) -> None:
-        if isinstance(event, events.Pong) and event.id in (None, self._barrier_id):
-            if event.id is not None and (barrier := self._take_barrier()):
-                barrier.callback(None)
+        if isinstance(event, events.Pong) and event.id is None:
+            return
+        if self._stage.is_live and (fault := why_impossible(event, self.view)):
+            self._fail(broken_server(self._stage.address, f"It sent {event.type} with {fault}."))
             return
         if isinstance(event, events.Players) and self._pages is not None:
             self._pages.append(event)
@@ -143,13 +143,6 @@ class Actor:
             self.bye = event
             self.close()
 
-    def _fail(self, cause: BaseException) -> None:
-        barrier = self._take_barrier()
+    def _fail(self, failure: Closed) -> None:
+        self._failure = failure
         self.close()
-        if barrier:
-            barrier.errback(ConnectionFailed(diagnose(cause, self._stage.address)))
-
-    def _take_barrier(self) -> Deferred[None] | None:
-        self._barrier_timer.cancel()
-        barrier, self._barrier = self._barrier, None
-        return barrier

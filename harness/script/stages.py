@@ -4,14 +4,13 @@ from pathlib import Path
 from typing import Any, Protocol, cast
 from weakref import WeakKeyDictionary
 
-from attrs import evolve
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.task import deferLater
 
 from minepot.bots.odds_runners import InlineOdds
 from minepot.protocol.address import Address
-from minepot.protocol.channel import Channel, endpoint_for
-from minepot.protocol.requests import ListPlayers, Ping
+from minepot.protocol.channel import BARRIER_IDS, Channel
+from minepot.protocol.endpoints import endpoint_for
 from minepot.protocol.status import ConnectionFailed, diagnose
 from minepot.runtime.clock import Clock, Reactor
 from minepot.server.config import Limits, ServerConfig
@@ -19,8 +18,6 @@ from minepot.server.service import Service, assemble
 
 from ..memory_network import MemoryEndpoint
 from ..virtual_clock import VirtualClock
-
-RUNNER_IDS = range(-(2**62), -(10**9) + 1)  # far from any id that a script would send
 
 
 class Stage(Protocol):
@@ -31,10 +28,14 @@ class Stage(Protocol):
     @property
     def clock(self) -> Clock: ...
 
-    async def connect(self, channel: Channel) -> None: ...
+    async def connect(self, channel: Channel, source: str) -> None:
+        """From the IP address `source`, where the stage can choose."""
 
-    async def ask(self, channel: Channel, request: Ping | ListPlayers) -> None:
-        """Send a request that is the runner's and not the script's: it must not trip the rate limit."""
+    async def pace(self, channel: Channel) -> None:
+        """Comes before a request that is the runner's own, which must not trip the rate limit."""
+
+    def deliver(self) -> None:
+        """Comes after it, and carries bytes where no network does."""
 
     async def wait(self, seconds: float) -> None: ...
 
@@ -51,16 +52,16 @@ class MemoryStage:
         self.seed = seed  # may be changed until there is a server
         self.server: Service | None = None
 
-    async def connect(self, channel: Channel) -> None:
+    async def connect(self, channel: Channel, source: str) -> None:
         if self.server is None:
-            config = ServerConfig(seed=self.seed, allow_fixed_boards=True, unmetered_ids=RUNNER_IDS)
+            config = ServerConfig(seed=self.seed, allow_fixed_boards=True, unmetered_ids=BARRIER_IDS)
             self.server = assemble(self.clock, config, InlineOdds())
-        await connectProtocol(MemoryEndpoint(self.clock, self.server), channel)
+        await connectProtocol(MemoryEndpoint(self.clock, self.server, source), channel)
 
-    async def ask(self, channel: Channel, request: Ping | ListPlayers) -> None:
-        self.clock.advance()
-        if channel.transport:
-            channel.send(evolve(request, id=request.id or RUNNER_IDS[-1]))
+    async def pace(self, channel: Channel) -> None:
+        pass  # this server does not count such requests
+
+    def deliver(self) -> None:
         self.clock.advance()
 
     async def wait(self, seconds: float) -> None:
@@ -77,21 +78,22 @@ class LiveStage:
         self._endpoint = endpoint_for(reactor, address, tls_ca)
         self._paid_until: WeakKeyDictionary[Channel, float] = WeakKeyDictionary()
 
-    async def connect(self, channel: Channel) -> None:
+    async def connect(self, channel: Channel, source: str) -> None:
         try:
             await connectProtocol(self._endpoint, channel)
         except Exception as cause:
             raise ConnectionFailed(diagnose(cause, self.address)) from None
 
-    async def ask(self, channel: Channel, request: Ping | ListPlayers) -> None:
+    async def pace(self, channel: Channel) -> None:
         """Keeps to under half of the default limit, and so leaves room for a step before each barrier."""
         limits, now = Limits(), self.clock.seconds()
         paid_until = max(self._paid_until.get(channel, now), now) + 2.5 / limits.requests_per_second
         self._paid_until[channel] = paid_until
         if (too_soon_s := paid_until - now - limits.request_burst / limits.requests_per_second) > 0:
             await self.wait(too_soon_s)
-        if channel.transport:
-            channel.send(request)
+
+    def deliver(self) -> None:
+        pass
 
     async def wait(self, seconds: float) -> None:
         await deferLater(cast(Any, self.clock), seconds)

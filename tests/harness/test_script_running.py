@@ -98,6 +98,37 @@ def test_a_step_that_is_untrue_fails_with_what_was_found(step, found):
     assert f"\n  found:    {found}" in report
 
 
+@pytest.mark.parametrize(
+    ("steps", "found"),
+    [
+        ("ann kicks bob\nexpect bob banned", "bob kicked"),
+        ("ann bans bob\nexpect bob kicked by ann", "bob banned by ann"),
+        ("ann kicks bob\nexpect bob kicked by cy", "bob kicked by ann"),
+        ("ann kicks bob\nexpect bob bye left", "bob bye kicked"),
+        ("ann stops\nexpect ended stopped by bob", "ended stopped by ann"),
+        ("ann checks ban bob\nexpect ann gets ban_reach others 0", "ann gets ban_reach others 2"),
+        ("ann closes room\nexpect access open", "access closed"),
+        ("expect undecided bob", "undecided ann"),
+        ("expect ann sees 0 undecided", "ann sees 1"),
+        ("ann asks odds", "ann is refused with no_odds"),
+    ],
+)
+def test_what_is_untrue_of_the_hosts_order_fails_with_what_was_found(steps, found):
+    assert f"\n  found:    {found}" in failure(MATCH + steps)
+
+
+def test_a_host_is_named_as_it_joined_though_it_has_a_new_nickname():
+    Table().run(
+        'ann joins\nann renames Queen\nann adds bot\nann kicks "Random 2"\nexpect "Random 2" kicked by ann'
+    )
+
+
+def test_the_odds_of_an_earlier_round_prove_nothing():
+    script = "set odds on\nboard\n  o*\n  ..\np1..p2 joins\np1 starts\np1 asks odds\n"
+    assert "odds A1 (the cell is revealed)" in failure(script + "expect odds A1 0")
+    assert "nobody has asked in this round" in failure(script + "wait 20s\nexpect odds B1 33")
+
+
 def test_a_report_has_the_board_and_last_messages_of_the_client_that_saw_it_and_no_token():
     report = failure(MATCH + "expect bob score 1").splitlines()
     assert report[1:3] == ["  expected: bob score 1", "  found:    bob score -2"]

@@ -36,7 +36,6 @@ class HostedRoom:
                 raise ConnectionFailed(Closed("cannot_host", str(error))) from None
         self.own_address = Address(host or "127.0.0.1", self._server.listener.address.port)
         self.addresses_to_share = self._server.listener.addresses_to_share()
-        self.links_to_share = self._server.links_to_share()
 
     @property
     def guests(self) -> int:

@@ -43,12 +43,17 @@ class VirtualClock:
     def advance(self, seconds: float = 0) -> None:
         """Fire all that is due up to and including the end. With no time given, only what is due now."""
         end = self._now + round(seconds * _TICKS_PER_SECOND)
-        while self._calls and self._calls[0][0] <= end:
-            self._now, _, call = heapq.heappop(self._calls)
+        while self._calls and self._calls[0][0] <= max(end, self._now):
+            due, _, call = heapq.heappop(self._calls)
+            self._now = max(self._now, due)
             action, call.action = call.action, None
             if action:
                 action()
-        self._now = end
+        self._now = max(self._now, end)
+
+    def stall(self, seconds: float) -> None:
+        """Let time pass with nothing fired, as in a process that is busy or paused."""
+        self._now += round(seconds * _TICKS_PER_SECOND)
 
     def pending(self) -> list[Callable[[], object]]:
         return [call.action for _, _, call in self._calls if call.action]

@@ -108,10 +108,9 @@ class Seating:
         by_name = by.name if by else None
         if (match := self._state.match) and seat.role == "player":
             seat.kick = Kick(match.round.number, by_name, banned)
-        self._outbox.to_seat(seat, bye)
-        removal = self._remove(seat, now_ms)
         self._outbox.to_all(events.Kicked(seat.id, seat.name, by_name, banned))
-        return [SeatChanged(Who.of(seat), "kicked", by, banned), *removal]
+        self._outbox.to_seat(seat, bye)
+        return [SeatChanged(Who.of(seat), "kicked", by, banned), *self._remove(seat, now_ms)]
 
     def free(self, seat: Seat, why: SeatChange, now_ms: int) -> list[Fact]:
         return [SeatChanged(Who.of(seat), why), *self._remove(seat, now_ms)]

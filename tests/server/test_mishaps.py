@@ -1,0 +1,116 @@
+"""What the machine, or a fault beside the rules, must not do to a game."""
+
+import logging
+import sqlite3
+from contextlib import closing
+
+from minepot.bots.odds_runners import InlineOdds
+from minepot.server import credentials
+from minepot.server.config import ServerConfig
+from minepot.server.room.match import Match
+from minepot.server.service import assemble
+from minepot.server.steady_clock import SteadyClock
+from minepot.server.storage.database import DATABASE_NAME
+from minepot.server.storage.store import RETRY_S
+from tests.support.memory import MINE, World
+from tests.support.storage import StoredWorld
+
+
+def broken(*arguments):
+    raise ZeroDivisionError
+
+
+def test_a_fault_in_an_observer_closes_no_room_and_spares_the_other_observers(caplog):
+    heard = []
+    world = World(observers=[broken, lambda state, facts: heard.extend(facts)])
+    ann, _ = world.match()
+    ann.pick(MINE)
+    world.wait(20)
+    assert (ann.view.you.score, world.server.counts.faults, len(heard)) == (5, 0, 5)
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
+
+
+def test_a_fault_in_logging_or_storage_cannot_escape_the_fault_handler(tmp_path, monkeypatch):
+    world = StoredWorld(tmp_path, observers=[broken])
+    monkeypatch.setattr(logging.Logger, "handle", broken)
+    ann, _ = world.match()
+    monkeypatch.setattr(Match, "score_round", broken)
+    monkeypatch.setattr(world.store, "keep", broken)
+    world.wait(20)
+    assert ann.last("bye")["code"] == "shutdown"
+    assert (list(world.server.rooms), world.server.counts.faults) == (["main"], 1)
+
+
+def test_a_join_is_answered_if_its_room_expires_while_the_password_is_hashed(world, monkeypatch):
+    world.join(room="den", password="sesame").drop()
+    world.wait(59.999)
+    matches_hash = credentials.matches_hash
+
+    def slowly(*arguments):
+        world.clock.stall(0.002)
+        return matches_hash(*arguments)
+
+    monkeypatch.setattr(credentials, "matches_hash", slowly)
+    view = world.join(room="den", password="sesame").view
+    assert (view.you.id, view.access.locked) == (1, True)
+
+
+def test_the_games_clocks_skip_a_stall(world):
+    world.server = assemble(SteadyClock(world.clock), ServerConfig(allow_fixed_boards=True), InlineOdds())
+    ann, bob = world.match(match_ms=30_000)
+    world.wait(5)
+    world.clock.stall(60)
+    world.wait(14.4)
+    ann.pick(MINE)
+    assert not bob.closed
+    world.wait(1.2)
+    assert (ann.view.you.score, ann.view.round) == (5, 2)
+
+
+def test_a_held_write_lock_is_waited_for_once(tmp_path, caplog):
+    world = StoredWorld(tmp_path / "data")
+    hosts = [world.match(room=f"room{number}")[0] for number in range(5)]
+    statements = []
+    world.store._db.set_trace_callback(statements.append)
+    with closing(sqlite3.connect(world.folder / DATABASE_NAME)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        for host in hosts:
+            host.pick(MINE)
+        world.wait(20)
+        assert len([each for each in statements if each.startswith("BEGIN")]) == 1
+        assert "PRAGMA busy_timeout = 0" in statements  # the retries do not wait at all
+    caplog.clear()
+    world.wait(RETRY_S)
+    restarted = world.after_a_crash()
+    assert [restarted.resume(host).view.you.score for host in hosts] == [5] * 5
+
+
+def test_the_write_ahead_log_shrinks_after_a_long_reader(tmp_path):
+    world = StoredWorld(tmp_path)
+    ann, _ = world.join(), world.join()
+    log = tmp_path / f"{DATABASE_NAME}-wal"
+    with closing(sqlite3.connect(tmp_path / DATABASE_NAME)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM rooms").fetchall()
+        for _ in range(300):
+            ann.do("start")
+            ann.do("stop")
+        assert log.stat().st_size > 9 * 2**20
+    ann.do("start")
+    ann.do("stop")
+    assert log.stat().st_size <= 8 * 2**20
+
+
+def test_a_match_whose_mines_were_shown_on_a_full_disk_does_not_reopen_after_a_crash(tmp_path, caplog):
+    world = StoredWorld(tmp_path / "data")
+    ann, _ = world.match()
+    world.break_disk()
+    ann.do("stop")
+    caplog.clear()
+    restarted = world.after_a_crash()
+    back = restarted.resume(ann)
+    assert (back.view.phase, back.view.standings.reason) == ("lobby", "stopped")
+    restarted.join()
+    back.do("start")
+    assert restarted.after_a_crash().resume(ann).view.phase == "picking"

@@ -1,0 +1,180 @@
+"""Each address has a share of the server's time, memory, seats and history."""
+
+import gc
+
+import pytest
+
+from minepot.server import credentials
+from minepot.server.config import Limits
+from minepot.server.door.shares import ODDS_JOBS_PER_ADDRESS
+from minepot.server.live import rooms
+from minepot.server.room.facts import MatchStarted, RoundScored, SeatChanged
+from minepot.server.storage.history import list_matches
+from minepot.server.storage.store import Retention
+from tests.support.memory import World
+from tests.support.storage import StoredWorld
+
+LOUD, QUIET = "10.0.0.1", "10.0.0.2"
+PAGE = b'{"type":"list_players","offset":0,"limit":500}\n'
+
+
+class TimedWorld(World):
+    """By its stopwatch, a start or a reveal takes 20 ms. `done` lists those and renames, by room."""
+
+    def __init__(self):
+        self.spent_s, self.done = 0, []
+        super().__init__(observers=[self._observe], stopwatch=lambda: self.spent_s)
+
+    def _observe(self, state, facts):
+        for fact in facts:
+            if isinstance(fact, MatchStarted | RoundScored):
+                self.spent_s += 0.02
+                self.done.append(state.name)
+            elif isinstance(fact, SeatChanged) and fact.change == "renamed":
+                self.done.append(state.name)
+
+    def hosts(self, address, count, prefix="loud"):
+        peers = [self.join(host=address, room=f"{prefix}{number}") for number in range(count)]
+        for peer in peers:
+            self.join(host=address, room=peer.view.room)
+        return peers
+
+
+def test_a_light_address_goes_before_a_heavy_one_whose_work_is_all_done_after():
+    world = TimedWorld()
+    loud, quiet = world.hosts(LOUD, 20), world.join(host=QUIET, room="quiet")
+    for peer in loud:
+        peer.transport.write(b'{"type":"start"}\n')
+    quiet.do("rename", name="Q")
+    assert world.done == ["loud0", "quiet", *(f"loud{number}" for number in range(1, 20))]
+
+
+def test_loopback_never_waits():
+    world = TimedWorld()
+    loud, quiet = world.hosts("127.0.0.1", 20), world.join(host=QUIET, room="quiet")
+    for peer in loud:
+        peer.transport.write(b'{"type":"start"}\n')
+    quiet.do("rename", name="Q")
+    assert world.done[-1] == "quiet"
+
+
+def test_of_two_heavy_addresses_the_lighter_goes_first():
+    world = TimedWorld()
+    loud, school = world.hosts(LOUD, 20), world.hosts(QUIET, 3, "school")
+    for peer in loud[:10]:
+        peer.do("start")
+    for peer in loud[10:] + school:
+        peer.transport.write(b'{"type":"start"}\n')
+    world.wait(0)
+    assert world.done[10:13] == ["school0", "school1", "school2"]
+    assert len(world.done) == 23
+
+
+def test_a_rooms_timers_are_charged_to_whoever_set_it_going_even_after_they_have_gone():
+    world = TimedWorld()
+    loud, (quiet,) = world.hosts(LOUD, 10), world.hosts(QUIET, 1, "quiet")
+    for peer in [*loud, quiet]:
+        peer.do("start")
+    world.wait(15)
+    for peer in [*loud, quiet]:
+        peer.drop()
+    world.done.clear()
+    world.wait(5)
+    assert world.done.index("quiet0") == 1
+    assert len(world.done) == 11
+
+
+def test_an_address_has_only_some_of_the_odds_workers(world, monkeypatch):
+    from minepot.bots.odds_runners import InlineOdds
+
+    receivers = []
+    monkeypatch.setattr(InlineOdds, "run", lambda runner, board, mines, receiver: receivers.append(receiver))
+    hosts = [world.join(host=LOUD, room=f"room{number}") for number in range(5)]
+    for host in hosts:
+        host.do("configure", odds=True)
+        world.join(room=host.view.room)
+        host.do("start")
+        host.do("get_odds")
+    assert len(receivers) == ODDS_JOBS_PER_ADDRESS
+    for receiver in receivers:  # each answer starts the next job
+        receiver(None)
+    world.wait(0)
+    assert [host.last("odds")["percents"] for host in hosts] == [None] * 5
+
+
+def test_an_address_that_joins_and_drops_loses_its_own_oldest_seats():
+    world = World(limits=Limits(connections_per_address=2))
+    quiet = world.join(host=QUIET)
+    quiet.drop()
+    stays = world.join(host=LOUD)
+    for _ in range(50):
+        world.join(host=LOUD).drop()
+    assert [player.id for player in stays.synced().listed] == [2, 1, *range(46, 53)]
+
+
+def test_seats_that_a_match_holds_cannot_make_way():
+    world = World(limits=Limits(connections_per_address=1))
+    for number in range(4):
+        host, loud = world.join(room=f"room{number}"), world.join(host=LOUD, room=f"room{number}")
+        host.do("start")
+        loud.do("leave")
+    assert world.connect(LOUD).refusal("join", version=1) == "server_full"
+    host.do("stop")
+    assert len(world.server.shares.of(LOUD).seats) == 3
+
+
+def test_what_an_address_leaves_unread_is_bounded_in_all():
+    world = World(limits=Limits(connections_per_address=20, unsent_bytes=1_000_000))
+    loud, slow = [world.join(host=LOUD) for _ in range(20)], world.join(host=QUIET)
+    for peer in [slow, *loud]:
+        peer.transport.pauseProducing()
+        peer.write(PAGE * 300)
+    assert 0 < world.server.counts.byes["too_slow"] < 20
+    assert sum(connection.output.size for connection in world.server.connections) < 4_000_000
+    slow.transport.resumeProducing()
+    world.wait(0)
+    assert len(slow.all("players")) == 300
+
+
+@pytest.mark.parametrize("retention", [Retention(matches=20), Retention(megabytes=1)])
+def test_an_address_pushes_only_its_own_matches_out_of_the_history(tmp_path, retention):
+    world = StoredWorld(tmp_path, retention)
+    for address, room, matches in ((QUIET, "quiet", 3), (LOUD, "loud", 110)):
+        host, _ = world.join(host=address, room=room), world.join(host=address, room=room)
+        host.do("configure", rows=100, cols=100, mines=9999)
+        for _ in range(matches):
+            host.do("start")
+            host.do("stop")
+    kept = [entry.id for entry in list_matches(tmp_path)]
+    assert kept[:3] == [1, 2, 3]
+    assert kept[3:] == list(range(kept[3], 114))
+    assert kept[3] > 4
+
+
+def test_shares_survive_a_restart(tmp_path):
+    limits = Limits(rooms_per_address=1, bots_per_address=1)
+    world = StoredWorld(tmp_path / "data", limits=limits)
+    world.join(host=LOUD, room="den").do("add_bot")
+    restarted = world.after_a_crash(limits=limits)
+    assert restarted.connect(LOUD).refusal("join", version=1, room="other") == "server_full"
+    assert restarted.join(host=LOUD).refusal("add_bot") == "server_full"
+    assert list(restarted.server.shares.of(LOUD).seats) == [("den", 1), ("main", 1)]
+
+
+def test_a_share_is_forgotten_with_the_last_thing_that_it_held(world):
+    host = world.join(host=LOUD, room="den")
+    host.do("add_bot")
+    host.drop()
+    del host
+    world.wait(60)
+    gc.collect()
+    assert list(world.server.shares.all()) == [None]
+
+
+def test_an_absent_password_is_not_hashed_and_the_room_list_is_not_rebuilt(world, monkeypatch):
+    world.join(room="den", password="sesame")
+    first = world.connect().send("list_rooms")
+    monkeypatch.setattr(credentials, "_salted_hash", None)
+    monkeypatch.setattr(rooms, "_summary", None)
+    assert world.connect().refusal("join", version=1, room="den") == "bad_password"
+    assert world.connect().send("list_rooms") == first

@@ -191,7 +191,7 @@ def test_closing_a_room_that_others_are_in_asks_first(desktop):
     ann.app.tk.call(ann.app.protocol("WM_DELETE_WINDOW"))
     ann.press("Close Room")
     assert ann.app.closed
-    bob.sees("The server has shut down.")
+    bob.sees("The room has been closed.")
 
 
 def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch):

@@ -117,7 +117,7 @@ def test_odds_are_offered_only_where_the_host_allows_them(desktop, room):
     assert bob.button("Odds") is None
     ann.press("Stop Game")
     ann.press("Stop Game")
-    ann.sees("stopped")
+    ann.sees("Ann stopped the match.")
     ann.press("Back to Lobby")
     ann.press("Allow odds")
     start(ann, bob)
@@ -205,7 +205,8 @@ def test_the_leaderboard_scrolls_by_itself_to_your_row(desktop, room, monkeypatc
         ann.visit.session.send(request)
     bob.sees("Back to Lobby")
     bob.until(lambda: "Bob" in canvas_texts(bob.page.results.list.canvas))
-    assert bob.page.results.list.top > 0 == ann.page.results.list.top
+    assert bob.page.results.list.top > 0
+    assert ann.page.results.list.top == 0
 
 
 def test_a_window_that_falls_far_behind_starts_its_view_afresh(window, room, connect, monkeypatch):

@@ -1,0 +1,113 @@
+"""The host keeps order, and everyone hears of it."""
+
+import pytest
+from attrs import evolve
+
+from minepot.protocol import events
+from tests.client.tk.test_match import seat_two, start
+from tests.support.windows import canvas_texts
+
+
+def ask_to_kick(host, row):
+    host.point_at_row(host.page.players.list, row)
+    host.click_icon(host.page.players.list.canvas, "cross")
+
+
+def hear(window, event):
+    """What only an operator, or a later server, would send."""
+    window.visit.session._apply(event, 0)
+    window.app.refresh()
+
+
+def test_a_ban_says_who_shares_the_address_and_keeps_its_target_out(desktop, room):
+    ann, bob = seat_two(desktop, room)
+    ann.sees("Bob")
+    ask_to_kick(ann, 1)
+    ann.sees("1 other player here shares that address, and stays.")
+    ann.press("Kick and Ban")
+    ann.sees("Ann banned Bob.")
+    bob.sees("You are banned from here.")
+    bob.press("Close")
+    bob.try_to_join(room, "Rob")
+    bob.sees("You are banned from here.")
+
+
+def test_the_server_s_bot_can_be_kicked_but_not_banned(window):
+    window.create_room("Ann")
+    window.press("Add Bot")
+    window.sees("Random 2")
+    ask_to_kick(window, 1)
+    assert window.button("Kick and Ban") is None
+    window.press("Kick")
+    window.sees("Ann removed Random 2.")
+
+
+def test_the_host_closes_the_room_and_changes_its_password(desktop):
+    ann, bob = desktop.open(), desktop.open()
+    address = ann.create_room("Ann", password="old")
+    ann.sees("Password needed")
+    ann.press("Room access")
+    ann.press("Closed to newcomers")
+    ann.fill("password", "new")
+    ann.keys("Return")
+    ann.sees("Closed to newcomers · Password needed")
+    bob.try_to_join(address, "Bob", password="new")
+    bob.sees("This room is closed to newcomers.")
+    ann.press("Room access")
+    ann.press("Closed to newcomers")
+    ann.until(lambda: not ann.view.access.closed)
+    bob.press("Join")
+    bob.sees("Password needed")
+    assert bob.button("Room access") is None
+    ann.press("Remove Password")
+    bob.until(lambda: not bob.shows("Password needed"))
+
+
+def test_a_guest_by_link_is_nudged_and_keeps_the_scores_when_the_room_closes(desktop):
+    ann, bob = desktop.open(), desktop.open()
+    link = ann.create_room("Ann").link
+    ann.press("Invite")
+    assert ann.shows(link)
+    ann.press("Copy Link")
+    assert ann.app.clipboard_get() == link
+    ann.press("Close")
+    bob.join(link, "Bob")
+    start(ann, bob)
+    ann.call(ann.view.hidden_cells[0], True)
+    bob.sees("Everyone is waiting for you.")
+    ann.press("Back")
+    ann.press("Close Room")
+    bob.sees("The room has been closed.")
+    assert {"Ann", "Bob"} <= set(canvas_texts(bob.page.results.list.canvas))
+    bob.press("Leave")
+    assert bob.button("Join Room")
+
+
+def test_players_are_told_who_stopped_the_match(desktop, room):
+    ann, bob = seat_two(desktop, room)
+    start(ann, bob)
+    ann.press("Stop Game")
+    assert ann.shows("Time to pick")
+    ann.press("Stop Game")
+    bob.sees("Ann stopped the match.")
+
+
+def test_a_notice_stays_until_it_is_dismissed(window, room):
+    window.join(room, "Ann")
+    hear(window, events.Notice("Back at {9}\x1b"))
+    assert window.shows("From the server: Back at {9}")
+    hear(window, events.Notice("in English", "draining"))
+    assert window.shows("The server is about to shut down")
+    window.press("Dismiss")
+    assert not window.shows("The server is about to shut down")
+
+
+@pytest.mark.parametrize(("auto_start", "prompt"), [(0, "Waiting for players"), (2, "starts by itself")])
+def test_a_room_without_a_host_has_no_controls(window, room, auto_start, prompt):
+    window.join(room, "Ann")
+    window.sees("Add Bot")
+    hear(window, events.NewSettings(evolve(window.view.settings, auto_start=auto_start)))
+    hear(window, events.Roster(None, 1))
+    assert window.shows(prompt)
+    assert window.button("Add Bot") is None
+    assert window.button("Start Game").instate(["disabled"])

@@ -1,18 +1,13 @@
-"""Dialogs that are only read: how to play, and the best times."""
+"""How to play."""
 
 from tkinter import ttk
 
 from minepot.engine.scoring import SMALLEST_POT, loss
 
-from ...best_times import BestTime, BestTimes
 from ..language import _
-from ..look import icons
 from ..shell import Shell
 from ..widgets.controls import label, paragraph
-from ..wording import level_name
 from .dialogs import Dialog
-
-LEVEL_NAMES = ("easy", "medium", "hard")
 
 
 class HowToPlay(Dialog):
@@ -35,6 +30,7 @@ class HowToPlay(Dialog):
             _("Right click, F"): _("Flag"),
             _("H, O"): _("Hint, odds"),
             _("P, F2"): _("Pause, restart"),
+            _("U, F3"): _("Undo a loss, same board"),
         }
         room_keys = {
             _("Click, Space"): _("Choose a cell"),
@@ -60,32 +56,4 @@ class HowToPlay(Dialog):
         for row, (key, effect) in enumerate(keys.items()):
             label(table, key, foreground=self.look.palette.accent).grid(row=row, column=0, sticky="w")
             label(table, effect).grid(row=row, column=1, sticky="w", padx=(self.px(16), 0))
-        return table
-
-
-class BestTimesDialog(Dialog):
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell, _("Best times"), width=620)
-        try:
-            times = BestTimes(shell.report_file).load()
-        except OSError as trouble:
-            shell.report_file(trouble)
-            times = {}
-        self.body.columnconfigure((0, 1, 2), weight=1, uniform="level")
-        for column, name in enumerate(LEVEL_NAMES):
-            self._table(name, times.get(name, [])).grid(row=0, column=column, sticky="nw")
-        note = label(self.body, _("A game with hints, autoplay or odds sets no record."), "Small")
-        note.grid(columnspan=3, sticky="w", pady=(self.px(14), 0))
-
-    def _table(self, name: str, times: list[BestTime]) -> ttk.Frame:
-        table = ttk.Frame(self.body)
-        label(table, level_name(name), "Strong").grid(columnspan=3, sticky="w", pady=self.px(4))
-        if not times:
-            label(table, _("No wins yet"), "Muted").grid(columnspan=3, sticky="w")
-        for place, best in enumerate(times, 1):
-            medal = self.look.icon(icons.medal(place), size=24) if place <= 3 else ""
-            label(table, str(place), "Muted", image=medal).grid(row=place, column=0, pady=self.px(3))
-            seconds = _("{seconds:.2f} s").format(seconds=best.seconds)
-            label(table, seconds).grid(row=place, column=1, sticky="e", padx=self.px(8))
-            label(table, best.day.isoformat(), "Small").grid(row=place, column=2)
         return table

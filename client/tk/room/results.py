@@ -122,7 +122,8 @@ class Results(ttk.Frame):
         """Scroll by itself until your row is in sight, if it is among the best hundred."""
         index = next((i for i, player in enumerate(standings.players) if player.id == you.id), 0)
         to_go = (index + 1) * self.list.row_height - self.list.top - self.list.canvas.winfo_height()
-        if to_go > 0:
+        laid_out = self.list.canvas.winfo_height() >= self.list.row_height
+        if laid_out and to_go > 0:
             self.list.scroll_to(self.list.top + to_go // 4 + 1)
 
     def _draw_player(self, row: Row, item: tuple[Player, bool, Record | None]) -> None:

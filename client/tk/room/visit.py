@@ -65,7 +65,7 @@ class Visit:
         self._claim = claim or SeatClaim()
         self._seated = False
         self._match_seen = 0
-        self._removed_by_operator = False
+        self._own_kick: events.Kicked | None = None  # it says more than the bye that follows
         self._ended = False
 
     @property
@@ -184,7 +184,7 @@ class Visit:
     def _tell_of_kick(self, kicked: events.Kicked) -> None:
         view = self.session.view
         if view.you and view.you.id == kicked.player:
-            self._removed_by_operator = kicked.by is None
+            self._own_kick = kicked
             return
         names = {player.id: name_of(player) for player in self.session.players}
         name = names.get(kicked.player, displayable(kicked.name))
@@ -215,7 +215,9 @@ class Visit:
             return
         address = self.session.ticket.address
         code = _ONCE_SEATED.get(closed.code, closed.code)
-        if code == "kicked" and self._removed_by_operator:
+        if self._own_kick and self._own_kick.banned:
+            code = "banned"
+        elif self._own_kick and self._own_kick.by is None:
             code = "removed"
         self._shell.go_home()
         self._shell.open_dialog(

@@ -3,7 +3,7 @@
 import pytest
 from attrs import evolve
 
-from minepot.protocol import events
+from minepot.protocol import Closed, events
 from tests.client.tk.test_match import seat_two, start
 from tests.support.windows import canvas_texts
 
@@ -17,6 +17,7 @@ def hear(window, event):
     """What only an operator, or a later server, would send."""
     window.visit.session._apply(event, 0)
     window.app.refresh()
+    window.settle()
 
 
 def test_a_ban_says_who_shares_the_address_and_keeps_its_target_out(desktop, room):
@@ -26,7 +27,7 @@ def test_a_ban_says_who_shares_the_address_and_keeps_its_target_out(desktop, roo
     ann.sees("1 other player here shares that address, and stays.")
     ann.press("Kick and Ban")
     ann.sees("Ann banned Bob.")
-    bob.sees("You are banned from here.")
+    bob.sees("You are out of the room")
     bob.press("Close")
     bob.try_to_join(room, "Rob")
     bob.sees("You are banned from here.")
@@ -111,3 +112,13 @@ def test_a_room_without_a_host_has_no_controls(window, room, auto_start, prompt)
     assert window.shows(prompt)
     assert window.button("Add Bot") is None
     assert window.button("Start Game").instate(["disabled"])
+
+
+@pytest.mark.parametrize(
+    ("by", "banned", "words"), [(None, False, "You were removed"), ("Bob", True, "You are banned")]
+)
+def test_a_player_who_is_put_out_is_told_how(window, room, by, banned, words):
+    window.join(room, "Ann")
+    hear(window, events.Kicked(window.view.you.id, "Ann", by, banned))
+    window.visit.session._set_status(Closed("kicked", ""))
+    window.sees(words)

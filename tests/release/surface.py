@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 from enum import Enum
+from functools import reduce
 from importlib import import_module
 from pathlib import Path
 from typing import get_args
@@ -143,15 +144,21 @@ def run_for_json(*arguments):
 
 
 def shape(value):
-    """The names and kinds in a JSON value. A list is known by its fullest item."""
+    """The names and kinds in a JSON value. A list has the shapes of its items, merged."""
     if isinstance(value, dict):
         return {name: shape(item) for name, item in value.items()}
     if isinstance(value, list):
-        shapes = sorted(map(shape, value), key=lambda each: len(str(each)))
-        return {"[]": shapes[-1]} if shapes else {}
+        return {"[]": reduce(_either, map(shape, value))} if value else {}
     if type(value) in (int, float):
         return "number"
     return type(value).__name__
+
+
+def _either(one, other):
+    """Which items of a list have a null in a field may be a matter of timing."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return {name: _either(one.get(name, "NoneType"), other.get(name, "NoneType")) for name in one | other}
+    return other if one == "NoneType" else one
 
 
 def converse(steps):

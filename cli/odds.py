@@ -7,6 +7,7 @@ import click
 
 from minepot.engine import BadBoardError, ImpossiblePositionError, OverBudgetError, mine_odds
 from minepot.engine.formats import read_position
+from minepot.engine.position import check_shape
 
 MAX_FILE_BYTES = 1_000_000
 
@@ -25,6 +26,7 @@ def command(file: BinaryIO, mines: int | None, as_json: bool) -> None:
     """
     try:
         rows, stated = read_position(_read(file))
+        check_shape(rows)  # an empty file is the likelier mistake than a missing total
         odds = mine_odds(rows, _total(stated, mines))
     except (BadBoardError, ImpossiblePositionError) as mistake:
         raise click.UsageError(str(mistake)) from None

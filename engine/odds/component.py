@@ -85,8 +85,10 @@ class Component:
 
 def share(as_mine: int, as_safe: int) -> float:
     """The odds of a mine. Rounding never makes a near-certainty into 0 or 1."""
-    if not as_mine or not as_safe:
-        return float(not as_safe)
+    if not as_safe:
+        return 1.0
+    if not as_mine:
+        return 0.0
     return min(max(as_mine / (as_mine + as_safe), _LEAST_ODDS), _MOST_ODDS)
 
 

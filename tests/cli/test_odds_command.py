@@ -57,6 +57,7 @@ def test_a_mine_file_gives_its_own_total():
         (b"2x1x2\nH1\n", [], "room for at most 1"),
         (b"2x2x1\nH1\n", [], "says 2 rows"),
         (b".1\n", [], "add --mines N"),
+        (b"", [], "empty"),
     ],
 )
 def test_a_total_that_is_missing_or_contradicted_gets_one_line(board, options, says):

@@ -22,8 +22,9 @@ def finished_game(seconds, level=LEVELS["retro"], *, assisted=False, lost=False)
     game.reveal(0, 0, 0)
     if assisted:
         game.assist()
+    move = game.reveal if lost else game.toggle_flag
     for cell in mines:
-        (game.reveal if lost else game.toggle_flag)(*cell, seconds)
+        move(*cell, seconds)
     return game
 
 

@@ -15,7 +15,7 @@ from minepot.engine import (
     mine_odds,
 )
 from minepot.engine.no_guess import most_no_guess_mines
-from tests.support.positions import cells_with
+from tests.support.positions import around, cells_with
 
 LAYOUT = ["....*", ".....", "*..**"]
 OPENED = ["0001.", "1113.", "....."]
@@ -46,7 +46,7 @@ def test_the_first_reveal_is_safe_and_a_zero_where_there_is_room(rows, cols, dat
     row, col = data.draw(st.integers(0, rows - 1)), data.draw(st.integers(0, cols - 1))
     game = SoloGame(Level(rows, cols, mines), Random(mines))
     game.reveal(row, col, 0)
-    block = (3 - (row in (0, rows - 1))) * (3 - (col in (0, cols - 1)))
+    block = 1 + len(around(game.visible_rows(), row, col))
     assert game.symbol(row, col) in ("0" if mines <= rows * cols - block else "12345678")
 
 
@@ -112,7 +112,8 @@ def test_a_move_returns_exactly_the_cells_that_changed(mines, moves):
         before, was_over = game.visible_rows(), game.over
         changed = getattr(game, move)(row, col, 0)
         assert changed == [(r, c) for r in range(4) for c in range(5) if before[r][c] != game.symbol(r, c)]
-        assert not (was_over and changed)
+        if was_over:
+            assert changed == []
 
 
 @pytest.mark.parametrize("cell", [(-1, 0), (0, 5), (3, 0)])

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from functools import cache
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -14,7 +15,7 @@ from minepot.engine.solvers.analysis import Analysis
 from minepot.engine.solvers.endgame import endgame_move
 from minepot.engine.solvers.lookahead import promising_guess
 from minepot.engine.solvers.moves import SOLVERS
-from minepot.engine.solvers.toss_ups import unavoidable_guess
+from minepot.engine.solvers.toss_ups import coming_toss_ups, unavoidable_guess
 from tests.support.positions import (
     around,
     brute_layouts,
@@ -86,6 +87,47 @@ def test_a_toss_up_is_unavoidable_only_if_no_cell_can_tell(rows, mines, found):
     assert (unavoidable_guess(Position.from_rows(rows, mines)) is not None) == found
 
 
+@given(small_positions(most_hidden=9))
+def test_a_dead_cell_shows_the_same_number_in_every_layout(position):
+    analysis, layouts = analysed(*position), brute_layouts(*position)
+    known = analysis.position
+    for cell in filter(analysis.is_dead, members(known.unknown | known.safe)):
+        place = divmod(cell, known.cols)
+        near = around(position[0], *place)
+        assert len({len(layout.intersection(near)) for layout in layouts if place not in layout}) == 1
+
+
+def test_a_cell_whose_neighbours_all_belong_to_one_number_is_dead():
+    analysis = analysed(["1...", "...."], 2)
+    assert [cell for cell in range(1, 8) if analysis.is_dead(cell)] == [4]
+
+
+@given(small_positions(most_hidden=9))
+def test_a_coming_toss_up_is_counted_in_the_layouts_where_a_swap_would_never_show(position):
+    rows = position[0]
+    analysis, layouts = analysed(*position), set(brute_layouts(*position))
+    if analysis.position.safe:
+        return
+
+    def numbers(layout, skipped):
+        cells = set(cells_with(rows, ".F*012345678")) - layout - skipped
+        return {cell: len(layout.intersection(around(rows, *cell))) for cell in cells}
+
+    with_a_twin = {
+        one
+        for one, other in permutations(layouts, 2)
+        if numbers(one, one ^ other) == numbers(other, one ^ other)
+    }
+    for cell in coming_toss_ups(analysis):
+        assert any(divmod(cell, len(rows[0])) in layout for layout in with_a_twin)
+
+
+def test_the_cell_that_would_seal_a_square_takes_part_in_its_toss_up():
+    # In 2 of the 90 layouts, C3 is a mine and the square at the top left has mines on a diagonal.
+    shares = coming_toss_ups(analysed(["..*..", ".....", "2*..."], 5))
+    assert shares == pytest.approx(dict.fromkeys([0, 1, 5, 6, 12], 1 / 90))
+
+
 def test_among_equally_safe_cells_the_lookahead_takes_a_corner():
     rows = ["." * 9] * 4 + ["....4...."] + ["." * 9] * 4
     assert promising_guess(analysed(rows, 14)) in (0, 8, 72, 80)
@@ -111,8 +153,8 @@ def test_safest_takes_the_lowest_odds(position):
 
 
 def test_stronger_logic_wins_more_of_the_same_boards():
-    wins = [sum(solver_wins(name, LEVELS["retro"], seed) for seed in range(80)) for name in SOLVER_NAMES]
-    single, subset, safest, best = wins
+    games = [[solver_wins(name, LEVELS["retro"], seed) for seed in range(80)] for name in SOLVER_NAMES]
+    single, subset, safest, best = (outcomes.count(True) for outcomes in games)
     assert 0 < single < subset < min(safest, best) < 80
 
 

@@ -1,6 +1,7 @@
 """Random positions, and slow but plainly right answers to compare the engine with."""
 
-from itertools import combinations, product
+from collections import Counter
+from itertools import chain, combinations, product
 from random import Random
 
 from hypothesis import strategies as st
@@ -32,7 +33,8 @@ def brute_layouts(rows, mines):
 
 def brute_odds(rows, mines):
     layouts = brute_layouts(rows, mines)
-    return {cell: sum(cell in layout for layout in layouts) / len(layouts) for cell in cells_with(rows, ".F")}
+    as_mine = Counter(chain.from_iterable(layouts))
+    return {cell: as_mine[cell] / len(layouts) for cell in cells_with(rows, ".F")}
 
 
 @st.composite

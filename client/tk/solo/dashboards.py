@@ -64,12 +64,12 @@ class Aftermath(_Strip):
         self._speed = Figure(self, "3BV/s", 1)
         self._efficiency = Figure(self, _("Efficiency"), 1)
         self._tally = label(self, style="Small")
-        self._undo = IconButton(self, _("Undo"), lambda: session.undo(time.monotonic()), solo_icons.undo)
-        again = IconButton(self, _("Same Board Again"), session.play_again, icons.copy)
+        self._undo = Button(self, _("Undo"), lambda: session.undo(time.monotonic()))
+        again = Button(self, _("Same Board"), session.play_again)
         save = IconButton(self, _("Save Board…"), save_board, solo_icons.save)
         self._restart.highlight(True)
         figures = [self._time, self._three_bv, self._speed, self._efficiency, self._tally]
-        self._line_up(figures, [self._undo, again, save], gap=8)
+        self._line_up(figures, [save, self._undo, again], gap=6)
 
     def refresh(self, figures: Figures) -> None:
         session = self._session

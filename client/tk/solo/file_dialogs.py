@@ -1,5 +1,7 @@
 """Opens and saves `.mbf` boards, through the system's own dialogs."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tkinter import filedialog
 
@@ -13,7 +15,7 @@ from ..wording import displayable
 
 
 def ask_for_board(shell: Shell) -> list[str] | None:
-    if not (name := filedialog.askopenfilename(parent=shell.window, filetypes=_file_types())):
+    if not (name := _ask(shell, filedialog.askopenfilename)):
         return None
     path = Path(name)
     try:
@@ -28,8 +30,7 @@ def ask_for_board(shell: Shell) -> list[str] | None:
 
 
 def save_board(shell: Shell, layout: list[str]) -> None:
-    name = filedialog.asksaveasfilename(parent=shell.window, filetypes=_file_types(), defaultextension=SUFFIX)
-    if not name:
+    if not (name := _ask(shell, partial(filedialog.asksaveasfilename, defaultextension=SUFFIX))):
         return
     path = Path(name)
     shown = displayable(path.name)
@@ -42,5 +43,13 @@ def save_board(shell: Shell, layout: list[str]) -> None:
         shell.say(_("Saved as {file}.").format(file=shown), "good")
 
 
-def _file_types() -> list[tuple[str, tuple[str, ...]]]:
-    return [(_("Minesweeper boards"), (SUFFIX, SUFFIX.upper())), (_("All files"), ("*",))]
+def _ask(shell: Shell, dialog: Callable[..., str]) -> str:
+    """The window cannot be closed meanwhile, or on Linux the dialog's own loop would wait for ever."""
+    window = shell.window
+    kinds = [(_("Minesweeper boards"), (SUFFIX, SUFFIX.upper())), (_("All files"), "*")]
+    on_close = window.protocol("WM_DELETE_WINDOW")
+    window.protocol("WM_DELETE_WINDOW", "bell")
+    try:
+        return dialog(parent=window, filetypes=kinds)
+    finally:
+        window.protocol("WM_DELETE_WINDOW", on_close)

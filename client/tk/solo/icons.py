@@ -8,13 +8,6 @@ def pause(pen: Pen, colour: str) -> None:
     pen.plate(colour, (14, 4.5, 18.5, 19.5), 1.5)
 
 
-def undo(pen: Pen, colour: str) -> None:
-    pen.line(colour, 8.5, 4, 3.5, 9, 8.5, 14)
-    pen.line(colour, 3.5, 9, 15, 9)
-    pen.arc(colour, (8.5, 8, 21.5, 21), 270, 90)
-    pen.line(colour, 15, 20, 9, 20)
-
-
 def drop_down(pen: Pen, colour: str) -> None:
     pen.line(colour, 6, 9, 12, 15, 18, 9)
 

@@ -1,7 +1,6 @@
 """The card that drops down over the board, to change the level or open a board."""
 
 import tkinter as tk
-from tkinter import ttk
 from typing import Protocol
 
 from minepot.engine import LEVELS, Level, SoloGame
@@ -14,6 +13,7 @@ from ..widgets.controls import Button, Choice, Switch, label
 from ..wording import level_name
 from . import icons
 from .file_dialogs import ask_for_board
+from .floating import Floating
 from .records import LEVEL_NAMES
 
 
@@ -25,10 +25,10 @@ class Games(Protocol):
     def play_board(self, layout: list[str]) -> None: ...
 
 
-class LevelMenu(ttk.Frame):
+class LevelMenu(Floating):
     def __init__(self, parent: tk.Misc, shell: Shell, game: SoloGame, games: Games) -> None:
+        super().__init__(parent, 14)
         px = look_of(parent).px
-        super().__init__(parent, style="Card.TFrame", padding=px(14))
         self._shell, self._games, self._no_guess = shell, games, game.no_guess
         levels = Choice(self, {name: level_name(name) for name in (*LEVEL_NAMES, "custom")}, self._choose)
         levels.set(game.level.name if game.level.name in LEVEL_NAMES else "custom")

@@ -3,7 +3,6 @@
 import time
 import tkinter as tk
 from collections.abc import Callable
-from tkinter import ttk
 
 from minepot.engine import SoloStatus
 from minepot.engine.board import HIDDEN
@@ -17,11 +16,12 @@ from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
 from ..shell import ScreenMaker, Shell
 from ..widgets.board import Board, Scene
-from ..widgets.controls import Button, card, label, show
+from ..widgets.controls import Button, label, show
 from ..wording import board_size, level_name
 from . import icons as solo_icons
 from .dashboards import Aftermath, Controls
 from .file_dialogs import save_board
+from .floating import Floating
 from .level_menu import Games, LevelMenu
 from .prompts import prompt_for
 from .records import RecordsDialog
@@ -68,8 +68,8 @@ class SoloPage(Page):
         board.bind_key("F3", session.play_again)
         return board
 
-    def _make_pause_card(self) -> ttk.Frame:
-        panel = card(self.stage, 22)
+    def _make_pause_card(self) -> Floating:
+        panel = Floating(self.stage, 22)
         label(panel, _("Paused"), "Heading").grid(pady=(0, self.px(12)))
         Button(panel, _("Resume"), self._toggle_pause, icons.play, "Accent").grid(ipadx=self.px(16))
         panel.grid(row=1, column=0)

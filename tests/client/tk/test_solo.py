@@ -224,7 +224,7 @@ def test_a_loss_shows_its_figures_and_the_safe_move_and_can_be_undone(solo):
 
 def test_the_same_board_again_marks_where_it_began(solo):
     solo.click_cell((2, 3))
-    solo.press("Same Board Again")
+    solo.press("Same Board")
     assert symbols(solo) == ["....."] * 3
     assert solo.board.drawn[0, 0].mark == "chosen"
     solo.click_cell((0, 2))

@@ -1,21 +1,22 @@
 """Plays a strategy: one pick a round. It does not know whether a network lies between it and its room."""
 
-import operator
-import traceback
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import nullcontext
 from random import Random
-from typing import Any
 
-from minepot.engine.cells import cell_name
 from minepot.protocol import events
 from minepot.protocol.requests import Pick
 from minepot.protocol.view import RoomView
 from minepot.runtime.clock import Clock
 from minepot.runtime.timer import Timer
 
+from .chooser import Chooser
+from .failures import BadMove, describe_failure
 from .odds import RoomOdds
-from .strategy import Move, Odds, Strategy, WithOdds
+from .strategy import Odds, Strategy
+from .watchdog import Interrupted, watchdog
+
+__all__ = ["THINK_MS", "BadMove", "Bot", "describe_failure"]
 
 THINK_MS = 2_000
 ODDS_PATIENCE_MS = 2_000  # on top of the thinking time
@@ -25,12 +26,11 @@ _LATEST_THOUGHT = 0.5
 _LATEST_PICK = 0.75
 
 
-class BadMove(Exception):
-    """A strategy returned something that cannot be picked."""
-
-
 class Bot:
-    """Show it each event after `view` has it. It thinks for a random time of up to `think_ms`, then picks."""
+    """Show it each event after `view` has it. It thinks for a random time of up to `think_ms`, then picks.
+
+    With `watched_as`, a strategy that does not return is reported under that name.
+    """
 
     def __init__(
         self,
@@ -43,9 +43,10 @@ class Bot:
         send: Callable[[Pick], object],
         on_failure: Callable[[BaseException], object],
         think_ms: int = THINK_MS,
+        watched_as: str | None = None,
     ) -> None:
-        self._wants_odds = isinstance(strategy, WithOdds)
-        self._choose: Any = strategy.choose if isinstance(strategy, WithOdds) else strategy
+        self._chooser = Chooser(strategy)
+        self._watched_as = watched_as
         self._view = view
         self._clock = clock
         self._rng = rng
@@ -68,7 +69,7 @@ class Bot:
 
     def _begin_round(self, round_ms: int) -> None:
         think_ms = self._rng.random() * min(self._think_ms, round_ms * _LATEST_THOUGHT)
-        if not self._wants_odds:
+        if not self._chooser.wants_odds:
             self._timer.set(think_ms / 1000, self._pick)
             return
         self._odds, self._think_until = None, self._clock.seconds() + think_ms / 1000
@@ -84,34 +85,11 @@ class Bot:
         if not self._view.can_pick:  # after a resume, an earlier pick may stand
             return
         try:
-            if isinstance(self._choose, type):
-                self._choose = self._choose()
-            extra = (self._odds,) if self._wants_odds else ()
-            move = self._checked(self._choose(self._view, self._rng, *extra))
+            with watchdog.watching(self._watched_as) if self._watched_as else nullcontext():
+                move = self._chooser.choose(self._view, self._rng, self._odds)
+        except Interrupted:
+            return
         except (Exception, SystemExit) as error:
             self._on_failure(error)
         else:
             self._send(self._view.pick_request(*move))
-
-    def _checked(self, answer: Any) -> Move:
-        try:
-            row, col, mine = answer
-            move = Move(operator.index(row), operator.index(col), {True: True, False: False}[mine])
-        except (TypeError, ValueError, KeyError):
-            raise BadMove(f"it returned {answer!r:.60}, not (row, col, True or False)") from None
-        if not self._view.is_hidden(move.row, move.col):
-            on_board = 0 <= move.row < len(self._view.board) and 0 <= move.col < len(self._view.board[0])
-            what = (
-                f"{cell_name(move.row, move.col)}, which is revealed" if on_board else "a cell off the board"
-            )
-            raise BadMove(f"it picked {what}")
-        return move
-
-
-def describe_failure(error: BaseException) -> str:
-    """One line on what a strategy did wrong, and where."""
-    if isinstance(error, BadMove):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    message = " ".join(str(error).split())
-    return f"{type(error).__name__}: {message} (at {Path(frame.filename).name}:{frame.lineno})"

@@ -10,12 +10,15 @@ from twisted.internet.defer import Deferred, FirstError, gatherResults
 from minepot.protocol import events
 from minepot.protocol.address import Address
 from minepot.protocol.client import Client
-from minepot.protocol.requests import Start
+from minepot.protocol.names import cut_name
 from minepot.protocol.settings import MIN_PLAYERS
+from minepot.protocol.starter import MatchStarter
 from minepot.protocol.status import Closed, Online, Resuming, Status
 from minepot.runtime.clock import Reactor
 
-from .bot import THINK_MS, Bot, describe_failure
+from .board_size import crowding_warning
+from .bot import THINK_MS, Bot
+from .failures import Misuse, describe_failure, failure_details
 from .odds import OddsRunner, RoomOdds
 from .strategy import Strategy
 
@@ -27,6 +30,7 @@ DISTINCT_WARNINGS = 100  # a strategy that fails every round must not flood the 
 class CrowdPlan:
     address: Address
     strategy: Strategy
+    strategy_name: str = "the strategy"
     count: int = 1
     name: str = "Bot"
     password: str | None = None
@@ -38,7 +42,10 @@ class CrowdPlan:
 
 
 class Crowd:
-    """`say` gets progress and `warn` gets trouble, a line at a time."""
+    """`say` gets progress and `warn` gets trouble, a line at a time. `explain` gets a traceback.
+
+    Lines hold names and messages that the server chose, so make them `printable`.
+    """
 
     def __init__(
         self,
@@ -47,6 +54,7 @@ class Crowd:
         odds_runner: OddsRunner,
         say: Callable[[str], None],
         warn: Callable[[str], None],
+        explain: Callable[[str], None],
     ) -> None:
         self.failed = False
         self._reactor = reactor
@@ -54,8 +62,10 @@ class Crowd:
         self._odds = RoomOdds(odds_runner)
         self._say = say
         self._warn = warn
+        self._explain = explain
         self._warnings: set[str] = set()
         self._clients: list[Client] = []
+        self._starters: list[MatchStarter] = []
         self._closed_count = 0
         self._all_in = False
         self._start_owed = plan.start
@@ -78,8 +88,8 @@ class Crowd:
         )
         if self._start_owed:
             self._explain_wait()
-            for client in self._clients:
-                self._start_if_possible(client)
+            for starter in self._starters:
+                starter.consider()
         await self._finished
 
     def leave(self) -> Deferred[list[None]]:
@@ -88,14 +98,12 @@ class Crowd:
 
     def _join(self, number: int) -> Deferred[None]:
         plan = self._plan
-        name = plan.name if plan.count == 1 else f"{plan.name[:10]} {number}"
+        name = plan.name if plan.count == 1 else f"{cut_name(plan.name, 10)} {number}"
 
         def on_event(event: events.Event) -> None:
             bot.see(event)
-            if isinstance(event, events.Standings):
-                self._match_ended(event)
-            if self._start_owed and isinstance(event, events.Roster | events.Standings):
-                self._start_if_possible(client)
+            self._see(client, event)
+            starter.see(event)
 
         def on_status(status: Status) -> None:
             if not isinstance(status, Online):
@@ -119,11 +127,31 @@ class Crowd:
             rng=Random(None if plan.seed is None else f"{plan.seed}/{name}"),
             odds=self._odds,
             send=client.send,
-            on_failure=lambda error: self._fail(f"the strategy failed: {describe_failure(error)}"),
+            on_failure=self._strategy_failed,
             think_ms=plan.think_ms,
+            watched_as=plan.strategy_name,
         )
+        starter = MatchStarter(
+            client, wanted=lambda: self._all_in and self._start_owed, on_started=self._started
+        )
+        self._starters.append(starter)
         self._clients.append(client)
         return client.connect()
+
+    def _see(self, client: Client, event: events.Event) -> None:
+        match event:
+            case events.Standings():
+                self._match_ended(event)
+            case events.Notice() if client is self._listener():
+                self._say(f"notice: {' '.join(event.text.split())}")
+            case events.Match() if client is self._listener():
+                cells = len(event.board) * len(event.board[0])
+                if warning := crowding_warning(cells, self._plan.count):
+                    self._warn_once(warning)
+
+    def _listener(self) -> Client | None:
+        """All the bots hear the same news, so one of them passes it on."""
+        return next((client for client in self._clients if isinstance(client.status, Online)), None)
 
     def _explain_wait(self) -> None:
         view = self._clients[0].view
@@ -135,13 +163,8 @@ class Crowd:
         elif self._plan.count < MIN_PLAYERS and view.total < MIN_PLAYERS:
             self._say("waiting for a second player")
 
-    def _start_if_possible(self, client: Client) -> None:
-        view = client.view
-        if not (self._all_in and self._start_owed and view.is_host and view.phase == "lobby"):
-            return
-        players = sum(player.connected and player.role != "spectator" for player in view.listed)
-        if players >= MIN_PLAYERS and client.send(Start()):
-            self._start_owed = False
+    def _started(self) -> None:
+        self._start_owed = False
 
     def _match_ended(self, standings: events.Standings) -> None:
         last = self._last_standings
@@ -163,10 +186,12 @@ class Crowd:
                 self._warn_once("lost the connection: trying to resume")
             case Online(afresh=True):
                 self._warn_once("the old seat was gone: joined afresh")
-                self._start_owed |= self._plan.start  # any match that it had started is gone too
+                self._start_owed = self._plan.start  # any match that it had started is gone too
             case Closed():
                 if self._all_in:  # until then, `play` raises the cause
-                    (self._warn_once if status.code == "kicked" else self._fail)(status.message)
+                    self._warn_once(status.message)
+                    if status.code != "kicked":
+                        self.failed = True
                 self._closed_count += 1
                 if self._closed_count == self._plan.count:
                     self._finish()
@@ -175,11 +200,14 @@ class Crowd:
         if not self._finished.called:
             self._finished.callback(None)
 
-    def _fail(self, message: str) -> None:
+    def _strategy_failed(self, error: BaseException) -> None:
         self.failed = True
-        self._warn_once(message)
+        details = failure_details(error) if isinstance(error, Misuse) else ""
+        self._warn_once(f"the strategy failed: {describe_failure(error)}", details)
 
-    def _warn_once(self, message: str) -> None:
+    def _warn_once(self, message: str, details: str = "") -> None:
         if message not in self._warnings and len(self._warnings) < DISTINCT_WARNINGS:
             self._warnings.add(message)
             self._warn(message)
+            if details:
+                self._explain(details)

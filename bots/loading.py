@@ -2,42 +2,76 @@
 
 import runpy
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 
 from .builtin import STRATEGIES
+from .failures import describe_failure
+from .home import Home
+from .programs.as_strategy import program_strategy
+from .programs.launch import MANIFEST, PYTHON_FUNCTION, main_file
+from .programs.program import Allowance
 from .strategy import Strategy, WithOdds
+from .watchdog import watchdog
+
+FORMS = f"{', '.join(STRATEGIES)}, module:object, file.py:object, or a contest entry's file or folder"
 
 
-def load_strategy(name: str) -> Strategy:
-    """A built-in name, `module:object` or `file.py:object`. Raises ValueError with the cause."""
+class CannotLoad(ValueError):
+    def __init__(self, source: object, reason: str) -> None:
+        super().__init__(f"cannot load {source}: {reason}")
+        self.reason = reason
+
+    def __reduce__(self) -> tuple[type[ValueError], tuple[str]]:
+        return ValueError, (str(self),)  # it may come back from a worker process
+
+
+def load_strategy(name: str, allowance: Allowance | None = None, *, watched: bool = True) -> Strategy:
+    """The strategy that `name` gives in one of the `FORMS`. Raises ValueError with the cause.
+
+    `allowance` is for a program. `watched` names a file that does not finish loading.
+    """
     if name.lower() in STRATEGIES:
         return STRATEGIES[name.lower()]
     source, _, attribute = name.rpartition(":")
     if not source or not attribute.isidentifier():
-        raise ValueError(
-            f"no strategy {name!r}: use {', '.join(STRATEGIES)}, module:object or file.py:object"
-        )
+        file = main_file(Path(name)) if name else None
+        if file is None:
+            raise ValueError(f"no strategy {name!r}: use {FORMS}")
+        if file.name.lower() == MANIFEST:
+            try:
+                return program_strategy(file, allowance or Allowance())
+            except ValueError as error:
+                raise CannotLoad(name, str(error)) from None
+        source, attribute = str(file), PYTHON_FUNCTION
+    with watchdog.watching(f"loading {source}") if watched else nullcontext():
+        return _load_python(source, attribute)
+
+
+def _load_python(source: str, attribute: str) -> Strategy:
+    home = Home(Path(source).resolve().parent) if source.lower().endswith(".py") else None
     try:
-        names = _run_file(Path(source)) if source.lower().endswith(".py") else _import(source)
-    except Exception as error:
-        raise ValueError(f"cannot load {source}: {type(error).__name__}: {error}") from None
+        names = _run_file(source, home) if home else _import(source)
+    except (Exception, SystemExit) as error:
+        raise CannotLoad(source, _why_not(error)) from error
     strategy = names.get(attribute)
     if not (isinstance(strategy, WithOdds) or callable(strategy)):
-        raise ValueError(f"{source} has no function or class called {attribute!r}")
-    return strategy
+        raise CannotLoad(source, f"it has no function or class called {attribute!r}")
+    return home.wrap(strategy) if home else strategy
 
 
-def _run_file(path: Path) -> dict[str, object]:
-    _also_import_from(path.resolve().parent)  # as `python file.py` would, for the file's own imports
-    return runpy.run_path(str(path))
+def _run_file(file: str, home: Home) -> dict[str, object]:
+    with home.entered():
+        return runpy.run_path(str(Path(file).resolve()))
 
 
 def _import(module: str) -> dict[str, object]:
-    _also_import_from(Path.cwd())
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
     return vars(import_module(module))
 
 
-def _also_import_from(folder: Path) -> None:
-    if str(folder) not in sys.path:
-        sys.path.append(str(folder))
+def _why_not(error: BaseException) -> str:
+    failure = describe_failure(error, authors_only=True)
+    return f"it exits as it is loaded, with {failure}" if isinstance(error, SystemExit) else failure

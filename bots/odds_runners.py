@@ -30,32 +30,29 @@ class WorkerOdds:
 
     def __init__(self, reactor: Reactor) -> None:
         self._reactor = reactor
-        self._pool: WorkerPool | None = None
+        self._pool = WorkerPool(WORKERS, low_priority=True)
+        self._closed = False
 
     def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
-        if self._pool is None:
-            self._pool = WorkerPool(WORKERS, low_priority=True)
-        pool = self._pool
-        try:
-            job = pool.submit(_odds_or_none, board, mines)
-        except (BrokenExecutor, OSError) as error:
-            job = Future()
-            job.set_exception(error)
-        job.add_done_callback(lambda _: self._reactor.callFromThread(self._finished, pool, job, receiver))
+        """After `close`, nobody waits for odds any more, and `receiver` is not called."""
+
+        def hand_over(job: Future[Odds | None]) -> None:
+            if not self._closed:  # the reactor may have stopped
+                self._reactor.callFromThread(self._finished, job, receiver)
+
+        if not self._closed:
+            self._pool.submit(_odds_or_none, board, mines).add_done_callback(hand_over)
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            self._pool = None
+        self._closed = True
+        self._pool.close()
 
-    def _finished(self, pool: WorkerPool, job: Future[Odds | None], receiver: OddsReceiver) -> None:
-        if job.cancelled():
-            return
+    def _finished(self, job: Future[Odds | None], receiver: OddsReceiver) -> None:
         error = job.exception()
-        if error and pool is self._pool:
-            log.warning("an odds worker failed, and will be replaced: %r", error)
-            self._pool = None
-            pool.shutdown(wait=False)
+        if isinstance(error, BrokenExecutor):
+            log.warning("an odds worker failed, and will be replaced: %s", error)
+        elif error:
+            log.warning("no odds for this board: %s", error)
         receiver(None if error else job.result())
 
 

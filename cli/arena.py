@@ -1,8 +1,8 @@
 """`minepot arena`: strategies play each other."""
 
 import json
-import secrets
 from concurrent.futures import BrokenExecutor
+from pathlib import Path
 
 import click
 from attrs import asdict
@@ -12,11 +12,12 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from minepot.bots.builtin import STRATEGIES
+from minepot.bots.loading import FORMS
 from minepot.harness.arena import ArenaScore, StrategyFailed, run_arena
 from minepot.protocol.names import printable
-from minepot.protocol.settings import SIZES
 from minepot.runtime.parallel import MAX_PROCESSES
 
+from .bot_params import cannot_save, explain, matches_option, seed_option, size_option, warn, warn_if_crowded
 from .progress import progress_bar
 
 
@@ -25,27 +26,27 @@ from .progress import progress_bar
     "--strategy",
     "strategies",
     multiple=True,
-    help=f"One seat: {', '.join(STRATEGIES)}, module:object or file.py:object. "
-    "Repeat it for each.  [default: one of each built-in]",
+    help=f"One seat: {FORMS}. Repeat it for each.  [default: one of each built-in]",
 )
-@click.option("--matches", type=click.IntRange(min=1), default=200, show_default=True)
-@click.option(
-    "--size", type=click.Choice(list(SIZES), case_sensitive=False), default="small", show_default=True
-)
-@click.option("--seed", type=int, help="The same seed gives the same boards and the same result.")
+@matches_option
+@size_option
+@seed_option
 @click.option("--processes", type=click.IntRange(1, MAX_PROCESSES), help="[default: one for each core]")
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), help="Save the matches in this folder."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list instead of a table.")
 def command(
     strategies: tuple[str, ...],
     matches: int,
     size: str,
-    seed: int | None,
+    seed: int,
     processes: int | None,
+    out: Path | None,
     as_json: bool,
 ) -> None:
     """Have strategies play each other on a virtual clock, and compare their scores and wins."""
-    if seed is None:
-        seed = secrets.randbelow(1_000_000)
+    warn_if_crowded(size, len(strategies))
     try:
         with progress_bar("Playing", matches) as advance:
             scores = run_arena(
@@ -55,11 +56,17 @@ def command(
                 seed=seed,
                 processes=processes,
                 on_match_done=advance,
+                out=out,
             )
     except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--strategy") from None
+        raise click.BadParameter(printable(str(error)), param_hint="--strategy") from None
+    except OSError as error:
+        raise cannot_save(error) from None
     except StrategyFailed as failure:
-        raise click.ClickException(printable(str(failure))) from None
+        warn(str(failure))
+        if failure.details:
+            explain(failure.details)
+        raise click.exceptions.Exit(1) from None
     except BrokenExecutor:
         raise click.ClickException("a worker process ended early; try --processes 1") from None
     if as_json:

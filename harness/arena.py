@@ -5,17 +5,19 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, partial
+from os import PathLike
+from pathlib import Path
 
 from attrs import frozen
 
-from minepot.bots.bot import describe_failure
+from minepot.bots.failures import describe_failure, failure_details
 from minepot.bots.loading import load_strategy
 from minepot.bots.strategy import Strategy
 from minepot.protocol.settings import MIN_PLAYERS, SIZES
 from minepot.runtime.parallel import run_jobs, usable_cores
 
+from .bot_match import BotMatch, PlayedMatch, prepare_folder
 from .confidence import mean_interval, rate_interval
-from .script.table import Table
 
 MAX_SEATS = 500
 
@@ -23,7 +25,14 @@ _MATCHES_PER_BATCH = 5
 
 
 class StrategyFailed(Exception):
-    """A strategy raised, or made an impossible move. The message says which, where, and in what match."""
+    """A strategy raised, or made an impossible move. The message says which, where, and in what match.
+
+    `details` has its traceback and the board, if any of that is its author's.
+    """
+
+    def __init__(self, message: str = "", details: str = "") -> None:
+        super().__init__(message)
+        self.details = details
 
 
 @frozen
@@ -46,11 +55,12 @@ def run_arena(
     seed: int = 0,
     processes: int | None = None,
     on_match_done: Callable[[], object] = lambda: None,
+    out: str | PathLike[str] | None = None,
 ) -> list[ArenaScore]:
     """One seat for each of `strategies`, which are named as for `minepot bots`.
 
-    The result depends on the seed alone, whatever the machine or the number of processes. Raises ValueError
-    for a wrong argument, and `StrategyFailed`.
+    The result depends on the seed alone, whatever the machine or the number of processes. With `out`,
+    each match is saved in that folder. Raises ValueError for a wrong argument, OSError, and `StrategyFailed`.
     """
     if not MIN_PLAYERS <= len(strategies) <= MAX_SEATS:
         raise ValueError(f"a match needs {MIN_PLAYERS} to {MAX_SEATS} strategies; repeat one for more seats")
@@ -61,11 +71,14 @@ def run_arena(
         for name in strategies:
             _load(name)
     seats = [_Sums() for _ in strategies]
+    if out is not None:
+        prepare_folder(Path(out))
 
-    def count(scores: list[int]) -> None:
-        best = max(scores)
-        for seat, score in zip(seats, scores, strict=True):
-            seat.add(score, wins=(score == best) / scores.count(best))
+    def count(match: PlayedMatch) -> None:
+        for seat, result in zip(seats, match.seats, strict=True):
+            seat.add(result.score, result.win_share)
+        if out is not None:
+            match.save(Path(out))
         on_match_done()
 
     run_jobs(
@@ -102,16 +115,12 @@ def _load(name: str) -> Strategy:
     return load_strategy(name)
 
 
-def _play(strategies: tuple[str, ...], size: str, seed: int, number: int) -> list[int]:
-    """Each match has a server of its own, whose boards are drawn apart from its bots' choices."""
-    table = Table(seed=random.Random(f"{seed}/{number}").getrandbits(64))
-    table.run(f"set size {size}")
-    seats = [f"seat{place}" for place in range(len(strategies))]
+def _play(strategies: tuple[str, ...], size: str, seed: int, number: int) -> PlayedMatch:
+    match = BotMatch("arena", size, seed, number)
     with _tamed(f"{seed}/{number}/shared"):
-        for seat, name in zip(seats, strategies, strict=True):
-            table._add_bot(seat, _load(name), on_failure=partial(_give_up, name, number, seed))
-        table.play_match()
-    return [you.score for seat in seats if (you := table.view(seat).you)]
+        for place, name in enumerate(strategies):
+            match.seat(f"seat{place}", _load(name), partial(_give_up, name, number, seed), watched_as=name)
+        return match.play()
 
 
 @contextmanager
@@ -127,4 +136,5 @@ def _tamed(seed: str) -> Iterator[None]:
 
 
 def _give_up(strategy: str, number: int, seed: int, error: BaseException) -> None:
-    raise StrategyFailed(f"{strategy} failed in match {number} of seed {seed}: {describe_failure(error)}")
+    message = f"{strategy} failed in match {number} of seed {seed}: {describe_failure(error)}"
+    raise StrategyFailed(message, failure_details(error))

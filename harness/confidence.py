@@ -1,15 +1,15 @@
 """95% confidence intervals."""
 
-from math import sqrt
+from math import pow, sqrt
 from statistics import NormalDist
 
-_Z = NormalDist().inv_cdf(0.975)
+Z_95: float = NormalDist().inv_cdf(0.975)
 
 
 def rate_interval(successes: float, trials: int) -> tuple[float, float]:
     """Wilson's interval for a success rate. Unlike the usual one, it stays honest near 0% and 100%."""
-    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
-    margin = _Z * sqrt(successes * (trials - successes) / trials + _Z**2 / 4) / (trials + _Z**2)
+    centre = (successes + Z_95**2 / 2) / (trials + Z_95**2)
+    margin = Z_95 * sqrt(successes * (trials - successes) / trials + Z_95**2 / 4) / (trials + Z_95**2)
     return (centre - margin if successes else 0.0), (centre + margin if successes < trials else 1.0)
 
 
@@ -21,12 +21,12 @@ def mean_interval(mean: float, variance: float, samples: int) -> tuple[float, fl
 
 def _student_t(freedom: int) -> float:
     """The 97.5th percentile to within 1%: the first two from a table, then the Cornish-Fisher series."""
-    terms = (
-        _Z,
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+    terms: tuple[float, ...] = (
+        Z_95,
+        (Z_95**3 + Z_95) / 4,
+        (5 * Z_95**5 + 16 * Z_95**3 + 3 * Z_95) / 96,
+        (3 * Z_95**7 + 19 * Z_95**5 + 17 * Z_95**3 - 15 * Z_95) / 384,
     )
-    return {1: 12.706, 2: 4.303}.get(freedom) or sum(
-        term / freedom**power for power, term in enumerate(terms)
-    )
+    if freedom <= 2:
+        return {1: 12.706, 2: 4.303}[freedom]
+    return sum(term / pow(freedom, power) for power, term in enumerate(terms))

@@ -46,16 +46,25 @@ class Table:
         """Act the steps in `script`, going on from where the last ones stopped."""
         __tracebackhide__ = True
         self._act(parse_script(script.removeprefix("\ufeff"), _INLINE))
+        self._runner.pause()
 
     def add_bot(self, name: str, strategy: Strategy | str) -> None:
         """Join a client that picks by itself as time passes. What its strategy raises, the step raises."""
         strategy = load_strategy(strategy) if isinstance(strategy, str) else strategy
-        self._add_bot(name, strategy, self._bot_errors.append)
+        self._add_bot(name, strategy, self._bot_errors.append, watched_as=f"the strategy of {name}")
 
-    def _add_bot(self, name: str, strategy: Strategy, on_failure: Callable[[BaseException], object]) -> None:
+    def _add_bot(
+        self,
+        name: str,
+        strategy: Strategy,
+        on_failure: Callable[[BaseException], object],
+        *,
+        watched_as: str | None,
+        make_bot: Callable[..., Bot] = Bot,
+    ) -> None:
         self._act([Step(_INLINE, 1, f"{quoted(name)} joins as bot", steps.Join(bot=True), (name,))])
         actor = self._runner.cast.actors[name]
-        actor.bot = Bot(
+        actor.bot = make_bot(
             strategy,
             actor.view,
             clock=self._stage.clock,
@@ -63,6 +72,7 @@ class Table:
             odds=self._odds,
             send=actor.send,
             on_failure=on_failure,
+            watched_as=watched_as,
         )
 
     def play_match(self) -> Standings:
@@ -101,7 +111,8 @@ class Table:
         for step in script:
             _at_once(self._runner.run([step]))
             if self._bot_errors:
-                first, self._bot_errors[:] = self._bot_errors[0], []
+                first = self._bot_errors[0]
+                self._bot_errors.clear()
                 raise first
 
 

@@ -1,0 +1,85 @@
+"""A program that plays, and whose process is replaced whenever it is lost."""
+
+from collections.abc import Callable
+from random import Random
+
+import orjson
+from attrs import frozen
+
+from minepot.protocol.view import RoomView
+
+from ..chooser import checked_move
+from ..failures import BadMove
+from ..strategy import Move, Odds
+from .launch import Launch
+from .process import Message, Process, ProcessLost
+from .turns import SEED_BITS, encode_turn
+
+_LONGEST_ERROR = 300
+
+
+@frozen(kw_only=True)
+class Allowance:
+    move_ms: int = 1_000
+    start_ms: int = 10_000
+    memory_mb: int = 512
+
+
+class CannotStart(BadMove):
+    """The program did not get as far as saying that it is ready."""
+
+
+class Program:
+    """Call `stop` at the end. `on_output` gets all that it prints besides its answers, on other threads."""
+
+    def __init__(self, launch: Launch, allowance: Allowance, on_output: Callable[[bytes], object]) -> None:
+        self.wants_odds = False  # known once it has started
+        self._launch = launch
+        self._allowance = allowance
+        self._on_output = on_output
+        self._process: Process | None = None
+
+    def start(self) -> None:
+        """Wait until it is ready, unless it is already. Raises `CannotStart`."""
+        if self._process:
+            return
+        try:
+            self._process = Process(self._launch, self._allowance.memory_mb, self._on_output)
+        except (OSError, ValueError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise CannotStart(f"cannot run {self._launch.command[0]!r}: {cause}") from None
+        try:
+            ready = self._process.answer(self._allowance.start_ms / 1000, "it was not ready")
+            _raise_own_error(ready)
+        except BadMove as fault:
+            self.stop()
+            raise CannotStart(str(fault)) from None
+        self.wants_odds = ready.get("odds") is True
+
+    def move(self, view: RoomView, rng: Random, odds: Odds | None, match: int) -> Move:
+        """Raises `BadMove` for a late, wrong or missing answer."""
+        self.start()
+        assert self._process
+        move_ms = self._allowance.move_ms
+        turn = encode_turn(view, odds, match=match, seed=rng.getrandbits(SEED_BITS), move_ms=move_ms)
+        try:
+            answer = self._process.ask(turn, move_ms / 1000)
+        except ProcessLost:
+            self.stop()  # a late answer would be taken for that of the next turn
+            raise
+        _raise_own_error(answer)
+        move = answer.get("row"), answer.get("col"), answer.get("mine")
+        if tuple(map(type, move)) != (int, int, bool):
+            example = '{"row": 3, "col": 2, "mine": false}'
+            raise BadMove(f"it answered {orjson.dumps(answer).decode():.60}, not a move such as {example}")
+        return checked_move(move, view)
+
+    def stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.stop()
+
+
+def _raise_own_error(message: Message) -> None:
+    if isinstance(error := message.get("error"), str):
+        raise BadMove(" ".join(error[:_LONGEST_ERROR].split()))

@@ -1,0 +1,65 @@
+"""The options and warnings that `bots`, `arena` and `contest` share."""
+
+import secrets
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from minepot.bots.board_size import cells_of, crowding_warning
+from minepot.bots.programs.program import Allowance
+from minepot.protocol.durations import parse_duration_ms
+from minepot.protocol.names import printable
+from minepot.protocol.settings import SIZES
+
+from .params import parsed_by
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+_SEEDS = 10**12  # too many for a bot to try them all in search of its board
+_LONGEST_ALLOWANCE_MS = 3_600_000
+
+
+def _allowance_ms(text: str) -> int:
+    milliseconds = parse_duration_ms(text)
+    if not 0 < milliseconds <= _LONGEST_ALLOWANCE_MS:
+        raise ValueError("it must be from 1ms to 1h")
+    return milliseconds
+
+
+def allowance_option(flag: str, name: str, help: str) -> Callable[[_Command], _Command]:
+    default = f"{getattr(Allowance(), name) / 1000:g}s"
+    duration = parsed_by(_allowance_ms, "duration")
+    return click.option(flag, name, type=duration, default=default, show_default=True, help=help)
+
+
+matches_option = click.option("--matches", type=click.IntRange(min=1), default=200, show_default=True)
+size_option = click.option(
+    "--size", type=click.Choice(list(SIZES), case_sensitive=False), default="small", show_default=True
+)
+seed_option = click.option(
+    "--seed",
+    type=int,
+    default=lambda: secrets.randbelow(_SEEDS),
+    help="The same seed gives the same boards and the same result.",
+)
+
+
+def warn(line: str) -> None:
+    # Given the stream, click writes to a live display's stand-in for it, and so keeps clear of the display.
+    click.echo(f"minepot: {printable(line)}", sys.stderr)
+
+
+def explain(text: str) -> None:
+    for line in text.splitlines():
+        click.echo(printable(line), sys.stderr)
+
+
+def warn_if_crowded(size: str, seats: int) -> None:
+    if warning := crowding_warning(cells_of(size), seats):
+        warn(warning)
+
+
+def cannot_save(error: OSError) -> click.ClickException:
+    return click.UsageError(printable(f"cannot save in {error.filename or '--out'}: {error.strerror}"))

@@ -1,0 +1,1 @@
+"""A contest between a folder of entries. `entries` finds them, `run` plays, and `ranking` judges."""

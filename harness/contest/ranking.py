@@ -1,0 +1,94 @@
+"""Ratings, and the table that they give."""
+
+from collections.abc import Sequence
+from math import hypot
+from statistics import fmean
+
+from attrs import frozen
+from openskill.models import PlackettLuce
+
+from ..confidence import Z_95
+from .contestant import Contestant
+
+AVERAGE_RATING = 1_500
+_POINTS = 10  # for each unit of openskill's own scale
+
+
+@frozen(kw_only=True)
+class Placing:
+    """A row of the ranking, with the fields of `--json`."""
+
+    name: str
+    rank: int
+    rating: float
+    uncertainty: float  # the half-width of a 95% interval
+    level_with: tuple[str, ...]  # those from whom it cannot be told apart
+    matches: int
+    mean_score: float
+    win_share: float
+    right: int
+    wrong: int
+    shared: int
+    move_ms: float
+    slowest_move_ms: float
+    faults: int
+    first_fault: str | None
+    sat_out: str | None
+    yardstick: bool
+
+
+class Ratings:
+    def __init__(self, contestants: Sequence[Contestant]) -> None:
+        # The defaults are for people, whose skill drifts (tau), and they hold the uncertainty up (gamma).
+        # A program stays the same. With these, equal entries are told apart in about 1 case of 20.
+        self._model = PlackettLuce(tau=0, gamma=lambda *_: 1.0)
+        self._ratings = {contestant: self._model.rating() for contestant in contestants}
+
+    def add_match(self, table: Sequence[Contestant], ranks: Sequence[int]) -> None:
+        rated = self._model.rate([[self._ratings[each]] for each in table], ranks=list(ranks))
+        for contestant, (rating,) in zip(table, rated, strict=True):
+            self._ratings[contestant] = rating
+
+    def ranking(self) -> list[Placing]:
+        """Best first. Those who sit out come last, and have no rating."""
+        order = sorted(self._ratings, key=lambda each: (not self._is_rated(each), -self._rating(each)))
+        return [self._placing(contestant, rank, order) for rank, contestant in enumerate(order, 1)]
+
+    def _is_rated(self, contestant: Contestant) -> bool:
+        return contestant.sat_out is None
+
+    def _rating(self, contestant: Contestant) -> float:
+        if not self._is_rated(contestant):
+            return 0.0
+        return AVERAGE_RATING + _POINTS * (self._ratings[contestant].mu - self._model.mu)
+
+    def _uncertainty(self, contestant: Contestant) -> float:
+        return Z_95 * _POINTS * self._ratings[contestant].sigma if self._is_rated(contestant) else 0.0
+
+    def _are_level(self, one: Contestant, other: Contestant) -> bool:
+        if one is other or not (self._is_rated(one) and self._is_rated(other)):
+            return False
+        gap = abs(self._rating(one) - self._rating(other))
+        return gap < hypot(self._uncertainty(one), self._uncertainty(other))
+
+    def _placing(self, contestant: Contestant, rank: int, order: list[Contestant]) -> Placing:
+        results = contestant.results
+        return Placing(
+            name=contestant.name,
+            rank=rank,
+            rating=round(self._rating(contestant), 1),
+            uncertainty=round(self._uncertainty(contestant), 1),
+            level_with=tuple(other.name for other in order if self._are_level(contestant, other)),
+            matches=len(results),
+            mean_score=fmean(result.score for result in results) if results else 0.0,
+            win_share=fmean(result.win_share for result in results) if results else 0.0,
+            right=sum(result.right for result in results),
+            wrong=sum(result.wrong for result in results),
+            shared=sum(result.shared for result in results),
+            move_ms=round(1000 * contestant.thinking_s / max(contestant.moves, 1), 2),
+            slowest_move_ms=round(1000 * contestant.slowest_s, 2),
+            faults=contestant.faults,
+            first_fault=contestant.first_fault,
+            sat_out=contestant.sat_out,
+            yardstick=contestant.yardstick,
+        )

@@ -19,7 +19,7 @@ from ..widgets.row_list import Row, RowList
 from .visit import Visit
 
 _CODE_SIZE = 190
-_ADDRESSES_IN_SIGHT = 5
+_ADDRESSES_IN_SIGHT = 4
 
 
 class Invitation(Dialog):

@@ -10,7 +10,7 @@ from ..language import _, ngettext
 from ..look import icons
 from ..pages.dialogs import Dialog, Message
 from ..shell import Shell
-from ..widgets.controls import Button, Switch, change, paragraph
+from ..widgets.controls import Button, Switch, change, paragraph, wrappable
 from ..widgets.form import Form
 from ..wording import is_servers_bot, name_of
 from .visit import Visit
@@ -68,7 +68,7 @@ class KickDialog(Message):
                 "{count} other players here share that address, and stay.",
                 others,
             )
-            change(self._reach, text=sharing, foreground=self.look.palette.accent)
+            change(self._reach, text=wrappable(sharing), foreground=self.look.palette.accent)
         elif others == 0:
             change(self._reach, text=_("Nobody else here shares that address."))
 

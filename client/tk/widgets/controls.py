@@ -48,11 +48,14 @@ def label(parent: tk.Misc, text: str = "", style: str = "", **options: Any) -> t
     return ttk.Label(parent, text=text, style=f"{style}.TLabel".lstrip("."), **options)
 
 
+def wrappable(text: str) -> str:
+    """Chinese may break anywhere, but Tk would cut a line short to break it at a space."""
+    return text.replace(" ", "\N{NO-BREAK SPACE}") if "。" in text else text
+
+
 def paragraph(parent: tk.Misc, text: str = "", style: str = "Muted") -> ttk.Label:
     """A label that wraps to whatever width it is stretched to."""
-    if "。" in text:  # Chinese may break anywhere, but Tk would cut a line short to break at a space
-        text = text.replace(" ", "\N{NO-BREAK SPACE}")
-    widget = label(parent, text, style, width=1, wraplength=look_of(parent).px(280))
+    widget = label(parent, wrappable(text), style, width=1, wraplength=look_of(parent).px(280))
     widget.bind("<Configure>", lambda event: change(widget, wraplength=event.width - 4))
     return widget
 

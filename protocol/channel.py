@@ -13,7 +13,6 @@ from minepot.runtime.timer import Timer
 
 from . import events
 from .codec import MAX_EVENT_BYTES, DecodeError, decode_event, encode
-from .endpoints import endpoint_for as endpoint_for
 from .events import Event
 from .requests import Ping, Request
 

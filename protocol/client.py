@@ -22,7 +22,7 @@ from .codes import RESUMABLE_BYES
 from .endpoints import endpoint_for
 from .events import Event
 from .impossible import why_impossible
-from .names import printable
+from .names import MAIN_ROOM, printable
 from .requests import VERSION, Join, Leave, Request
 from .status import Closed, ConnectionFailed, Online, Resuming, Status, broken_server, diagnose
 from .view import RoomView
@@ -62,7 +62,9 @@ class Client:
         self.status: Status | None = None  # None until the first attempt has ended
         self._reactor = reactor
         self._endpoint = endpoint or endpoint_for(reactor, address, tls_ca)
-        self._fresh_join = Join(VERSION, name, address.room, password, None, bot or None, spectator or None)
+        # Only the server knows whether `/den/` is a sub-path or a room typed with a slash after it.
+        room = None if address.websocket and address.room == MAIN_ROOM else address.room
+        self._fresh_join = Join(VERSION, name, room, password, None, bot or None, spectator or None)
         self._on_event = on_event
         self._on_status = on_status
         self._channel: Channel | None = None
@@ -138,7 +140,7 @@ class Client:
     def _send_join(self) -> None:
         assert self._channel
         if self.token:
-            self._channel.send(Join(VERSION, room=self.address.room, token=self.token))
+            self._channel.send(Join(VERSION, room=self._fresh_join.room, token=self.token))
         else:
             name = self.view.you.name if self.view.you else self._fresh_join.name
             self._channel.send(evolve(self._fresh_join, name=name))

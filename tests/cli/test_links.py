@@ -9,7 +9,7 @@ from twisted.internet import reactor
 from twisted.internet.task import deferLater
 
 from minepot.harness.children import run_server
-from minepot.protocol import Address, Client, fetch_rooms
+from minepot.protocol import Address, Client, Online, fetch_rooms
 from tests.support.sockets import minepot
 
 SCRIPT = """
@@ -71,3 +71,16 @@ async def test_the_room_list_is_fetched_by_a_link(link, authority):
     await client.leave()
     await deferLater(reactor, 0)  # for the socket to close
     assert "listed" in [summary.room for summary in rooms.rooms]
+
+
+@pytest_twisted.ensureDeferred
+async def test_a_slash_after_the_room_leads_where_it_leads_a_browser_also_on_resuming(link, authority):
+    address = Address.parse(f"{link}slashed/")
+    first = Client(reactor, address, tls_ca=authority)
+    await first.connect()
+    first.close()
+    second = Client(reactor, address, token=first.token, tls_ca=authority)
+    await second.connect()
+    assert (second.view.room, second.status) == ("slashed", Online(afresh=False))
+    await second.leave()
+    await deferLater(reactor, 0)

@@ -41,6 +41,10 @@ class Screen:
     def say(self, text: str = "", style: str = "") -> None:
         self._console.print(Text(text, style))  # as Text, nothing that the player typed is read as markup
 
+    def explain(self, text: str) -> None:
+        """Long sentences, which a terminal would break in the middle of a word."""
+        self._console.print(Text(text), soft_wrap=not self._console.is_terminal)
+
     def clear(self) -> None:
         self._console.clear()
 
@@ -51,7 +55,7 @@ class Screen:
         width = 3 if 3 * len(rows[0]) + 10 <= self._console.width else 2
         tiles = [[_tile(symbol) for symbol in row] for row in rows]
         for row, col in marked:
-            tiles[row][col] = f"[{rows[row][col]}]"[:width], _PROOF_STYLE
+            tiles[row][col] = f">{rows[row][col]}", _PROOF_STYLE
         if chosen:
             tiles[chosen[0]][chosen[1]] = "o", _SAFE_STYLE
         self._draw(tiles, width)
@@ -94,7 +98,7 @@ class Screen:
 
 
 def _pad(text: str, width: int) -> str:
-    return text.rjust(2).ljust(3) if width == 3 else text.rjust(width)
+    return f"{text:>2} " if width == 3 else text.rjust(width)
 
 
 def _headings(names: list[str], width: int) -> list[str]:

@@ -42,7 +42,7 @@ def show_tip(screen: Screen, game: SoloGame) -> None:
         return
     if hint.proof:
         screen.draw_board(snapshot.rows, marked=hint.proof.numbers, chosen=(hint.row, hint.col))
-    screen.say(f"{move}: it is certain to be safe. {why_safe(hint, snapshot.rows, str)}")
+    screen.explain(f"{move}: it is certain to be safe. {why_safe(hint, snapshot.rows, str)}")
 
 
 def show_odds(screen: Screen, game: SoloGame) -> None:
@@ -95,7 +95,7 @@ def _show_loss(screen: Screen, game: SoloGame) -> None:
     screen.say(f"Boom! You lose. ! marks the mine that went off{wrong_flags}.", "bold red")
     before = game.before_loss()
     with suppress(OverBudgetError):
-        screen.say(lesson_of_loss(before.hint(), before.rows, str))
+        screen.explain(lesson_of_loss(before.hint(), before.rows, str))
 
 
 def _show_place(screen: Screen, game: SoloGame, place: int | None) -> None:

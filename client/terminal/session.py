@@ -80,6 +80,9 @@ class Session:
                 pass
         except EOFError:
             self._screen.say()
+        except KeyboardInterrupt:
+            self._screen.say()
+            raise
         finally:
             if self._ledger.keep(self.game, self._clock()):
                 self._screen.say("The game is kept: minepot solo --resume returns to it.")

@@ -190,7 +190,7 @@ def test_a_no_guess_win_has_records_of_its_own():
 def test_a_tip_marks_its_number_and_says_why():
     player = Player()
     shown = player.types("a1", "a6", "f a5 b5", "t")
-    assert "6 |[2] o " in shown
+    assert "6 |>2  o " in shown
     assert "Open B6: it is certain to be safe. The 2 at A6 already has all its mines." in shown
 
 

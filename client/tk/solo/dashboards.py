@@ -2,6 +2,7 @@
 
 import time
 import tkinter as tk
+from collections.abc import Sequence
 from tkinter import ttk
 
 from minepot.engine import SoloStatus
@@ -24,7 +25,7 @@ class _Strip(ttk.Frame):
         self._session = session
         self._restart = Button(self, _("Restart"), session.restart, icons.restart)
 
-    def _line_up(self, left: list[tk.Widget], right: list[tk.Widget], gap: int) -> None:
+    def _line_up(self, left: Sequence[tk.Widget], right: Sequence[tk.Widget], gap: int) -> None:
         for column, figure in enumerate(left):
             figure.grid(row=0, column=column, padx=self._px(gap))
         self.columnconfigure(len(left), weight=1)

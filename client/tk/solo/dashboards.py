@@ -70,11 +70,11 @@ class Aftermath(_Strip):
         save = IconButton(self, _("Save Board…"), save_board, solo_icons.save)
         self._restart.highlight(True)
         figures = [self._time, self._three_bv, self._speed, self._efficiency, self._tally]
-        self._line_up(figures, [save, self._undo, again], gap=6)
+        self._line_up(figures, [save, self._undo, again], gap=5)
 
     def refresh(self, figures: Figures) -> None:
         session = self._session
-        self._time.set(f"{figures.seconds:.2f}" if figures.seconds < 1000 else clock(figures.seconds))
+        self._time.set(f"{figures.seconds:.2f}" if figures.seconds < 100 else clock(int(figures.seconds)))
         solved_all = figures.solved == figures.three_bv
         self._three_bv.set(figures.three_bv if solved_all else f"{figures.solved}/{figures.three_bv}")
         self._speed.set("–" if figures.three_bv_per_s is None else f"{figures.three_bv_per_s:.2f}")

@@ -2,8 +2,11 @@ import tkinter as tk
 
 import pytest
 
+from minepot.client.solo.ledger import Standing
+from minepot.client.solo.statistics import Tally
 from minepot.client.tk.widgets.pointer import CONTROL, SHIFT, right_button
 from minepot.engine import Level, SoloStatus
+from minepot.engine.figures import Figures
 from tests.support.windows import canvas_texts
 
 # 01*.*     The opening at the top left leaves the mines and the dots hidden.
@@ -263,3 +266,15 @@ def test_a_damaged_kept_game_is_reported_on_the_new_board(window, home):
     (home / "games.json").write_text("{")
     window.press("Open Game")
     assert window.shows("games.json was damaged")
+
+
+def test_the_longest_figures_fit_the_smallest_window(solo):
+    solo.app.geometry("{}x{}".format(*solo.app.minsize()))
+    solo.click_cell((2, 3))
+    session = solo.app.solo.session
+    session.figures = Figures(three_bv=188, solved=168, clicks=150, seconds=688)
+    session.standing = Standing(tally=Tally(games=2345, wins=456, best_streak=12))
+    solo.sees("Won 456 of 2345")
+    solo.settle()
+    strip = solo.button("Restart").master
+    assert strip.winfo_reqwidth() <= strip.winfo_width()

@@ -23,7 +23,7 @@ from minepot.protocol.requests import Configure
 from minepot.protocol.settings import MIN_PLAYERS, SIZES, Settings
 from minepot.protocol.status import ConnectionFailed
 from minepot.protocol.tls import TlsError
-from minepot.runtime.parallel import usable_cores
+from minepot.runtime.parallel import MAX_PROCESSES, usable_cores
 from minepot.runtime.reactors import raise_open_file_limit
 from minepot.server.room.setup import Setup
 
@@ -32,7 +32,6 @@ from .running import connection_mistake
 
 DEFAULT_ROOMS = 10
 MOST_BOTS = 1_000_000
-MOST_PROCESSES = 256
 LONGEST_MS = 24 * 3_600_000
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -77,7 +76,7 @@ def _parse_rate(text: str) -> float:
 @_duration("--ramp", "ramp_ms", help="Spread the joins over this time.  [default: 1s for each 250 bots]")
 @click.option(
     "--processes",
-    type=click.IntRange(1, MOST_PROCESSES),
+    type=click.IntRange(1, MAX_PROCESSES),
     help="Worker processes.  [default: one for each 500 bots, up to the free cores]",
 )
 @click.option(
@@ -183,7 +182,7 @@ def _plan(
         players=players,
         settings=settings,
         ramp_ms=default_ramp_ms(bots) if ramp_ms is None else ramp_ms,
-        processes=processes or min(default_processes(bots, spare_cores, open_files), MOST_PROCESSES),
+        processes=processes or min(default_processes(bots, spare_cores, open_files), MAX_PROCESSES),
         churn_per_s=churn.per_second(bots),
         **options,
     )

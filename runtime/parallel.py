@@ -13,7 +13,7 @@ from .workers import WorkerPool
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-MAX_PROCESSES = 61
+MAX_PROCESSES = 256
 _BATCHES_AHEAD = 8  # for each process, so that one slow batch idles nobody
 
 

@@ -30,6 +30,7 @@ function changed() {
 	// A room that was closed for good still shows its last scores.
 	if (visit?.ended && !(visit.trouble?.code === "closed" && visit.view?.standings)) exit();
 	attention.update(visit, words, preferences.alerts ?? true);
+	if (document.hidden) keepSeat({ held: true });
 	if (!frame) frame = requestAnimationFrame(draw);
 }
 
@@ -55,7 +56,7 @@ function draw() {
 			button(itsName, () => prefer({ language: otherLanguage }), { class: "tool", lang: otherLanguage }),
 		),
 		h("aside", { "aria-live": "assertive" }, room?.banners),
-		room?.main ?? joinScreen.draw(words, { name: preferences.name ?? "", busy: Boolean(visit) }),
+		room?.main ?? joinScreen.draw(words, { name: preferences.name ?? "", busy: Boolean(visit), delay: visit?.trouble }),
 	]);
 	if (room) roomScreen?.placeFocus();
 	else if (joinFocus) /** @type {HTMLElement | null} */ (document.querySelector(joinFocus))?.focus();

@@ -18,7 +18,8 @@ import { icon } from "./icons.js";
 /** A cell's side in board.css. A viewport scales the whole grid, which costs no layout. */
 export const CELL_PX = 40;
 // A big board is drawn over several frames, so that no one of them holds up a tap.
-const CELLS_A_FRAME = 400;
+const CELLS_A_FRAME = 300;
+const TALLY_COST = 5;
 
 /** @type {Partial<Record<Mark, import("./icons.js").IconName>>} */
 const MARK_ICONS = { "called-mine": "mine", "called-safe": "tick", "noted-mine": "flag", "noted-safe": "tick" };
@@ -93,7 +94,7 @@ export class Grid {
 				const look = `${symbol} ${mark} ${tally} ${percent} ${name === selected}`;
 				if (look === cell.look) continue;
 				cell.look = look;
-				changed += 1;
+				changed += tally ? TALLY_COST : 1;
 				drawCell(node, { symbol, mark, tally, percent });
 				node.setAttribute("aria-label", describe(words, name, { symbol, mark, tally, percent }));
 				if (name === selected) node.setAttribute("aria-selected", "true");
@@ -123,14 +124,15 @@ export class Grid {
 function drawCell(node, { symbol, mark, tally, percent }) {
 	const [safe, mine] = tally ?? [0, 0];
 	const markIcon = mark && !tally && MARK_ICONS[mark];
-	const showsOdds = percent !== undefined && !markIcon;
+	const showsOdds = percent !== undefined && !markIcon && !tally;
+	const number = symbol >= "1" && symbol <= "8" && symbol;
 	const face = { [HIDDEN]: "covered", [MINE]: "mined" }[symbol] ?? `n${symbol}`;
 	const risk = showsOdds && `odds risk${Math.ceil(percent / 33.1)}`;
 	node.className = ["cell", face, mark, risk, tally && "tallied"].filter(Boolean).join(" ");
 	patch(node, [
-		symbol >= "1" && symbol <= "8" && symbol,
+		tally ? h("span", {}, number) : number,
 		markIcon && icon(markIcon),
-		showsOdds && percent,
+		showsOdds && `${percent}%`,
 		safe > 0 && h("span.tally.safe", {}, shortCount(safe)),
 		mine > 0 && h("span.tally.mine", {}, shortCount(mine)),
 	]);

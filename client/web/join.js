@@ -40,8 +40,9 @@ export class JoinScreen {
 		else this.#listRooms(); // Not with a wrong password, which the server would count twice.
 	}
 
-	/** @param {Words} words @param {{name: string, busy: boolean}} state */
-	draw(words, { name, busy }) {
+	/** @param {Words} words @param {{name: string, busy: boolean, delay?: Trouble | null}} state */
+	draw(words, { name, busy, delay }) {
+		const trouble = delay ?? this.#trouble;
 		const { _ } = words;
 		const known = this.#rooms?.rooms.find(({ room }) => room === this.#roomName);
 		const isNew = this.#rooms && !known && this.#roomName !== "main";
@@ -73,7 +74,7 @@ export class JoinScreen {
 				(locked || isNew) && password,
 				toggle(_("Only watch"), this.#spectator, () => (this.#spectator = !this.#spectator)),
 				h("button.accent.large", { "aria-disabled": busy }, busy ? _("Connecting…") : _("Join")),
-				this.#trouble && h("p.bad", { role: "alert" }, explain(words, this.#trouble)),
+				trouble && h("p.bad", { role: "alert" }, explain(words, trouble)),
 			),
 			h(
 				"section.card",

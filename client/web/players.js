@@ -87,7 +87,7 @@ function row(context, player, { call, delta, rank, thinking }) {
 		player.id === view.host && h("span.gold", {}, _("Host")),
 		player.bot && !houseBot(player) && h("span", {}, _("Bot")),
 		player.role === "waiting" && h("span.gold", {}, _("Waiting for next game")),
-		player.role === "spectator" && h("span.gold", {}, _("Watching")),
+		!["player", "waiting"].includes(player.role) && h("span.gold", {}, _("Watching")),
 		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
 		player.address && h("span.address", {}, player.address),
 	];

@@ -30,7 +30,7 @@ export class Results {
 		return [
 			h(
 				"div.verdict",
-				{ "data-rank": rank },
+				{ role: "alert", "data-rank": rank },
 				h("h2", { tabindex: -1 }, rank && rank <= 3 && icon("trophy"), verdict(words, standings)),
 				h("p.muted", {}, reason(words, standings)),
 			),

@@ -182,6 +182,7 @@ export class Visit {
 				this.notice = event;
 				break;
 			case "error":
+				if (event.request === "get_odds" && event.code === "no_match") break;
 				if (event.request === "pick") this.#pickOnItsWay = false;
 				this.say((words) => ({ text: explain(words, event), tone: "bad" }));
 				break;

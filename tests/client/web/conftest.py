@@ -1,0 +1,74 @@
+from itertools import count
+
+import pytest
+from attrs import evolve
+from playwright.sync_api import sync_playwright
+
+from minepot.harness.children import run_server
+from tests.support.browser import PHONE, Tab, link_to, program
+from tests.support.sockets import PATIENCE_S
+
+# Opening it reveals A1 alone. The mines are B1, E1 and A3.
+LAYOUT = ["o*..*", ".....", "*...."]
+
+_room_numbers = count(1)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the whole session, since Playwright keeps an asyncio loop running on this thread."""
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def web_server():
+    with run_server("--allow-fixed-boards") as (_child, address):
+        yield address
+
+
+@pytest.fixture
+def room(web_server):
+    """The address of a room that nobody has used."""
+    return evolve(web_server, room=f"room-{next(_room_numbers)}")
+
+
+@pytest.fixture
+def open_tab(browser):
+    """Each tab is on a device of its own. An exception or a breach of the page's policy fails the test."""
+    faults = []
+
+    def heed(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_tab(address, device=PHONE, prepare=None, **options):
+        context = browser.new_context(**{"locale": "en", **device, **options})
+        context.set_default_timeout(1000 * PATIENCE_S)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", heed)
+        page = context.new_page()
+        if prepare:
+            prepare(page)
+        page.goto(link_to(address))
+        return Tab(page)
+
+    yield open_tab
+    for context in browser.contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def host(connect):
+    """Seats Hal on a plain socket, as the host of a room with a fixed board and long rounds."""
+
+    def host(address, **settings):
+        hal = connect(address).join(name="Hal", room=address.room)
+        board = {} if "size" in settings else {"layout": LAYOUT}
+        hal.send("configure", **board | {"round_ms": 120_000, "hold_ms": 0} | settings)
+        hal.synced()
+        return hal
+
+    return host

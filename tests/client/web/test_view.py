@@ -1,0 +1,85 @@
+"""The page's view agrees with `RoomView` after every event that the simulation's clients were sent."""
+
+import json
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+from attrs import asdict, has
+
+from minepot.engine import cell_name
+from minepot.protocol import RoomView, decode_event
+from tests.simulation.peer import Peer
+from tests.simulation.simulation import simulate
+from tests.support.browser import program
+
+SEEDS = range(4)
+STEPS = 500
+FOLDED = {"you", "settings", "access", "roster", "match", "round", "picked", "picks", "undecided", "hold"}
+FOLDED |= {"reveal", "outcome", "standings"}
+
+
+@pytest.fixture
+def streams(monkeypatch, world):
+    """For each client, its events from its first welcome on, with their times in milliseconds."""
+    program("node")
+    recorded, read = defaultdict(list), Peer.read
+
+    def record(peer, seen):
+        lines = read(peer, seen)
+        for at_s, line in lines:
+            event = json.loads(line)
+            if peer in recorded or event["type"] == "welcome":
+                recorded[peer].append((round(at_s * 1000), event))
+        return lines
+
+    monkeypatch.setattr(Peer, "read", record)
+    for seed in SEEDS:
+        simulate(seed, STEPS)
+    host = world.join("Ann")  # so short a simulation may never get to change a room's access
+    host.do("set_access", closed=True)
+    return [*recorded.values(), [(0, event) for event in host.inbox]]
+
+
+def in_javascript(streams):
+    command = [program("node"), Path(__file__).with_name("fold.js")]
+    return json.loads(subprocess.check_output(command, input=json.dumps(streams).encode()))
+
+
+def in_python(stream):
+    view = RoomView()
+    for now_ms, event in stream:
+        view.apply(decode_event(json.dumps(event).encode()), now_ms / 1000)
+        same_names = ("room", "you", "host", "total", "listed", "players", "access", "phase", "match")
+        same_names += ("round", "mines", "pot", "board", "pick", "calls", "undecided", "standings")
+        state = {name: getattr(view, name) for name in same_names} | {
+            "isHost": view.is_host,
+            "canPick": view.can_pick,
+            "lastReveal": view.last_reveal,
+            "lastOutcome": view.last_outcome,
+            "revealAt": round(view.reveal_at * 1000),
+            "matchEndsAt": round(view.match_ends_at * 1000),
+            "tallies": {cell_name(*cell): tally for cell, tally in view.tallies.items()},
+        }
+        if event["type"] != "welcome":  # the page has no default settings, and waits for the room's
+            state["settings"] = view.settings
+        yield state
+
+
+def plain(value):
+    """As JSON has it, without an event's type or the fields that may as well be absent."""
+    if has(type(value)):
+        value = asdict(value, recurse=False)
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items() if key != "type" and item is not None}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
+
+
+def test_the_two_views_agree_after_every_event(streams):
+    assert {event["type"] for stream in streams for _, event in stream} >= FOLDED
+    for stream, states in zip(streams, in_javascript(streams), strict=True):
+        for event, state, expected in zip(stream, states, in_python(stream), strict=True):
+            assert plain(state) == plain(expected), event

@@ -1,0 +1,102 @@
+"""Real pages in Chromium, found and driven by the roles and names that a screen reader hears."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.sockets import PATIENCE_S
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 740, "height": 360}}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+
+_AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+
+expect.set_options(timeout=1000 * PATIENCE_S)
+
+
+def cannot_run(reason):
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    return found or cannot_run(f"the page's tests need {names[0]} on PATH")
+
+
+def link_to(address):
+    return f"http://{address.host}:{address.port}/{address.room}"
+
+
+class Tab:
+    def __init__(self, page):
+        self.page = page
+        self.status = page.get_by_role("status")
+        self.sheet = page.get_by_role("dialog")
+
+    # Looking
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def cell(self, name):
+        return self.page.get_by_role("gridcell", name=re.compile(f"^{name},"))
+
+    def row(self, name):
+        return self.page.get_by_role("listitem").filter(has=self.page.get_by_text(name, exact=True))
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def hears(self, text):
+        expect(self.status).to_contain_text(text)
+
+    def sees_cell(self, name):
+        expect(self.cell(name.partition(",")[0])).to_have_accessible_name(name)
+
+    def sees_round(self, number):
+        expect(self.page.locator(".dashboard b").nth(1)).to_have_text(str(number))
+
+    def accessibility_faults(self):
+        if not _AXE.exists():
+            cannot_run("the accessibility check needs axe-core (npm install)")
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(_AXE.read_text("utf-8"))
+        report = self.page.evaluate("axe.run({resultTypes: ['violations']})")
+        return [(fault["id"], node["html"]) for fault in report["violations"] for node in fault["nodes"]]
+
+    # Acting
+
+    def press(self, name):
+        self.button(name).click()
+
+    def flip(self, name):
+        self.page.get_by_role("switch", name=name).click()
+
+    def fill(self, label, text):
+        self.page.get_by_label(label, exact=True).fill(text)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def try_to_join(self, name, watch=False):
+        self.fill("Nickname", name)
+        if watch:
+            self.flip("Only watch")
+        self.press("Join")
+
+    def join(self, name, watch=False):
+        self.try_to_join(name, watch)
+        self.sees("In the room")
+        return self
+
+    def call(self, cell, mine):
+        self.cell(cell).click()
+        self.press("Mine" if mine else "Not a mine")

@@ -8,10 +8,11 @@ import click
 from attrs import asdict
 
 from minepot.harness.replay import match_script
-from minepot.server.storage.database import StorageError
+from minepot.server.storage.database import DATABASE_NAME, StorageError
 from minepot.server.storage.history import HistoryEntry, list_matches, read_match
 
 from . import params
+from .output import out_option, put_out
 
 _SHOWN_PLAYERS = 10
 
@@ -30,22 +31,26 @@ _SHOWN_PLAYERS = 10
     metavar="ID",
     help="Print this match as a .match file.",
 )
-def command(data: Path, room: str | None, last: int | None, as_json: bool, script_id: int | None) -> None:
+@out_option
+def command(
+    data: Path, room: str | None, last: int | None, as_json: bool, script_id: int | None, out: Path | None
+) -> None:
     """List a server's finished matches, or print one as a script."""
     if as_json and script_id:
         raise click.UsageError("--script prints a script, not JSON. Give one or the other.")
+    if out and out.name.startswith(DATABASE_NAME):
+        raise click.UsageError(f"--out {out} could overwrite a database. Choose another name.")
     try:
         if script_id:
-            # As bytes: a script is UTF-8 whatever the terminal is.
-            click.echo(match_script(*read_match(data, script_id)).encode(), nl=False)
+            put_out(match_script(*read_match(data, script_id)), out)
             return
         entries = list_matches(data, room=room and room.lower(), last=last)
     except StorageError as error:
         raise click.UsageError(str(error)) from None
     if as_json:
-        click.echo(json.dumps([_as_dict(entry) for entry in entries]))
+        put_out(json.dumps([_as_dict(entry) for entry in entries]) + "\n", out)
     else:
-        click.echo("\n\n".join(map(_as_text, entries)) or "No finished matches.")
+        put_out(("\n\n".join(map(_as_text, entries)) or "No finished matches.") + "\n", out)
 
 
 def _as_dict(entry: HistoryEntry) -> dict[str, object]:

@@ -1,21 +1,23 @@
 """`minepot serve`"""
 
 import io
+import signal
 import sys
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 from click.core import ParameterSource
-from twisted.internet.defer import Deferred
 
 from minepot.client.web.site import site_files
 from minepot.protocol.settings import SIZES
 from minepot.protocol.tls import TlsError
 from minepot.server.net.listener import ListenError
+from minepot.server.ops.config_file import OptionsError
 from minepot.server.ops.dedicated import DedicatedServer, prepare_process
-from minepot.server.ops.logs import LogFormat, start_logging
-from minepot.server.ops.options import Options, OptionsError, load_options
+from minepot.server.ops.logs import LogFormat
+from minepot.server.ops.options import Options
+from minepot.server.ops.reloading import Configuration
 from minepot.server.ops.values import parse_ip_range, parse_origin
 from minepot.server.storage.database import FolderInUse, StorageError
 
@@ -28,6 +30,7 @@ _DEFAULT = Options()
 
 @click.command("serve")
 @click.option("--config", type=_PATH, metavar="FILE", help="Read options and limits from TOML. Flags win.")
+@click.option("--check", is_flag=True, help="Check the options and the certificate, and exit.")
 @click.option("--host", help="The address to listen on.  [default: every interface]")
 @click.option("--port", type=int, help=f"0 takes any free port.  [default: {_DEFAULT.port}]")
 @click.option("--password", envvar="MINEPOT_PASSWORD", show_envvar=True, help="Ask this of every player.")
@@ -40,9 +43,14 @@ _DEFAULT = Options()
 @click.option("--hold", type=params.DURATION_MS, help="A new room's hold.")
 @click.option("--odds/--no-odds", help="Whether a new room allows the odds.")
 @click.option("--auto-start", type=int, metavar="N", help="Start a match by itself once N players are in.")
+@click.option(
+    "--other-rooms/--no-other-rooms", help="Let players open rooms of their own.  [default: other-rooms]"
+)
 @click.option("--seed", type=int, help="Make boards repeatable, and so predictable. For tests.")
 @click.option("--allow-fixed-boards/--no-allow-fixed-boards", help="Let hosts lay out the mines. For tests.")
-@click.option("--data", type=_PATH, metavar="DIR", help="Keep rooms and finished matches here.")
+@click.option(
+    "--data", type=_PATH, metavar="DIR", help="Keep rooms, history and bans here. `admin` needs it."
+)
 @click.option("--keep-matches", type=int, help=f"History's length.  [default: {_DEFAULT.keep_matches}]")
 @click.option("--keep-megabytes", type=int, help=f"History's size.  [default: {_DEFAULT.keep_megabytes}]")
 @click.option("--metrics-port", type=int, help="Serve /metrics and /health on this port.")
@@ -68,37 +76,52 @@ _DEFAULT = Options()
     "--log-format", type=click.Choice(get_args(LogFormat), case_sensitive=False), help="[default: text]"
 )
 @click.pass_context
-def command(context: click.Context, /, config: Path | None, **flags: Any) -> None:
+def command(context: click.Context, /, config: Path | None, check: bool, **flags: Any) -> None:
     """Run a dedicated room server."""
     given = {
         name: value
         for name, value in flags.items()
         if context.get_parameter_source(name) != ParameterSource.DEFAULT
     }
-    reactor = prepare_process()
     try:
-        options, server_config = load_options(config, given)
-        start_logging(options.log_format)
-        service = DedicatedServer(reactor, options, server_config, site_files())
+        configuration = Configuration.read(config, given)
+        if check:
+            _report_check(configuration)
+            return
+        reactor = prepare_process()
+        if sys.platform != "win32":
+            # Before the server is made, which can be slow. The reactor makes the call only once it runs.
+            signal.signal(signal.SIGHUP, lambda *_: reactor.callFromThread(lambda: server.reload_on_signal()))
+        server = DedicatedServer(reactor, configuration, site_files())
     except (ListenError, FolderInUse) as error:
         raise click.ClickException(str(error)) from None
     except (OptionsError, StorageError, TlsError) as error:
         raise click.UsageError(str(error)) from None
 
     async def serve() -> None:
-        listener = service.running.listener
-        lines = [f"listening on {listener.address.host_and_port}"]
-        lines += [f"players can join at {address}" for address in listener.addresses_to_share()]
-        if service.metrics_address:
-            lines.append(f"metrics at http://{service.metrics_address.host_and_port}/metrics")
-        for link in service.running.links_to_share()[:1]:
-            lines.append(f"in a browser: {link}")
-            if sys.stdout.isatty():
-                lines += _qr_code(link)
-        click.echo("\n".join(lines))
-        await Deferred()
+        click.echo("\n".join(_greeting(server)))
+        await server.drained
 
-    run_on_reactor(reactor, serve, service.stop)
+    run_on_reactor(reactor, serve, server.stop)
+
+
+def _report_check(configuration: Configuration) -> None:
+    if configuration.certificate and (warning := configuration.certificate.warning()):
+        click.echo(f"minepot: {warning}", err=True)
+    click.echo(f"{configuration.file} is valid." if configuration.file else "The options are valid.")
+
+
+def _greeting(server: DedicatedServer) -> list[str]:
+    listener = server.running.listener
+    lines = [f"listening on {listener.address.host_and_port}"]
+    lines += [f"players can join at {address}" for address in listener.addresses_to_share()]
+    if server.metrics_address:
+        lines.append(f"metrics at http://{server.metrics_address.host_and_port}/metrics")
+    for link in server.running.links_to_share()[:1]:
+        lines.append(f"in a browser: {link}")
+        if sys.stdout.isatty():
+            lines += _qr_code(link)
+    return lines
 
 
 def _qr_code(link: str) -> list[str]:

@@ -1,24 +1,32 @@
-"""`minepot serve`: a running server made from its options, with a log and metrics."""
+"""`minepot serve`: a running server made from its configuration, with all that its operator needs."""
 
 import gc
 import logging
 import sys
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
+from twisted.internet.defer import Deferred
 from twisted.internet.main import installReactor
 
-from minepot.protocol import tls
 from minepot.protocol.address import Address
+from minepot.protocol.tls import TlsError
 from minepot.runtime.clock import Reactor
 from minepot.runtime.reactors import get_reactor
+from minepot.runtime.timer import Timer
 
-from ..config import ServerConfig
 from ..net.listener import listen
 from ..running import RunningServer
 from ..storage.store import Retention
-from .options import Options
+from .admin.orders import Orders
+from .admin.port import AdminPort
+from .config_file import OptionsError
+from .draining import Drain
+from .logs import as_event, start_logging
+from .reloading import Configuration
 from .room_log import log_facts
+
+CERTIFICATE_CHECK_S = 24 * 3600
 
 log = logging.getLogger(__name__)
 
@@ -36,45 +44,96 @@ def prepare_process() -> Reactor:
 
 
 class DedicatedServer:
-    """Listening from the moment it is made. Raises `TlsError`, `StorageError` or `ListenError`."""
+    """Logging and listening from the moment it is made. Raises `StorageError` or `ListenError`."""
 
     def __init__(
-        self, reactor: Reactor, options: Options, config: ServerConfig, web_files: Mapping[str, bytes]
+        self, reactor: Reactor, configuration: Configuration, web_files: Mapping[str, bytes]
     ) -> None:
+        options, certificate = configuration.options, configuration.certificate
+        self.drained: Deferred[None] = Deferred()
         self.metrics_address: Address | None = None
         self._reactor = reactor
-        self._opened = ExitStack()
-        certificate = None
-        if options.tls_cert and options.tls_key:
-            certificate = tls.server_options(options.tls_cert, options.tls_key)
+        self._configuration = configuration
+        self._log_writer = start_logging(options.log_format)
+        self._stopping = False
+        self._stopped_first = ExitStack()
+        self._stopped_last = ExitStack()
         self.running = RunningServer(
             reactor,
-            config,
+            configuration.config,
             options.host,
             options.port,
             web_files=web_files if options.web else None,
-            tls_options=certificate,
+            tls_options=certificate.tls_options if certificate else None,
             data=options.data,
             retention=Retention(options.keep_matches, options.keep_megabytes),
             observers=[log_facts],
         )
-        if store := self.running.service.store:
-            log.info("keeping data in %s; rooms restored: %d", options.data, store.restored_count)
+        service = self.running.service
         if options.metrics_port is not None:
             self._serve_metrics(options.metrics_host, options.metrics_port)
+        if options.data and service.store:
+            restored = service.store.restored_count
+            log.info(
+                "keeping data in %s; rooms restored: %d", options.data, restored, extra=as_event("restored")
+            )
+            drain = Drain(service, lambda: self.drained.callback(None))
+            admin_port = AdminPort(reactor, options.data, Orders(service, drain, self.reload).carry_out)
+            self._stopped_first.callback(drain.stop)
+            self._stopped_first.callback(admin_port.close)
+        self._certificate_timer = Timer(reactor)
+        self._stopped_first.callback(self._certificate_timer.cancel)
+        self._check_certificate()
+
+    def reload(self) -> str:
+        """Read the configuration and the certificate again. Returns what changed, or raises ValueError."""
+        old = self._configuration
+        try:
+            new, held_back = old.read_again()
+        except (OptionsError, TlsError) as error:
+            log.error("not reloaded, so nothing has changed: %s", error, extra=as_event("reload_failed"))
+            raise ValueError(f"Nothing has changed. {error}") from None
+        self._configuration = new
+        self.running.service.reconfigure(new.config)
+        changed = new.keys_changed_since(old)
+        if new.certificate and new.certificate is not old.certificate:
+            self.running.listener.renew_certificate(new.certificate.tls_options)
+            changed.append("the certificate")
+        summary = f"Reloaded {', '.join(changed)}." if changed else "Reloaded, and nothing was new."
+        if held_back:
+            summary += f" A restart is needed for: {', '.join(held_back)}."
+        level = logging.WARNING if held_back else logging.INFO
+        log.log(level, "%s", summary, extra=as_event("reloaded", changed=changed, needs_restart=held_back))
+        self._check_certificate()
+        return summary
+
+    def reload_on_signal(self) -> None:
+        if not self._stopping:
+            with suppress(ValueError):  # it is in the log
+                self.reload()
 
     async def stop(self) -> None:
-        log.info("shutting down")
+        log.info("shutting down", extra=as_event("shutdown"))
+        self._stopping = True
+        self._stopped_first.close()
         await self.running.stop()
-        self._opened.close()
+        self._stopped_last.close()
+
+    def _check_certificate(self) -> None:
+        if certificate := self._configuration.certificate:
+            if warning := certificate.warning():
+                log.warning("%s", warning, extra=as_event("certificate_expiry"))
+            self._certificate_timer.set(CERTIFICATE_CHECK_S, self._check_certificate)
 
     def _serve_metrics(self, host: str, port: int) -> None:
         from .metrics import Metrics  # the web stack costs 10 MB that most servers can keep
 
-        metrics = Metrics(self._reactor, self.running.service)
+        metrics = Metrics(
+            self._reactor, self.running.service, self._log_writer, lambda: self._configuration.certificate
+        )
         ports = listen(self._reactor, metrics.site(), host, port)
         self.metrics_address = Address(ports[0].getHost().host, ports[0].getHost().port)
         metrics.start()
-        self._opened.callback(metrics.stop)
+        self._stopped_last.callback(metrics.stop)
         for each in ports:
-            self._opened.callback(each.stopListening)
+            self._stopped_last.callback(each.stopListening)

@@ -11,12 +11,15 @@ from twisted.web.resource import Resource
 from twisted.web.server import Site
 
 from minepot.protocol.codes import ByeCode, ErrorCode
+from minepot.protocol.events import EndReason
 from minepot.runtime.clock import Reactor
 from minepot.runtime.timer import Timer
 
 from ..room.facts import Fact, MatchEnded
 from ..room.state import RoomState
 from ..service import Service
+from .certificate import Certificate
+from .logs import LogWriter
 
 LAG_PROBE_S = 0.1
 HTTP_TIMEOUT_S = 10
@@ -28,7 +31,15 @@ _TEXT_FORMAT = b"text/plain; version=0.0.4; charset=utf-8"
 class Metrics(Collector):
     """Reads the server's own counts when asked, so a pick pays nothing for being measured."""
 
-    def __init__(self, reactor: Reactor, server: Service) -> None:
+    def __init__(
+        self,
+        reactor: Reactor,
+        server: Service,
+        log_writer: LogWriter,
+        certificate: Callable[[], Certificate | None],
+    ) -> None:
+        self._log_writer = log_writer
+        self._certificate = certificate
         self._server = server
         self._store = server.store
         self._reactor = reactor
@@ -36,6 +47,8 @@ class Metrics(Collector):
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
         self._matches = Counter("minepot_matches", "Finished matches.", ["reason"], registry=self._registry)
+        for reason in get_args(EndReason):
+            self._matches.labels(reason)
         self._lag = Histogram(
             "minepot_reactor_lag_seconds",
             "How late a timer fires.",
@@ -65,7 +78,7 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         server, counts, store = self._server, self._server.counts, self._store
-        playing = sum(room.state.match is not None for room in server.rooms.values())
+        playing = len([room for room in server.rooms.values() if room.state.match])
         yield GaugeMetricFamily("minepot_connections", "Open connections.", len(server.connections))
         yield GaugeMetricFamily("minepot_connections_limit", "The most allowed.", server.connections.limit)
         yield GaugeMetricFamily("minepot_rooms", "Open rooms.", len(server.rooms))
@@ -82,6 +95,20 @@ class Metrics(Collector):
         yield CounterMetricFamily(
             "minepot_storage_failures", "Failed writes.", store.failures if store else 0
         )
+        yield CounterMetricFamily(
+            "minepot_log_lines_dropped", "Lines that standard error did not take.", self._log_writer.dropped
+        )
+        yield GaugeMetricFamily(
+            "minepot_addresses_waiting", "Addresses whose work waits its turn.", server.turns.waiting_count
+        )
+        yield GaugeMetricFamily(
+            "minepot_draining", "1 while the server drains.", 1 if server.rooms.draining else 0
+        )
+        if certificate := self._certificate():
+            expiry = certificate.expires.timestamp()
+            yield GaugeMetricFamily(
+                "minepot_certificate_expiry_timestamp_seconds", "When it expires, in Unix time.", expiry
+            )
 
     def _count_matches(self, state: RoomState, facts: list[Fact]) -> None:
         for fact in facts:
@@ -89,11 +116,13 @@ class Metrics(Collector):
                 self._matches.labels(fact.reason).inc()
 
     def _health(self) -> bytes:
-        """Status 200 even while storage fails: a restart would then lose what memory still holds."""
-        storage = "off" if self._store is None else "failing" if self._store.failing else "ok"
-        return json.dumps(
-            {"status": "degraded" if storage == "failing" else "ok", "storage": storage}
-        ).encode()
+        """Always with status 200: a restart would lose what memory holds, or cut a drain short."""
+        status, storage = "ok", "ok" if self._store else "off"
+        if self._store and self._store.failing:
+            status, storage = "degraded", "failing"
+        if self._server.rooms.draining:
+            status = "draining"
+        return json.dumps({"status": status, "storage": storage}).encode()
 
 
 def _by_code(name: str, description: str, codes: tuple[str, ...], counts: Mapping[str, int]) -> Metric:

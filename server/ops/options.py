@@ -1,30 +1,24 @@
 """The options of `minepot serve`: from its TOML file, with flags on top."""
 
-import tomllib
-from difflib import get_close_matches
+from collections.abc import Mapping
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Any, NewType
+from typing import Any
 
-from attrs import Factory, evolve, field, fields_dict, frozen
-from cattrs.errors import BaseValidationError
+from attrs import Factory, asdict, evolve, field, frozen
 
+from minepot.bots.builtin import STRATEGIES
 from minepot.protocol.address import DEFAULT_PORT
 from minepot.protocol.codes import Refusal
-from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.requests import Configure
-from minepot.protocol.settings import Settings
-from minepot.protocol.strict import explain, strict_converter
+from minepot.protocol.settings import MIN_PLAYERS, Settings
 
-from ..config import Limits, ServerConfig
+from ..config import Limits, ServerConfig, StandingRoom
 from ..room.setup import Setup
 from ..storage.store import Retention
+from .config_file import FORMAT_VERSION, Milliseconds, OptionsError, read_config
 from .logs import LogFormat
-from .values import IpRange, Origin, parse_ip_range, parse_origin
-
-FORMAT_VERSION = 1
-
-Milliseconds = NewType("Milliseconds", int)
+from .values import IpRange, Origin
 
 _ROOM_KEYS = {"match": "match_ms", "round": "round_ms", "hold": "hold_ms"} | {
     name: name for name in ("size", "rows", "cols", "mines", "odds", "auto_start")
@@ -38,20 +32,11 @@ _RANGES = {
     "keep_matches": _COUNT,
     "keep_megabytes": _COUNT,
 }
-
-
-class OptionsError(Exception):
-    """The message names the cause, and the file if it is there."""
+_HIGHEST_LIMIT = 2**63 - 1  # TOML's largest integer
 
 
 @frozen(kw_only=True)
-class Options:
-    """Each field is a key of the file and, but for `version` and `limits`, the flag of the same name."""
-
-    version: int = FORMAT_VERSION
-    host: str | None = None
-    port: int = DEFAULT_PORT
-    password: str | None = field(default=None, repr=False)
+class _SettingKeys:
     size: str | None = None
     rows: int | None = None
     cols: int | None = None
@@ -61,6 +46,25 @@ class Options:
     hold: Milliseconds | None = None
     odds: bool | None = None
     auto_start: int | None = None
+
+
+@frozen(kw_only=True)
+class RoomOptions(_SettingKeys):
+    """A `[rooms.NAME]` table. The settings that it leaves out are those of a new room."""
+
+    password: str | None = field(default=None, repr=False)
+    bots: tuple[str, ...] = ()
+    hosted: bool = True
+
+
+@frozen(kw_only=True)
+class Options(_SettingKeys):
+    """Each field is a key of the file and, but for `version` and the tables, the flag of the same name."""
+
+    version: int = FORMAT_VERSION
+    host: str | None = None
+    port: int = DEFAULT_PORT
+    password: str | None = field(default=None, repr=False)
     seed: int | None = None
     allow_fixed_boards: bool = False
     data: Path | None = None
@@ -76,16 +80,19 @@ class Options:
     allow_origin: tuple[Origin, ...] = ()
     max_connections: int | None = None
     log_format: LogFormat = "text"
+    other_rooms: bool = True
+    rooms: Mapping[str, RoomOptions] = Factory(dict)
     limits: Limits = Factory(Limits)
 
 
 def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, ServerConfig]:
-    """`flags` holds only what was given, by the names of `Options`."""
+    """`flags` holds only what was given, by the names of `Options`. Raises `OptionsError`."""
     options, settings = Options(), Settings()
     if file:
         try:
-            options = _read(file)
+            options = read_config(file, Options)
             settings = _checked_settings(options, settings)
+            _check_limits(options.limits)
         except OptionsError as error:
             raise OptionsError(f"{file}: {error}") from None
     # On top of the file's board, not mixed with it: `--size large` replaces the file's rows and mines too.
@@ -93,6 +100,12 @@ def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, Ser
     options = evolve(options, **flags)
     if bool(options.tls_cert) != bool(options.tls_key):
         raise OptionsError("TLS needs both a certificate and its key: give --tls-cert and --tls-key.")
+    rooms = {}
+    for name, room in options.rooms.items():
+        try:
+            rooms[name] = _standing_room(room, options, settings)
+        except OptionsError as error:
+            raise OptionsError(f"{file}: rooms.{name}: {error}") from None
     return options, ServerConfig(
         password=options.password,
         settings=settings,
@@ -101,66 +114,42 @@ def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, Ser
         proxy_protocol=options.proxy_protocol,
         trusted_proxies=tuple(map(ip_network, options.trusted_proxy)),
         allowed_origins=options.allow_origin,
+        rooms=rooms,
+        other_rooms=options.other_rooms,
         limits=evolve(options.limits, connections=options.max_connections or options.limits.connections),
     )
 
 
-def _read(file: Path) -> Options:
-    try:
-        document = tomllib.loads(file.read_text("utf-8-sig"))
-    except OSError as error:
-        raise OptionsError(f"{error.strerror}. Check the path.") from None
-    except UnicodeDecodeError:
-        raise OptionsError("not UTF-8. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise OptionsError(f"not valid TOML: {error}. Text and durations need quotes.") from None
-    if type(version := document.get("version")) is int and version != FORMAT_VERSION:
-        raise OptionsError(f"version is {version}, but this Minepot reads version {FORMAT_VERSION}.")
-    document = _known_keys(document, Options, prefix="")
-    if isinstance(document.get("limits"), dict):
-        document["limits"] = _known_keys(document["limits"], Limits, prefix="limits.")
-    for key in ("size", "log_format"):
-        if isinstance(document.get(key), str):
-            document[key] = document[key].lower()
-    for key in ("trusted_proxy", "allow_origin"):
-        if isinstance(document.get(key), str):
-            document[key] = [document[key]]
-    converter = strict_converter()
-    converter.register_structure_hook(IpRange, lambda value, _: parse_ip_range(str(value)))
-    converter.register_structure_hook(Origin, lambda value, _: parse_origin(str(value)))
-    converter.register_structure_hook(Milliseconds, lambda value, _: parse_duration_ms(str(value)))
-    converter.register_structure_hook(
-        Path, lambda value, _: file.parent / Path(converter.structure(value, str)).expanduser()
-    )
-    try:
-        return converter.structure(document, Options)
-    except BaseValidationError as error:
-        raise OptionsError(f"{explain(error)}.") from None
+def _standing_room(room: RoomOptions, options: Options, base: Settings) -> StandingRoom:
+    settings = _checked_settings(room, base)
+    if not room.hosted and room.auto_start == 0:
+        raise OptionsError("with no host and auto_start = 0, no match could start. Remove one of the two.")
+    if not room.hosted and settings.auto_start == 0:
+        settings = evolve(settings, auto_start=MIN_PLAYERS)
+    if room.password and options.password:
+        raise OptionsError(
+            "it has a password and so has the server, but a player can give only one. Remove one."
+        )
+    for strategy in room.bots:
+        if strategy not in STRATEGIES:
+            raise OptionsError(f"{strategy!r} is no strategy. The server's are: {', '.join(STRATEGIES)}.")
+    if len(room.bots) > options.limits.bots_per_room:
+        raise OptionsError(f"it has more bots than limits.bots_per_room, {options.limits.bots_per_room:,}.")
+    return StandingRoom(settings=settings, password=room.password or None, bots=room.bots, hosted=room.hosted)
 
 
-def _known_keys(table: dict[str, Any], kind: type, prefix: str) -> dict[str, Any]:
-    """The table with its keys folded: `Auto-Start` is `auto_start`."""
-    known, folded = fields_dict(kind), {}
-    for written, value in table.items():
-        key = written.lower().replace("-", "_")
-        if key not in known:
-            nearest = get_close_matches(key, known, n=1)
-            hint = f"Did you mean {nearest[0]}?" if nearest else "See deploy/minepot.toml for the keys."
-            if prefix and key in fields_dict(Options):
-                hint = "Move it above [limits]."
-            raise OptionsError(f"unknown key {prefix + written!r}. {hint}")
-        if key in folded:
-            raise OptionsError(f"{prefix}{key} is set twice. Keep one.")
-        folded[key] = value
-    return folded
+def _check_limits(limits: Limits) -> None:
+    for name, value in asdict(limits).items():
+        if value > _HIGHEST_LIMIT:
+            raise OptionsError(f"limits.{name} must be at most {_HIGHEST_LIMIT:,}.")
 
 
-def _checked_settings(options: Options, base: Settings) -> Settings:
-    """Check every range, and return `base` with the options' room settings."""
+def _checked_settings(keys: _SettingKeys, base: Settings) -> Settings:
+    """Check every range, and return `base` with the keys' room settings."""
     for name, (lowest, highest) in _RANGES.items():
-        if (value := getattr(options, name)) is not None and not lowest <= value <= highest:
+        if (value := getattr(keys, name, None)) is not None and not lowest <= value <= highest:
             raise OptionsError(f"{name} must be {lowest:,} to {highest:,}.")
-    request = Configure(**{setting: getattr(options, key) for key, setting in _ROOM_KEYS.items()})
+    request = Configure(**{setting: getattr(keys, key) for key, setting in _ROOM_KEYS.items()})
     try:
         return Setup(base).configured(request, allow_layout=False).settings
     except Refusal as refusal:

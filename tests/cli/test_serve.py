@@ -6,32 +6,16 @@ import signal
 import socket
 import subprocess
 import sys
-from urllib.request import ProxyHandler, build_opener
 
 import psutil
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 from minepot.harness.children import minepot_command, run_child, run_server
 from minepot.protocol import Address
+from tests.support.operating import get, metrics_url, samples
 from tests.support.sockets import is_alive, minepot, one_line_failure, posix_only, wait_until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
-
-
-def metrics_url(server):
-    assert server.process.stdout.readline().startswith(b"players can join at 127.0.0.1:")
-    return server.process.stdout.readline().decode().split()[-1].removesuffix("/metrics")
-
-
-def get(url):
-    with build_opener(ProxyHandler({})).open(url) as response:
-        return response.read().decode()
-
-
-def samples(url):
-    families = text_string_to_metric_families(get(f"{url}/metrics"))
-    return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
 
 
 @posix_only
@@ -39,15 +23,19 @@ def samples(url):
 def test_a_signal_says_bye_exits_0_and_ends_the_odds_worker(connect, number):
     with run_server("--round", "2s") as (server, address):
         ann = connect(address).join(name="Ann")
-        ann.send("add_bot", strategy="expert"), ann.send("start")
+        ann.send("add_bot", strategy="expert")
+        ann.send("start")
         ann.until("reveal", lambda reveal: reveal["calls"])
         workers = psutil.Process(server.process.pid).children()
         server.process.send_signal(number)
         assert ann.until("bye")["code"] == "shutdown"
         assert server.process.wait() == 0
-        assert workers and wait_until(lambda: not any(map(is_alive, workers)))
+        assert workers
+        assert wait_until(lambda: not any(map(is_alive, workers)))
         log = server.read_stderr()
-    assert "Ann (#1) joined" in log and "match 1 started" in log and "Traceback" not in log
+    assert "Ann (#1) joined" in log
+    assert "match 1 started" in log
+    assert "Traceback" not in log
 
 
 @posix_only
@@ -86,7 +74,8 @@ def test_mistakes_get_one_line(tmp_path):
 def test_rude_clients_leave_no_traceback_and_others_play_on(connect):
     with run_server() as (server, address):
         ann, bob = connect(address).join(), connect(address).join()
-        ann.send("start"), bob.until("round")
+        ann.send("start")
+        bob.until("round")
         for rudeness, code in [(b"x" * 20_000, "too_long"), (b"\xff{[\n" * 3000, "too_fast")]:
             rude = connect(address)
             rude.socket.sendall(rudeness)
@@ -114,7 +103,8 @@ def test_behind_a_proxy_a_bad_header_is_one_log_line(connect):
         wire.socket.sendall(b"PROXY TCP4 10.0.0.1 10.0.0.2 1 2\r\n")
         assert wire.join().view.you.address == "10.0.0.1"
         log = server.read_stderr()
-    assert log.count("--proxy-protocol") == 3 and "Traceback" not in log
+    assert log.count("--proxy-protocol") == 3
+    assert "Traceback" not in log
 
 
 def test_a_client_that_never_reads_is_dropped(connect):
@@ -164,15 +154,21 @@ def test_ipv6_and_a_password_from_the_environment_that_is_never_logged(connect):
     assert (entry["room"], entry["message"]) == (
         "main",
         "main: 安 (#1) joined from ::1",
-    ) and "sesame" not in log
+    )
+    assert "sesame" not in log
 
 
 def test_metrics_and_health(connect):
     with run_server("--metrics-port", 0) as (server, address):
-        url = metrics_url(server)
+        url = metrics_url(server.process)
         ann, bob = connect(address).join(room="den"), connect(address).join(room="den")
-        ann.send("start"), ann.until("round"), ann.pick(*ann.view.hidden_cells[0]), ann.synced()
-        bob.send("stop"), bob.send("leave"), list(iter(bob.read, None))
+        ann.send("start")
+        ann.until("round")
+        ann.pick(*ann.view.hidden_cells[0])
+        ann.synced()
+        bob.send("stop")
+        bob.send("leave")
+        list(iter(bob.read, None))
         found = wait_until(lambda: (now := samples(url))["minepot_reactor_lag_seconds_count",] and now)
         assert json.loads(get(f"{url}/health")) == {"status": "ok", "storage": "off"}
     expected = {
@@ -182,8 +178,14 @@ def test_metrics_and_health(connect):
         ("minepot_refusals_total", "not_host"): 1,
         ("minepot_drops_total", "left"): 1,
         ("minepot_storage_failures_total",): 0,
+        ("minepot_log_lines_dropped_total",): 0,
+        ("minepot_addresses_waiting",): 0,
+        ("minepot_matches_total", "cleared"): 0,
+        ("minepot_matches_total", "time"): 0,
+        ("minepot_matches_total", "stopped"): 0,
     }
-    assert url.startswith("http://127.0.0.1:") and {key: found[key] for key in expected} == expected
+    assert url.startswith("http://127.0.0.1:")
+    assert {key: found[key] for key in expected} == expected
 
 
 @linux_only
@@ -192,14 +194,13 @@ def test_with_a_full_disk_matches_go_on_and_the_failure_is_logged_and_counted(co
         server,
         address,
     ):
-        url, process = metrics_url(server), psutil.Process(server.process.pid)
+        url, process = metrics_url(server.process), psutil.Process(server.process.pid)
         ann, _ = connect(address).join(), connect(address).join()
         process.rlimit(psutil.RLIMIT_FSIZE, (4096, psutil.RLIM_INFINITY))
         ann.send("start")
         assert ann.until("standings")["reason"] == "time"
-        assert (
-            samples(url)["minepot_storage_failures_total",] > 0 and "storage failed" in server.read_stderr()
-        )
+        assert samples(url)["minepot_storage_failures_total",] > 0
+        assert "storage failed" in server.read_stderr()
         assert json.loads(get(f"{url}/health"))["storage"] == "failing"
         process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
         wait_until(lambda: json.loads(get(f"{url}/health"))["storage"] == "ok")

@@ -28,7 +28,8 @@ def test_the_systemd_unit_verifies():
     result = subprocess.run(
         [program("systemd-analyze"), "verify", DEPLOY / "minepot.service"], capture_output=True, text=True
     )
-    assert result.returncode == 0 and "minepot" not in result.stderr
+    assert result.returncode == 0
+    assert "minepot" not in result.stderr
 
 
 class Shards:
@@ -94,7 +95,9 @@ def test_unchanged_bots_and_load_tests_work_through_it(shards):
 def test_a_dead_servers_rooms_wait_for_it_and_none_is_split(shards, connect):
     hosts = {room: connect(shards.address).join(room=room) for room in ROOMS}
     for host in hosts.values():
-        host.send("add_bot"), host.send("start"), host.until("round")
+        host.send("add_bot")
+        host.send("start")
+        host.until("round")
     lost, alive = shards.rooms_on(0, ROOMS), shards.rooms_on(1, ROOMS)
     shards.servers[0].process.kill()
     wait_until(lambda: "is DOWN" in shards.log.read_text())

@@ -2,12 +2,14 @@ import re
 from pathlib import Path
 
 import pytest
-from attrs import fields_dict
+from attrs import evolve, fields_dict
 
 from minepot.cli.serve import command
 from minepot.protocol import Settings
-from minepot.server.config import Limits, ServerConfig
-from minepot.server.ops.options import Options, OptionsError, load_options
+from minepot.server.config import Limits, ServerConfig, StandingRoom
+from minepot.server.ops.config_file import OptionsError
+from minepot.server.ops.options import Options, RoomOptions, load_options
+from tests.support.sockets import posix_only
 
 EXAMPLE = Path(__file__).parents[2] / "deploy" / "minepot.toml"
 FILE = """port = 1
@@ -78,12 +80,36 @@ def test_flags_win(load):
         ("[limits]\nrooms = 0", "rooms must be at least 1"),
         ("version = 2\nnew_key = 1", "version is 2"),
         ("port = 1".encode("utf-16"), "not UTF-8"),
+        ("port = 1".encode("utf-16-le"), "a NUL character"),
+        (r'data = "a\u0000b"', "data holds a NUL"),
+        ("port = " + "[" * 5000, "nested too deeply"),
+        ("port = " + "[" * 50 + "]" * 50, "port: expected a single value"),
+        ("a." * 100_000 + "a = 1", "nested too deeply"),
+        ("seed = " + "9" * 5000, "over 40 digits"),
+        ("version = 0x" + "f" * 5000, "version has over 40 digits"),
+        ("[limits]\nrequest_burst = " + "9" * 400, "limits.request_burst has over 40 digits"),
+        ("[limits]\njoin_ms = " + "9" * 20, "limits.join_ms must be at most"),
+        (f'host = "{"a" * 5000}"', "host has over 4,096 characters"),
+        ('trusted_proxy = ["nginx"]', "'nginx' is not an IP address"),
+        ('allow_origin = ["https://a.example/page"]', "is not an origin"),
+        ("rooms = 5", "as in [rooms.main]"),
+        ('[rooms."a b"]', "'a b' cannot be a room"),
+        ("[rooms.den]\n[rooms.DEN]", "rooms.den is set twice"),
+        ("[rooms.den]\nhostd = false", "'rooms.den.hostd'. Did you mean hosted?"),
+        ("[rooms.den]\nother_rooms = false", "Move it above [rooms.den]"),
+        ('[rooms.den]\nhosted = "no"', "rooms.den.hosted: expected true or false"),
+        ("[rooms.den]\nrows = 101", "rooms.den: rows must be 2 to 100"),
+        ('[rooms.den]\nbots = ["genius"]', "rooms.den: 'genius' is no strategy"),
+        ('[rooms.den]\nbots = ["casual"]\n[limits]\nbots_per_room = 0', "more bots than"),
+        ("[rooms.den]\nhosted = false\nauto_start = 0", "no match could start"),
     ],
+    ids=lambda value: ascii(value)[:30],
 )
 def test_a_mistake_is_named_with_the_file(load, content, message):
     with pytest.raises(OptionsError, match=r"m\.toml: ") as caught:
         load(content)
-    assert message in str(caught.value) and "123456" not in str(caught.value)
+    assert message in str(caught.value)
+    assert "123456" not in str(caught.value)
 
 
 def test_proxies_and_origins_are_read_as_the_server_compares_them(load):
@@ -96,18 +122,54 @@ def test_proxies_and_origins_are_read_as_the_server_compares_them(load):
     assert load('allow_origin = "http://a.example"')[1].allowed_origins == ("http://a.example",)
 
 
-def test_every_flag_is_a_key():
-    assert {option.name for option in command.params} - {"config"} == set(fields_dict(Options)) - {
-        "version",
-        "limits",
+def test_a_standing_room_starts_from_a_new_rooms_settings(load):
+    _, config = load(
+        """round = "5s"
+        other-rooms = false
+        [rooms.Main]
+        hosted = false
+        Bots = ["Casual", "expert"]
+        [rooms.Night-Owls]
+        size = "Large"
+        password = "hoot"
+        bots = "random"
+        [rooms.crowd]
+        hosted = false
+        auto_start = 8""",
+        hold=0,
+    )
+    base = Settings(round_ms=5000, hold_ms=0)
+    large = evolve(base, rows=20, cols=20, mines=133, match_ms=540_000)
+    assert config.rooms == {
+        "main": StandingRoom(settings=evolve(base, auto_start=2), bots=("casual", "expert"), hosted=False),
+        "night-owls": StandingRoom(settings=large, password="hoot", bots=("random",)),
+        "crowd": StandingRoom(settings=evolve(base, auto_start=8), hosted=False),
     }
+    assert not config.other_rooms
+
+
+def test_a_rooms_password_clashes_with_the_servers_from_a_flag_too(load):
+    with pytest.raises(OptionsError, match=r"m\.toml: rooms\.den: it has a password and so has the server"):
+        load('[rooms.den]\npassword = "a"', password="b")
+
+
+@posix_only
+def test_an_endless_file_is_refused():
+    with pytest.raises(OptionsError, match="over 1,000,000 bytes"):
+        load_options(Path("/dev/zero"), {})
+
+
+def test_every_flag_is_a_key():
+    flags = {option.name for option in command.params} - {"config", "check"}
+    assert flags == set(fields_dict(Options)) - {"version", "limits", "rooms"}
 
 
 def test_the_example_loads_names_every_key_and_states_the_true_defaults(load):
     text = EXAMPLE.read_text()
     _, config = load(text)
     assert (config.settings.rows, config.settings.auto_start) == (16, 2)
+    assert not config.rooms["main"].hosted
     named = set(re.findall(r"^(?:# )?(\w+) = ", text, re.MULTILINE))
-    assert named | {"limits"} == {*fields_dict(Options), *fields_dict(Limits)}
+    assert named | {"limits"} == {*fields_dict(Options), *fields_dict(RoomOptions), *fields_dict(Limits)}
     assert load(re.sub(r"^# (\w+ = (?!.*example))", r"\1", text, flags=re.MULTILINE))[1] == config
     assert load(re.sub(r"^# (\w+ = )", r"\1", text, flags=re.MULTILINE))[1].settings.mines == 200

@@ -1,0 +1,54 @@
+"""The operator's end: gives an order to the server that has a data folder."""
+
+import socket
+from pathlib import Path
+
+from .messages import CONTACT_FILE, HOST, VERSION, Contact, Order, Reply, Request, from_line, to_line
+
+PATIENCE_S = 20
+LONGEST_REPLY = 256 * 1024 * 1024
+
+
+class Unreachable(Exception):
+    """The message names the folder, the cause and the remedy."""
+
+
+class WrongFolder(Unreachable):
+    pass
+
+
+def give_order(folder: Path, order: Order) -> Reply:
+    contact = _read_contact(folder)
+    try:
+        with socket.create_connection((HOST, contact.port), PATIENCE_S) as connection:
+            connection.sendall(to_line(Request(contact.secret, order)))
+            with connection.makefile("rb") as lines:
+                reply = from_line(lines.readline(LONGEST_REPLY), Reply)
+    except TimeoutError:
+        raise Unreachable(
+            f"The server of {folder} did not answer within {PATIENCE_S} s. See its log."
+        ) from None
+    except (OSError, OverflowError):
+        reply = None
+    if reply is None or reply.outcome == "stranger":  # a server that was killed leaves its file behind
+        raise _not_running(folder)
+    return reply
+
+
+def _read_contact(folder: Path) -> Contact:
+    file = folder / CONTACT_FILE
+    try:
+        contact = from_line(file.read_bytes(), Contact)
+    except (FileNotFoundError, NotADirectoryError):
+        if folder.is_dir():
+            raise _not_running(folder) from None
+        raise WrongFolder(f"There is no folder {folder}. Give the server's --data folder.") from None
+    except OSError as error:
+        raise WrongFolder(f"Cannot read {file}: {error.strerror}. Run this as the server's user.") from None
+    if contact is None or contact.version != VERSION:
+        raise Unreachable(f"{file} is damaged, or is from another Minepot. Restart the server.")
+    return contact
+
+
+def _not_running(folder: Path) -> Unreachable:
+    return Unreachable(f"No server is running with --data {folder}. Start it, or check the folder.")

@@ -1,0 +1,67 @@
+"""The rows of `minepot admin rooms`, `who` and `bans`."""
+
+from datetime import UTC, datetime
+
+from ...door.session import Session
+from ...live.live_room import LiveRoom
+from ...room.seats import Seat
+from ...storage.records import Ban
+from .messages import Row
+
+
+def present_seats(live: LiveRoom) -> list[Seat]:
+    """Those that are offline too."""
+    return [seat for seat in live.state.seats if not seat.departed]
+
+
+def room_row(live: LiveRoom) -> Row:
+    state, seats = live.state, live.state.seats
+    return {
+        "room": state.name,
+        "players": seats.ready_count,
+        "bots": len([seat for seat in seats.online if seat.bot and not seat.is_spectator]),
+        "spectators": len(seats.online) - seats.ready_count,
+        "playing": state.match is not None,
+        "host": seats.host.name if seats.host else None,
+        "locked": state.password_hash is not None,
+        "closed": state.closed,
+    }
+
+
+def seat_row(live: LiveRoom, seat: Seat) -> Row:
+    return {
+        "room": live.state.name,
+        "id": seat.id,
+        "name": seat.name,
+        "address": seat.address,
+        "role": seat.role,
+        "transport": _transport(live, seat),
+        "connected": seat.connected,
+        "host": seat is live.state.seats.host,
+        "bot": seat.bot,
+    }
+
+
+def ban_row(ban: Ban) -> Row:
+    return {
+        "address": short_range(ban.network),
+        "since": iso_time(ban.since),
+        "until": iso_time(ban.until) if ban.until else None,
+        "reason": ban.reason,
+    }
+
+
+def short_range(network: str) -> str:
+    """A range of one address is written as that address."""
+    return network.removesuffix("/128" if ":" in network else "/32")
+
+
+def iso_time(unix_time: int) -> str:
+    return datetime.fromtimestamp(unix_time, UTC).isoformat()
+
+
+def _transport(live: LiveRoom, seat: Seat) -> str | None:
+    occupant = live.occupant_of(seat)
+    if isinstance(occupant, Session):
+        return occupant.link.transport_name
+    return "server" if seat.in_server else None

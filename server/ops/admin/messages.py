@@ -1,0 +1,66 @@
+"""What the two ends say to each other, and the file by which one finds the other."""
+
+from typing import Any, Literal, TypeVar
+
+import orjson
+from attrs import asdict, field, frozen
+from cattrs.errors import BaseValidationError
+
+from minepot.protocol.strict import strict_converter
+
+CONTACT_FILE = "admin.json"
+HOST = "127.0.0.1"
+VERSION = 1
+
+Command = Literal[
+    "rooms", "who", "bans", "kick", "host", "close", "ban", "unban", "say", "drain", "reload", "backup"
+]
+Row = dict[str, Any]
+Message = TypeVar("Message")
+
+_converter = strict_converter()
+
+
+@frozen
+class Contact:
+    """The content of `CONTACT_FILE`."""
+
+    version: int
+    port: int
+    secret: str = field(repr=False)
+
+
+@frozen
+class Order:
+    command: Command
+    room: str | None = None
+    player: str | None = None  # a name or an id
+    address: str | None = None  # or a range
+    text: str | None = None
+    duration_ms: int | None = None
+
+
+@frozen
+class Request:
+    secret: str = field(repr=False)
+    order: Order
+
+
+@frozen
+class Reply:
+    """`absent` says that this server lacks what was named, which another behind the same proxy may have."""
+
+    outcome: Literal["done", "failed", "absent", "stranger"]
+    message: str = ""
+    rows: tuple[Row, ...] = ()
+
+
+def to_line(message: Contact | Request | Reply) -> bytes:
+    return orjson.dumps(asdict(message)) + b"\n"
+
+
+def from_line(line: bytes, kind: type[Message]) -> Message | None:
+    try:
+        return _converter.structure(orjson.loads(line), kind)
+    except (BaseValidationError, ValueError, TypeError):
+        return None

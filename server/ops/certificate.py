@@ -1,0 +1,34 @@
+"""The server's certificate, and when it expires."""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from attrs import frozen
+
+from minepot.protocol import tls
+
+from .options import Options
+
+SOON = timedelta(days=14)
+
+
+@frozen
+class Certificate:
+    tls_options: Any
+    expires: datetime
+
+    def warning(self) -> str | None:
+        left, when = self.expires - datetime.now(UTC), f"{self.expires:%Y-%m-%d %H:%M} UTC"
+        if left <= timedelta():
+            return f"the certificate expired on {when}, so players cannot connect: renew it, and reload"
+        if left <= SOON:
+            return f"the certificate expires soon, on {when}: renew it, and reload"
+        return None
+
+
+def load_certificate(options: Options) -> Certificate | None:
+    """Raises `TlsError`."""
+    if not (options.tls_cert and options.tls_key):
+        return None
+    tls_options = tls.server_options(options.tls_cert, options.tls_key)
+    return Certificate(tls_options, tls_options.certificate.to_cryptography().not_valid_after_utc)

@@ -1,0 +1,48 @@
+"""Lets the running matches end, and starts no others, so that a server can stop with nobody in mid-game."""
+
+import logging
+from collections.abc import Callable
+from math import inf
+
+from minepot.protocol.events import Notice
+from minepot.runtime.timer import Timer
+
+from ..service import Service
+from .logs import as_event
+
+CHECK_S = 0.5
+
+_NOTICE = Notice("The server is about to shut down, so no new match can start.", "draining")
+
+log = logging.getLogger(__name__)
+
+
+class Drain:
+    def __init__(self, service: Service, when_drained: Callable[[], None]) -> None:
+        self._service = service
+        self._when_drained = when_drained
+        self._timer = Timer(service.clock)
+        self._deadline = inf
+
+    @property
+    def matches_left(self) -> int:
+        return len([live for live in self._service.rooms.values() if live.state.match])
+
+    def start(self, within_s: float | None) -> None:
+        """Calling it again can only set another deadline."""
+        if within_s is not None:
+            self._deadline = self._service.clock.seconds() + within_s
+        if not self._service.rooms.draining:
+            self._service.rooms.drain(_NOTICE)
+            self._timer.set(CHECK_S, self._check)
+
+    def stop(self) -> None:
+        self._timer.cancel()
+
+    def _check(self) -> None:
+        left = self.matches_left
+        if left and self._service.clock.seconds() < self._deadline:
+            self._timer.set(CHECK_S, self._check)
+            return
+        log.info("drained; matches still running: %d", left, extra=as_event("drained"))
+        self._when_drained()

@@ -1,0 +1,71 @@
+"""The database that the first release wrote, in the hands of `serve` and `history`."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from twisted.internet.task import Clock
+
+from minepot.server.storage import database
+from minepot.server.storage.store import Retention, Store
+from tests.release.surface import FROZEN
+from tests.support.operating import operated
+from tests.support.sockets import minepot, one_line_failure
+
+
+@pytest.fixture
+def data(tmp_path):
+    return shutil.copytree(FROZEN / "data", tmp_path / "data", copy_function=shutil.copyfile)
+
+
+def contents(data):
+    """The format's version, and the statements that would make the database again."""
+    with database.reading(data) as stored:
+        return database.version_of(stored), list(stored.iterdump())
+
+
+def history_rows(dump):
+    return [statement for statement in dump if statement.startswith('INSERT INTO "history"')]
+
+
+def test_the_first_start_migrates_and_keeps_history(data):
+    _, before = contents(data)
+    with operated(data) as server:
+        server.admin("ban", "192.0.2.7")
+    version, after = contents(data)
+    assert version == 2
+    assert len(history_rows(before)) == 1
+    assert history_rows(after) == history_rows(before)
+
+
+def test_a_failure_in_the_middle_leaves_format_1_whole_and_a_later_start_succeeds(data, monkeypatch):
+    before, script = contents(data), database._script
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "_script", lambda name: script(name) + "INSERT INTO nowhere VALUES (1);")
+        with pytest.raises(database.StorageError, match="Cannot write"):
+            Store(data, Clock(), Retention())
+    assert contents(data) == before
+    Store(data, Clock(), Retention()).close()
+    assert contents(data)[0] == 2
+
+
+def test_a_migration_that_finds_the_database_locked_says_so_and_changes_nothing(data):
+    before = contents(data)
+    with closing(sqlite3.connect(data / "minepot.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        result = minepot("serve", "--host", "127.0.0.1", "--port", 0, "--data", data)
+    assert "locked" in one_line_failure(result, 2)
+    assert contents(data) == before
+
+
+def test_history_reads_format_1_as_it_is_and_keeps_chinese_names_in_a_pipe_and_a_file(data, tmp_path):
+    before, legacy = contents(data), {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    assert "小明" in minepot("history", "--data", data, env=legacy).stdout
+    saved = tmp_path / "old.match"
+    assert minepot("history", "--data", data, "--script", 1, "--out", saved, env=legacy).stdout == ""
+    assert "小明" in saved.read_text("utf-8")
+    overwriting = minepot("history", "--data", data, "--out", data / "minepot.db")
+    assert "could overwrite" in one_line_failure(overwriting, 2)
+    assert contents(data) == before

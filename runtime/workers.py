@@ -67,9 +67,6 @@ class WorkerPool:
         for child in idle:  # a busy one's pipes are for its thread to close
             self._dismiss(child)
 
-    def shutdown(self, wait: bool = False, cancel_futures: bool = True) -> None:
-        self.close()
-
     def _call(self, job: bytes) -> Any:
         child = self._take_worker()
         assert child.process.stdin

@@ -160,6 +160,13 @@ def test_set_up_that_is_never_sent_fails(before, set_up, tmp_path):
         run_script(path)
 
 
+def test_at_a_table_set_up_may_wait_for_a_later_host_but_a_refusal_must_be_shown():
+    assert "never sent" in failure("set round 1ms fails bad_settings")
+    table = Table()
+    table.run("set round 5s")
+    table.run("ann joins\nexpect setting round 5s")
+
+
 @pytest.mark.parametrize(
     "script",
     [

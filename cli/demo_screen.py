@@ -45,7 +45,8 @@ def _board(rows: Rows, picked: set[tuple[int, int]]) -> Text:
         for col, cell in enumerate(cells):
             is_picked = (row, col) in picked
             padded = f"[{cell}]" if is_picked else f" {cell} "
-            text.append(padded if roomy else f"{cell} ", _CELL_STYLES.get(cell, "yellow") + (" reverse" if is_picked else ""))
+            style = _CELL_STYLES.get(cell, "yellow") + (" reverse" if is_picked else "")
+            text.append(padded if roomy else f"{cell} ", style)
     return text
 
 

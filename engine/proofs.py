@@ -10,6 +10,8 @@ from .position import Position
 
 Rule = Literal["one", "pair", "count"]
 
+_MOST_FOR_TWO_NUMBERS = 16
+
 
 @frozen
 class Proof:
@@ -75,13 +77,20 @@ def _by_two_numbers(position: Position) -> Iterator[_Deduction]:
 
 def _by_the_count(position: Position) -> Iterator[_Deduction]:
     """Numbers that share no cell need different mines. They are taken greedily, the neediest first."""
-    numbers = []
-    covered = 0
-    left = position.mines_left
-    for number, (cells, need) in sorted(position.clues.items(), key=lambda clue: -clue[1][1]):
-        if need and not cells & covered:
-            numbers.append(number)
-            covered |= cells
-            left -= need
-    if left == 0:
-        yield _Deduction("count", tuple(sorted(numbers)), position.unknown & ~covered)
+    clues = position.clues
+    needy = sorted((number for number in clues if clues[number][1]), key=lambda number: -clues[number][1])
+    if position.mines_left == 0:
+        yield _Deduction("count", (), position.unknown)
+    # Where two numbers could need every mine, each gets a turn to lead, so that no such pair is missed.
+    leaders = needy if position.mines_left <= _MOST_FOR_TWO_NUMBERS else needy[:1]
+    for leader in leaders:
+        numbers = []
+        covered = needed = 0
+        for number in (leader, *needy):
+            cells, need = clues[number]
+            if not cells & covered:
+                numbers.append(number)
+                covered |= cells
+                needed += need
+        if needed == position.mines_left:
+            yield _Deduction("count", tuple(sorted(numbers)), position.unknown & ~covered)

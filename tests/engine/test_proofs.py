@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import pytest
 from hypothesis import given, settings
 
@@ -60,3 +62,21 @@ def test_a_proof_holds_with_every_other_number_rubbed_out():
 
     check()
     assert rules == {"one", "pair", "count"}
+
+
+@settings(max_examples=200)
+@given(small_positions(most_hidden=7, mine_symbols="*"))
+def test_a_hint_has_a_proof_whenever_two_numbers_prove_a_cell_safe(position):
+    rows, mines = position
+    hidden, shown = cells_with(rows, "."), set(cells_with(rows, "*"))
+    layouts = [shown.union(chosen) for size in range(8) for chosen in combinations(hidden, size)]
+    fitting = [
+        {
+            frozenset(layout)
+            for layout in layouts
+            if len(layout.intersection(around(rows, r, c))) == int(rows[r][c])
+        }
+        for r, c in cells_with(rows, "012345678")
+    ]
+    if any(set(hidden).difference(*(one & other)) for one, other in combinations(fitting, 2)):
+        assert hint(rows, mines, budget_s=None).proof

@@ -16,7 +16,7 @@ from ..look.tiles import Mark
 from ..pages.page import MARGIN
 from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
-from ..widgets.controls import Button, Choice, card, change, label, show
+from ..widgets.controls import Button, Choice, card, label, show
 from ..widgets.row_list import Row, RowList
 from ..wording import name_of, points, signed, total_if_it_differs
 from . import commentary
@@ -50,6 +50,7 @@ class Results(ttk.Frame):
             self._standings, self._shown_at, self._tab = standings, now_s, "ranks"
             self.list.rewind()
             self.rounds.rewind()
+            self._show_verdict(standings)
         self._show_ranks(standings, now_s)
         self.rounds.show(list(session.story.rounds))
         show(self._tabs, bool(session.story.rounds))
@@ -57,10 +58,6 @@ class Results(ttk.Frame):
         show(self.list, self._tab == "ranks")
         show(self.rounds, self._tab == "rounds")
         self.board.show(Scene(standings.board, marks=self._own_calls()))
-        medal = MEDALS.get(standings.you.rank or 0) if standings.you else None
-        trophy = self._look.icon(icons.trophy, medal, 30) if medal else ""
-        self._verdict.configure(text=f" {commentary.verdict(standings)}", image=trophy)
-        change(self._reason, text=commentary.ending(standings))
         show(self._rematch, session.in_charge)
         show(self._back, not self._visit.room_closed)
         show(self._leave, self._visit.room_closed)
@@ -103,6 +100,12 @@ class Results(ttk.Frame):
 
     def _choose_tab(self, tab: str) -> None:
         self._tab = tab
+
+    def _show_verdict(self, standings: Standings) -> None:
+        medal = MEDALS.get(standings.you.rank or 0) if standings.you else None
+        trophy = self._look.icon(icons.trophy, medal, 30) if medal else ""
+        self._verdict.configure(text=f" {commentary.verdict(standings)}", image=trophy)
+        self._reason.configure(text=commentary.ending(standings))
 
     def _show_ranks(self, standings: Standings, now_s: float) -> None:
         session, you = self._session, standings.you

@@ -100,7 +100,7 @@ class Board(TileCanvas):
         description = self._describe(cursor) if cursor and not popup.cell else ""
         pointing = (cursor, self._using_keys, self._gestures.pending, popup.cell, popup.hovered, description)
         picture = (scene, pointing, self.viewport, self.tile_size)
-        if picture == self._painted and self.drawn:
+        if picture == self._painted and self.drawn and not self.unfinished:
             return
         self._painted = picture
         marks = {**self._pointer_marks(), **scene.marks}

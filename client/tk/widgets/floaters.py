@@ -8,7 +8,8 @@ from minepot.engine.solo import Cell
 from ..language import _
 from ..look import icons
 from ..look.palette import GREEN, RED, WHITE, mix
-from .tile_canvas import Box, TileCanvas
+from .rulers import Box
+from .tile_canvas import TileCanvas
 
 
 def draw_odds_tip(board: TileCanvas, cell: Cell, chance: float) -> None:

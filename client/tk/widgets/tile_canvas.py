@@ -10,15 +10,15 @@ from ..look.look import look_of
 from ..look.tiles import Tile, draw_tile
 from .controls import show
 from .pointer import CONTROL, SHIFT, Event, bind_wheel
-from .rulers import RULER_HEIGHT, RULER_WIDTH, Rulers
+from .rulers import RULER_HEIGHT, RULER_WIDTH, Box, Rulers
 
 _SMALLEST_TILE, _SMALLEST_FIT, _LARGEST_TILE = 12, 14, 64
 _SCROLLING_TILE = 26  # for a board that is too large to fit
 _ROOM_FOR_POPUPS = 120  # above and below three rows, however far one zooms in
 _ZOOM_STEP = 1.25
 _KEPT_PICTURES = 1_000
-
-Box = tuple[int, int, int, int]
+_NEW_PICTURES_A_TURN = 20
+_TURN_MS = 10
 
 
 class TileCanvas(ttk.Frame):
@@ -32,6 +32,8 @@ class TileCanvas(ttk.Frame):
         )
         self.tile_size = 1
         self.drawn: dict[Cell, Tile] = {}
+        self.unfinished = False  # whether the last `paint` left tallies for later
+        self._next_turn: str | None = None
         self._on_moved = on_moved
         self._rulers = Rulers(self.canvas) if rulers else None
         self._margins = (self.look.px(RULER_WIDTH), self.look.px(RULER_HEIGHT)) if rulers else (0, 0)
@@ -80,15 +82,30 @@ class TileCanvas(ttk.Frame):
             self.canvas.yview_moveto(0)
 
     def paint(self, tile_at: Callable[[Cell], Tile], pointed: Cell | None) -> None:
+        """A big room's reveal has hundreds of different tallies, so these come a few at a time."""
         if len(self._pictures) > _KEPT_PICTURES:
             self._erase()
         (left, top, right, bottom), size = self.viewport, self.tile_size
+        allowed = len(self._pictures) + _NEW_PICTURES_A_TURN
+        items_before = len(self._items)
+        self.unfinished = False
         for row in range(max(top // size, 0), min(bottom // size + 1, self._shape[0])):
             for col in range(max(left // size, 0), min(right // size + 1, self._shape[1])):
-                if (tile := tile_at((row, col))) != self.drawn.get((row, col)):
-                    self._put((row, col), tile)
+                tile, drawn = tile_at((row, col)), self.drawn.get((row, col))
+                if tile == drawn:
+                    continue
+                if any(tile.tally) and tile not in self._pictures and len(self._pictures) >= allowed:
+                    self.unfinished = True
+                    if drawn and drawn.symbol == tile.symbol:
+                        continue
+                    tile = tile._replace(tally=(0, 0))  # what the cell holds must not wait
+                self._put((row, col), tile)
+        if self.unfinished and self._next_turn is None:
+            self._next_turn = self.after(_TURN_MS, self._paint_on)
         if self._rulers and self.drawn:
             self._rulers.draw(self.viewport, self._shape, size, pointed)
+            if len(self._items) > items_before:
+                self.canvas.tag_raise("ruler")
 
     def zoom(self, steps: int) -> None:
         """Zoom about the middle of the view. No steps means fit the window again."""
@@ -106,8 +123,14 @@ class TileCanvas(ttk.Frame):
         self._scroll(min(x0 - left, 0) or max(x1 - right, 0), min(y0 - top, 0) or max(y1 - bottom, 0))
 
     def destroy(self) -> None:
+        if self._next_turn:
+            self.after_cancel(self._next_turn)
         super().destroy()
         self._pictures.clear()  # now, or the garbage collector may free them on the reactor's thread
+
+    def _paint_on(self) -> None:
+        self._next_turn = None
+        self._on_moved()
 
     def _put(self, cell: Cell, tile: Tile) -> None:
         if tile not in self._pictures:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from minepot.client.tk.widgets.board import Board, Scene
 from minepot.client.tk.widgets.controls import Button
 from minepot.client.tk.widgets.keyboard import physical_letter, tab_stops
 from minepot.client.tk.widgets.pointer import glide_of
@@ -113,6 +114,18 @@ def test_help_lies_beside_a_match_that_goes_on(pair):
     ann.visit.session.send(Stop())
     ann.sees("再来一局")
     assert not ann.app.has_dialog
+
+
+def test_hundreds_of_tallies_are_all_drawn_though_not_in_one_turn(window):
+    board = Board(window.app, {})
+    board.place(relwidth=1, relheight=1)
+    window.settle()
+    tallies = {(row, col): (row + 1, col) for row in range(10) for col in range(10)}
+    board.show(Scene(("1" * 10,) * 10, tallies=tallies))
+    assert [tile.symbol for tile in board.drawn.values()] == ["1"] * 100
+    assert board.unfinished
+    window.until(lambda: {cell: tile.tally for cell, tile in board.drawn.items()} == tallies)
+    board.destroy()
 
 
 def test_tab_goes_in_reading_order(pair):

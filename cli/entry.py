@@ -9,7 +9,22 @@ import click
 
 # Each is a module of this package that holds a `command`. It is imported only when asked for,
 # so that `minepot odds` does not wait for Twisted.
-COMMANDS = ("demo", "serve", "play", "bots", "load", "script", "arena", "solo", "odds", "solve", "history", "contest", "review", "admin")
+COMMANDS = (
+    "demo",
+    "serve",
+    "play",
+    "bots",
+    "load",
+    "script",
+    "arena",
+    "solo",
+    "odds",
+    "solve",
+    "history",
+    "contest",
+    "review",
+    "admin",
+)
 
 INTERRUPTED = 130
 

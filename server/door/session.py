@@ -22,7 +22,7 @@ class Link(Protocol):
     @property
     def transport_name(self) -> str: ...
 
-    def send(self, line: bytes, tail: bytes = b"") -> None: ...
+    def send(self, line: bytes, tail: bytes = b"", /) -> None: ...
 
     def flush(self) -> None: ...
 
@@ -37,12 +37,14 @@ class Session:
         self, link: Link, admission: Admission, address: str | None, opened_at: float, url_room: str | None
     ) -> None:
         self.link = link
+        self.flush = link.flush
         self.address = address
         self.closed = False
         self.place: Place | None = None
         self.heard_at = self._opened_at = opened_at
         self._admission = admission
         self._config = admission.config
+        self._now = admission.clock.seconds
         self._default_room = url_room or MAIN_ROOM
         self._routed_room = url_room  # behind a proxy, the only room that it may join
         self._allowance = Allowance(opened_at)
@@ -52,9 +54,6 @@ class Session:
 
     def deliver(self, event: events.Event, line: bytes, tail: bytes = b"") -> None:
         self.link.send(line, tail)
-
-    def flush(self) -> None:
-        self.link.flush()
 
     def dismiss(self, bye: events.Bye) -> None:
         self.place = None
@@ -106,13 +105,16 @@ class Session:
 
     def count_noise(self, worth: float) -> None:
         """Something came that is ignored, but is not free. `worth` is in requests."""
-        limits = self._config.now.limits
-        if not self._allowance.spend(worth, self._admission.clock.seconds(), limits):
-            self.say_bye("too_fast", f"Send at most {limits.requests_per_second} requests a second.")
+        self._spend(worth, self._now())
 
-    def count_sign_of_life(self) -> None:
-        self.heard_at = self._admission.clock.seconds()
-        self.count_noise(1)
+    def count_sign_of_life(self, worth: float = 1) -> None:
+        self.heard_at = self._now()
+        self._spend(worth, self.heard_at)
+
+    def _spend(self, worth: float, now: float) -> None:
+        limits = self._config.now.limits
+        if not self._allowance.spend(worth, now, limits):
+            self.say_bye("too_fast", f"Send at most {limits.requests_per_second} requests a second.")
 
     def receive(self, line: bytes) -> None:
         config = self._config.now
@@ -124,10 +126,8 @@ class Session:
             self.count_sign_of_life()
             self._refuse(error.reply)
             return
-        if request.id is None or request.id not in config.unmetered_ids:
-            self.count_sign_of_life()
-        else:
-            self.heard_at = self._admission.clock.seconds()
+        unmetered = request.id is not None and request.id in config.unmetered_ids
+        self.count_sign_of_life(0 if unmetered else 1)
         try:
             if not self.closed:
                 self._handle(request)

@@ -8,7 +8,6 @@ from typing import Protocol, TypeVar
 from minepot.bots.odds import RoomOdds
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
-from minepot.runtime.timer import Timer
 
 from ..counts import Counts, log_fault
 from ..credentials import new_token
@@ -17,6 +16,7 @@ from ..room.hosting import HouseRules
 from ..room.room import Room
 from ..room.seats import Seat
 from ..room.state import RoomState
+from .alarm import Alarm
 from .house_bots import HouseBot
 from .occupant import Budget, Occupant
 from .occupants import Occupants
@@ -53,8 +53,7 @@ class LiveRoom:
         self._odds = RoomOdds(budget)
         self._odds_desk = OddsDesk(state, self._odds, self._occupants)
         self._deadline_ms: int | None = None
-        self._timer = Timer(budget)
-        self._timer_due_ms: int | None = None
+        self._alarm = Alarm(budget, self._wake)
 
     def join(self, occupant: Occupant, join: requests.Join, address: str | None) -> Seat | None:
         """Take a new seat or, with a token, an old one."""
@@ -101,7 +100,7 @@ class LiveRoom:
     def halt(self, bye: events.Bye) -> None:
         """Stop as things stand: the room is not told that its players have gone."""
         self.closed = True
-        self._timer.cancel()
+        self._alarm.cancel()
         self._occupants.dismiss_all(bye)
 
     def run(self, step: Callable[[Room, int], Outcome]) -> Outcome | None:
@@ -137,19 +136,11 @@ class LiveRoom:
             return
         self._occupants.flush()
         self._deadline_ms = deadline_ms
-        if deadline_ms != self._timer_due_ms:
-            self._wake_at(deadline_ms)
+        self._alarm.ring_by(deadline_ms)
 
-    def _wake_at(self, deadline_ms: int | None) -> None:
-        self._timer_due_ms = deadline_ms
-        if deadline_ms is None:
-            self._timer.cancel()
-        else:
-            self._timer.set(deadline_ms / 1000 - self._budget.seconds(), self._timer_fired)
-
-    def _timer_fired(self) -> None:
-        # It may be early, after a stall that the clock skipped. Settling then sets it again.
-        self._timer_due_ms = self._deadline_ms = None
+    def _wake(self) -> None:
+        """Nothing may be due: the deadline has moved, or the clock has skipped a stall."""
+        self._deadline_ms = None  # this is the room's own time already, so `run` need not charge it
         self.advance()
 
     def _close(self, message: str) -> None:

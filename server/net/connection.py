@@ -40,6 +40,7 @@ class Pool(Protocol):
 @implementer(IHalfCloseableProtocol)
 class Connection(protocol.Protocol):
     transport: Any
+    output: Output
 
     def __init__(self, pool: Pool) -> None:
         self.closed = False
@@ -64,8 +65,7 @@ class Connection(protocol.Protocol):
 
     def connectionMade(self) -> None:
         self.transport.setTcpNoDelay(True)
-        self.output = Output(self.transport)
-        self.write = self.output.add
+        self.output = Output(self.transport, self._check_backlog)
         if not self._pool.enter(self):
             self.say_bye("server_full", "This server has all the connections that it can take.")
         elif not self._admission.config.now.proxy_protocol:
@@ -159,7 +159,7 @@ class Connection(protocol.Protocol):
             log_fault(f"dropped {self._address}: a fault in the server")
             self.close()
             return
-        self.flush()
+        self.output.flush()
         if more and not self.closed:
             self._turn_timer.set(0, lambda: self._share.take_turn(self._take_turn))
             return
@@ -171,13 +171,6 @@ class Connection(protocol.Protocol):
             self.transport.resumeProducing()
 
     # Writing
-
-    def flush(self) -> None:
-        output = self.output
-        stuck_before = output.stuck
-        output.flush()
-        if output.size or self._stuck_bytes:
-            self._check_backlog(min(stuck_before, output.size))
 
     def _check_backlog(self, stuck_bytes: int) -> None:
         """Only what has outlasted a flush counts against the share: any client lags behind one broadcast."""

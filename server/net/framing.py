@@ -4,6 +4,7 @@ import re
 from typing import Protocol
 
 from ..door.session import Link, Session
+from .output import Output
 
 NOISE_PER_REQUEST = 64  # blank lines and fragments are ignored, but an endless stream of them is not free
 
@@ -25,9 +26,7 @@ class Framing(Protocol):
 class Wire(Protocol):
     """A connection, as its framing sees it."""
 
-    def write(self, data: bytes) -> None: ...
-
-    def flush(self) -> None: ...
+    output: Output
 
     def close(self) -> None: ...
 
@@ -40,16 +39,11 @@ class Lines:
     transport_name = "tcp"
 
     def __init__(self, wire: Wire, address: str | None) -> None:
-        self.flush = wire.flush
+        self.send = wire.output.add
+        self.flush = wire.output.flush
         self.close = wire.close
-        self._write = wire.write
         self._unread = bytearray()
         self._session = wire.open_session(self, address, None)
-
-    def send(self, line: bytes, tail: bytes = b"") -> None:
-        self._write(line)
-        if tail:
-            self._write(tail)
 
     def feed(self, data: bytes) -> None:
         self._unread += data
@@ -62,7 +56,7 @@ class Lines:
             session.refuse_long_line()
         elif line_end < 0:
             return False
-        elif blanks := _BLANK_LINES.match(unread):
+        elif not line.strip() and (blanks := _BLANK_LINES.match(unread)):
             count = unread.count(b"\n", 0, blanks.end())
             del unread[: blanks.end()]
             session.count_noise(count / NOISE_PER_REQUEST)

@@ -95,7 +95,7 @@ class HttpExchange:
         handshake = H11Handshake(ConnectionType.SERVER)
         try:
             handshake.initiate_upgrade_connection(list(request.headers), request.target)
-            self._wire.write(handshake.send(AcceptConnection()))
+            self._wire.output.add(handshake.send(AcceptConnection()))
         except (RemoteProtocolError, h11.ProtocolError, UnicodeError):
             self._answer(
                 Answer.plain(400, "That is no WebSocket handshake.", ("Sec-WebSocket-Version", "13"))
@@ -132,9 +132,9 @@ class HttpExchange:
         headers.append(("Content-Security-Policy", _POLICY.format(sockets=sockets)))
         unchanged = ("ETag", self._headers.get("if-none-match")) in answer.headers
         status = HTTPStatus(304 if unchanged else answer.status)
-        self._wire.write(
+        self._wire.output.add(
             self._http.send(h11.Response(status_code=status, reason=status.phrase, headers=headers))
         )
         if with_body and not unchanged:
-            self._wire.write(answer.body)
+            self._wire.output.add(answer.body)
         self._wire.close()

@@ -16,6 +16,7 @@ from minepot.protocol.address import Address
 from minepot.runtime.clock import Reactor
 from minepot.runtime.reactors import raise_open_file_limit
 
+from .eager_socket import write_eagerly
 from .pool import ConnectionPool
 from .proxy import behind_proxy
 
@@ -47,6 +48,8 @@ class Listener:
         if pool.admission.config.now.proxy_protocol:
             factory = behind_proxy(factory)
         self._ports = listen(reactor, factory, host, port)
+        for each in self._ports:
+            write_eagerly(each)
         bound = self._ports[0].getHost()
         self.address = Address(bound.host if host else _EVERY_INTERFACE[0], bound.port, tls=bool(tls_options))
 

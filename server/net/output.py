@@ -1,6 +1,6 @@
 """A connection's unsent lines."""
 
-from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from twisted.internet.interfaces import IPushProducer
@@ -13,13 +13,16 @@ _SLICE_BYTES = 16 * 1024
 
 @implementer(IPushProducer)
 class Output:
-    __slots__ = ("_closing", "_parts", "_paused", "_transport", "size", "stuck")
+    """While anything is left over, `on_backlog` is told after each flush how much has outlasted two."""
 
-    def __init__(self, transport: Any) -> None:
+    __slots__ = ("_closing", "_left_over", "_on_backlog", "_parts", "_paused", "_transport", "size")
+
+    def __init__(self, transport: Any, on_backlog: Callable[[int], None]) -> None:
         self.size = 0
-        self.stuck = 0  # what the last flush had to leave
         self._transport = transport
-        self._parts: deque[bytes | memoryview] = deque()
+        self._on_backlog = on_backlog
+        self._parts: list[bytes | memoryview] = []
+        self._left_over = 0  # by the last flush
         self._paused = False
         self._closing = False
         transport.registerProducer(self, True)
@@ -27,47 +30,56 @@ class Output:
             transport = transport.transport
         transport.bufferSize = _SLICE_BYTES  # past this it pauses us, so it holds two slices at most
 
-    def add(self, data: bytes) -> None:
+    def add(self, data: bytes, tail: bytes = b"") -> None:
         self._parts.append(data)
         self.size += len(data)
+        if tail:
+            self.add(tail)
 
     def flush(self) -> None:
         while self.size and not self._paused:
             self._transport.write(self._take_slice())
-        self.stuck = self.size
-        if self._closing and not self.size:
-            self._closing = False
-            self._transport.unregisterProducer()
-            self._transport.loseConnection()
+        if self.size or self._left_over:
+            stuck, self._left_over = min(self._left_over, self.size), self.size
+            self._on_backlog(stuck)
 
     def flush_and_close(self) -> None:
         self._closing = True
-        self.flush()
+        self._drain()
 
     def pauseProducing(self) -> None:
         self._paused = True
 
     def resumeProducing(self) -> None:
         self._paused = False
-        self.flush()
+        self._drain()
 
     def stopProducing(self) -> None:
         self._paused, self._closing, self.size = True, False, 0
         self._parts.clear()
 
+    def _drain(self) -> None:
+        while self.size and not self._paused:
+            self._transport.write(self._take_slice())
+        if self.size:
+            return
+        self.flush()  # to report that the backlog is gone
+        if self._closing:
+            self._closing = False
+            self._transport.unregisterProducer()
+            self._transport.loseConnection()
+
     def _take_slice(self) -> bytes:
         parts = self._parts
         if self.size <= _SLICE_BYTES:
-            data = b"".join(parts)
-            parts.clear()
-        else:
-            taken, space = [], _SLICE_BYTES
-            while space:
-                part = memoryview(parts.popleft())
-                if len(part) > space:
-                    parts.appendleft(part[space:])
-                taken.append(part[:space])
-                space -= len(taken[-1])
-            data = b"".join(taken)
-        self.size -= len(data)
+            self._parts, self.size = [], 0
+            return b"".join(parts)
+        whole, space = 0, _SLICE_BYTES
+        while len(parts[whole]) <= space:
+            space -= len(parts[whole])
+            whole += 1
+        cut = memoryview(parts[whole])
+        data = b"".join([*parts[:whole], cut[:space]])
+        parts[: whole + 1] = [cut[space:]]
+        self.size -= _SLICE_BYTES
         return data

@@ -15,9 +15,9 @@ class WebSocket:
     transport_name = "websocket"
 
     def __init__(self, wire: Wire, address: str, room: str) -> None:
-        self.flush = wire.flush
+        self.flush = wire.output.flush
         self._wire = wire
-        self._write = wire.write
+        self._write = wire.output.add
         self._socket = Connection(ConnectionType.SERVER)
         self._next: events.Event | None = None  # parsed ahead, to know whether another turn is needed
         self._message = b""
@@ -26,8 +26,7 @@ class WebSocket:
 
     def send(self, line: bytes, tail: bytes = b"") -> None:
         if tail:
-            self._write(_first_fragment(line))
-            self._write(_last_fragment(tail))
+            self._write(_first_fragment(line), _last_fragment(tail))
         else:
             self._write(_frame(line))
 

@@ -2,12 +2,10 @@
 
 import gc
 import logging
-import sys
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 
 from twisted.internet.defer import Deferred
-from twisted.internet.main import installReactor
 
 from minepot.protocol.address import Address
 from minepot.protocol.tls import TlsError
@@ -33,10 +31,6 @@ log = logging.getLogger(__name__)
 
 def prepare_process() -> Reactor:
     """Tune a process that will do nothing but serve, and return its reactor."""
-    if sys.platform == "linux":
-        from ..net.reactor import ServerReactor
-
-        installReactor(ServerReactor())
     # Nearly all garbage is freed by reference counts, and a full collection stalls every room.
     gc.freeze()
     gc.set_threshold(20_000)

@@ -72,15 +72,21 @@ class PicksBatch:
         if match is None or not (self._changed_cells or self._calls_changed):
             return []
         allowed, listed = visibility.may_see_picks(match), self._state.seats.listed
-        behind = [seat for seat in seats if seat in allowed and seat not in self._up_to_date]
-        self._up_to_date.update(behind)
+        regulars: list[Seat] = []
+        newcomers: list[Seat] = []
+        for seat in seats:
+            if seat in allowed and seat not in self._up_to_date:
+                self._up_to_date.add(seat)
+                if seat in self._owed_everything:
+                    self._owed_everything.remove(seat)
+                    newcomers.append(seat)
+                else:
+                    regulars.append(seat)
         deliveries = []
-        if regulars := [seat for seat in behind if seat not in self._owed_everything]:
+        if regulars:
             callers = listed if self._calls_changed else None
             deliveries.append(Delivery(visibility.picks(match, self._changed_cells, callers), regulars))
-        if len(regulars) < len(behind):
-            newcomers = [seat for seat in behind if seat in self._owed_everything]
-            self._owed_everything.difference_update(newcomers)
+        if newcomers:
             deliveries.append(Delivery(visibility.picks(match, match.round.tallies, listed), newcomers))
         return deliveries
 

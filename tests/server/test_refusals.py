@@ -117,7 +117,7 @@ def test_a_layout_needs_the_servers_leave():
 def test_a_pick_exactly_on_the_deadline_is_stale_even_before_the_timer_fires(world):
     ann, _ = world.match()
     fields = ann.pick_fields(MINE)
-    world.server.rooms["main"]._timer.cancel()  # as on a busy server
+    world.server.rooms["main"]._alarm.cancel()  # as on a busy server
     world.wait(20)
     answers = ann.send("pick", **fields)
     assert [answer["type"] for answer in answers] == ["reveal", "round", "error"]

@@ -75,12 +75,12 @@ def test_a_rooms_timers_are_charged_to_whoever_set_it_going_even_after_they_have
     loud, (quiet,) = world.hosts(LOUD, 10), world.hosts(QUIET, 1, "quiet")
     for peer in [*loud, quiet]:
         peer.do("start")
-    world.wait(15)
-    for peer in [*loud, quiet]:
         peer.drop()
+    world.wait(0)
     world.done.clear()
-    world.wait(5)
-    assert world.done.index("quiet0") == 1
+    world.clock.stall(20)  # so that all are due at once, the loud ones first
+    world.wait(0)
+    assert world.done[:2] == ["loud0", "quiet0"]
     assert len(world.done) == 11
 
 

@@ -1,12 +1,14 @@
 """The eager write, on real sockets. Each test turns a reactor of its own by hand."""
 
 import socket
+import struct
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
-from twisted.internet.protocol import ClientFactory, Factory, Protocol
+from twisted.internet.protocol import Factory, Protocol
 
+from minepot.server.net.eager_socket import write_eagerly
 from tests.support.sockets import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="epoll")
@@ -21,11 +23,12 @@ class Accepted(Protocol):
 
 class Bench:
     def __init__(self, stack):
-        from minepot.server.net.reactor import ServerReactor
+        from twisted.internet.epollreactor import EPollReactor
 
-        self.reactor, self.protocol = ServerReactor(), Accepted()
+        self.reactor, self.protocol = EPollReactor(), Accepted()
         stack.callback(self.reactor.disconnectAll)
         port = self.reactor.listenTCP(0, Factory.forProtocol(lambda: self.protocol), interface="127.0.0.1")
+        write_eagerly(port)
         self.client = stack.enter_context(socket.create_connection(("127.0.0.1", port.getHost().port), 60))
         self.turn_until(lambda: self.protocol.transport)
         self.transport = self.protocol.transport
@@ -46,8 +49,6 @@ def bench():
 
 def test_a_write_that_goes_through_never_reaches_epoll(bench):
     bench.transport.write(b"hello")
-    assert bench.reactor.getWriters() == [bench.transport]
-    bench.turn()
     assert bench.reactor.getWriters() == []
     assert bench.client.recv(99) == b"hello"
 
@@ -73,7 +74,7 @@ def test_a_write_that_ends_the_connection_closes_it(bench):
     assert bench.reactor.getWriters() == []
 
 
-def test_a_producer_that_raises_loses_its_connection(bench, caplog):
+def test_a_producer_that_raises_loses_its_connection(bench, logged_errors):
     class Producer:
         def resumeProducing(self):
             raise ZeroDivisionError
@@ -82,22 +83,18 @@ def test_a_producer_that_raises_loses_its_connection(bench, caplog):
 
     bench.transport.registerProducer(Producer(), True)
     bench.transport.bufferSize = 2
-    bench.transport.write(b"more than two bytes")
-    bench.turn_until(lambda: bench.protocol.lost)
-    assert "ZeroDivisionError" in caplog.text
-    caplog.clear()
+    bench.transport.write(bytes(10_000_000))
+    bench.client.setblocking(False)
+    while not bench.protocol.lost:
+        bench.turn()
+        with suppress(BlockingIOError):
+            bench.client.recv(1 << 20)
+    assert "ZeroDivisionError" in logged_errors.pop()
 
 
-def test_a_pending_outbound_connection_is_waited_for_and_not_retried(bench):
-    with (
-        socket.create_server(("127.0.0.1", 0), backlog=0) as deaf,
-        socket.create_connection(deaf.getsockname()),
-    ):
-        connector = bench.reactor.connectTCP(*deaf.getsockname(), ClientFactory(), timeout=None)
-        bench.turn_until(bench.reactor.getWriters)
-        tries = []
-        connector.transport.doWrite = lambda: tries.append(1)
-        for _ in range(5):
-            bench.turn()
-        assert tries == []
-        connector.stopConnecting()
+def test_a_write_to_a_connection_that_was_reset_closes_it(bench):
+    bench.transport.pauseProducing()
+    bench.client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    bench.client.close()
+    bench.turn_until(lambda: bench.transport.write(b"anyone?") or bench.protocol.lost)
+    assert bench.reactor.getWriters() == []

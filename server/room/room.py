@@ -58,14 +58,8 @@ class Room:
 
     @property
     def deadline_ms(self) -> int | None:
-        outbox, seating = self._outbox, self._seating
         soonest = self._play.deadline_ms
-        for deadline in (
-            outbox.batch_due_ms,
-            outbox.undecided_due_ms,
-            seating.next_expiry_ms,
-            seating.abandon_ms,
-        ):
+        for deadline in (self._outbox.batch_due_ms, self._outbox.undecided_due_ms, self._seating.deadline_ms):
             if deadline is not None and (soonest is None or deadline < soonest):
                 soonest = deadline
         return soonest

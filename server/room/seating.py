@@ -31,6 +31,13 @@ class Seating:
     def next_expiry_ms(self) -> int | None:
         return next(iter(self._expiries_ms.values())) if self._expiries_ms else None
 
+    @property
+    def deadline_ms(self) -> int | None:
+        if not self._expiries_ms:
+            return self.abandon_ms
+        expiry_ms = next(iter(self._expiries_ms.values()))
+        return expiry_ms if self.abandon_ms is None else min(expiry_ms, self.abandon_ms)
+
     def is_expiring(self, seat: Seat) -> bool:
         return seat in self._expiries_ms
 

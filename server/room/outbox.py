@@ -11,10 +11,10 @@ from .seats import Seat
 from .state import RoomState
 
 # A batch costs one write for each seat, so the wait grows with the room: the cost a second stays level.
-# The ends are inside the protocol's 100 ms, 500 ms and 2 s, because a busy server fires timers late.
+# The ends are inside the protocol's 100 ms, 1 s and 2 s, because a busy server fires timers late.
 _BATCH_MS_PER_SEAT = 0.85
 _SHORTEST_BATCH_MS = 85
-_SHORTEST_UNDECIDED_MS = 480
+_SHORTEST_UNDECIDED_MS = 900
 _LONGEST_BATCH_MS = 1_800
 
 

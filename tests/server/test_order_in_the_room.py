@@ -90,7 +90,7 @@ def test_the_undecided_are_told_once_half_have_picked(world):
     ann.pick(MINE)
     assert dee.synced().undecided is None
     bob.pick(SAFE)
-    world.wait(0.5)
+    world.wait(1)
     told = {"type": "undecided", "round": 1, "count": 2, "players": [3, 4]}
     assert [peer.all("undecided") for peer in (ann, bob, cy, dee, watcher)] == [
         [],

@@ -1,0 +1,132 @@
+"""What one expert has learnt of the others from their calls."""
+
+from collections import defaultdict, deque
+from functools import lru_cache
+from math import log
+
+from minepot.protocol import events
+from minepot.protocol.view import SHARED_BOARDS, RoomView
+
+from ..strategy import Move
+from .spread import SMALL_ROOM, lots
+from .tiers import Tiers
+
+_SLIP = 0.05  # how often a player with a habit does something else
+_CONVINCED = log(20)  # odds of 20 to 1
+_SHARP_MARGIN = 0.05  # a call this much less sure than an expert's least is still a good one
+_FADING = 0.9  # of old evidence each round, since a rival may change its ways
+_HABITS = 9  # see `_choices_by_habit`
+_LESSONS = 12  # choices among equal cells that are enough to tell a habit
+
+
+class Rivals:
+    """Each is followed by itself only in a small room. In a crowd, the tallies say enough."""
+
+    def __init__(self) -> None:
+        self._greed: dict[int, float] = {}  # the log of the odds that a player is greedy, and no expert
+        self._habits: defaultdict[int, _Habits] = defaultdict(_Habits)
+
+    def learn(self, view: RoomView, tiers: Tiers, reveal: events.Reveal) -> int:
+        """Take in a reveal, and return how many players made a good call in it, ourselves included."""
+        sharp_players = _count_sharp(tiers, reveal.pot, reveal.tallies)
+        if view.total > SMALL_ROOM or view.you is None:
+            self._greed = {}
+        elif sharp_players > 2:
+            self._weigh_greed(view.you.id, _signs_of_greed(tiers, reveal.pot, reveal.calls))
+        else:
+            self._note_habits(view.you.id, tiers.moves(0), reveal.calls)
+        return sharp_players
+
+    def count_greedy(self) -> int:
+        """How many take the surest cell however crowded it is."""
+        return len([evidence for evidence in self._greed.values() if evidence > _CONVINCED])
+
+    def forecast(self, player: int, top: list[Move]) -> dict[Move, float]:
+        """The chance that this rival makes each of the surest calls."""
+        return self._habits[player].forecast(top)
+
+    def _weigh_greed(self, you: int, signs: dict[int, float]) -> None:
+        before = self._greed
+        self._greed = {player: before.get(player, 0) * _FADING + sign for player, sign in signs.items()}
+        self._greed.pop(you, None)
+
+    def _note_habits(self, you: int, top: list[Move], calls: tuple[events.Call, ...]) -> None:
+        if len(self._habits) > SMALL_ROOM:  # most of them have left
+            self._habits.clear()
+        for player, row, col, mine in calls:
+            if player != you:
+                self._habits[player].see(top, Move(row, col, mine))
+
+
+class _Habits:
+    """How one rival chooses among the surest cells, and how often it takes one of them at all."""
+
+    def __init__(self) -> None:
+        self._calls = self._top_calls = 1
+        self._choices: deque[tuple[list[Move], Move]] = deque(maxlen=_LESSONS)
+        self._beliefs = [1 / _HABITS] * _HABITS
+
+    def see(self, top: list[Move], move: Move) -> None:
+        self._calls += 1
+        if move in top:
+            self._top_calls += 1
+            if len(top) > 1:
+                self._choices.append((top, move))
+
+    def forecast(self, top: list[Move]) -> dict[Move, float]:
+        takes_the_top = self._top_calls / self._calls
+        if len(top) == 1:
+            return {top[0]: takes_the_top}
+        while self._choices:  # only now, as most rounds need no forecast
+            self._update_beliefs(*self._choices.popleft())
+        chances = dict.fromkeys(top, 0.0)
+        for belief, choices in zip(self._beliefs, _choices_by_habit(top), strict=True):
+            for move in choices:
+                chances[move] += takes_the_top * belief / len(choices)
+        return chances
+
+    def _update_beliefs(self, top: list[Move], move: Move) -> None:
+        """By Bayes' rule. No belief falls to nothing, since a rival may change its ways."""
+        slip = _SLIP / len(top)
+        weights = [
+            belief * (slip + (1 - _SLIP) / len(choices)) if move in choices else belief * slip
+            for belief, choices in zip(self._beliefs, _choices_by_habit(top), strict=True)
+        ]
+        total = sum(weights)
+        self._beliefs = [max(weight / total, 1e-4) for weight in weights]
+
+
+def _choices_by_habit(top: list[Move]) -> list[list[Move]]:
+    """A bot likes mines, safe cells or either. Of those it takes any, the first or the last."""
+    mines = [move for move in top if move.mine]
+    safe = [move for move in top if not move.mine]
+    choices = []
+    for liked in (top, mines or safe, safe or mines):
+        choices += [liked, liked[:1], liked[-1:]]
+    return choices
+
+
+@lru_cache(maxsize=SHARED_BOARDS)
+def _signs_of_greed(tiers: Tiers, pot: int, calls: tuple[events.Call, ...]) -> dict[int, float]:
+    """For each player, the log of how much likelier its call is from a greedy bot than from an expert."""
+    drawn = lots(tiers, pot, max(len(calls), 2), 0)
+    by_chance = min(max(drawn.count(0) / len(drawn), _SLIP), 1 - _SLIP)
+    if_top, if_not = log((1 - _SLIP) / by_chance), log(_SLIP / (1 - by_chance))
+    top = set(tiers.moves(0))
+    return {call[0]: if_top if call[1:] in top else if_not for call in calls}
+
+
+@lru_cache(maxsize=SHARED_BOARDS)
+def _count_sharp(tiers: Tiers, pot: int, tallies: tuple[events.Tally, ...]) -> int:
+    """How many made a call that a room of experts might have."""
+    callers = sum(safe + mine for _, _, safe, mine in tallies)
+    if callers <= 2:
+        return callers
+    good_enough = tiers.confidences[max(lots(tiers, pot, callers, 0))] - _SHARP_MARGIN
+    sharp = 0
+    for row, col, safe, mine in tallies:
+        if tiers.confidence(row, col, mine=False) >= good_enough:
+            sharp += safe
+        if tiers.confidence(row, col, mine=True) >= good_enough:
+            sharp += mine
+    return sharp

@@ -53,7 +53,8 @@ class Session:
     # As an occupant
 
     def deliver(self, event: events.Event, line: bytes, tail: bytes = b"") -> None:
-        self.link.send(line, tail)
+        if not self.closed:
+            self.link.send(line, tail)
 
     def dismiss(self, bye: events.Bye) -> None:
         self.place = None
@@ -66,7 +67,12 @@ class Session:
 
     def end(self) -> None:
         """Nothing more will be heard or said. The seat is kept, offline."""
-        self.closed = True
+        was_closed, self.closed = self.closed, True
+        if self.place and not was_closed:
+            # In its turn, like a request: it carries out all that is due in the room.
+            self._admission.shares.of(self.address).take_turn(self._go_offline)
+
+    def _go_offline(self) -> None:
         if self.place:
             (room, seat), self.place = self.place, None
             room.disconnect(seat)

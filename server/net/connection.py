@@ -237,4 +237,4 @@ class Connection(protocol.Protocol):
         self._turn_timer.cancel()
         self._framing = None
         if self.session:
-            self._share.spend(self.session.end)
+            self.session.end()

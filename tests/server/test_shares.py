@@ -84,6 +84,23 @@ def test_a_rooms_timers_are_charged_to_whoever_set_it_going_even_after_they_have
     assert len(world.done) == 11
 
 
+def test_hanging_up_does_not_get_a_heavy_addresss_overdue_work_done_out_of_turn():
+    world = TimedWorld()
+    loud, quiet = world.hosts(LOUD, 10), world.join(host=QUIET, room="quiet")
+    for peer in loud:
+        peer.do("start")
+    world.done.clear()
+    for peer in loud:
+        peer.transport.abortConnection()
+    world.clock.callLater(0, lambda: quiet.transport.write(b'{"type":"rename","name":"Q"}\n'))
+    world.clock.stall(20)
+    world.wait(0)
+    assert world.done.index("quiet") <= 2
+    assert not any(
+        room.state.seats.host.id == 1 for name, room in world.server.rooms.items() if "loud" in name
+    )
+
+
 def test_an_address_has_only_some_of_the_odds_workers(world, monkeypatch):
     from minepot.bots.odds_runners import InlineOdds
 

@@ -4,8 +4,8 @@ Inside the engine a cell is one integer, `row * cols + col`.
 """
 
 import re
-from functools import lru_cache
-from itertools import product
+from functools import cache, lru_cache
+from itertools import chain
 
 MIN_SIDE = 2
 MAX_SIDE = 100
@@ -13,23 +13,26 @@ MAX_SIDE = 100
 _NAME = re.compile(r"([A-Z]{1,2})([0-9]{1,3})")
 
 
-@lru_cache(maxsize=16)
-def neighbour_table(rows: int, cols: int) -> tuple[tuple[int, ...], ...]:
-    """For each cell, the up to eight cells that touch it."""
-    cells = list(range(rows * cols))  # shares one int object per cell between its neighbours
-    near_rows = [range(max(row - 1, 0), min(row + 2, rows)) for row in range(rows)]
-    near_cols = [range(max(col - 1, 0), min(col + 2, cols)) for col in range(cols)]
-    return tuple(
-        tuple([cells[r * cols + c] for r in near_rows[row] for c in near_cols[col] if r != row or c != col])
-        for row in range(rows)
-        for col in range(cols)
-    )
+def neighbours(cell: int, rows: int, cols: int) -> list[int]:
+    """The up to eight cells that touch it, in reading order. A table of them would cost 1 MB a size."""
+    row, col = divmod(cell, cols)
+    if 0 < row < rows - 1 and 0 < col < cols - 1:
+        above, below = cell - cols, cell + cols
+        return [above - 1, above, above + 1, cell - 1, cell + 1, below - 1, below, below + 1]
+    near_rows = range(max(row - 1, 0), min(row + 2, rows))
+    near_cols = range(max(col - 1, 0), min(col + 2, cols))
+    return [r * cols + c for r in near_rows for c in near_cols if r != row or c != col]
 
 
 @lru_cache(maxsize=16)
 def coordinates(rows: int, cols: int) -> tuple[tuple[int, int], ...]:
-    """Each cell's row and column. A list of these shared pairs costs an eighth of a list of new ones."""
-    return tuple(product(range(rows), range(cols)))
+    """Each cell's row and column. All boards share these pairs, so a list of them costs an eighth."""
+    return tuple(chain.from_iterable(_pairs_in_row(row)[:cols] for row in range(rows)))
+
+
+@cache
+def _pairs_in_row(row: int) -> list[tuple[int, int]]:
+    return [(row, col) for col in range(MAX_SIDE)]
 
 
 def column_name(col: int) -> str:

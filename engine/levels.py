@@ -4,7 +4,7 @@ from random import Random
 
 from attrs import frozen
 
-from .cells import MAX_SIDE, MIN_SIDE, neighbour_table
+from .cells import MAX_SIDE, MIN_SIDE, neighbours
 from .errors import BadLevelError
 
 
@@ -48,7 +48,7 @@ LEVELS = {
 
 def minable_cells(level: Level, first: int) -> list[int]:
     """Every cell but the `first` revealed and, where there is room, its neighbours."""
-    clear = {first, *neighbour_table(level.rows, level.cols)[first]}
+    clear = {first, *neighbours(first, level.rows, level.cols)}
     if level.cells - len(clear) < level.mines:
         clear = {first}
     return [cell for cell in range(level.cells) if cell not in clear]

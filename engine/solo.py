@@ -174,7 +174,7 @@ class SoloGame:
 
     def chord(self, row: int, col: int, now_s: float) -> list[Cell]:
         """Reveal the other neighbours of a number that has as many flags around it."""
-        neighbours = self._field.board.neighbours[self._cell(row, col)]
+        neighbours = self._field.board.neighbours(self._cell(row, col))
         flags = self._field.flags.intersection(neighbours)
         if not self._take_click() or self.symbol(row, col) != str(len(flags)):
             return []

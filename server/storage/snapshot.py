@@ -2,6 +2,7 @@
 
 import time
 
+from minepot.engine.board import HIDDEN
 from minepot.protocol.settings import Settings
 
 from ..addresses import origin_of
@@ -105,7 +106,7 @@ def _match(match: Match, now_ms: int) -> records.MatchRecord:
     return records.MatchRecord(
         number=match.number,
         layout=match.layout,
-        revealed=tuple([cell for cell in range(board.rows * board.cols) if not board.is_hidden(cell)]),
+        revealed=tuple([cell for cell, char in enumerate("".join(board.visible_rows())) if char != HIDDEN]),
         players=tuple([seat.id for seat in match.players]),
         round=match.round.number,
         match_ms=max(match.ends_ms - now_ms, 0),

@@ -20,7 +20,7 @@ from minepot.engine import (
 )
 from minepot.engine.bitboards import members, neighbour_masks
 from minepot.engine.board import Board
-from minepot.engine.cells import neighbour_table
+from minepot.engine.cells import neighbours
 from minepot.engine.formats import read_position
 from minepot.engine.odds.component import share
 from minepot.engine.odds.layouts import Layouts
@@ -206,4 +206,6 @@ def test_a_board_is_read_as_people_type_it(text):
 
 @pytest.mark.parametrize("size", [(1, 1), (1, 4), (4, 1), (2, 2), (5, 7)])
 def test_neighbour_bitboards_match_the_neighbour_table(size):
-    assert [tuple(members(mask)[::-1]) for mask in neighbour_masks(*size)] == list(neighbour_table(*size))
+    assert [members(mask)[::-1] for mask in neighbour_masks(*size)] == [
+        neighbours(cell, *size) for cell in range(size[0] * size[1])
+    ]

@@ -1,35 +1,19 @@
-"""The very files in deploy/, against the real HAProxy and systemd."""
+"""deploy/haproxy.cfg, in the real HAProxy."""
 
 import json
-import os
-import shutil
+import signal
 import subprocess
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import pytest
 
 from minepot.harness.children import run_server
 from minepot.protocol import Address
+from tests.deploy.support import DEPLOY, fetch, program, web_wire
+from tests.support.operating import first_answer
 from tests.support.sockets import free_port, minepot, wait_until
 
-DEPLOY = Path(__file__).parents[2] / "deploy"
 ROOMS = [f"room{number}" for number in range(16)]
-
-
-def program(name):
-    found = shutil.which(name, path=os.environ["PATH"] + ":/usr/sbin")
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-    return found
-
-
-def test_the_systemd_unit_verifies():
-    result = subprocess.run(
-        [program("systemd-analyze"), "verify", DEPLOY / "minepot.service"], capture_output=True, text=True
-    )
-    assert result.returncode == 0
-    assert "minepot" not in result.stderr
 
 
 class Shards:
@@ -42,9 +26,12 @@ class Shards:
             f"MINEPOT_SERVER_{index + 1}": f"127.0.0.1:{port}" for index, port in enumerate(self.ports)
         }
         variables["MINEPOT_BIND"] = self.address.host_and_port
+        variables["MINEPOT_PEER"] = f"127.0.0.1:{free_port()}"
         self.log = folder / "haproxy.log"
-        command = [haproxy, "-db", "-f", DEPLOY / "haproxy.cfg"]
-        proxy = subprocess.Popen(command, env=variables, stderr=stack.enter_context(self.log.open("w")))
+        command = [haproxy, "-W", "-db", "-f", DEPLOY / "haproxy.cfg"]
+        self.proxy = proxy = subprocess.Popen(
+            command, env=variables, stderr=stack.enter_context(self.log.open("w"))
+        )
         stack.enter_context(proxy)
         stack.callback(proxy.terminate)
 
@@ -53,6 +40,10 @@ class Shards:
         server, address = self.stack.enter_context(run_server(*options, port=self.ports[index]))
         self.ports[index] = address.port
         return server
+
+    def reload(self):
+        self.proxy.send_signal(signal.SIGUSR2)
+        wait_until(lambda: "Proxy players stopped" in self.log.read_text())
 
     def rooms_on(self, index, rooms):
         log = self.servers[index].read_stderr()
@@ -85,6 +76,28 @@ def test_a_rooms_players_meet_however_they_write_their_first_line(shards, connec
     assert 0 < len(shards.rooms_on(0, ROOMS)) == len(ROOMS) - len(shards.rooms_on(1, ROOMS)) < len(ROOMS)
 
 
+def test_browsers_meet_plain_clients_in_the_room_of_their_path(shards, connect):
+    for room in ["main", "assets", *ROOMS]:
+        connect(shards.address).join(room=room)
+        paths = ["/", "/?from=chat/x"] if room == "main" else [f"/{room.upper()}", f"/{room}/?from=chat/x"]
+        for total, path in enumerate(paths, 2):
+            with web_wire(connect(shards.address, source="127.0.0.9").socket, path) as browser:
+                view = browser.join().view
+                assert (view.room, view.total, view.you.address) == (room, total, "127.0.0.9")
+    assert shards.rooms_on(0, ROOMS)
+    assert shards.rooms_on(1, ROOMS)
+    with web_wire(connect(shards.address).socket, "/room1") as browser:
+        assert first_answer(browser, room="room2")["code"] == "bad_room"
+    assert b"<html" in fetch(connect(shards.address).socket, "/room1").read()
+
+
+def test_a_first_line_that_could_be_read_two_ways_opens_no_room(shards, connect):
+    for fields in ['"room":"room1","room":"room2"', r'"\u0072oom":"room2"', r'"room":"room\u0032"']:
+        wire = connect(shards.address)
+        wire.socket.sendall(f'{{"type":"join","version":1,{fields}}}\n'.encode())
+        assert wire.read()["code"] == "bad_room"
+
+
 def test_unchanged_bots_and_load_tests_work_through_it(shards):
     bots = minepot("bots", f"{shards.address}/den", "--count", 3, "--think", 0, "--start", "--matches", 1)
     assert (bots.returncode, bots.stderr) == (0, "")
@@ -110,6 +123,8 @@ def test_a_dead_servers_rooms_wait_for_it_and_none_is_split(shards, connect):
         waiting.send("join", version=1, room=room, token=hosts[room].token)
         assert waiting.read() is None
     opened_meanwhile = [connect(shards.address).join(room=f"new-{room}").view.room for room in ROOMS]
+    for _ in range(2):
+        assert fetch(connect(shards.address).socket, "/assets/room.js").status == 200
 
     shards.start(0)
     wait_until(lambda: "is UP" in shards.log.read_text())
@@ -117,3 +132,6 @@ def test_a_dead_servers_rooms_wait_for_it_and_none_is_split(shards, connect):
         back = connect(shards.address).join(room=room, token=hosts[room].token).synced()
         assert (back.round, back.board) == (1, hosts[room].view.board)
     assert {connect(shards.address).join(room=room).view.total for room in opened_meanwhile} == {2}
+
+    shards.reload()
+    assert {connect(shards.address).join(room=room).view.total for room in opened_meanwhile} == {3}

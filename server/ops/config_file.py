@@ -19,7 +19,7 @@ from minepot.protocol.strict import explain, strict_converter
 from .values import IpRange, Origin, parse_ip_range, parse_origin
 
 FORMAT_VERSION = 1
-LARGEST_FILE = 1_000_000  # bytes
+LONGEST_FILE = 1_000_000  # characters
 LONGEST_TEXT = 4_096
 LONGEST_NUMBER = 40  # digits
 
@@ -53,17 +53,14 @@ def read_config(file: Path, kind: type[Kind]) -> Kind:
 
 def _read_text(file: Path) -> str:
     try:
-        with file.open("rb") as opened:
-            content = opened.read(LARGEST_FILE + 1)
-        if len(content) > LARGEST_FILE:
-            raise OptionsError(
-                f"it is over {LARGEST_FILE:,} bytes, so it is no configuration. Check the path."
-            )
-        text = content.decode("utf-8-sig")
+        with file.open(encoding="utf-8-sig") as opened:
+            text = opened.read(LONGEST_FILE + 1)
     except OSError as error:
         raise OptionsError(f"{error.strerror}. Check the path.") from None
     except UnicodeDecodeError:
         raise OptionsError("not UTF-8. Save it as UTF-8.") from None
+    if len(text) > LONGEST_FILE:
+        raise OptionsError(f"it is too large: over {LONGEST_FILE:,} characters. Check the path.")
     if "\0" in text:
         raise OptionsError("it holds a NUL character. Save it as plain UTF-8 text.")
     return text

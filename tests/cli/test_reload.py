@@ -133,6 +133,23 @@ def test_changed_settings_reach_a_stored_room_at_its_next_lobby(serve, connect):
         assert (ann.synced().settings.rows, ann.view.total) == (7, 2)
 
 
+def test_after_a_crash_a_short_round_waits_for_the_second_player_back(serve, connect):
+    with serve('round = "100ms"') as server:
+        ann, bob = connect(server.address).join(), connect(server.address).join()
+        ann.send("start")
+        ann.until("round")
+        server.process.kill()
+    with serve('round = "100ms"') as server:
+        ann = connect(server.address).join(token=ann.token)
+        interrupted = ann.until("round")["round"]
+        ann.pick(*ann.view.hidden_cells[0])
+        ann.until("picked")
+        lag_probes = ("minepot_reactor_lag_seconds_count",)
+        several_rounds_later = samples(server.url)[lag_probes] + 4
+        wait_until(lambda: samples(server.url)[lag_probes] >= several_rounds_later)
+        assert connect(server.address).join(token=bob.token).synced().round == interrupted
+
+
 def test_the_highest_limits_work(serve, connect):
     names = [name for name in fields_dict(Limits) if name != "exempt_loopback"]
     lines = ["[limits]", "exempt_loopback = false", *[f"{name} = {2**63 - 1}" for name in names]]

@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import subprocess
 from contextlib import ExitStack, suppress
 
@@ -27,8 +28,9 @@ class Shards:
         }
         variables["MINEPOT_BIND"] = self.address.host_and_port
         variables["MINEPOT_PEER"] = f"127.0.0.1:{free_port()}"
+        self.master = Address(port=free_port())
         self.log = folder / "haproxy.log"
-        command = [haproxy, "-W", "-db", "-f", DEPLOY / "haproxy.cfg"]
+        command = [haproxy, "-W", "-S", self.master.host_and_port, "-db", "-f", DEPLOY / "haproxy.cfg"]
         self.proxy = proxy = subprocess.Popen(
             command, env=variables, stderr=stack.enter_context(self.log.open("w"))
         )
@@ -42,6 +44,13 @@ class Shards:
         return server
 
     def reload(self):
+        def can_hand_over():
+            """A new HAProxy first waits 5 s to be handed a table itself."""
+            with socket.create_connection((self.master.host, self.master.port)) as master:
+                master.sendall(b"@1 show peers\n")
+                return b"resync_timeout=<PAST>" in master.recv(4096)
+
+        wait_until(can_hand_over)
         self.proxy.send_signal(signal.SIGUSR2)
         wait_until(lambda: "Proxy players stopped" in self.log.read_text())
 

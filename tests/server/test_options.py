@@ -42,6 +42,7 @@ def test_without_options_it_is_the_default_server():
     [
         FILE,
         "\ufeff" + FILE.replace("\n", "\r\n\r\n"),
+        FILE.replace("\n", "\r"),
         FILE.replace(" = ", "\t=\t"),
         FILE.replace("size", "Size").replace("large", "LARGE").replace("limits", "Limits"),
     ],
@@ -155,7 +156,7 @@ def test_a_rooms_password_clashes_with_the_servers_from_a_flag_too(load):
 
 @posix_only
 def test_an_endless_file_is_refused():
-    with pytest.raises(OptionsError, match="over 1,000,000 bytes"):
+    with pytest.raises(OptionsError, match="over 1,000,000 characters"):
         load_options(Path("/dev/zero"), {})
 
 

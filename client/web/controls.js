@@ -65,11 +65,16 @@ export function pageTurner({ _ }, pager, total) {
 	const { offset } = pager;
 	if (total <= PAGE && !offset) return null;
 	const last = Math.min(offset + PAGE, total);
+	/** @param {number} step */
+	function turn(step) {
+		pager.turnTo(offset + step);
+		document.querySelector(".people li")?.scrollIntoView({ block: "nearest" });
+	}
 	return h(
 		"div.pager",
 		{},
-		tool(_("Previous page"), "back", () => pager.turnTo(offset - PAGE), { disabled: !offset }),
+		tool(_("Previous page"), "back", () => turn(-PAGE), { disabled: !offset }),
 		`${grouped(offset + 1)}–${grouped(last)} / ${grouped(total)}`,
-		tool(_("Next page"), "next", () => pager.turnTo(offset + PAGE), { disabled: last === total }),
+		tool(_("Next page"), "next", () => turn(PAGE), { disabled: last === total }),
 	);
 }

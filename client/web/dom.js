@@ -8,7 +8,7 @@
 
 const SVG_TAGS = new Set(["svg", "path"]);
 
-/** What each node was last drawn from. @type {WeakMap<Node, {key: string, props: Sketch["props"]}>} */
+/** What each node was last drawn from. @type {WeakMap<Node, Sketch>} */
 const drawn = new WeakMap();
 
 /**
@@ -25,20 +25,13 @@ export function h(tag, props = {}, ...children) {
  * @param {Element} parent @param {Child[]} children
  */
 export function patch(parent, children) {
-	const old = new Map([...parent.childNodes].map((node) => [drawn.get(node)?.key, node]));
-	/** @type {Map<string, number>} */
-	const counts = new Map();
-	const nodes = flattened(children).map((child) => {
-		if (child instanceof Element) return child;
-		const kind = typeof child === "string" ? "text" : `${child.tag} ${child.props.key}`;
-		counts.set(kind, (counts.get(kind) ?? 0) + 1);
-		const key = `${kind} ${counts.get(kind)}`;
-		return draw(child, key, old.get(key));
+	const unused = [...parent.childNodes];
+	const nodes = flattened(children, []).map((child) => {
+		const index = unused.findIndex((node) => fits(node, child));
+		const old = index < 0 ? undefined : unused.splice(index, 1)[0];
+		return child instanceof Element ? child : draw(child, old);
 	});
-	const staying = new Set(nodes);
-	for (const node of [...parent.childNodes]) {
-		if (!staying.has(node)) node.remove();
-	}
+	for (const node of unused) node.remove();
 	let next = parent.firstChild;
 	for (const node of nodes) {
 		if (node === next) next = node.nextSibling;
@@ -53,27 +46,38 @@ export function element(tag, props = {}) {
 	return node;
 }
 
-/** @param {Child} child @returns {(Sketch | Element | string)[]} */
-function flattened(child) {
-	if (Array.isArray(child)) return child.flatMap(flattened);
-	if (typeof child === "number") return [String(child)];
-	return child ? [child] : [];
+/** @param {Child} child @param {(Sketch | Element | string)[]} found */
+function flattened(child, found) {
+	if (Array.isArray(child)) for (const each of child) flattened(each, found);
+	else if (typeof child === "number") found.push(String(child));
+	else if (child) found.push(child);
+	return found;
 }
 
-/** @param {Sketch | string} sketch @param {string} key @param {ChildNode} [old] @returns {ChildNode} */
-function draw(sketch, key, old) {
+/** @param {Node} node @param {Sketch | Element | string} child */
+function fits(node, child) {
+	if (typeof child === "string") return node instanceof Text;
+	if (child instanceof Element) return node === child;
+	const before = drawn.get(node);
+	return before?.tag === child.tag && before.props.key === child.props.key;
+}
+
+/** @param {Sketch | string} sketch @param {ChildNode} [old] @returns {ChildNode} */
+function draw(sketch, old) {
 	if (typeof sketch === "string") {
 		const text = old ?? new Text();
 		if (text.nodeValue !== sketch) text.nodeValue = sketch;
-		drawn.set(text, { key, props: {} });
 		return text;
 	}
 	const node = /** @type {HTMLElement} */ (old ?? create(sketch.tag));
 	const before = drawn.get(node)?.props ?? {};
-	for (const name in { ...before, ...sketch.props }) {
+	for (const name in before) {
+		if (!(name in sketch.props)) setProp(node, name, null);
+	}
+	for (const name in sketch.props) {
 		if (sketch.props[name] !== before[name]) setProp(node, name, sketch.props[name]);
 	}
-	drawn.set(node, { key, props: sketch.props });
+	drawn.set(node, sketch);
 	patch(node, sketch.children);
 	return node;
 }

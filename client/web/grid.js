@@ -18,7 +18,7 @@ import { icon } from "./icons.js";
 /** A cell's side in board.css. A viewport scales the whole grid, which costs no layout. */
 export const CELL_PX = 40;
 // A big board is drawn over several frames, so that no one of them holds up a tap.
-const CELLS_A_FRAME = 300;
+const CELLS_A_FRAME = 200;
 const TALLY_COST = 5;
 
 /** @type {Partial<Record<Mark, import("./icons.js").IconName>>} */
@@ -31,6 +31,7 @@ export class Grid {
 	#scene = /** @type {Scene} */ ({ rows: [] });
 	#words = /** @type {Words | null} */ (null);
 	#frame = 0;
+	#focusedRow = 0;
 	#focusOnceDrawn = /** @type {[number, number] | null} */ (null);
 	#tabStop = /** @type {HTMLElement | null} */ (null);
 
@@ -48,8 +49,7 @@ export class Grid {
 		}
 		this.#scene = scene;
 		this.#words = words;
-		cancelAnimationFrame(this.#frame);
-		this.#drawSome(words);
+		if (!this.#frame) this.#drawSome();
 	}
 
 	/** The row and column of the cell that an event happened in. @param {Event} event */
@@ -63,6 +63,7 @@ export class Grid {
 	/** Tab stops at one cell only: this one, from now on. @param {number} row @param {number} col */
 	focus(row, col) {
 		const node = this.#cells[row]?.[col]?.node;
+		this.#focusedRow = row;
 		this.#focusOnceDrawn = node ? null : [row, col];
 		if (!node) return;
 		this.#stopTabAt(node);
@@ -77,13 +78,19 @@ export class Grid {
 		this.#tabStop = node;
 	}
 
-	/** @param {Words} words */
-	#drawSome(words) {
+	#drawSome() {
 		const { rows, marks, tallies, odds, selected } = this.#scene;
+		const words = /** @type {Words} */ (this.#words);
+		this.#frame = 0;
 		let changed = 0;
-		for (const [row, symbols] of rows.entries()) {
+		// Rows are added from the top. After that, those nearest the selection are brought up to date first.
+		const order = [...rows.keys()];
+		if (this.#cells.length === rows.length)
+			order.sort((a, b) => Math.abs(a - this.#focusedRow) - Math.abs(b - this.#focusedRow));
+		for (const row of order) {
+			const symbols = rows[row];
 			if (changed >= CELLS_A_FRAME) {
-				this.#frame = requestAnimationFrame(() => this.#drawSome(words));
+				this.#frame = requestAnimationFrame(() => this.#drawSome());
 				return;
 			}
 			for (const [col, cell] of (this.#cells[row] ?? this.#addRow(row, symbols.length)).entries()) {
@@ -91,7 +98,8 @@ export class Grid {
 				const symbol = symbols[col];
 				const [mark, tally] = [marks?.get(name), tallies?.get(name)];
 				const percent = symbol === HIDDEN ? odds?.[row][col] : undefined;
-				const look = `${symbol} ${mark} ${tally} ${percent} ${name === selected}`;
+				const plain = !mark && !tally && percent === undefined && name !== selected;
+				const look = plain ? symbol : `${symbol} ${mark} ${tally} ${percent} ${name === selected}`;
 				if (look === cell.look) continue;
 				cell.look = look;
 				changed += tally ? TALLY_COST : 1;

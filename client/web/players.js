@@ -36,7 +36,7 @@ export class PlayerList {
 		);
 		return [
 			heading,
-			h("ul.people", { key: visit.listPager.offset, tabindex: 0, "aria-label": _("Players") }, rows(context)),
+			h("ul.people", { tabindex: 0, "aria-label": _("Players") }, rows(context)),
 			pageTurner(words, visit.listPager, view.total),
 			visit.inCharge && addBot,
 		];
@@ -93,7 +93,7 @@ function row(context, player, { call, delta, rank, thinking }) {
 	];
 	return h(
 		"li",
-		{ key: player.id, "aria-current": isYou || null },
+		{ "aria-current": isYou || null },
 		call ? callBadge(words, call) : h("span.badge", {}, icon(player.bot ? "robot" : "person")),
 		h("div.who", {}, h("div", {}, h("bdi", {}, name)), h("small", {}, tags)),
 		h(

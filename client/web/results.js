@@ -37,11 +37,7 @@ export class Results {
 			standings.you
 				? choice(_("Game over"), tabs, this.#tab, (tab) => (this.#tab = tab))
 				: h("h3", {}, tabs.leaderboard),
-			h(
-				"ol.people",
-				{ key: `${this.#tab} ${visit.rankPager.offset}`, tabindex: 0, "aria-label": tabs[this.#tab] },
-				rows,
-			),
+			h("ol.people", { key: this.#tab, tabindex: 0, "aria-label": tabs[this.#tab] }, rows),
 			onLeaderboard && pageTurner(words, visit.rankPager, standings.total),
 		];
 	}
@@ -57,7 +53,7 @@ function rankRow({ words, visit, view }, player) {
 	];
 	return h(
 		"li",
-		{ key: player.id, "aria-current": player.id === view.you.id || null },
+		{ "aria-current": player.id === view.you.id || null },
 		h("span.badge.rank", { "data-rank": player.rank }, player.rank),
 		h(
 			"div.who",

@@ -32,6 +32,7 @@ export class Board {
 	element = this.viewport.element;
 	#rows = /** @type {string[]} */ ([]);
 	#cursor = { row: 0, col: 0 };
+	#pointed = /** @type {Place | null} */ (null);
 	#actions;
 
 	/** @param {Actions} actions */
@@ -40,9 +41,9 @@ export class Board {
 		const cells = this.#grid.element;
 		cells.onclick = (event) => this.#select(this.#grid.placeOf(event));
 		cells.onkeydown = (event) => this.step(event);
-		cells.onpointerleave = () => actions.point?.(null);
-		cells.onpointerover = (event) => {
-			if (event.pointerType === "mouse") actions.point?.(this.#grid.placeOf(event));
+		cells.onpointerleave = () => this.#point(null);
+		cells.onpointermove = (event) => {
+			if (event.pointerType === "mouse") this.#point(this.#grid.placeOf(event));
 		};
 		cells.oncontextmenu = (event) => {
 			const place = this.#grid.placeOf(event);
@@ -82,6 +83,13 @@ export class Board {
 		const row = Math.min(Math.max(from.row + down, 0), this.#rows.length - 1);
 		const col = Math.min(Math.max(from.col + across, 0), this.#rows[0].length - 1);
 		this.#select({ row, col });
+	}
+
+	/** A mouse that rests on a cell asks nothing new. @param {Place | null} place */
+	#point(place) {
+		if (place?.row === this.#pointed?.row && place?.col === this.#pointed?.col) return;
+		this.#pointed = place;
+		this.#actions.point?.(place);
 	}
 
 	/** @param {Place | null} place */

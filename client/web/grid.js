@@ -20,6 +20,7 @@ export const CELL_PX = 40;
 // A big board is drawn over several frames, so that no one of them holds up a tap.
 const CELLS_A_FRAME = 200;
 const TALLY_COST = 5;
+const RISK_FROM = [1, 45, 70, 100]; // The percent at which each tint begins.
 
 /** @type {Partial<Record<Mark, import("./icons.js").IconName>>} */
 const MARK_ICONS = { "called-mine": "mine", "called-safe": "tick", "noted-mine": "flag", "noted-safe": "tick" };
@@ -135,7 +136,7 @@ function drawCell(node, { symbol, mark, tally, percent }) {
 	const showsOdds = percent !== undefined && !markIcon && !tally;
 	const number = symbol >= "1" && symbol <= "8" && symbol;
 	const face = { [HIDDEN]: "covered", [MINE]: "mined" }[symbol] ?? `n${symbol}`;
-	const risk = showsOdds && `odds risk${Math.ceil(percent / 33.1)}`;
+	const risk = showsOdds && `odds risk${RISK_FROM.filter((least) => percent >= least).length}`;
 	node.className = ["cell", face, mark, risk, tally && "tallied"].filter(Boolean).join(" ");
 	patch(node, [
 		tally ? h("span", {}, number) : number,

@@ -26,7 +26,7 @@ export class Match {
 			select: (place) => (this.#selected = this.#pointed = place),
 			note: (place) => this.#note(place),
 			point: (place) => {
-				if (place || this.#pointed !== this.#selected) this.#pointed = place;
+				this.#pointed = place;
 				changed();
 			},
 		});

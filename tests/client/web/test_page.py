@@ -112,6 +112,20 @@ def test_letter_keys_work_under_a_russian_layout(open_tab, room, host):
     ann.hears("You called B1 a mine.")
 
 
+def test_a_resting_mouse_does_not_hide_the_outcome(open_tab, room, host):
+    hal = host(room)
+    ann = open_tab(room, DESKTOP).join("Ann")
+    start(hal, ann)
+    ann.cell("B1").click()
+    ann.keys("m")
+    hal.pick(*C2)
+    ann.sees_round(2)
+    ann.cell("B1").hover(position={"x": 20, "y": 20})
+    ann.hears("Right: B1 was yours alone, +5")
+    ann.cell("C2").hover()
+    ann.hears("C2 · Mine: Hal")
+
+
 def test_a_late_joiner_and_a_spectator_watch(open_tab, room, host):
     hal = host(room)
     ann = open_tab(room).join("Ann", watch=True)

@@ -72,7 +72,9 @@ def tasks_of(browser: Browser, page: Page) -> list[dict[str, int]]:
     named = [event for event in events if event["name"] == "thread_name"]
     threads = {(event["pid"], event["tid"]) for event in named if event["args"]["name"] == "CrRendererMain"}
     tasks = [event for event in events if event["name"] == "ThreadControllerImpl::RunTask"]
-    return [task for task in tasks if (task["pid"], task["tid"]) in threads and "tdur" in task]
+    by_thread = [[task for task in tasks if (task["pid"], task["tid"]) == thread] for thread in threads]
+    busiest = max(by_thread, key=len)  # the others draw Chromium's own interface
+    return [task for task in busiest if "tdur" in task]
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ SUFFIXES = (".html", ".js", ".css", ".svg")
 
 def site_files() -> dict[str, bytes]:
     """Each file by its name. `index.html` is the page, which asks for the others as `assets/NAME`."""
-    folder = files(__package__)
+    folder = files("minepot.client.web")
     site = {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith(SUFFIXES)}
     site["zh.json"] = _translations("zh", b"".join(site.values()).decode())
     return site

@@ -11,6 +11,9 @@ from tests.support.sockets import PATIENCE_S
 # Opening it reveals A1 alone. The mines are B1, E1 and A3.
 LAYOUT = ["o*..*", ".....", "*...."]
 
+# Without these, each new window starts two more processes, which no test uses.
+_UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+
 _room_numbers = count(1)
 
 
@@ -19,7 +22,7 @@ def browser():
     """Not for the whole session, since Playwright keeps an asyncio loop running on this thread."""
     chromium = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=[f"--disable-features={_UNUSED}"])
 
 
 @pytest.fixture(scope="session")
@@ -44,7 +47,7 @@ def open_tab(browser):
             faults.append(message.text)
 
     def open_tab(address, device=PHONE, prepare=None, **options):
-        context = browser.new_context(**{"locale": "en", **device, **options})
+        context = browser.new_context(**{"locale": "en", "reduced_motion": "reduce", **device, **options})
         context.set_default_timeout(1000 * PATIENCE_S)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", heed)

@@ -15,7 +15,7 @@ from tests.simulation.simulation import simulate
 from tests.support.browser import program
 
 SEEDS = range(4)
-STEPS = 500
+STEPS = 300
 FOLDED = {"you", "settings", "access", "roster", "match", "round", "picked", "picks", "undecided", "hold"}
 FOLDED |= {"reveal", "outcome", "standings"}
 

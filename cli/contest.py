@@ -128,7 +128,7 @@ def _report(contest: Contest, plan: Plan, as_json: bool) -> None:
         click.echo(json.dumps(rows))
     else:
         played = f"{contest.matches_played:,} {'match' if contest.matches_played == 1 else 'matches'}"
-        click.echo(f"{played} with {plan.seats} seats on the {plan.size} board, seed {plan.seed}")
+        click.echo(f"{played} with {contest.most_seats} seats on the {plan.size} board, seed {plan.seed}")
         print_ranking(Console(highlight=False), ranking)
     if plan.out:
         (plan.out / RANKING_FILE).write_text(json.dumps(rows, indent=1) + "\n", "utf-8")

@@ -41,6 +41,7 @@ class Contest:
         if plan.out:
             prepare_folder(plan.out)
         self.matches_played = 0
+        self.most_seats = 0  # fewer than planned, if too few entries could load
         self._plan = plan
         self._contestants = [
             Contestant(entry, plan.allowance, Papers(plan.out, entry.name), warn) for entry in entries
@@ -75,6 +76,7 @@ class Contest:
         for contestant in table:
             match.seat(contestant.name, contestant.strategy(number), _raise_unless_a_fault)
         played = match.play()
+        self.most_seats = max(self.most_seats, len(table))
         self._ratings.add_match(table, [seat.rank for seat in played.seats])
         for contestant, seat in zip(table, played.seats, strict=True):
             contestant.add_result(played, seat)

@@ -48,7 +48,8 @@ class Seated:
 def test_it_picks_once_and_in_time_however_short_the_round(round_ms, within_s):
     seated = Seated(lambda view, rng: (0, 1, True), round_ms)
     seated.clock.advance(within_s)
-    assert seated.sent == [requests.Pick(1, 1, 0, 1, True)] and not seated.clock.pending()
+    assert seated.sent == [requests.Pick(1, 1, 0, 1, True)]
+    assert not seated.clock.pending()
 
 
 def test_it_does_not_pick_again_after_resuming():
@@ -67,7 +68,8 @@ def test_a_class_is_made_once_for_each_bot():
             return Move(1, self.calls - 1, False)
 
     first, second = Seated(Counting), Seated(Counting)
-    first.clock.advance(2), second.clock.advance(2)
+    first.clock.advance(2)
+    second.clock.advance(2)
     first.see(events.Round(1, 2, 5, 20_000, 99_000))
     first.clock.advance(2)
     assert [pick.col for pick in first.sent + second.sent] == [0, 1, 0]
@@ -88,12 +90,18 @@ def test_a_class_is_made_once_for_each_bot():
 def test_a_failing_strategy_is_reported_and_sends_nothing(strategy, report):
     seated = Seated(strategy)
     seated.clock.advance(20)
-    assert seated.sent == [] and describe_failure(seated.failures[0]).startswith(report)
+    assert seated.sent == []
+    assert describe_failure(seated.failures[0]).startswith(report)
 
 
 def test_a_rooms_bots_share_one_job_and_pick_without_it_if_it_is_late():
     given, runner, clock = [], SlowRunner(), VirtualClock()
-    strategy = uses_odds(lambda view, rng, odds: given.append(odds) or (0, 1, True))
+
+    @uses_odds
+    def strategy(view, rng, odds):
+        given.append(odds)
+        return 0, 1, True
+
     odds = RoomOdds(runner)
     hasty, patient = Seated(strategy, 400, clock, odds), Seated(strategy, 20_000, clock, odds)
     clock.advance(0.3)

@@ -81,7 +81,8 @@ def test_inline_odds_give_none_past_their_budget(monkeypatch):
     InlineOdds().run(board, 4, got.append)
     monkeypatch.setattr(odds_runners, "INLINE_BUDGET_STEPS", 0)
     InlineOdds().run(board, 4, got.append)
-    assert sum(chance or 0 for row in got[0] for chance in row) == pytest.approx(4) and got[1] is None
+    assert sum(chance or 0 for row in got[0] for chance in row) == pytest.approx(4)
+    assert got[1] is None
 
 
 @pytest_twisted.ensureDeferred

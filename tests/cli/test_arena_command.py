@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.sockets import minepot
+from tests.support.sockets import minepot, one_line_failure
 
 
 def arena(options, cwd=None):
@@ -43,3 +43,18 @@ def test_a_mistake_is_one_line(options, status, message):
     done = arena(options)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
     assert message in done.stderr
+
+
+def test_a_misuse_comes_with_its_traceback_and_the_board_and_a_crowded_board_with_a_warning(tmp_path):
+    (tmp_path / "mine.py").write_text("def play(view, rng):\n    view.round = 99")
+    done = arena("--strategy mine.py --matches 1" + " --strategy random" * 8, tmp_path)
+    warning, failure, *details = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert "81 cells is too small for 9 seats" in warning
+    assert failure.endswith("this sets view.round (at mine.py:2)")
+    assert details[2:4] == ["    view.round = 99", "The board in round 1, with 27 mines in all:"]
+
+
+def test_a_file_that_exits_is_wrong_usage(tmp_path):
+    (tmp_path / "mine.py").write_text("import sys\nsys.exit(0)")
+    assert "cannot load" in one_line_failure(arena("--strategy mine.py:play --strategy random", tmp_path), 2)

@@ -25,12 +25,16 @@ def test_a_match_goes_on_when_a_bot_process_is_killed_mid_round(connect):
             ) as other,
         ):
             ann.until("roster", lambda roster: roster["total"] == 3)
-            ann.send("configure", hold_ms=60_000), ann.send("start"), ann.until("round")
-            ann.pick(*ann.view.hidden_cells[0]), ann.until("hold")
+            ann.send("configure", hold_ms=60_000)
+            ann.send("start")
+            ann.until("round")
+            ann.pick(*ann.view.hidden_cells[0])
+            ann.until("hold")
             assert len(ann.view.calls) == 3
             doomed.process.kill()
             ann.until("picks", lambda picks: len(picks["calls"]) == 2)
-            ann.send("stop"), ann.until("standings")
+            ann.send("stop")
+            ann.until("standings")
             assert other.process.wait() == 0
         assert "Traceback" not in server.read_stderr()
     assert {p.name: p.connected for p in ann.view.standings.players} == {
@@ -65,7 +69,8 @@ def test_1000_bots_all_pick_in_every_round_and_the_server_stays_under_100_mb(con
             "bots", address, "--count", 1000, "--start", "--matches", 1, "--think", "300ms"
         ) as bots:
             while (message := watcher.read())["type"] != "standings":
-                watcher.send("ping") if message["type"] != "pong" else None
+                if message["type"] != "pong":
+                    watcher.send("ping")
                 if message["type"] == "reveal":
                     callers.append(sum(safe + mine for _, _, safe, mine in message["tallies"]))
                     peak = max(peak, psutil.Process(server.process.pid).memory_info().rss)
@@ -97,7 +102,8 @@ def test_the_same_seeds_play_the_same_match():
             ).stdout.splitlines()[1:]
 
     first = play()
-    assert len(first) == 2 and first == play()
+    assert len(first) == 2
+    assert first == play()
 
 
 @posix_only
@@ -120,10 +126,12 @@ def test_bots_start_again_after_their_match_is_lost_and_outlive_their_reader(con
         with run_child("bots", address, *options, stdout=subprocess.PIPE) as bots:
             watcher.until("round")
             bots.process.stdout.close()
-            first.process.kill(), first.process.wait()
+            first.process.kill()
+            first.process.wait()
             with run_server(*QUICK, port=port):
                 assert bots.process.wait() == 0
-            assert "joined afresh" in bots.read_stderr() and "Traceback" not in bots.read_stderr()
+            assert "joined afresh" in bots.read_stderr()
+            assert "Traceback" not in bots.read_stderr()
 
 
 def test_mistakes_get_one_line():

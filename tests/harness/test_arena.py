@@ -1,8 +1,9 @@
 import random
+import re
 
 import pytest
 
-from minepot.harness import StrategyFailed, run_arena
+from minepot.harness import StrategyFailed, run_arena, run_script
 from minepot.harness.arena import _Sums
 from minepot.harness.confidence import _student_t
 
@@ -48,12 +49,14 @@ def test_swapping_or_adding_a_strategy_changes_no_board(mine, tmp_path):
     for strategies in ([mine("spy"), "random"], ["casual", "random", mine("spy")]):
         run_arena(strategies, 4, seed=1, processes=1)
     boards = (tmp_path / "boards.txt").read_text().splitlines()
-    assert boards[:4] == boards[4:] and len(set(boards)) == 4
+    assert boards[:4] == boards[4:]
+    assert len(set(boards)) == 4
 
 
 def test_a_drawn_match_is_shared(mine):
     one, other = run_arena([mine("first")] * 2, 3, processes=1)
-    assert one == other and one.win_share == 0.5
+    assert one == other
+    assert one.win_share == 0.5
 
 
 def test_the_built_in_strategies_finish_in_order_of_skill():
@@ -74,3 +77,12 @@ def test_the_interval_of_the_mean_is_students():
     assert sums.summary("x", 8).score_interval == pytest.approx((3.2125, 6.7875), abs=0.002)
     table = {1: 12.706, 2: 4.303, 3: 3.182, 5: 2.571, 30: 2.042, 1000: 1.962}
     assert {freedom: _student_t(freedom) for freedom in table} == pytest.approx(table, rel=0.01)
+
+
+def test_saved_matches_replay_to_the_same_scores(tmp_path):
+    first, _ = run_arena(["casual", "random"], 2, processes=1, out=tmp_path)
+    files = sorted(tmp_path.glob("matches/*.match"))
+    for file in files:
+        run_script(file)
+    scores = [int(re.search(r'"seat0" score (\S+)', file.read_text())[1]) for file in files]
+    assert sum(scores) == first.mean_score * 2

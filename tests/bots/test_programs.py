@@ -1,0 +1,133 @@
+import json
+from random import Random
+
+import psutil
+import pytest
+
+from minepot.bots import uses_odds
+from minepot.bots.failures import BadMove
+from minepot.bots.programs.launch import launch_for
+from minepot.bots.programs.program import Allowance, CannotStart, Program
+from minepot.bots.programs.turns import TurnView, encode_turn, odds_in
+from minepot.harness import Table
+from minepot.protocol import RoomView, events
+from tests.support.entries import ANSWER, write_program
+from tests.support.sockets import is_alive, wait_until
+
+PATIENT = Allowance(move_ms=60_000, start_ms=60_000, memory_mb=64)
+
+
+@pytest.fixture
+def output():
+    return bytearray()
+
+
+@pytest.fixture
+def program(tmp_path, output):
+    made = []
+
+    def make(*code, allowance=PATIENT, **parts):
+        folder = write_program(tmp_path / str(len(made)), *code, **parts)
+        made.append(Program(launch_for(folder / "bot.toml"), allowance, output.extend))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.stop()
+
+
+def move(program, match=1):
+    view = RoomView()
+    view.apply(events.Match(1, 1, ("1.", "..")), 0)
+    return program.move(view, Random(1), None, match)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "fault"),
+    [
+        ("sys.exit(3)", "it ended with status 3"),
+        ("""print('{"row": 0, "col": 0, "mine": true}')""", "it picked A1, which is revealed"),
+        ("""print('{"row": 9, "col": 0, "mine": true}')""", "off the board"),
+        ("""print('{"row": "0", "col": 1, "mine": true}')""", "not a move such as"),
+        ("""print('{"row": 0, "col": 1, "mine": 1}')""", "not a move such as"),
+        ("""print('{"error": "I give up"}')""", "I give up"),
+        ("while True: sys.stdout.write('x' * 9999)", "printed more than 4 MB"),
+        ("while True: sys.stderr.write('x' * 9999)", "printed more than 4 MB"),
+        ("kept = b'x' * 80_000_000; time.sleep(99)", "more than 64 MB of memory"),
+    ],
+)
+def test_a_fault_is_named_and_costs_one_move(program, mistake, fault):
+    flaky = program(f'if turn["match"] == 1:\n    {mistake}\n    continue\n{ANSWER}')
+    with pytest.raises(BadMove, match=fault):
+        move(flaky, match=1)
+    assert move(flaky, match=2) == (0, 1, False)
+
+
+def test_a_late_program_is_killed_with_all_that_it_started(program, output):
+    helper = "subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(99)'])"
+    first = f"import subprocess\nprint(os.getpid(), {helper}.pid)\nprint('{{}}')"
+    late = program("time.sleep(99)", first=first, allowance=Allowance(move_ms=50, start_ms=60_000))
+    late.start()
+    family = [psutil.Process(int(pid)) for pid in output.split()]
+    with pytest.raises(BadMove, match=r"no answer within 0\.05 s"):
+        move(late)
+    assert len(family) == 2
+    wait_until(lambda: not any(map(is_alive, family)))
+
+
+def test_what_is_no_answer_is_kept_as_output(program, output):
+    chatty = program(f"print('{{thinking}}')\nprint('hm', file=sys.stderr)\n{ANSWER}")
+    assert move(chatty) == (0, 1, False)
+    chatty.stop()
+    assert sorted(output.split()) == [b"hm", b"{thinking}"]
+
+
+def test_starting_has_an_allowance_of_its_own(program):
+    with pytest.raises(CannotStart, match=r"not ready within 0\.05 s"):
+        program(first="time.sleep(99)", allowance=Allowance(start_ms=50, move_ms=60_000)).start()
+
+
+def test_a_program_is_not_given_the_password(program, monkeypatch):
+    monkeypatch.setenv("MINEPOT_PASSWORD", "secret")
+    assert move(program(f"assert 'MINEPOT_PASSWORD' not in os.environ\n{ANSWER}")) == (0, 1, False)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b'command = "node bot.js"', "needs a list of words"),
+        (b"command = []", "needs a list of words"),
+        (b"command = [node]", "line 1"),
+        ('command = ["node"]'.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_wrong_manifest_says_why(tmp_path, content, message):
+    (tmp_path / "bot.toml").write_bytes(content)
+    with pytest.raises(ValueError, match=message):
+        launch_for(tmp_path / "bot.toml")
+
+
+def test_a_manifest_from_windows_reads_the_same(tmp_path):
+    (tmp_path / "bot.toml").write_bytes(b'\xef\xbb\xbf\r\ncommand\t= ["./bot", "-v"]\r\n')
+    assert launch_for(tmp_path / "bot.toml").command == ("./bot", "-v")
+
+
+def test_a_turn_carries_what_a_strategy_sees():
+    names = "room you settings host total phase match round mines pot board pick tallies calls last_reveal"
+    names += " last_outcome standings listed players is_host can_pick hidden_cells"
+    rounds = []
+
+    def compare(view, rng, odds):
+        turn = json.loads(encode_turn(view, odds, match=view.match, seed=1, move_ms=1))
+        for name in names.split():
+            assert getattr(TurnView(turn), name) == getattr(view, name), name
+        assert odds_in(turn) == odds
+        rounds.append(view.round)
+        return *rng.choice(view.hidden_cells), True
+
+    table = Table()
+    table.run("set rows 4\nset cols 4")
+    table.add_bot("first", "random")
+    table.add_bot("second", uses_odds(compare))
+    table.play_match()
+    assert len(rounds) > 2

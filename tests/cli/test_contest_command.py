@@ -1,0 +1,68 @@
+import json
+import re
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from minepot.harness.children import minepot_command
+from tests.support.entries import write_program
+from tests.support.sockets import is_alive, minepot, one_line_failure, posix_only, wait_until
+
+ROOT = Path(__file__).parents[2]
+STARTERS = ROOT / "examples" / "contest"
+PATIENT = ("--move-time", "1m", "--start-time", "1m")
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_the_starters_play_without_a_fault():
+    done = minepot(
+        "contest", STARTERS, "--yardstick", "random", "--matches", 4, "--seed", 1, "--json", *PATIENT
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    ranking = [(row["rank"], row["name"], row["faults"]) for row in json.loads(done.stdout)]
+    assert ranking == [(1, "js_starter", 0), (2, "python_starter", 0), (3, "random", 0)]
+
+
+@pytest.mark.parametrize("file", ["python_starter.py", "js_starter/bot.js", "js_starter/bot.toml"])
+def test_a_starter_is_short_and_is_the_one_in_the_docs(file):
+    text = (STARTERS / file).read_text()
+    assert len(text.splitlines()) < 25
+    assert text in (ROOT / "docs" / "contest.md").read_text("utf-8")
+
+
+def test_the_table_names_what_went_wrong_in_python_entries(tmp_path):
+    write_program(tmp_path / "steady")
+    (tmp_path / "exits.py").write_text("import sys\nsys.exit(0)")
+    (tmp_path / "[bold]flaky.py").write_text(
+        "def play(view, rng):\n    print('{}')\n    1 / (view.round - 2)\n"
+        "    return *view.hidden_cells[-1], False"
+    )
+    done = minepot("contest", tmp_path, "--matches", 1, "--seed", 1, "--out", tmp_path / "out", *PATIENT)
+    assert done.stdout.startswith("1 match with 2 seats on the small board, seed 1\n")
+    assert re.search(r"\[bold\]flaky +\d+ ±\d+ +1-2 .* 1\n", done.stdout)
+    assert re.search(r"3 exits +sat out", done.stdout)
+    assert "round 2: ZeroDivisionError: division by zero (at [bold]flaky.py:3)" in done.stdout
+    assert "The board in round 2" in (tmp_path / "out/entries/[bold]flaky/output.txt").read_text()
+    assert len(json.loads((tmp_path / "out" / "ranking.json").read_text())) == 3
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_no_process_outlives_a_contest_that_is_ended(tmp_path, name):
+    for entry in ("one", "other"):
+        write_program(tmp_path / entry, "open('../thinking.txt', 'w')\ntime.sleep(99)")
+    with subprocess.Popen(minepot_command("contest", tmp_path, *PATIENT), stderr=subprocess.PIPE) as contest:
+        wait_until((tmp_path / "thinking.txt").exists)
+        family = psutil.Process(contest.pid).children(recursive=True)
+        contest.send_signal(getattr(signal, name))
+        assert contest.stderr.read().strip() == b""
+    assert len(family) >= 2
+    wait_until(lambda: not any(map(is_alive, family)))
+
+
+def test_an_empty_folder_gets_one_line(tmp_path):
+    assert "needs two entries" in one_line_failure(minepot("contest", tmp_path), 2)

@@ -1,0 +1,130 @@
+import csv
+from collections import Counter
+from itertools import combinations
+from random import Random
+
+import pytest
+from attrs import evolve
+
+from minepot.bots.programs.program import Allowance
+from minepot.harness import run_script
+from minepot.harness.contest.contestant import Contestant
+from minepot.harness.contest.entries import Entry, find_entries
+from minepot.harness.contest.papers import MOST_OUTPUT, Papers
+from minepot.harness.contest.ranking import Ratings
+from minepot.harness.contest.run import Contest, Plan
+from minepot.harness.contest.schedule import Schedule
+from tests.support.entries import ANSWER, write_program
+
+PATIENT = Allowance(move_ms=60_000, start_ms=60_000)
+BY_SEED = ANSWER.replace("[0]", '[turn["seed"] % len(turn["hidden_cells"])]')
+
+
+def run(folder, matches=2, seed=1, out=None):
+    plan = Plan(matches=matches, seats=8, size="small", seed=seed, allowance=PATIENT, out=out)
+    contest = Contest(find_entries(folder, [], print), plan, print)
+    contest.play()
+    return {placing.name: placing for placing in contest.ranking()}
+
+
+def test_entries_are_found_in_any_case_and_strays_are_named(tmp_path):
+    files = "ann.py ann/bot.py Bob/BOT.PY cy/bot.toml random.PY _shared.py notes.txt di/main.py ed.js"
+    for file in [*files.split(), "results/matches/0001.match", ".git/HEAD"]:
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / file).touch()
+    warnings = []
+    names = [entry.name for entry in find_entries(tmp_path, ["random", "casual", "casual"], warnings.append)]
+    assert names == ["ann", "ann.py", "Bob", "cy", "random", "built-in random", "casual", "built-in casual"]
+    assert [warning.split(":")[0] for warning in warnings] == ["skipped di", "skipped ed.js"]
+
+
+@pytest.mark.parametrize(("entries", "seats"), [(20, 8), (20, 2), (7, 3), (5, 8)])
+def test_entries_play_and_meet_equally_often(entries, seats):
+    names, schedule = [f"e{number}" for number in range(entries)], Schedule(Random(1))
+    tables = [sorted(schedule.next_table(names, seats)) for _ in range(200)]
+    played = Counter(name for table in tables for name in table)
+    met = Counter(pair for table in tables for pair in combinations(table, 2))
+    meetings = [met[pair] for pair in combinations(sorted(names), 2)]
+    assert max(played.values()) - min(played[name] for name in names) <= 1
+    assert max(meetings) - min(meetings) <= 4
+
+
+def test_equals_are_seldom_told_apart_and_the_unequal_are():
+    rng = Random(1)
+    field = [Contestant(Entry(f"e{n}", None), PATIENT, Papers(None, ""), print) for n in range(20)]
+    skills = dict.fromkeys(field, 0) | {field[7]: 2}
+    ratings = Ratings(field)
+    for _ in range(200):
+        table = sorted(rng.sample(field, 8), key=lambda each: -rng.gauss(skills[each], 1))
+        ratings.add_match(table, range(1, 9))
+    best, *rest = ratings.ranking()
+    assert (best.name, best.level_with) == ("e7", ())
+    assert sum(len(placing.level_with) for placing in rest) > 0.9 * 19 * 18
+
+
+def test_the_same_seed_gives_the_same_ranking(tmp_path):
+    for name in "abcdef":
+        write_program(tmp_path / name, BY_SEED)
+
+    def result(seed):
+        return [evolve(each, move_ms=0, slowest_move_ms=0) for each in run(tmp_path, seed=seed).values()]
+
+    first = result(1)
+    assert result(1) == first
+    assert result(2) != first
+
+
+def test_broken_entries_sit_out_and_everything_is_kept(tmp_path):
+    entries, out = tmp_path / "class", tmp_path / "out"
+    write_program(entries / "steady", f"print('thinking')\n{BY_SEED}")
+    write_program(entries / "crashes", f"assert turn['round'] != 2\n{BY_SEED}")
+    write_program(entries / "wrong", "print('{}')")
+    write_program(
+        entries / "often wrong", f"if turn['round'] % 5:\n    print('{{}}')\n    continue\n{BY_SEED}"
+    )
+    write_program(entries / "never ready", first="sys.exit(4)")
+    ranking = run(entries, out=out)
+    assert {name: (each.faults, each.matches, bool(each.sat_out)) for name, each in ranking.items()} == {
+        "steady": (0, 2, False),
+        "crashes": (2, 2, False),
+        "wrong": (10, 1, True),
+        "often wrong": (20, 1, True),
+        "never ready": (1, 0, True),
+    }
+    assert set(list(ranking)[:2]) == {"steady", "crashes"}
+    papers = out / "entries"
+    assert "match 2, round 2: it ended with status 1" in (papers / "crashes" / "faults.txt").read_text()
+    assert "AssertionError" in (papers / "crashes" / "output.txt").read_text()
+    steady = ranking["steady"]
+    assert (papers / "steady" / "output.txt").read_text() == "thinking\n" * (steady.right + steady.wrong)
+    rows = list(csv.DictReader((papers / "steady" / "matches.csv").read_text().splitlines()))
+    assert sum(int(row["score"]) for row in rows) == steady.mean_score * 2
+    for row in rows:
+        assert f'expect "steady" score {row["score"]}\n' in (out / row["file"]).read_text()
+        run_script(out / row["file"])
+    with pytest.raises(FileExistsError, match="earlier run"):
+        run(entries, out=out)
+
+
+def test_a_missing_answer_costs_the_others_no_rounds(tmp_path):
+    write_program(tmp_path / "steady")
+    write_program(tmp_path / "wrong", "print('{}')")
+    steady = run(tmp_path)["steady"]
+    assert steady.right + steady.wrong == 45
+    assert steady.shared == 0
+
+
+def test_equal_calls_are_counted_as_shared(tmp_path):
+    write_program(tmp_path / "one")
+    write_program(tmp_path / "other")
+    one = run(tmp_path, matches=1)["one"]
+    assert (one.shared, one.win_share) == (one.right + one.wrong, 0.5)
+
+
+def test_kept_output_is_bounded(tmp_path):
+    papers = Papers(tmp_path, "ann")
+    for _ in range(5):
+        papers.add_output(b"x" * (MOST_OUTPUT // 2))
+    kept = (tmp_path / "entries" / "ann" / "output.txt").read_bytes()
+    assert kept.startswith(b"x" * MOST_OUTPUT + b"\n[The rest is left out")
+    assert len(kept) < MOST_OUTPUT + 100

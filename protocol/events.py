@@ -163,6 +163,62 @@ class Standings:
     stopped_by: str | None = None  # the host's name
 
 
+# In a review a cell is one number, `row * cols + col`, and a chance is a whole percentage, or -1 if unknown.
+ReviewedCall = tuple[int, int, bool, int, int, int]  # round, cell, mine, points, chance, blunder
+
+
+@frozen
+class ReviewedRound:
+    round: int
+    pot: int
+    opened: tuple[int, ...]
+    tallies: tuple[tuple[int, int, int], ...]  # cell, calls of "not a mine", calls of "mine"
+    best_chance: int
+    missed: int | None  # a sure cell that nobody picked
+    leaders: tuple[int, ...] | None  # None unless the lead changed
+    usual: int  # the chance of a mine in a hidden cell that has none of its own; -1 for no overlay
+    odds: tuple[tuple[int, int], ...]  # cell, and its own chance from now on, or -1 for the usual
+
+
+@frozen
+class ReviewedPlayer:
+    id: int
+    name: str
+    bot: bool
+    rank: int
+    score: int
+    luck: float  # from the calls that have odds
+    right: int
+    wrong: int
+    blunders: int
+    calls: tuple[ReviewedCall, ...]
+
+
+@frozen
+class Incident:
+    round: int
+    player: int
+    kind: str
+    by: str | None
+
+
+@frozen
+class Review:
+    type: ClassVar[str] = "review"
+    match: int
+    reason: EndReason
+    stopped_by: str | None
+    board: Rows  # solved
+    opening: tuple[int, ...]
+    total: int
+    total_rounds: int
+    rounds_without_odds: int
+    rounds: tuple[ReviewedRound, ...]
+    players: tuple[ReviewedPlayer, ...]
+    incidents: tuple[Incident, ...]
+    you: ReviewedPlayer | None  # only for a player who is not among `players`
+
+
 @frozen
 class Players:
     type: ClassVar[str] = "players"
@@ -247,6 +303,7 @@ Event = (
     | Reveal
     | Outcome
     | Standings
+    | Review
     | Players
     | Rooms
     | Access

@@ -14,6 +14,7 @@ from minepot.protocol.endpoints import endpoint_for
 from minepot.protocol.status import ConnectionFailed, diagnose
 from minepot.runtime.clock import Clock, Reactor
 from minepot.server.config import Limits, ServerConfig
+from minepot.server.live.occupant import Observer
 from minepot.server.service import Service, assemble
 
 from ..memory_network import MemoryEndpoint
@@ -50,12 +51,13 @@ class MemoryStage:
     def __init__(self, seed: int) -> None:
         self.clock = VirtualClock()
         self.seed = seed  # may be changed until there is a server
+        self.observers: list[Observer] = []  # likewise
         self.server: Service | None = None
 
     async def connect(self, channel: Channel, source: str) -> None:
         if self.server is None:
             config = ServerConfig(seed=self.seed, allow_fixed_boards=True, unmetered_ids=BARRIER_IDS)
-            self.server = assemble(self.clock, config, InlineOdds())
+            self.server = assemble(self.clock, config, InlineOdds(), observers=self.observers)
         await connectProtocol(MemoryEndpoint(self.clock, self.server, source), channel)
 
     async def pace(self, channel: Channel) -> None:

@@ -1,0 +1,119 @@
+"""`minepot review`: what was skill in a match, and what was luck."""
+
+import json
+from pathlib import Path
+
+import click
+
+from minepot.engine.review import DEFAULT_BUDGET_S, review_match
+from minepot.engine.review.record import MatchRecord
+from minepot.harness.script.recording import RecordingTable
+from minepot.harness.script.steps import ScriptError, ScriptFailure
+from minepot.protocol.names import name_key, printable
+from minepot.server.storage.database import StorageError
+from minepot.server.storage.history import read_match
+from minepot.server.storage.reviewing import match_record, round_log
+
+from . import params
+from .output import put_out
+from .review_report import as_dict, as_text
+
+_LONGEST_ID = 18  # digits, to fit SQLite's integer
+
+
+@click.command("review")
+@click.argument("source", metavar="FILE.match|ID")
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Review the match with this ID in a server's data folder. `minepot history` lists them.",
+)
+@click.option(
+    "--match",
+    "nth",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Which of a script's matches, from 1.  [default: the last]",
+)
+@click.option("--player", type=params.TEXT, metavar="NAME", help="Follow this player in the table or page.")
+@click.option(
+    "--time",
+    "budget_ms",
+    type=params.DURATION_MS,
+    default=f"{DEFAULT_BUDGET_S}s",
+    show_default=True,
+    help="The longest that all the odds may take.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+def command(
+    source: str,
+    data: Path | None,
+    nth: int | None,
+    player: str | None,
+    budget_ms: int,
+    as_json: bool,
+) -> None:
+    """Show what was skill in a finished match, and what was luck."""
+    if data and nth:
+        raise click.UsageError("--match chooses among a script's matches. With --data, the ID does.")
+    match = _stored(data, source) if data else _scripted(Path(source), nth)
+    followed = None if player is None else _find_player(match, player)
+    review = review_match(match, budget_ms / 1000)
+    if as_json:
+        put_out(json.dumps(as_dict(review)) + "\n")
+    else:
+        put_out(as_text(review, followed))
+    if review.rounds_without_odds:
+        rounds = f"{review.rounds_without_odds:,} of {len(review.rounds):,} rounds"
+        _warn(f"the odds ran out of time in {rounds}. A longer --time may reach more.")
+
+
+def _stored(folder: Path, source: str) -> MatchRecord:
+    digits = source.removeprefix("#")  # as `history` prints it
+    if not digits.isdecimal() or len(digits) > _LONGEST_ID:
+        raise click.UsageError(
+            f"With --data, give a match's ID, not {source!r}. `minepot history` lists them."
+        )
+    try:
+        entry, rounds = read_match(folder, int(digits))
+    except StorageError as error:
+        raise click.UsageError(str(error)) from None
+    return match_record(entry.match, round_log(rounds))
+
+
+def _scripted(path: Path, nth: int | None) -> MatchRecord:
+    name = printable(str(path))
+    if name.isdecimal() and not path.exists():
+        raise click.UsageError(f"There is no file {name}. For a stored match, add --data DIR.")
+    table = RecordingTable()
+    try:
+        table.run_file(path)
+    except ScriptError as error:
+        raise click.UsageError(printable(str(error))) from None
+    except ScriptFailure as failure:
+        click.echo(str(failure), err=True)
+        raise click.ClickException(f"{name} fails, so it is not reviewed.") from None
+    matches = table.finished
+    if not matches and table.match_is_running:
+        raise click.UsageError(
+            f"{name} plays no match to its end. Let the host stop it, or wait until its time is up."
+        )
+    if not matches:
+        raise click.UsageError(f"{name} plays no match, so there is nothing to review.")
+    if nth and nth > len(matches):
+        raise click.UsageError(f"There is no match {nth}: the last that {name} finishes is {len(matches)}.")
+    if table.match_is_running and not nth:
+        _warn(f"{name} ends during a match, so this is the last one that it finishes.")
+    return matches[(nth or len(matches)) - 1]
+
+
+def _find_player(match: MatchRecord, name: str) -> int:
+    for player in match.players:
+        if name_key(player.name) == name_key(name):
+            return player.id
+    raise click.UsageError(f"Nobody called {name!r} played this match. Leave out --player to see who did.")
+
+
+def _warn(message: str) -> None:
+    click.echo(f"minepot: {message}", err=True)

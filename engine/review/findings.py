@@ -1,0 +1,86 @@
+"""What a review finds. None stands for whatever needs odds that could not be worked out in time."""
+
+from typing import Literal, NamedTuple
+
+from attrs import frozen
+
+from .record import Entrant, Incident, MatchRecord
+
+# A call that could not be right; and a guess while a sure cell went unpicked.
+Blunder = Literal["provably_wrong", "needless_guess"]
+
+
+class Call(NamedTuple):
+    round: int
+    player: int
+    cell: int
+    mine: bool
+    correct: bool
+    points: int
+    chance: float | None  # that it was right, on the board as the round began
+    expected: float | None  # points, given the others who made the same call
+    blunder: Blunder | None
+
+
+@frozen(kw_only=True)
+class RoundReview:
+    number: int
+    pot: int
+    calls: tuple[Call, ...]
+    opened: tuple[int, ...]  # by the reveal that ended it
+    percents: bytes | None  # the chance of a mine in each cell that was hidden as it began, else `REVEALED`
+    best_chance: float | None  # of any call that could have been made
+    missed_cell: int | None  # one that was sure, and that nobody picked
+    new_leaders: tuple[int, ...]  # empty unless the lead changed
+
+
+REVEALED = 255
+
+
+@frozen
+class PlayerReview:
+    entrant: Entrant
+    calls: tuple[Call, ...]
+
+    @property
+    def right(self) -> int:
+        return len([call for call in self.calls if call.correct])
+
+    @property
+    def wrong(self) -> int:
+        return len(self.calls) - self.right
+
+    @property
+    def blunders(self) -> int:
+        return len([call for call in self.calls if call.blunder])
+
+    @property
+    def calls_without_odds(self) -> int:
+        return len([call for call in self.calls if call.expected is None])
+
+    @property
+    def known_luck(self) -> float:
+        """Points above what was to be expected, from the calls that have odds."""
+        return sum([call.points - call.expected for call in self.calls if call.expected is not None], 0.0)
+
+    @property
+    def luck(self) -> float | None:
+        return None if self.calls_without_odds else self.known_luck
+
+
+@frozen(kw_only=True)
+class Review:
+    match: MatchRecord
+    solution: tuple[str, ...]
+    opening: tuple[int, ...]  # the cells that the match began with
+    rounds: tuple[RoundReview, ...]
+    players: tuple[PlayerReview, ...]  # best first
+    incidents: tuple[Incident, ...]  # by round
+
+    @property
+    def cols(self) -> int:
+        return len(self.solution[0])
+
+    @property
+    def rounds_without_odds(self) -> int:
+        return len([played for played in self.rounds if played.percents is None])

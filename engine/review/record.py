@@ -1,0 +1,108 @@
+"""What a review is made from: who played a match, on what board, and every call that was scored."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from attrs import frozen
+
+MOST_COMINGS_AND_GOINGS = 2_000
+_INCIDENT_BYTES = 100
+
+# `departed` is leaving, or a kick that was not recorded as one.
+IncidentKind = Literal["disconnected", "returned", "departed", "kicked", "banned"]
+
+
+class Incident(NamedTuple):
+    round: int
+    player: int
+    kind: IncidentKind
+    by: str | None = None  # the host who kicked; None for the operator
+
+
+class Entrant(NamedTuple):
+    id: int
+    name: str
+    bot: bool
+    rank: int
+    score: int
+
+
+class Pick(NamedTuple):
+    player: int
+    cell: int
+    mine: bool
+
+
+class PlayedRound(NamedTuple):
+    number: int
+    offline: int  # players who were not connected at the reveal
+    picks: list[Pick]
+
+
+class RoundLog:
+    """A match's rounds at 8 bytes a pick, as a server holds one for every room.
+
+    A round without a pick changes neither the board nor a score, so it is left out.
+    """
+
+    def __init__(self) -> None:
+        self.incidents: list[Incident] = []
+        self._numbers = array("I")  # for each round: its number, who was offline, and how many picked
+        self._picks = array("I")  # for each pick: the player, and then the cell and the call in one
+        self._offline: Sequence[int] = ()
+        self._departed: Sequence[int] = ()
+
+    @property
+    def pick_count(self) -> int:
+        return len(self._picks) // 2
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it takes."""
+        numbers = len(self._picks) + len(self._numbers)
+        return numbers * self._picks.itemsize + len(self.incidents) * _INCIDENT_BYTES
+
+    def add(
+        self,
+        number: int,
+        picks: Sequence[tuple[int, int, bool, *tuple[int, ...]]],
+        offline: Sequence[int] = (),
+        departed: Sequence[int] = (),
+    ) -> None:
+        """Each pick starts with its player, cell and call. The `departed` are among the `offline`."""
+        if (offline, departed) != (self._offline, self._departed):
+            self.incidents += self._comings_and_goings(number, set(offline), set(departed))
+            del self.incidents[MOST_COMINGS_AND_GOINGS:]
+            self._offline, self._departed = offline, departed
+        if picks:
+            self._numbers.extend((number, len(offline), len(picks)))
+            for pick in picks:
+                self._picks.extend((pick[0], pick[1] * 2 + int(pick[2])))
+
+    def __iter__(self) -> Iterator[PlayedRound]:
+        numbers, picks = iter(self._numbers), iter(self._picks)
+        for number, offline, count in zip(numbers, numbers, numbers, strict=True):
+            pairs = [(next(picks), next(picks)) for _ in range(count)]
+            yield PlayedRound(
+                number, offline, [Pick(player, call // 2, call % 2 == 1) for player, call in sorted(pairs)]
+            )
+
+    def _comings_and_goings(self, number: int, offline: set[int], departed: set[int]) -> Iterable[Incident]:
+        changes: dict[IncidentKind, set[int]] = {
+            "disconnected": offline.difference(self._offline, departed),
+            "returned": set(self._offline) - offline,
+            "departed": departed.difference(self._departed),
+        }
+        return [Incident(number, player, kind) for kind in changes for player in sorted(changes[kind])]
+
+
+@frozen(kw_only=True)
+class MatchRecord:
+    number: int
+    reason: Literal["cleared", "time", "stopped"]
+    stopped_by: str | None
+    layout: tuple[str, ...]  # "*" a mine, "o" the opening, "." the rest
+    players: tuple[Entrant, ...]  # best first
+    rounds: RoundLog
+    kicks: tuple[Incident, ...] = ()

@@ -1,0 +1,40 @@
+"""The matches that a script plays, as a review wants them."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from minepot.engine.review.record import MatchRecord, RoundLog
+from minepot.server.room.facts import Fact, MatchEnded, MatchStarted, RoundScored
+from minepot.server.room.state import RoomState
+from minepot.server.storage.reviewing import match_record
+from minepot.server.storage.snapshot import finished_match
+
+from .parser import read_script
+from .table import Table
+
+
+class RecordingTable(Table):
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__(seed)
+        self.finished: list[MatchRecord] = []
+        self._running: dict[str, RoundLog] = {}  # by room
+        self._stage.observers.append(self._observe)
+
+    @property
+    def match_is_running(self) -> bool:
+        return bool(self._running)
+
+    def run_file(self, path: Path) -> None:
+        """Raises `ScriptFailure`, or `ScriptError` if it cannot be read."""
+        self._act(read_script(path))
+        self._runner.finish()
+
+    def _observe(self, room: RoomState, facts: Sequence[Fact]) -> None:
+        for fact in facts:
+            match fact:
+                case MatchStarted():
+                    self._running[room.name] = RoundLog()
+                case RoundScored():
+                    self._running[room.name].add(fact.round, fact.calls, fact.offline, fact.departed)
+                case MatchEnded():
+                    self.finished.append(match_record(finished_match(fact), self._running.pop(room.name)))

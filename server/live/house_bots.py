@@ -5,8 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
-from minepot.bots.bot import Bot, describe_failure
+from minepot.bots.bot import Bot
 from minepot.bots.builtin import STRATEGIES
+from minepot.bots.failures import describe_failure
 from minepot.bots.odds import RoomOdds
 from minepot.protocol.codes import Refusal
 from minepot.protocol.events import Bye, Event, Picks

@@ -33,6 +33,7 @@ class Pool(Protocol):
 
     def enter(self, connection: "Connection") -> bool:
         """Whether there is room for it."""
+        ...
 
     def leave(self, connection: "Connection") -> None: ...
 

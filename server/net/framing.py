@@ -18,9 +18,11 @@ class Framing(Protocol):
 
     def step(self) -> bool:
         """Handle one message, if a whole one is there. Returns whether another may be waiting."""
+        ...
 
     def nudge(self, silent_s: float, allowed_s: float) -> float:
         """Ask a silent client for a sign of life, if there is a way. Returns the silence to ask at."""
+        ...
 
 
 class Wire(Protocol):

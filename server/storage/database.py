@@ -145,4 +145,4 @@ def _migrate(database: sqlite3.Connection, version: int) -> None:
 
 
 def _script(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
+    return files("minepot.server.storage").joinpath(name).read_text("utf-8")

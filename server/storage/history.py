@@ -32,7 +32,7 @@ def read_match(folder: Path, match_id: int) -> tuple[HistoryEntry, tuple[RoundRe
             "SELECT room, record, rounds FROM history WHERE id = ?", (match_id,)
         ).fetchone()
         if row is None:
-            raise StorageError(f"No stored match has the id {match_id}. List them without --script.")
+            raise StorageError(f"No stored match has the id {match_id}. `minepot history` lists them.")
         entry = HistoryEntry(match_id, row[0], load(row[1], FinishedMatch))
         rounds = load(row[2], tuple[RoundRecord, ...])
     if sum(len(each.picks) for each in rounds) != entry.match.scored_picks:

@@ -84,9 +84,10 @@ class Bot:
     def _pick(self) -> None:
         if not self._view.can_pick:  # after a resume, an earlier pick may stand
             return
+        odds, self._odds = self._odds, None  # a waiting bot must not keep an old board's odds alive
         try:
             with watchdog.watching(self._watched_as) if self._watched_as else nullcontext():
-                move = self._chooser.choose(self._view, self._rng, self._odds)
+                move = self._chooser.choose(self._view, self._rng, odds)
         except Interrupted:
             return
         except (Exception, SystemExit) as error:

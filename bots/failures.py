@@ -4,7 +4,7 @@ import traceback
 from pathlib import Path
 from types import CodeType, FrameType
 
-from minepot.engine.cells import cell_name
+from minepot.engine.cells import column_name
 from minepot.protocol.view import RoomView
 
 
@@ -48,7 +48,7 @@ def failure_details(error: BaseException) -> str:
 
 
 def board_note(view: RoomView) -> str:
-    letters = [cell_name(0, col).removesuffix("1") for col in range(len(view.board[0]))]
+    letters = [column_name(col) for col in range(len(view.board[0]))]
     width = len(letters[-1])
     lines = [f"The board in round {view.round}, with {view.mines} mines in all:"]
     for label, cells in [("", letters), *enumerate(view.board, 1)]:

@@ -5,6 +5,7 @@ import sys
 from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 from .builtin import STRATEGIES
 from .failures import describe_failure
@@ -58,7 +59,8 @@ def _load_python(source: str, attribute: str) -> Strategy:
     strategy = names.get(attribute)
     if not (isinstance(strategy, WithOdds) or callable(strategy)):
         raise CannotLoad(source, f"it has no function or class called {attribute!r}")
-    return home.wrap(strategy) if home else strategy
+    found = cast(Strategy, strategy)
+    return home.wrap(found) if home else found
 
 
 def _run_file(file: str, home: Home) -> dict[str, object]:

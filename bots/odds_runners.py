@@ -1,7 +1,10 @@
 """Where bots' odds are worked out: in worker processes on a real clock, inline on a virtual one."""
 
 import logging
+from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor, Future
+from functools import partial
+from typing import TypeVar
 
 from minepot.engine import mine_odds
 from minepot.engine.odds import DEFAULT_BUDGET_S
@@ -11,6 +14,8 @@ from minepot.runtime.workers import WorkerPool
 
 from .odds import OddsReceiver
 from .strategy import Odds
+
+Result = TypeVar("Result")
 
 INLINE_BUDGET_STEPS = 7_500_000  # about the 1.5 s that a worker gets
 WORKERS = 4  # started one by one, only as jobs overlap
@@ -24,6 +29,9 @@ class InlineOdds:
     def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
         receiver(_odds_or_none(board, mines, budget_s=None, budget_steps=INLINE_BUDGET_STEPS))
 
+    def call(self, job: Callable[[], Result], receiver: Callable[[Result | None], None]) -> None:
+        receiver(job())
+
 
 class WorkerOdds:
     """Processes, because a thread would hold the GIL against the reactor. Call `close` at the end."""
@@ -34,32 +42,52 @@ class WorkerOdds:
         self._closed = False
 
     def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
-        """After `close`, nobody waits for odds any more, and `receiver` is not called."""
+        def receive(odds: Odds | None) -> None:
+            receiver(_compact(odds) if odds else None)  # pickling made a float of each cell
 
-        def hand_over(job: Future[Odds | None]) -> None:
+        self.call(partial(_odds_or_none, board, mines), receive)
+
+    def call(self, job: Callable[[], Result], receiver: Callable[[Result | None], None]) -> None:
+        """Do any job that pickles. `receiver` gets None if it fails, and is not called after `close`."""
+
+        def hand_over(done: Future[Result]) -> None:
             if not self._closed:  # the reactor may have stopped
-                self._reactor.callFromThread(self._finished, job, receiver)
+                self._reactor.callFromThread(_finished, done, receiver)
 
         if not self._closed:
-            self._pool.submit(_odds_or_none, board, mines).add_done_callback(hand_over)
+            self._pool.submit(job).add_done_callback(hand_over)
 
     def close(self) -> None:
         self._closed = True
         self._pool.close()
 
-    def _finished(self, job: Future[Odds | None], receiver: OddsReceiver) -> None:
-        error = job.exception()
-        if isinstance(error, BrokenExecutor):
-            log.warning("an odds worker failed, and will be replaced: %s", error)
-        elif error:
-            log.warning("no odds for this board: %s", error)
-        receiver(None if error else job.result())
+
+def _finished(job: Future[Result], receiver: Callable[[Result | None], None]) -> None:
+    error = job.exception()
+    if isinstance(error, BrokenExecutor):
+        log.warning("an odds worker failed, and will be replaced: %s", error)
+    elif error:
+        log.warning("an odds worker's job failed: %r", error)
+    receiver(None if error else job.result())
 
 
 def _odds_or_none(
     board: Rows, mines: int, budget_s: float | None = DEFAULT_BUDGET_S, budget_steps: int | None = None
 ) -> Odds | None:
     try:
-        return tuple(map(tuple, mine_odds(board, mines, budget_s, budget_steps=budget_steps)))
+        odds = mine_odds(board, mines, budget_s, budget_steps=budget_steps)
     except TimeoutError:
         return None
+    return _with_shared_rows(map(tuple, odds))
+
+
+def _compact(odds: Odds) -> Odds:
+    """Equal chances become one object, so that a big room's odds take a quarter of the memory, or less."""
+    chances: dict[float | None, float | None] = {}
+    return _with_shared_rows(tuple(map(chances.setdefault, row, row)) for row in odds)
+
+
+def _with_shared_rows(rows: Iterable[tuple[float | None, ...]]) -> Odds:
+    """Far from any number, all rows are alike."""
+    seen: dict[tuple[float | None, ...], tuple[float | None, ...]] = {}
+    return tuple(seen.setdefault(row, row) for row in rows)

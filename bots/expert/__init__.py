@@ -39,8 +39,8 @@ class Expert:
             return duel_move(view, rng, tiers, self._rivals)
         # One rival who always takes the surest cell gets no room made for it: that is how it would win.
         greedy = min(max(self._rivals.count_greedy() - 1, 0), sharp_players - 1)
-        tier = rng.choice(lots(tiers, view.pot, sharp_players, greedy))
-        return rng.choice(tiers.moves(tier))
+        tier = rng.choice(tiers.once(lots, view.pot, sharp_players, greedy))
+        return tiers.draw(tier, rng)
 
     def _learn_from_reveal(self, view: RoomView) -> int:
         """How many players, ourselves included, are likely to make a good call."""

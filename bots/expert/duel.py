@@ -14,7 +14,7 @@ from minepot.engine import scoring
 from minepot.protocol.view import RoomView
 
 from ..strategy import Move
-from .rivals import Rivals
+from .rivals import MOST_TO_FORESEE, Rivals
 from .tiers import Tiers
 
 _CELLS_A_GUESS = 9  # two good players meet a round without a sure cell about once in so many cells
@@ -46,18 +46,19 @@ _TYPICAL_ROUNDS = (
 
 
 def duel_move(view: RoomView, rng: Random, tiers: Tiers, rivals: Rivals) -> Move:
-    top, surest = tiers.moves(0), tiers.confidences[0]
-    if surest == 1 or view.you is None:  # no bet gains on a rival who cannot be wrong
-        return rng.choice(top)
+    surest = tiers.confidences[0]
+    if surest == 1:  # no bet gains on a rival who cannot be wrong
+        return tiers.draw(0, rng)
     others = [player for player in view.players[1:] if player.connected and player.role == "player"]
-    if not others:
-        return rng.choice(top)
+    if view.you is None or not others or tiers.size(0) > MOST_TO_FORESEE:
+        return tiers.draw(0, rng)
+    top = tiers.once(Tiers.top_moves)
     rival = max(others, key=lambda player: player.score)
     forecast = rivals.forecast(rival.id, top)
     lead = (view.you.score - rival.score) / (scoring.gain(view.pot, 1) + scoring.loss(view.pot, 1))
     whole_bets, part = divmod(lead, 1)
     half_bets = 2 * int(whole_bets) + ceil(part)  # a part of a bet breaks a tie, however small it is
-    guesses_left = min(len(view.hidden_cells) // _CELLS_A_GUESS, _MOST_GUESSES)
+    guesses_left = min(tiers.hidden_count // _CELLS_A_GUESS, _MOST_GUESSES)
 
     def worth(move: Move) -> float:
         same, opposite = forecast.get(move, 0), forecast.get(_opposite(move), 0)
@@ -68,7 +69,7 @@ def duel_move(view: RoomView, rng: Random, tiers: Tiers, rivals: Rivals) -> Move
     likeliest = max(shuffled, key=forecast.__getitem__)
     candidates = [likeliest, min(shuffled, key=forecast.__getitem__), _opposite(likeliest)]
     if len(tiers.confidences) > 1:
-        candidates.append(rng.choice(tiers.moves(1)))
+        candidates.append(tiers.draw(1, rng))
     return max(candidates, key=worth)
 
 

@@ -1,15 +1,16 @@
 """What one expert has learnt of the others from their calls."""
 
 from collections import defaultdict, deque
-from functools import lru_cache
 from math import log
 
 from minepot.protocol import events
-from minepot.protocol.view import SHARED_BOARDS, RoomView
+from minepot.protocol.view import RoomView
 
 from ..strategy import Move
 from .spread import SMALL_ROOM, lots
 from .tiers import Tiers
+
+MOST_TO_FORESEE = 40  # among more equal cells than this, a rival's choice is not followed
 
 _SLIP = 0.05  # how often a player with a habit does something else
 _CONVINCED = log(20)  # odds of 20 to 1
@@ -28,13 +29,13 @@ class Rivals:
 
     def learn(self, view: RoomView, tiers: Tiers, reveal: events.Reveal) -> int:
         """Take in a reveal, and return how many players made a good call in it, ourselves included."""
-        sharp_players = _count_sharp(tiers, reveal.pot, reveal.tallies)
+        sharp_players = tiers.once(_count_sharp, reveal.pot, reveal.tallies)
         if view.total > SMALL_ROOM or view.you is None:
             self._greed = {}
         elif sharp_players > 2:
-            self._weigh_greed(view.you.id, _signs_of_greed(tiers, reveal.pot, reveal.calls))
-        else:
-            self._note_habits(view.you.id, tiers.moves(0), reveal.calls)
+            self._weigh_greed(view.you.id, tiers.once(_signs_of_greed, reveal.pot, reveal.calls))
+        elif tiers.size(0) <= MOST_TO_FORESEE:
+            self._note_habits(view.you.id, tiers.once(Tiers.top_moves), reveal.calls)
         return sharp_players
 
     def count_greedy(self) -> int:
@@ -106,23 +107,20 @@ def _choices_by_habit(top: list[Move]) -> list[list[Move]]:
     return choices
 
 
-@lru_cache(maxsize=SHARED_BOARDS)
 def _signs_of_greed(tiers: Tiers, pot: int, calls: tuple[events.Call, ...]) -> dict[int, float]:
     """For each player, the log of how much likelier its call is from a greedy bot than from an expert."""
-    drawn = lots(tiers, pot, max(len(calls), 2), 0)
+    drawn = tiers.once(lots, pot, max(len(calls), 2), 0)
     by_chance = min(max(drawn.count(0) / len(drawn), _SLIP), 1 - _SLIP)
     if_top, if_not = log((1 - _SLIP) / by_chance), log(_SLIP / (1 - by_chance))
-    top = set(tiers.moves(0))
-    return {call[0]: if_top if call[1:] in top else if_not for call in calls}
+    return {player: if_top if tiers.is_top(row, col, mine) else if_not for player, row, col, mine in calls}
 
 
-@lru_cache(maxsize=SHARED_BOARDS)
 def _count_sharp(tiers: Tiers, pot: int, tallies: tuple[events.Tally, ...]) -> int:
     """How many made a call that a room of experts might have."""
     callers = sum(safe + mine for _, _, safe, mine in tallies)
     if callers <= 2:
         return callers
-    good_enough = tiers.confidences[max(lots(tiers, pot, callers, 0))] - _SHARP_MARGIN
+    good_enough = tiers.confidences[max(tiers.once(lots, pot, callers, 0))] - _SHARP_MARGIN
     sharp = 0
     for row, col, safe, mine in tallies:
         if tiers.confidence(row, col, mine=False) >= good_enough:

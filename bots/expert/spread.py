@@ -12,7 +12,6 @@ from functools import lru_cache
 from math import comb, expm1, log
 
 from minepot.engine import scoring
-from minepot.protocol.view import SHARED_BOARDS
 
 from .tiers import Tiers
 
@@ -23,7 +22,6 @@ _DARING = 0.3
 _FEWEST_LOTS = 24
 
 
-@lru_cache(maxsize=SHARED_BOARDS)
 def lots(tiers: Tiers, pot: int, players: int, greedy: int) -> list[int]:
     """Tiers to draw from, with repeats. `greedy` of the `players` draw none, and always take the top tier.
 
@@ -35,7 +33,7 @@ def lots(tiers: Tiers, pot: int, players: int, greedy: int) -> list[int]:
 
     def offer(tier: int, held: int) -> tuple[float, int, int]:
         rivals_there = (held + 0.5) * rivals_a_lot + (greedy if tier == 0 else 0)
-        gain, loss = _stakes(pot, rivals, min(rivals_there / len(tiers.moves(tier)), rivals))
+        gain, loss = _stakes(pot, rivals, min(rivals_there / tiers.size(tier), rivals))
         confidence = tiers.confidences[tier]
         return (1 - confidence) * loss - confidence * gain, tier, held
 

@@ -1,13 +1,17 @@
 """A board's calls, sorted by their chance of being right."""
 
+from array import array
 from collections import defaultdict
-from functools import lru_cache
+from collections.abc import Callable, Hashable
+from functools import partial
 from itertools import chain
-
-from minepot.engine.cells import coordinates
-from minepot.protocol.view import SHARED_BOARDS
+from random import Random
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from ..strategy import Move, Odds
+
+_Result = TypeVar("_Result")
 
 _GRAIN = 10**9  # a chance of 1/3 and one of 2/3 are equally sure, whatever their last bits
 
@@ -15,35 +19,64 @@ _GRAIN = 10**9  # a chance of 1/3 and one of 2/3 are equally sure, whatever thei
 class Tiers:
     """A tier is the cells whose better call is equally sure. The surest is tier 0, the top.
 
-    All the bots of a room get the same object, so what is worked out from it is cached by its identity.
+    A server may hold one of these for each of hundreds of rooms, so a cell is kept as two bytes.
     """
 
     def __init__(self, odds: Odds) -> None:
         self.shape = len(odds), len(odds[0])
         self._odds = odds
-        self._cells: defaultdict[float | None, list[tuple[int, int]]] = defaultdict(list)
-        for cell, chance in zip(coordinates(*self.shape), chain.from_iterable(odds), strict=True):
-            self._cells[chance].append(cell)
-        self._chances: defaultdict[float, list[float]] = defaultdict(list)
-        for chance in self._cells:
+        by_chance: defaultdict[float | None, list[int]] = defaultdict(list)
+        for cell, chance in enumerate(chain.from_iterable(odds)):
+            by_chance[chance].append(cell)
+        self._cells: defaultdict[float, array[int]] = defaultdict(partial(array, "H"))
+        self.hidden_count = 0
+        for chance, cells in by_chance.items():
             if chance is not None:
-                self._chances[round(max(chance, 1 - chance) * _GRAIN) / _GRAIN].append(chance)
-        self.confidences = sorted(self._chances, reverse=True)
-        self._moves: dict[int, list[Move]] = {}
+                self._cells[_rounded(max(chance, 1 - chance))].extend(cells)
+                self.hidden_count += len(cells)
+        self.confidences = sorted(self._cells, reverse=True)
+        self._worked_out: dict[Hashable, Any] = {}
 
-    def moves(self, tier: int) -> list[Move]:
-        """In reading order. Most rounds need only the first tier or two."""
-        if tier not in self._moves:
-            chances = self._chances[self.confidences[tier]]
-            moves = [Move(row, col, chance > 0.5) for chance in chances for row, col in self._cells[chance]]
-            self._moves[tier] = sorted(moves)
-        return self._moves[tier]
+    def once(self, work: Callable[..., _Result], *arguments: Hashable) -> _Result:
+        """`work(self, *arguments)`, done once for all the bots of a room, and forgotten with this board."""
+        key = work, arguments
+        if key not in self._worked_out:
+            self._worked_out[key] = work(self, *arguments)
+        result: _Result = self._worked_out[key]
+        return result
+
+    def size(self, tier: int) -> int:
+        return len(self._cells[self.confidences[tier]])
+
+    def draw(self, tier: int, rng: Random) -> Move:
+        return self._move(rng.choice(self._cells[self.confidences[tier]]))
+
+    def top_moves(self) -> list[Move]:
+        """In reading order."""
+        return [self._move(cell) for cell in sorted(self._cells[self.confidences[0]])]
 
     def confidence(self, row: int, col: int, mine: bool) -> float:
         chance = self._odds[row][col] or 0.0
         return chance if mine else 1 - chance
 
+    def is_top(self, row: int, col: int, mine: bool) -> bool:
+        return _rounded(self.confidence(row, col, mine)) == self.confidences[0]
 
-@lru_cache(maxsize=SHARED_BOARDS)
+    def _move(self, cell: int) -> Move:
+        row, col = divmod(cell, self.shape[1])
+        return Move(row, col, mine=(self._odds[row][col] or 0.0) > 0.5)
+
+
+# By the identity of the odds, which a room's bots share, and which the value keeps alive.
+_in_use: WeakValueDictionary[int, Tiers] = WeakValueDictionary()
+
+
 def tiers_of(odds: Odds) -> Tiers:
-    return Tiers(odds)
+    tiers = _in_use.get(id(odds))
+    if tiers is None:
+        tiers = _in_use[id(odds)] = Tiers(odds)
+    return tiers
+
+
+def _rounded(confidence: float) -> float:
+    return round(confidence * _GRAIN) / _GRAIN

@@ -1,0 +1,48 @@
+"""What the server's own bots keep for a big room. One address may open hundreds of them."""
+
+import gc
+import pickle
+import tracemalloc
+from random import Random
+
+from minepot.bots import simple
+from minepot.bots.odds_runners import _compact
+from minepot.protocol import RoomView
+
+
+def test_bots_keep_little_for_a_big_room_however_long_it_plays(world):
+    def play(room, seconds):
+        host = world.join(room=room)
+        host.do("configure", rows=100, cols=100, round_ms=50, hold_ms=0)
+        for strategy in ("expert", "expert", "expert", "casual"):
+            host.do("add_bot", strategy=strategy)
+        host.do("start")
+        world.wait(seconds)
+        host.do("stop")
+
+    play("warm-up", 0.1)
+    tracemalloc.start(3)
+    try:
+        play("measured", 0.5)
+        gc.collect()
+        traces = tracemalloc.take_snapshot().filter_traces(
+            [tracemalloc.Filter(True, "*bots*", all_frames=True)]
+        )
+    finally:
+        tracemalloc.stop()
+    assert 0 < sum(trace.size for trace in traces.traces) < 135_000  # 35 MB for 256 rooms
+
+
+def test_odds_from_a_worker_share_their_equal_rows_and_chances():
+    odds = ((None, 0.25), (0.25, 0.5), (0.25, 0.5))
+    compact = _compact(pickle.loads(pickle.dumps(odds)))
+    assert compact == odds
+    assert compact[1] is compact[2]
+    assert compact[0][1] is compact[1][0]
+
+
+def test_a_random_cell_is_the_one_that_the_list_of_hidden_cells_would_give():
+    view = RoomView()
+    view.board = ("1.*", "...", "2*.")
+    for seed in range(30):
+        assert simple.random_strategy(view, Random(seed))[:2] == Random(seed).choice(view.hidden_cells)

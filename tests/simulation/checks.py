@@ -2,24 +2,26 @@
 
 from typing import NamedTuple
 
+from minepot.protocol import events
 from minepot.server.room.state import Holding, Lobby
-
-PUBLIC_HOST = "8.8.8.8"  # only ever a label on a connection in memory
+from tests.simulation.addresses import ORIGINS, PUBLIC_HOSTS
 
 
 class Truth(NamedTuple):
     seats: tuple  # in list order
     host: int | None
     settings: object
-    phase: str
-    numbers: tuple  # of the match and the round
-    board: tuple
-    deadlines_ms: tuple
-    picks: dict  # seat id: (row, col, mine)
+    access: tuple
     batch_waits: bool
+    phase: str
+    numbers: tuple = ()  # of the match and the round
+    board: tuple = ()
+    deadlines_ms: tuple = ()
+    picks: dict | None = None  # seat id: (row, col, mine)
+    undecided_waits: bool = False
 
 
-def check_room(room, account, now_ms, listed):
+def check_room(room, account, hosted, now_ms, listed):
     state, name = room.state, room.state.name
     for seat in state.seats:
         held, due = (seat.score, seat.total), (account.scores[seat.id], account.totals[seat.id])
@@ -27,27 +29,30 @@ def check_room(room, account, now_ms, listed):
     if state.match:
         assert now_ms <= account.match_ends_ms, f"endings: the match in {name} is overdue"
         assert now_ms <= account.round_ends_ms, f"endings: the round in {name} is overdue"
-    batch_due_ms = room._room._outbox.batch_due_ms
-    longest_wait_ms = 100 if len(state.seats) <= listed else 2_000
-    assert batch_due_ms is None or 0 <= batch_due_ms - now_ms <= longest_wait_ms, (
-        f"views: {name}'s batch is late"
-    )
-    return _truth(state, batch_waits=batch_due_ms is not None)
+    outbox, small = room._room._outbox, len(state.seats) <= listed
+    for due_ms, wait_ms in ((outbox.batch_due_ms, 100), (outbox.undecided_due_ms, 1_000)):
+        if due_ms is not None:
+            assert 0 <= due_ms - now_ms <= (wait_ms if small else 2_000), f"views: {name}'s batch is late"
+    return _truth(state, _host(state, account.appointed, hosted), outbox)
 
 
-def _truth(state, batch_waits):
-    hosts = [(s.bot, s.id) for s in state.seats if s.connected and s.role != "spectator" and not s.strategy]
-    host = min(hosts)[1] if hosts else None
+def _host(state, appointed, hosted):
+    able = [(s.bot, s.id) for s in state.seats if s.connected and s.role != "spectator" and not s.strategy]
+    if appointed and appointed in [seat_id for _, seat_id in able]:
+        return appointed
+    return min(able)[1] if able and hosted else None
+
+
+def _truth(state, host, outbox):
     in_order = sorted(state.seats, key=lambda s: (s.id != host, 2 if s.role == "spectator" else s.bot, s.id))
     seats = tuple([_entry(seat) for seat in in_order])
-    phase, settings = state.phase, state.setup.settings
-    if isinstance(phase, Lobby):
-        return Truth(seats, host, settings, "lobby", (state.last_match_number,), (), (), {}, batch_waits)
+    access = state.closed, state.password_hash is not None
+    always = seats, host, state.setup.settings, access, outbox.batch_due_ms is not None
+    if isinstance(phase := state.phase, Lobby):
+        return Truth(*always, "lobby", (state.last_match_number,), picks={})
     match, holding = phase.match, isinstance(phase, Holding)
     return Truth(
-        seats,
-        host,
-        settings,
+        *always,
         "holding" if holding else "picking",
         (match.number, match.round.number),
         tuple(match.board.visible_rows()),
@@ -56,13 +61,13 @@ def _truth(state, batch_waits):
             seat.id: (*divmod(cell, match.board.cols), mine)
             for seat, (cell, mine) in match.round.picks.items()
         },
-        batch_waits,
+        outbox.undecided_due_ms is not None,
     )
 
 
 def _entry(who):
     """Of a server's seat or a client's player."""
-    address = None if who.address == PUBLIC_HOST and not hasattr(who, "rank") else who.address
+    address = None if who.address in PUBLIC_HOSTS and not hasattr(who, "rank") else who.address
     return who.id, who.name, address, who.bot, who.connected, who.role, who.score, who.total
 
 
@@ -85,6 +90,10 @@ def check_peer(peer, truths, ledger, listed, pinged):
     _check_at_once(peer, seat, truth)
     if not batch_waits:
         _check_batched(peer, seat, truth, listed)
+    if truth.phase == "picking" and (pinged or not truth.undecided_waits):
+        _check_undecided(peer, seat, truth, listed, ledger.accounts[view.room].steady)
+    if peer.odds and truth.numbers[:1] == (peer.odds.match,) and room.state.match:
+        _check_certainties(peer, room.state.match.board)
     if truth.phase == "lobby":
         _check_standings(peer, seat, room.state.phase.result, listed)
     elif view.last_reveal:
@@ -95,6 +104,7 @@ def _check_at_once(peer, seat, truth):
     view, pick = peer.view, peer.view.pick
     _same(peer, "itself", _entry(view.you), _entry(seat))
     _same(peer, "settings", view.settings, truth.settings)
+    _same(peer, "access", (view.access.closed, view.access.locked), truth.access)
     _same(peer, "phase", view.phase, truth.phase)
     _same(peer, "own pick", pick and (pick.row, pick.col, pick.mine), truth.picks.get(seat.id))
     if truth.phase != "lobby":
@@ -113,9 +123,39 @@ def _check_batched(peer, seat, truth, listed):
     visible, tallies = truth.picks if seat.id in truth.picks else {}, {}
     for row, col, mine in visible.values():
         safe_calls, mine_calls = tallies.get((row, col), (0, 0))
-        tallies[row, col] = (safe_calls + (not mine), mine_calls + mine)
+        tallies[row, col] = (safe_calls, mine_calls + 1) if mine else (safe_calls + 1, mine_calls)
     _same(peer, "tallies", view.tallies, tallies)
     _same(peer, "calls", set(view.calls), {(who[0], *visible[who[0]]) for who in named if who[0] in visible})
+
+
+def _check_undecided(peer, seat, truth, listed, steady):
+    """Once half have picked it goes on for the round, even if comings and goings make them fewer again."""
+    told = peer.view.undecided
+    missing = [who for who in truth.seats if who[4:6] == (True, "player") and who[0] not in truth.picks]
+    if seat.id in truth.picks or not missing:
+        return
+    half_have_picked = len(truth.picks) >= len(missing)
+    if steady and not half_have_picked:
+        _same(peer, "undecided", told, None, kind="secrecy")
+    elif told or half_have_picked:
+        ids = tuple([who[0] for who in truth.seats[:listed] if who in missing])
+        _same(peer, "undecided", told, events.Undecided(truth.numbers[1], len(missing), ids))
+
+
+def _check_certainties(peer, board):
+    percents = [percent for row in peer.odds.percents for percent in row]
+    for cell, percent in enumerate(percents):
+        assert percent != (0 if board.is_mine(cell) else 100), f"views: {peer} got wrong {peer.odds}"
+
+
+def check_reach(peer):
+    """For a step in which nothing happened but a `check_ban`."""
+    room, seat = peer.connection.session.place
+    seats = room.state.seats
+    assert seat is seats.host, f"secrecy: {peer} is not the host, and was sent {peer.reach}"
+    origin = ORIGINS[seats.with_id(peer.reach.player).address]
+    sharing = [each for each in seats if not each.departed and ORIGINS[each.address] == origin]
+    _same(peer, "a ban's reach", peer.reach.others, len(sharing) - 1 if origin else 0)
 
 
 def _check_standings(peer, seat, result, listed):
@@ -124,25 +164,12 @@ def _check_standings(peer, seat, result, listed):
         assert not (result and seat in result.ranks), f"views: {peer} played, and has no standings"
         return
     scores = {player.id: player.score for player in result.ranks}
-    ranks = {who: 1 + sum(other > score for other in scores.values()) for who, score in scores.items()}
+    ranks = {who: 1 + len([s for s in scores.values() if s > score]) for who, score in scores.items()}
     best = sorted(ranks.items(), key=lambda entry: entry[::-1])[:listed]
     _same(peer, "result", (standings.reason, standings.board), (result.reason, result.solution))
+    _same(peer, "who stopped the match", standings.stopped_by, result.stopped_by)
     _same(peer, "leaderboard", [(player.id, player.rank) for player in standings.players], best)
     _same(peer, "own rank", standings.you and standings.you.rank, ranks.get(seat.id))
-
-
-def check_empty(world):
-    server = world.server
-    assert list(server.rooms) == ["main"], f"leftovers: an empty server has the rooms {list(server.rooms)}"
-    main = server.rooms["main"].state
-    left = (
-        len(main.seats),
-        main.match,
-        server.holdings.bot_count,
-        len(server.connections),
-        world.clock.pending(),
-    )
-    assert not any(left), f"leftovers: an empty server has these seats, match, bots, sockets, timers: {left}"
 
 
 def _same(peer, what, seen, held, kind="views"):

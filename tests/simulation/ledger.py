@@ -1,10 +1,21 @@
-"""Scores and deadlines worked out a second time, from the rules and with none of the server's arithmetic."""
+"""Scores, deadlines and who is kept out, worked out again from the rules, with none of the server's code."""
 
 from collections import Counter, defaultdict
 from fractions import Fraction
-from math import ceil
+from math import ceil, inf
 
-from minepot.server.room.facts import MatchEnded, MatchStarted, RoomClosed, RoundScored
+from minepot.server.room.facts import (
+    AccessChanged,
+    HostAppointed,
+    MatchEnded,
+    MatchStarted,
+    RoomClosed,
+    RoundScored,
+    SeatChanged,
+)
+from tests.simulation.addresses import ORIGINS
+
+RETURN_GRACE_MS = 5_000  # after a restart, a round waits this long for its players
 
 
 def points(pot, right, same_calls):
@@ -15,15 +26,19 @@ def points(pot, right, same_calls):
 def points_in(reveal, row, col, mine):
     """What a call was worth, from the `reveal` alone."""
     is_mine = (row, col, "*") in reveal.cells
-    same_calls = next(tally[2 + mine] for tally in reveal.tallies if tally[:2] == (row, col))
+    same_calls = next(tally[3 if mine else 2] for tally in reveal.tallies if tally[:2] == (row, col))
     return points(reveal.pot, mine == is_mine, same_calls)
 
 
 class Account:
     def __init__(self):
         self.scores, self.totals = Counter(), Counter()
-        self.match = self.last_pot = None
+        self.match = self.last_pot = self.appointed = None
         self.match_ends_ms = self.round_ends_ms = 0
+        self.paused_with_ms = None  # left of a match that waits for its first player after a restart
+        self.steady = True  # no seat has changed in this round
+        self.closed = False
+        self.banned = set()
 
 
 class Ledger:
@@ -31,28 +46,75 @@ class Ledger:
 
     def __init__(self, now_ms):
         self.accounts = defaultdict(Account)
+        self.banned = set()  # the addresses that the operator keeps out
+        self.ended = []  # the room and number of each match that has ended
         self.seen = Counter()
         self._now_ms = now_ms
 
+    def reopen(self, states, banned):
+        """Go on from what a restart has brought back."""
+        self.accounts.clear()
+        self.banned = set(banned)
+        for state in states:
+            account = self.accounts[state.name]
+            account.scores.update({seat.id: seat.score for seat in state.seats})
+            account.totals.update({seat.id: seat.total for seat in state.seats})
+            account.closed, account.banned = state.closed, set(state.banned)
+            account.appointed = state.seats.appointed and state.seats.appointed.id
+            if match := state.match:
+                account.match, account.paused_with_ms = match, match.ends_ms - self._now_ms()
+                account.match_ends_ms = account.round_ends_ms = inf
+
     def __call__(self, state, facts):
         account, settings = self.accounts[state.name], state.setup.settings
-        for fact in facts:
+        for position, fact in enumerate(facts):
             self.seen[_label(fact)] += 1
-            if isinstance(fact, MatchStarted):
-                account.match = state.match
-                account.scores.clear()
-                account.match_ends_ms = self._now_ms() + settings.match_ms
-            elif isinstance(fact, RoundScored):
-                _score(account, fact)
-                self.seen["round with a pot over 5"] += account.last_pot > 5
-            elif isinstance(fact, RoomClosed):
-                del self.accounts[state.name]
-            if isinstance(fact, MatchStarted | RoundScored):
-                account.round_ends_ms = min(self._now_ms() + settings.round_ms, account.match_ends_ms)
+            match fact:
+                case SeatChanged():
+                    self._note_seat(account, fact, settings)
+                case MatchStarted():
+                    account.match = state.match
+                    account.scores.clear()
+                    account.match_ends_ms = self._now_ms() + settings.match_ms
+                    self._open_round(account, settings)
+                case RoundScored():
+                    _score(account, fact, facts[position:])
+                    if account.last_pot > 5:
+                        self.seen["round with a pot over 5"] += 1
+                    self._open_round(account, settings)
+                case MatchEnded():
+                    account.paused_with_ms = None
+                    self.ended.append((state.name, fact.number))
+                case AccessChanged():
+                    account.closed = fact.closed
+                case HostAppointed():
+                    account.appointed = fact.seat.id
+                case RoomClosed():
+                    del self.accounts[state.name]
+
+    def _open_round(self, account, settings):
+        account.round_ends_ms = min(self._now_ms() + settings.round_ms, account.match_ends_ms)
+        account.steady = True
+
+    def _note_seat(self, account, fact, settings):
+        seat, account.steady = fact.seat, False
+        if fact.change == "kicked" and fact.banned and fact.by:
+            account.banned.add(ORIGINS[seat.address])
+        if fact.change == "joined" and not seat.in_server:
+            assert not account.closed, f"access: {seat} joined a room that is closed to newcomers"
+            assert ORIGINS[seat.address] not in account.banned, f"access: {seat} is banned from the room"
+        if fact.change in ("joined", "resumed"):
+            assert seat.address not in self.banned, f"access: {seat} is banned from the server"
+            if account.paused_with_ms is not None:
+                account.match_ends_ms = self._now_ms() + account.paused_with_ms + RETURN_GRACE_MS
+                account.round_ends_ms = self._now_ms() + max(settings.round_ms, RETURN_GRACE_MS)
+                account.paused_with_ms = None
 
 
-def _score(account, fact):
-    online = [seat.id for seat in account.match.players if seat.connected]
+def _score(account, fact, later_facts):
+    # A standing room's old bots leave in the same instant as its match ends.
+    leaving = {each.seat.id for each in later_facts if getattr(each, "change", None) == "left"}
+    online = [seat.id for seat in account.match.players if seat.connected or seat.id in leaving]
     account.last_pot = max(5, ceil(Fraction(len(online), 2)))
     same_calls = Counter((call.cell, call.mine) for call in fact.calls)
     for call in fact.calls:

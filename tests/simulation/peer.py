@@ -19,7 +19,10 @@ ANSWERS = {
     "start": "match",
     "stop": "standings",
     "add_bot": "roster",
-    "kick": "roster",
+    "kick": "kicked",
+    "check_ban": "ban_reach",
+    "set_access": "access",
+    "get_odds": "odds",
     "pick": "picked",
     "leave": "bye",
     "ping": "pong",
@@ -52,11 +55,13 @@ class Wire(Protocol):
 class Peer:
     def __init__(self, number, twins, host):
         self.number = number
+        self.host = host
         self.wires = Wire(twins.real, host), Wire(twins.decoy, host)
         self.connection = self.wires[0].transport.peer.protocol  # the real server's end
         self.view = RoomView()
         self.token = None
         self.bye = None
+        self.reach = self.odds = None  # as sent in this step
         self.hung_up = False
         self.unsent = b""  # held back, as by a stalled network
         self.reading = True
@@ -83,17 +88,19 @@ class Peer:
     def up_to_date(self):
         return self.reading and not (self.unsent or self.ended)
 
-    def request(self, type, **fields):
+    def expect(self, type):
         self._last_id += 1
-        self.unanswered[self._last_id] = ANSWERS[type]
+        self.unanswered[self._last_id] = type
+
+    def request(self, type, **fields):
+        self.expect(ANSWERS[type])
         self._refusable.add(self._last_id)
         if type == "pick":
             self.sent_picks.add(tuple(fields.values()))
         self.write(orjson.dumps({"type": type, "id": self._last_id, **fields}) + b"\n")
 
     def send_garbage(self, line):
-        self._last_id += 1
-        self.unanswered[self._last_id] = "error"
+        self.expect("error")
         self.write(line + b"\n")
 
     def write(self, data):
@@ -114,7 +121,10 @@ class Peer:
     def set_reading(self, reading):
         self.reading, self._caught_up_at = reading, self._clock.seconds()
         for wire in self.wires:
-            wire.transport.resumeProducing() if reading else wire.transport.pauseProducing()
+            if reading:
+                wire.transport.resumeProducing()
+            else:
+                wire.transport.pauseProducing()
 
     def hang_up(self):
         self.hung_up = True
@@ -124,20 +134,21 @@ class Peer:
     def read(self, seen):
         """Take in what has arrived, and return it."""
         real, decoy = self.wires
+        self.reach = self.odds = None
         if not (real.lines or decoy.lines):
             return []
         lines, decoy_lines = real.take(), decoy.take()
         had_pick = self.view.pick is not None
         for at, line in lines:
             event = decode_event(line)
-            seen[f"{event.type} {event.code}" if hasattr(event, "code") else event.type] += 1
+            seen[f"{event.type} {event.code}" if getattr(event, "code", None) else event.type] += 1
             self._check_answer(event)
             self._check_points(event)
             self.view.apply(event, at)
             if isinstance(event, events.Round):
                 self.timely = at != self._caught_up_at
             elif isinstance(event, events.Hold):
-                self.timely &= at != self._caught_up_at
+                self.timely = self.timely and at != self._caught_up_at
         self.checked_against = None
         assert self._outcome_due is None or self.flooding or self.hung_up, f"scores: {self} got no outcome"
         if lines != decoy_lines and not self.flooding:
@@ -152,19 +163,36 @@ class Peer:
             self._refusable.remove(event.id)
             self.unanswered.pop(event.id, None)
             return
-        answered = [key for key, answer in self.unanswered.items() if answer == event.type]
-        for key in answered if isinstance(event, events.Roster) else answered[:1]:  # a batch answers many
+        # Odds that are not ready when their round ends are never sent.
+        kind = "odds" if isinstance(event, events.Reveal) else event.type
+        answered = [key for key, answer in self.unanswered.items() if answer == kind]
+        for key in answered if kind in ("roster", "odds") else answered[:1]:  # one of these answers many
             del self.unanswered[key]
         match event:
             case events.Welcome():
                 self.token = event.token
             case events.Bye():
                 self.bye = event
+            case events.Standings():
+                self.unanswered = {key: due for key, due in self.unanswered.items() if due != "odds"}
+            case events.BanReach():
+                assert answered, f"secrecy: {self} did not ask for {event}"
+                self.reach = event
+            case events.Odds():
+                self._check_odds(event)
+                self.odds = event
             case events.Picked():
                 pick = (event.match, event.round, event.row, event.col, event.mine)
                 assert pick in self.sent_picks, f"secrecy: {self} was sent another's pick: {event}"
             case events.Error() | events.Pong() | events.Players() | events.Rooms():
                 assert answered, f"answers: {self} did not ask for {event}"
+
+    def _check_odds(self, odds):
+        view = self.view
+        assert view.settings.odds, f"secrecy: {self} was sent odds that the host does not allow"
+        assert (odds.match, odds.round) == (view.match, view.round), f"views: {self} got stale {odds}"
+        rated = [(r, c) for r, row in enumerate(odds.percents) for c, each in enumerate(row) if each >= 0]
+        assert tuple(rated) == view.hidden_cells, f"views: {self} got {odds} for the board {view.board}"
 
     def _check_points(self, event):
         if isinstance(event, events.Reveal):

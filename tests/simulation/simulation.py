@@ -1,21 +1,30 @@
 """One seeded run: random moves on many rooms, with every check after each."""
 
+import logging
 import sys
 from collections import Counter, deque
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import accumulate
+from logging.handlers import BufferingHandler
+from math import inf
 from random import Random
 from unittest.mock import patch
 from zlib import crc32
 
+from minepot.harness.virtual_clock import VirtualClock
 from minepot.protocol.settings import Settings
 from minepot.server.config import Limits, ServerConfig
-from tests.simulation import checks, moves
+from tests.simulation import accounting, checks
+from tests.simulation.addresses import HOSTS
+from tests.simulation.disk import Disk
 from tests.simulation.ledger import Ledger
+from tests.simulation.moves import network, operator, players, timing  # noqa: F401 - they fill the table
+from tests.simulation.moves.table import MOVES
 from tests.simulation.peer import Peer
 from tests.simulation.twins import Twins
 
 STEPS_PER_SEED = 5_000
+STEPS_PER_RECOUNT = 10  # a leak stays, so it need not be looked for after every step
 
 
 class SimulationFailure(AssertionError):
@@ -27,9 +36,10 @@ def simulate(seed, steps):
     sim = Simulation(seed)
     with sim.installed():
         try:
+            sim.start_server()
             for _ in range(steps):
                 sim.step()
-            sim.make(moves.blackout, None)
+            sim.make(timing.blackout, None)
         except Exception as error:
             raise SimulationFailure(
                 f"{error if isinstance(error, AssertionError) else repr(error)}\n"
@@ -47,73 +57,121 @@ class Simulation:
     def __init__(self, seed):
         self.rng = rng = Random(seed)
         # Each seed has its own mix of moves and sizes: a fault that one mix hides, another shows.
-        self._moves = list(moves.MOVES)
-        self._weights = list(
-            accumulate(weight * rng.choice([0.3, 1, 1, 2]) for weight in moves.MOVES.values())
-        )
+        self._moves = sorted(MOVES, key=lambda move: move.__name__)
+        self._weights = list(accumulate(MOVES[move] * rng.choice([0.3, 1, 1, 2]) for move in self._moves))
         self.rooms = ["main", *(f"room{number}" for number in range(rng.choice([0, 2, 4, 7])))]
         self.crowd = rng.choice([6, 16, 30])
         # With a short list, small rooms take the paths of those past 100 players, at a fraction of the cost.
         self.listed = rng.choice([2, 4, 100])
-        self._writes_per_turn = rng.choice([2, 128])
-        config = ServerConfig(
-            seed=seed,
-            allow_fixed_boards=True,
-            settings=Settings(5, 5, 8, match_ms=20_000, round_ms=3_000, hold_ms=500),
-            limits=Limits(unsent_bytes=20_000, bots_per_room=rng.choice([2, 10]), rooms=7),
+        self._constants = {
+            "LISTED_PLAYERS": self.listed,
+            "WRITES_PER_TURN": rng.choice([2, 128]),
+            "CATCH_UP_SLICE_S": rng.choice([-1, inf]),  # one write a turn, or all
+            "_PASSWORD_ITERATIONS": 1,
+        }
+        limits = Limits(
+            unsent_bytes=20_000,
+            bots_per_room=rng.choice([2, 10]),
+            rooms=7,
+            exempt_loopback=rng.random() < 0.5,
+            **rng.choice(
+                [{}, {}, {"connections_per_address": 3, "rooms_per_address": 2, "bots_per_address": 3}]
+            ),
         )
+        settings = Settings(5, 5, 8, match_ms=20_000, round_ms=3_000, hold_ms=500, odds=rng.random() < 0.5)
+        config = ServerConfig(seed=seed, allow_fixed_boards=True, settings=settings, limits=limits)
+        self.clock = VirtualClock()
         self.ledger = Ledger(self.now_ms)
-        self.twins = Twins(config, self.ledger)
+        self.twins = Twins(config, timed=rng.random() < 0.4)
+        self.disk = Disk(self.ledger, kept_matches=rng.choice([3, 20]))
         self.peers = []
         self.former = deque(maxlen=8)  # clients that had a seat, and have lost their connection
         self.steps = self.checksum = 0
         self.recent = deque(maxlen=8)
         self.seen = Counter()
         self._truths = {}
+        self._errors = BufferingHandler(capacity=sys.maxsize)
+        self._errors.setLevel(logging.ERROR)
 
+    @contextmanager
     def installed(self):
-        patches = ExitStack()
-        patches.enter_context(self.twins.installed())
-        modules = [module for name, module in sys.modules.items() if name.startswith("minepot.server.")]
-        for name, value in (("LISTED_PLAYERS", self.listed), ("WRITES_PER_TURN", self._writes_per_turn)):
-            users = [module for module in modules if hasattr(module, name)]
-            assert users, f"the server no longer has {name}"
-            for module in users:
-                patches.enter_context(patch.object(module, name, value))
-        return patches
+        with ExitStack() as patches:
+            patches.enter_context(self.twins.installed())
+            patches.enter_context(self.disk.mounted())
+            log = logging.getLogger("minepot")
+            patches.enter_context(patch.multiple(log, handlers=[self._errors], propagate=False))
+            modules = [module for name, module in sys.modules.items() if name.startswith("minepot.server.")]
+            for name, value in self._constants.items():
+                users = [module for module in modules if hasattr(module, name)]
+                assert users, f"the server no longer has {name}"
+                for module in users:
+                    patches.enter_context(patch.object(module, name, value))
+            yield
+
+    def start_server(self, down_s=0):
+        """On a clock of its own, since the timers of the last one must never fire."""
+        began_s, self.clock = self.clock.seconds() + down_s, VirtualClock()
+        self.clock.advance(began_s)
+        self.twins.start(self.clock, self.disk.open_store(self.clock), self.ledger)
+        self.disk.check_reopened(self.twins.real.server)
 
     def now_ms(self):
-        return round(self.twins.real.clock.seconds() * 1000)
+        return round(self.clock.seconds() * 1000)
 
-    def connect(self, host="127.0.0.1"):
+    def connect(self):
         self.seen["connections"] += 1
-        self.peers.append(Peer(self.seen["connections"], self.twins, host))
+        self.peers.append(Peer(self.seen["connections"], self.twins, self.rng.choice(HOSTS)))
         return self.peers[-1]
 
     def step(self):
         (move,) = self.rng.choices(self._moves, cum_weights=self._weights)
         peer = self.rng.choice(self.peers) if self.peers else self.connect()
-        self.make(move if peer.view.you or self.rng.random() < 0.3 else moves.join, peer)
+        if not (peer.view.you or self.rng.random() < 0.3):
+            move = players.join
+        self.make(move, peer)
 
     def make(self, move, peer):
         self.steps += 1
         self.recent.append(f"{move.__name__} by {peer} at {self.now_ms()} ms")
-        move(self, peer)
-        self.twins.advance()
-        self._check(pinger=peer if move is moves.ping else None)
+        waits = self.twins.real.waits
+        try:
+            move(self, peer)
+            self.twins.advance()
+        finally:
+            self._check_log()  # first, since a logged fault is the cause of whatever else went wrong
+        if self.twins.real.waits > waits:
+            self.seen["step in which an address waited"] += 1
+        self._check(move, peer)
         self.former += [peer for peer in self.peers if peer.ended and peer.token]
         self.peers = [peer for peer in self.peers if not peer.ended]
 
-    def _check(self, pinger):
-        server, now_ms = self.twins.real.server, self.now_ms()
-        assert not server.counts.faults, "faults: the server closed a room on an exception; see its log"
+    def _check_log(self):
+        while self._errors.buffer:
+            record = self._errors.buffer.pop(0)
+            error = record.exc_info[1] if record.exc_info else None
+            if isinstance(error, AssertionError) and error.args:  # the ledger's, which is an observer
+                raise error
+            if not (self.disk.has_failed and record.getMessage().startswith("storage failed")):
+                raise AssertionError(
+                    f"faults: the server logged {record.getMessage()!r}, {error!r}"
+                ) from error
+
+    def _check(self, move, mover):
+        world, standing, now_ms = self.twins.real, self.twins.config.rooms, self.now_ms()
         for peer in self.peers:
             for _, line in peer.read(self.seen):
                 self.checksum = crc32(line, self.checksum)
         before, self._truths = self._truths, {}
-        for name, room in server.rooms.items():
-            truth = checks.check_room(room, self.ledger.accounts[name], now_ms, self.listed)
+        for name, room in world.server.rooms.items():
+            hosted = name not in standing or standing[name].hosted
+            truth = checks.check_room(room, self.ledger.accounts[name], hosted, now_ms, self.listed)
             # The same object while nothing changes, so that an unchanged view need not be compared again.
             self._truths[name] = before[name] if before.get(name) == truth else truth
         for peer in self.peers:
-            checks.check_peer(peer, self._truths, self.ledger, self.listed, pinged=peer is pinger)
+            pinged = move is players.ping and peer is mover
+            checks.check_peer(peer, self._truths, self.ledger, self.listed, pinged)
+            if peer.reach and move is players.check_ban:
+                checks.check_reach(peer)
+        self.disk.check_caught_up(now_ms)
+        if self.steps % STEPS_PER_RECOUNT == 0:
+            accounting.check_shares(world)

@@ -7,14 +7,19 @@ from attrs import evolve
 
 from minepot.engine import scoring
 from minepot.protocol import events, requests
+from minepot.server.door.bans import Bans
 from minepot.server.door.holdings import Holdings
-from minepot.server.room import visibility
-from minepot.server.room.facts import RoomClosed
+from minepot.server.live.odds_desk import OddsDesk
+from minepot.server.net.connection import Connection
+from minepot.server.room import facts, seating, visibility
+from minepot.server.room.batches import UndecidedBatch
 from minepot.server.room.match import Match
 from minepot.server.room.outbox import Outbox
 from minepot.server.room.play import Play
 from minepot.server.room.room import Room
-from minepot.server.room.state import Picking
+from minepot.server.room.state import Picking, RoomState
+from minepot.server.storage.store import Store
+from minepot.server.storage.writing import Writer
 from tests.simulation.simulation import SimulationFailure, simulate
 
 FAULTS = {}
@@ -54,7 +59,7 @@ def a_page_of_players_leaks_their_calls(monkeypatch):
 @caught_by("secrecy")
 def one_bit_of_a_hidden_cell_leaks_through_the_pot(monkeypatch):
     def open_round(original, match, now_ms):
-        return evolve(original(match, now_ms), pot=match.pot + match.board.is_mine(0))
+        return evolve(original(match, now_ms), pot=match.pot + 1 if match.board.is_mine(0) else match.pot)
 
     wrap(monkeypatch, visibility, "open_round", open_round)
 
@@ -75,11 +80,9 @@ def the_pot_counts_offline_players(monkeypatch):
 
 
 @caught_by("views")
-def one_batch_of_picks_in_twenty_is_lost(monkeypatch):
-    batches = iter(range(10**9))
-
+def the_batches_of_picks_in_one_round_are_lost(monkeypatch):
     def flush(original, outbox):
-        if outbox._picks._changed_cells and next(batches) // 2 % 20 == 19:  # each twin takes one number
+        if outbox._state.match and outbox._state.match.round.number == 3:
             outbox._picks.clear()
         original(outbox)
 
@@ -118,13 +121,113 @@ def a_round_without_picks_never_ends(monkeypatch):
 
 
 @caught_by("leftovers")
+def an_abandoned_room_stays_open(monkeypatch):
+    monkeypatch.setattr(seating, "EMPTY_ROOM_MS", 600_000)
+
+
+@caught_by("secrecy")
+def undecided_names_those_who_called_a_mine(monkeypatch):
+    def undecided(original, state, match):
+        callers = tuple([seat.id for seat, choice in match.round.picks.items() if choice.mine])
+        return evolve(original(state, match), players=callers)
+
+    wrap(monkeypatch, visibility, "undecided", undecided)
+
+
+@caught_by("secrecy")
+def undecided_is_sent_before_half_have_picked(monkeypatch):
+    def note(original, batch):
+        batch._begun = batch._state.match is not None
+        return original(batch)
+
+    wrap(monkeypatch, UndecidedBatch, "note", note)
+
+
+@caught_by("secrecy")
+def the_odds_peek_at_the_mines(monkeypatch):
+    def receive(original, desk, odds):
+        board = desk._state.match.board
+        mines_in_a_row = board.solution[: board.cols].count("*")
+        original(desk, [[chance and (1 + mines_in_a_row) / 10 for chance in row] for row in odds])
+
+    wrap(monkeypatch, OddsDesk, "_receive", receive)
+
+
+@caught_by("views")
+def a_bans_reach_is_one_too_many(monkeypatch):
+    wrap(monkeypatch, seating.Seating, "count_neighbours", lambda original, *given: original(*given) + 1)
+
+
+@caught_by("access")
+def a_hosts_ban_keeps_nobody_out(monkeypatch):
+    wrap(monkeypatch, RoomState, "require_welcome", lambda original, state, address: original(state, None))
+
+
+@caught_by("access")
+def the_operators_ban_keeps_nobody_out(monkeypatch):
+    monkeypatch.setattr(Bans, "against", lambda bans, address: None)
+
+
+def never_store(monkeypatch, kind):
+    def fact(original, writer, state, fact, now_ms):
+        if not isinstance(fact, kind):
+            original(writer, state, fact, now_ms)
+
+    wrap(monkeypatch, Writer, "fact", fact)
+
+
+@caught_by("storage")
+def scored_rounds_are_not_stored(monkeypatch):
+    never_store(monkeypatch, facts.RoundScored)
+
+
+@caught_by("storage")
+def a_closed_room_stays_in_the_database(monkeypatch):
+    never_store(monkeypatch, facts.RoomClosed)
+
+
+@caught_by("storage")
+def catching_up_forgets_the_rooms(monkeypatch):
+    def catch_up(original, store):
+        store._behind.clear()
+        original(store)
+
+    wrap(monkeypatch, Store, "_catch_up", catch_up)
+
+
+@caught_by("storage")
+def a_solved_match_runs_again(monkeypatch):
+    monkeypatch.setattr("minepot.server.storage.store._SpoiledFlag.set", lambda flag, raised: None)
+
+
+@caught_by("shares")
 def a_closed_room_keeps_its_bots(monkeypatch):
-    def observe(original, holdings, state, facts):
-        if isinstance(facts[-1], RoomClosed):
+    def observe(original, holdings, state, news):
+        if isinstance(news[-1], facts.RoomClosed):
             holdings._room(state).bots.clear()
-        original(holdings, state, facts)
+        original(holdings, state, news)
 
     wrap(monkeypatch, Holdings, "observe", observe)
+
+
+@caught_by("shares")
+def a_restart_forgets_whose_rooms_they_are(monkeypatch):
+    monkeypatch.setattr(Holdings, "adopt", lambda holdings, state: None)
+
+
+@caught_by("shares")
+def a_closed_socket_stays_on_its_account(monkeypatch):
+    wrap(monkeypatch, Connection, "_count_as", lambda original, socket, what: what and original(socket, what))
+
+
+@caught_by("shares")
+def the_history_is_never_trimmed(monkeypatch):
+    monkeypatch.setattr(Writer, "_exceeded_measure", lambda writer: None)
+
+
+@caught_by("faults")
+def an_observer_raises(monkeypatch):
+    monkeypatch.setattr(Holdings, "_remove", lambda *arguments: 1 / 0)
 
 
 @pytest.mark.parametrize("fault", FAULTS)

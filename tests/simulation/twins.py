@@ -15,30 +15,66 @@ from attrs import evolve
 from minepot.bots.odds_runners import InlineOdds
 from minepot.engine.board import Board
 from minepot.harness.virtual_clock import VirtualClock
+from minepot.server.ops.admin.orders import Orders
+from minepot.server.ops.draining import Drain
 from minepot.server.room.match import Choice, Match
 from minepot.server.room.play import Play
 from minepot.server.service import assemble
+from tests.simulation.addresses import ORIGINS
 
 
 class World:
-    def __init__(self, config, observers=()):
-        self.clock = VirtualClock()
-        self.server = assemble(self.clock, config, InlineOdds(), observers=observers)
-        self.tokens = count(1)
+    """One life of a server. Where work is `timed`, each piece of it seems to take a seeded time."""
+
+    def __init__(self, clock, config, store, timed, observers=()):
+        self.clock = clock
+        self.waits = 0  # readings of the stopwatch at which an address was waiting for its turn
+        self._costs, self._elapsed_s, self.server = Random(config.seed), 0, None
+        stopwatch = self._stopwatch if timed else None
+        self.server = assemble(
+            clock, config, InlineOdds(), store=store, observers=observers, stopwatch=stopwatch
+        )
+        self.orders = Orders(self.server, Drain(self.server, lambda: None), lambda: "")
+        # Held, so that a leak cannot vanish with its share, and no run depends on the garbage collector.
+        self.shares = {origin: self.server.shares.of(host) for host, origin in ORIGINS.items()}
+
+    def _stopwatch(self):
+        if self.server and self.server.turns.waiting_count:
+            self.waits += 1
+        self._elapsed_s += self._costs.random() ** 4 * 0.004
+        return self._elapsed_s
 
 
 class Twins:
-    def __init__(self, config, observer):
-        self.real, self.decoy = World(config, [observer]), World(config)
-        self._running = self.real
+    def __init__(self, config, timed):
+        self.config, self.timed = config, timed
+        self.real = self.decoy = None
+        self._tokens = count(1), count(1)
+        self._in_real = True
         self._rng = Random(config.seed)
         self._true_solutions = WeakKeyDictionary()
         self._true_picks = WeakKeyDictionary()  # by board, then by round and seat
 
+    def start(self, clock, store, observer):
+        """Both begin from what is stored. Only the real one writes."""
+        self._in_real = False
+        twin_clock = VirtualClock()
+        twin_clock.advance(clock.seconds())
+        self.decoy = World(twin_clock, self.config, store.read_only_copy(), self.timed)
+        self._in_real = True
+        self.real = World(clock, self.config, store, self.timed, [observer])
+
+    def in_each(self, action):
+        for world in (self.decoy, self.real):
+            self._in_real = world is self.real
+            action(world)
+
     def advance(self, seconds=0):
-        for world in (self.real, self.decoy):
-            self._running = world
-            world.clock.advance(seconds)
+        self.in_each(lambda world: world.clock.advance(seconds))
+
+    def reconfigure(self, config):
+        self.config = config
+        self.in_each(lambda world: world.server.reconfigure(config))
 
     @contextmanager
     def installed(self):
@@ -53,12 +89,12 @@ class Twins:
         method = getattr(owner, name)
 
         def either(*arguments):
-            return method(*arguments) if self._running is self.real else wrapper(method, *arguments)
+            return method(*arguments) if self._in_real else wrapper(method, *arguments)
 
         return patch.object(owner, name, either)
 
     def _new_token(self):
-        return f"token-{next(self._running.tokens)}"
+        return f"token-{next(self._tokens[0 if self._in_real else 1])}"
 
     def _reveal(self, reveal, board, cells):
         board.solution = truth = self._true_solutions.setdefault(board, board.solution)

@@ -1,0 +1,45 @@
+"""Counts again, from the rooms and the sockets themselves, what the server has on each address's account."""
+
+from collections import Counter, defaultdict
+
+from tests.simulation.addresses import ORIGINS
+
+
+def check_shares(world):
+    server, held, seats = world.server, defaultdict(Counter), defaultdict(set)
+    for name, room in server.rooms.items():
+        held[ORIGINS[room.state.creator]]["room"] += 1
+        for seat in room.state.seats:
+            if seat.strategy:
+                held[ORIGINS[seat.owner]]["bot"] += 1
+            else:
+                seats[ORIGINS[seat.owner]].add((name, seat.id))
+    held[None]["room"] = world.shares[None].held["room"]  # the server's own count only once used
+    for connection in server.connections:
+        mine = held[ORIGINS[connection.transport.getPeer().host]]
+        mine["socket"] += 1
+        mine["unsent_bytes"] += connection._stuck_bytes
+    for origin, share in world.shares.items():
+        counted = share.held.copy()
+        counted["socket"] = sum(counted.pop(kind, 0) for kind in ("silent", "session", "passing"))
+        assert counted == held[origin], f"shares: {origin} is charged {counted}, and has {held[origin]}"
+        assert share.seats.keys() == seats[origin], (
+            f"shares: {origin} is charged the seats {list(share.seats)}, and has {seats[origin]}"
+        )
+        assert not share._odds_running, f"shares: {origin} is charged odds that are not being worked out"
+    bots = sum(each["bot"] for each in held.values())
+    assert server.holdings.bot_count == bots, f"shares: {server.holdings.bot_count} bots counted, not {bots}"
+    assert not server.turns.waiting_count, "shares: an idle server keeps work waiting"
+
+
+def check_empty(world, config):
+    server, standing = world.server, {"main", *config.rooms}
+    assert set(server.rooms) == standing, f"leftovers: an empty server has the rooms {list(server.rooms)}"
+    for name, room in server.rooms.items():
+        bots = config.rooms[name].bots if name in config.rooms else ()
+        seated = tuple([seat.strategy for seat in room.state.seats])
+        assert seated == bots, f"leftovers: {name} has seats with the strategies {seated}, not {bots}"
+        assert not room.state.match, f"leftovers: a match is running in {name}"
+    assert not len(server.connections), "leftovers: an empty server has connections"
+    assert not world.clock.pending(), f"leftovers: an empty server has the timers {world.clock.pending()}"
+    check_shares(world)

@@ -1,0 +1,164 @@
+"""The real store on a disk that fails, and the check that a restart brings back what was shown."""
+
+from contextlib import contextmanager
+from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+from minepot.server.storage import records
+from minepot.server.storage.database import StorageError
+from minepot.server.storage.restore import restore_bans, restore_rooms
+from minepot.server.storage.store import Retention, Store
+
+RETRY_MS = 2_000
+_IN_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
+
+
+class FrailStore(Store):
+    @property
+    def restored(self):
+        return self._restored
+
+    def query(self, statement):
+        return self._db.execute(statement).fetchall()
+
+    def crash(self):
+        """Nothing that is owed is written."""
+        self._db.close()
+        self._lock.release()
+
+    def read_only_copy(self):
+        return SimpleNamespace(
+            take_restored_rooms=lambda: restore_rooms(self._db, self._now_ms()),
+            failing=False,
+            restored_bans=restore_bans(self._db),
+            matches_were_spoiled=self.matches_were_spoiled,
+            **dict.fromkeys(["keep", "keep_bans", "settle"], lambda *arguments: None),
+        )
+
+
+class Disk:
+    def __init__(self, ledger, kept_matches):
+        self.broken = self.has_failed = False
+        self.store = None
+        self._ledger = ledger
+        self._retention = Retention(matches=kept_matches)
+        self._folder = None
+        self._owed = None  # what the next start must find
+        self._ended_count = 0  # of matches, when that was noted
+        self._caught_up_by_ms = inf
+
+    @contextmanager
+    def mounted(self):
+        with TemporaryDirectory(prefix="minepot-simulation-", dir=_IN_MEMORY) as folder:
+            self._folder = Path(folder)
+            try:
+                yield
+            finally:
+                if self.store:
+                    self.store.crash()
+
+    def fail(self, server):
+        self._note_what_is_stored(server)
+        self.broken = self.has_failed = True
+        self._caught_up_by_ms = inf
+        self.store.query("PRAGMA query_only = true")
+
+    def mend(self, now_ms):
+        if self.broken:
+            self.broken, self._caught_up_by_ms = False, now_ms + RETRY_MS
+            self.store.query("PRAGMA query_only = false")
+
+    def check_caught_up(self, now_ms):
+        if self.store.failing and not self.broken:
+            assert now_ms <= self._caught_up_by_ms, "storage: the disk works, and the store is still behind"
+
+    def crash(self, server):
+        self._note_what_is_stored(server)
+        self.store.crash()
+
+    def close(self, server):
+        if not (self.broken and self.store.failing):
+            self._note_all(server)
+        self.store.close()
+
+    def _note_what_is_stored(self, server):
+        """While the store is behind, a restart goes back to where the disk failed."""
+        if not self.store.failing:
+            self._note_all(server)
+
+    def _note_all(self, server):
+        rooms = {name: _durable(room.state) for name, room in server.rooms.items()}
+        # A standing room that nobody has used need not be stored: the configuration brings it back.
+        unused = {name for name, room in server.rooms.items() if room.state.terms and not room.state.seats}
+        self._owed = rooms, unused, server.bans.all()
+        self._ended_count = len(self._ledger.ended)
+
+    def open_store(self, clock):
+        try:
+            self.store = store = FrailStore(self._folder, clock, self._retention)
+        except StorageError as error:
+            raise AssertionError(f"storage: {error}") from error
+        self.broken = self.has_failed = False
+        if self._owed:
+            self._check_rooms_and_bans(*self._owed)
+            self._check_history()
+        self._ledger.reopen(store.restored, [ban.network.partition("/")[0] for ban in store.restored_bans])
+        return store
+
+    def check_reopened(self, server):
+        """Matches that ended after the last write have shown their mines, so they must not go on."""
+        for name, number in self._ledger.ended[self._ended_count :]:
+            match = server.rooms[name].state.match if name in server.rooms else None
+            assert not (match and match.number == number), f"storage: the solved match in {name} runs again"
+        self._ledger.ended.clear()
+        self._ended_count = 0
+
+    def _check_rooms_and_bans(self, rooms, unused, bans):
+        found = {state.name: _durable(state) for state in self.store.restored}
+        missing = rooms.keys() - unused - found.keys()
+        assert not missing, f"storage: the rooms {missing} are lost"
+        for name, room in found.items():
+            assert name in rooms, f"storage: {name} had closed, and is back"
+            for what, value in room.items():
+                owed = rooms[name][what]
+                assert value == owed, f"storage: {name} has {what} as {value} after a restart, not {owed}"
+        assert set(self.store.restored_bans) == set(bans), f"storage: the bans {bans} are not back"
+
+    def _check_history(self):
+        query = self.store.query
+        rows = query("SELECT room, record FROM history ORDER BY id")
+        kept = [(room, records.load(record, records.FinishedMatch).number) for room, record in rows]
+        ended = self._ledger.ended[: self._ended_count]
+        assert len(kept) >= min(len(ended), self._retention.matches), f"storage: the history is only {kept}"
+        assert len(kept) <= self._retention.matches, f"shares: the history has grown to {len(kept)} matches"
+        if ended:
+            assert kept[-1] == ended[-1], f"storage: the history ends with {kept[-1]}, not {ended[-1]}"
+        charged = query("SELECT holder, matches, bytes FROM holders WHERE matches OR bytes ORDER BY holder")
+        held = query(
+            "SELECT holder, count(*), sum(length(record) + length(rounds))"
+            " FROM history LEFT JOIN holdings USING (id) GROUP BY holder ORDER BY holder"
+        )
+        assert charged == held, f"shares: the history is charged as {charged}, and held as {held}"
+
+
+def _durable(state):
+    """All of a room that must outlive its server: everything but who is online, the clocks and open picks."""
+    match, appointed = state.match, state.seats.appointed
+    result = None if match else state.phase.result
+    return {
+        "setup": (state.setup.settings, state.setup.layout),
+        "access": (state.closed, state.password_hash, set(state.banned)),
+        "payers": (state.creator, state.sponsor),
+        "appointed host": appointed and appointed.id,
+        "seats": [
+            (s.id, s.name, s.role, s.bot, s.strategy, s.token_hash, s.address, s.owner, s.departed)
+            for s in state.seats
+        ],
+        "scores": [(seat.score, seat.total) for seat in state.seats],
+        "match": match
+        and (match.number, match.round.number, match.board.solution, match.board.visible_rows()),
+        "result": result and (result.match, result.reason, result.solution, result.stopped_by),
+        "leaderboard": result and [(seat.id, seat.score, rank) for seat, rank in result.ranks.items()],
+    }

@@ -1,30 +1,24 @@
 """`minepot admin`"""
 
-import json
 import os
-from collections.abc import Callable
 from pathlib import Path
 
 import click
-from rich.cells import cell_len, set_cell_size
 
 from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import clean_room_name, printable
 from minepot.server.ops.admin.backup import back_up
-from minepot.server.ops.admin.client import Unreachable, WrongFolder, give_order
-from minepot.server.ops.admin.messages import Order, Reply, Row
+from minepot.server.ops.admin.messages import Order
 from minepot.server.ops.values import parse_ip_range
 from minepot.server.storage.database import StorageError
 
 from . import params
+from .admin_replies import Folders, Replies, ask_all, list_all, order_all
 from .output import out_option, put_out
 
 LONGEST_TEXT = 500
 LONGEST_DAYS = 36_500
-
-Folders = list[Path]
-Replies = dict[Path, Reply]
 
 
 def _room_name(text: str) -> str:
@@ -59,7 +53,7 @@ _json_option = click.option("--json", "as_json", is_flag=True, help="Print a lis
 @click.option(
     "--data",
     "folders",
-    type=click.Path(path_type=Path),
+    type=click.Path(readable=False, path_type=Path),
     multiple=True,
     metavar="DIR",
     help="The server's data folder. Repeat it for several servers.  [required]",
@@ -76,7 +70,7 @@ def command(context: click.Context, folders: tuple[Path, ...]) -> None:
 @click.pass_obj
 def rooms(folders: Folders, as_json: bool, out: Path | None) -> None:
     """List the open rooms."""
-    _list(folders, Order("rooms"), as_json, out, "No rooms.")
+    list_all(folders, Order("rooms"), as_json, out, "No rooms.")
 
 
 @command.command()
@@ -86,7 +80,7 @@ def rooms(folders: Folders, as_json: bool, out: Path | None) -> None:
 @click.pass_obj
 def who(folders: Folders, room: str | None, as_json: bool, out: Path | None) -> None:
     """List who has a seat, in every room or in one."""
-    _list(folders, Order("who", room), as_json, out, "Nobody is on.")
+    list_all(folders, Order("who", room), as_json, out, "Nobody is on.")
 
 
 @command.command()
@@ -95,7 +89,7 @@ def who(folders: Folders, room: str | None, as_json: bool, out: Path | None) -> 
 @click.pass_obj
 def bans(folders: Folders, as_json: bool, out: Path | None) -> None:
     """List the bans."""
-    _list(folders, Order("bans"), as_json, out, "No bans.")
+    list_all(folders, Order("bans"), as_json, out, "No bans.")
 
 
 @command.command()
@@ -104,7 +98,7 @@ def bans(folders: Folders, as_json: bool, out: Path | None) -> None:
 @click.pass_obj
 def kick(folders: Folders, room: str, player: str) -> None:
     """Remove a player, by name or id."""
-    _order(folders, Order("kick", room, player))
+    order_all(folders, Order("kick", room, player))
 
 
 @command.command()
@@ -113,7 +107,7 @@ def kick(folders: Folders, room: str, player: str) -> None:
 @click.pass_obj
 def host(folders: Folders, room: str, player: str) -> None:
     """Make a player the host, by name or id."""
-    _order(folders, Order("host", room, player))
+    order_all(folders, Order("host", room, player))
 
 
 @command.command()
@@ -121,7 +115,7 @@ def host(folders: Folders, room: str, player: str) -> None:
 @click.pass_obj
 def close(folders: Folders, room: str) -> None:
     """Stop a room's match, and send everyone away."""
-    _order(folders, Order("close", room))
+    order_all(folders, Order("close", room))
 
 
 @command.command()
@@ -133,7 +127,7 @@ def ban(folders: Folders, address: str, duration_ms: int | None, reason: str | N
     """Unseat an address or a CIDR range, and keep it out."""
     if duration_ms == 0:
         raise click.UsageError("--for must be longer than 0. Leave it out to ban for good.")
-    _order(folders, Order("ban", address=address, text=reason, duration_ms=duration_ms))
+    order_all(folders, Order("ban", address=address, text=reason, duration_ms=duration_ms))
 
 
 @command.command()
@@ -141,7 +135,7 @@ def ban(folders: Folders, address: str, duration_ms: int | None, reason: str | N
 @click.pass_obj
 def unban(folders: Folders, address: str) -> None:
     """Lift a ban."""
-    _order(folders, Order("unban", address=address))
+    order_all(folders, Order("unban", address=address))
 
 
 @command.command()
@@ -150,7 +144,7 @@ def unban(folders: Folders, address: str) -> None:
 @click.pass_obj
 def say(folders: Folders, text: tuple[str, ...], room: str | None) -> None:
     """Show the players a notice."""
-    _order(folders, Order("say", room, text=_LINE(" ".join(text))))
+    order_all(folders, Order("say", room, text=_LINE(" ".join(text))))
 
 
 @command.command()
@@ -158,14 +152,14 @@ def say(folders: Folders, text: tuple[str, ...], room: str | None) -> None:
 @click.pass_obj
 def drain(folders: Folders, within: int | None) -> None:
     """Start no new match, and exit when the last has ended."""
-    _order(folders, Order("drain", duration_ms=within))
+    order_all(folders, Order("drain", duration_ms=within))
 
 
 @command.command()
 @click.pass_obj
 def reload(folders: Folders) -> None:
     """Read the configuration and the certificate again."""
-    _order(folders, Order("reload"))
+    order_all(folders, Order("reload"))
 
 
 @command.command()
@@ -188,72 +182,4 @@ def backup(folders: Folders, file: Path) -> None:
                 raise click.UsageError(str(error)) from None
             put_out(f"Copied {folder} to {targets[folder]}. {reply.message}".rstrip() + "\n")
 
-    _ask_all(folders, Order("backup", text=printable(str(file))), copy)
-
-
-def _order(folders: Folders, order: Order) -> None:
-    def show(replies: Replies) -> None:
-        for folder, reply in replies.items():
-            put_out(f"{_signed(reply.message, folder, folders)}\n")
-
-    _ask_all(folders, order, show)
-
-
-def _list(folders: Folders, order: Order, as_json: bool, out: Path | None, if_empty: str) -> None:
-    def show(replies: Replies) -> None:
-        merged: dict[object, Row] = {}
-        for folder, reply in replies.items():
-            for row in reply.rows:
-                # The same ban is on every server. Rooms and seats are each one server's own.
-                key = row["address"] if order.command == "bans" else len(merged)
-                merged.setdefault(key, {**row, "servers": []})["servers"].append(printable(str(folder)))
-        rows = sorted(merged.values(), key=lambda row: row.get("room", ""))
-        if as_json:
-            put_out(json.dumps(rows) + "\n", out)
-        elif rows:
-            put_out(_table(rows, [key for key in rows[0] if key != "servers" or len(folders) > 1]), out)
-        else:
-            put_out(f"{if_empty}\n", out)
-
-    _ask_all(folders, order, show)
-
-
-def _ask_all(folders: Folders, order: Order, use: Callable[[Replies], None]) -> None:
-    """`use` gets the replies of the servers that did it. One that is down does not hold up the others."""
-    if not folders:
-        raise click.UsageError("Give the server's folder first, as in: minepot admin --data DIR rooms")
-    replies, problems, failure = {}, [], click.ClickException
-    for folder in folders:
-        try:
-            replies[folder] = reply = give_order(folder, order)
-        except Unreachable as error:
-            problems.append(str(error))
-            if isinstance(error, WrongFolder):
-                failure = click.UsageError
-        else:
-            if reply.outcome == "failed":
-                problems.append(_signed(reply.message, folder, folders))
-    if done := {folder: reply for folder, reply in replies.items() if reply.outcome == "done"}:
-        use(done)
-    if problems:
-        raise failure(" ".join(problems))
-    if not done:  # a server that has the room but lacks the player has the most to say
-        raise click.ClickException(max((reply.message for reply in replies.values()), key=len))
-
-
-def _signed(message: str, folder: Path, folders: Folders) -> str:
-    return f"{folder}: {message}" if len(folders) > 1 else message
-
-
-def _table(rows: list[Row], columns: list[str]) -> str:
-    lines = [[column.upper() for column in columns], *[[_cell(row[key]) for key in columns] for row in rows]]
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    return "".join("  ".join(map(set_cell_size, line, widths)).rstrip() + "\n" for line in lines)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return ", ".join(value)
-    return "-" if value is None else printable(str(value))
+    ask_all(folders, Order("backup", text=printable(str(file))), copy)

@@ -71,7 +71,7 @@ class Metrics(Collector):
         self._lag_timer.cancel()
 
     def site(self) -> Site:
-        root = Resource()
+        root: Any = Resource()
         root.putChild(b"metrics", _Page(_TEXT_FORMAT, lambda: generate_latest(self._registry)))
         root.putChild(b"health", _Page(b"application/json", self._health))
         return Site(root, timeout=HTTP_TIMEOUT_S, reactor=self._reactor)

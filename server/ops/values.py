@@ -13,7 +13,7 @@ _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
 def parse_ip_range(text: str) -> IpRange:
-    """An address or a CIDR range, as a range. Raises ValueError."""
+    """An address or a CIDR range. Raises ValueError."""
     try:
         network = ip_network(re.sub(r"[\[\]]|%[^/]*", "", text.strip()), strict=False)
     except ValueError:
@@ -22,7 +22,12 @@ def parse_ip_range(text: str) -> IpRange:
         ) from None
     if isinstance(network, IPv6Network) and network.subnet_of(_IPV4_IN_IPV6):
         network = IPv4Network((network.network_address.ipv4_mapped, network.prefixlen - 96))
-    return IpRange(str(network))
+    return IpRange(short_range(str(network)))
+
+
+def short_range(network: str) -> str:
+    """A range of one address is written as that address."""
+    return network.removesuffix("/128" if ":" in network else "/32")
 
 
 def parse_origin(text: str) -> Origin:

@@ -51,12 +51,13 @@ def test_a_failure_in_the_middle_leaves_format_1_whole_and_a_later_start_succeed
     assert contents(data)[0] == 2
 
 
-def test_a_migration_that_finds_the_database_locked_says_so_and_changes_nothing(data):
+def test_a_migration_that_finds_the_database_locked_says_so_and_changes_nothing(data, monkeypatch):
     before = contents(data)
+    monkeypatch.setattr(database, "_MIGRATION_WAIT_S", 0.01)
     with closing(sqlite3.connect(data / "minepot.db")) as other:
         other.execute("BEGIN IMMEDIATE")
-        result = minepot("serve", "--host", "127.0.0.1", "--port", 0, "--data", data)
-    assert "locked" in one_line_failure(result, 2)
+        with pytest.raises(database.StorageError, match="locked"):
+            Store(data, Clock(), Retention())
     assert contents(data) == before
 
 

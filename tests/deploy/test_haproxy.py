@@ -84,6 +84,12 @@ def test_a_rooms_players_meet_however_they_write_their_first_line(shards, connec
     assert [connect(shards.address).join(**fields).view.total for fields in ({}, {"room": None})] == [4, 5]
     assert 0 < len(shards.rooms_on(0, ROOMS)) == len(ROOMS) - len(shards.rooms_on(1, ROOMS)) < len(ROOMS)
 
+    # A first line that HAProxy and the server could read differently opens no room.
+    for fields in ['"room":"room1","room":"room2"', r'"\u0072oom":"room2"', r'"room":"room\u0032"']:
+        wire = connect(shards.address)
+        wire.socket.sendall(f'{{"type":"join","version":1,{fields}}}\n'.encode())
+        assert wire.read()["code"] == "bad_room"
+
 
 def test_browsers_meet_plain_clients_in_the_room_of_their_path(shards, connect):
     for room in ["main", "assets", *ROOMS]:
@@ -98,13 +104,6 @@ def test_browsers_meet_plain_clients_in_the_room_of_their_path(shards, connect):
     with web_wire(connect(shards.address).socket, "/room1") as browser:
         assert first_answer(browser, room="room2")["code"] == "bad_room"
     assert b"<html" in fetch(connect(shards.address).socket, "/room1").read()
-
-
-def test_a_first_line_that_could_be_read_two_ways_opens_no_room(shards, connect):
-    for fields in ['"room":"room1","room":"room2"', r'"\u0072oom":"room2"', r'"room":"room\u0032"']:
-        wire = connect(shards.address)
-        wire.socket.sendall(f'{{"type":"join","version":1,{fields}}}\n'.encode())
-        assert wire.read()["code"] == "bad_room"
 
 
 def test_unchanged_bots_and_load_tests_work_through_it(shards):

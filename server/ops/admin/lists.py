@@ -6,6 +6,7 @@ from ...door.session import Session
 from ...live.live_room import LiveRoom
 from ...room.seats import Seat
 from ...storage.records import Ban
+from ..values import short_range
 from .messages import Row
 
 
@@ -49,11 +50,6 @@ def ban_row(ban: Ban) -> Row:
         "until": iso_time(ban.until) if ban.until else None,
         "reason": ban.reason,
     }
-
-
-def short_range(network: str) -> str:
-    """A range of one address is written as that address."""
-    return network.removesuffix("/128" if ":" in network else "/32")
 
 
 def iso_time(unix_time: int) -> str:

@@ -22,7 +22,7 @@ from ...room.seats import Seat
 from ...service import Service
 from ..draining import Drain
 from ..logs import as_event
-from ..values import parse_ip_range
+from ..values import parse_ip_range, short_range
 from . import lists
 from .messages import Command, Order, Reply, Row
 
@@ -107,13 +107,11 @@ class Orders:
                         _unseat(live, seat, Bye("banned", explain_ban(ban)))
                         unseated += 1
         term = f"until {lists.iso_time(until)}" if until else "for good"
-        return (
-            f"Banned {lists.short_range(ban.network)} {term}. Unseated: {unseated}.{self._storage_warning()}"
-        )
+        return f"Banned {short_range(ban.network)} {term}. Unseated: {unseated}.{self._storage_warning()}"
 
     def _unban(self, order: Order) -> str:
         network = _network(order)
-        shown, lifted = lists.short_range(str(network)), self._bans.remove(network)
+        shown, lifted = short_range(str(network)), self._bans.remove(network)
         other = self._bans.against(str(network.network_address))
         if other and ip_network(other.network).prefixlen < network.prefixlen:
             if not lifted:

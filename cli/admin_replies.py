@@ -1,0 +1,85 @@
+"""Gives one of `minepot admin`'s orders to every server, and shows their replies as one."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+from rich.cells import cell_len, set_cell_size
+
+from minepot.protocol.names import printable
+from minepot.server.ops.admin.client import Unreachable, WrongFolder, give_order
+from minepot.server.ops.admin.messages import Order, Reply, Row
+
+from .output import put_out
+
+Folders = list[Path]
+Replies = dict[Path, Reply]
+
+
+def order_all(folders: Folders, order: Order) -> None:
+    def show(replies: Replies) -> None:
+        for folder, reply in replies.items():
+            put_out(f"{_signed(reply.message, folder, folders)}\n")
+
+    ask_all(folders, order, show)
+
+
+def list_all(folders: Folders, order: Order, as_json: bool, out: Path | None, if_empty: str) -> None:
+    def show(replies: Replies) -> None:
+        merged: dict[object, Row] = {}
+        for folder, reply in replies.items():
+            for row in reply.rows:
+                # The same ban is on every server. Rooms and seats are each one server's own.
+                key = row["address"] if order.command == "bans" else len(merged)
+                merged.setdefault(key, {**row, "servers": []})["servers"].append(printable(str(folder)))
+        rows = sorted(merged.values(), key=lambda row: row.get("room", ""))
+        if as_json:
+            put_out(json.dumps(rows) + "\n", out)
+        elif rows:
+            put_out(_table(rows, [key for key in rows[0] if key != "servers" or len(folders) > 1]), out)
+        else:
+            put_out(f"{if_empty}\n", out)
+
+    ask_all(folders, order, show)
+
+
+def ask_all(folders: Folders, order: Order, use: Callable[[Replies], None]) -> None:
+    """`use` gets the replies of the servers that did it. One that is down does not hold up the others."""
+    if not folders:
+        raise click.UsageError("Give the server's folder first, as in: minepot admin --data DIR rooms")
+    replies, problems, failure = {}, [], click.ClickException
+    for folder in folders:
+        try:
+            replies[folder] = reply = give_order(folder, order)
+        except Unreachable as error:
+            problems.append(str(error))
+            if isinstance(error, WrongFolder):
+                failure = click.UsageError
+        else:
+            if reply.outcome == "failed":
+                problems.append(_signed(reply.message, folder, folders))
+    if done := {folder: reply for folder, reply in replies.items() if reply.outcome == "done"}:
+        use(done)
+    if problems:
+        raise failure(" ".join(problems))
+    if not done:  # a server that has the room but lacks the player has the most to say
+        raise click.ClickException(max((reply.message for reply in replies.values()), key=len))
+
+
+def _signed(message: str, folder: Path, folders: Folders) -> str:
+    return f"{folder}: {message}" if len(folders) > 1 else message
+
+
+def _table(rows: list[Row], columns: list[str]) -> str:
+    lines = [[column.upper() for column in columns], *[[_cell(row[key]) for key in columns] for row in rows]]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    return "".join("  ".join(map(set_cell_size, line, widths)).rstrip() + "\n" for line in lines)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(value)
+    return "-" if value is None else printable(str(value))

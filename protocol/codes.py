@@ -27,6 +27,7 @@ ErrorCode = Literal[
     "room_closed",
     "draining",
     "no_odds",
+    "no_review",
 ]
 
 ByeCode = Literal[

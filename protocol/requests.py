@@ -108,6 +108,11 @@ class GetOdds(_Request):
 
 
 @frozen
+class GetReview(_Request):
+    type: ClassVar[str] = "get_review"
+
+
+@frozen
 class Pick(_Request):
     type: ClassVar[str] = "pick"
     match: int
@@ -128,5 +133,5 @@ class Ping(_Request):
 
 
 HostRequest = Configure | Start | Stop | AddBot | Kick | CheckBan | SetAccess
-SeatRequest = Pick | Ping | ListPlayers | Rename | Leave | GetOdds | HostRequest
+SeatRequest = Pick | Ping | ListPlayers | Rename | Leave | GetOdds | GetReview | HostRequest
 Request = Join | ListRooms | SeatRequest

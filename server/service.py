@@ -6,7 +6,6 @@ from attrs import frozen
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IAddress
 
-from minepot.bots.odds import OddsRunner
 from minepot.protocol.events import Bye
 from minepot.runtime.clock import Clock
 
@@ -17,7 +16,7 @@ from .door.bans import Bans
 from .door.holdings import Holdings
 from .door.shares import Shares
 from .door.turns import Turns
-from .live.occupant import Observer
+from .live.occupant import Observer, Workers
 from .live.rooms import Rooms
 from .net.connection import Connection
 from .net.pool import ConnectionPool
@@ -60,7 +59,7 @@ class Service:
 def assemble(
     clock: Clock,
     config: ServerConfig,
-    odds: OddsRunner,
+    workers: Workers,
     *,
     store: Store | None = None,
     observers: Iterable[Observer] = (),
@@ -69,7 +68,7 @@ def assemble(
 ) -> Service:
     """`site` turns the web on. `stopwatch` times each address's work; by default the clock does."""
     current, counts, turns = CurrentConfig(config), Counts(), Turns(clock, stopwatch or clock.seconds)
-    shares = Shares(clock, current, turns, odds)
+    shares = Shares(clock, current, turns, workers)
     holdings = Holdings(shares)
     rooms = Rooms(current, counts, shares.budget_for, store, [holdings.observe, *observers])
     bans = Bans(store.restored_bans, store.keep_bans) if store else Bans((), lambda bans: None)

@@ -61,6 +61,7 @@ def _refusals() -> dict[str, str]:
         "room_closed": _("This room is closed to newcomers."),
         "draining": _("The server is about to shut down, so no new match can start."),
         "no_odds": _("The host does not allow odds."),
+        "no_review": _("The server has no review of this match."),
     }
 
 

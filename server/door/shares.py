@@ -1,25 +1,28 @@
-"""What each address has of the server: time, sockets, unsent bytes, odds workers, rooms, bots and seats."""
+"""What each address has of the server: time, sockets, unsent bytes, workers, rooms, bots and seats."""
 
 from collections import Counter, deque
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 from weakref import WeakValueDictionary
 
-from minepot.bots.odds import OddsReceiver, OddsRunner
-from minepot.bots.strategy import Odds
+from minepot.bots.odds import OddsReceiver
 from minepot.protocol.events import Rows
 from minepot.runtime.clock import Clock, DelayedCall
 
 from ..addresses import is_loopback, origin_of
 from ..config import CurrentConfig
+from ..live.occupant import Result, Workers
+from ..live.shelf import Item, Shelf
 from ..room.state import RoomState
 from .turns import Turns, Usage, Work
 
 # A socket is `silent` until its first bytes show it to carry a `session`, or only to be `passing`.
 Held = Literal["silent", "session", "passing", "unsent_bytes", "room", "bot"]
+_Receiver = Callable[[Any], None]
+_Start = Callable[[_Receiver], None]
 
-ODDS_JOBS_PER_ADDRESS = 2  # at a time, so that half of the workers are left for others
+ODDS_JOBS_PER_ADDRESS = 2  # at a time, reviews included, so that half of the workers are left for others
 
 # These follow `connections_per_address`, so that an operator has one number to raise.
 SOCKETS_PER_CONNECTION = 8  # a browser fetches a page on six at once
@@ -30,7 +33,7 @@ UNSENT_BYTES_PER_CONNECTION = 64 * 1024
 class Share:
     """One origin's account. An exempt one is counted, but never waits and is never refused."""
 
-    def __init__(self, address: str | None, config: CurrentConfig, turns: Turns, odds: OddsRunner) -> None:
+    def __init__(self, address: str | None, config: CurrentConfig, turns: Turns, workers: Workers) -> None:
         self.held: Counter[Held] = Counter()
         self.seats: dict[tuple[str, int], None] = {}  # by room and id, oldest first
         self._own = address is None  # the server's
@@ -38,9 +41,9 @@ class Share:
         self._config = config
         self._turns = turns
         self._usage = Usage()
-        self._odds = odds
-        self._odds_jobs: deque[tuple[Rows, int, OddsReceiver]] = deque()  # one at most for each room
-        self._odds_running = 0
+        self._workers = workers
+        self._jobs: deque[tuple[_Start, _Receiver]] = deque()  # at most a room's odds and its review
+        self._jobs_running = 0
 
     @property
     def exempt(self) -> bool:
@@ -59,19 +62,23 @@ class Share:
         self._turns.spend(self._usage, work)
 
     def work_out_odds(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
-        self._odds_jobs.append((board, mines, receiver))
-        self._start_odds()
+        self._jobs.append((partial(self._workers.run, board, mines), receiver))
+        self._start_job()
 
-    def _start_odds(self) -> None:
-        if self._odds_jobs and (self.exempt or self._odds_running < ODDS_JOBS_PER_ADDRESS):
-            board, mines, receiver = self._odds_jobs.popleft()
-            self._odds_running += 1
-            self._odds.run(board, mines, partial(self._odds_done, receiver))
+    def work_out(self, make_job: Callable[[], Callable[[], object]], receiver: _Receiver) -> None:
+        self._jobs.append((lambda done: self._workers.call(make_job(), done), receiver))
+        self._start_job()
 
-    def _odds_done(self, receiver: OddsReceiver, odds: Odds | None) -> None:
-        self._odds_running -= 1
-        self.take_turn(partial(receiver, odds))
-        self._start_odds()
+    def _start_job(self) -> None:
+        if self._jobs and (self.exempt or self._jobs_running < ODDS_JOBS_PER_ADDRESS):
+            start, receiver = self._jobs.popleft()
+            self._jobs_running += 1
+            start(partial(self._job_done, receiver))
+
+    def _job_done(self, receiver: _Receiver, result: object) -> None:
+        self._jobs_running -= 1
+        self.take_turn(partial(receiver, result))
+        self._start_job()
 
     # Everything else
 
@@ -118,9 +125,10 @@ class Share:
 class Shares:
     """A share lasts as long as a connection, a room or a seat refers to it."""
 
-    def __init__(self, clock: Clock, config: CurrentConfig, turns: Turns, odds: OddsRunner) -> None:
+    def __init__(self, clock: Clock, config: CurrentConfig, turns: Turns, workers: Workers) -> None:
         self._clock = clock
-        self._new_share = partial(Share, config=config, turns=turns, odds=odds)
+        self._new_share = partial(Share, config=config, turns=turns, workers=workers)
+        self.shelf = Shelf()
         self._by_origin: WeakValueDictionary[str | None, Share] = WeakValueDictionary()
 
     def of(self, address: str | None) -> Share:
@@ -134,16 +142,19 @@ class Shares:
         return dict(self._by_origin)
 
     def budget_for(self, state: RoomState) -> "RoomBudget":
-        return RoomBudget(self._clock, self.of, state)
+        return RoomBudget(self._clock, self.of, self.shelf, state)
 
 
 class RoomBudget:
-    """A room's clock and odds, on the account of its present sponsor."""
+    """A room's clock, workers and memory, on the account of its present sponsor."""
 
-    def __init__(self, clock: Clock, share_of: Callable[[str | None], Share], state: RoomState) -> None:
+    def __init__(
+        self, clock: Clock, share_of: Callable[[str | None], Share], shelf: Shelf, state: RoomState
+    ) -> None:
         self.seconds = clock.seconds
         self._clock = clock
         self._share_of = share_of
+        self._shelf = shelf
         self._state = state
         self._sponsor = state.sponsor
         self._share = share_of(state.sponsor)
@@ -159,6 +170,17 @@ class RoomBudget:
 
     def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
         self._current().work_out_odds(board, mines, receiver)
+
+    def call(
+        self, make_job: Callable[[], Callable[[], Result]], receiver: Callable[[Result | None], None]
+    ) -> None:
+        self._current().work_out(make_job, receiver)
+
+    def shelve(self, item: Item, size: int) -> None:
+        self._shelf.put(item, self._current(), size)
+
+    def unshelve(self, item: Item) -> None:
+        self._shelf.remove(item)
 
     def _current(self) -> Share:
         if self._sponsor != self._state.sponsor:

@@ -21,6 +21,7 @@ from .house_bots import HouseBot
 from .occupant import Budget, Occupant
 from .occupants import Occupants
 from .odds_desk import OddsDesk
+from .review_desk import ReviewDesk
 
 Outcome = TypeVar("Outcome")
 
@@ -52,6 +53,7 @@ class LiveRoom:
         self._occupants = Occupants(budget, self._make_bot)
         self._odds = RoomOdds(budget)
         self._odds_desk = OddsDesk(state, self._odds, self._occupants)
+        self._review_desk = ReviewDesk(budget, self._occupants)
         self._deadline_ms: int | None = None
         self._alarm = Alarm(budget, self._wake)
 
@@ -81,6 +83,8 @@ class LiveRoom:
                 self._registry.counts.count_pick()
             elif isinstance(request, requests.GetOdds):
                 self._odds_desk.ask(seat)
+            elif isinstance(request, requests.GetReview):
+                self._review_desk.ask(seat, request)
 
         self.run(step)
 
@@ -101,6 +105,7 @@ class LiveRoom:
         """Stop as things stand: the room is not told that its players have gone."""
         self.closed = True
         self._alarm.cancel()
+        self._review_desk.close()
         self._occupants.dismiss_all(bye)
 
     def run(self, step: Callable[[Room, int], Outcome]) -> Outcome | None:
@@ -130,6 +135,7 @@ class LiveRoom:
         facts, deliveries = room.take_output()
         if facts:  # first, so that no fact is shown before it is stored
             self._registry.record(self.state, facts)
+            self._review_desk.note(facts)
         self._occupants.deliver(deliveries)
         if room.over:
             self._close("This room has closed.")

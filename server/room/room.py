@@ -128,6 +128,8 @@ class Room:
                 self._play.running_match()
                 if not self.state.setup.settings.odds:
                     raise Refusal("no_odds", "The host does not allow the odds in this room.")
+            case requests.GetReview():  # likewise
+                self._play.require_lobby()
             case requests.Rename():
                 self._record(self._seating.rename(seat, request.name, now_ms), now_ms)
             case requests.Leave():

@@ -1,0 +1,123 @@
+"""Answers `get_review`. It keeps the room's last match, and has it reviewed once, when first asked."""
+
+from collections.abc import Callable
+from functools import partial
+
+from minepot.engine.review.record import MatchRecord, RoundLog
+from minepot.protocol import events
+from minepot.protocol.codec import encode
+from minepot.protocol.codes import Refusal
+from minepot.protocol.requests import GetReview
+from minepot.protocol.reviews import ReviewLines, review_lines
+
+from ..room.facts import Fact, MatchEnded, MatchStarted, RoundScored
+from ..room.seats import Seat
+from ..storage.reviewing import match_record
+from ..storage.snapshot import finished_match
+from .occupant import Budget
+from .occupants import Occupants
+
+BUDGET_S = 5  # of a worker's time, for the odds
+MOST_PICKS = 250_000  # bounds the rest of its time, and its memory
+
+_PLAYER_BYTES = 300  # about what a player's record takes, with a kick
+_NONE_YET = "There is no review, as no whole match has been played here since the room or the server started."
+_TOO_BIG = f"There is no review, as that match had more than {MOST_PICKS:,} calls."
+_EVICTED = "There is no review, as the server had no more memory to keep that match in."
+_FAILED = "The review could not be worked out. Ask again."
+# An occupant gets an event beside each line. Only the server's own bots read it, and they ask for no review.
+_UNREAD = events.Notice("")
+
+
+class ReviewDesk:
+    def __init__(self, budget: Budget, occupants: Occupants) -> None:
+        self._budget = budget
+        self._occupants = occupants
+        # A running match; then the finished one; then its review. Or else why there is none.
+        self._kept: RoundLog | MatchRecord | ReviewLines | str = _NONE_YET
+        self._askers: dict[Seat, GetReview] = {}
+        self._working = False
+        self._job_is_current = False  # no match has begun since it was made
+
+    def note(self, facts: list[Fact]) -> None:
+        for fact in facts:
+            if isinstance(fact, MatchStarted):
+                self._job_is_current = False
+                self._keep(RoundLog(), 0)
+                self._refuse_askers(Refusal("match_running", "The next match has begun."))
+            elif isinstance(fact, RoundScored) and isinstance(self._kept, RoundLog):
+                self._note_round(self._kept, fact)
+            elif isinstance(fact, MatchEnded) and isinstance(self._kept, RoundLog):
+                match = match_record(finished_match(fact), self._kept)
+                cells = fact.settings.rows * fact.settings.cols
+                self._keep(match, match.rounds.size + cells + _PLAYER_BYTES * len(match.players))
+
+    def ask(self, seat: Seat, request: GetReview) -> None:
+        """Only between matches."""
+        if isinstance(self._kept, str):
+            raise Refusal("no_review", self._kept)
+        self._askers[seat] = request
+        self._serve()
+
+    def evict(self) -> None:
+        self._kept = _EVICTED
+        self._refuse_askers(Refusal("no_review", _EVICTED))
+
+    def close(self) -> None:
+        self._askers = {}
+        self._give_up(_NONE_YET)
+
+    def _note_round(self, log: RoundLog, scored: RoundScored) -> None:
+        log.add(scored.round, scored.calls, scored.offline, scored.departed)
+        if log.pick_count > MOST_PICKS:
+            self._give_up(_TOO_BIG)
+        else:
+            self._keep(log, log.size)
+
+    def _keep(self, kept: RoundLog | MatchRecord | ReviewLines, size: int) -> None:
+        self._kept = kept
+        self._budget.shelve(self, size)
+
+    def _give_up(self, why: str) -> None:
+        self._kept = why
+        self._budget.unshelve(self)
+
+    def _serve(self) -> None:
+        """A room has one job at a time, however quickly its matches follow each other."""
+        kept = self._kept
+        if isinstance(kept, ReviewLines):
+            askers, self._askers = self._askers, {}
+            for seat in askers:
+                self._occupants.send(_UNREAD, (seat,), kept.head, kept.tail_for(seat.id))
+            self._occupants.flush()
+        elif isinstance(kept, MatchRecord) and self._askers and not self._working:
+            self._working = True
+            self._budget.call(self._job, self._receive)
+
+    def _job(self) -> Callable[[], ReviewLines | None]:
+        """Made only once a worker is free, so that no queue holds on to a match that has been let go."""
+        if not isinstance(self._kept, MatchRecord):
+            return _nothing
+        self._job_is_current = True
+        return partial(review_lines, self._kept, BUDGET_S)
+
+    def _receive(self, lines: ReviewLines | None) -> None:
+        is_current = self._job_is_current and isinstance(self._kept, MatchRecord)
+        self._working = self._job_is_current = False
+        if is_current and lines:
+            self._keep(lines, lines.size)
+        elif is_current:
+            self._refuse_askers(Refusal("no_review", _FAILED))
+        self._serve()
+
+    def _refuse_askers(self, refusal: Refusal) -> None:
+        askers, self._askers = self._askers, {}
+        for seat, request in askers.items():
+            error = events.Error(refusal.code, refusal.message, request.type, request.id)
+            self._occupants.send(error, (seat,), encode(error))
+        if askers:
+            self._occupants.flush()
+
+
+def _nothing() -> None:
+    pass

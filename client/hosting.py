@@ -24,7 +24,7 @@ class HostedRoom:
         self, reactor: Reactor, password: str | None, host: str | None, port: int = DEFAULT_PORT
     ) -> None:
         # The password is the room's, so that its host can change it. No stranger may open one beside it.
-        room = StandingRoom(settings=Settings(), password=password)
+        room = StandingRoom(settings=Settings(), password=password, host_owns_password=True)
         config = ServerConfig(rooms={MAIN_ROOM: room}, other_rooms=not password)
         listen_on = partial(RunningServer, reactor, config, host, web_files=site_files())
         try:

@@ -44,6 +44,7 @@ class StandingRoom:
     password: str | None = field(default=None, repr=False)
     bots: tuple[str, ...] = ()  # their strategies
     hosted: bool = True
+    host_owns_password: bool = False  # as in Create Room, whose host is its operator
 
 
 @frozen(kw_only=True)

@@ -69,19 +69,29 @@ class Admission:
 
     def vet(self, place: Place, request: requests.AddBot | requests.SetAccess, address: str | None) -> None:
         """Refuse a host's request for reasons that lie outside the room."""
-        (room, seat), config = place, self.config.now
+        room, seat = place
         room.state.require_host(seat)
         if isinstance(request, requests.SetAccess):
-            if request.password and config.password:
-                raise Refusal("bad_settings", "This server has one password for all its rooms.")
-        elif request.strategy is not None and request.strategy not in STRATEGIES:
-            return  # the room refuses that, whatever the quotas
-        elif len(room.state.seats.house_bots) >= config.limits.bots_per_room:
+            self._vet_password(room.state.name, request.password)
+        elif request.strategy is None or request.strategy in STRATEGIES:  # the room refuses any other
+            self._vet_bot(room, address)
+
+    def _vet_password(self, name: str, password: str | None) -> None:
+        config = self.config.now
+        if password and config.password:
+            raise Refusal("bad_settings", "This server has one password for all its rooms.")
+        standing = config.rooms.get(name)
+        if password is not None and standing and standing.password and not standing.host_owns_password:
+            raise Refusal("bad_settings", "Only the operator can change this room's password.")
+
+    def _vet_bot(self, room: LiveRoom, address: str | None) -> None:
+        config = self.config.now
+        if len(room.state.seats.house_bots) >= config.limits.bots_per_room:
             most = config.limits.bots_per_room
             raise Refusal("server_full", f"A room holds at most {most} of the server's bots.")
-        elif self._holdings.bot_count >= config.limits.bots:
+        if self._holdings.bot_count >= config.limits.bots:
             raise Refusal("server_full", f"This server runs at most {config.limits.bots} bots.")
-        elif self.shares.of(address).has_all_bots():
+        if self.shares.of(address).has_all_bots():
             raise Refusal("server_full", "Your address has added all the bots that this server allows it.")
 
     def _current(self, name: str) -> LiveRoom | None:

@@ -18,7 +18,8 @@ def routed_room(first_line: bytes) -> str:
         # Parsers differ over a repeated key and over escapes, so read it again with both left as they are.
         pairs = json.loads(_ESCAPE.sub(b"?", first_line), object_pairs_hook=list)
     except (ValueError, AttributeError, RecursionError):
-        return _NO_ROOM if b"room" in first_line else MAIN_ROOM
+        routed_by_path = first_line.startswith((b"GET ", b"HEAD "))
+        return _NO_ROOM if routed_by_path or b"room" in first_line else MAIN_ROOM
     as_written = [value for key, value in pairs if key == "room"]
     if (as_written or [None]) != [room]:
         return _NO_ROOM

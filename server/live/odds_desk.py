@@ -2,6 +2,7 @@
 
 from minepot.bots.odds import RoomOdds
 from minepot.bots.strategy import Odds
+from minepot.engine.review import whole_percent
 from minepot.protocol import events
 from minepot.protocol.codec import encode
 
@@ -53,9 +54,4 @@ class OddsDesk:
 
 
 def _percent(chance: float | None) -> int:
-    """Rounding never makes a cell look certain."""
-    if chance is None:
-        return _REVEALED
-    if chance in (0, 1):
-        return round(chance * 100)
-    return min(max(round(chance * 100), 1), 99)
+    return _REVEALED if chance is None else whole_percent(chance)

@@ -135,3 +135,18 @@ def test_the_log_tells_joins_starts_and_results(caplog):
         "main: match 1 ended (stopped) in round 2: 1. p2 +5, 2. p1 +0; stopped by p1 (#1) at 127.0.0.1",
         "main: %sfake line (#3) joined from 127.0.0.1 to watch",
     ]
+
+
+@pytest.mark.parametrize(
+    ("first_line", "room"),
+    [
+        (rb'{"type":"ping","room":"a","room":"b"}', "b"),
+        (rb'{"type":"ping","\u0072oom":"a"}', "a"),
+        (rb'{"type":"ping","room":"\u0061"}', "a"),
+        (b"GET /den HTTP/1.1", "main"),
+    ],
+)
+def test_behind_a_proxy_a_first_line_that_could_name_two_rooms_opens_none(first_line, room):
+    peer = World(proxy_protocol=True).connect()
+    peer.write(first_line + b"\n")
+    assert peer.refusal("join", version=1, room=room) == "bad_room"

@@ -56,8 +56,9 @@ def _best_with_odds(position: Position, budget: Budget) -> tuple[int, float]:
     try:
         analysis = Analysis(position, budget)
     except OverBudgetError:
-        if not position.safe:  # simple logic may have found a move all the same
-            raise
+        if position.safe:  # simple logic has found a move all the same
+            return position.safe, 0.0
+        raise
     if position.safe:
         return position.safe, 0.0
     if not position.unknown:

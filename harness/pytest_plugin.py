@@ -14,7 +14,7 @@ import pytest
 from minepot import harness
 
 if TYPE_CHECKING:
-    from . import Table
+    from minepot.harness import Table
 
 _SNIFFED_BYTES = 64 * 1024
 _JOINING = ("joins", "spectates")
@@ -83,7 +83,7 @@ class ScriptFile(pytest.File):
 
 class ScriptItem(pytest.Item):
     def runtest(self) -> None:
-        verbose = self.config.getoption("verbose") > 1
+        verbose = self.config.option.verbose > 1
         if address := self.config.getoption("minepot_server"):
             self._run_live(address, verbose)
         else:

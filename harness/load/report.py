@@ -30,7 +30,7 @@ class Plot:
 
 
 def render_report(result: Result) -> str:
-    source = (files(__package__) / "report.html").read_text(encoding="utf-8")
+    source = (files("minepot.harness.load") / "report.html").read_text(encoding="utf-8")
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )

@@ -69,9 +69,10 @@ class Swarm:
                 return
             due = self._began + ramp_s * joined / len(self._seats)
             if due > self._clock.seconds() + 1e-6:
-                break
+                self._at(due, self._ramp)
+                return
             self._bots.append(LoadBot(self._stage, self._seats[joined], due))
-        self._at(due, self._ramp)
+        self._timer.set(0, self._ramp)
 
     def _plan_churn(self, since: float, after_intervals: float = 1) -> None:
         plan = self._stage.plan

@@ -46,15 +46,23 @@ def _minepot() -> None:
     """Multiplayer Minesweeper: one shared board, secret calls, and a pot for those who are right."""
 
 
+def _let_output_hold_any_name() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)  # a pipe would get the ANSI code page
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Chinese nickname must not crash a legacy terminal
+
+
 def main() -> None:
     """Run `minepot`. A command raises `click.UsageError` to exit 2, or `click.ClickException` to exit 1."""
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # a closed one reads as empty
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Chinese nickname must not crash a legacy console
+    _let_output_hold_any_name()
     # A shell script starts its background jobs with SIGINT ignored, and then `kill -INT` would not stop us.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        status = _minepot.main(prog_name="minepot", standalone_mode=False)
+        # On Windows, click would expand `$`, `%`, `~` and `*` in every argument, passwords included.
+        status = _minepot.main(prog_name="minepot", standalone_mode=False, windows_expand_args=False)
     except click.exceptions.NoArgsIsHelpError as no_command:
         no_command.show()
         status = no_command.exit_code

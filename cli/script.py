@@ -1,5 +1,7 @@
 """`minepot script`: runs match scripts."""
 
+import glob
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -29,6 +31,13 @@ def _parse_server(text: str) -> LiveServer:
     return LiveServer(Address.parse(text), names_a_room(text))
 
 
+def _expanded(path: Path) -> list[Path]:
+    """Windows' shells leave a pattern such as `*.match` to the program."""
+    if sys.platform != "win32" or path.exists():
+        return [path]
+    return sorted(map(Path, glob.glob(str(path), recursive=True))) or [path]  # noqa: PTH207
+
+
 @click.command("script")
 @click.argument("paths", metavar="FILE_OR_DIR...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
@@ -50,7 +59,7 @@ def command(
 ) -> None:
     """Run match scripts: files, or all the .match files under a folder."""
     try:
-        scripts = find_scripts(paths)
+        scripts = find_scripts(match for path in paths for match in _expanded(path))
     except ScriptError as error:
         raise click.UsageError(str(error)) from None
     if junit and junit.suffix.lower() == ".match":

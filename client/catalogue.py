@@ -8,7 +8,7 @@ import polib
 
 @cache
 def read_catalogue(language: str) -> dict[str, str]:
-    parts = [part for part in files(__package__).iterdir() if part.name.startswith(language)]
+    parts = [part for part in files("minepot.client").iterdir() if part.name.startswith(language)]
     entries = [
         entry for part in parts for entry in polib.pofile(part.read_text("utf-8")).translated_entries()
     ]

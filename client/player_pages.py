@@ -15,7 +15,7 @@ STALE_AFTER_S = 1.0  # nobody tells us when an unlisted player changes
 
 class PlayerPages:
     def __init__(self, order: Order) -> None:
-        self._order = order
+        self._order: Order = order
         self._pages: dict[int, Players] = {}
         self._asked_at: dict[int, float] = {}
 

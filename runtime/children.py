@@ -59,7 +59,8 @@ class Child:
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,
-            **_own_process_group(),
+            process_group=None if sys.platform == "win32" else 0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same, on Windows
         )
         self.family = Family(self.process.pid)
         self._ends_with_stdin = ends_with_stdin
@@ -113,7 +114,10 @@ class Child:
 
     def _let_it_end(self, grace_s: float) -> None:
         descendants = self.family.members()[1:]
-        self.process.terminate()
+        if sys.platform == "win32" and self._ends_with_stdin and self.process.stdin:
+            self.process.stdin.close()  # there, `terminate` leaves it no time to save anything
+        else:
+            self.process.terminate()
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(grace_s)
         for descendant in descendants:  # one that left the group cannot be found once its parent has ended
@@ -155,12 +159,6 @@ def _tell(child: Child, line: str) -> None:
     with suppress(OSError):
         child.process.stdin.write(f"{line}\n".encode())
         child.process.stdin.flush()
-
-
-def _own_process_group() -> dict[str, Any]:
-    if sys.platform == "win32":
-        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
-    return {"process_group": 0}
 
 
 def python_command(module: str, *arguments: object) -> list[str]:

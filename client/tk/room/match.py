@@ -92,7 +92,8 @@ class Match(ttk.Frame):
     def _calls_on_show(self, now_s: float) -> tuple[dict[Cell, Mark], dict[Cell, tuple[int, int]]]:
         """The last round's lie on revealed cells and this round's on hidden ones, so they never clash."""
         view, story = self._session.view, self._session.story
-        marks, tallies = dict[Cell, Mark](), dict(view.tallies)
+        marks: dict[Cell, Mark] = {}
+        tallies = dict(view.tallies)
         if story.reveal and (self._visit.show_last_round or story.is_fresh(now_s)):
             marks = {(row, col): "fresh" for row, col, _symbol in story.reveal.cells}
             tallies |= {(row, col): (safe, mine) for row, col, safe, mine in story.reveal.tallies}

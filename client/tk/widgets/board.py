@@ -103,7 +103,7 @@ class Board(TileCanvas):
         if picture == self._painted and self.drawn and not self.unfinished:
             return
         self._painted = picture
-        marks = {**self._pointer_marks(), **scene.marks}
+        marks: dict[Cell, Mark] = {**self._pointer_marks(), **scene.marks}
         ringed = cursor if self._using_keys else None
 
         def tile_at(cell: Cell) -> Tile:

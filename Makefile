@@ -9,14 +9,18 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest
 
-lint: .venv/installed-dev
+# Only this target needs Node and npm.
+lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	PYTHONPATH=.typing $(BIN)/lint-imports
+	node_modules/.bin/pyright --warnings
+	PYTHONPATH=.typing $(BIN)/lint-imports --no-logo
+	PYTHONPATH=.typing $(BIN)/python .ci/check_imports.py
+	npm run --silent lint
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv node_modules build dist *.egg-info
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
@@ -28,3 +32,7 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch .venv/installed $@
+
+node_modules/installed: package.json
+	npm install --loglevel error --no-audit --no-fund
+	touch $@

@@ -1,5 +1,6 @@
 import logging
 import signal
+from collections import Counter
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,14 @@ from tests.support.sockets import wires
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_terminal_summary(terminalreporter):
+    """One line for each reason to skip, where pytest's own summary has one for each test."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"Skipped {count}: {reason}", yellow=True)
 
 
 @pytest.fixture(autouse=True)

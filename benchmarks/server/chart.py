@@ -1,52 +1,56 @@
-"""Draws the comparisons with Colyseus as one SVG."""
+"""Draws latency against load as an SVG."""
 
 from html import escape
+from math import ceil, log10
 
-from benchmarks.server.results import Figure, Results
+Curve = list[tuple[float, float]]  # picks a second, and milliseconds
 
-_PANEL_WIDTH, _PANEL_HEIGHT, _BAR_WIDTH, _ROW_HEIGHT = 440, 150, 190, 25
-_LABEL_WIDTH = 165
-_COLOURS = {"Minepot": "#1668c7", "Colyseus": "#d9730d", "Twisted": "#8d97a8"}  # by a name's first word
+_LEFT, _RIGHT, _TOP, _BOTTOM = 70, 730, 60, 350
+_MS_TICKS = (1, 3, 10, 30, 100, 300, 1_000)
+_COLOURS = ("#1668c7", "#1f9d6b", "#d9730d")
 
 
-def draw(results: Results) -> str | None:
-    """A column for each workload that ran against Colyseus, or None if none did."""
-    columns = {
-        title: compared
-        for title, figures in results.items()
-        if (compared := [figure for figure in figures if "Colyseus" in dict(figure.others)])
-    }
-    if not columns:
-        return None
-    panels = [
-        f'<g transform="translate({20 + x * _PANEL_WIDTH} {30 + y * _PANEL_HEIGHT})">'
-        f"{_panel(title, figure)}</g>"
-        for x, (title, figures) in enumerate(columns.items())
-        for y, figure in enumerate(figures)
+def draw(curves: dict[str, list[Curve]], limit_ms: float) -> str:
+    """A colour for each server, and a line for each of its runs."""
+    thousands = ceil(max(load for runs in curves.values() for run in runs for load, _ in run) / 1000)
+
+    def x(load: float) -> int:
+        return round(_LEFT + (_RIGHT - _LEFT) * load / (thousands * 1000))
+
+    parts = [
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 760 400" width="760" '
+        'font-family="sans-serif" font-size="12" fill="#1c2330">',
+        "<title>Latency against load. Lower and further to the right is better.</title>",
+        '<rect width="100%" height="100%" rx="8" fill="#fff"/>',
+        '<text x="20" y="24" font-size="14" font-weight="bold">99% of picks are confirmed within</text>',
+        _label((_LEFT + _RIGHT) // 2, _BOTTOM + 38, "picks a second, in rooms of 8", "middle"),
     ]
-    width, height = 20 + len(columns) * _PANEL_WIDTH, 10 + max(map(len, columns.values())) * _PANEL_HEIGHT
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
-            'font-family="sans-serif" font-size="12" fill="#1c2330">',
-            "<title>What Minepot, Colyseus and a bare Twisted loop cost. Shorter bars are better.</title>",
-            '<rect width="100%" height="100%" rx="8" fill="#fff"/>',
-            *panels,
-            "</svg>\n",
-        ]
-    )
+    for ms in _MS_TICKS:
+        parts += [_rule(ms, 'stroke="#e1e5ec"'), _label(_LEFT - 8, _y(ms) + 4, f"{ms:,} ms", "end")]
+    for load in range(0, thousands * 1000 + 1, 1000):
+        parts.append(_label(x(load), _BOTTOM + 18, f"{load:,}", "middle"))
+    parts.append(_rule(limit_ms, 'stroke="#1c2330" stroke-dasharray="5 4"'))
+    parts.append(_label(_LEFT + 4, _y(limit_ms) - 5, f"{limit_ms:g} ms", "start"))
+    for place, (name, runs) in enumerate(curves.items()):
+        colour, left = _COLOURS[place], _LEFT + place * 190
+        parts.append(f'<circle cx="{left}" cy="42" r="5" fill="{colour}"/>')
+        parts.append(_label(left + 10, 46, name, "start"))
+        for run in runs:
+            points = " ".join(f"{x(load)},{_y(ms)}" for load, ms in run)
+            parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="1.5"/>')
+            parts += [f'<circle cx="{x(load)}" cy="{_y(ms)}" r="2.5" fill="{colour}"/>' for load, ms in run]
+    return "\n".join([*parts, "</svg>\n"])
 
 
-def _panel(title: str, figure: Figure) -> str:
-    bars = [("Minepot", figure.value), *figure.others]
-    longest = max(value for _, value in bars)
-    parts = [f'<text font-size="14" font-weight="bold">{escape(f"{title}: {figure.name}")}</text>']
-    for row, (name, value) in enumerate(bars):
-        top, length = 12 + row * _ROW_HEIGHT, max(round(value / longest * _BAR_WIDTH), 1)
-        colour = _COLOURS[name.split()[0].rstrip(",")]
-        parts += [
-            f'<text x="{_LABEL_WIDTH - 8}" y="{top + 14}" text-anchor="end">{escape(name)}</text>',
-            f'<rect x="{_LABEL_WIDTH}" y="{top}" width="{length}" height="19" fill="{colour}"/>',
-            f'<text x="{_LABEL_WIDTH + length + 6}" y="{top + 14}">{figure.amount(value)}</text>',
-        ]
-    return "".join(parts)
+def _y(ms: float) -> int:
+    """What is off the scale is drawn on its edge."""
+    height = log10(min(max(ms, 1), _MS_TICKS[-1])) / log10(_MS_TICKS[-1])
+    return round(_BOTTOM - (_BOTTOM - _TOP) * height)
+
+
+def _rule(ms: float, style: str) -> str:
+    return f'<line x1="{_LEFT}" x2="{_RIGHT}" y1="{_y(ms)}" y2="{_y(ms)}" {style}/>'
+
+
+def _label(x: int, y: int, text: str, anchor: str) -> str:
+    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'

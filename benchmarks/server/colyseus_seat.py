@@ -1,4 +1,4 @@
-"""The driver's player for Colyseus: its matchmaking, and just enough of WebSocket and MessagePack."""
+"""The driver's player for Colyseus: its matchmaking, and just enough of MessagePack."""
 
 import struct
 from contextlib import closing
@@ -6,16 +6,11 @@ from http.client import HTTPConnection
 
 import orjson
 
+from benchmarks.server import frames
 from benchmarks.server.driver import Seat, Table
 from benchmarks.server.loop import BenchmarkFailed
 from minepot.protocol.settings import default_mines
 
-_UPGRADE = (
-    "GET /{processId}/{roomId}?sessionId={sessionId} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
-    "Connection: Upgrade\r\nUpgrade: websocket\r\n"
-    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: bWluZXBvdCBiZW5jaG1hcg==\r\n\r\n"
-)
-_BINARY, _CLOSE, _PING, _PONG = 0x82, 0x88, 0x89, 0x8A  # a final WebSocket frame's first byte
 _JOIN_ROOM, _ROOM_DATA, _ROOM_STATE, _ROOM_DATA_BYTES = 10, 13, 14, 17  # a Colyseus message's first byte
 
 
@@ -23,11 +18,16 @@ def _text(text: str) -> bytes:
     return bytes([0xA0 | len(text)]) + text.encode()
 
 
+def _number(value: int) -> bytes:
+    if isinstance(value, bool):
+        return b"\xc3" if value else b"\xc2"
+    return struct.pack(">BH", 0xCD, value)
+
+
 def _message(kind: str, **fields: int) -> bytes:
     packed = [bytes([_ROOM_DATA]), _text(kind), bytes([0x80 | len(fields)])]
     for name, value in fields.items():
-        is_bool = isinstance(value, bool)
-        packed += _text(name), bytes([0xC2 + value]) if is_bool else struct.pack(">BH", 0xCD, value)
+        packed += _text(name), _number(value)
     return b"".join(packed)
 
 
@@ -39,8 +39,7 @@ _ROUND = bytes([_ROOM_DATA_BYTES]) + _text("round")
 class ColyseusSeat(Seat):
     def __init__(self, table: Table, number: int) -> None:
         super().__init__(table, number)
-        self._unfinished = b""
-        self._upgraded = False
+        self._reader = frames.FrameReader(self._frame_received)
 
     def join(self) -> None:
         options = orjson.dumps({"table": self.table.name, "name": self.name})
@@ -52,7 +51,9 @@ class ColyseusSeat(Seat):
         if "sessionId" not in reservation:
             raise BenchmarkFailed(f"Colyseus refused a seat: {reservation}")
         self.connect()
-        self.send(_UPGRADE.format_map(reservation).encode())
+        self.send(
+            frames.upgrade_request("/{processId}/{roomId}?sessionId={sessionId}".format_map(reservation))
+        )
 
     def start_match(self) -> None:
         side, round_ms = self.driver.game.side, self.driver.game.round_ms
@@ -63,27 +64,15 @@ class ColyseusSeat(Seat):
         self._send_frame(_message("pick", match=match, round=round_number, row=row, col=col, mine=mine))
 
     def receive(self, data: bytes) -> None:
-        data, start = self._unfinished + data, 0
-        if not self._upgraded and b"\r\n\r\n" in data:
-            self._upgraded, start = True, data.index(b"\r\n\r\n") + 4
-        while self._upgraded and start + 2 <= len(data):
-            size, body = data[start + 1], start + 2
-            if size > 125:
-                body += 2 if size == 126 else 8
-                size = int.from_bytes(data[start + 2 : body])
-            if body + size > len(data):
-                break
-            self._frame_received(data[start], data[body : body + size])
-            start = body + size
-        self._unfinished = data[start:]
+        self._reader.feed(data)
 
-    def _send_frame(self, payload: bytes, kind: int = _BINARY) -> None:
-        self.send(bytes([kind, 0x80 | len(payload), 0, 0, 0, 0]) + payload)  # masked with zeros
+    def _send_frame(self, payload: bytes, kind: int = frames.BINARY) -> None:
+        self.send(frames.frame(kind, payload))
 
     def _frame_received(self, kind: int, payload: bytes) -> None:
-        if kind == _PING:
-            self._send_frame(payload, _PONG)
-        elif kind == _CLOSE:
+        if kind == frames.PING:
+            self._send_frame(payload, frames.PONG)
+        elif kind == frames.CLOSE:
             self.lose("closed")
         elif payload.startswith(_PICKED):
             self.pick_confirmed()

@@ -1,7 +1,6 @@
 """Players who join, and pick once a round at a random moment. A subclass of `Seat` speaks to each server."""
 
 import socket
-import struct
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -11,12 +10,10 @@ from random import Random
 
 from attrs import frozen
 
-from benchmarks.server.loop import Loop
+from benchmarks.server.loop import Loop, connect
 
 JOINS_PER_SECOND = 1_000
 JOINS_IN_FLIGHT = 200
-
-_RESET_ON_CLOSE = struct.pack("ii", 1, 0)  # leaves no port in TIME_WAIT for the next run
 
 
 @frozen(kw_only=True)
@@ -29,6 +26,7 @@ class Game:
     round_ms: int = 60_000
     hold_ms: int = 0
     room_prefix: str = "room"
+    address: str | None = None  # on loopback, that the players come from
 
     @property
     def seats(self) -> int:
@@ -46,24 +44,41 @@ class Driver:
         self.received_bytes = 0
         self.pick_latencies_s: list[float] = []  # one for each confirmed pick, from when it was due
         self.pick_lags_s: list[float] = []  # the part of those that is the driver's own lateness
+        self.picks_overtaken = 0  # by the end of their round, before they were sent
         self.refusals: Counter[str] = Counter()
         self.losses: Counter[str] = Counter()
-        self.tables = [Table(self, f"{game.room_prefix}{number}", seat_kind) for number in range(game.rooms)]
+        self._seat_kind = seat_kind
+        self.tables: list[Table] = []
+        self._add_tables(game.rooms)
 
-    def join(self) -> None:
+    def add_rooms(self, count: int) -> None:
+        """Seat and start more rooms, while the others play on."""
+        tables = self._add_tables(count)
+        self.join(tables)
+        self.start(tables)
+
+    def join(self, tables: list["Table"] | None = None) -> None:
         """Hosts first, since a room's first player is its host."""
-        self._join([table.seats[0] for table in self.tables])
-        self._join([seat for table in self.tables for seat in table.seats[1:]])
+        tables = tables or self.tables
+        self._join([table.seats[0] for table in tables])
+        self._join([seat for table in tables for seat in table.seats[1:]])
 
-    def start(self) -> None:
+    def start(self, tables: list["Table"] | None = None) -> None:
         """Rooms start over the length of one round, as they would not all start in the same instant."""
-        for number, table in enumerate(self.tables):
-            self.loop.later(self.game.pick_within_s * number / self.game.rooms, table.seats[0].start_match)
+        tables = tables or self.tables
+        for number, table in enumerate(tables):
+            self.loop.later(self.game.pick_within_s * number / len(tables), table.seats[0].start_match)
 
     def close(self) -> None:
         for table in self.tables:
             for seat in table.seats:
                 seat.hang_up()
+
+    def _add_tables(self, count: int) -> list["Table"]:
+        numbers = range(len(self.tables), len(self.tables) + count)
+        tables = [Table(self, f"{self.game.room_prefix}{number}", self._seat_kind) for number in numbers]
+        self.tables += tables
+        return tables
 
     def _join(self, seats: list["Seat"]) -> None:
         began, before = time.monotonic(), self.joined
@@ -125,12 +140,8 @@ class Seat(ABC):
     def receive(self, data: bytes) -> None: ...
 
     def connect(self) -> None:
-        self.connection = connection = socket.socket()
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
-        connection.connect(("127.0.0.1", self.driver.port))
-        connection.setblocking(False)
-        self.driver.loop.watch(connection, self._read)
+        self.connection = connect(self.driver.port, self.driver.game.address)
+        self.driver.loop.watch(self.connection, self._read)
 
     def send(self, data: bytes) -> None:
         try:
@@ -161,7 +172,9 @@ class Seat(ABC):
         table, rng = self.table, self.driver.rng
         if table.turn < turn:  # the host has yet to read this round's board
             self.driver.loop.later(0.005, partial(self._pick, turn, due))
-        elif table.turn == turn != self._picked_turn and self.connection and self.may_pick:
+        elif table.turn > turn:
+            self.driver.picks_overtaken += 1
+        elif turn != self._picked_turn and self.connection and self.may_pick:
             self._picked_turn, self._pick_was_due = turn, due
             row, col = divmod(rng.choice(table.choices), self.driver.game.side)
             self.driver.pick_lags_s.append(time.monotonic() - due)

@@ -1,10 +1,11 @@
-"""The driver's players for the two servers that speak in lines: Minepot and the floor."""
+"""The driver's players for the servers that speak JSON: Minepot, over TCP and WebSocket, and the floor."""
 
 from collections.abc import Callable
 from typing import Any
 
 import orjson
 
+from benchmarks.server import frames
 from benchmarks.server.driver import Seat, Table
 from minepot.protocol import encode, requests
 from minepot.protocol.channel import PING_INTERVAL_S
@@ -57,6 +58,7 @@ class MinepotSeat(LineSeat):
 
     def __init__(self, table: Table, number: int) -> None:
         super().__init__(table, number)
+        self.on_timed_pong: Callable[[], None] | None = None  # for the answers to pings that have an id
         self._handlers = _HOST_HANDLERS if self.is_host else _HANDLERS
         self._token: str | None = None
         self._unfinished = b""
@@ -103,55 +105,87 @@ class MinepotSeat(LineSeat):
                     self._skipping = True
                 return
             if handler:
-                handler(self, orjson.loads(data[start:end]))
+                handler(self, data[start:end])
             start = end + 1
 
     def _ping(self) -> None:
         self.send(_PING)
         self.driver.loop.later(PING_INTERVAL_S, self._ping)
 
-    def _on_welcome(self, event: Any) -> None:
+    def _on_welcome(self, line: bytes) -> None:
+        event = orjson.loads(line)
         self._token, self.may_pick = event["token"], event["you"]["role"] == "player"
         self.driver.joined += 1
 
-    def _on_you(self, event: Any) -> None:
+    def _on_you(self, line: bytes) -> None:
+        event = orjson.loads(line)
         self.may_pick = event["player"]["role"] == "player" and not self._leaving
 
-    def _on_round(self, event: Any) -> None:
+    def _on_round(self, line: bytes) -> None:
+        event = orjson.loads(line)
         turn = (event["match"], event["round"])
         if self.is_host:
             self.table.open_round(turn)
         self.plan_pick(turn)
 
-    def _on_error(self, event: Any) -> None:
+    def _on_pong(self, line: bytes) -> None:
+        if self.on_timed_pong and orjson.loads(line).get("id"):
+            self.on_timed_pong()
+
+    def _on_error(self, line: bytes) -> None:
+        event = orjson.loads(line)
         self.driver.refusals[event["code"]] += 1
 
-    def _on_bye(self, event: Any) -> None:
+    def _on_bye(self, line: bytes) -> None:
+        event = orjson.loads(line)
         if self._leaving and event["code"] == "left":
             self._token = None
             self.drop_and_resume()
         else:
             self.lose(event["code"])
 
-    def _on_match(self, event: Any) -> None:
+    def _on_match(self, line: bytes) -> None:
+        event = orjson.loads(line)
         self.table.new_board()
         self.table.reveal(cell for cell, char in enumerate("".join(event["board"])) if char != ".")
 
-    def _on_reveal(self, event: Any) -> None:
+    def _on_reveal(self, line: bytes) -> None:
+        event = orjson.loads(line)
         side = self.driver.game.side
         self.table.reveal([row * side + col for row, col, _ in event["cells"]])
 
 
-_HANDLERS: dict[bytes, Callable[[MinepotSeat, Any], None]] = {
+class WebSocketSeat(MinepotSeat):
+    def connect(self) -> None:
+        super().connect()
+        self._reader = frames.FrameReader(self._frame_received)
+        super().send(frames.upgrade_request("/"))
+
+    def send(self, data: bytes) -> None:
+        super().send(frames.frame(frames.TEXT, data[:-1]))
+
+    def receive(self, data: bytes) -> None:
+        self._reader.feed(data)
+
+    def _frame_received(self, kind: int, payload: bytes) -> None:
+        """Only `standings` come in fragments, and their first is all that is needed."""
+        if kind == frames.PING:
+            super().send(frames.frame(frames.PONG, payload))
+        elif handler := self._handlers.get(payload[_TYPE_STARTS:_TYPE_ENDS]):
+            handler(self, payload)
+
+
+_HANDLERS: dict[bytes, Callable[[MinepotSeat, bytes], None]] = {
     b"welco": MinepotSeat._on_welcome,
     b'you",': MinepotSeat._on_you,
     b"round": MinepotSeat._on_round,
-    b"picke": lambda seat, event: seat.pick_confirmed(),
+    b"picke": lambda seat, line: seat.pick_confirmed(),
+    b'pong"': MinepotSeat._on_pong,
     b"error": MinepotSeat._on_error,
     b'bye",': MinepotSeat._on_bye,
 }
 _HOST_HANDLERS = _HANDLERS | {
     b"match": MinepotSeat._on_match,
     b"revea": MinepotSeat._on_reveal,
-    b"stand": lambda seat, event: seat.start_match(),
+    b"stand": lambda seat, line: seat.start_match(),
 }

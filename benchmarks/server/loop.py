@@ -3,15 +3,29 @@
 import heapq
 import select
 import socket
+import struct
 import time
 from collections.abc import Callable
 from itertools import count
 
 _EVENTS_PER_TURN = 64  # then timers get their turn, so that picks leave on time during a large broadcast
+_RESET_ON_CLOSE = struct.pack("ii", 1, 0)  # leaves no port in TIME_WAIT for the next run
 
 
 class BenchmarkFailed(Exception):
     """A run could not be measured."""
+
+
+def connect(port: int, address: str | None) -> socket.socket:
+    """To the server on this machine, from one of its loopback addresses."""
+    connection = socket.socket()
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
+    if address:
+        connection.bind((address, 0))
+    connection.connect(("127.0.0.1", port))
+    connection.setblocking(False)
+    return connection
 
 
 class Loop:

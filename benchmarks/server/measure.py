@@ -16,11 +16,20 @@ from minepot.runtime.reactors import raise_open_file_limit
 WARM_UP_ROUNDS = 2  # for Node's compiler, and for every room to be under way
 LONGEST_BATCH_S = 2  # the last joiners are announced within this, and that is part of their cost
 SPARE_FILES = 200
+MOST_SEATS = 25_000  # each takes one of the system's ephemeral ports
 BUSY_DRIVER = 0.9  # of a core
 
 
 def say(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
+
+
+@frozen
+class Options:
+    seconds: float
+    minepot_only: bool
+    runs: int  # of `capacity`
+    scenes: tuple[str, ...]  # of `fairness`; none means all
 
 
 @frozen
@@ -48,12 +57,13 @@ class Usage:
         )
 
     def describe(self) -> str:
+        played = f"{self.picks:,} picks and {self.sent_bytes / 1e6:,.0f} MB in {self.wall_s:.1f} s"
+        return f"{played}; {self.describe_cores()}"
+
+    def describe_cores(self) -> str:
         server, driver = self.server_cpu_s / self.wall_s, self.driver_cpu_s / self.wall_s
         warning = "  THE DRIVER WAS THE BOTTLENECK" if driver > BUSY_DRIVER else ""
-        return (
-            f"{self.picks:,} picks and {self.sent_bytes / 1e6:,.0f} MB in {self.wall_s:.1f} s; "
-            f"server {server:.0%} of a core, driver {driver:.0%}{warning}"
-        )
+        return f"server {server:.0%} of a core, driver {driver:.0%}{warning}"
 
 
 @frozen
@@ -71,16 +81,18 @@ def percentile_ms(latencies_s: Sequence[float], percent: float) -> float:
     return sorted(latencies_s)[round((len(latencies_s) - 1) * percent / 100)] * 1000
 
 
+def most_seats() -> int:
+    return min(raise_open_file_limit() - SPARE_FILES, MOST_SEATS)
+
+
 @contextmanager
 def driving(contender: Contender, game: Game) -> Iterator[tuple[RunningServer, Driver]]:
     """A fresh server, and a driver whose players have yet to join."""
-    if game.seats + SPARE_FILES > (limit := raise_open_file_limit()):
-        raise BenchmarkFailed(
-            f"{game.seats:,} players need more than the open-file limit of {limit:,} (ulimit -n)"
-        )
+    if game.seats > (most := most_seats()):
+        raise BenchmarkFailed(f"the open-file limit (ulimit -n) allows {most:,} players, not {game.seats:,}")
     gc.collect()
     with running(contender) as server, closing(Driver(game, contender.seat_kind, server.port)) as driver:
-        say(f"  {contender.name}, {game.rooms:,} x {game.players:,} players: pid {server.process.pid}")
+        say(f"  {contender.name}, in rooms of {game.players:,}: pid {server.process.pid}")
         gc.disable()  # the driver's pauses would pass for the server's
         try:
             yield server, driver

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from benchmarks.server import chart
-from benchmarks.server.results import Results, Row, markdown_table, rows_of
+from benchmarks.server.results import Line, Results, Row, markdown_table, rows_of
 from benchmarks.server.workloads import WORKLOADS
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -20,8 +19,10 @@ def publish(results: Results) -> None:
     known = _read_rows(table[1]) | {title: rows_of({title: figures}) for title, figures in results.items()}
     rows = [row for workload in WORKLOADS.values() for row in known.get(workload.title, [])]
     page.write_text(text.replace(table[0], markdown_table(rows) + "\n"), encoding="utf-8")
-    if drawing := chart.draw(results):
-        (DOCS / "images" / "performance.svg").write_text(drawing, encoding="utf-8")
+    for findings in results.values():
+        for finding in findings:
+            if isinstance(finding, Line) and finding.chart:
+                (DOCS / "images" / "performance.svg").write_text(finding.chart, encoding="utf-8")
 
 
 def _read_rows(lines: str) -> dict[str, list[Row]]:

@@ -27,18 +27,41 @@ class Figure:
         digits = 1 if abs(value) < 20 and value != round(value) else 0
         return f"{value:,.{digits}f} {self.unit}".strip()
 
+    @property
+    def target(self) -> str:
+        if self.limit is None:
+            return ""
+        if self.others:
+            return f"≤ {self.limit:g}×"
+        return f"≤ {self.amount(self.limit)}" if self.limit else "0"
+
     def cells(self) -> tuple[str, ...]:
         others = "; ".join(f"{name}: {self.amount(value)}" for name, value in self.others)
-        target, results = "", [f"{self.ratio:.2f}×"] if self.others else []
-        if self.limit is not None:
-            target = (
-                f"≤ {self.limit:g}×" if self.others else f"≤ {self.amount(self.limit)}" if self.limit else "0"
-            )
+        ratio = f"{self.ratio:.2f}×" if self.others else ""
+        return Line(self.name, self.amount(self.value), others, self.target, ratio, self.missed).cells()
+
+
+@frozen
+class Line:
+    """A row that is already in words, since it holds more than one number."""
+
+    name: str
+    ours: str
+    others: str = ""
+    target: str = ""
+    result: str = ""
+    missed: bool = False
+    chart: str | None = None  # an SVG that goes with it
+
+    def cells(self) -> tuple[str, ...]:
+        results = [self.result] if self.result else []
+        if self.target:
             results.append("**missed**" if self.missed else "met")
-        return self.name, self.amount(self.value), others, target, ", ".join(results)
+        return self.name, self.ours, self.others, self.target, ", ".join(results)
 
 
-Results = dict[str, list[Figure]]  # by the workload's title
+Finding = Figure | Line
+Results = dict[str, list[Finding]]  # by the workload's title
 Row = tuple[str, ...]
 
 
@@ -51,6 +74,5 @@ def rows_of(results: Results) -> list[Row]:
 
 
 def markdown_table(rows: list[Row]) -> str:
-    widths = [max(map(len, column)) for column in zip(_HEADINGS, *rows, strict=True)]
-    rule = tuple("-" * width for width in widths)
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in (_HEADINGS, rule, *rows))
+    rule = ("---",) * len(_HEADINGS)
+    return "\n".join(f"| {' | '.join(row)} |" for row in (_HEADINGS, rule, *rows))

@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
-from attrs import frozen
+from attrs import evolve, frozen
 
 from benchmarks.server.colyseus_seat import ColyseusSeat
 from benchmarks.server.driver import Seat
-from benchmarks.server.line_seats import FloorSeat, MinepotSeat
+from benchmarks.server.line_seats import FloorSeat, MinepotSeat, WebSocketSeat
 from benchmarks.server.loop import BenchmarkFailed
 from minepot.harness.children import minepot_command
 
@@ -33,6 +33,10 @@ def minepot(*options: object, name: str = "Minepot") -> Contender:
     return Contender(
         name, minepot_command("serve", "--host", "127.0.0.1", "--port", 0, *options), MinepotSeat
     )
+
+
+def minepot_over_websocket() -> Contender:
+    return evolve(minepot(name="Minepot, WebSocket"), seat_kind=WebSocketSeat)
 
 
 def colyseus(players_per_room: int, patch_ms: int = 0, name: str = "Colyseus") -> Contender:

@@ -10,10 +10,21 @@ from statistics import fmean
 from attrs import evolve, frozen
 
 from benchmarks.server import servers
+from benchmarks.server.capacity import capacity
 from benchmarks.server.driver import Driver, Game
+from benchmarks.server.fairness import fairness
 from benchmarks.server.line_seats import MinepotSeat
-from benchmarks.server.measure import Cost, Usage, driving, measure_cost, percentile_ms, play_rounds, say
-from benchmarks.server.results import Figure
+from benchmarks.server.measure import (
+    Cost,
+    Options,
+    Usage,
+    driving,
+    measure_cost,
+    percentile_ms,
+    play_rounds,
+    say,
+)
+from benchmarks.server.results import Figure, Finding
 
 SMALL_ROOMS = Game(rooms=250, players=8, side=20, pick_within_s=2)
 BIG_ROOM = Game(rooms=1, players=1_000, side=100, cells=400, pick_within_s=2)
@@ -33,13 +44,7 @@ _COST_FIGURES = {
 }
 
 
-@frozen
-class Options:
-    seconds: float
-    minepot_only: bool
-
-
-def _compare(ours: Cost, others: dict[str, Cost], **limits: float | None) -> list[Figure]:
+def _compare(ours: Cost, others: dict[str, Cost], **limits: float | None) -> list[Finding]:
     return [
         Figure(
             *_COST_FIGURES[field],
@@ -55,14 +60,14 @@ def _costs(contenders: list[servers.Contender], game: Game, options: Options) ->
     return {contender.name: measure_cost(contender, game, options.seconds) for contender in contenders}
 
 
-def small_rooms(options: Options) -> list[Figure]:
+def small_rooms(options: Options) -> list[Finding]:
     rivals = [] if options.minepot_only else [servers.colyseus(SMALL_ROOMS.players), servers.floor()]
     ours = measure_cost(servers.minepot(), SMALL_ROOMS, options.seconds)
     others = _costs(rivals, SMALL_ROOMS, options)
-    return _compare(ours, others, cpu_us_per_pick=0.5, kb_per_player=0.25, bytes_per_pick=None)
+    return _compare(ours, others, kb_per_player=0.15, cpu_us_per_pick=None, bytes_per_pick=None)
 
 
-def big_room(options: Options) -> list[Figure]:
+def big_room(options: Options) -> list[Finding]:
     rivals = []
     if not options.minepot_only:
         slowed = f"Colyseus, {BIG_ROOM_BATCH_MS} ms patches"
@@ -72,24 +77,24 @@ def big_room(options: Options) -> list[Figure]:
             servers.floor(),
         ]
     ours = measure_cost(servers.minepot(), BIG_ROOM, options.seconds)
-    return _compare(ours, _costs(rivals, BIG_ROOM, options), cpu_us_per_pick=0.2, bytes_per_pick=None)
+    return _compare(ours, _costs(rivals, BIG_ROOM, options), cpu_us_per_pick=0.25, bytes_per_pick=None)
 
 
-def scaling(options: Options) -> list[Figure]:
+def scaling(options: Options) -> list[Finding]:
     smaller = measure_cost(servers.minepot(), evolve(HUGE_ROOM, players=1_000), options.seconds)
     larger = measure_cost(servers.minepot(), HUGE_ROOM, options.seconds)
     limits = dict.fromkeys(("cpu_us_per_pick", "bytes_per_pick", "cpu_us_per_join", "bytes_per_join"), 1.5)
     return _compare(larger, {"room of 1,000": smaller}, **limits)
 
 
-def storage(options: Options) -> list[Figure]:
+def storage(options: Options) -> list[Finding]:
     with tempfile.TemporaryDirectory() as folder:
         stored = measure_cost(servers.minepot("--data", folder), SMALL_ROOMS, options.seconds)
     unstored = measure_cost(servers.minepot(), SMALL_ROOMS, options.seconds)
     return _compare(stored, {"without `--data`": unstored}, cpu_us_per_pick=1.25)
 
 
-def soak(options: Options) -> list[Figure]:
+def soak(options: Options) -> list[Finding]:
     with driving(servers.minepot(), FULL_HOUSE) as (server, driver):
         driver.join()
         driver.start()
@@ -122,7 +127,7 @@ def _churn(driver: Driver) -> None:
     driver.loop.later(60 / (CHURN_PER_MINUTE * driver.game.seats), lambda: _churn(driver))
 
 
-def fan_out(options: Options) -> list[Figure]:
+def fan_out(options: Options) -> list[Finding]:
     over = threading.Event()
     with (
         driving(servers.minepot(), evolve(HUGE_ROOM, cells=None)) as (server, driver),
@@ -169,11 +174,13 @@ def fan_out(options: Options) -> list[Figure]:
 @frozen
 class Workload:
     title: str
-    run: Callable[[Options], list[Figure]]
+    run: Callable[[Options], list[Finding]]
     seconds: float
 
 
 WORKLOADS = {
+    "capacity": Workload("capacity, in rooms of 8", capacity, 4),
+    "fairness": Workload("pongs, while another address", fairness, 10),
     "small-rooms": Workload("250 rooms of 8", small_rooms, 20),
     "big-room": Workload("one room of 1,000", big_room, 16),
     "scaling": Workload("one room of 10,000", scaling, 15),

@@ -56,7 +56,7 @@ export class MinesRoom extends Room {
     if (state.playing) return client.send("refused", "match_running");
     this.board = new Board(side, side, mines);
     this.playerCount = this.clients.length;
-    state.players.forEach((player) => player.assign({ playing: true, score: 0 }));
+    for (const player of state.players.values()) player.assign({ playing: true, score: 0 });
     state.assign({ match: state.match + 1, round: 0, roundMs, playing: true });
     state.board = Array(side * side).fill(HIDDEN);
     this.openRound(this.show([this.board.opening()]));

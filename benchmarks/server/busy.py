@@ -1,0 +1,120 @@
+"""A client that asks for as much as the limits on its connections allow. It only reaches loopback."""
+
+import socket
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+
+import orjson
+
+from benchmarks.server.loop import Loop, connect
+
+REQUESTS_PER_SECOND = 90  # on each connection, where the server allows 100
+MOST_VISITS = 30_000
+
+_PONG = b'{"type":"pong"'
+
+
+def request(type: str, **fields: object) -> bytes:
+    return orjson.dumps({"type": type, **fields}) + b"\n"
+
+
+def join(room: str, **fields: object) -> bytes:
+    return request("join", version=1, room=room, **fields)
+
+
+class Busy:
+    """The connections of one address. `counts` says what the server did for them."""
+
+    def __init__(self, port: int, address: str) -> None:
+        self.loop = Loop()
+        self.counts: Counter[str] = Counter()
+        self._port = port
+        self._address = address
+        self._buffer = memoryview(bytearray(1 << 20))
+
+    def ask(self, lines: bytes, *, stay: bool = True) -> None:
+        """Send the lines on a new connection, and return once they have been answered."""
+        answered: list[socket.socket] = []
+        self._open(answered.append).sendall(lines + request("ping"))
+        self.loop.run_until(lambda: bool(answered), "the busy client's answers")
+        if not stay:
+            self.loop.close(answered[0])
+
+    def repeat(self, opening: bytes, lines: bytes) -> None:
+        """Send the lines again as soon as they have been answered and the rate limit allows."""
+        lines += request("ping")
+        pause_s, sent_at = lines.count(b"\n") / REQUESTS_PER_SECOND, 0.0
+
+        def send(connection: socket.socket, data: bytes) -> None:
+            nonlocal sent_at
+            sent_at = time.monotonic()
+            with suppress(OSError):
+                connection.sendall(data)
+
+        def again(connection: socket.socket) -> None:
+            self.loop.at(sent_at + pause_s, lambda: send(connection, lines))
+
+        def come_back() -> None:
+            self.loop.later(0.1, lambda: self.repeat(opening, lines.removesuffix(request("ping"))))
+
+        send(self._open(again, come_back), opening + lines)
+
+    def keep_visiting(self, data: bytes) -> None:
+        """Connect, send, hang up at the first pong or be hung up on, and begin again."""
+
+        def leave(connection: socket.socket) -> None:
+            self.loop.close(connection)
+            again()
+
+        def again() -> None:
+            self.counts["visits"] += 1
+            if self.counts["visits"] < MOST_VISITS:
+                self.keep_visiting(data)
+
+        with suppress(OSError):
+            self._open(leave, again).sendall(data)
+
+    def never_read(self, opening: bytes, line: bytes) -> None:
+        connection = connect(self._port, self._address)
+
+        def send(data: bytes) -> None:
+            try:
+                connection.sendall(data)
+            except OSError:
+                self.counts["connections closed or blocked"] += 1
+                return
+            self.counts["requests left unread"] += 10
+            self.loop.later(10 / REQUESTS_PER_SECOND, lambda: send(line * 10))
+
+        send(opening + line * 10)
+
+    def _open(
+        self, on_pong: Callable[[socket.socket], None], on_close: Callable[[], None] = lambda: None
+    ) -> socket.socket:
+        connection, tail = connect(self._port, self._address), b""
+
+        def read() -> None:
+            nonlocal tail
+            try:
+                size = connection.recv_into(self._buffer)
+            except BlockingIOError:
+                return
+            except OSError:
+                size = 0
+            if not size:
+                self.counts["connections closed"] += 1
+                self.loop.close(connection)
+                on_close()
+                return
+            data = tail + self._buffer[:size].tobytes()
+            tail = data[1 - len(_PONG) :]  # a word may be split between two reads
+            self.counts["bytes read"] += size
+            self.counts["errors"] += data.count(b'{"type":"error')
+            if _PONG in data:
+                self.counts["pongs"] += 1
+                on_pong(connection)
+
+        self.loop.watch(connection, read)
+        return connection

@@ -8,6 +8,8 @@ _HUGE = request("configure", rows=100, cols=100, mines=2_000, match_ms=3_600_000
 _A_BOT = request("add_bot", strategy="random")
 _START_AND_STOP = request("start") + request("stop")
 _PAGE = request("list_players", offset=0, limit=500)
+_CROWD = join("crowd") + _A_BOT * 500
+_LOCK = join("locked", password="sesame")
 
 
 def huge_matches(busy: Busy, connections: int = CONNECTIONS) -> None:
@@ -26,28 +28,28 @@ def room_lists(busy: Busy, connections: int = CONNECTIONS) -> None:
         busy.repeat(join("lobby"), request("list_rooms") * 10)
 
 
-def locked_door(busy: Busy, connections: int = CONNECTIONS) -> None:
-    busy.ask(join("locked", password="sesame"))
-    for _ in range(connections):
+def locked_door(busy: Busy) -> None:
+    busy.ask(_LOCK)
+    for _ in range(CONNECTIONS):
         busy.repeat(b"", join("locked") * 10)
 
 
-def pages(busy: Busy, connections: int = CONNECTIONS) -> None:
-    busy.ask(join("crowd") + _A_BOT * 500)
-    for _ in range(connections):
+def pages(busy: Busy) -> None:
+    busy.ask(_CROWD)
+    for _ in range(CONNECTIONS):
         busy.repeat(join("crowd"), _PAGE * 10)
 
 
-def unread_pages(busy: Busy, connections: int = CONNECTIONS) -> None:
-    busy.ask(join("crowd") + _A_BOT * 500)
-    for _ in range(connections):
+def unread_pages(busy: Busy) -> None:
+    busy.ask(_CROWD)
+    for _ in range(CONNECTIONS):
         busy.never_read(join("crowd"), _PAGE)
 
 
 def bots_left_playing(busy: Busy, rooms: int = 10) -> None:
     pace = request("configure", round_ms=50, hold_ms=0, auto_start=2)
-    for number in range(rooms):
-        busy.ask(join(f"bots{number}") + _HUGE + request("add_bot") * 100 + pace, stay=False)
+    script = _HUGE + request("add_bot") * 100 + pace
+    busy.ask(*[join(f"bots{number}") + script for number in range(rooms)], stay=False)
 
 
 def joins_and_drops(busy: Busy, connections: int = 50) -> None:
@@ -72,6 +74,12 @@ def odds_and_passwords(busy: Busy) -> None:
 
 
 def a_bit_of_everything(busy: Busy) -> None:
+    """Whatever waits for an answer comes first, while answers are still quick."""
+    busy.ask(_CROWD, _LOCK)
     bots_left_playing(busy, 3)
-    for burden in (locked_door, pages, unread_pages, room_lists, huge_matches, joins_and_drops):
+    for _ in range(40):
+        busy.repeat(b"", join("locked") * 10)
+        busy.repeat(join("crowd"), _PAGE * 10)
+        busy.never_read(join("crowd"), _PAGE)
+    for burden in (room_lists, huge_matches, joins_and_drops):
         burden(busy, 40)

@@ -34,18 +34,20 @@ class Busy:
         self._address = address
         self._buffer = memoryview(bytearray(1 << 20))
 
-    def ask(self, lines: bytes, *, stay: bool = True) -> None:
-        """Send the lines on a new connection, and return once they have been answered."""
+    def ask(self, *scripts: bytes, stay: bool = True) -> None:
+        """Send each on a new connection, and return once all have been answered."""
         answered: list[socket.socket] = []
-        self._open(answered.append).sendall(lines + request("ping"))
-        self.loop.run_until(lambda: bool(answered), "the busy client's answers")
+        for lines in scripts:
+            self._open(answered.append).sendall(lines + request("ping"))
+        self.loop.run_until(lambda: len(answered) == len(scripts), "the busy client's answers")
         if not stay:
-            self.loop.close(answered[0])
+            for connection in answered:
+                self.loop.close(connection)
 
     def repeat(self, opening: bytes, lines: bytes) -> None:
         """Send the lines again as soon as they have been answered and the rate limit allows."""
-        lines += request("ping")
-        pause_s, sent_at = lines.count(b"\n") / REQUESTS_PER_SECOND, 0.0
+        burst = lines + request("ping")
+        pause_s, sent_at = burst.count(b"\n") / REQUESTS_PER_SECOND, 0.0
 
         def send(connection: socket.socket, data: bytes) -> None:
             nonlocal sent_at
@@ -54,12 +56,12 @@ class Busy:
                 connection.sendall(data)
 
         def again(connection: socket.socket) -> None:
-            self.loop.at(sent_at + pause_s, lambda: send(connection, lines))
+            self.loop.at(sent_at + pause_s, lambda: send(connection, burst))
 
         def come_back() -> None:
-            self.loop.later(0.1, lambda: self.repeat(opening, lines.removesuffix(request("ping"))))
+            self.loop.later(0.1, lambda: self.repeat(opening, lines))
 
-        send(self._open(again, come_back), opening + lines)
+        send(self._open(again, come_back), opening + burst)
 
     def keep_visiting(self, data: bytes) -> None:
         """Connect, send, hang up at the first pong or be hung up on, and begin again."""

@@ -95,8 +95,8 @@ def _prepare(port: int, scene: Scene) -> None:
         Busy(port, QUIET_ADDRESS).ask(match, stay=False)
     for first in range(0, scene.idle_rooms, burdens.CONNECTIONS):
         others = Busy(port, f"127.0.1.{1 + first // burdens.CONNECTIONS}")
-        for number in range(first, min(first + burdens.CONNECTIONS, scene.idle_rooms)):
-            others.ask(join(f"idle{number}"), stay=False)
+        numbers = range(first, min(first + burdens.CONNECTIONS, scene.idle_rooms))
+        others.ask(*[join(f"idle{number}") for number in numbers], stay=False)
 
 
 @contextmanager
@@ -113,7 +113,8 @@ def _kept_busy(port: int, burden: Callable[[Busy], None], seconds: float) -> Ite
     process.start()
     try:
         yield
-        process.join(timeout=0)
+        if process.is_alive():
+            say("    THE BUSY CLIENT WAS STILL SETTING UP: give a longer --duration")
         if process.exitcode:
             raise BenchmarkFailed("the busy client failed")
     finally:

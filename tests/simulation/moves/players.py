@@ -35,12 +35,12 @@ def join(sim, peer):
         _join(sim, sim.connect())
 
 
-@move(0.15)
+@move(0.3)
 def crowd_in(sim, peer):
     """Enough players for the pot to grow, and a match for them."""
-    if len(sim.peers) < sim.crowd:
+    if len(sim.peers) < sim.crowd + 3:
         name = f"hall{sim.rng.randrange(2)}"
-        guests = [sim.connect() for _ in range(13)]
+        guests = [sim.connect() for _ in range(15)]
         for guest in guests:
             guest.request("join", version=1, room=name)
         sim.twins.advance()

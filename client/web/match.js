@@ -17,6 +17,7 @@ export class Match {
 	#pointed = /** @type {Place | null} */ (null);
 	#lookingBack = false;
 	#round = "";
+	#news = /** @type {unknown} */ (null);
 	#visit;
 
 	/** @param {Visit} visit @param {() => void} changed */
@@ -84,10 +85,15 @@ export class Match {
 	/** @param {Context} context @returns {Line} */
 	line({ words, visit, view }) {
 		const { _ } = words;
+		const isLast = view.canPick && view.undecided?.count === 1;
+		// A finger stays "pointing" at the cell that it last tapped, which must not hide what happens later.
+		const news = visit.toast ?? isLast;
+		if (news && news !== this.#news) this.#pointed = null;
+		this.#news = news;
 		const callers = this.#pointed && callersOf(words, view, cellName(this.#pointed.row, this.#pointed.col));
 		if (callers) return { text: callers };
 		if (visit.toast) return visit.toast(words);
-		if (view.canPick && view.undecided?.count === 1) return { text: _("Everyone is waiting for you."), tone: "gold" };
+		if (isLast) return { text: _("Everyone is waiting for you."), tone: "gold" };
 
 		return { text: prompt(words, view, this.#howToPick(words)), tone: view.phase === "holding" ? "gold" : undefined };
 	}

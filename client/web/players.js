@@ -13,6 +13,8 @@ import { accessSheet, kickSheet, stopSheet } from "./sheets.js";
 /** @typedef {{row: number, col: number, mine: boolean}} Call */
 /** @typedef {{call?: Call, delta?: number, rank?: number, thinking: boolean}} Standing */
 
+const FEW = 6; // With more players, a phone puts the host's controls before them.
+
 export class PlayerList {
 	#strategy = "random";
 
@@ -22,7 +24,7 @@ export class PlayerList {
 		const { _ } = words;
 		const heading = h(
 			"div.heading",
-			{},
+			{ "data-first": view.isHost && view.total > FEW },
 			h("h2", {}, _("In the room: {count}", { count: grouped(view.total) })),
 			inviteSheet && tool(_("Invite"), "invite", () => open(inviteSheet)),
 			visit.inCharge && tool(_("Room access"), "lock", () => open(accessSheet)),
@@ -68,9 +70,11 @@ function rows(context) {
 
 /** Once scores differ. In a big room, only the leaders have one. @param {Context} context */
 function liveRanks({ view, visit }) {
-	const players = view.total > view.listed.length ? visit.leaders : view.listed.filter(({ role }) => role === "player");
+	const big = view.total > view.listed.length;
+	const players = big ? visit.leaders : view.listed.filter(({ role }) => role === "player");
 	const scores = players.map(({ score }) => score).sort((a, b) => b - a);
-	if (view.phase === "lobby" || scores[0] === scores.at(-1)) return new Map();
+	const level = big ? view.round === 1 : scores[0] === scores.at(-1);
+	if (view.phase === "lobby" || level) return new Map();
 	return new Map(players.map(({ id, score }) => [id, scores.indexOf(score) + 1]));
 }
 

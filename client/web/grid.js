@@ -19,6 +19,7 @@ import { icon } from "./icons.js";
 export const CELL_PX = 40;
 // A big board is drawn over several frames, so that no one of them holds up a tap.
 const CELLS_A_FRAME = 200;
+const BIG_BOARD = 1_000;
 const TALLY_COST = 5;
 const RISK_FROM = [1, 45, 70, 100]; // The percent at which each tint begins.
 
@@ -50,7 +51,10 @@ export class Grid {
 		}
 		this.#scene = scene;
 		this.#words = words;
-		if (!this.#frame) this.#drawSome();
+		if (this.#frame) return;
+		// A big board leaves this frame to whatever else has changed.
+		if (after.join("").length > BIG_BOARD) this.#frame = requestAnimationFrame(() => this.#drawSome());
+		else this.#drawSome();
 	}
 
 	/** The row and column of the cell that an event happened in. @param {Event} event */

@@ -34,6 +34,13 @@ def link_to(address):
     return f"http://{address.host}:{address.port}/{address.room}"
 
 
+def start(hal, *tabs):
+    hal.send("start")
+    hal.until("round")
+    for tab in tabs:
+        tab.sees("Time to pick")
+
+
 class Tab:
     def __init__(self, page):
         self.page = page

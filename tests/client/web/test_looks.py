@@ -1,0 +1,83 @@
+"""The page on a phone, in two languages, and for a screen reader."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, start
+from tests.support.sockets import wait_until
+
+
+@pytest.mark.parametrize("device", [PHONE, PHONE_ON_ITS_SIDE], ids=["upright", "on its side"])
+def test_a_small_board_needs_no_scrolling_and_a_large_one_pans_under_the_clock(open_tab, room, host, device):
+    hal = host(room, size="small")
+    ann = open_tab(room, device).join("Ann")
+    start(hal, ann)
+    clock = ann.page.get_by_role("timer")
+    for sheet_is_open in (False, True):
+        if sheet_is_open:
+            ann.press("How to play")
+        for part in (ann.cell("A1"), ann.cell("I9"), clock):
+            expect(part).to_be_in_viewport(ratio=0.99)
+            part.tap(trial=True)  # nothing covers it
+    hal.send("stop")
+    hal.send("configure", size="large")
+    start(hal, ann)
+    ann.cell("T20").tap()
+    expect(ann.cell("A1")).not_to_be_in_viewport()
+    expect(clock).to_be_in_viewport(ratio=1)
+    for _ in range(5):
+        ann.press("Zoom out")
+    expect(ann.cell("A1")).to_be_in_viewport()
+
+
+def test_two_fingers_zoom_the_board_and_not_the_page(open_tab, room, host):
+    hal = host(room, size="large")
+    ann = open_tab(room).join("Ann")
+    start(hal, ann)
+    before = ann.cell("J10").bounding_box()["width"]
+    screen = ann.page.context.new_cdp_session(ann.page)
+    for kind, reach in (("touchStart", 40), ("touchMove", 60), ("touchMove", 80)):
+        fingers = [{"x": 180 - reach, "y": 450}, {"x": 180 + reach, "y": 450}]
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    wait_until(lambda: ann.cell("J10").bounding_box()["width"] == pytest.approx(2 * before, abs=1))
+    assert ann.page.evaluate("visualViewport.scale") == 1
+
+
+def test_a_tab_that_is_not_in_front_calls_for_attention(open_tab, room, host):
+    hal = host(room)
+    ann = open_tab(room).join("Ann")
+    ann.page.evaluate("() => { document.hasFocus = () => false }")  # Playwright keeps every page in front
+    start(hal, ann)
+    expect(ann.page).to_have_title("Your pick! · Minepot")
+    ann.press("How to play")
+    ann.flip("Alerts")
+    expect(ann.page).to_have_title("Minepot")
+
+
+def test_the_language_follows_the_browser_and_a_choice_is_remembered(open_tab, room):
+    ann = open_tab(room, locale="zh-CN", color_scheme="dark")
+    expect(ann.page.get_by_label("昵称")).to_be_visible()
+    ann.press("EN")
+    ann.press("Light theme")
+    ann.page.reload()
+    expect(ann.button("Dark theme")).to_be_visible()
+
+
+@pytest.mark.parametrize(("device", "theme"), [(PHONE, "dark"), (DESKTOP, "light")], ids=["phone", "desktop"])
+def test_axe_finds_no_fault_on_any_screen(open_tab, room, device, theme):
+    ann = open_tab(room, device, color_scheme=theme)
+    ann.sees("Rooms")
+    assert ann.accessibility_faults() == []
+    ann.join("Ann")
+    ann.press("Add Bot")
+    assert ann.accessibility_faults() == []
+    ann.press("Start Game")
+    ann.page.get_by_role("gridcell", name="hidden").first.click()
+    ann.press("Mine")
+    ann.hears("All calls are in!")
+    assert ann.accessibility_faults() == []
+    ann.press("Stop Game")
+    assert ann.accessibility_faults() == []
+    ann.sheet.get_by_role("button", name="Stop Game").click()
+    ann.sees("Ann stopped the match.")
+    assert ann.accessibility_faults() == []

@@ -27,11 +27,12 @@ class Load:
     picks_per_s: float
     median_ms: float
     p99_ms: float
+    troubled: bool  # a connection has been lost, or a request refused
     driver_was_late: bool
 
     @property
     def borne(self) -> bool:
-        return self.p99_ms <= LIMIT_MS
+        return self.p99_ms <= LIMIT_MS and not self.troubled
 
 
 @frozen
@@ -96,8 +97,8 @@ def _measure(server: servers.RunningServer, driver: Driver, seconds: float) -> L
     before, lags_before = Usage.so_far(server, driver), len(driver.pick_lags_s)
     driver.loop.run_for(seconds)
     used = Usage.so_far(server, driver) - before
-    if driver.losses or driver.refusals:
-        raise BenchmarkFailed(f"connections lost {dict(driver.losses)}, refused {dict(driver.refusals)}")
+    if troubles := driver.losses + driver.refusals:
+        say(f"    lost or refused: {dict(troubles)}")
     latencies_s, lag_ms = (
         driver.pick_latencies_s[before.picks :],
         percentile_ms(driver.pick_lags_s[lags_before:], 99),
@@ -107,6 +108,7 @@ def _measure(server: servers.RunningServer, driver: Driver, seconds: float) -> L
         picks_per_s=used.picks / used.wall_s,
         median_ms=percentile_ms(latencies_s, 50),
         p99_ms=percentile_ms(latencies_s, 99),
+        troubled=bool(troubles),
         driver_was_late=used.driver_cpu_s / used.wall_s > BUSY_DRIVER or lag_ms > LIMIT_MS / 2,
     )
     say(

@@ -26,7 +26,7 @@ def check_shares(world):
         assert share.seats.keys() == seats[origin], (
             f"shares: {origin} is charged the seats {list(share.seats)}, and has {seats[origin]}"
         )
-        assert not share._odds_running, f"shares: {origin} is charged odds that are not being worked out"
+        assert not share._jobs_running, f"shares: {origin} is charged a worker's job that is over"
     bots = sum(each["bot"] for each in held.values())
     assert server.holdings.bot_count == bots, f"shares: {server.holdings.bot_count} bots counted, not {bots}"
     assert not server.turns.waiting_count, "shares: an idle server keeps work waiting"

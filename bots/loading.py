@@ -37,9 +37,7 @@ def load_strategy(name: str, allowance: Allowance | None = None, *, watched: boo
         return STRATEGIES[name.lower()]
     source, _, attribute = name.rpartition(":")
     if not source or not attribute.isidentifier():
-        file = main_file(Path(name)) if name else None
-        if file is None:
-            raise ValueError(f"no strategy {name!r}: use {FORMS}")
+        file = _entrys_file(name)
         if file.name.lower() == MANIFEST:
             try:
                 return program_strategy(file, allowance or Allowance())
@@ -48,6 +46,16 @@ def load_strategy(name: str, allowance: Allowance | None = None, *, watched: boo
         source, attribute = str(file), PYTHON_FUNCTION
     with watchdog.watching(f"loading {source}") if watched else nullcontext():
         return _load_python(source, attribute)
+
+
+def _entrys_file(name: str) -> Path:
+    try:
+        file = main_file(Path(name)) if name else None
+    except OSError as error:
+        raise CannotLoad(name, str(error.strerror)) from None
+    if file is None:
+        raise ValueError(f"no strategy {name!r}: use {FORMS}")
+    return file
 
 
 def _load_python(source: str, attribute: str) -> Strategy:

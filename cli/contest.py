@@ -15,6 +15,7 @@ from minepot.harness.contest.entries import MAX_ENTRIES, Entry, find_entries
 from minepot.harness.contest.run import Contest, Plan
 from minepot.protocol.names import printable
 from minepot.protocol.settings import MIN_PLAYERS
+from minepot.runtime.reactors import raise_open_file_limit
 
 from .bot_params import (
     allowance_option,
@@ -86,6 +87,7 @@ def command(
     seats = min(seats or seats_that_suit(cells_of(size)), len(entries))
     warn_if_crowded(size, seats)
     plan = Plan(matches=matches, seats=seats, size=size, seed=seed, allowance=Allowance(**allowance), out=out)
+    raise_open_file_limit()  # each entry has its pipes
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         contest = Contest(entries, plan, warn)

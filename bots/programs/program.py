@@ -49,7 +49,9 @@ class Program:
             cause = error.strerror if isinstance(error, OSError) else error
             raise CannotStart(f"cannot run {self._launch.command[0]!r}: {cause}") from None
         try:
-            ready = self._process.answer(self._allowance.start_ms / 1000, "it was not ready")
+            ready = self._process.answer(
+                self._allowance.start_ms / 1000, "it printed no {} to say that it is ready"
+            )
             _raise_own_error(ready)
         except BadMove as fault:
             self.stop()

@@ -83,7 +83,7 @@ def test_what_is_no_answer_is_kept_as_output(program, output):
 
 
 def test_starting_has_an_allowance_of_its_own(program):
-    with pytest.raises(CannotStart, match=r"not ready within 0\.05 s"):
+    with pytest.raises(CannotStart, match=r"that it is ready within 0\.05 s"):
         program(first="time.sleep(99)", allowance=Allowance(start_ms=50, move_ms=60_000)).start()
 
 

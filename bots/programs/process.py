@@ -9,9 +9,10 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedReader
-from itertools import count
+from math import inf
 from queue import Empty, SimpleQueue
 from subprocess import PIPE, TimeoutExpired
+from time import monotonic
 from typing import IO, Any
 
 import orjson
@@ -28,8 +29,9 @@ MOST_PROCESSES = 64
 
 _LONGEST_LINE = 64 * 1024
 _WEIGH_EVERY_S = 0.1
-# Finding descendants takes a look at every process of the machine, so it is rare while a program is idle.
-_WEIGHINGS_A_SEARCH = 30
+# Finding descendants takes a look at every process of the machine, so it is rare while answers are quick.
+_SEARCH_EVERY_S = 10
+_SEARCH_WHEN_SLOW_S = 0.4
 _LAST_WORDS_S = 0.5
 _QUOTED = 120
 
@@ -49,6 +51,7 @@ class Process:
         self._lines_to_send: SimpleQueue[bytes] = SimpleQueue()
         self._answers: SimpleQueue[Message | None] = SimpleQueue()  # None: there will be no more
         self._answer_due = True  # first of all, that it is ready
+        self._asked_at = monotonic()
         self._printed = 0  # since the last turn, as is the next
         self._stray_line = b""
         self._killed_because = ""
@@ -65,7 +68,8 @@ class Process:
         ]
 
     def ask(self, line: bytes, within_s: float) -> Message:
-        self._printed, self._stray_line, self._answer_due = 0, b"", True
+        self._printed, self._stray_line = 0, b""
+        self._asked_at, self._answer_due = monotonic(), True
         self._lines_to_send.put(line)
         return self.answer(within_s, "it gave no answer")
 
@@ -136,11 +140,11 @@ class Process:
     def _watch_memory(self) -> None:
         """The system's own limits count address space, of which Node and Java reserve gigabytes."""
         family: list[psutil.Process] = []
-        for weighing in count():
-            if self._stopping.wait(_WEIGH_EVERY_S):
-                return
-            if self._answer_due or weighing % _WEIGHINGS_A_SEARCH == 0:
-                family = self._child.family.members()
+        searched_at = -inf
+        while not self._stopping.wait(_WEIGH_EVERY_S):
+            is_slow = self._answer_due and monotonic() - self._asked_at > _SEARCH_WHEN_SLOW_S
+            if monotonic() - searched_at > (_SEARCH_WHEN_SLOW_S if is_slow else _SEARCH_EVERY_S):
+                family, searched_at = self._child.family.members(), monotonic()
             if len(family) > MOST_PROCESSES:
                 self._kill(f"it started more than {MOST_PROCESSES} processes")
             if sum(map(_resident_bytes, family)) > self._memory_mb * MIB:

@@ -57,15 +57,12 @@ class Admission:
         return self._rooms.listing()
 
     def admit(self, occupant: Occupant, name: str, join: requests.Join, address: str | None) -> Place | None:
-        """Seat the occupant in the room of that name. None means that a fault in the server prevented it."""
+        """Seat the occupant in the room of that name. None means that the room closed meanwhile."""
         if address and (ban := self._bans.against(address)):
             raise Refusal("banned", explain_ban(ban))
-        # A room's time can run out while its password is checked. The second try then opens it afresh.
-        for _ in range(2):
-            room = self._find(name) if join.token is not None else self._let_in(name, join, address)
-            if seat := room.join(occupant, join, address):
-                return room, seat
-        return None
+        room = self._find(name) if join.token is not None else self._let_in(name, join, address)
+        seat = room.join(occupant, join, address)
+        return (room, seat) if seat else None
 
     def vet(self, place: Place, request: requests.AddBot | requests.SetAccess, address: str | None) -> None:
         """Refuse a host's request for reasons that lie outside the room."""

@@ -183,5 +183,7 @@ class Session:
                 "bad_room", "Behind a proxy, name the room once, plainly, in a connection's first line."
             )
         self.place = self._admission.admit(self, name, join, self.address)
+        if self.place is None and not self.closed:  # its time ran out while the password was checked
+            self.place = self._admission.admit(self, name, join, self.address)
         if self.place is None:
             self.say_bye("shutdown", "This room was closed by a fault in the server.")

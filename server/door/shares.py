@@ -91,9 +91,11 @@ class Share:
     def remove_seat(self, room: str, seat_id: int) -> None:
         del self.seats[room, seat_id]
 
-    def has_all_sockets(self) -> bool:
+    def has_all_sockets(self, in_all: int) -> bool:
+        """Fetching pages never takes an address past half of what the whole server can hold."""
+        allowed = max(self._connections(), min(SOCKETS_PER_CONNECTION * self._connections(), in_all // 2))
         sockets = self.held["silent"] + self.held["session"] + self.held["passing"]
-        return self._reaches(sockets, SOCKETS_PER_CONNECTION * self._connections())
+        return self._reaches(sockets, allowed)
 
     def has_all_sessions(self, *, with_silent: bool = False) -> bool:
         silent = self.held["silent"] if with_silent else 0

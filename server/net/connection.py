@@ -31,6 +31,9 @@ class Pool(Protocol):
     admission: Admission
     site: Site | None
 
+    @property
+    def limit(self) -> int: ...
+
     def enter(self, connection: "Connection") -> bool:
         """Whether there is room for it."""
         ...
@@ -54,7 +57,6 @@ class Connection(protocol.Protocol):
         self._address: str | None = None
         self._share = admission.shares.of(None)
         self._counted_as: Held | None = None
-        self._crowded = False  # its address had all its connections when it came
         self._framing: Framing | None = None
         self._first_bytes = b""
         self._turn_is_due = False
@@ -78,21 +80,16 @@ class Connection(protocol.Protocol):
         except (ValueError, AttributeError):  # a proxy's header can name anything
             self.close()
             return
-        self._share = self._admission.shares.of(self._address)
+        self._share = share = self._admission.shares.of(self._address)
         is_proxy = is_within(self._address, self._admission.config.now.trusted_proxies)
-        self._crowded = not is_proxy and self._share.has_all_sessions(with_silent=True)
-        if self._pool.site is None or (self._share.has_all_sockets() and not is_proxy):
-            self._crowded = self._crowded or self._share.has_all_sockets()
-            self._speak_lines()
-            return
-        self._count_as("silent")
-        if self._crowded:
-            self._timer.set(CROWDED_WAIT_S, self._speak_lines)
-
-    def _speak_lines(self) -> None:
-        self._framing = Lines(self, self._address)
-        if self._crowded:
+        if share.has_all_sockets(self._pool.limit) and not is_proxy:
             self.say_bye("server_full", _ADDRESS_IS_FULL)
+        elif self._pool.site is None:
+            self._switch_to(Lines(self, self._address))
+        else:
+            if share.has_all_sessions(with_silent=True) and not is_proxy:
+                self._timer.set(CROWDED_WAIT_S, lambda: self.say_bye("server_full", _ADDRESS_IS_FULL))
+            self._count_as("silent")
 
     def _choose_framing(self, first_bytes: bytes) -> None:
         http = is_http(first_bytes)
@@ -105,23 +102,24 @@ class Connection(protocol.Protocol):
             config = self._admission.config.now
             self._framing = HttpExchange(self, self._pool.site, config, self._address, self._switch_to)
         else:
-            self._speak_lines()
+            self._switch_to(Lines(self, self._address))
         self.dataReceived(first_bytes)
 
-    def _switch_to(self, framing: Framing, unread: bytes) -> None:
+    def _switch_to(self, framing: Framing, unread: bytes = b"") -> None:
+        """To a framing that has opened its session."""
         self._framing = framing
-        if self.session and self._counted_as != "session":
-            self.session.say_bye("server_full", _ADDRESS_IS_FULL)
-        else:
+        if self._counted_as != "session":
+            self.say_bye("server_full", _ADDRESS_IS_FULL)
+        elif unread:
             framing.feed(unread)
 
-    def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session:
-        """From here on the socket is on the account of the player, who may be behind a proxy."""
+    def act_for(self, address: str | None) -> None:
         self._count_as(None)
         self._share = self._admission.shares.of(address)
-        full = self._share.has_all_sessions()
-        self._crowded = self._crowded or full
-        self._count_as("passing" if full else "session")
+        self._count_as("passing")
+
+    def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session:
+        self._count_as("passing" if self._share.has_all_sessions() else "session")
         self.session = Session(link, self._admission, address, self._opened_at, url_room)
         return self.session
 

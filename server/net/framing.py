@@ -32,6 +32,9 @@ class Wire(Protocol):
 
     def close(self) -> None: ...
 
+    def act_for(self, address: str | None) -> None:
+        """Put the socket on the account of this player, who may be behind a proxy."""
+
     def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session: ...
 
 

@@ -56,12 +56,16 @@ class HttpExchange:
         self._peer = peer
         self._hand_over = hand_over
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=config.limits.line_bytes)
+        self._request: h11.Request | None = None
         self._headers: dict[str, str] = {}
 
     def feed(self, data: bytes) -> None:
         self._http.receive_data(data)
 
     def step(self) -> bool:
+        """The first reads the request. The second answers it, in the turn of whoever is behind it."""
+        if self._request:
+            return self._serve(self._request)
         try:
             request = self._http.next_event()
         except h11.RemoteProtocolError as error:
@@ -69,9 +73,14 @@ class HttpExchange:
             return False
         if not isinstance(request, h11.Request):
             return False
+        self._request = request
         for name, value in request.headers:
             earlier = self._headers.get(name.decode())
             self._headers[name.decode()] = ", ".join(filter(None, [earlier, value.decode("latin-1")]))
+        self._wire.act_for(self._players_address())
+        return True
+
+    def _serve(self, request: h11.Request) -> bool:
         path, _, query = request.target.decode().partition("?")
         if request.method not in (b"GET", b"HEAD"):
             self._answer(Answer.plain(405, "Use GET.", ("Allow", "GET, HEAD")))

@@ -70,6 +70,8 @@ class Site:
 
 
 def room_in(path: str) -> str | None:
+    if not path.startswith("/"):  # HAProxy would read no room from it
+        return None
     try:
         return clean_room_name(path.removeprefix("/").removesuffix("/") or MAIN_ROOM)
     except Refusal:
@@ -79,8 +81,9 @@ def room_in(path: str) -> str | None:
 def _qr_code(link: str) -> Answer:
     import segno  # most servers never draw one
 
-    if not 0 < len(link) <= LONGEST_LINK:
-        return Answer.plain(400, f"Give ?link= with up to {LONGEST_LINK} characters.")
+    if not (0 < len(link) <= LONGEST_LINK and link.isascii()):
+        return Answer.plain(400, f"Give ?link= with up to {LONGEST_LINK} ASCII characters.")
     picture = io.BytesIO()
-    segno.make_qr(link).save(picture, kind="svg", omitsize=True, light="white")
+    # Finding the best mask is most of the work, and any mask scans.
+    segno.make_qr(link, mask=0).save(picture, kind="svg", omitsize=True, light="white")
     return Answer.file("qr.svg", picture.getvalue())

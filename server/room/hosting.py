@@ -80,26 +80,38 @@ class Hosting:
         """
         state, facts = self._state, list[Fact]()
         old = state.terms or Terms(state.setup.settings, password_hash=state.password_hash)
+        loses_its_host = old.hosted and not terms.hosted
+        reopen = loses_its_host and state.closed
+        if loses_its_host:
+            old = self._forget_the_hosts(old)
         if state.match:
             terms = evolve(terms, settings=old.settings, bots=old.bots)
         state.terms = terms
-        if terms.password_hash != old.password_hash:
+        if terms.password_hash != old.password_hash or reopen:
             state.password_hash = terms.password_hash
+            state.closed = state.closed and not reopen
             facts += self._announce_access(None)
         if terms.hosted != old.hosted:
             state.seats.set_hosted(terms.hosted)
             self._outbox.seat_changed(None, now_ms)
-        if not terms.hosted and old.hosted and (state.closed or state.password_hash != terms.password_hash):
-            state.closed, state.password_hash = False, terms.password_hash  # nobody is left to undo these
-            facts += self._announce_access(None)
         if terms.settings != old.settings:
             facts += self._set_up(Setup(terms.settings), None)
         if terms.bots != old.bots:
-            for bot in [seat for seat in state.seats.house_bots if seat.owner is None]:
+            for bot in [seat for seat in state.seats.house_bots if seat.owner is None or not terms.hosted]:
                 facts += self._seating.leave(bot, now_ms)
             for strategy in terms.bots:
                 facts += self._seating.add_bot(strategy, None, now_ms)
         return facts
+
+    def _forget_the_hosts(self, old: Terms) -> Terms:
+        """Nobody will be left to undo what they did. Returns the room as they left it."""
+        state = self._state
+        state.banned.clear()
+        state.sponsor = None
+        bots = tuple(
+            [seat.strategy for seat in state.seats.house_bots if seat.strategy and not seat.departed]
+        )
+        return Terms(state.setup.settings, bots, state.password_hash, old.hosted)
 
     def _sponsored_by(self, host: Seat, facts: list[Fact]) -> list[Fact]:
         self._state.sponsor = host.address

@@ -35,7 +35,7 @@ class Writer:
                 row = (state.name, fact.round if fact.calls else 0, dump(snapshot.scored_round(fact)))
                 self._db.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?, ?)", row)
             case facts.SeatChanged() if fact.change != "disconnected":  # a restart has everyone offline
-                if fact.change in ("joined", "kicked"):
+                if fact.change in ("joined", "kicked") or fact.seat.in_server:  # ids, bans and terms
                     self._settings(state)
                 self._seat(state, fact.seat.id)
             case facts.Configured() | facts.AccessChanged() | facts.HostAppointed():

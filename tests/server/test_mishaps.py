@@ -114,3 +114,12 @@ def test_a_match_whose_mines_were_shown_on_a_full_disk_does_not_reopen_after_a_c
     restarted.join()
     back.do("start")
     assert restarted.after_a_crash().resume(ann).view.phase == "picking"
+
+
+def test_a_fault_in_a_join_leaves_no_ghost_on_a_seat(tmp_path, monkeypatch, caplog):
+    world = StoredWorld(tmp_path)
+    keep, faults = world.store.keep, [broken]
+    monkeypatch.setattr(world.store, "keep", lambda *arguments: (faults or [keep]).pop()(*arguments))
+    assert world.connect().send("join", version=1)[-1]["code"] == "shutdown"
+    assert world.join().view.total == 1
+    caplog.clear()

@@ -73,3 +73,23 @@ def test_a_host_cannot_lift_the_operators_password():
     ann = World(rooms={"main": StandingRoom(settings=Settings(), password="sesame")}).join(password="sesame")
     assert ann.refusal("set_access", password="") == "bad_settings"
     assert ann.do("set_access", closed=True)[0] == {"type": "access", "closed": True, "locked": True}
+
+
+def test_a_room_that_loses_its_host_is_rid_of_all_that_the_host_did():
+    hosted = evolve(PUBLIC, hosted=True, bots=(), settings=Settings(auto_start=9))
+    world = World(rooms={"main": hosted})
+    troll = world.join("Troll")
+    troll.do("kick", player=world.join(host="10.0.0.1").id, ban=True)
+    troll.do("configure", rows=2, auto_start=0)
+    troll.do("add_bot")
+    troll.do("set_access", closed=True, password="mine")
+    reload(world, rooms={"main": evolve(hosted, hosted=False)})
+    ann = world.join("Ann", "10.0.0.1")
+    assert (ann.view.settings, ann.names()) == (hosted.settings, ["Troll", "Ann"])
+
+
+def test_bots_that_one_restart_removed_come_back_with_the_next(tmp_path):
+    quiet = evolve(PUBLIC, settings=Settings())
+    world = StoredWorld(tmp_path / "data", rooms={"main": quiet})
+    without = world.after_a_crash(rooms={"main": evolve(quiet, bots=())})
+    assert without.after_a_crash(rooms={"main": quiet}).join().view.total == 3

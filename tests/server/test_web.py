@@ -10,7 +10,7 @@ from wsproto import ConnectionType, WSConnection, events
 
 from minepot.harness.memory_network import MemoryEndpoint
 from minepot.server.config import Limits
-from minepot.server.net.site import Site
+from minepot.server.net.site import NOT_FOUND, Site
 from tests.support.memory import Peer, World
 
 FILES = {"index.html": b"<p>page", "app.js": b"export {}"}
@@ -92,6 +92,8 @@ def fetch(world, path, method="GET", host="127.0.0.1", **headers):
         ("/assets/qr.svg?link=http%3A%2F%2Fmines.test%2F", 200, "image/svg+xml"),
         ("/assets/qr.svg?link=" + "x" * 301, 400, "text/plain"),
         ("/assets/../site.py", 404, "text/plain"),
+        ("/assets/qr.svg?link=%F0%9F%92%A3", 400, "text/plain"),
+        ("den", 404, "text/plain"),
         ("/favicon.ico", 404, "text/plain"),
         ("/a/b", 404, "text/plain"),
         ("/den/", 308, "text/plain"),
@@ -244,3 +246,35 @@ def test_behind_a_sharding_proxy_a_browser_belongs_to_the_room_of_its_url():
     browser = Browser(web_world(proxy_protocol=True), "/den")
     assert browser.refusal("join", version=1, room="main") == "bad_room"
     assert browser.joined().view.room == "den"
+
+
+def test_sockets_that_wait_to_fetch_the_page_keep_no_classmate_out():
+    world = web_world(limits=Limits(connections_per_address=2))
+    for _ in range(2):
+        Raw(world, "10.0.0.1")
+    assert world.join(host="10.0.0.1").id == 1
+
+
+def test_one_addresss_page_requests_take_half_of_the_servers_sockets_at_most():
+    world = web_world(limits=Limits(connections=20, connections_per_address=4))
+    sockets = [Raw(world, "10.0.0.1") for _ in range(20)]
+    assert [raw.closed for raw in sockets] == [False] * 10 + [True] * 10
+    assert world.join(host="10.0.0.2").id == 1
+
+
+def test_a_request_through_a_trusted_proxy_waits_for_its_players_turn():
+    spent_s, answered = [0], []
+
+    def slowly(path, query, local):
+        spent_s[0] += 0.1
+        answered.append(path)
+        return NOT_FOUND
+
+    site = Site(FILES)
+    site.answer = slowly
+    world = World(site=site, stopwatch=lambda: spent_s[0], trusted_proxies=(ip_network("127.0.0.1"),))
+    asks = [(Raw(world), name) for name in [b"1"] * 5 + [b"2"]]
+    for raw, name in asks:
+        raw.transport.write(b"GET /%s HTTP/1.0\r\nX-Forwarded-For: 10.0.0.%s\r\n\r\n" % (name, name))
+    world.wait(0)
+    assert answered == ["/1", "/2", "/1", "/1", "/1", "/1"]

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import click
 
+from minepot.client.review_page import review_page
 from minepot.engine.review import DEFAULT_BUDGET_S, review_match
 from minepot.engine.review.record import MatchRecord
 from minepot.harness.script.recording import RecordingTable
 from minepot.harness.script.steps import ScriptError, ScriptFailure
 from minepot.protocol.names import name_key, printable
+from minepot.protocol.reviews import review_event
 from minepot.server.storage.database import StorageError
 from minepot.server.storage.history import read_match
 from minepot.server.storage.reviewing import match_record, round_log
@@ -18,6 +20,7 @@ from . import params
 from .output import put_out
 from .review_report import as_dict, as_text
 
+_PAGE_SUFFIXES = (".html", ".htm")
 _LONGEST_ID = 18  # digits, to fit SQLite's integer
 
 
@@ -46,6 +49,12 @@ _LONGEST_ID = 18  # digits, to fit SQLite's integer
     help="The longest that all the odds may take.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE.html",
+    help="Write one self-contained page instead of a table.",
+)
 def command(
     source: str,
     data: Path | None,
@@ -53,16 +62,21 @@ def command(
     player: str | None,
     budget_ms: int,
     as_json: bool,
+    out: Path | None,
 ) -> None:
     """Show what was skill in a finished match, and what was luck."""
+    if out and out.suffix.lower() not in _PAGE_SUFFIXES:
+        raise click.UsageError(f"--out writes a page, so give it a name such as review.html, not {out}.")
     if data and nth:
         raise click.UsageError("--match chooses among a script's matches. With --data, the ID does.")
     match = _stored(data, source) if data else _scripted(Path(source), nth)
     followed = None if player is None else _find_player(match, player)
     review = review_match(match, budget_ms / 1000)
+    if out:
+        put_out(review_page(review_event(review, followed), followed), out)
     if as_json:
         put_out(json.dumps(as_dict(review)) + "\n")
-    else:
+    elif not out:
         put_out(as_text(review, followed))
     if review.rounds_without_odds:
         rounds = f"{review.rounds_without_odds:,} of {len(review.rounds):,} rounds"

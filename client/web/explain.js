@@ -30,6 +30,7 @@ export function explain({ _ }, { code, message }) {
 			room_closed: _("This room is closed to newcomers."),
 			draining: _("The server is about to shut down, so no new match can start."),
 			no_odds: _("The host does not allow odds."),
+			no_review: _("The server has no review of this match."),
 			kicked: _("The host removed you from the room."),
 			removed: _("You were removed from the room."),
 			closed: _("The room has been closed."),

@@ -37,6 +37,7 @@
  *   | {type: "hold", round: number, reveal_ms: number}
  *   | {type: "access", closed: boolean, locked: boolean}
  *   | {type: "pong"}
+ *   | import("./review-types.js").Review
  *   | {type: "ban_reach", player: number, others: number}
  *   | {type: "error", code: string, message: string, request: string | null}
  *   | {type: "bye", code: string, message: string}} ServerEvent

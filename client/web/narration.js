@@ -126,9 +126,16 @@ export function outcomeNews({ _, ngettext }, outcome, pick, reveal) {
 	return { text, tone: "good" };
 }
 
-/** @param {Words} words @param {Kicked} kicked */
+/** @param {Words} words @param {Pick<Kicked, "name" | "by" | "banned">} kicked */
 export function kickNews({ _ }, { name, by: host, banned }) {
 	if (!host)
 		return { text: banned ? _("{name} was banned.", { name }) : _("{name} was removed from the room.", { name }) };
 	return { text: banned ? _("{host} banned {name}.", { host, name }) : _("{host} removed {name}.", { host, name }) };
+}
+
+/** @param {Words} words @param {{reason: string, stopped_by?: string | null}} match */
+export function ending({ _ }, { reason, stopped_by: name }) {
+	if (reason === "cleared") return _("Every cell is revealed.");
+	if (reason === "time") return _("Time is up.");
+	return name ? _("{name} stopped the match.", { name }) : _("The match was stopped.");
 }

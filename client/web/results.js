@@ -6,7 +6,7 @@ import { choice, pageTurner } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { points, signed } from "./language.js";
-import { nameOf } from "./narration.js";
+import { ending, nameOf } from "./narration.js";
 
 export class Results {
 	#tab = "leaderboard";
@@ -32,7 +32,7 @@ export class Results {
 				"div.verdict",
 				{ role: "alert", "data-rank": rank },
 				h("h2", { tabindex: -1 }, rank && rank <= 3 && icon("trophy"), verdict(words, standings)),
-				h("p.muted", {}, reason(words, standings)),
+				h("p.muted", {}, ending(words, standings)),
 			),
 			standings.you
 				? choice(_("Game over"), tabs, this.#tab, (tab) => (this.#tab = tab))
@@ -84,12 +84,4 @@ function verdict({ _ }, { you, players, total }) {
 	if (!you) return _("Game over");
 	if (you.rank !== 1) return _("Rank {rank} of {total}", { rank: you.rank, total });
 	return players[1]?.rank === 1 ? _("You share first place") : _("You win!");
-}
-
-/** @param {Context["words"]} words @param {Standings} standings */
-function reason({ _ }, { reason, stopped_by: name }) {
-	if (reason === "cleared") return _("Every cell is revealed.");
-	if (reason === "time") return _("Time is up.");
-
-	return name ? _("{name} stopped the match.", { name }) : _("The match was stopped.");
 }

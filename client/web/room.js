@@ -12,6 +12,7 @@ import { nextMatch, startButton, waitingFor } from "./lobby.js";
 import { Match } from "./match.js";
 import { PlayerList } from "./players.js";
 import { Results } from "./results.js";
+import { Reviewer } from "./review.js";
 import { helpSheet, leaveSheet } from "./sheets.js";
 
 /** @typedef {{stage: Child, side?: Child, bar: Child, tools?: Child, line: Line}} Parts */
@@ -22,6 +23,8 @@ const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1, 0: 0 };
 export class RoomScreen {
 	#players = new PlayerList();
 	#results = /** @type {Results | null} */ (null);
+	#reviewer = /** @type {Reviewer | null} */ (null);
+	#wantsReview = false;
 	#dismissedMatch = 0;
 	#showing = "";
 	#sheet = /** @type {((context: Context) => Sheet) | null} */ (null);
@@ -31,11 +34,13 @@ export class RoomScreen {
 	#match;
 	#invitation;
 	#exit;
+	#changed;
 
 	/** @param {Visit} visit @param {() => void} exit @param {() => void} changed */
 	constructor(visit, exit, changed) {
 		this.#visit = visit;
 		this.#exit = exit;
+		this.#changed = changed;
 		this.#match = new Match(visit, changed);
 		this.#invitation = new Invitation(visit, changed);
 	}
@@ -46,8 +51,10 @@ export class RoomScreen {
 		const visit = this.#visit;
 		const { view } = visit;
 		if (!view?.settings) return null;
+		if (view.phase !== "lobby") this.#closeReview();
 		/** @type {Context} */
 		const context = { words, visit, view, settings: view.settings, open: (sheet) => this.#open(sheet) };
+		if (this.#wantsReview && visit.review) return this.#drawReview(context, visit.review);
 		const { stage, side, bar, tools, line } = this.#parts(context);
 		const sheet = this.#sheet?.(context);
 		const { viewport } = this.#match.board;
@@ -88,6 +95,11 @@ export class RoomScreen {
 	/** @param {KeyboardEvent} event */
 	press(event) {
 		const target = /** @type {Element} */ (event.target);
+		if (this.#showing === "review") {
+			if (event.key === "Escape") this.#closeReview();
+			else this.#reviewer?.press(event);
+			return;
+		}
 		if (event.key === "Escape" && this.#sheet) this.#open(null);
 		if (this.#showing === "lobby" || target.closest("input, .sheet")) return;
 		if (event.ctrlKey || event.metaKey || event.altKey) return;
@@ -119,9 +131,10 @@ export class RoomScreen {
 			this.#show("results", () => focusFirst(".bar .accent:enabled", ".verdict h2"));
 			this.#match.board.show({ rows: standings.board }, words);
 			const back = button(_("Back to Lobby"), () => (this.#dismissedMatch = standings.match), { class: "large" });
+			const review = button(_("Review"), () => this.#askForReview(), { class: "large", disabled: !visit.online });
 			const bar = visit.ended
 				? button(_("Close"), this.#exit, { class: "large" })
-				: [back, startButton(context, _("Rematch"))];
+				: [back, review, startButton(context, _("Rematch"))];
 			const news = visit.toast ? line : { text: view.isHost ? "" : line.text };
 			return { stage: this.#match.board.element, side: this.#results.draw(context), bar, line: news };
 		}
@@ -134,6 +147,28 @@ export class RoomScreen {
 			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
 		);
 		return { stage, bar: startButton(context, _("Start Game")), line };
+	}
+
+	#askForReview() {
+		this.#wantsReview = true;
+		if (this.#visit.review) return;
+		this.#visit.send({ type: "get_review" });
+		this.#visit.say(({ _ }) => ({ text: _("Working out the review…") }));
+	}
+
+	#closeReview() {
+		this.#wantsReview = false;
+		this.#reviewer?.pause();
+	}
+
+	/** @param {Context} context @param {Reviewer["review"]} review */
+	#drawReview(context, review) {
+		const { words, view } = context;
+		const { _ } = words;
+		if (this.#reviewer?.review !== review) this.#reviewer = new Reviewer(review, view.you.id, this.#changed);
+		this.#show("review", () => focusFirst(".timeline input"));
+		const header = [tool(_("Back"), "back", () => this.#closeReview()), h("h1.title", {}, _("Review"))];
+		return { header, banners: banners(context), main: this.#reviewer.draw(words) };
 	}
 
 	/** @param {string} screen @param {() => void} takeFocus */

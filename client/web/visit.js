@@ -28,6 +28,7 @@ export class Visit {
 	justRevealed = false;
 	wantsOdds = false;
 	odds = /** @type {Odds | null} */ (null);
+	review = /** @type {import("./review-types.js").Review | null} */ (null);
 	banReach = /** @type {{player: number, others: number} | null} */ (null);
 	/** The best of a room that is too big to list. */
 	leaders = /** @type {Player[]} */ ([]);
@@ -135,7 +136,7 @@ export class Visit {
 				break;
 			case "round":
 				this.#pickOnItsWay = false;
-				this.odds = null;
+				this.odds = this.review = null;
 				this.#askForOdds();
 				this.#tick(view);
 				if (view.total > view.listed.length)
@@ -155,6 +156,7 @@ export class Visit {
 				break;
 			}
 			case "standings":
+				if (event.match !== this.review?.match) this.review = null;
 				this.rankPager.turnTo(0);
 				break;
 			case "roster":
@@ -170,6 +172,10 @@ export class Visit {
 				if (!event.percents) {
 					this.say(({ _ }) => ({ text: _("No odds for this move: they take too long to work out.") }));
 				}
+				break;
+			case "review":
+				this.review = event;
+				this.toast = null;
 				break;
 			case "ban_reach":
 				this.banReach = event;

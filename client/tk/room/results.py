@@ -60,6 +60,8 @@ class Results(ttk.Frame):
         self.board.show(Scene(standings.board, marks=self._own_calls()))
         show(self._rematch, session.in_charge)
         show(self._back, not self._visit.room_closed)
+        show(self._review, not self._visit.room_closed)
+        self._review.enable(session.online and not self._visit.awaits_review)
         show(self._leave, self._visit.room_closed)
         return None
 
@@ -91,6 +93,8 @@ class Results(ttk.Frame):
         self._leave = Button(column, _("Leave"), self._shell.go_home)
         for button in (self._back, self._leave):
             button.grid(row=1, column=0, sticky="ew")
+        self._review = Button(column, _("Review"), self._visit.ask_for_review, icons.bulb)
+        self._review.grid(row=1, column=1, sticky="ns", padx=(px(6), 0))
         return column
 
     def _main_button(self) -> Button:

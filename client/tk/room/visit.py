@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from minepot.bots.builtin import DEFAULT_STRATEGY
 from minepot.protocol import Address, Closed, Online, events
 from minepot.protocol.events import Event, Player
-from minepot.protocol.requests import AddBot, CheckBan, Rename
+from minepot.protocol.requests import AddBot, CheckBan, GetReview, Rename
 from minepot.protocol.status import Status
 
 from ...alerts import Alerts
@@ -19,6 +19,7 @@ from ..shell import Shell
 from ..widgets.controls import Command
 from ..wording import displayable, explain, is_servers_bot, name_of
 from . import commentary
+from .reviewing import open_review
 
 _WORTH_ANOTHER_TRY = (
     "lost",
@@ -58,6 +59,7 @@ class Visit:
         self.room_closed = False  # for good; only its last standings are left to look at
         self.typed_name: str | None = None  # in the nickname box, and not yet set
         self.results_dismissed = False
+        self.awaits_review = False
         self.server_shut_down = False
         self._shell = shell
         self._on_seated = on_seated
@@ -90,6 +92,11 @@ class Visit:
 
     def dismiss_results(self) -> None:
         self.results_dismissed = True
+
+    def ask_for_review(self) -> None:
+        self.awaits_review = True
+        self.session.send(GetReview())
+        self._shell.say(_("Working out the review…"))
 
     def dismiss_notice(self) -> None:
         self.notice = None
@@ -164,10 +171,20 @@ class Visit:
                 self.ban_reach = news
             case events.Notice():
                 self.notice = news
+            case events.Review() if self.awaits_review:
+                self._show_review(news)
             case events.Error() if news.id != _CHECKING_BAN:
+                if news.request == GetReview.type:
+                    self.awaits_review = False
                 self._shell.say(explain(news.code, news.message), "bad")
             case events.Bye():
                 self.server_shut_down = news.code == "shutdown"
+
+    def _show_review(self, review: events.Review) -> None:
+        self.awaits_review = False
+        you = self.session.view.you
+        with self._reporting_trouble():
+            open_review(self._shell, review, you.id if you else None)
 
     def _match_began(self, match: int) -> None:
         self.typed_name, self.results_dismissed = None, False
@@ -193,7 +210,7 @@ class Visit:
     def _sit_down(self, status: Online) -> None:
         shell = self._shell
         self._save_seat()
-        self.server_shut_down = False
+        self.server_shut_down = self.awaits_review = False
         if not self._seated:
             self._seated = True
             if not self.hosted:

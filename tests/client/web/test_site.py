@@ -30,7 +30,8 @@ def imports_of(name):
 
 
 def test_the_whole_site_is_under_150_kb():
-    assert sum(map(len, site_files().values())) < 150_000
+    folder = Path(minepot.client.web.__file__).parent
+    assert sum(file.stat().st_size for file in folder.glob("*.*")) < 150_000
 
 
 def test_the_chinese_has_every_string_of_the_page():
@@ -44,7 +45,8 @@ def test_no_text_can_become_markup():
 
 
 def test_every_script_is_loaded_but_those_for_the_type_checker():
-    assert SCRIPTS.keys() - imports_of("app.js") == {"app.js", "context.js", "messages.js"}
+    unloaded = SCRIPTS.keys() - imports_of("app.js") - {"app.js", "review-file.js"}
+    assert unloaded == {"context.js", "messages.js", "review-types.js"}
 
 
 def test_the_board_can_be_drawn_without_a_room():

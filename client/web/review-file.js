@@ -1,0 +1,25 @@
+// The review as a page of its own, with no server. client/review_page.py puts it together.
+
+import { button } from "./controls.js";
+import { h, patch } from "./dom.js";
+import { translator } from "./language.js";
+import { Reviewer } from "./review.js";
+
+const { review, you, zh, language } = JSON.parse(document.querySelector("#data")?.textContent ?? "");
+const root = document.documentElement;
+const reviewer = new Reviewer(review, you, draw);
+const languages = { en: translator({}), zh: translator(zh) };
+
+function draw() {
+	const words = root.lang === "zh" ? languages.zh : languages.en;
+	const [lang, name] = root.lang === "zh" ? ["en", "EN"] : ["zh", "中文"];
+	document.title = `Minepot · ${words._("Review")}`;
+	const other = button(name, () => (root.lang = lang), { class: "tool", lang });
+	patch(document.body, [h("header", {}, h("h1.title.brand", {}, document.title), other), reviewer.draw(words)]);
+}
+
+root.lang = language ?? (navigator.language.startsWith("zh") ? "zh" : "en");
+root.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+addEventListener("keydown", (event) => reviewer.press(event));
+for (const type of ["click", "input", "keydown"]) addEventListener(type, draw);
+draw();

@@ -1,0 +1,17 @@
+// The shape of the `review` event (docs/review.md), for the type checker. A browser never loads this.
+
+/**
+ * @typedef {[round: number, cell: number, mine: boolean, points: number, chance: number, blunder: number]} Call
+ * @typedef {{id: number, name: string, bot: boolean, rank: number, score: number, luck: number, right: number,
+ *   wrong: number, blunders: number, calls: Call[]}} Player
+ * @typedef {{round: number, pot: number, opened: number[], tallies: number[][], best_chance: number,
+ *   missed: number | null, leaders: number[] | null, usual: number, odds: [number, number][]}} Round
+ * @typedef {{type: "review", match: number, reason: string, stopped_by: string | null, board: string[],
+ *   opening: number[], total: number, total_rounds: number, rounds_without_odds: number, rounds: Round[],
+ *   players: Player[], you: Player | null,
+ *   incidents: {round: number, player: number, kind: string, by: string | null}[]}} Review
+ * @typedef {{review: Review, step: number, selected: string, players: Player[], followed: Player,
+ *   goTo: (step: number) => void, follow: (player: Player) => void}} Viewer
+ */
+
+export {};

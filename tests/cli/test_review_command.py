@@ -1,0 +1,176 @@
+import json
+import shutil
+import subprocess
+from pathlib import Path
+from statistics import fmean, stdev
+
+import pytest
+from click.testing import CliRunner
+
+from minepot.bots.builtin import STRATEGIES
+from minepot.cli.review import command
+from minepot.engine.review import review_match
+from minepot.harness.children import minepot_command
+from minepot.harness.script.recording import RecordingTable
+from tests.support.memory import MINE, SAFE
+from tests.support.storage import StoredWorld
+
+RELEASED_DATA = Path(__file__).parents[1] / "release" / "d5e564c" / "data"
+
+SEATED = "board\n  o*..*\n  .....\n  *....\nAnn joins\nBob joins\n小明 joins\n"
+MATCH = """
+Ann starts
+Ann picks B1 mine
+Bob picks A2 safe
+小明 picks B1 mine
+wait 3s
+Bob disconnects
+Ann picks E3 safe
+小明 picks B2 mine
+wait 3s
+Ann kicks 小明
+Ann stops
+"""
+SECOND_MATCH = "Bob reconnects\nAnn starts\nBob picks E1 mine\nwait 20s\nAnn stops\n"
+
+
+@pytest.fixture
+def review(tmp_path):
+    def review(script, *options):
+        (tmp_path / "game.match").write_text(script, "utf-8")
+        return run(tmp_path / "game.match", *options)
+
+    return review
+
+
+def run(*arguments):
+    return CliRunner().invoke(command, list(map(str, arguments)))
+
+
+def test_the_table(tmp_path):
+    (tmp_path / "game.match").write_text(SEATED + MATCH, "utf-8-sig", newline="\r\n")
+    output = subprocess.check_output(minepot_command("review", str(tmp_path / "game.match"))).decode()
+    assert output.splitlines()[:16] == [
+        "Match 1: 3x5 with 3 mines. It was stopped by Ann.",
+        "",
+        "Round  Player  Cell  Call  Result  Points  Chance  Best",
+        "    1  Ann     B1    mine  right       +3     33%   82%",
+        "    1  Bob     A2    safe  right       +5     67%   82%",
+        "    1  小明    B1    mine  right       +3     33%   82%",
+        "    1  Bob took the lead.",
+        "    2  Bob was disconnected.",
+        "    2  Ann     E3    safe  right       +5     89%  100%",
+        "    2  小明    B2    mine  wrong       -2      0%  100%  blunder: provably wrong",
+        "    2  Ann took the lead.",
+        "    3  小明 was kicked by Ann.",
+        "",
+        "Rank  Player  Score  Expected  Luck  Right  Wrong  Blunders",
+        "   1  Ann         8       4.6  +3.4      2      0         0",
+        "   2  Bob         5       2.7  +2.3      1      0         0",
+    ]
+
+
+def test_the_json(review):
+    found = json.loads(review(SEATED + MATCH, "--json").stdout)
+    assert found["rounds"][0]["calls"][1] == {
+        "player": "Bob",
+        "cell": "A2",
+        "mine": False,
+        "correct": True,
+        "points": 5,
+        "chance": pytest.approx(2 / 3),
+        "best_chance": pytest.approx(9 / 11),
+        "expected": pytest.approx(8 / 3),
+        "blunder": None,
+    }
+    assert [(each["name"], each["score"]) for each in found["players"]] == [
+        ("Ann", 8),
+        ("Bob", 5),
+        ("小明", 1),
+    ]
+    assert found["players"][1]["luck"] == pytest.approx(7 / 3)
+    assert found["incidents"][-1] == {"round": 3, "player": "小明", "kind": "kicked", "by": "Ann"}
+
+
+def test_the_last_match_is_reviewed_unless_another_is_named(review):
+    script = SEATED + MATCH + SECOND_MATCH
+    assert json.loads(review(script, "--json").stdout)["match"] == 2
+    assert json.loads(review(script, "--json", "--match", 1).stdout)["match"] == 1
+
+
+def test_a_script_that_ends_during_a_later_match_says_so(review):
+    done = review(SEATED + MATCH + "Bob reconnects\nAnn starts")
+    assert done.stdout.startswith("Match 1:")
+    assert "ends during a match" in done.stderr
+
+
+def test_following_a_player_leaves_out_the_others_calls(review):
+    table = review(SEATED + MATCH, "--player", "bob").stdout
+    assert [line.split()[1] for line in table.splitlines() if "%" in line] == ["Bob"]
+
+
+def test_out_of_time_it_says_so_and_gives_no_luck(review):
+    done = review(SEATED + MATCH, "--json", "--time", 0)
+    found = json.loads(done.stdout)
+    assert "the odds ran out of time in 2 of 2 rounds" in done.stderr
+    assert {call["chance"] for played in found["rounds"] for call in played["calls"]} == {None}
+    assert {player["luck"] for player in found["players"]} == {None}
+    assert "no odds: out of time" in review(SEATED + MATCH, "--time", 0).stdout
+
+
+@pytest.mark.parametrize(
+    ("script", "options", "status", "says"),
+    [
+        (SEATED + MATCH + "expect Ann score 9", [], 1, "fails, so it is not reviewed"),
+        (SEATED + "Ann dances", [], 2, "game.match:8"),
+        (SEATED, [], 2, "plays no match, so"),
+        (SEATED + "Ann starts", [], 2, "plays no match to its end"),
+        (SEATED + MATCH, ["--match", 2], 2, "There is no match 2"),
+        (SEATED + MATCH, ["--player", "Cy"], 2, "Nobody called 'Cy'"),
+        (SEATED + MATCH, ["--out", "game.match"], 2, "--out writes a page"),
+        (SEATED + MATCH, ["--out", "no/such/folder.html"], 2, "Cannot write"),
+        (SEATED + MATCH, ["--data", "."], 2, "give a match's ID"),
+    ],
+)
+def test_what_cannot_be_reviewed_says_why(review, script, options, status, says):
+    done = review(script, *options)
+    assert (done.exit_code, done.stdout) == (status, "")
+    assert says in done.stderr
+
+
+def test_a_stored_match(tmp_path):
+    world = StoredWorld(tmp_path)
+    ann, bob, cy = world.match(3, hold_ms=0)
+    cy.do("leave")
+    ann.pick(MINE)
+    bob.pick(SAFE)
+    ann.do("kick", player=bob.id, ban=False)
+    ann.do("stop")
+    found = json.loads(run("--data", tmp_path, 1, "--json").stdout)
+    assert [call["points"] for call in found["rounds"][0]["calls"]] == [5, -2]
+    assert [(each["player"], each["kind"]) for each in found["incidents"]] == [
+        ("p3", "departed"),
+        ("p2", "kicked"),
+    ]
+    assert "No stored match has the id 2" in run("--data", tmp_path, 2).stderr
+
+
+def test_a_match_that_the_first_release_stored(tmp_path):
+    folder = shutil.copytree(RELEASED_DATA, tmp_path / "data")
+    players = json.loads(run("--data", folder, 1, "--json").stdout)["players"]
+    assert [player["luck"] for player in players] == pytest.approx([14 / 3, -14 / 3])
+
+
+def test_over_many_matches_the_points_are_the_server_s_and_luck_averages_zero():
+    lucks = {name: [] for name in STRATEGIES}
+    table = RecordingTable(seed=1)
+    for name in STRATEGIES:
+        table.add_bot(name, name)
+    for _ in range(24):
+        table.play_match()
+    for match in table.finished:
+        for player in review_match(match).players:
+            assert sum(call.points for call in player.calls) == player.entrant.score
+            lucks[player.entrant.name].append(player.luck)
+    for name, luck in lucks.items():
+        assert abs(fmean(luck)) < 3 * stdev(luck) / len(luck) ** 0.5, name

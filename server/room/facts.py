@@ -83,6 +83,13 @@ class AccessChanged:
 
 
 @frozen
+class TermsChanged:
+    """The operator's terms for a standing room. Without a host it has no bans."""
+
+    hosted: bool
+
+
+@frozen
 class MatchStarted:
     number: int
     settings: Settings
@@ -121,6 +128,7 @@ Fact = (
     | HostAppointed
     | Configured
     | AccessChanged
+    | TermsChanged
     | MatchStarted
     | RoundScored
     | MatchEnded

@@ -11,7 +11,7 @@ from minepot.protocol.codes import Refusal
 from ..addresses import origin_of
 from ..credentials import hash_password
 from . import visibility
-from .facts import AccessChanged, Configured, Fact, HostAppointed, Who
+from .facts import AccessChanged, Configured, Fact, HostAppointed, TermsChanged, Who
 from .outbox import Outbox
 from .play import Play
 from .seating import Seating
@@ -86,6 +86,9 @@ class Hosting:
             old = self._forget_the_hosts(old)
         if state.match:
             terms = evolve(terms, settings=old.settings, bots=old.bots)
+        is_new = state.terms is None and not (state.seats or state.creator)
+        if terms != state.terms and not is_new:
+            facts.append(TermsChanged(terms.hosted))
         state.terms = terms
         if terms.password_hash != old.password_hash or reopen:
             state.password_hash = terms.password_hash

@@ -35,10 +35,10 @@ class Writer:
                 row = (state.name, fact.round if fact.calls else 0, dump(snapshot.scored_round(fact)))
                 self._db.execute("INSERT OR REPLACE INTO rounds VALUES (?, ?, ?)", row)
             case facts.SeatChanged() if fact.change != "disconnected":  # a restart has everyone offline
-                if fact.change in ("joined", "kicked") or fact.seat.in_server:  # ids, bans and terms
+                if fact.change in ("joined", "kicked"):  # for the last id, and the bans
                     self._settings(state)
                 self._seat(state, fact.seat.id)
-            case facts.Configured() | facts.AccessChanged() | facts.HostAppointed():
+            case facts.Configured() | facts.AccessChanged() | facts.HostAppointed() | facts.TermsChanged():
                 self._settings(state)
             case facts.MatchStarted():
                 self.room(state, now_ms)

@@ -12,6 +12,7 @@ from minepot.server.room.facts import (
     RoomClosed,
     RoundScored,
     SeatChanged,
+    TermsChanged,
 )
 from tests.simulation.addresses import ORIGINS
 
@@ -87,6 +88,8 @@ class Ledger:
                     self.ended.append((state.name, fact.number))
                 case AccessChanged():
                     account.closed = fact.closed
+                case TermsChanged(hosted=False):
+                    account.banned.clear()
                 case HostAppointed():
                     account.appointed = fact.seat.id
                 case RoomClosed():

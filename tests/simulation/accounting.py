@@ -29,6 +29,8 @@ def check_shares(world):
         assert not share._jobs_running, f"shares: {origin} is charged a worker's job that is over"
     bots = sum(each["bot"] for each in held.values())
     assert server.holdings.bot_count == bots, f"shares: {server.holdings.bot_count} bots counted, not {bots}"
+    desks = {room._review_desk for room in server.rooms.values()}
+    assert server.shares.shelf._holder_of.keys() <= desks, "shares: a closed room's match is still kept"
     assert not server.turns.waiting_count, "shares: an idle server keeps work waiting"
 
 

@@ -23,6 +23,7 @@ ANSWERS = {
     "check_ban": "ban_reach",
     "set_access": "access",
     "get_odds": "odds",
+    "get_review": "review",
     "pick": "picked",
     "leave": "bye",
     "ping": "pong",
@@ -166,7 +167,9 @@ class Peer:
         # Odds that are not ready when their round ends are never sent.
         kind = "odds" if isinstance(event, events.Reveal) else event.type
         answered = [key for key, answer in self.unanswered.items() if answer == kind]
-        for key in answered if kind in ("roster", "odds") else answered[:1]:  # one of these answers many
+        for key in (
+            answered if kind in ("roster", "odds", "review") else answered[:1]
+        ):  # one of these answers many
             del self.unanswered[key]
         match event:
             case events.Welcome():
@@ -181,6 +184,9 @@ class Peer:
             case events.Odds():
                 self._check_odds(event)
                 self.odds = event
+            case events.Review():
+                assert answered, f"secrecy: {self} did not ask for {event}"
+                self._check_review(event)
             case events.Picked():
                 pick = (event.match, event.round, event.row, event.col, event.mine)
                 assert pick in self.sent_picks, f"secrecy: {self} was sent another's pick: {event}"
@@ -193,6 +199,17 @@ class Peer:
         assert (odds.match, odds.round) == (view.match, view.round), f"views: {self} got stale {odds}"
         rated = [(r, c) for r, row in enumerate(odds.percents) for c, each in enumerate(row) if each >= 0]
         assert tuple(rated) == view.hidden_cells, f"views: {self} got {odds} for the board {view.board}"
+
+    def _check_review(self, review):
+        standings = self.view.standings
+        assert self.view.phase == "lobby", f"secrecy: {self} was sent a review during a match"
+        if standings:
+            assert (review.match, review.board) == (standings.match, standings.board), (
+                f"views: {self} got {review} after {standings}"
+            )
+        for player in review.players:
+            paid = sum(call[3] for call in player.calls)
+            assert paid == player.score, f"scores: the calls of {player} add up to {paid}"
 
     def _check_points(self, event):
         if isinstance(event, events.Reveal):
@@ -210,15 +227,13 @@ class Peer:
 
 
 def _secrets_removed(lines, has_pick):
-    """Without what this client may know: picks while its own stands, and the solution at the end."""
+    """Without what this client may know: picks, while its own stands."""
     public = []
     for at, line in lines:
         message = orjson.loads(line)
         kind = message["type"]
         has_pick = kind == "picked" or (has_pick and kind not in ("round", "standings", "welcome"))
-        if kind == "standings":
-            del message["board"]
-        elif kind == "reveal":
+        if kind == "reveal":
             message["tallies"].sort()
         elif has_pick:
             for field in PICK_FIELDS.get(kind, ()):

@@ -153,6 +153,16 @@ def the_odds_peek_at_the_mines(monkeypatch):
     wrap(monkeypatch, OddsDesk, "_receive", receive)
 
 
+@caught_by("secrecy")
+def a_review_counts_the_picks_that_a_stop_discarded(monkeypatch):
+    def stop(original, play, *arguments):
+        mine_calls = [choice for choice in play.running_match().round.picks.values() if choice.mine]
+        ended, *rest = original(play, *arguments)
+        return [evolve(ended, by=ended.by and ended.by._replace(name=str(len(mine_calls)))), *rest]
+
+    wrap(monkeypatch, Play, "stop", stop)
+
+
 @caught_by("views")
 def a_bans_reach_is_one_too_many(monkeypatch):
     wrap(monkeypatch, seating.Seating, "count_neighbours", lambda original, *given: original(*given) + 1)

@@ -1,7 +1,7 @@
 """Two servers that get the same input, and differ only in their secrets.
 
 In the decoy, unrevealed cells hold other mines, and every pick is swapped for another one. The truth is put
-back for the instant of each reveal. So anything that the two send differently depends on a secret.
+back for the instant of each reveal, and at the end. So whatever the two send differently depends on a secret.
 """
 
 from contextlib import ExitStack, contextmanager
@@ -83,6 +83,8 @@ class Twins:
             patches.enter_context(self._in_decoy(Board, "reveal", self._reveal))
             patches.enter_context(self._in_decoy(Play, "pick", self._pick))
             patches.enter_context(self._in_decoy(Match, "score_round", self._score_round))
+            patches.enter_context(self._in_decoy(Play, "_end", self._end))
+            patches.enter_context(self._in_decoy(InlineOdds, "call", self._call))
             yield
 
     def _in_decoy(self, owner, name, wrapper):
@@ -123,3 +125,14 @@ class Twins:
         for seat in seats:
             match.round.add(seat, true_picks[match.round.number, seat])
         return score_round(match)
+
+    def _end(self, end, play, match, *arguments):
+        """The board is no secret any more. Picks that were not scored still are."""
+        match.board.solution = self._true_solutions[match.board]
+        return end(play, match, *arguments)
+
+    def _call(self, call, workers, job, receiver):
+        """A review plays the match again on a board of its own, which is left alone."""
+        with patch.object(self, "_in_real", True):
+            result = job()
+        return call(workers, lambda: result, receiver)

@@ -176,6 +176,12 @@ def get_odds(sim, peer):
     sim.rng.choice([peer, *able]).request("get_odds")
 
 
+@move(1.5)
+def get_review(sim, peer):
+    able = [other for other in sim.peers if other.view.standings]
+    sim.rng.choice([peer, *able]).request("get_review")
+
+
 @move(3)
 def list_something(sim, peer):
     rng = sim.rng

@@ -1,11 +1,12 @@
 """Finds the subcommand, and turns every mistake into one line and an exit status."""
 
-import io
 import signal
 import sys
 from importlib import import_module
 
 import click
+
+from .streams import prepare_streams
 
 # Each is a module of this package that holds a `command`. It is imported only when asked for,
 # so that `minepot odds` does not wait for Twisted.
@@ -46,18 +47,9 @@ def _minepot() -> None:
     """Multiplayer Minesweeper: one shared board, secret calls, and a pot for those who are right."""
 
 
-def _let_output_hold_any_name() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors=stream.errors)  # a pipe would get the ANSI code page
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Chinese nickname must not crash a legacy terminal
-
-
 def main() -> None:
     """Run `minepot`. A command raises `click.UsageError` to exit 2, or `click.ClickException` to exit 1."""
-    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # a closed one reads as empty
-    _let_output_hold_any_name()
+    prepare_streams()
     # A shell script starts its background jobs with SIGINT ignored, and then `kill -INT` would not stop us.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

@@ -26,6 +26,7 @@ ODDS_JOBS_PER_ADDRESS = 2  # at a time, reviews included, so that half of the wo
 
 # These follow `connections_per_address`, so that an operator has one number to raise.
 SOCKETS_PER_CONNECTION = 8  # a browser fetches a page on six at once
+TLS_SOCKETS_PER_CONNECTION = 3  # each holds about 90 KB
 SEATS_PER_CONNECTION = 4
 UNSENT_BYTES_PER_CONNECTION = 64 * 1024
 
@@ -51,12 +52,16 @@ class Share:
 
     # Time
 
-    def take_turn(self, work: Work) -> None:
+    @property
+    def is_waiting(self) -> bool:
+        return self._turns.has_waiting(self._usage)
+
+    def take_turn(self, work: Work, *, for_others: bool = False) -> None:
         """Do the work now or, if this address has been heavy, when the lighter ones have been served."""
         if self.exempt:
             work()
         else:
-            self._turns.take(self._usage, work)
+            self._turns.take(self._usage, work, for_others=for_others)
 
     def spend(self, work: Work) -> None:
         self._turns.spend(self._usage, work)
@@ -91,9 +96,10 @@ class Share:
     def remove_seat(self, room: str, seat_id: int) -> None:
         del self.seats[room, seat_id]
 
-    def has_all_sockets(self, in_all: int) -> bool:
+    def has_all_sockets(self, in_all: int, *, encrypted: bool) -> bool:
         """Fetching pages never takes an address past half of what the whole server can hold."""
-        allowed = max(self._connections(), min(SOCKETS_PER_CONNECTION * self._connections(), in_all // 2))
+        each = TLS_SOCKETS_PER_CONNECTION if encrypted else SOCKETS_PER_CONNECTION
+        allowed = max(self._connections(), min(each * self._connections(), in_all // 2))
         sockets = self.held["silent"] + self.held["session"] + self.held["passing"]
         return self._reaches(sockets, allowed)
 
@@ -165,7 +171,7 @@ class RoomBudget:
         share = self._current()
         if share.exempt:
             return self._clock.callLater(delay_s, action)
-        return _ChargedCall(self._clock, delay_s, share, action)
+        return _ChargedCall(self._clock, delay_s, partial(self._take_turn, share), action)
 
     def spend(self, work: Work) -> None:
         self._current().spend(work)
@@ -184,6 +190,13 @@ class RoomBudget:
     def unshelve(self, item: Item) -> None:
         self._shelf.remove(item)
 
+    def _take_turn(self, share: Share, work: Work) -> None:
+        share.take_turn(work, for_others=share.is_waiting and self._has_other_players())
+
+    def _has_other_players(self) -> bool:
+        own = self._sponsor and origin_of(self._sponsor)
+        return any(seat.address and origin_of(seat.address) != own for seat in self._state.seats.online)
+
     def _current(self) -> Share:
         if self._sponsor != self._state.sponsor:
             self._sponsor = self._state.sponsor
@@ -196,9 +209,9 @@ class _ChargedCall:
 
     __slots__ = ("_action", "_call")
 
-    def __init__(self, clock: Clock, delay_s: float, share: Share, action: Work) -> None:
+    def __init__(self, clock: Clock, delay_s: float, take_turn: Callable[[Work], None], action: Work) -> None:
         self._action: Work | None = action
-        self._call = clock.callLater(delay_s, lambda: share.take_turn(self._fire))
+        self._call = clock.callLater(delay_s, lambda: take_turn(self._fire))
 
     def active(self) -> bool:
         return self._action is not None

@@ -59,10 +59,14 @@ class Turns:
         """How many users have work waiting."""
         return len(self._queues)
 
-    def take(self, usage: Usage, work: Work) -> None:
-        """Do the work now, or in that user's turn."""
+    def has_waiting(self, usage: Usage) -> bool:
+        return usage in self._queues
+
+    def take(self, usage: Usage, work: Work, *, for_others: bool) -> None:
+        """Do the work now, or in that user's turn. What others wait for goes second in the user's queue."""
         if usage in self._queues:
-            self._queues[usage].append(work)
+            queue = self._queues[usage]
+            queue.insert(1 if for_others else len(queue), work)
         elif usage.recent_s(self._clock.seconds()) < LIGHT_S:
             self.spend(usage, work)
         else:

@@ -30,6 +30,7 @@ _ADDRESS_IS_FULL = "Your address has all the connections that this server allows
 class Pool(Protocol):
     admission: Admission
     site: Site | None
+    encrypted: bool
 
     @property
     def limit(self) -> int: ...
@@ -61,7 +62,6 @@ class Connection(protocol.Protocol):
         self._first_bytes = b""
         self._turn_is_due = False
         self._reading = True
-        self._hung_up = False
         self._stuck_bytes = 0  # as counted against the share
 
     # Opening
@@ -82,8 +82,10 @@ class Connection(protocol.Protocol):
             return
         self._share = share = self._admission.shares.of(self._address)
         is_proxy = is_within(self._address, self._admission.config.now.trusted_proxies)
-        if share.has_all_sockets(self._pool.limit) and not is_proxy:
+        if share.has_all_sockets(self._pool.limit, encrypted=self._pool.encrypted) and not is_proxy:
             self.say_bye("server_full", _ADDRESS_IS_FULL)
+            if self._pool.encrypted:  # the bye would need a handshake, and hold its buffers meanwhile
+                self.transport.abortConnection()
         elif self._pool.site is None:
             self._switch_to(Lines(self, self._address))
         else:
@@ -144,7 +146,7 @@ class Connection(protocol.Protocol):
         if not self._turn_is_due:
             self._turn_is_due = True
             self._share.take_turn(self._take_turn)
-        elif self._reading:  # so that at most two reads are ever held
+        if self._turn_is_due and self._reading and not self.closed:  # so only one read is ever held
             self._reading = False
             self.transport.pauseProducing()
 
@@ -163,9 +165,10 @@ class Connection(protocol.Protocol):
             self._turn_timer.set(0, lambda: self._share.take_turn(self._take_turn))
             return
         self._turn_is_due = False
-        if self._hung_up:
-            self.close()
-        elif not (self._reading or self.closed):
+        self._read_on()
+
+    def _read_on(self) -> None:
+        if not self._reading:
             self._reading = True
             self.transport.resumeProducing()
 
@@ -211,14 +214,13 @@ class Connection(protocol.Protocol):
     def close(self) -> None:
         if not self.closed:
             self._stop_serving()
+            self._read_on()  # TLS waits to hear the client close too
             self._timer.set(CLOSE_GRACE_S, self.transport.abortConnection)
             self.output.flush_and_close()
 
     def readConnectionLost(self) -> None:
         """The client has finished sending, as `nc` does, and may still read its answers."""
-        self._hung_up = True
-        if not self._turn_is_due:
-            self.close()
+        self.close()
 
     def writeConnectionLost(self) -> None:
         pass
@@ -234,6 +236,8 @@ class Connection(protocol.Protocol):
         self.closed = True
         self._timer.cancel()
         self._turn_timer.cancel()
+        if self._framing:
+            self._framing.drop_input()
         self._framing = None
         if self.session:
             self.session.end()

@@ -8,13 +8,17 @@ from .output import Output
 
 NOISE_PER_REQUEST = 64  # blank lines and fragments are ignored, but an endless stream of them is not free
 
-_BLANK_LINES = re.compile(rb"\s*\n")
+# JSON's white space only, which is all that a proxy skips to find the first line.
+_BLANK_LINES = re.compile(rb"[ \t\r\n]*\n")
 
 
 class Framing(Protocol):
     """Turns bytes into requests. It works only in `step`, which is what an address is charged for."""
 
     def feed(self, data: bytes) -> None: ...
+
+    def drop_input(self) -> None:
+        """The connection has closed. Its session refers back to us, so we may not be freed for a while."""
 
     def step(self) -> bool:
         """Handle one message, if a whole one is there. Returns whether another may be waiting."""
@@ -53,6 +57,9 @@ class Lines:
     def feed(self, data: bytes) -> None:
         self._unread += data
 
+    def drop_input(self) -> None:
+        self._unread.clear()
+
     def step(self) -> bool:
         unread, session = self._unread, self._session
         line_end = unread.find(b"\n")
@@ -61,7 +68,7 @@ class Lines:
             session.refuse_long_line()
         elif line_end < 0:
             return False
-        elif not line.strip() and (blanks := _BLANK_LINES.match(unread)):
+        elif blanks := _BLANK_LINES.match(unread):
             count = unread.count(b"\n", 0, blanks.end())
             del unread[: blanks.end()]
             session.count_noise(count / NOISE_PER_REQUEST)

@@ -53,23 +53,31 @@ class HttpExchange:
         self._wire = wire
         self._site = site
         self._config = config
-        self._peer = peer
+        self._peer = self._player = peer
         self._hand_over = hand_over
         self._http = h11.Connection(h11.SERVER, max_incomplete_event_size=config.limits.line_bytes)
+        self._bytes_read = 0
         self._request: h11.Request | None = None
         self._headers: dict[str, str] = {}
 
     def feed(self, data: bytes) -> None:
+        self._bytes_read += len(data)
         self._http.receive_data(data)
+
+    def drop_input(self) -> None:
+        pass  # no session refers to us
 
     def step(self) -> bool:
         """The first reads the request. The second answers it, in the turn of whoever is behind it."""
         if self._request:
             return self._serve(self._request)
+        if self._bytes_read > self._config.limits.line_bytes:
+            self._answer(Answer.plain(431, f"A request is at most {self._config.limits.line_bytes:,} bytes."))
+            return False
         try:
             request = self._http.next_event()
         except h11.RemoteProtocolError as error:
-            self._answer(Answer.plain(error.error_status_hint, "That is no HTTP request, or too long a one."))
+            self._answer(Answer.plain(error.error_status_hint, "That is no HTTP request."))
             return False
         if not isinstance(request, h11.Request):
             return False
@@ -77,7 +85,12 @@ class HttpExchange:
         for name, value in request.headers:
             earlier = self._headers.get(name.decode())
             self._headers[name.decode()] = ", ".join(filter(None, [earlier, value.decode("latin-1")]))
-        self._wire.act_for(self._players_address())
+        try:
+            self._player = self._players_address()
+        except ValueError:  # as the proxy itself, the player would be free of limits and bans
+            self._answer(Answer.plain(400, "The proxy's X-Forwarded-For is not a list of IP addresses."))
+            return False
+        self._wire.act_for(self._player)
         return True
 
     def _serve(self, request: h11.Request) -> bool:
@@ -110,7 +123,7 @@ class HttpExchange:
                 Answer.plain(400, "That is no WebSocket handshake.", ("Sec-WebSocket-Version", "13"))
             )
             return False
-        self._hand_over(WebSocket(self._wire, self._players_address(), room), self._http.trailing_data[0])
+        self._hand_over(WebSocket(self._wire, self._player, room), self._http.trailing_data[0])
         return True
 
     def _origin_is_welcome(self) -> bool:
@@ -127,10 +140,10 @@ class HttpExchange:
 
     def _players_address(self) -> str:
         """Each proxy appends whom it heard from. All before the last stranger is that stranger's claim."""
-        address, claims = self._peer, self._headers.get("x-forwarded-for", "").split(",")
-        with suppress(ValueError):
-            while claims and is_within(address, self._config.trusted_proxies):
-                address = clean_address(claims.pop())
+        address, forwarded = self._peer, self._headers.get("x-forwarded-for")
+        claims = forwarded.split(",") if forwarded else []
+        while claims and is_within(address, self._config.trusted_proxies):
+            address = clean_address(claims.pop())
         return address
 
     def _answer(self, answer: Answer, *, with_body: bool = True) -> None:

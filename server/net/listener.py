@@ -38,7 +38,7 @@ class Listener:
     def __init__(
         self, reactor: Reactor, pool: ConnectionPool, host: str | None, port: int, tls_options: Any = None
     ) -> None:
-        pool.fit_into(max(raise_open_file_limit() - SPARE_FILES, 1))
+        pool.serve_on(max(raise_open_file_limit() - SPARE_FILES, 1), encrypted=bool(tls_options))
         self._certificate = _Certificate(tls_options)
         factory: Any = pool
         if tls_options:

@@ -25,6 +25,7 @@ class ConnectionPool(ServerFactory):
     def __init__(self, admission: Admission, site: Site | None) -> None:
         self.admission = admission
         self.site = site
+        self.encrypted = False
         self._open: dict[Connection, None] = {}
         self._spare_files: int | None = None
         self._timer = Timer(admission.clock)
@@ -41,7 +42,9 @@ class ConnectionPool(ServerFactory):
         configured = self.admission.config.now.limits.connections
         return min(configured, self._spare_files or configured)
 
-    def fit_into(self, spare_files: int) -> None:
+    def serve_on(self, spare_files: int, *, encrypted: bool) -> None:
+        """Learn what the listening port is like."""
+        self.encrypted = encrypted
         self._spare_files = spare_files
 
     def buildProtocol(self, addr: IAddress | None) -> Connection:

@@ -38,6 +38,9 @@ class WebSocket:
     def feed(self, data: bytes) -> None:
         self._socket.receive_data(data)
 
+    def drop_input(self) -> None:
+        self._socket, self._message = Connection(ConnectionType.SERVER), b""
+
     def step(self) -> bool:
         parsed = self._socket.events()
         event = self._next or next(parsed, None)

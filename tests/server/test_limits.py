@@ -162,3 +162,11 @@ def test_wrong_passwords_from_one_address_shut_it_out_for_a_while():
     assert world.join(host="10.0.0.2", password="right").id == 2
     world.wait(600)
     assert world.join(host="10.0.0.1", password="right").id == 3
+
+
+def test_requests_that_came_before_a_hang_up_are_all_carried_out(world):
+    ann, bob = world.join(), world.connect()
+    bob.transport.write(b'{"type":"join","version":1}\n' + PING * 5 + b'{"type":"leave"}\n')
+    bob.transport.loseConnection()
+    world.wait(0)
+    assert ann.synced().total == 1

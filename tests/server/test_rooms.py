@@ -144,6 +144,7 @@ def test_the_log_tells_joins_starts_and_results(caplog):
         (rb'{"type":"ping","\u0072oom":"a"}', "a"),
         (rb'{"type":"ping","room":"\u0061"}', "a"),
         (b"GET /den HTTP/1.1", "main"),
+        (b"\x0c", "den"),
     ],
 )
 def test_behind_a_proxy_a_first_line_that_could_name_two_rooms_opens_none(first_line, room):

@@ -101,6 +101,18 @@ def test_hanging_up_does_not_get_a_heavy_addresss_overdue_work_done_out_of_turn(
     )
 
 
+def test_a_room_with_other_players_does_not_wait_behind_all_of_its_sponsors_work():
+    world = TimedWorld()
+    loud, sponsor = world.hosts(LOUD, 10), world.join(host=LOUD, room="shared")
+    world.join(host=QUIET, room="shared")
+    for peer in [*loud, sponsor]:
+        peer.do("start")
+    world.done.clear()
+    world.clock.stall(20)
+    world.wait(0)
+    assert world.done[:3] == ["loud0", "loud1", "shared"]
+
+
 def test_an_address_has_only_some_of_the_odds_workers(world, monkeypatch):
     from minepot.bots.odds_runners import InlineOdds
 

@@ -172,7 +172,7 @@ def test_a_foreign_origin_is_refused(origin, status):
     [
         ("10.0.0.1", "192.168.1.7", "192.168.1.7"),
         ("10.0.0.1", "127.0.0.1, 192.168.1.7, 10.0.0.2", "192.168.1.7"),
-        ("10.0.0.1", "nonsense", "10.0.0.1"),
+        ("192.168.1.9", "nonsense", "192.168.1.9"),
         ("192.168.1.9", "192.168.1.7", "192.168.1.9"),
     ],
 )
@@ -180,6 +180,11 @@ def test_only_a_trusted_proxy_names_the_player(peer, forwarded, believed):
     world = web_world(trusted_proxies=(ip_network("10.0.0.0/8"),))
     browser = Browser(world, host=peer, headers=[("X-Forwarded-For", forwarded)])
     assert browser.joined().view.you.address == believed
+
+
+def test_a_trusted_proxy_that_names_no_address_is_refused():
+    world = web_world(trusted_proxies=(ip_network("127.0.0.1"),))
+    assert Browser(world, headers=[("X-Forwarded-For", "8.8.8.8:5000")]).status == 400
 
 
 def test_a_message_may_be_16_kib_however_it_is_cut(world):
@@ -208,7 +213,7 @@ def test_a_broken_frame_ends_the_connection_and_keeps_the_seat(world):
 def test_a_slow_or_endless_request_is_cut_off(world):
     slow, endless = Raw(world), Raw(world)
     slow.write(b"GET / HTTP/1.1\r\n")
-    endless.write(b"GET / HTTP/1.1\r\nCookie: " + b"x" * 20_000)
+    endless.write(b"GET / HTTP/1.1\r\nCookie: " + b"x" * 20_000 + b"\r\n\r\n")
     assert endless.received.startswith(b"HTTP/1.1 431 ")
     world.wait(10.5)
     assert slow.closed

@@ -13,7 +13,7 @@ from minepot.protocol.events import Review
 from .web.site import translations
 
 _ENTRY = "review-file.js"
-_STYLES = ("theme.css", "controls.css", "board.css", "panels.css", "layout.css", "review.css")
+_STYLESHEET = re.compile(r'href="assets/([^"]+\.css)"')
 # Biome keeps the modules to these two forms.
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./([^"]+)";', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:function|class|const) (\w+))", re.MULTILINE)
@@ -36,7 +36,8 @@ _PAGE = """<!doctype html>
 
 def review_page(review: Review, you: int | None = None, language: str | None = None) -> str:
     """It follows the player `you`, or else the winner. The language is by default the browser's."""
-    script, style = _script(), "".join(map(_source, _STYLES))
+    script = _script()
+    style = "".join(map(_source, _STYLESHEET.findall(_source("index.html"))))
     data = {
         "review": json.loads(encode(review)),
         "you": you,

@@ -1,10 +1,12 @@
 // A round's story in words: who is awaited, who called a cell, and why you scored.
 
 /** @import { Words } from "./language.js" */
-/** @import { Call, Kicked, Outcome, Picked, Player, Reveal } from "./messages.js" */
+/** @import { Call, Kicked, Outcome, Picked, Reveal } from "./messages.js" */
 /** @import { RoomView } from "./view.js" */
 import { cellName, talliesByCell } from "./cells.js";
 import { signed } from "./language.js";
+
+/** @typedef {{name: string, bot: boolean, address?: string | null}} Named */
 
 const NAMED_AWAITED = 3;
 const NAMED_CALLERS = 5;
@@ -14,12 +16,12 @@ export function strategyNames({ _ }) {
 	return { random: _("Random"), casual: _("Casual"), expert: _("Expert") };
 }
 
-/** The parts of the name of one of the server's own bots, or else null. @param {Player} player */
+/** The parts of the name of one of the server's own bots, or else null. @param {Named} player */
 export function houseBot(player) {
 	return player.bot && !player.address ? /^(Random|Casual|Expert) (\d+)$/.exec(player.name) : null;
 }
 
-/** @param {Words} words @param {Player} player */
+/** @param {Words} words @param {Named} player */
 export function nameOf(words, player) {
 	const parts = houseBot(player);
 	if (!parts) return player.name;

@@ -7,7 +7,7 @@ import { cellName } from "./cells.js";
 import { figure } from "./controls.js";
 import { h } from "./dom.js";
 import { points, signed } from "./language.js";
-import { ending, kickNews } from "./narration.js";
+import { ending, kickNews, nameOf } from "./narration.js";
 
 const CHARTED = 8;
 
@@ -45,19 +45,19 @@ export function roundNews(words, viewer) {
 	const { _ } = words;
 	const { review, step, players, followed, selected } = viewer;
 	const round = review.rounds[step];
-	const nameOf = (/** @type {number} */ id) => players.find((player) => player.id === id)?.name ?? "";
+	const names = new Map(players.map((player) => [player.id, nameOf(words, player)]));
 	const [since, until] = [review.rounds[step - 1]?.round ?? 0, round?.round ?? Infinity];
 	const incidents = review.incidents.filter((each) => each.round > since && each.round <= until);
 	const news = incidents.map(({ player, kind, by }) => {
-		const name = nameOf(player);
+		const name = names.get(player) ?? "";
 		if (kind === "disconnected") return _("{name} was disconnected.", { name });
 		if (kind === "returned") return _("{name} came back.", { name });
 		if (kind === "departed") return _("{name} was no longer in the room.", { name });
 		return kickNews(words, { name, by, banned: kind === "banned" }).text;
 	});
 	if (!round) return [notes(ending(words, review), ...news), leaderboard(words, viewer)];
-	if (round.leaders)
-		news.push(_("New in the lead: {names}", { names: round.leaders.map(nameOf).join(_(", ")) || "…" }));
+	const leaders = round.leaders?.map((id) => names.get(id)).join(_(", "));
+	if (round.leaders) news.push(_("New in the lead: {names}", { names: leaders || "…" }));
 	if (round.best_chance < 0) news.push(_("The odds ran out of time."));
 	else if (round.usual < 0) news.push(_("This match is too big to show more odds."));
 	const rows = [...new Set([followed, ...players])].flatMap((player) =>
@@ -65,7 +65,7 @@ export function roundNews(words, viewer) {
 			.filter((call) => call[0] === until)
 			.map((call) => {
 				const current = cellAt(review, call[1]) === selected;
-				return callRow(words, review, call, label(player, viewer), current, () => viewer.follow(player));
+				return callRow(words, review, call, label(words, player, viewer), current, () => viewer.follow(player));
 			}),
 	);
 	const best = `${_("Pot")} ${round.pot} · ${_("Best chance")} ${percent(round.best_chance)}`;
@@ -94,7 +94,7 @@ export function leaderboard(words, viewer) {
 	const { _ } = words;
 	const rows = viewer.players.map((player) => {
 		const detail = `${_("Luck")} ${luck(player)} · ${_("Blunders")} ${player.blunders}`;
-		const title = [`${player.rank}. `, label(player, viewer)];
+		const title = [`${player.rank}. `, label(words, player, viewer)];
 		const score = h("b", {}, points(player.score));
 		return row(title, detail, score, player === viewer.followed, () => viewer.follow(player));
 	});
@@ -131,9 +131,9 @@ function row(title, detail, score, current, onclick) {
 	return h("button", { "aria-current": current, onclick }, who, score);
 }
 
-/** @param {Player} player @param {Viewer} viewer */
-function label(player, { players, followed }) {
-	return [h("i", { class: ink(player, players, followed) }), h("bdi", {}, player.name)];
+/** @param {Words} words @param {Player} player @param {Viewer} viewer */
+function label(words, player, { players, followed }) {
+	return [h("i", { class: ink(player, players, followed) }), h("bdi", {}, nameOf(words, player))];
 }
 
 /** Its line's colour in the chart. @param {Player} player @param {Player[]} players @param {Player} followed */

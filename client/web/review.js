@@ -6,6 +6,7 @@ import { Board } from "./board.js";
 import { HIDDEN } from "./cells.js";
 import { choice, tool } from "./controls.js";
 import { h } from "./dom.js";
+import { nameOf } from "./narration.js";
 import { cellAt, chart, leaderboard, roundNews, story } from "./review-panels.js";
 
 const PLAY_MS = 1_200;
@@ -34,7 +35,7 @@ export class Reviewer {
 		const { step, review } = this;
 		const last = review.rounds.length;
 		const title = step < last ? _("Round {round}", review.rounds[step]) : _("Game over");
-		const tabs = { round: title, story: h("bdi", {}, this.followed.name), ranks: _("Leaderboard") };
+		const tabs = { round: title, story: h("bdi", {}, nameOf(words, this.followed)), ranks: _("Leaderboard") };
 		const panel = { round: roundNews, story }[this.#tab] ?? leaderboard;
 		const slider = { type: "range", max: last, value: step, "aria-label": _("Round"), "aria-valuetext": title };
 		this.board.show(this.#scene(), words);

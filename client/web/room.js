@@ -131,12 +131,12 @@ export class RoomScreen {
 			this.#show("results", () => focusFirst(".bar .accent:enabled", ".verdict h2"));
 			this.#match.board.show({ rows: standings.board }, words);
 			const back = button(_("Back to Lobby"), () => (this.#dismissedMatch = standings.match), { class: "large" });
-			const review = button(_("Review"), () => this.#askForReview(), { class: "large", disabled: !visit.online });
+			const tools = visit.online && button(_("Review"), () => this.#askForReview(), { icon: "history" });
 			const bar = visit.ended
 				? button(_("Close"), this.#exit, { class: "large" })
-				: [back, review, startButton(context, _("Rematch"))];
+				: [back, startButton(context, _("Rematch"))];
 			const news = visit.toast ? line : { text: view.isHost ? "" : line.text };
-			return { stage: this.#match.board.element, side: this.#results.draw(context), bar, line: news };
+			return { stage: this.#match.board.element, side: this.#results.draw(context), bar, tools, line: news };
 		}
 		this.#show("lobby", () => focusFirst(".next-match h2"));
 		const stage = h(

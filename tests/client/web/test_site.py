@@ -31,7 +31,7 @@ def imports_of(name):
 
 def test_the_whole_site_is_under_150_kb():
     folder = Path(minepot.client.web.__file__).parent
-    assert sum(file.stat().st_size for file in folder.glob("*.*")) < 150_000
+    assert sum(len(file.read_text("utf-8").encode()) for file in folder.glob("*.*")) < 150_000
 
 
 def test_the_chinese_has_every_string_of_the_page():

@@ -11,6 +11,7 @@ from rich.console import Console
 from minepot.bots.board_size import cells_of, seats_that_suit
 from minepot.bots.builtin import STRATEGIES
 from minepot.bots.programs.program import Allowance
+from minepot.client.review_page import review_page
 from minepot.harness.contest.entries import MAX_ENTRIES, Entry, find_entries
 from minepot.harness.contest.run import Contest, Plan
 from minepot.protocol.names import printable
@@ -63,7 +64,7 @@ RANKING_FILE = "ranking.json"
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    help="Keep the ranking, the matches, and each entry's output and faults in this folder.",
+    help="Keep the ranking, the matches, and each entry's output, faults and reviews in this folder.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list instead of a table.")
 def command(
@@ -134,3 +135,4 @@ def _report(contest: Contest, plan: Plan, as_json: bool) -> None:
         print_ranking(Console(highlight=False), ranking)
     if plan.out:
         (plan.out / RANKING_FILE).write_text(json.dumps(rows, indent=1) + "\n", "utf-8")
+        contest.write_reviews(review_page)

@@ -14,7 +14,7 @@ from minepot.protocol.names import name_key, printable
 from minepot.protocol.reviews import review_event
 from minepot.server.storage.database import StorageError
 from minepot.server.storage.history import read_match
-from minepot.server.storage.reviewing import match_record, round_log
+from minepot.server.storage.reviewing import stored_record
 
 from . import params
 from .output import put_out
@@ -93,7 +93,7 @@ def _stored(folder: Path, source: str) -> MatchRecord:
         entry, rounds = read_match(folder, int(digits))
     except StorageError as error:
         raise click.UsageError(str(error)) from None
-    return match_record(entry.match, round_log(rounds))
+    return stored_record(entry.match, rounds)
 
 
 def _scripted(path: Path, nth: int | None) -> MatchRecord:

@@ -20,6 +20,10 @@ class Incident(NamedTuple):
     by: str | None = None  # the host who kicked; None for the operator
 
 
+def kick(player: int, round: int, by: str | None, banned: bool) -> Incident:
+    return Incident(round, player, "banned" if banned else "kicked", by)
+
+
 class Entrant(NamedTuple):
     id: int
     name: str

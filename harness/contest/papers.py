@@ -1,14 +1,22 @@
-"""What `--out` keeps for one entry: its output, its faults and a list of its matches."""
+"""What `--out` keeps for one entry: its output, its faults, a list of its matches, and the best and worst."""
 
 import csv
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+
+from minepot.engine.review import review_match
+from minepot.protocol.events import Review
+from minepot.protocol.reviews import review_event
+from minepot.server.storage.reviewing import stored_record
 
 from ..bot_match import PlayedMatch, SeatResult
 
 ENTRIES_FOLDER = "entries"
 MOST_OUTPUT = 1024 * 1024
+
+PageMaker = Callable[[Review, int], str]  # from a review, and the player to follow
 
 _CUT = b"\n[The rest is left out: only the first 1 MB is kept.]\n"
 
@@ -20,6 +28,7 @@ class Papers:
         self._folder = out / ENTRIES_FOLDER / name if out else None
         self._output_left = MOST_OUTPUT
         self._lock = threading.Lock()
+        self._extremes: dict[str, tuple[PlayedMatch, SeatResult]] = {}  # by the name of its page
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)
             for file in ("output.txt", "faults.txt", "matches.csv"):
@@ -44,8 +53,23 @@ class Papers:
 
     def add_match(self, match: PlayedMatch, seat: SeatResult) -> None:
         self._add_row(match.number, match.file, seat.nickname, seat.rank, len(match.seats), seat.score)
+        played = [*self._extremes.values(), (match, seat)]
+        self._extremes = {"best.html": max(played, key=_score), "worst.html": min(played, key=_score)}
+
+    def write_reviews(self, make_page: PageMaker) -> None:
+        if self._folder is None:
+            return
+        for file, (match, seat) in self._extremes.items():
+            record = stored_record(match.entry.match, match.rounds)
+            you = next(player.id for player in record.players if player.name == seat.nickname)
+            page = make_page(review_event(review_match(record), you), you)
+            (self._folder / file).write_bytes(page.encode())
 
     def _add_row(self, *cells: object) -> None:
         if self._folder:
             with (self._folder / "matches.csv").open("a", encoding="utf-8", newline="") as file:
                 csv.writer(file).writerow(cells)
+
+
+def _score(played: tuple[PlayedMatch, SeatResult]) -> int:
+    return played[1].score

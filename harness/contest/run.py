@@ -15,7 +15,7 @@ from minepot.runtime.parallel import usable_cores
 from ..bot_match import BotMatch, prepare_folder
 from .contestant import Contestant
 from .entries import Entry
-from .papers import Papers
+from .papers import PageMaker, Papers
 from .ranking import Placing, Ratings
 from .schedule import Schedule
 
@@ -43,8 +43,9 @@ class Contest:
         self.matches_played = 0
         self.most_seats = 0  # fewer than planned, if too few entries could load
         self._plan = plan
+        self._papers = {entry.name: Papers(plan.out, entry.name) for entry in entries}
         self._contestants = [
-            Contestant(entry, plan.allowance, Papers(plan.out, entry.name), warn) for entry in entries
+            Contestant(entry, plan.allowance, self._papers[entry.name], warn) for entry in entries
         ]
         self._ratings = Ratings(self._contestants)
         self._schedule = Schedule(Random(f"{plan.seed}/tables"))
@@ -69,6 +70,11 @@ class Contest:
 
     def ranking(self) -> list[Placing]:
         return self._ratings.ranking()
+
+    def write_reviews(self, make_page: PageMaker) -> None:
+        """Of each entry's best and worst match, into `plan.out`."""
+        for papers in self._papers.values():
+            papers.write_reviews(make_page)
 
     def _play_match(self, table: list[Contestant], number: int) -> None:
         match = BotMatch("contest", self._plan.size, self._plan.seed, number)

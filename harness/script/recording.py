@@ -5,9 +5,8 @@ from pathlib import Path
 
 from minepot.engine.review.record import MatchRecord, RoundLog
 from minepot.server.room.facts import Fact, MatchEnded, MatchStarted, RoundScored
+from minepot.server.room.reviewing import record_of
 from minepot.server.room.state import RoomState
-from minepot.server.storage.reviewing import match_record
-from minepot.server.storage.snapshot import finished_match
 
 from .parser import read_script
 from .table import Table
@@ -37,4 +36,4 @@ class RecordingTable(Table):
                 case RoundScored():
                     self._running[room.name].add(fact.round, fact.calls, fact.offline, fact.departed)
                 case MatchEnded():
-                    self.finished.append(match_record(finished_match(fact), self._running.pop(room.name)))
+                    self.finished.append(record_of(fact, self._running.pop(room.name)))

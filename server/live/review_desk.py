@@ -11,9 +11,8 @@ from minepot.protocol.requests import GetReview
 from minepot.protocol.reviews import ReviewLines, review_lines
 
 from ..room.facts import Fact, MatchEnded, MatchStarted, RoundScored
+from ..room.reviewing import record_of
 from ..room.seats import Seat
-from ..storage.reviewing import match_record
-from ..storage.snapshot import finished_match
 from .occupant import Budget
 from .occupants import Occupants
 
@@ -48,7 +47,7 @@ class ReviewDesk:
             elif isinstance(fact, RoundScored) and isinstance(self._kept, RoundLog):
                 self._note_round(self._kept, fact)
             elif isinstance(fact, MatchEnded) and isinstance(self._kept, RoundLog):
-                match = match_record(finished_match(fact), self._kept)
+                match = record_of(fact, self._kept)
                 cells = fact.settings.rows * fact.settings.cols
                 self._keep(match, match.rounds.size + cells + _PLAYER_BYTES * len(match.players))
 

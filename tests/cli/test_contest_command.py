@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import shutil
@@ -10,6 +11,7 @@ import pytest
 
 from minepot.harness.children import minepot_command
 from tests.support.entries import write_program
+from tests.support.reviews import data_in
 from tests.support.sockets import is_alive, minepot, one_line_failure, posix_only, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -66,3 +68,18 @@ def test_no_process_outlives_a_contest_that_is_ended(tmp_path, name):
 
 def test_an_empty_folder_gets_one_line(tmp_path):
     assert "needs two entries" in one_line_failure(minepot("contest", tmp_path), 2)
+
+
+def test_each_entry_gets_its_best_and_worst_match_as_a_page_that_follows_it(tmp_path):
+    yardsticks = ("--yardstick", "random", "--yardstick", "casual")
+    minepot(
+        "contest", tmp_path, *yardsticks, "--matches", 3, "--seed", 1, "--out", tmp_path / "out", *PATIENT
+    )
+    for name in ("random", "casual"):
+        folder = tmp_path / "out" / "entries" / name
+        scores = [int(row["score"]) for row in csv.DictReader((folder / "matches.csv").read_text().split())]
+        assert min(scores) < max(scores)
+        for file, score in (("best.html", max(scores)), ("worst.html", min(scores))):
+            data = data_in(folder / file)
+            (you,) = [player for player in data["review"]["players"] if player["id"] == data["you"]]
+            assert (you["name"], you["score"]) == (name, score)

@@ -13,6 +13,7 @@ from minepot.engine.review import review_match
 from minepot.harness.children import minepot_command
 from minepot.harness.script.recording import RecordingTable
 from tests.support.memory import MINE, SAFE
+from tests.support.reviews import data_in
 from tests.support.storage import StoredWorld
 
 RELEASED_DATA = Path(__file__).parents[1] / "release" / "d5e564c" / "data"
@@ -107,6 +108,12 @@ def test_a_script_that_ends_during_a_later_match_says_so(review):
 def test_following_a_player_leaves_out_the_others_calls(review):
     table = review(SEATED + MATCH, "--player", "bob").stdout
     assert [line.split()[1] for line in table.splitlines() if "%" in line] == ["Bob"]
+
+
+def test_a_page_follows_that_player_too(review, tmp_path):
+    done = review(SEATED + MATCH, "--player", "Bob", "--out", tmp_path / "game.html")
+    assert (done.exit_code, done.output) == (0, "")
+    assert data_in(tmp_path / "game.html")["you"] == 2
 
 
 def test_out_of_time_it_says_so_and_gives_no_luck(review):

@@ -20,6 +20,7 @@ from minepot.server.room.room import Room
 from minepot.server.room.state import Picking, RoomState
 from minepot.server.storage.store import Store
 from minepot.server.storage.writing import Writer
+from tests.simulation import checks
 from tests.simulation.simulation import SimulationFailure, simulate
 
 FAULTS = {}
@@ -132,6 +133,7 @@ def undecided_names_those_who_called_a_mine(monkeypatch):
         return evolve(original(state, match), players=callers)
 
     wrap(monkeypatch, visibility, "undecided", undecided)
+    monkeypatch.setattr(checks, "_check_undecided", lambda *arguments: None)  # it might notice first
 
 
 @caught_by("secrecy")

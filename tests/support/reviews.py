@@ -1,4 +1,7 @@
-"""Finished matches, made up without a server."""
+"""Finished matches, made up without a server, and what their pages hold."""
+
+import json
+import re
 
 from minepot.engine.board import Board
 from minepot.engine.review.record import Entrant, MatchRecord, RoundLog
@@ -35,3 +38,7 @@ def random_match(rng, rows, cols, mines, players, cells_a_round=None, **options)
         log.add(len(boards), picks)
         board.reveal([cell for _, cell, _ in picks])
     return record_of(layout_of(board, opening), log, players, **options), boards
+
+
+def data_in(page):
+    return json.loads(re.search(r'id="data">(.*?)</script>', page.read_text("utf-8"))[1])

@@ -1,10 +1,8 @@
-import json
-import re
-
 import pytest
 
 from minepot.protocol.requests import Stop
 from tests.client.tk.test_match import MINE, SAFE, seat_two, start
+from tests.support.reviews import data_in
 
 
 @pytest.fixture
@@ -24,7 +22,7 @@ def test_review_opens_your_own_story_in_the_browser_or_says_where_it_is(loser, h
     loser.press("Review")
     loser.until(lambda: opened)
     file = home.resolve() / "review.html"
-    data = json.loads(re.search(r'id="data">(.*?)</script>', file.read_text("utf-8"))[1])
+    data = data_in(file)
     assert opened == [file.as_uri()]
     assert (data["you"], data["language"]) == (loser.view.you.id, "en")
     assert [player["score"] for player in data["review"]["players"]] == [5, -2]

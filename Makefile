@@ -1,4 +1,5 @@
 PYTHON ?= python3
+WORKERS ?= 2
 BIN := .venv/bin
 
 .PHONY: demo test lint clean
@@ -7,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/minepot demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup
 
 # Only this target needs Node and npm.
 lint: .venv/installed-dev node_modules/installed

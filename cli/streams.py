@@ -23,8 +23,9 @@ def prepare_streams() -> None:
     sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # a closed one reads as empty
     if sys.platform == "win32":
         # A pipe or a file would get the ANSI code page, which cannot hold every name.
-        if sys.stdout and sys.stdout is sys.__stdout__ and not sys.stdout.isatty():
-            pipe = _WindowsPipe(sys.stdout.fileno(), "w", closefd=False)
+        original = sys.__stdout__
+        if original and original is sys.stdout and not original.isatty():
+            pipe = _WindowsPipe(original.fileno(), "w", closefd=False)
             sys.stdout = io.TextIOWrapper(io.BufferedWriter(pipe), "utf-8", line_buffering=True)
         if isinstance(sys.stderr, io.TextIOWrapper):
             sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -18,7 +18,9 @@ _BATCHES_AHEAD = 8  # for each process, so that one slow batch idles nobody
 
 
 def usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     return min(cores, MAX_PROCESSES)
 
 

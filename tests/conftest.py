@@ -15,6 +15,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """One worker runs a file's tests, which share fixtures, and all of Tk's, which may share a desktop."""
+    if config.pluginmanager.hasplugin("xdist"):
+        for item in items:
+            group = "tk" if item.path.parent.name == "tk" else item.path.stem
+            item.add_marker(pytest.mark.xdist_group(group))
+
+
 def pytest_terminal_summary(terminalreporter):
     """One line for each reason to skip, where pytest's own summary has one for each test."""
     skipped = terminalreporter.stats.get("skipped", [])

@@ -58,17 +58,16 @@ def time_reviews() -> None:
 
 
 def average_luck(matches: int) -> None:
-    print(f"\n{f'{matches:,} matches':16}{'strategy':10}{'score':>8}{'luck':>8}{'95%':>8}")
-    for size in ("small", "medium"):
-        seats: dict[str, list[tuple[int, float]]] = {name: [] for name in STRATEGIES}
-        for seed in range(matches):
-            players = review_match(play(seed, size, list(STRATEGIES))).players
-            for name, player in zip(seats, sorted(players, key=lambda each: each.entrant.id), strict=True):
-                seats[name].append((player.entrant.score, player.known_luck))
-        for name, results in seats.items():
-            scores, lucks = zip(*results, strict=True)
-            margin = f"±{1.96 * stdev(lucks) / matches**0.5:.2f}"
-            print(f"{size:16}{name:10}{fmean(scores):8.1f}{fmean(lucks):+8.2f}{margin:>8}")
+    seats: dict[str, list[tuple[int, float]]] = {name: [] for name in STRATEGIES}
+    for seed in range(matches):
+        players = review_match(play(seed, "small", list(STRATEGIES))).players
+        for name, player in zip(seats, sorted(players, key=lambda each: each.entrant.id), strict=True):
+            seats[name].append((player.entrant.score, player.known_luck))
+    print(f"\n{f'{matches:,} small matches':24}{'score':>8}{'luck':>9}{'95%':>8}")
+    for name, results in seats.items():
+        scores, lucks = zip(*results, strict=True)
+        margin = f"±{1.96 * stdev(lucks) / matches**0.5:.2f}"
+        print(f"{name:24}{fmean(scores):8.1f}{fmean(lucks):+9.2f}{margin:>8}")
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ _LONGEST_ID = 18  # digits, to fit SQLite's integer
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE.html",
-    help="Write one self-contained page instead of a table.",
+    help="Write one self-contained page. FILE.txt takes the table instead, and FILE.json the JSON.",
 )
 def command(
     source: str,
@@ -65,19 +65,22 @@ def command(
     out: Path | None,
 ) -> None:
     """Show what was skill in a finished match, and what was luck."""
-    if out and out.suffix.lower() not in _PAGE_SUFFIXES:
-        raise click.UsageError(f"--out writes a page, so give it a name such as review.html, not {out}.")
+    suffix = out.suffix.lower() if out else None
+    if suffix not in (None, *_PAGE_SUFFIXES, ".json", ".txt"):
+        raise click.UsageError(f"--out writes a page (.html), JSON (.json) or a table (.txt), not {out}.")
     if data and nth:
         raise click.UsageError("--match chooses among a script's matches. With --data, the ID does.")
     match = _stored(data, source) if data else _scripted(Path(source), nth)
     followed = None if player is None else _find_player(match, player)
     review = review_match(match, budget_ms / 1000)
-    if out:
+    if suffix in _PAGE_SUFFIXES:
         put_out(review_page(review_event(review, followed), followed), out)
-    if as_json:
-        put_out(json.dumps(as_dict(review)) + "\n")
-    elif not out:
-        put_out(as_text(review, followed))
+        if as_json:
+            put_out(json.dumps(as_dict(review)) + "\n")
+    elif as_json or suffix == ".json":
+        put_out(json.dumps(as_dict(review)) + "\n", out)
+    else:
+        put_out(as_text(review, followed), out)
     if review.rounds_without_odds:
         rounds = f"{review.rounds_without_odds:,} of {len(review.rounds):,} rounds"
         _warn(f"the odds ran out of time in {rounds}. A longer --time may reach more.")

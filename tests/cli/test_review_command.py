@@ -116,6 +116,12 @@ def test_a_page_follows_that_player_too(review, tmp_path):
     assert data_in(tmp_path / "game.html")["you"] == 2
 
 
+@pytest.mark.parametrize(("file", "options"), [("game.txt", []), ("game.JSON", ["--json"])])
+def test_out_saves_what_would_be_printed(review, tmp_path, file, options):
+    review(SEATED + MATCH, "--out", tmp_path / file)
+    assert (tmp_path / file).read_text("utf-8") == review(SEATED + MATCH, *options).stdout
+
+
 def test_out_of_time_it_says_so_and_gives_no_luck(review):
     done = review(SEATED + MATCH, "--json", "--time", 0)
     found = json.loads(done.stdout)

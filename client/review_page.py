@@ -71,7 +71,7 @@ def _gather(name: str, modules: dict[str, str]) -> None:
 
 
 def _source(name: str) -> str:
-    return files(__package__).joinpath("web").joinpath(name).read_text("utf-8")
+    return files("minepot.client").joinpath("web").joinpath(name).read_text("utf-8")
 
 
 def _fingerprint(text: str) -> str:

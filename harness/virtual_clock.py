@@ -4,20 +4,9 @@ import heapq
 from collections.abc import Callable
 from itertools import count
 
+from minepot.runtime.call import Call
+
 _TICKS_PER_SECOND = 1_000_000  # whole microseconds, so that 0.1 s and 0.2 s make exactly 0.3 s
-
-
-class VirtualCall:
-    __slots__ = ("action",)
-
-    def __init__(self, action: Callable[[], object]) -> None:
-        self.action: Callable[[], object] | None = action
-
-    def active(self) -> bool:
-        return self.action is not None
-
-    def cancel(self) -> None:
-        self.action = None
 
 
 class VirtualClock:
@@ -29,14 +18,14 @@ class VirtualClock:
 
     def __init__(self) -> None:
         self._now = 0
-        self._calls: list[tuple[int, int, VirtualCall]] = []
+        self._calls: list[tuple[int, int, Call]] = []
         self._order = count()
 
     def seconds(self) -> float:
         return self._now / _TICKS_PER_SECOND
 
-    def callLater(self, delay_s: float, action: Callable[[], object]) -> VirtualCall:
-        call = VirtualCall(action)
+    def callLater(self, delay_s: float, action: Callable[[], object]) -> Call:
+        call = Call(action)
         heapq.heappush(self._calls, (self._now + round(delay_s * _TICKS_PER_SECOND), next(self._order), call))
         return call
 
@@ -46,9 +35,7 @@ class VirtualClock:
         while self._calls and self._calls[0][0] <= max(end, self._now):
             due, _, call = heapq.heappop(self._calls)
             self._now = max(self._now, due)
-            action, call.action = call.action, None
-            if action:
-                action()
+            call.fire()
         self._now = max(self._now, end)
 
     def stall(self, seconds: float) -> None:

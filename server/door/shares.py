@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from minepot.bots.odds import OddsReceiver
 from minepot.protocol.events import Rows
+from minepot.runtime.call import Call
 from minepot.runtime.clock import Clock, DelayedCall
 
 from ..addresses import is_loopback, origin_of
@@ -204,24 +205,16 @@ class RoomBudget:
         return self._share
 
 
-class _ChargedCall:
+class _ChargedCall(Call):
     """A timer that, once due, takes its turn. It can be cancelled while it waits."""
 
-    __slots__ = ("_action", "_call")
+    __slots__ = ("_timer",)
 
     def __init__(self, clock: Clock, delay_s: float, take_turn: Callable[[Work], None], action: Work) -> None:
-        self._action: Work | None = action
-        self._call = clock.callLater(delay_s, lambda: take_turn(self._fire))
-
-    def active(self) -> bool:
-        return self._action is not None
+        Call.__init__(self, action)
+        self._timer = clock.callLater(delay_s, partial(take_turn, self.fire))
 
     def cancel(self) -> None:
-        self._action = None
-        if self._call.active():
-            self._call.cancel()
-
-    def _fire(self) -> None:
-        action, self._action = self._action, None
-        if action:
-            action()
+        Call.cancel(self)
+        if self._timer.active():
+            self._timer.cancel()

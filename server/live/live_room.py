@@ -145,7 +145,7 @@ class LiveRoom:
         self._alarm.ring_by(deadline_ms)
 
     def _wake(self) -> None:
-        """Nothing may be due: the deadline has moved, or the clock has skipped a stall."""
+        """Nothing may be due, since the deadline may have moved."""
         self._deadline_ms = None  # this is the room's own time already, so `run` need not charge it
         self.advance()
 

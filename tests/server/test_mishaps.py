@@ -123,3 +123,18 @@ def test_a_fault_in_a_join_leaves_no_ghost_on_a_seat(tmp_path, monkeypatch, capl
     assert world.connect().send("join", version=1)[-1]["code"] == "shutdown"
     assert world.join().view.total == 1
     caplog.clear()
+
+
+def test_the_games_clock_fires_in_order_survives_a_fault_and_forgets_cancelled_calls(world, caplog):
+    clock, fired = SteadyClock(world.clock), []
+    for delay_s in (3, 0.1, 1, 0):
+        clock.callLater(delay_s, lambda: fired.append(round(clock.seconds(), 3)))
+    clock.callLater(0.2, broken)
+    for _ in range(5_000):
+        clock.callLater(86_400, broken).cancel()
+    world.wait(4)
+    assert fired == [0, 0.1, 1, 3]
+    assert clock._calls == []
+    caplog.clear()
+    clock.stop()
+    assert not world.clock.pending()

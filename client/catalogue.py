@@ -8,8 +8,6 @@ import polib
 
 @cache
 def read_catalogue(language: str) -> dict[str, str]:
-    parts = [part for part in files("minepot.client").iterdir() if part.name.startswith(language)]
-    entries = [
-        entry for part in parts for entry in polib.pofile(part.read_text("utf-8")).translated_entries()
-    ]
+    source = files("minepot.client").joinpath(f"{language}.po").read_text("utf-8")
+    entries = polib.pofile(source).translated_entries()
     return {entry.msgid_with_context: entry.msgstr or entry.msgstr_plural[0] for entry in entries}

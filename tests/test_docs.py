@@ -29,7 +29,8 @@ def blocks(name, language):
 
 def test_the_protocols_transcript_is_what_the_server_sends():
     lines = blocks("protocol.md", "text transcript")[0].splitlines()
-    assert len(lines) > 40 and replay(lines) == lines
+    assert len(lines) > 40
+    assert replay(lines) == lines
 
 
 def test_the_protocol_page_names_every_message_and_code():
@@ -42,7 +43,8 @@ def test_the_protocol_page_names_every_message_and_code():
 def test_every_public_name_exists_and_is_on_the_api_page(package):
     module = import_module(f"minepot.{package}")
     undocumented = [name for name in module.__all__ if not re.search(rf"`{name}\b", page("python-api.md"))]
-    assert undocumented == [] and all(hasattr(module, name) for name in module.__all__)
+    assert undocumented == []
+    assert all(hasattr(module, name) for name in module.__all__)
 
 
 def test_every_command_is_on_the_commands_page():
@@ -67,7 +69,8 @@ def test_the_example_bots_play():
     names = {}
     exec(corner + safest, names)
     table = Table(seed=1)
-    table.add_bot("corner", names["near_the_corner"]), table.add_bot("safest", names["safest"])
+    table.add_bot("corner", names["near_the_corner"])
+    table.add_bot("safest", names["safest"])
     assert all(player.score > 0 for player in table.play_match().players)
 
 
@@ -78,7 +81,9 @@ def test_the_example_spectator_prints_the_winner(connect):
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as spectator:
             try:
                 ann.until("roster", lambda roster: roster["total"] == 2)
-                ann.send("add_bot"), ann.send("start"), ann.send("stop")
+                ann.send("add_bot")
+                ann.send("start")
+                ann.send("stop")
                 assert spectator.stdout.readline() == "Ann wins with 0\n"
             finally:
                 spectator.terminate()

@@ -85,7 +85,9 @@ def test_nothing_shown_is_lost(tmp_path):
             witness.connect(address)
         for witness in witnesses:
             if witness.wire.view.you.id == 1:
-                witness.wire.send("stop"), witness.wire.send("leave"), list(iter(witness.wire.read, None))
+                witness.wire.send("stop")
+                witness.wire.send("leave")
+                list(iter(witness.wire.read, None))
             witness.wire.close()
 
     stored = {
@@ -111,8 +113,10 @@ def test_bot_processes_resume_by_themselves_and_finish_the_match(connect, tmp_pa
         ann = connect(address).join()
         with run_child("bots", address, "--count", 3, "--matches", 1, "--think", 0) as bots:
             ann.until("roster", lambda roster: roster["total"] == 4)
-            ann.send("start"), ann.until("round")
-            first.process.kill(), first.process.wait()
+            ann.send("start")
+            ann.until("round")
+            first.process.kill()
+            first.process.wait()
             with run_server(*options, port=port):
                 assert bots.process.wait() == 0
             assert "afresh" not in bots.read_stderr()

@@ -63,9 +63,11 @@ def test_pages_in_list_and_rank_order(world):
 
     assert page(0, 500) == (4, [("p2", None), ("p1", None), ("p3", None), ("eye", None)])
     assert page(0, 2, "rank") == (3, [("p3", 1), ("p1", 2)])
-    cy.do("leave"), bob.do("stop")
+    cy.do("leave")
+    bob.do("stop")
     assert page(0, 9, "rank") == (3, [("p3", 1), ("p1", 2), ("p2", 2)])
-    assert page(2**63, 1, "rank") == (3, []) and page(2**63, 1) == (3, [])
+    assert page(2**63, 1, "rank") == (3, [])
+    assert page(2**63, 1) == (3, [])
 
 
 def test_a_broadcast_is_encoded_once_and_its_writes_are_spread_over_turns(world, monkeypatch):

@@ -6,7 +6,8 @@ from tests.support.memory import LAYOUT, MINE, OTHER_MINE, SAFE
 def test_a_joiner_is_welcomed_and_the_others_hear_within_100_ms(world):
     ann = world.join("Ann")
     assert ann.take() == ["welcome", "settings", "roster"]
-    world.join(), world.join()
+    world.join()
+    world.join()
     world.wait(0.1)
     assert ann.take() == ["roster"]
     assert [player.name for player in ann.view.listed] == ["Ann", "Player 2", "Player 3"]
@@ -76,7 +77,8 @@ def test_roles_change_after_the_standings(world):
 
 def test_a_player_who_returns_in_the_hold_is_brought_up_to_date(world):
     ann, bob = world.match()
-    ann.pick(MINE), bob.pick(OTHER_MINE)
+    ann.pick(MINE)
+    bob.pick(OTHER_MINE)
     ann.drop()
     world.wait(1)
     assert bob.last("picks") == {
@@ -86,7 +88,8 @@ def test_a_player_who_returns_in_the_hold_is_brought_up_to_date(world):
         "calls": [[2, 0, 4, True]],
     }
     back = world.resume(ann)
-    assert back.last("hold")["reveal_ms"] == 2000 and back.last("round")["round_ms"] == 19_000
+    assert back.last("hold")["reveal_ms"] == 2000
+    assert back.last("round")["round_ms"] == 19_000
     assert back.take() == ["welcome", "settings", "roster", "match", "round", "picked", "picks", "hold"]
     assert back.view.tallies == bob.synced().tallies == {MINE: (0, 1), OTHER_MINE: (0, 1)}
 
@@ -104,13 +107,18 @@ def test_a_token_takes_the_seat_from_a_live_connection_and_ignores_the_other_fie
     ann.pick(MINE)
     back = world.join("", token=ann.token, bot=True, spectator=True)
     assert (ann.last("bye")["code"], ann.closed) == ("replaced", True)
-    assert back.view.you == bob.synced().listed[0] and back.view.pick and back.view.is_host
+    assert back.view.you == bob.synced().listed[0]
+    assert back.view.pick
+    assert back.view.is_host
 
 
 def test_a_ping_flushes_only_its_own_client(world):
     ann, bob, cy, _ = world.match(4)
-    ann.pick(MINE), bob.pick(MINE), cy.pick(MINE)
-    ann.take(), bob.take()
+    ann.pick(MINE)
+    bob.pick(MINE)
+    cy.pick(MINE)
+    ann.take()
+    bob.take()
     assert [answer["type"] for answer in ann.send("ping", id=3)] == ["picks", "pong"]
     assert (ann.inbox[-1]["id"], ann.view.tallies, bob.inbox) == (3, {MINE: (0, 3)}, [])
     ann.take()
@@ -137,7 +145,9 @@ def test_a_line_may_arrive_a_byte_at_a_time(world):
 
 def test_a_kicked_player_is_told_and_the_token_is_void(world):
     ann, bob = world.join(), world.join()
-    ann.do("configure", layout=LAYOUT), ann.do("start"), ann.do("kick", player=bob.id)
+    ann.do("configure", layout=LAYOUT)
+    ann.do("start")
+    ann.do("kick", player=bob.id)
     assert (bob.last("bye")["code"], bob.closed) == ("kicked", True)
     assert world.connect().refusal("join", version=1, token=bob.token) == "bad_token"
     assert ann.refusal("kick", player=bob.id) == "bad_player"

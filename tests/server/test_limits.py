@@ -23,7 +23,8 @@ def bye(peer):
 def test_a_line_may_be_16_kib(world, ending):
     peer = world.connect()
     peer.write(PING.strip().ljust(16 * 1024) + ending + PING.strip().ljust(16 * 1024 + 1) + ending + PING)
-    assert bye(peer) == "too_long" and peer.take() == ["pong", "bye"]
+    assert bye(peer) == "too_long"
+    assert peer.take() == ["pong", "bye"]
 
 
 def test_a_line_that_never_ends_is_too_long(world):
@@ -54,13 +55,15 @@ def test_a_burst_takes_turns_with_other_clients():
     loud, quiet = world.join("loud"), world.connect()
     loud.transport.write(b'{"type":"rename","name":"loud"}\n' * 500)
     quiet.send("join", version=1, name="quiet")
-    assert joins.index("quiet") <= 3 and len(joins) == 502
+    assert joins.index("quiet") <= 3
+    assert len(joins) == 502
 
 
 def test_ten_seconds_to_join_however_much_it_pings(world):
     peer = world.connect()
     world.wait(9.9)
-    assert peer.send("ping") and not peer.closed
+    assert peer.send("ping")
+    assert not peer.closed
     world.wait(0.6)
     assert bye(peer) == "timeout"
 
@@ -71,7 +74,8 @@ def test_45_seconds_of_silence_and_the_seat_is_kept(world):
     peer.write(b'\n{"type":')  # neither a blank line nor half of one is a sign of life
     assert not peer.closed
     world.wait(0.6)
-    assert bye(peer) == "timeout" and world.resume(peer).id == peer.id
+    assert bye(peer) == "timeout"
+    assert world.resume(peer).id == peer.id
 
 
 def test_a_client_that_does_not_read_is_dropped_and_the_match_goes_on(world):
@@ -106,9 +110,11 @@ def test_the_connection_past_the_limit_is_told_so():
 def test_bots_are_limited_in_all_and_counted_down_again():
     world = World(limits=Limits(bots=2))
     ann, bob = world.join(), world.join(room="den")
-    ann.do("add_bot"), bob.do("add_bot")
+    ann.do("add_bot")
+    bob.do("add_bot")
     assert bob.refusal("add_bot") == "server_full"
-    ann.do("kick", player=2), bob.do("add_bot")
+    ann.do("kick", player=2)
+    bob.do("add_bot")
     assert bob.synced().total == 3
 
 
@@ -135,15 +141,18 @@ def test_five_wrong_passwords_on_a_connection():
 def test_connections_from_one_address(first, second, exempt_loopback, refused):
     world = World(limits=Limits(connections_per_address=1, exempt_loopback=exempt_loopback))
     earlier, later = world.connect(first), world.connect(second)
-    assert later.closed == refused and (not refused or bye(later) == "server_full")
-    earlier.drop(), later.drop()
+    assert later.closed == refused
+    assert not refused or bye(later) == "server_full"
+    earlier.drop()
+    later.drop()
     assert not world.connect(second).closed
 
 
 def test_one_address_cannot_take_all_the_rooms_or_bots():
     world = World(limits=Limits(rooms_per_address=1, bots_per_address=1, silence_ms=10**9))
     first, second = world.join(host="10.0.0.1", room="a"), world.join(host="10.0.0.1")
-    first.do("add_bot"), first.do("leave")
+    first.do("add_bot")
+    first.do("leave")
     assert world.connect("10.0.0.1").refusal("join", version=1, room="b") == "server_full"
     assert second.refusal("add_bot") == "server_full"
     world.join(host="10.0.0.2", room="b").do("add_bot")

@@ -16,7 +16,8 @@ def rooms(world, **fields):
 
 def test_the_list_is_fullest_first_and_counts_connected_players(world):
     world.match(3, room="Busy")
-    world.join(room="den", password="sesame"), world.join(room="den", password="sesame", spectator=True)
+    world.join(room="den", password="sesame")
+    world.join(room="den", password="sesame", spectator=True)
     assert rooms(world) == {
         "type": "rooms",
         "rooms": [
@@ -35,7 +36,9 @@ def test_the_list_holds_200(world):
 
 
 def test_only_its_creator_can_lock_a_room_and_main_never(world):
-    world.join(password="x"), world.join(room="open"), world.join(room="open", password="x")
+    world.join(password="x")
+    world.join(room="open")
+    world.join(room="open", password="x")
     assert not any(room["locked"] for room in rooms(world)["rooms"])
 
 
@@ -51,7 +54,9 @@ def test_a_room_closes_60_s_after_its_last_connection_bots_and_all(world):
         world.join(room="den", password="sesame"),
         world.join(room="den", password="sesame", spectator=True),
     )
-    ann.do("add_bot"), ann.do("configure", size="large"), ann.do("start")
+    ann.do("add_bot")
+    ann.do("configure", size="large")
+    ann.do("start")
     ann.drop()
     world.wait(100)
     watcher.drop()
@@ -86,18 +91,21 @@ def test_a_fault_in_one_room_closes_it_and_leaves_the_others_running(world, monk
     world.wait(20)
     assert (doomed.last("bye")["code"], doomed.closed) == ("shutdown", True)
     assert (lucky.view.you.score, lucky.view.round, world.join().view.total) == (5, 2, 1)
-    assert "ZeroDivisionError" in caplog.text and world.server.counts.faults == 1
+    assert "ZeroDivisionError" in caplog.text
+    assert world.server.counts.faults == 1
     caplog.clear()
 
 
 def test_shutting_down_says_bye_to_all_and_plays_nothing_more(world):
     ann, bob = world.match(hold_ms=0)
     stranger, done = world.connect(), []
-    bob.pick(MINE), bob.take()
+    bob.pick(MINE)
+    bob.take()
     world.server.shut_down().addCallback(done.append)
     world.wait(0)
     assert [peer.take() for peer in (ann, bob, stranger)] == [["bye"]] * 3
-    assert done and not world.clock.pending()
+    assert done
+    assert not world.clock.pending()
 
 
 def test_behind_a_proxy_a_connection_belongs_to_the_room_of_its_first_line():
@@ -107,7 +115,8 @@ def test_behind_a_proxy_a_connection_belongs_to_the_room_of_its_first_line():
     assert lister.refusal("join", version=1, room="den") == "bad_room"
     assert mistyped.refusal("join", version=1, room="DEN", name="") == "bad_name"
     assert mistyped.refusal("join", version=1) == "bad_room"
-    lister.do("join", version=1), mistyped.do("join", version=1, room="den")
+    lister.do("join", version=1)
+    mistyped.do("join", version=1, room="den")
     assert (lister.view.room, mistyped.view.room) == ("main", "den")
 
 

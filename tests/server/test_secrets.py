@@ -12,7 +12,8 @@ def all_that_can_be_asked(world, peer):
     """Use every route, and return all that the seat was ever sent but its own token."""
     for order in ("list", "rank"):
         peer.send("list_players", offset=0, limit=500, order=order)
-    peer.send("list_rooms"), peer.send("ping")
+    peer.send("list_rooms")
+    peer.send("ping")
     peer.send("pick", **peer.pick_fields((0, 0)))
     world.wait(2)
     replacement = world.resume(peer)
@@ -25,7 +26,8 @@ def all_that_can_be_asked(world, peer):
 def seen_by(viewer, layout=LAYOUT, cell=MINE, mine=True, crowd=3):
     world = World()
     picker, other, undecided, *_ = world.match(crowd, layout=layout)
-    picker.pick(cell, mine), other.pick(SAFE)
+    picker.pick(cell, mine)
+    other.pick(SAFE)
     peers = {
         "undecided": undecided,
         "waiting": world.join(),
@@ -64,13 +66,15 @@ def test_last_rounds_pick_does_not_show_this_rounds(world):
     bob.pick(OTHER_MINE)
     world.wait(1)
     assert ann.do("list_players", offset=0, limit=9)[0]["calls"] == []
-    assert ann.take() == ["players"] and not ann.view.tallies
+    assert ann.take() == ["players"]
+    assert not ann.view.tallies
 
 
 def test_a_stopped_matchs_open_picks_are_never_shown(world):
     ann, bob, _ = world.match(3)
     bob.pick(MINE)
-    ann.do("stop"), ann.do("start")
+    ann.do("stop")
+    ann.do("start")
     world.wait(1)
     assert not {"picks", "reveal"} & set(ann.take())
 
@@ -82,13 +86,16 @@ def test_tokens_and_passwords_reach_no_other_seat_and_no_log(caplog):
     ann.do("start")
     world.resume(ann).do("stop")
     heard = all_that_can_be_asked(world, bob).decode() + caplog.text + repr(world.server.rooms["den"].state)
-    assert "Ann" in caplog.text and ann.token not in heard and "sesame" not in heard
+    assert "Ann" in caplog.text
+    assert ann.token not in heard
+    assert "sesame" not in heard
 
 
 def test_a_token_does_not_follow_from_the_seed_nor_open_another_room():
     first, second = World(seed=7), World(seed=7)
     ann = first.join()
-    assert ann.token != second.join().token and len(ann.token) >= 22
+    assert ann.token != second.join().token
+    assert len(ann.token) >= 22
     first.join(room="other")
     assert first.connect().refusal("join", version=1, room="other", token=ann.token) == "bad_token"
 

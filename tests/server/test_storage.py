@@ -21,9 +21,12 @@ def world(tmp_path):
 def test_a_match_goes_on_from_the_start_of_the_interrupted_round(world):
     ann, bob, cy = world.match(3, round_ms=10_000)
     late, watcher = world.join("Late"), world.join("Eye", spectator=True)
-    ann.pick(MINE), bob.pick(SAFE), cy.pick(MINE)
+    ann.pick(MINE)
+    bob.pick(SAFE)
+    cy.pick(MINE)
     world.wait(3 + 10 + 10)
-    cy.do("leave"), ann.pick(OTHER_MINE)
+    cy.do("leave")
+    ann.pick(OTHER_MINE)
     world.wait(4)
 
     restarted = world.after_a_crash()
@@ -54,9 +57,14 @@ def test_a_match_goes_on_from_the_start_of_the_interrupted_round(world):
 
 def test_a_lobby_keeps_its_lock_layout_names_totals_and_last_standings(world):
     ann, bob = (world.join(room="den", password="sesame") for _ in range(2))
-    ann.do("configure", layout=LAYOUT), ann.do("start"), bob.pick(MINE)
+    ann.do("configure", layout=LAYOUT)
+    ann.do("start")
+    bob.pick(MINE)
     world.wait(20)
-    ann.do("stop"), bob.do("leave"), ann.do("rename", name="安"), ann.do("configure", odds=True)
+    ann.do("stop")
+    bob.do("leave")
+    ann.do("rename", name="安")
+    ann.do("configure", odds=True)
 
     restarted = world.after_a_crash()
     assert restarted.connect().refusal("join", version=1, room="den") == "bad_password"
@@ -67,7 +75,8 @@ def test_a_lobby_keeps_its_lock_layout_names_totals_and_last_standings(world):
         ("安", 2, 0),
     ]
     restarted.join(room="den", password="sesame")
-    back.do("start"), back.do("stop")
+    back.do("start")
+    back.do("stop")
     assert (back.view.match, back.view.board) == (2, ann.view.board)
 
 
@@ -79,7 +88,8 @@ def test_a_server_password_set_later_opens_a_room_that_was_locked(world):
 
 def test_the_servers_bots_play_on_once_someone_is_back(world):
     ann = world.join()
-    ann.do("add_bot", strategy="expert"), ann.do("start")
+    ann.do("add_bot", strategy="expert")
+    ann.do("start")
     restarted = world.after_a_crash()
     restarted.wait(15)
     back = restarted.resume(ann)
@@ -103,7 +113,8 @@ def test_a_match_is_stored_before_its_standings_are_queued(world):
     write = connection.transport.write
     connection.transport.write = lambda data: (seen.append(len(list_matches(world.folder))), write(data))
     ann.do("stop")
-    assert seen == [1] and ann.view.standings
+    assert seen == [1]
+    assert ann.view.standings
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
@@ -112,7 +123,9 @@ def test_only_hashes_are_stored_and_only_the_owner_can_read_them(world):
     assert stat.S_IMODE(world.folder.stat().st_mode) == 0o700
     assert {stat.S_IMODE(file.stat().st_mode) for file in world.folder.iterdir()} == {0o600}
     stored = b"".join(file.read_bytes() for file in world.folder.iterdir())
-    assert b"Player 1" in stored and b"sesame" not in stored and ann.token.encode() not in stored
+    assert b"Player 1" in stored
+    assert b"sesame" not in stored
+    assert ann.token.encode() not in stored
 
 
 def test_a_second_server_is_refused(world):
@@ -156,11 +169,16 @@ def test_a_database_that_cannot_be_trusted_is_refused_untouched(world, damage, m
 def test_while_the_disk_fails_matches_go_on_and_afterwards_the_store_catches_up(world, caplog):
     (ann, _), (cy, _), (gone, gone_too) = world.match(), world.match(room="den"), world.match(room="left")
     world.break_disk()
-    ann.pick(MINE), cy.pick(MINE), gone.drop(), gone_too.drop()
+    ann.pick(MINE)
+    cy.pick(MINE)
+    gone.drop()
+    gone_too.drop()
     world.wait(61)
     cy.do("stop")
-    assert (ann.view.you.score, world.store.failing) == (5, True) and world.store.failures > 3
-    assert len(caplog.records) == 1 and "storage failed" in caplog.text
+    assert (ann.view.you.score, world.store.failing) == (5, True)
+    assert world.store.failures > 3
+    assert len(caplog.records) == 1
+    assert "storage failed" in caplog.text
     caplog.clear()
 
     world.break_disk(False)
@@ -182,7 +200,8 @@ def test_history_keeps_only_the_newest_matches(tmp_path):
     world = StoredWorld(tmp_path, Retention(matches=3))
     ann, _ = world.join(), world.join()
     for _ in range(5):
-        ann.do("start"), ann.do("stop")
+        ann.do("start")
+        ann.do("stop")
     assert [entry.id for entry in list_matches(tmp_path)] == [3, 4, 5]
 
 
@@ -191,9 +210,11 @@ def test_history_is_bounded_in_bytes_too(tmp_path):
     ann, _ = world.join(), world.join()
     ann.do("configure", rows=100, cols=100, mines=9999)
     for _ in range(110):
-        ann.do("start"), ann.do("stop")
+        ann.do("start")
+        ann.do("stop")
     kept = [entry.id for entry in list_matches(tmp_path)]
-    assert kept[-1] == 110 and 50 < len(kept) < 100
+    assert kept[-1] == 110
+    assert 50 < len(kept) < 100
 
 
 def test_a_database_of_format_1_opens_whole(tmp_path):

@@ -6,7 +6,7 @@ import orjson
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.protocol import Protocol
 
-from minepot.harness.memory_network import MemoryEndpoint
+from minepot.harness.memory_network import BUFFER_BYTES, MemoryEndpoint
 from minepot.protocol import RoomView, decode_event, events
 from tests.simulation.ledger import points_in
 
@@ -120,6 +120,8 @@ class Peer:
             wire.transport.write(data)
 
     def set_reading(self, reading):
+        if self.connection.closed and len(self.wires[0].transport._unread) > BUFFER_BYTES:
+            self.flooding = True  # it left so much unread that its bye may not reach it
         self.reading, self._caught_up_at = reading, self._clock.seconds()
         for wire in self.wires:
             if reading:

@@ -70,12 +70,8 @@ class Address:
     def link(self) -> str:
         """The room's web page, such as `http://192.168.1.20:18766/` or `https://example.org/mines/den`."""
         scheme = "https" if self.tls else "http"
-        return f"{scheme}://{self.link_host}{self.link_path}"
-
-    @property
-    def link_host(self) -> str:
-        """The host as a link and HTTP's Host header have it: with its port, unless that is the default."""
-        return self.host_and_port.removesuffix(":443" if self.tls else ":80")
+        host = self.host_and_port.removesuffix(":443" if self.tls else ":80")
+        return f"{scheme}://{host}{self.link_path}"
 
     @property
     def link_path(self) -> str:

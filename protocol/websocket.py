@@ -8,12 +8,16 @@ from twisted.internet.endpoints import connectProtocol
 from twisted.internet.interfaces import IProtocol, IProtocolFactory, IStreamClientEndpoint
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
-from wsproto import ConnectionType, WSConnection, events
-from wsproto.connection import ConnectionState
-from wsproto.utilities import RemoteProtocolError
+from websockets.client import ClientProtocol
+from websockets.exceptions import PayloadTooBig
+from websockets.frames import DATA_OPCODES, Frame
+from websockets.http11 import Response
+from websockets.protocol import CONNECTING, OPEN
+from websockets.uri import WebSocketURI
 from zope.interface import implementer
 
 from .address import Address
+from .codec import MAX_EVENT_BYTES
 
 
 class UpgradeRefused(Exception):
@@ -41,24 +45,22 @@ class WebSocketEndpoint:
 
 
 class _LinesAsMessages(Protocol):
-    """A protocol to the connection below, and a transport to the protocol above.
-
-    Fragments are passed up as they come, so the limit on a line is also the limit on a message.
-    """
+    """A protocol to the connection below, and a transport to the `LineReceiver` above."""
 
     transport: Any
 
     def __init__(self, above: Any, address: Address) -> None:
         self.disconnecting = False
         self._above = above
-        self._request = events.Request(address.link_host, address.link_path)
-        self._socket = WSConnection(ConnectionType.CLIENT)
+        host = address.host.encode("idna").decode()
+        uri = WebSocketURI(address.tls, host, address.port, address.link_path, query="")
+        self._socket = ClientProtocol(uri, max_size=MAX_EVENT_BYTES)
         self._unsent = b""
-        self._heard = False
         self._refusal: Failure | None = None
 
     def connectionMade(self) -> None:
-        self._send(self._request)
+        self._socket.send_request(self._socket.connect())
+        self._flush()
         self._above.makeConnection(self)
 
     def setTcpNoDelay(self, enabled: bool) -> None:
@@ -70,49 +72,40 @@ class _LinesAsMessages(Protocol):
 
     def write(self, data: bytes) -> None:
         self._unsent += data
-        if self._socket.state is ConnectionState.OPEN:
-            *lines, self._unsent = self._unsent.split(b"\n")
-            for line in lines:
-                self._send(events.TextMessage(line.decode(errors="replace")))
+        self._flush()
 
     def dataReceived(self, data: bytes) -> None:
-        if self.disconnecting or self._socket.state is ConnectionState.CLOSED:
+        if self.disconnecting:
             return
-        if not self._heard and not data.startswith(b"H"):
-            self._refuse(UpgradeRefused(None))  # wsproto would wait for a blank line that never comes
-            return
-        self._heard = True
-        try:
-            self._socket.receive_data(data)
-        except (RemoteProtocolError, UnicodeError):
-            self._refuse(UpgradeRefused(None))
-            return
-        for event in self._socket.events():
-            self._handle(event)
+        self._socket.receive_data(data)
+        self._handle_events()
+        self._flush()
+        if isinstance(self._socket.parser_exc, PayloadTooBig):
+            self._above.lineLengthExceeded(b"")
+        elif self._socket.handshake_exc:
+            self._refusal = self._refusal or Failure(UpgradeRefused(None))
+            self.abortConnection()
+        elif self._socket.close_sent:
+            self.transport.loseConnection()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if self._socket.state is CONNECTING and not self.disconnecting:
+            self._socket.receive_eof()  # an answer that gives no length ends here
+            self._handle_events()
         self._above.connectionLost(self._refusal or reason)
 
-    def _handle(self, event: events.Event) -> None:
-        match event:
-            case events.TextMessage():
-                ending = b"\n" if event.message_finished else b""
-                self._above.dataReceived(event.data.encode().replace(b"\n", b" ") + ending)
-            case events.Ping() if self._socket.state is ConnectionState.OPEN:
-                self._send(event.response())
-            case events.AcceptConnection():
-                self.write(b"")
-            case events.RejectConnection():
-                location = dict(event.headers).get(b"location", b"")
-                self._refuse(UpgradeRefused(event.status_code, location.decode(errors="replace")))
-            case events.CloseConnection():
-                if self._socket.state is not ConnectionState.CLOSED:
-                    self._send(event.response())
-                self.transport.loseConnection()
+    def _handle_events(self) -> None:
+        for event in self._socket.events_received():
+            if isinstance(event, Response) and event.status_code != 101:
+                location = "".join(event.headers.get_all("Location")[:1])
+                self._refusal = Failure(UpgradeRefused(event.status_code, location))
+            elif isinstance(event, Frame) and event.opcode in DATA_OPCODES:
+                ending = b"\n" if event.fin else b""
+                self._above.dataReceived(bytes(event.data).replace(b"\n", b" ") + ending)
 
-    def _send(self, event: events.Event) -> None:
-        self.transport.write(self._socket.send(event))
-
-    def _refuse(self, refusal: UpgradeRefused) -> None:
-        self._refusal = Failure(refusal)
-        self.abortConnection()
+    def _flush(self) -> None:
+        if self._socket.state is OPEN:
+            *lines, self._unsent = self._unsent.split(b"\n")
+            for line in lines:
+                self._socket.send_text(line)
+        self.transport.write(b"".join(self._socket.data_to_send()))

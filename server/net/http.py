@@ -7,16 +7,12 @@ from http import HTTPStatus
 from urllib.parse import urlsplit
 
 import h11
-from wsproto.connection import ConnectionType
-from wsproto.events import AcceptConnection
-from wsproto.handshake import H11Handshake
-from wsproto.utilities import RemoteProtocolError
 
 from ..addresses import clean_address, is_loopback, is_within
 from ..config import ServerConfig
 from .framing import Framing, Wire
 from .site import NOT_FOUND, Answer, Site, room_in
-from .websocket import WebSocket
+from .websocket import WebSocket, accept_handshake
 
 _METHODS = (b"GET ", b"HEAD ", b"POST ", b"PUT ", b"DELETE ", b"OPTIONS ", b"PATCH ", b"CONNECT ", b"TRACE ")
 _PLAIN_HOST = re.compile(r"[\w.:\[\]-]{1,255}", re.ASCII)
@@ -98,7 +94,7 @@ class HttpExchange:
         if request.method not in (b"GET", b"HEAD"):
             self._answer(Answer.plain(405, "Use GET.", ("Allow", "GET, HEAD")))
         elif request.method == b"GET" and self._headers.get("upgrade", "").lower() == "websocket":
-            return self._upgrade(request, room_in(path))
+            return self._upgrade(path)
         else:
             local = is_loopback(self._peer) and "x-forwarded-for" not in self._headers
             self._answer(self._site.answer(path, query, local=local), with_body=request.method == b"GET")
@@ -107,22 +103,21 @@ class HttpExchange:
     def nudge(self, silent_s: float, allowed_s: float) -> float:
         return allowed_s
 
-    def _upgrade(self, request: h11.Request, room: str | None) -> bool:
+    def _upgrade(self, path: str) -> bool:
+        room = room_in(path)
         if room is None:
             self._answer(NOT_FOUND)
             return False
         if not self._origin_is_welcome():
             self._answer(Answer.plain(403, "Pages of that site may not connect here. See --allow-origin."))
             return False
-        handshake = H11Handshake(ConnectionType.SERVER)
-        try:
-            handshake.initiate_upgrade_connection(list(request.headers), request.target)
-            self._wire.output.add(handshake.send(AcceptConnection()))
-        except (RemoteProtocolError, h11.ProtocolError, UnicodeError):
+        acceptance = accept_handshake(path, self._headers.items())
+        if acceptance is None:
             self._answer(
                 Answer.plain(400, "That is no WebSocket handshake.", ("Sec-WebSocket-Version", "13"))
             )
             return False
+        self._wire.output.add(acceptance)
         self._hand_over(WebSocket(self._wire, self._player, room), self._http.trailing_data[0])
         return True
 

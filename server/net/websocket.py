@@ -1,12 +1,27 @@
 """The line protocol over a WebSocket: one JSON object to a text message. Compression is left off."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
-from wsproto import events
-from wsproto.connection import Connection, ConnectionState, ConnectionType
-from wsproto.frame_protocol import CloseReason, FrameProtocol
+from websockets.datastructures import Headers
+from websockets.exceptions import InvalidHeader, PayloadTooBig
+from websockets.frames import CloseCode, Frame, Opcode
+from websockets.http11 import Request
+from websockets.protocol import OPEN, SERVER, Protocol
+from websockets.server import ServerProtocol
 
 from .framing import NOISE_PER_REQUEST, Wire
+
+_PIECE_BYTES = 256  # parsed at a time, since a whole read may hold thousands of frames
+
+
+def accept_handshake(path: str, headers: Iterable[tuple[str, str]]) -> bytes | None:
+    """The answer that opens a WebSocket, or None if the request is not fit for one."""
+    try:
+        response = ServerProtocol().accept(Request(path, Headers(headers)))
+    except InvalidHeader:
+        return None
+    return response.serialize() if response.status_code == 101 else None
 
 
 class WebSocket:
@@ -18,87 +33,92 @@ class WebSocket:
         self.flush = wire.output.flush
         self._wire = wire
         self._write = wire.output.add
-        self._socket = Connection(ConnectionType.SERVER)
-        self._next: events.Event | None = None  # parsed ahead, to know whether another turn is needed
+        self._unread = b""
+        self._frames: list[Frame] = []  # parsed, and not yet handled
         self._message = b""
         self._pinged = False
         self._session = wire.open_session(self, address, room)
+        self._socket = Protocol(SERVER, max_size=self._session.longest_line)
 
     def send(self, line: bytes, tail: bytes = b"") -> None:
         if tail:
-            self._write(_first_fragment(line), _last_fragment(tail))
+            self._write(_first_fragment(line), Frame(Opcode.CONT, tail[:-1]).serialize(mask=False))
         else:
-            self._write(_frame(line))
+            self._write(_whole_message(line))
 
-    def close(self, code: int = CloseReason.NORMAL_CLOSURE) -> None:
-        if self._socket.state in (ConnectionState.OPEN, ConnectionState.REMOTE_CLOSING):
-            self._write(self._socket.send(events.CloseConnection(code)))
+    def close(self) -> None:
+        if self._socket.state is OPEN:
+            self._socket.send_close(CloseCode.NORMAL_CLOSURE)
+        self._write_control_frames()
         self._wire.close()
 
     def feed(self, data: bytes) -> None:
-        self._socket.receive_data(data)
+        self._unread += data
 
     def drop_input(self) -> None:
-        self._socket, self._message = Connection(ConnectionType.SERVER), b""
+        self._socket.fail(CloseCode.ABNORMAL_CLOSURE)  # which empties its buffer
+        self._unread, self._frames, self._message = b"", [], b""
 
     def step(self) -> bool:
-        parsed = self._socket.events()
-        event = self._next or next(parsed, None)
-        if isinstance(event, (events.TextMessage, events.BytesMessage)):
-            self._receive(event)
-        elif isinstance(event, events.CloseConnection):  # the client's, or the parser's word on a bad frame
-            self._session.end()
-            self.close(event.code)
+        socket = self._socket
+        if not self._frames:
+            piece, self._unread = self._unread[:_PIECE_BYTES], self._unread[_PIECE_BYTES:]
+            socket.receive_data(piece)
+            self._frames = socket.events_received()  # type: ignore[assignment]  # the handshake is past
+        if self._frames:
+            self._pinged = False
+            self._handle(self._frames.pop(0))
+        if socket.close_sent and not self._frames:  # the client has closed, or has sent a bad frame
+            self._end()
             return False
-        elif isinstance(event, (events.Ping, events.Pong)):
-            if isinstance(event, events.Ping) and self._socket.state is ConnectionState.OPEN:
-                self._write(self._socket.send(event.response()))
-            self._session.count_sign_of_life()
-        self._pinged = False
-        self._next = next(parsed, None)
-        return self._next is not None
+        return bool(self._frames or self._unread)
 
     def nudge(self, silent_s: float, allowed_s: float) -> float:
         """A browser answers this ping by itself, even from a background tab whose timers have stopped."""
         if silent_s < allowed_s / 2:
             return allowed_s / 2
-        if not self._pinged and self._socket.state is ConnectionState.OPEN:
+        if not self._pinged and self._socket.state is OPEN:
             self._pinged = True
-            self._write(self._socket.send(events.Ping()))
+            self._socket.send_ping(b"")
+            self._write_control_frames()
             self.flush()
         return min(silent_s + allowed_s / 2, allowed_s)
 
-    def _receive(self, part: events.TextMessage | events.BytesMessage) -> None:
+    def _handle(self, frame: Frame) -> None:
         session = self._session
-        self._message += part.data.encode() if isinstance(part.data, str) else part.data
-        if len(self._message) > session.longest_line:
-            session.refuse_long_line()
-        elif not part.message_finished:
+        if frame.opcode >= Opcode.CLOSE:
+            if self._socket.state is OPEN:  # otherwise they end in a close frame, which has to come last
+                self._write_control_frames()
+            session.count_sign_of_life()
+        elif not frame.fin:
+            self._message += frame.data
             session.count_noise(1 / NOISE_PER_REQUEST)
         else:
-            message, self._message = self._message, b""
+            message, self._message = self._message + frame.data, b""
             if message.strip():
                 session.receive(message)
             else:
                 session.count_noise(1 / NOISE_PER_REQUEST)
 
+    def _end(self) -> None:
+        if isinstance(self._socket.parser_exc, PayloadTooBig):
+            self._session.refuse_long_line()
+        elif not self._session.closed:
+            self._session.end()
+            self.close()
+
+    def _write_control_frames(self) -> None:
+        self._write(b"".join(self._socket.data_to_send()))
+
 
 # A server's frames are not masked, so a broadcast's frame is one object for the whole room, as its line is.
 
-_WHOLE_MESSAGES = FrameProtocol(client=False, extensions=[])
-
 
 @lru_cache(maxsize=1)
-def _frame(line: bytes) -> bytes:
-    return bytes(_WHOLE_MESSAGES.send_data(line[:-1].decode()))
+def _whole_message(line: bytes) -> bytes:
+    return Frame(Opcode.TEXT, line[:-1]).serialize(mask=False)
 
 
 @lru_cache(maxsize=1)
 def _first_fragment(head: bytes) -> bytes:
-    return bytes(FrameProtocol(client=False, extensions=[]).send_data(head.decode(), fin=False))
-
-
-def _last_fragment(tail: bytes) -> bytes:
-    frames = FrameProtocol(client=False, extensions=[])
-    frames.send_data("", fin=False)  # so that the next one is a continuation
-    return bytes(frames.send_data(tail[:-1].decode()))
+    return Frame(Opcode.TEXT, head, fin=False).serialize(mask=False)

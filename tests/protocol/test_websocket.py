@@ -37,14 +37,16 @@ class WebSocketConnection(MockConnection):
             self.send(frames.TextMessage(json.dumps(event, indent=1)))
 
 
-def visit(server):
-    return Visitor(server, LINK, lambda endpoint: WebSocketEndpoint(endpoint, LINK))
+def visit(server, link=LINK):
+    return Visitor(server, link, lambda endpoint: WebSocketEndpoint(endpoint, link))
 
 
 def answering(response):
     class Answer(Protocol):
         def dataReceived(self, data):
             self.transport.write(response)
+            if response.startswith(b"HTTP") and b"Content-Length" not in response:
+                self.transport.loseConnection()  # which is how such an answer ends
 
     return lambda server: Answer()
 
@@ -61,6 +63,12 @@ def test_it_asks_for_the_links_path_without_compression_or_an_origin(server):
     assert request.extensions == []
     assert b"origin" not in dict(request.extra_headers)
     assert join.data == '{"type":"join","version":1,"room":"den"}'
+
+
+@pytest.mark.parametrize("host", ["例子.example", "[::1]:8000", "my_host:443"])
+def test_it_names_the_links_host(server, host):
+    visit(server, Address.parse(f"http://{host}/"))
+    assert server.connections[0].frames[0].host == host
 
 
 def test_fragments_are_joined_and_pings_between_them_are_answered(server):
@@ -97,8 +105,8 @@ def test_it_resumes_when_the_websocket_ends(server, ending):
         (b"HTTP/1.1 403 Forbidden\r\n\r\n", "forbidden", "does not let you in"),
         (b"HTTP/1.1 404 Not Found\r\n\r\n", "not_found", "sub-path"),
         (b"HTTP/1.1 502 Bad Gateway\r\n\r\n", "bad_gateway", "down"),
-        (b"HTTP/1.1 301 Moved\r\nLocation: https://example.org/\x1b\r\n\r\n", "redirected", "https://exa"),
-        (b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n<html>", "no_websocket", "Upgrade header"),
+        (b"HTTP/1.1 301 Moved\r\nLocation: https://example.org/\x9b\r\n\r\n", "redirected", "https://exa"),
+        (b"HTTP/1.1 200 OK\r\nContent-Length: 6\r\n\r\n<html>", "no_websocket", "Upgrade header"),
         (b"HTTP/1.1 400 Bad Request\r\n\r\n", "no_websocket", "https://"),
         (b"HTTP/1.1 101 Switching Protocols\r\n\r\n", "no_websocket", "does not speak"),
         (b'{"type":"error"}\n' * 5, "no_websocket", "use example.org:80/den"),

@@ -42,6 +42,7 @@ class Browser(Raw):
         super().__init__(world, host)
         self.socket, self.status, self.close_code = WSConnection(ConnectionType.CLIENT), None, None
         self._text, self._answers_pings = "", answers_pings
+        self.pongs = []
         self.emit(events.Request("mines.test:8000", path, extra_headers=list(headers)))
 
     def emit(self, event):
@@ -57,6 +58,8 @@ class Browser(Raw):
                 self.status = getattr(event, "status_code", 101)
             elif isinstance(event, events.Ping) and self._answers_pings:
                 self.transport.write(self.socket.send(event.response()))
+            elif isinstance(event, events.Pong):
+                self.pongs.append(event.payload)
             elif isinstance(event, events.CloseConnection):
                 self.close_code = event.code
             elif isinstance(event, events.TextMessage):
@@ -208,6 +211,28 @@ def test_a_broken_frame_ends_the_connection_and_keeps_the_seat(world):
     Peer.write(browser, b"\x81\x02{}")  # a client must mask
     assert (browser.close_code, browser.closed) == (1002, True)
     assert world.resume(browser).id == browser.id
+
+
+def test_all_that_comes_before_a_close_is_answered_first(world):
+    browser = Browser(world)
+    pings = [events.TextMessage(f'{{"type":"ping","id":{number}}}') for number in range(30)]
+    frames = [*pings, events.Ping(b"there?"), events.CloseConnection(1001)]
+    answers = Peer.write(browser, b"".join([browser.socket.send(frame) for frame in frames]))
+    assert [answer["id"] for answer in answers] == list(range(30))
+    assert browser.pongs == [b"there?"]
+    assert browser.close_code == 1001
+
+
+def test_a_ping_frame_is_answered(world):
+    browser = Browser(world)
+    browser.emit(events.Ping(b"there?"))
+    assert browser.pongs == [b"there?"]
+
+
+@pytest.mark.parametrize("key", ["", "short", "\x7f", "bWluZXBvdCBiZW5jaG1hcg==, bWluZXBvdCBiZW5jaG1hcg=="])
+def test_an_upgrade_with_a_bad_key_is_refused(world, key):
+    headers = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec_WebSocket_Version": "13"}
+    assert fetch(world, "/", Sec_WebSocket_Key=key, **headers)[0] == 400
 
 
 def test_a_slow_or_endless_request_is_cut_off(world):

@@ -12,7 +12,9 @@ _room_numbers = count(1)
 
 
 def cannot_run(reason):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
 
 
 class _NeedsTkinter(pytest.Module):

@@ -48,17 +48,20 @@ class _LinesAsMessages(Protocol):
     """A protocol to the connection below, and a transport to the `LineReceiver` above."""
 
     transport: Any
+    _socket: ClientProtocol
 
     def __init__(self, above: Any, address: Address) -> None:
         self.disconnecting = False
         self._above = above
-        host = address.host.encode("idna").decode()
-        uri = WebSocketURI(address.tls, host, address.port, address.link_path, query="")
-        self._socket = ClientProtocol(uri, max_size=MAX_EVENT_BYTES)
+        self._address = address
         self._unsent = b""
         self._refusal: Failure | None = None
 
     def connectionMade(self) -> None:
+        address = self._address
+        host = address.host.encode("idna").decode()  # it has been looked up, so it is a sound name
+        uri = WebSocketURI(address.tls, host, address.port, address.link_path, query="")
+        self._socket = ClientProtocol(uri, max_size=MAX_EVENT_BYTES)
         self._socket.send_request(self._socket.connect())
         self._flush()
         self._above.makeConnection(self)

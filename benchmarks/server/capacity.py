@@ -13,7 +13,7 @@ from benchmarks.server.results import Finding, Line
 
 GAME = Game(rooms=0, players=8, side=20, pick_within_s=2)
 LIMIT_MS = 50
-TIMES_COLYSEUS = 4
+TIMES_COLYSEUS = {"TCP": 4, "WebSocket": 3}
 MEDIAN_MARGIN_MS = 1
 
 _WARM_UP_ROOMS, _USUAL_ROOMS = 125, 250
@@ -119,12 +119,12 @@ def _measure(server: servers.RunningServer, driver: Driver, seconds: float) -> L
 
 
 def report(climbs: dict[str, list[Climb]]) -> list[Finding]:
-    """Of the servers by name. The targets are for the first."""
+    """Of the servers by name."""
     rival = climbs.get("Colyseus")
     ours = [(name.partition(", ")[2], runs) for name, runs in climbs.items() if runs is not rival]
     lines = []
     for make_line in (_capacity_line, _median_line):
-        lines += [make_line(transport, runs, rival, runs is ours[0][1]) for transport, runs in ours]
+        lines += [make_line(transport, runs, rival) for transport, runs in ours]
     curves = {
         name: [[(load.picks_per_s, load.p99_ms) for load in run.loads] for run in runs]
         for name, runs in climbs.items()
@@ -132,7 +132,7 @@ def report(climbs: dict[str, list[Climb]]) -> list[Finding]:
     return [evolve(lines[0], chart=chart.draw(curves, LIMIT_MS)), *lines[1:]]
 
 
-def _capacity_line(transport: str, runs: list[Climb], rival: list[Climb] | None, has_target: bool) -> Line:
+def _capacity_line(transport: str, runs: list[Climb], rival: list[Climb] | None) -> Line:
     line = Line(f"picks a second, over {transport}", _capacities(runs))
     if not rival:
         return line
@@ -140,12 +140,11 @@ def _capacity_line(transport: str, runs: list[Climb], rival: list[Climb] | None,
         ours.best.picks_per_s / theirs.best.picks_per_s for ours, theirs in zip(runs, rival, strict=True)
     ]
     line = evolve(line, others=f"Colyseus: {_capacities(rival)}", result=_spread(ratios, ".1f", "×"))
-    if has_target:
-        return evolve(line, target=f"≥ {TIMES_COLYSEUS}×", missed=median(ratios) < TIMES_COLYSEUS)
-    return line
+    times = TIMES_COLYSEUS[transport]
+    return evolve(line, target=f"≥ {times}×", missed=median(ratios) < times)
 
 
-def _median_line(transport: str, runs: list[Climb], rival: list[Climb] | None, has_target: bool) -> Line:
+def _median_line(transport: str, runs: list[Climb], rival: list[Climb] | None) -> Line:
     ours = [run.usual.median_ms for run in runs]
     line = Line(f"median pick at {_USUAL_ROOMS} rooms, over {transport}", _spread(ours, ".1f", " ms"))
     if not rival:
@@ -153,9 +152,7 @@ def _median_line(transport: str, runs: list[Climb], rival: list[Climb] | None, h
     theirs = [run.usual.median_ms for run in rival]
     behind_ms = median(ours) - median(theirs)
     line = evolve(line, others=f"Colyseus: {_spread(theirs, '.1f', ' ms')}", result=f"{behind_ms:+.1f} ms")
-    if has_target:
-        return evolve(line, target=f"≤ +{MEDIAN_MARGIN_MS} ms", missed=behind_ms > MEDIAN_MARGIN_MS)
-    return line
+    return evolve(line, target=f"≤ +{MEDIAN_MARGIN_MS} ms", missed=behind_ms > MEDIAN_MARGIN_MS)
 
 
 def _capacities(runs: list[Climb]) -> str:

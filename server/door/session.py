@@ -52,7 +52,7 @@ class Session:
 
     # As an occupant
 
-    def deliver(self, event: events.Event, line: bytes, tail: bytes = b"") -> None:
+    def deliver(self, event: events.Event | None, line: bytes, tail: bytes = b"") -> None:
         if not self.closed:
             self.link.send(line, tail)
 

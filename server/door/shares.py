@@ -147,9 +147,6 @@ class Shares:
             share = self._by_origin[origin] = self._new_share(address)
         return share
 
-    def all(self) -> dict[str | None, Share]:
-        return dict(self._by_origin)
-
     def budget_for(self, state: RoomState) -> "RoomBudget":
         return RoomBudget(self._clock, self.of, self.shelf, state)
 

@@ -38,8 +38,9 @@ class HouseBot:
             on_failure=lambda error: log.error("%s failed: %s", strategy, describe_failure(error)),
         )
 
-    def deliver(self, event: Event, line: bytes, tail: bytes = b"") -> None:
-        if not isinstance(event, Picks):  # the dearest event to fold, and it comes after the bot has chosen
+    def deliver(self, event: Event | None, line: bytes, tail: bytes = b"") -> None:
+        # `Picks` is the dearest event to fold, and it comes after the bot has chosen.
+        if event is not None and not isinstance(event, Picks):
             self._unread.append(event)
 
     def flush(self) -> None:

@@ -17,8 +17,11 @@ Result = TypeVar("Result")
 class Occupant(Protocol):
     """Whoever is on a seat: a session, or one of the server's bots."""
 
-    def deliver(self, event: Event, line: bytes, tail: bytes = b"") -> None:
-        """Take an event, to be sent as `line` and then `tail`. The whole room shares that one `line`."""
+    def deliver(self, event: Event | None, line: bytes, tail: bytes = b"") -> None:
+        """Take an event, to be sent as `line` and then `tail`. The whole room shares that one `line`.
+
+        `event` is None for an answer that is kept only as bytes.
+        """
 
     def flush(self) -> None: ...
 

@@ -53,7 +53,7 @@ class Occupants:
                     self._start_bots(seats)
                 self.send(event, seats, encode(event))
 
-    def send(self, event: events.Event, seats: Iterable[Seat], line: bytes, tail: bytes = b"") -> None:
+    def send(self, event: events.Event | None, seats: Iterable[Seat], line: bytes, tail: bytes = b"") -> None:
         for seat in seats:
             if occupant := self._by_seat.get(seat):
                 occupant.deliver(event, line, tail)

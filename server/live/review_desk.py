@@ -24,8 +24,6 @@ _NONE_YET = "There is no review, as no whole match has been played here since th
 _TOO_BIG = f"There is no review, as that match had more than {MOST_PICKS:,} calls."
 _EVICTED = "There is no review, as the server had no more memory to keep that match in."
 _FAILED = "The review could not be worked out. Ask again."
-# An occupant gets an event beside each line. Only the server's own bots read it, and they ask for no review.
-_UNREAD = events.Notice("")
 
 
 class ReviewDesk:
@@ -87,7 +85,7 @@ class ReviewDesk:
         if isinstance(kept, ReviewLines):
             askers, self._askers = self._askers, {}
             for seat in askers:
-                self._occupants.send(_UNREAD, (seat,), kept.head, kept.tail_for(seat.id))
+                self._occupants.send(None, (seat,), kept.head, kept.tail_for(seat.id))
             self._occupants.flush()
         elif isinstance(kept, MatchRecord) and self._askers and not self._working:
             self._working = True

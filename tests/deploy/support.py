@@ -1,29 +1,17 @@
 """The files in deploy/, the programs that run them, and what a browser does on a socket."""
 
 import json
-import os
-import shutil
 import time
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 
-import pytest
 from wsproto import ConnectionType, WSConnection, events
 
 from minepot.protocol import RoomView, decode_event
 from tests.support.sockets import Wire
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
-
-
-def program(name):
-    found = shutil.which(name, path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
-    if found:
-        return found
-    if os.environ.get("CI"):
-        pytest.fail(f"{name} is not installed")
-    pytest.skip(f"{name} is not installed")
 
 
 def fetch(connected, path):

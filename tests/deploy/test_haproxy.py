@@ -10,8 +10,9 @@ import pytest
 
 from minepot.harness.children import run_server
 from minepot.protocol import Address
-from tests.deploy.support import DEPLOY, fetch, program, web_wire
+from tests.deploy.support import DEPLOY, fetch, web_wire
 from tests.support.operating import first_answer
+from tests.support.programs import program
 from tests.support.sockets import free_port, minepot, wait_until
 
 ROOMS = [f"room{number}" for number in range(16)]

@@ -10,8 +10,9 @@ import pytest
 import trustme
 
 from minepot.protocol import Address
-from tests.deploy.support import DEPLOY, fetch, program, web_wire
+from tests.deploy.support import DEPLOY, fetch, web_wire
 from tests.support.operating import first_answer, operated
+from tests.support.programs import program
 from tests.support.sockets import free_port, minepot, wait_until, wires
 
 PLAYER = "127.0.0.9"

@@ -7,8 +7,9 @@ import sys
 import tomllib
 
 from minepot.harness.children import run_server
-from tests.deploy.support import DEPLOY, program
+from tests.deploy.support import DEPLOY
 from tests.support.operating import metrics_url
+from tests.support.programs import program
 
 
 def test_the_systemd_unit_verifies():

@@ -1,6 +1,7 @@
 """Each address has a share of the server's time, memory, seats and history."""
 
 import gc
+import weakref
 
 import pytest
 
@@ -193,11 +194,14 @@ def test_shares_survive_a_restart(tmp_path):
 def test_a_share_is_forgotten_with_the_last_thing_that_it_held(world):
     host = world.join(host=LOUD, room="den")
     host.do("add_bot")
+    share = weakref.ref(world.server.shares.of(LOUD))
     host.drop()
     del host
+    gc.collect()
+    assert share() is not None
     world.wait(60)
     gc.collect()
-    assert list(world.server.shares.all()) == [None]
+    assert share() is None
 
 
 def test_an_absent_password_is_not_hashed_and_the_room_list_is_not_rebuilt(world, monkeypatch):

@@ -1,13 +1,11 @@
 """Real pages in Chromium, found and driven by the roles and names that a screen reader hears."""
 
-import os
 import re
-import shutil
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
+from tests.support.programs import cannot_run
 from tests.support.sockets import PATIENCE_S
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
@@ -17,17 +15,6 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 expect.set_options(timeout=1000 * PATIENCE_S)
-
-
-def cannot_run(reason):
-    if os.environ.get("CI"):
-        pytest.fail(reason)
-    pytest.skip(reason)
-
-
-def program(*names):
-    found = next(filter(None, map(shutil.which, names)), None)
-    return found or cannot_run(f"the page's tests need {names[0]} on PATH")
 
 
 def link_to(address):

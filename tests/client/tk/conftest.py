@@ -7,14 +7,9 @@ import pytest
 from attrs import evolve
 
 from minepot.harness.children import run_server
+from tests.support.programs import cannot_run
 
 _room_numbers = count(1)
-
-
-def cannot_run(reason):
-    if os.environ.get("CI"):
-        pytest.fail(reason)
-    pytest.skip(reason)
 
 
 class _NeedsTkinter(pytest.Module):

@@ -8,7 +8,7 @@ import pytest
 
 from minepot.client.tk import desktop as system
 from minepot.protocol.requests import Configure
-from tests.client.tk.conftest import cannot_run
+from tests.support.programs import cannot_run
 from tests.support.windows import open_desktop, start_xvfb
 
 LAYOUT = ("o.*", "...")  # C1 and C2 are left hidden

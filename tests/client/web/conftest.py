@@ -5,7 +5,8 @@ from attrs import evolve
 from playwright.sync_api import sync_playwright
 
 from minepot.harness.children import run_server
-from tests.support.browser import PHONE, Tab, link_to, program
+from tests.support.browser import PHONE, Tab, link_to
+from tests.support.programs import program
 from tests.support.sockets import PATIENCE_S
 
 # Opening it reveals A1 alone. The mines are B1, E1 and A3.

@@ -7,7 +7,8 @@ import pytest
 from attrs import evolve
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, cannot_run, program, start
+from tests.support.browser import DESKTOP, start
+from tests.support.programs import cannot_run, program
 
 B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
 

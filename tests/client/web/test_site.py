@@ -11,8 +11,8 @@ from minepot.client.tk.look.palette import PALETTES
 from minepot.client.web.site import site_files
 from minepot.engine import cell_name
 from minepot.protocol.settings import SIZES
-from tests.support.browser import program
 from tests.support.catalogue import javascript_strings
+from tests.support.programs import program
 
 SITE = {name: content.decode() for name, content in site_files().items()}
 SCRIPTS = {name: text for name, text in SITE.items() if name.endswith(".js")}

@@ -12,7 +12,7 @@ from minepot.engine import cell_name
 from minepot.protocol import RoomView, decode_event
 from tests.simulation.peer import Peer
 from tests.simulation.simulation import simulate
-from tests.support.browser import program
+from tests.support.programs import program
 
 SEEDS = range(4)
 STEPS = 300

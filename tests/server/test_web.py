@@ -5,6 +5,8 @@ from ipaddress import ip_network
 
 import h11
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from twisted.internet.endpoints import connectProtocol
 from wsproto import ConnectionType, WSConnection, events
 
@@ -132,6 +134,30 @@ def test_first_bytes_that_come_one_by_one_are_still_told_apart(world):
     raw.write(b"GET / HTTP/1.0\r\n\r\n")
     assert raw.received.endswith(b"<p>page")
     assert world.connect().write(b"GETAWAY\n")[0]["code"] == "bad_message"
+
+
+UPGRADE = (
+    b"GET /den HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: bWluZXBvdCBiZW5jaG1hcg==\r\n"
+)
+JOIN = b'{"type":"join","version":1}'
+OPENINGS = [b"", b"GE", b"GET /", b"GET / HTTP/1.1\r\nHost: a\r\n", UPGRADE, UPGRADE + b"\r\n"]
+PIECES = [b"\r\n", b" HTTP/1.0\r\n", b"Origin: http://[", b"%", JOIN, b"\x81\x9b\0\0\0\0", b"\x89\x80mask"]
+
+
+@given(
+    st.sampled_from(OPENINGS),
+    st.lists(st.sampled_from(PIECES) | st.binary(max_size=4), max_size=6),
+    st.integers(1, 200),
+)
+def test_whatever_a_connection_begins_with_it_ends_in_time_without_a_fault(opening, pieces, read_size):
+    world = web_world(limits=Limits())
+    raw = Raw(world)
+    raw.transport.peer.read_size = read_size
+    raw.write(opening + b"".join(pieces))
+    world.wait(120)
+    assert raw.closed
+    assert len(world.server.connections) == 0
 
 
 def test_without_the_web_a_request_is_a_bad_line():

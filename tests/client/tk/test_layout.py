@@ -46,20 +46,11 @@ def test_every_screen_fits(desktop, language, scaling, monkeypatch):
     tour = [
         *("How to play", "Close", "Best times", "Close", "Custom", "Cancel", "Join Room", "Back"),
         *("Hard", "No guessing needed", "Open Game", "Back", "Create Room", "Create Room"),
-        *(
-            "Invite",
-            "Close",
-            "Room access",
-            "Close",
-            "Custom",
-            "Cancel",
-            "Add Bot",
-            "Allow odds",
-            "Large",
-            "Start Game",
-        ),
+        *("Invite", "Close", "Room access", "Close", "Custom", "Cancel"),
+        *("Add Bot", "Allow odds", "Large", "Start Game"),
+        "Odds",  # only a match has it, so this waits for the start, which closes any dialog
         *("How to play", "Close", "Invite", "Close", "Room access", "Close"),
-        *("Odds", "Last round", "Stop Game", "Stop Game", "Back to Lobby"),
+        *("Last round", "Stop Game", "Stop Game", "Back to Lobby"),
     ]
     for caption in tour:
         window.until(lambda caption=caption: window.button(_(caption)))

@@ -1,13 +1,12 @@
 """Where bots' odds are worked out: in worker processes on a real clock, inline on a virtual one."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from functools import partial
 from typing import TypeVar
 
-from minepot.engine import mine_odds
-from minepot.engine.odds import DEFAULT_BUDGET_S
+from minepot.engine.odds.compact import odds_or_none, with_shared_chances
 from minepot.protocol.events import Rows
 from minepot.runtime.clock import Reactor
 from minepot.runtime.workers import WorkerPool
@@ -27,7 +26,7 @@ class InlineOdds:
     """Its budget is counted in steps, not seconds, so that a seed replays on any machine."""
 
     def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
-        receiver(_odds_or_none(board, mines, budget_s=None, budget_steps=INLINE_BUDGET_STEPS))
+        receiver(odds_or_none(board, mines, budget_s=None, budget_steps=INLINE_BUDGET_STEPS))
 
     def call(self, job: Callable[[], Result], receiver: Callable[[Result | None], None]) -> None:
         receiver(job())
@@ -43,9 +42,9 @@ class WorkerOdds:
 
     def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
         def receive(odds: Odds | None) -> None:
-            receiver(_compact(odds) if odds else None)  # pickling made a float of each cell
+            receiver(with_shared_chances(odds) if odds else None)  # pickling made a float of each cell
 
-        self.call(partial(_odds_or_none, board, mines), receive)
+        self.call(partial(odds_or_none, board, mines), receive)
 
     def call(self, job: Callable[[], Result], receiver: Callable[[Result | None], None]) -> None:
         """Do any job that pickles. `receiver` gets None if it fails, and is not called after `close`."""
@@ -69,25 +68,3 @@ def _finished(job: Future[Result], receiver: Callable[[Result | None], None]) ->
     elif error:
         log.warning("an odds worker's job failed: %r", error)
     receiver(None if error else job.result())
-
-
-def _odds_or_none(
-    board: Rows, mines: int, budget_s: float | None = DEFAULT_BUDGET_S, budget_steps: int | None = None
-) -> Odds | None:
-    try:
-        odds = mine_odds(board, mines, budget_s, budget_steps=budget_steps)
-    except TimeoutError:
-        return None
-    return _with_shared_rows(map(tuple, odds))
-
-
-def _compact(odds: Odds) -> Odds:
-    """Equal chances become one object, so that a big room's odds take a quarter of the memory, or less."""
-    chances: dict[float | None, float | None] = {}
-    return _with_shared_rows(tuple(map(chances.setdefault, row, row)) for row in odds)
-
-
-def _with_shared_rows(rows: Iterable[tuple[float | None, ...]]) -> Odds:
-    """Far from any number, all rows are alike."""
-    seen: dict[tuple[float | None, ...], tuple[float | None, ...]] = {}
-    return tuple(seen.setdefault(row, row) for row in rows)

@@ -6,8 +6,9 @@ import tracemalloc
 from random import Random
 
 from minepot.bots import simple
-from minepot.bots.odds_runners import _compact
+from minepot.engine.odds.compact import odds_or_none, with_shared_chances
 from minepot.protocol import RoomView
+from minepot.runtime.workers import WorkerPool
 
 
 def test_bots_keep_little_for_a_big_room_however_long_it_plays(world):
@@ -35,7 +36,7 @@ def test_bots_keep_little_for_a_big_room_however_long_it_plays(world):
 
 def test_odds_from_a_worker_share_their_equal_rows_and_chances():
     odds = ((None, 0.25), (0.25, 0.5), (0.25, 0.5))
-    compact = _compact(pickle.loads(pickle.dumps(odds)))
+    compact = with_shared_chances(pickle.loads(pickle.dumps(odds)))
     assert compact == odds
     assert compact[1] is compact[2]
     assert compact[0][1] is compact[1][0]
@@ -46,3 +47,9 @@ def test_a_random_cell_is_the_one_that_the_list_of_hidden_cells_would_give():
     view.board = ("1.*", "...", "2*.")
     for seed in range(30):
         assert simple.random_strategy(view, Random(seed))[:2] == Random(seed).choice(view.hidden_cells)
+
+
+def test_an_odds_worker_does_without_twisted():
+    with WorkerPool(1, low_priority=True) as pool:
+        assert pool.submit(odds_or_none, ("1.", "11"), 1).result() == ((None, 1.0), (None, None))
+        assert pool.submit(eval, "'twisted' in __import__('sys').modules").result() is False

@@ -30,6 +30,21 @@ class Link(Protocol):
         """Send what is waiting, and then end."""
 
 
+class _NoLink:
+    """Stands in for a link that has gone."""
+
+    transport_name = "none"
+
+    def send(self, line: bytes, tail: bytes = b"", /) -> None:
+        pass
+
+    def flush(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
 class Session:
     """An occupant of one room at most. `url_room` is the room that the transport itself has named."""
 
@@ -71,6 +86,10 @@ class Session:
         if self.place and not was_closed:
             # In its turn, like a request: it carries out all that is due in the room.
             self._admission.shares.of(self.address).take_turn(self._go_offline)
+
+    def forget_link(self) -> None:
+        """It refers back to us, and such a cycle is freed only by a full collection, which is rare."""
+        self.link = _NoLink()
 
     def _go_offline(self) -> None:
         if self.place:

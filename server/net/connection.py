@@ -231,6 +231,8 @@ class Connection(protocol.Protocol):
         self._count_as(None)
         self._share.count("unsent_bytes", -self._stuck_bytes)
         self._pool.leave(self)
+        if self.session:
+            self.session.forget_link()
 
     def _stop_serving(self) -> None:
         self.closed = True

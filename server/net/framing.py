@@ -18,7 +18,7 @@ class Framing(Protocol):
     def feed(self, data: bytes) -> None: ...
 
     def drop_input(self) -> None:
-        """The connection has closed. Its session refers back to us, so we may not be freed for a while."""
+        """The connection is closing, but its session holds on to us until the client has gone."""
 
     def step(self) -> bool:
         """Handle one message, if a whole one is there. Returns whether another may be waiting."""

@@ -57,6 +57,7 @@ class WebSocket:
 
     def drop_input(self) -> None:
         self._socket.fail(CloseCode.ABNORMAL_CLOSURE)  # which empties its buffer
+        self._socket.parser.close()  # a generator that refers back to it
         self._unread, self._frames, self._message = b"", [], b""
 
     def step(self) -> bool:

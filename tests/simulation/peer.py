@@ -72,6 +72,7 @@ class Peer:
         self.checked_against = None
         self.sent_picks = set()  # passed on with the token, since a seat's pick outlives its connection
         self._refusable = set()
+        self._reviews_allowed = 0  # one may answer several requests, but each may also get its own
         self._last_id = 0
         self._clock = twins.real.clock
         self._caught_up_at = None
@@ -98,6 +99,8 @@ class Peer:
         self._refusable.add(self._last_id)
         if type == "pick":
             self.sent_picks.add(tuple(fields.values()))
+        elif type == "get_review":
+            self._reviews_allowed += 1
         self.write(orjson.dumps({"type": type, "id": self._last_id, **fields}) + b"\n")
 
     def send_garbage(self, line):
@@ -187,7 +190,8 @@ class Peer:
                 self._check_odds(event)
                 self.odds = event
             case events.Review():
-                assert answered, f"secrecy: {self} did not ask for {event}"
+                assert self._reviews_allowed, f"secrecy: {self} did not ask for {event}"
+                self._reviews_allowed -= 1
                 self._check_review(event)
             case events.Picked():
                 pick = (event.match, event.round, event.row, event.col, event.mine)

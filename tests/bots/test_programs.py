@@ -76,7 +76,8 @@ def test_a_late_program_is_killed_with_all_that_it_started(program, output):
 
 
 def test_what_is_no_answer_is_kept_as_output(program, output):
-    chatty = program(f"print('{{thinking}}')\nprint('hm', file=sys.stderr)\n{ANSWER}")
+    # One write, since the other stream's line could land between `print`'s two.
+    chatty = program(f"print('{{thinking}}')\nos.write(2, b'hm\\n')\n{ANSWER}")
     assert move(chatty) == (0, 1, False)
     chatty.stop()
     assert sorted(output.split()) == [b"hm", b"{thinking}"]

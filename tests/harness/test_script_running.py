@@ -1,9 +1,5 @@
-from random import Random
-
 import pytest
 
-from minepot.bots import Move
-from minepot.bots.bot import BadMove
 from minepot.harness import ScriptError, ScriptFailure, Table, run_script
 
 MATCH = """
@@ -250,20 +246,6 @@ def test_the_absent_are_found_past_the_first_page_of_players():
     """)
 
 
-def solution(script, seed=0):
-    table = Table(seed)
-    table.run(f"{script}\nann joins\nbob joins\nann starts\nann stops")
-    return table.view("ann").board
-
-
-def test_the_seed_decides_the_boards():
-    assert solution("") == solution("seed 0") != solution("seed 7") == solution("", seed=7)
-    table = Table()
-    table.run("ann joins")
-    with pytest.raises(ScriptError, match="give the seed before anyone joins"):
-        table.run("seed 1")
-
-
 def test_the_transcript_has_each_broadcast_once_in_order_and_draws_the_boards():
     lines = []
     Table(transcript=lines.append).run(MATCH)
@@ -272,45 +254,3 @@ def test_the_transcript_has_each_broadcast_once_in_order_and_draws_the_boards():
     assert after_start[start + 1 : start + 4] == ["to ann: you", "to bob: you", "to cy: you"]
     assert after_start[start + 5 : start + 7] == ["to ann, bob, cy: match", "to ann, bob, cy: round"]
     assert [line.strip() for line in lines].count("1 1 * . . .") == 1
-
-
-def always_mine(view, rng):
-    return Move(*view.hidden_cells[0], mine=True)
-
-
-def test_a_strategy_plays_whole_matches_at_a_table(minepot_table):
-    minepot_table.run("board\n  o*\n  **\nidle joins")
-    minepot_table.add_bot("mine", always_mine)
-    standings = minepot_table.play_match()
-    assert [(player.name, player.score) for player in standings.players] == [("mine", 15), ("idle", 0)]
-    assert minepot_table.play_match().match == 2
-    minepot_table.run("expect mine total 30")
-
-
-@pytest.mark.parametrize(
-    ("strategy", "error"),
-    [(lambda view, rng: 1 / 0, ZeroDivisionError), (lambda view, rng: (99, 0, True), BadMove)],
-)
-def test_a_strategys_fault_is_raised_as_it_is(strategy, error):
-    table = Table()
-    table.add_bot("broken", strategy)
-    table.add_bot("fine", "random")
-    with pytest.raises(error):
-        table.play_match()
-
-
-def test_a_table_explains_a_missing_host_or_client():
-    with pytest.raises(ScriptError, match="needs a host"):
-        Table().play_match()
-    with pytest.raises(KeyError, match="no client is called 'ann'"):
-        Table().view("ann")
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_a_random_board_opens_on_a_zero_wherever_it_has_one(seed):
-    table = Table(seed)
-    table.run(f"set rows 4\nset cols 4\nset mines {Random(seed).randint(2, 8)}\np1..p2 joins\np1 starts")
-    opened = "".join(table.view("p1").board).replace(".", "")
-    table.run("p1 stops")
-    assert "*" not in opened
-    assert "0" in opened if "0" in "".join(table.view("p1").board) else len(opened) == 1

@@ -5,7 +5,7 @@ import weakref
 
 import pytest
 
-from .test_web import Browser, Raw, web_world
+from tests.support.web import Browser, Raw, web_world
 
 
 def half_a_request(world):

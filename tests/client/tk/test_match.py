@@ -1,26 +1,10 @@
 import pytest
 
 from minepot.harness.children import run_server
-from minepot.protocol.requests import AddBot, Configure, Start, Stop
+from minepot.protocol.requests import AddBot, Start, Stop
 from tests.support.relay import Relay
+from tests.support.window_match import MINE, SAFE, seat_two, start
 from tests.support.windows import canvas_texts
-
-LAYOUT = ("o...*", ".....", "*..**")
-MINE, SAFE = (0, 4), (1, 4)
-
-
-def seat_two(desktop, room, bob_via=None, **settings):
-    ann, bob = desktop.open(), desktop.open()
-    ann.join(room, "Ann")
-    bob.join(bob_via or room, "Bob")
-    ann.visit.session.send(Configure(layout=LAYOUT, **{"hold_ms": 0} | settings))
-    return ann, bob
-
-
-def start(host, *others):
-    host.press("Start Game")
-    for window in (host, *others):
-        window.sees("Time to pick")
 
 
 def call_icons(window):

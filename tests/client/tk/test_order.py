@@ -4,7 +4,7 @@ import pytest
 from attrs import evolve
 
 from minepot.protocol import Closed, events
-from tests.client.tk.test_match import seat_two, start
+from tests.support.window_match import seat_two, start
 from tests.support.windows import canvas_texts
 
 

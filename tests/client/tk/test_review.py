@@ -1,8 +1,8 @@
 import pytest
 
 from minepot.protocol.requests import Stop
-from tests.client.tk.test_match import MINE, SAFE, seat_two, start
 from tests.support.reviews import data_in
+from tests.support.window_match import MINE, SAFE, seat_two, start
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from minepot.client.tk.widgets.controls import Button
 from minepot.client.tk.widgets.keyboard import physical_letter, tab_stops
 from minepot.client.tk.widgets.pointer import glide_of
 from minepot.protocol.requests import Configure, Stop
-from tests.client.tk.test_match import MINE, SAFE, seat_two, start
+from tests.support.window_match import MINE, SAFE, seat_two, start
 from tests.support.windows import canvas_texts
 
 

@@ -10,7 +10,7 @@ from time import process_time
 
 from minepot.bots.builtin import STRATEGIES
 from minepot.bots.strategy import Strategy
-from minepot.client.review_page import review_page
+from minepot.client.web.review_page import review_page
 from minepot.engine.review import review_match
 from minepot.engine.review.record import MatchRecord
 from minepot.harness.script.recording import RecordingTable

@@ -8,11 +8,11 @@ from itertools import pairwise
 from random import Random
 from statistics import median, quantiles
 
-from minepot.client.room_session import Ticket
+from minepot.client.files.user_files import HOME_VARIABLE
+from minepot.client.room.session import Ticket
 from minepot.client.tk.app import App
 from minepot.client.tk.room.page import enter_room
 from minepot.client.tk.shell import Options
-from minepot.client.user_files import HOME_VARIABLE
 from minepot.engine import LEVELS, Level
 from minepot.harness.children import run_child, run_server
 from minepot.protocol import get_reactor

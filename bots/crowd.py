@@ -19,7 +19,8 @@ from minepot.runtime.clock import Reactor
 from .board_size import crowding_warning
 from .bot import THINK_MS, Bot
 from .failures import Misuse, describe_failure, failure_details
-from .odds import OddsRunner, RoomOdds
+from .jobs import Jobs
+from .odds import RoomOdds
 from .strategy import Strategy
 
 JOINS_AT_ONCE = 50
@@ -51,7 +52,7 @@ class Crowd:
         self,
         reactor: Reactor,
         plan: CrowdPlan,
-        odds_runner: OddsRunner,
+        jobs: Jobs,
         say: Callable[[str], None],
         warn: Callable[[str], None],
         explain: Callable[[str], None],
@@ -59,7 +60,7 @@ class Crowd:
         self.failed = False
         self._reactor = reactor
         self._plan = plan
-        self._odds = RoomOdds(odds_runner)
+        self._odds = RoomOdds(jobs)
         self._say = say
         self._warn = warn
         self._explain = explain

@@ -1,28 +1,24 @@
-"""How bots get exact odds: worked out once for a room and round, by a runner that is handed to them."""
+"""The exact odds of a room's board, worked out once a round for all who want them."""
 
 from collections.abc import Callable
-from typing import Protocol
+from functools import partial
 
+from minepot.engine.odds.compact import odds_or_none, with_shared_chances
 from minepot.protocol.events import Rows
 
+from .jobs import Jobs
 from .strategy import Odds
 
 OddsReceiver = Callable[[Odds | None], None]
 
-
-class OddsRunner(Protocol):
-    def run(self, board: Rows, mines: int, receiver: OddsReceiver) -> None:
-        """Call `receiver` once, now or later: with the odds, or None if they could not be worked out."""
+REPEATABLE_BUDGET_STEPS = 7_500_000  # about the 1.5 s that a worker gets
 
 
 class RoomOdds:
-    """The odds of one room's current board, shared by its bots.
+    """A room has one job at a time, so that a fast or hard room cannot crowd out the others."""
 
-    A room has one job with the runner at a time, so that a fast or hard room cannot crowd out the others.
-    """
-
-    def __init__(self, runner: OddsRunner) -> None:
-        self._runner = runner
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
         self._wanted: tuple[Rows, int] | None = None
         self._known: dict[tuple[Rows, int], Odds | None] = {}
         self._receivers: dict[OddsReceiver, None] = {}
@@ -42,9 +38,14 @@ class RoomOdds:
 
     def _run(self, position: tuple[Rows, int]) -> None:
         self._running = True
-        self._runner.run(*position, lambda odds: self._finished(position, odds))
+        job = partial(odds_or_none, *position)
+        if self._jobs.repeatable:
+            job = partial(job, budget_s=None, budget_steps=REPEATABLE_BUDGET_STEPS)
+        self._jobs.run(lambda: job, partial(self._finished, position))
 
     def _finished(self, position: tuple[Rows, int], odds: Odds | None) -> None:
+        if odds and not self._jobs.repeatable:
+            odds = with_shared_chances(odds)  # pickling made a float of each cell
         self._running, self._known = False, {position: odds}
         if self._wanted is not None and self._wanted != position:
             self._run(self._wanted)

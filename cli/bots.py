@@ -10,8 +10,8 @@ import click
 from minepot.bots.bot import THINK_MS
 from minepot.bots.builtin import DEFAULT_STRATEGY
 from minepot.bots.crowd import Crowd, CrowdPlan
+from minepot.bots.jobs import ProcessJobs
 from minepot.bots.loading import FORMS, load_strategy
-from minepot.bots.odds_runners import WorkerOdds
 from minepot.bots.programs.program import Allowance
 from minepot.bots.watchdog import watchdog
 from minepot.protocol.address import Address
@@ -72,7 +72,7 @@ def command(strategy_name: str, move_ms: int, **options: Any) -> None:
             "Raise it (ulimit -n), or run fewer in each process."
         )
     reactor = get_reactor()
-    odds = WorkerOdds(reactor)
+    odds = ProcessJobs(reactor)
     crowd = Crowd(reactor, plan, odds, say=_say, warn=warn, explain=explain)
 
     async def play() -> None:

@@ -11,7 +11,7 @@ from rich.console import Console
 from minepot.bots.board_size import cells_of, seats_that_suit
 from minepot.bots.builtin import STRATEGIES
 from minepot.bots.programs.program import Allowance
-from minepot.client.review_page import review_page
+from minepot.client.web.review_page import review_page
 from minepot.harness.contest.entries import MAX_ENTRIES, Entry, find_entries
 from minepot.harness.contest.run import Contest, Plan
 from minepot.protocol.names import printable

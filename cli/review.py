@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from minepot.client.review_page import review_page
+from minepot.client.web.review_page import review_page
 from minepot.engine.review import DEFAULT_BUDGET_S, review_match
 from minepot.engine.review.record import MatchRecord
 from minepot.harness.script.recording import RecordingTable

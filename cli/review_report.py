@@ -7,7 +7,7 @@ from operator import itemgetter
 from rich.cells import cell_len
 
 from minepot.engine import cell_name, format_odds
-from minepot.engine.review.findings import Call, PlayerReview, Review, RoundReview
+from minepot.engine.review.findings import JudgedCall, PlayerReview, Review, RoundReview
 from minepot.engine.review.record import Incident
 from minepot.protocol.names import printable
 
@@ -102,7 +102,7 @@ def as_text(review: Review, followed: int | None) -> str:
     story = [row for _, row in merge(incidents, calls, key=itemgetter(0))]
     if not review.rounds:
         story.append("Nobody made a call.")
-    round_heading = ("Round", "Player", "Cell", "Call", "Result", "Points", "Chance", "Best", "")
+    round_heading = ("Round", "Player", "Cell", "JudgedCall", "Result", "Points", "Chance", "Best", "")
     player_heading = ("Rank", "Player", "Score", "Expected", "Luck", "Right", "Wrong", "Blunders", "")
     parts = [
         f"Match {match.number}: {board}. {_ENDINGS[match.reason]}{by}.",
@@ -135,7 +135,7 @@ def _round_rows(
         yield f"{played.number:>5}  {who}{more} took the lead."
 
 
-def _remark(review: Review, played: RoundReview, call: Call) -> str:
+def _remark(review: Review, played: RoundReview, call: JudgedCall) -> str:
     if call.chance is None:
         return "no odds: out of time"
     if call.blunder == "provably_wrong":

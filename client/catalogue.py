@@ -8,6 +8,9 @@ import polib
 
 @cache
 def read_catalogue(language: str) -> dict[str, str]:
-    source = files("minepot.client").joinpath(f"{language}.po").read_text("utf-8")
-    entries = polib.pofile(source).translated_entries()
+    """A language's folder has a file for each part of the interface, and `common.po` for what they share."""
+    parts = files("minepot.client").joinpath(language).iterdir()
+    entries = [
+        entry for part in parts for entry in polib.pofile(part.read_text("utf-8")).translated_entries()
+    ]
     return {entry.msgid_with_context: entry.msgstr or entry.msgstr_plural[0] for entry in entries}

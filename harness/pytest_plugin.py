@@ -14,7 +14,7 @@ import pytest
 from minepot import harness
 
 if TYPE_CHECKING:
-    from minepot.harness import Table
+    from . import Table
 
 _SNIFFED_BYTES = 64 * 1024
 _JOINING = ("joins", "spectates")

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable
 from itertools import count
 
-from minepot.runtime.call import Call
+from minepot.runtime.pending import PendingAction
 
 _TICKS_PER_SECOND = 1_000_000  # whole microseconds, so that 0.1 s and 0.2 s make exactly 0.3 s
 
@@ -18,14 +18,14 @@ class VirtualClock:
 
     def __init__(self) -> None:
         self._now = 0
-        self._calls: list[tuple[int, int, Call]] = []
+        self._calls: list[tuple[int, int, PendingAction]] = []
         self._order = count()
 
     def seconds(self) -> float:
         return self._now / _TICKS_PER_SECOND
 
-    def callLater(self, delay_s: float, action: Callable[[], object]) -> Call:
-        call = Call(action)
+    def callLater(self, delay_s: float, action: Callable[[], object]) -> PendingAction:
+        call = PendingAction(action)
         heapq.heappush(self._calls, (self._now + round(delay_s * _TICKS_PER_SECOND), next(self._order), call))
         return call
 

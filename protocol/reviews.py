@@ -9,7 +9,7 @@ import orjson
 from attrs import asdict, evolve, frozen
 
 from minepot.engine.review import review_match, whole_percent
-from minepot.engine.review.findings import REVEALED, Call, PlayerReview, Review, RoundReview
+from minepot.engine.review.findings import REVEALED, JudgedCall, PlayerReview, Review, RoundReview
 from minepot.engine.review.record import MatchRecord
 
 from . import events
@@ -93,7 +93,7 @@ def _player(player: PlayerReview, review: Review) -> events.ReviewedPlayer:
     )
 
 
-def _call(call: Call) -> events.ReviewedCall:
+def _call(call: JudgedCall) -> events.ReviewedCall:
     return call.round, call.cell, call.mine, call.points, _percent(call.chance), _BLUNDERS.index(call.blunder)
 
 

@@ -15,8 +15,8 @@ def clean_address(host: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def origin_of(address: str) -> str:
-    """What shares and a host's bans count an address under. One IPv6 subscriber has a whole /64."""
+def address_group(address: str) -> str:
+    """Shares and a host's bans count an address under its group: itself, or a public IPv6 address's /64."""
     parsed = ip_address(address)
     if isinstance(parsed, IPv6Address) and parsed.is_global:
         return str(IPv6Network((parsed, 64), strict=False))

@@ -1,4 +1,4 @@
-"""A server on the real network, with its storage and its odds workers: for `serve` and for Create Room."""
+"""A server on the real network, with its storage and its workers: for `serve` and for Create Room."""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -6,11 +6,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from minepot.bots.odds_runners import WorkerOdds
+from minepot.bots.jobs import ProcessJobs
 from minepot.runtime.clock import Reactor
 
 from .config import ServerConfig
-from .live.occupant import Observer
+from .live.rooms import Observer
 from .net.listener import Listener
 from .net.site import Site
 from .service import assemble
@@ -38,15 +38,15 @@ class RunningServer:
         observers: Iterable[Observer] = (),
     ) -> None:
         with ExitStack() as opened:
-            clock, odds = SteadyClock(reactor), WorkerOdds(reactor)
+            clock, jobs = SteadyClock(reactor), ProcessJobs(reactor)
             opened.callback(clock.stop)
-            opened.callback(odds.close)
+            opened.callback(jobs.close)
             store = Store(data, clock, retention or Retention()) if data else None
             if store:
                 opened.callback(store.close)
             site = Site(web_files, self.links_to_share) if web_files else None
             self.service = assemble(
-                clock, config, odds, store=store, observers=observers, site=site, stopwatch=time.perf_counter
+                clock, config, jobs, store=store, observers=observers, site=site, stopwatch=time.perf_counter
             )
             opened.callback(self.service.shut_down)
             self.listener = Listener(reactor, self.service.connections, host, port, tls_options)

@@ -6,22 +6,25 @@ from attrs import frozen
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IAddress
 
+from minepot.bots.jobs import Jobs
 from minepot.protocol.events import Bye
 from minepot.runtime.clock import Clock
 
 from .config import CurrentConfig, ServerConfig
 from .counts import Counts
-from .door.admission import Admission
-from .door.bans import Bans
-from .door.holdings import Holdings
-from .door.shares import Shares
-from .door.turns import Turns
-from .live.occupant import Observer, Workers
-from .live.rooms import Rooms
+from .fairness.quotas import QuotaCounter
+from .fairness.review_cache import ReviewCache
+from .fairness.scheduler import FairScheduler
+from .fairness.shares import Shares
+from .fairness.sponsor import ChargedCache, ChargedClock, ChargedJobs, Sponsor
+from .live.rooms import Observer, Rooms
 from .net.connection import Connection
 from .net.pool import ConnectionPool
 from .net.site import Site
 from .room.room import Room
+from .room.state import RoomState
+from .sessions.admission import Admission
+from .sessions.bans import Bans
 from .storage.store import Store
 
 
@@ -35,8 +38,9 @@ class Service:
     connections: ConnectionPool
     rooms: Rooms
     shares: Shares
-    turns: Turns
-    holdings: Holdings
+    scheduler: FairScheduler
+    quotas: QuotaCounter
+    review_cache: ReviewCache
     bans: Bans
     store: Store | None
 
@@ -52,14 +56,14 @@ class Service:
         """Say `bye` to everyone. Fires when all connections have closed. Stop listening first."""
         bye = Bye("shutdown", "The server is shutting down.")
         self.rooms.halt(bye)
-        self.turns.stop()
+        self.scheduler.stop()
         return self.connections.shut_down(bye)
 
 
 def assemble(
     clock: Clock,
     config: ServerConfig,
-    workers: Workers,
+    workers: Jobs,
     *,
     store: Store | None = None,
     observers: Iterable[Observer] = (),
@@ -67,20 +71,27 @@ def assemble(
     stopwatch: Callable[[], float] | None = None,
 ) -> Service:
     """`site` turns the web on. `stopwatch` times each address's work; by default the clock does."""
-    current, counts, turns = CurrentConfig(config), Counts(), Turns(clock, stopwatch or clock.seconds)
-    shares = Shares(clock, current, turns, workers)
-    holdings = Holdings(shares)
-    rooms = Rooms(current, counts, shares.budget_for, store, [holdings.observe, *observers])
+    current, counts = CurrentConfig(config), Counts()
+    scheduler = FairScheduler(clock, stopwatch or clock.seconds)
+    shares, review_cache = Shares(current, scheduler, workers), ReviewCache()
+    quotas = QuotaCounter(shares)
+
+    def equip(state: RoomState) -> tuple[ChargedClock, ChargedJobs, ChargedCache]:
+        sponsor = Sponsor(shares, state)
+        jobs = ChargedJobs(sponsor, repeatable=workers.repeatable)
+        return ChargedClock(clock, sponsor), jobs, ChargedCache(review_cache, sponsor)
+
+    rooms = Rooms(current, counts, equip, store, quotas, observers)
     bans = Bans(store.restored_bans, store.keep_bans) if store else Bans((), lambda bans: None)
     if store:
         for state in store.take_restored_rooms():
-            holdings.adopt(state)
+            quotas.adopt(state)
             rooms.restore(state)
         if store.matches_were_spoiled:
             rooms.run_in_each(Room.stop_match)
             store.settle()
     rooms.follow_config()
-    admission = Admission(clock, current, rooms, shares, holdings, bans)
+    admission = Admission(clock, current, rooms, shares, quotas, bans)
     return Service(
         clock=clock,
         config=current,
@@ -88,8 +99,9 @@ def assemble(
         connections=ConnectionPool(admission, site),
         rooms=rooms,
         shares=shares,
-        turns=turns,
-        holdings=holdings,
+        scheduler=scheduler,
+        quotas=quotas,
+        review_cache=review_cache,
         bans=bans,
         store=store,
     )

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from itertools import count
 from math import inf
 
-from minepot.runtime.call import Call
 from minepot.runtime.clock import Clock
+from minepot.runtime.pending import PendingAction
 from minepot.runtime.timer import Timer
 
 from .counts import log_fault
@@ -30,7 +30,7 @@ class SteadyClock:
         self._real_seconds = clock.seconds
         self._read_at = clock.seconds()
         self._skipped_s = 0.0
-        self._calls: list[tuple[float, int, Call]] = []  # a heap
+        self._calls: list[tuple[float, int, PendingAction]] = []  # a heap
         self._order = count()
         self._sweep_at = _FEWEST_TO_SWEEP
         self._timer = Timer(clock)
@@ -45,8 +45,8 @@ class SteadyClock:
             log.warning("the server stood still for %.1f s, and its clocks skip that", now - before)
         return now - self._skipped_s
 
-    def callLater(self, delay_s: float, action: Callable[[], object]) -> Call:
-        call, due = Call(action), self.seconds() + delay_s
+    def callLater(self, delay_s: float, action: Callable[[], object]) -> PendingAction:
+        call, due = PendingAction(action), self.seconds() + delay_s
         heapq.heappush(self._calls, (due, next(self._order), call))
         if due < self._wakes_at:
             self._wakes_at = due

@@ -8,7 +8,7 @@ from attrs import asdict
 from minepot.engine import SoloGame
 from minepot.engine.saved_game import SavedGame
 
-from ..user_files import DamagedFile, JsonFile, data_folder
+from ..files.user_files import DamagedFile, JsonFile, data_folder
 
 MOST_KEPT = 10
 

@@ -8,8 +8,8 @@ from attrs import frozen
 
 from minepot.engine import SoloGame, SoloStatus
 
-from ..best_times import BestTimes
-from ..user_files import DamagedFile
+from ..files.best_times import BestTimes
+from ..files.user_files import DamagedFile
 from .kept_games import KeptGames
 from .statistics import Statistics, Tally
 

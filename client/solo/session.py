@@ -10,7 +10,7 @@ from minepot.engine.odds import Odds
 from minepot.engine.position import FLAG
 from minepot.engine.solo import Cell
 
-from ..worker import Question, Worker
+from ..threads.worker import Question, Worker
 from .ledger import Ledger, Standing
 
 AUTOPLAY_PACE_S = 0.12

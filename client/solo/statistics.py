@@ -8,8 +8,8 @@ from attrs.validators import and_, ge, instance_of
 
 from minepot.engine import LEVELS, SoloGame, SoloStatus
 
-from ..best_times import table_for, table_name
-from ..user_files import DamagedFile, JsonFile, data_folder
+from ..files.best_times import table_for, table_name
+from ..files.user_files import DamagedFile, JsonFile, data_folder
 
 _COUNT = and_(instance_of(int), ge(0))
 

@@ -14,11 +14,11 @@ from minepot.engine.figures import Figures
 from minepot.engine.position import FLAG
 from minepot.engine.solo import WRONG_FLAG
 
-from ..best_times import BestTimes
+from ..files.best_times import BestTimes
+from ..files.user_files import DamagedFile
 from ..solo.ledger import Standing
 from ..solo.statistics import Statistics, Tally
 from ..solo.teaching import lesson_of_loss, why_safe
-from ..user_files import DamagedFile
 from .drawing import Screen
 
 _TOO_HARD = "This position takes too long to work out. Try again after another move."

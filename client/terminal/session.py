@@ -13,12 +13,12 @@ from minepot.engine.board import HIDDEN
 from minepot.engine.formats import write_mbf
 from minepot.engine.solo import Cell
 
+from ..files.user_files import DamagedFile
 from ..solo.board_files import SUFFIX
 from ..solo.ledger import Ledger
-from ..user_files import DamagedFile
 from . import reports
+from .commands import Order, TypoError, Verb, parse_orders
 from .drawing import Screen
-from .orders import Order, TypoError, Verb, parse_orders
 
 HELP = """\
 Open every safe cell, or flag exactly the mines. A number counts the mines around it.

@@ -10,11 +10,11 @@ from functools import partial
 
 from minepot.runtime.clock import Reactor
 
-from ..mailbox import Mailbox
-from ..network import Network
-from ..preferences import PreferenceStore
-from ..user_files import DamagedFile
-from ..worker import Worker
+from ..files.preferences import PreferenceStore
+from ..files.user_files import DamagedFile
+from ..threads.mailbox import Mailbox
+from ..threads.network import Network
+from ..threads.worker import Worker
 from . import desktop
 from .language import speak
 from .look import icons
@@ -22,7 +22,7 @@ from .look.look import Look
 from .look.theme import use_theme
 from .pages.start import StartPage
 from .shell import Options, Screen, ScreenMaker
-from .solo.desk import SoloDesk
+from .solo.controller import SoloController
 from .toast import Toast, Tone
 from .widgets.keyboard import tab_in_reading_order
 from .wording import file_trouble
@@ -46,7 +46,7 @@ class App(tk.Tk):
         self.network = Network(reactor, self.mailbox)
         self.worker = Worker(on_done=lambda: self.mailbox.post(lambda: None))
         self.preferences = PreferenceStore(lambda trouble: self.mailbox.post(self.report_file, trouble))
-        self.solo = SoloDesk(self)
+        self.solo = SoloController(self)
         self.toast: Toast | None = None
         self.closed = False
         self._stack: list[tuple[ScreenMaker, Screen]] = []  # a page, and at most one dialog over it

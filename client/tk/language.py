@@ -1,4 +1,4 @@
-"""The window's language. Source strings are English, and `zh.po` is their gettext catalogue in Chinese."""
+"""The window's language. Source strings are English, and `zh/` is their gettext catalogue in Chinese."""
 
 from ..catalogue import read_catalogue
 

@@ -10,10 +10,10 @@ from attrs import field, frozen
 
 from minepot.protocol.address import DEFAULT_PORT
 
-from ..network import Network
-from ..preferences import LanguageSetting, PreferenceStore
-from ..user_files import DamagedFile
-from ..worker import Worker
+from ..files.preferences import LanguageSetting, PreferenceStore
+from ..files.user_files import DamagedFile
+from ..threads.network import Network
+from ..threads.worker import Worker
 from .toast import Toast, Tone
 
 __all__ = ["Options", "Screen", "ScreenMaker", "Shell", "Toast"]

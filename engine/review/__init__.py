@@ -12,7 +12,7 @@ from ..errors import OverBudgetError
 from ..layout import SAFE, board_of
 from ..odds.layouts import Layouts
 from ..position import Position
-from .findings import REVEALED, Blunder, Call, PlayerReview, Review, RoundReview
+from .findings import REVEALED, Blunder, JudgedCall, PlayerReview, Review, RoundReview
 from .record import Incident, MatchRecord, Pick, PlayedRound
 
 DEFAULT_BUDGET_S = 60
@@ -31,7 +31,7 @@ def review_match(match: MatchRecord, budget_s: float | None = DEFAULT_BUDGET_S) 
     opening = board.reveal(["".join(match.layout).index(_OPENING)])
     race = _Race(player.id for player in match.players)
     rounds = tuple([_play(played, board, _odds(board, budget), race) for played in match.rounds])
-    calls: dict[int, list[Call]] = {player.id: [] for player in match.players}
+    calls: dict[int, list[JudgedCall]] = {player.id: [] for player in match.players}
     for played in rounds:
         for call in played.calls:
             calls[call.player].append(call)
@@ -59,7 +59,7 @@ class _Race:
         self.scores = dict.fromkeys(players, 0)
         self._leaders: list[int] = []
 
-    def advance(self, calls: Iterable[Call]) -> tuple[int, ...]:
+    def advance(self, calls: Iterable[JudgedCall]) -> tuple[int, ...]:
         """Returns who took the lead, if anybody did."""
         for call in calls:
             self.scores[call.player] += call.points
@@ -99,7 +99,7 @@ def _play(played: PlayedRound, board: Board, odds: MineOdds | None, race: _Race)
         expected = None if chance is None else chance * gain - (1 - chance) * loss
         points = gain if correct else -loss
         calls.append(
-            Call(played.number, *pick, correct, points, chance, expected, _blunder(chance, missed_cell))
+            JudgedCall(played.number, *pick, correct, points, chance, expected, _blunder(chance, missed_cell))
         )
     return RoundReview(
         number=played.number,

@@ -10,7 +10,7 @@ from .record import Entrant, Incident, MatchRecord
 Blunder = Literal["provably_wrong", "needless_guess"]
 
 
-class Call(NamedTuple):
+class JudgedCall(NamedTuple):
     round: int
     player: int
     cell: int
@@ -26,7 +26,7 @@ class Call(NamedTuple):
 class RoundReview:
     number: int
     pot: int
-    calls: tuple[Call, ...]
+    calls: tuple[JudgedCall, ...]
     opened: tuple[int, ...]  # by the reveal that ended it
     percents: bytes | None  # the chance of a mine in each cell that was hidden as it began, else `REVEALED`
     best_chance: float | None  # of any call that could have been made
@@ -40,7 +40,7 @@ REVEALED = 255
 @frozen
 class PlayerReview:
     entrant: Entrant
-    calls: tuple[Call, ...]
+    calls: tuple[JudgedCall, ...]
 
     @property
     def right(self) -> int:

@@ -7,14 +7,14 @@ from weakref import WeakKeyDictionary
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.task import deferLater
 
-from minepot.bots.odds_runners import InlineOdds
+from minepot.bots.jobs import InlineJobs
 from minepot.protocol.address import Address
 from minepot.protocol.channel import BARRIER_IDS, Channel
 from minepot.protocol.endpoints import endpoint_for
 from minepot.protocol.status import ConnectionFailed, diagnose
 from minepot.runtime.clock import Clock, Reactor
 from minepot.server.config import Limits, ServerConfig
-from minepot.server.live.occupant import Observer
+from minepot.server.live.rooms import Observer
 from minepot.server.service import Service, assemble
 
 from ..memory_network import MemoryEndpoint
@@ -57,7 +57,7 @@ class MemoryStage:
     async def connect(self, channel: Channel, source: str) -> None:
         if self.server is None:
             config = ServerConfig(seed=self.seed, allow_fixed_boards=True, unmetered_ids=BARRIER_IDS)
-            self.server = assemble(self.clock, config, InlineOdds(), observers=self.observers)
+            self.server = assemble(self.clock, config, InlineJobs(), observers=self.observers)
         await connectProtocol(MemoryEndpoint(self.clock, self.server, source), channel)
 
     async def pace(self, channel: Channel) -> None:

@@ -8,9 +8,9 @@ from random import Random
 from typing import Any, TypeVar
 
 from minepot.bots.bot import Bot
+from minepot.bots.jobs import InlineJobs
 from minepot.bots.loading import load_strategy
 from minepot.bots.odds import RoomOdds
-from minepot.bots.odds_runners import InlineOdds
 from minepot.bots.strategy import Strategy
 from minepot.protocol.events import Standings
 from minepot.protocol.view import RoomView
@@ -39,7 +39,7 @@ class Table:
     def __init__(self, seed: int = 0, *, transcript: Callable[[str], object] | None = None) -> None:
         self._stage = MemoryStage(seed)
         self._runner = Runner(self._stage, transcript)
-        self._odds = RoomOdds(InlineOdds())
+        self._odds = RoomOdds(InlineJobs())
         self._bot_errors: list[BaseException] = []
 
     def run(self, script: str) -> None:

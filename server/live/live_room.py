@@ -1,10 +1,26 @@
-"""Runs one `Room` on a clock: what is due, then the input, then what came of it."""
+"""Runs one `Room` on a clock.
+
+A `Room` only computes: it has no timer and writes to nobody. Every input to it, whether a request, a lost
+connection, the operator's command or a timer, goes through `LiveRoom.run`, in three steps:
+
+1. Whatever was already due is carried out, so that a late timer cannot let a late pick count.
+2. The input is given to the room, with the time.
+3. The room is settled. What the input made due is carried out, the facts are stored, and only then are the
+   events sent, so that a crash loses nothing that a player was shown. The alarm is set for the next deadline.
+
+Odds and reviews are too slow for this thread. The room checks such a request and returns a job, which
+`OddsRequests` or `ReviewRequests` has worked out and answers later.
+
+A live room is open or closed, and never opens again. An input that finds it closed does nothing, and returns
+None. An exception other than `Refusal` closes it, as its state can no longer be trusted. Others go on.
+"""
 
 from collections.abc import Callable
 from functools import partial
 from random import Random, SystemRandom
 from typing import Protocol, TypeVar
 
+from minepot.bots.jobs import Jobs
 from minepot.bots.odds import RoomOdds
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
@@ -13,15 +29,15 @@ from ..counts import Counts, log_fault
 from ..credentials import new_token
 from ..room.facts import Fact
 from ..room.hosting import HouseRules
-from ..room.room import Room
+from ..room.room import OddsJob, Room
 from ..room.seats import Seat
 from ..room.state import RoomState
 from .alarm import Alarm
 from .house_bots import HouseBot
-from .occupant import Budget, Occupant
+from .needs import Cache, Occupant, RoomClock
 from .occupants import Occupants
-from .odds_desk import OddsDesk
-from .review_desk import ReviewDesk
+from .odds_requests import OddsRequests
+from .review_requests import ReviewRequests
 
 Outcome = TypeVar("Outcome")
 
@@ -38,24 +54,29 @@ class Registry(Protocol):
 
 
 class LiveRoom:
-    """A fault closes this room only. An input that finds the room closed does nothing, and returns None."""
-
     def __init__(
-        self, state: RoomState, budget: Budget, registry: Registry, rules: HouseRules, seed: int | None
+        self,
+        state: RoomState,
+        clock: RoomClock,
+        jobs: Jobs,
+        cache: Cache,
+        registry: Registry,
+        rules: HouseRules,
+        seed: int | None,
     ) -> None:
         self.state = state
         self.closed = False
-        self._budget = budget
+        self._clock = clock
         self._registry = registry
         self._seed = seed
         # Unseeded boards come from the system: a generator's state can be inferred from the boards it dealt.
         self._room = Room(state, SystemRandom() if seed is None else self._rng("boards"), rules)
-        self._occupants = Occupants(budget, self._make_bot)
-        self._odds = RoomOdds(budget)
-        self._odds_desk = OddsDesk(state, self._odds, self._occupants)
-        self._review_desk = ReviewDesk(budget, self._occupants)
+        self._occupants = Occupants(clock, self._make_bot)
+        self._odds = RoomOdds(jobs)
+        self._odds_requests = OddsRequests(state, self._odds, self._occupants)
+        self._review_requests = ReviewRequests(jobs, cache, self._occupants)
         self._deadline_ms: int | None = None
-        self._alarm = Alarm(budget, self._wake)
+        self._alarm = Alarm(clock, self._wake)
 
     def join(self, occupant: Occupant, join: requests.Join, address: str | None) -> Seat | None:
         """Take a new seat or, with a token, an old one."""
@@ -78,13 +99,13 @@ class LiveRoom:
         def step(room: Room, now_ms: int) -> None:
             if not seat.connected:  # what was due has unseated this bot
                 return
-            room.handle(seat, request, now_ms)
-            if isinstance(request, requests.Pick):
+            job = room.handle(seat, request, now_ms)
+            if isinstance(job, OddsJob):
+                self._odds_requests.ask(seat, job.match)
+            elif job:
+                self._review_requests.ask(seat, job.request)
+            elif isinstance(request, requests.Pick):
                 self._registry.counts.count_pick()
-            elif isinstance(request, requests.GetOdds):
-                self._odds_desk.ask(seat)
-            elif isinstance(request, requests.GetReview):
-                self._review_desk.ask(seat, request)
 
         self.run(step)
 
@@ -105,15 +126,15 @@ class LiveRoom:
         """Stop as things stand: the room is not told that its players have gone."""
         self.closed = True
         self._alarm.cancel()
-        self._review_desk.close()
+        self._review_requests.close()
         self._occupants.dismiss_all(bye)
 
     def run(self, step: Callable[[Room, int], Outcome]) -> Outcome | None:
         """Give the room an input, at the present time in milliseconds."""
-        now_ms = round(self._budget.seconds() * 1000)
+        now_ms = round(self._clock.seconds() * 1000)
         try:
             if self._deadline_ms is not None and self._deadline_ms <= now_ms and not self.closed:
-                self._budget.spend(partial(self._settle, now_ms))
+                self._clock.spend(partial(self._settle, now_ms))
             if self.closed:
                 return None
             outcome = step(self._room, now_ms)
@@ -121,7 +142,7 @@ class LiveRoom:
         except Refusal:
             raise
         except Exception:
-            # Its state can no longer be trusted. Its players resume, are told `bad_token`, and join afresh.
+            # Its players resume, are told `bad_token`, and join afresh.
             log_fault(f"{self.state.name}: closed by a fault in the server")
             self._registry.counts.count_fault()
             self._close("This room was closed by a fault in the server.")
@@ -135,7 +156,7 @@ class LiveRoom:
         facts, deliveries = room.take_output()
         if facts:  # first, so that no fact is shown before it is stored
             self._registry.record(self.state, facts)
-            self._review_desk.note(facts)
+            self._review_requests.note(facts)
         self._occupants.deliver(deliveries)
         if room.over:
             self._close("This room has closed.")
@@ -157,7 +178,7 @@ class LiveRoom:
     def _make_bot(self, seat: Seat) -> HouseBot:
         assert seat.strategy
         rng = self._rng(f"bot {seat.id}")
-        return HouseBot(seat.strategy, self._budget, rng, self._odds, partial(self.handle, seat))
+        return HouseBot(seat.strategy, self._clock, rng, self._odds, partial(self.handle, seat))
 
     def _rng(self, purpose: str) -> Random:
         return Random(None if self._seed is None else f"{self._seed}/{self.state.name}/{purpose}")

@@ -12,7 +12,7 @@ from minepot.runtime.timer import Timer
 
 from ..room.batches import Delivery
 from ..room.seats import Seat
-from .occupant import Occupant
+from .needs import Occupant
 
 WRITES_PER_TURN = 128  # a bigger fan-out goes on in later turns of the reactor, between other rooms' work
 

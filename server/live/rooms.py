@@ -1,11 +1,23 @@
-"""The open rooms: opening and closing them, the standing ones, and the list that players ask for."""
+"""The open rooms: opening and closing them, keeping the standing ones open, and listing them.
+
+An ordinary room opens when somebody joins its name, and closes once nobody has been in it for a while.
+
+A standing room is one that the operator's configuration names, and `main` always is one. It follows three
+rules. It is open from the start. When it closes, as an abandoned room does, a new one opens in its place with
+the operator's settings, so that no visitor's changes last for ever. And on a reload it is given the new
+`StandingRoomConfig`, of which it applies only what has changed, so that its host's own choices stay.
+
+A room that is taken out of the configuration becomes an ordinary one, or closes if it has no guests.
+"""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Protocol
 
 from attrs import evolve
 
 from minepot.bots.builtin import DEFAULT_STRATEGY, STRATEGIES
+from minepot.bots.jobs import Jobs
 from minepot.protocol import events
 from minepot.protocol.codec import encode
 from minepot.protocol.names import MAIN_ROOM
@@ -17,27 +29,39 @@ from ..room.facts import Fact, RoomClosed, RoundScored
 from ..room.hosting import HouseRules
 from ..room.room import Room
 from ..room.setup import Setup
-from ..room.state import RoomState, Terms
+from ..room.state import RoomState, StandingRoomConfig
 from .live_room import LiveRoom
-from .occupant import Budget, Observer, Store
+from .needs import Cache, RoomClock
 
 LISTED_ROOMS = 200
 
+Observer = Callable[[RoomState, list[Fact]], None]
+
+
+class Store(Protocol):
+    def keep(self, state: RoomState, facts: list[Fact]) -> None: ...
+
+
+class Quotas(Protocol):
+    def count(self, state: RoomState, facts: list[Fact]) -> None: ...
+
 
 class Rooms(Mapping[str, LiveRoom]):
-    """By name. The store and then the observers get a room's facts before its players hear the events."""
+    """A room's facts go to the store, the quotas and the observers before its players hear the events."""
 
     def __init__(
         self,
         config: CurrentConfig,
         counts: Counts,
-        budget_for: Callable[[RoomState], Budget],
+        equip: Callable[[RoomState], tuple[RoomClock, Jobs, Cache]],
         store: Store | None,
+        quotas: Quotas,
         observers: Iterable[Observer],
     ) -> None:
         self.counts = counts
         self._config = config
-        self._budget_for = budget_for
+        self._equip = equip
+        self._quotas = quotas
         self._store = store
         self._observers = list(observers)
         self._open: dict[str, LiveRoom] = {}
@@ -74,10 +98,10 @@ class Rooms(Mapping[str, LiveRoom]):
 
     def restore(self, state: RoomState) -> None:
         """Take over a stored room, before anyone has joined."""
-        if state.name == MAIN_ROOM and state.terms is None and MAIN_ROOM not in self._config.now.rooms:
+        if state.name == MAIN_ROOM and state.standing is None and MAIN_ROOM not in self._config.now.rooms:
             # Format 1 did not record the operator's settings, so take it that they have not changed.
-            state = evolve(state, terms=Terms(self._config.now.settings))
-        if state.terms:
+            state = evolve(state, standing=StandingRoomConfig(self._config.now.settings))
+        if state.standing:
             self._standing_names.add(state.name)
         self._start(state).run(Room.wake)
 
@@ -102,13 +126,13 @@ class Rooms(Mapping[str, LiveRoom]):
                 state.last_seat_id = predecessor.last_seat_id
                 state.last_match_number = predecessor.last_match_number
             self._start(state)
-        terms = _terms(standing, self._open[name].state.terms)
-        self._open[name].run(lambda room, now_ms: room.set_terms(terms, now_ms))
+        config = _with_password_hashed(standing, self._open[name].state.standing)
+        self._open[name].run(lambda room, now_ms: room.set_standing_config(config, now_ms))
 
     def _start(self, state: RoomState) -> LiveRoom:
         config = self._config.now
         rules = HouseRules(STRATEGIES.keys(), DEFAULT_STRATEGY, config.allow_fixed_boards)
-        live = self._open[state.name] = LiveRoom(state, self._budget_for(state), self, rules, config.seed)
+        live = self._open[state.name] = LiveRoom(state, *self._equip(state), self, rules, config.seed)
         self._listing = None
         if notice := self._drain_notice:
             live.run(lambda room, now_ms: room.drain(notice))
@@ -157,6 +181,7 @@ class Rooms(Mapping[str, LiveRoom]):
     def _publish(self, state: RoomState, facts: list[Fact]) -> None:
         if not all(isinstance(fact, RoundScored) for fact in facts):
             self._listing = None
+            self._quotas.count(state, facts)
         for observe in self._observers:
             try:
                 observe(state, facts)
@@ -164,18 +189,18 @@ class Rooms(Mapping[str, LiveRoom]):
                 log_fault(f"{state.name}: a fault in logging or metrics; the room goes on")
 
 
-def _terms(standing: StandingRoom, old: Terms | None) -> Terms:
+def _with_password_hashed(standing: StandingRoom, old: StandingRoomConfig | None) -> StandingRoomConfig:
     password_hash = old.password_hash if old else None
     if not (password_hash and matches_hash(standing.password, password_hash)):
         password_hash = hash_password(standing.password) if standing.password else None
-    return Terms(standing.settings, standing.bots, password_hash, standing.hosted)
+    return StandingRoomConfig(standing.settings, standing.bots, password_hash, standing.hosted)
 
 
 def _release(room: Room, now_ms: int) -> None:
     """A room that no longer stands is an ordinary one while anybody has a seat in it. It stays locked."""
     state = room.state
-    if state.terms and len(state.seats) > len(state.seats.house_bots):
-        room.set_terms(evolve(state.terms, bots=(), hosted=True), now_ms)
+    if state.standing and len(state.seats) > len(state.seats.house_bots):
+        room.set_standing_config(evolve(state.standing, bots=(), hosted=True), now_ms)
     else:
         room.close("The operator has closed this room.", now_ms)
 

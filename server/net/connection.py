@@ -13,9 +13,9 @@ from minepot.runtime.timer import Timer
 
 from ..addresses import clean_address, is_within
 from ..counts import log_fault
-from ..door.admission import Admission
-from ..door.session import Link, Session
-from ..door.shares import Held
+from ..fairness.shares import Held
+from ..sessions.admission import Admission
+from ..sessions.session import Link, Session
 from .framing import Framing, Lines
 from .http import HttpExchange, is_http
 from .output import Output
@@ -82,14 +82,14 @@ class Connection(protocol.Protocol):
             return
         self._share = share = self._admission.shares.of(self._address)
         is_proxy = is_within(self._address, self._admission.config.now.trusted_proxies)
-        if share.has_all_sockets(self._pool.limit, encrypted=self._pool.encrypted) and not is_proxy:
+        if share.at_socket_limit(self._pool.limit, encrypted=self._pool.encrypted) and not is_proxy:
             self.say_bye("server_full", _ADDRESS_IS_FULL)
             if self._pool.encrypted:  # the bye would need a handshake, and hold its buffers meanwhile
                 self.transport.abortConnection()
         elif self._pool.site is None:
             self._switch_to(Lines(self, self._address))
         else:
-            if share.has_all_sessions(with_silent=True) and not is_proxy:
+            if share.at_session_limit(with_silent=True) and not is_proxy:
                 self._timer.set(CROWDED_WAIT_S, lambda: self.say_bye("server_full", _ADDRESS_IS_FULL))
             self._count_as("silent")
 
@@ -121,7 +121,7 @@ class Connection(protocol.Protocol):
         self._count_as("passing")
 
     def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session:
-        self._count_as("passing" if self._share.has_all_sessions() else "session")
+        self._count_as("passing" if self._share.at_session_limit() else "session")
         self.session = Session(link, self._admission, address, self._opened_at, url_room)
         return self.session
 
@@ -181,7 +181,7 @@ class Connection(protocol.Protocol):
         self._share.count("unsent_bytes", stuck_bytes - self._stuck_bytes)
         self._stuck_bytes = stuck_bytes
         limit = self._admission.config.now.limits.unsent_bytes
-        if self.output.size > limit or self._share.is_hoarded_by(stuck_bytes):
+        if self.output.size > limit or self._share.is_over_unsent_limit(stuck_bytes):
             # Not now: our room may be in the middle of a broadcast.
             self._timer.set(0, lambda: self.say_bye("too_slow", "You are not reading what the server sends."))
 

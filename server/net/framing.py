@@ -3,7 +3,7 @@
 import re
 from typing import Protocol
 
-from ..door.session import Link, Session
+from ..sessions.session import Link, Session
 from .output import Output
 
 NOISE_PER_REQUEST = 64  # blank lines and fragments are ignored, but an endless stream of them is not free
@@ -13,7 +13,7 @@ _BLANK_LINES = re.compile(rb"[ \t\r\n]*\n")
 
 
 class Framing(Protocol):
-    """Turns bytes into requests. It works only in `step`, which is what an address is charged for."""
+    """FairScheduler bytes into requests. It works only in `step`, which is what an address is charged for."""
 
     def feed(self, data: bytes) -> None: ...
 

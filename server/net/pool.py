@@ -9,7 +9,7 @@ from twisted.internet.protocol import ServerFactory
 from minepot.protocol.events import Bye
 from minepot.runtime.timer import Timer
 
-from ..door.admission import Admission
+from ..sessions.admission import Admission
 from .connection import Connection
 from .site import Site
 

@@ -83,7 +83,7 @@ class Metrics(Collector):
         yield GaugeMetricFamily("minepot_connections_limit", "The most allowed.", server.connections.limit)
         yield GaugeMetricFamily("minepot_rooms", "Open rooms.", len(server.rooms))
         yield GaugeMetricFamily("minepot_rooms_playing", "Rooms with a match running.", playing)
-        yield GaugeMetricFamily("minepot_bots", "Bots inside the server.", server.holdings.bot_count)
+        yield GaugeMetricFamily("minepot_bots", "Bots inside the server.", server.quotas.bot_count)
         yield CounterMetricFamily("minepot_picks", "Accepted picks.", counts.picks)
         yield _by_code(
             "minepot_refusals", "Requests answered with an error.", get_args(ErrorCode), counts.refusals
@@ -99,7 +99,9 @@ class Metrics(Collector):
             "minepot_log_lines_dropped", "Lines that standard error did not take.", self._log_writer.dropped
         )
         yield GaugeMetricFamily(
-            "minepot_addresses_waiting", "Addresses whose work waits its turn.", server.turns.waiting_count
+            "minepot_addresses_waiting",
+            "Addresses whose work waits its turn.",
+            server.scheduler.waiting_count,
         )
         yield GaugeMetricFamily(
             "minepot_draining", "1 while the server drains.", 1 if server.rooms.draining else 0

@@ -13,7 +13,7 @@ SeatChange = Literal["joined", "renamed", "disconnected", "resumed", "left", "ki
 
 
 class Who(NamedTuple):
-    """A seat, as it was at that moment."""
+    """This is a seat as it was at that moment."""
 
     id: int
     name: str
@@ -28,7 +28,7 @@ class Who(NamedTuple):
         return cls(seat.id, seat.name, seat.address, seat.owner, seat.bot, seat.in_server, seat.is_spectator)
 
 
-class Call(NamedTuple):
+class ScoredCall(NamedTuple):
     """A scored pick, with its player's score and total after it."""
 
     player: int
@@ -59,7 +59,7 @@ class SeatChanged:
 
 @frozen
 class SeatRemoved:
-    """It is out of the list. A player who departs from a match stays in it until the end."""
+    """The seat is out of the list. A player who departs from a match stays in it until the end."""
 
     seat: Who
 
@@ -83,8 +83,8 @@ class AccessChanged:
 
 
 @frozen
-class TermsChanged:
-    """The operator's terms for a standing room. Without a host it has no bans."""
+class StandingConfigChanged:
+    """The operator has changed a standing room. A room without a host has no bans."""
 
     hosted: bool
 
@@ -99,7 +99,7 @@ class MatchStarted:
 @frozen
 class RoundScored:
     round: int
-    calls: tuple[Call, ...]
+    calls: tuple[ScoredCall, ...]
     match_ms: int  # left
     offline: tuple[int, ...]  # players who were not connected at the reveal
     departed: tuple[int, ...]  # those of them who had left or been kicked
@@ -128,7 +128,7 @@ Fact = (
     | HostAppointed
     | Configured
     | AccessChanged
-    | TermsChanged
+    | StandingConfigChanged
     | MatchStarted
     | RoundScored
     | MatchEnded

@@ -8,16 +8,16 @@ from attrs import evolve, frozen
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
 
-from ..addresses import origin_of
+from ..addresses import address_group
 from ..credentials import hash_password
 from . import visibility
-from .facts import AccessChanged, Configured, Fact, HostAppointed, TermsChanged, Who
+from .facts import AccessChanged, Configured, Fact, HostAppointed, StandingConfigChanged, Who
 from .outbox import Outbox
 from .play import Play
 from .seating import Seating
 from .seats import Seat
 from .setup import Setup
-from .state import RoomState, Terms
+from .state import RoomState, StandingRoomConfig
 
 BANS_PER_ROOM = 1_000
 
@@ -73,40 +73,40 @@ class Hosting:
         self._outbox.seat_changed(None, now_ms)
         return [HostAppointed(Who.of(seat))]
 
-    def apply_terms(self, terms: Terms, now_ms: int) -> list[Fact]:
-        """Apply what differs from the last terms, so that a host's own choices outlive a reload.
+    def apply_standing_config(self, config: StandingRoomConfig, now_ms: int) -> list[Fact]:
+        """Apply what differs from the last configuration, so that a host's own choices outlive a reload.
 
         Settings and bots can change only between matches: call this again when one has ended.
         """
         state, facts = self._state, list[Fact]()
-        old = state.terms or Terms(state.setup.settings, password_hash=state.password_hash)
-        loses_its_host = old.hosted and not terms.hosted
+        old = state.standing or StandingRoomConfig(state.setup.settings, password_hash=state.password_hash)
+        loses_its_host = old.hosted and not config.hosted
         reopen = loses_its_host and state.closed
         if loses_its_host:
             old = self._forget_the_hosts(old)
         if state.match:
-            terms = evolve(terms, settings=old.settings, bots=old.bots)
-        is_new = state.terms is None and not (state.seats or state.creator)
-        if terms != state.terms and not is_new:
-            facts.append(TermsChanged(terms.hosted))
-        state.terms = terms
-        if terms.password_hash != old.password_hash or reopen:
-            state.password_hash = terms.password_hash
+            config = evolve(config, settings=old.settings, bots=old.bots)
+        is_new = state.standing is None and not (state.seats or state.creator)
+        if config != state.standing and not is_new:
+            facts.append(StandingConfigChanged(config.hosted))
+        state.standing = config
+        if config.password_hash != old.password_hash or reopen:
+            state.password_hash = config.password_hash
             state.closed = state.closed and not reopen
             facts += self._announce_access(None)
-        if terms.hosted != old.hosted:
-            state.seats.set_hosted(terms.hosted)
+        if config.hosted != old.hosted:
+            state.seats.set_hosted(config.hosted)
             self._outbox.seat_changed(None, now_ms)
-        if terms.settings != old.settings:
-            facts += self._set_up(Setup(terms.settings), None)
-        if terms.bots != old.bots:
-            for bot in [seat for seat in state.seats.house_bots if seat.owner is None or not terms.hosted]:
+        if config.settings != old.settings:
+            facts += self._set_up(Setup(config.settings), None)
+        if config.bots != old.bots:
+            for bot in [seat for seat in state.seats.house_bots if seat.owner is None or not config.hosted]:
                 facts += self._seating.leave(bot, now_ms)
-            for strategy in terms.bots:
+            for strategy in config.bots:
                 facts += self._seating.add_bot(strategy, None, now_ms)
         return facts
 
-    def _forget_the_hosts(self, old: Terms) -> Terms:
+    def _forget_the_hosts(self, old: StandingRoomConfig) -> StandingRoomConfig:
         """Nobody will be left to undo what they did. Returns the room as they left it."""
         state = self._state
         state.banned.clear()
@@ -114,7 +114,7 @@ class Hosting:
         bots = tuple(
             [seat.strategy for seat in state.seats.house_bots if seat.strategy and not seat.departed]
         )
-        return Terms(state.setup.settings, bots, state.password_hash, old.hosted)
+        return StandingRoomConfig(state.setup.settings, bots, state.password_hash, old.hosted)
 
     def _sponsored_by(self, host: Seat, facts: list[Fact]) -> list[Fact]:
         self._state.sponsor = host.address
@@ -143,7 +143,7 @@ class Hosting:
                 raise Refusal(
                     "server_full", f"A room bans at most {BANS_PER_ROOM:,} addresses. Close it instead."
                 )
-            self._state.banned.add(origin_of(address))
+            self._state.banned.add(address_group(address))
         verb = "banned" if address else "removed"
         bye = events.Bye("kicked", f"The host {verb} you from the room.")
         return self._seating.kick(seat, Who.of(host), bye, now_ms, banned=bool(address))

@@ -8,7 +8,7 @@ from minepot.protocol.requests import Pick
 from minepot.protocol.settings import MIN_PLAYERS
 
 from . import visibility
-from .facts import Call, Fact, MatchEnded, MatchStarted, Placing, RoundScored, SeatRemoved, Who
+from .facts import Fact, MatchEnded, MatchStarted, Placing, RoundScored, ScoredCall, SeatRemoved, Who
 from .match import Choice, Match, Result, Round
 from .outbox import Outbox
 from .seats import Seat
@@ -144,7 +144,7 @@ class Play:
 
     def _starts_by_itself(self) -> bool:
         state = self._state
-        if state.terms and state.terms.bots and not state.seats.remote_count:
+        if state.standing and state.standing.bots and not state.seats.remote_count:
             return False  # a standing room's bots would play each other for ever
         return not self._draining and 0 < state.setup.settings.auto_start <= state.seats.ready_count
 
@@ -169,7 +169,9 @@ class Play:
         offline = [seat for seat in match.players if not seat.connected]
         fact = RoundScored(
             round=match.round.number,
-            calls=tuple([Call(seat.id, *choice, seat.score, seat.total) for seat, choice, _, _ in scored]),
+            calls=tuple(
+                [ScoredCall(seat.id, *choice, seat.score, seat.total) for seat, choice, _, _ in scored]
+            ),
             match_ms=max(match.ends_ms - now_ms, 0),
             offline=tuple([seat.id for seat in offline]),
             departed=tuple([seat.id for seat in offline if seat.departed]),

@@ -1,6 +1,8 @@
-"""A room's one door: every input goes in here, and every fact and event comes out."""
+"""The one way into a room: every input goes in here, and every fact and event comes out."""
 
 from random import Random
+
+from attrs import frozen
 
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
@@ -10,11 +12,22 @@ from . import visibility
 from .batches import Delivery
 from .facts import Fact, MatchEnded, SeatChange
 from .hosting import Hosting, HouseRules
+from .match import Match
 from .outbox import Outbox
 from .play import Play
 from .seating import Seating
 from .seats import Seat
-from .state import RoomState, Terms
+from .state import RoomState, StandingRoomConfig
+
+
+@frozen
+class OddsJob:
+    match: Match
+
+
+@frozen
+class ReviewJob:
+    request: requests.GetReview
 
 
 class Room:
@@ -31,7 +44,7 @@ class Room:
         self._play = Play(state, self._outbox, board_rng)
         self._seating = Seating(state, self._outbox, self._play)
         self._hosting = Hosting(state, self._outbox, self._play, self._seating, rules)
-        self._terms: Terms | None = None
+        self._standing: StandingRoomConfig | None = None
         self._sleeping_bots: list[Seat] = []  # after a restart, until someone is back to play them
         self._drain_notice: events.Notice | None = None
 
@@ -51,8 +64,8 @@ class Room:
             if isinstance(fact, MatchEnded):
                 players = [self.state.seats.with_id(placing.seat.id) for placing in fact.placings]
                 self._seating.start_offline_clocks([seat for seat in players if seat], now_ms)
-                if self._terms:
-                    self.set_terms(self._terms, now_ms)
+                if self._standing:
+                    self.set_standing_config(self._standing, now_ms)
 
     # Time
 
@@ -115,7 +128,8 @@ class Room:
 
     # Requests
 
-    def handle(self, seat: Seat, request: requests.SeatRequest, now_ms: int) -> None:
+    def handle(self, seat: Seat, request: requests.SeatRequest, now_ms: int) -> OddsJob | ReviewJob | None:
+        """Carry out a request. For one that is too slow to answer here, return the job that will."""
         match request:
             case requests.Pick():
                 self._play.pick(seat, request, now_ms)
@@ -124,24 +138,27 @@ class Room:
                 self._outbox.to_seat(seat, events.Pong(request.id))
             case requests.ListPlayers():
                 self._outbox.to_seat(seat, visibility.page(self.state, seat, request))
-            case requests.GetOdds():  # only allowed here: they are slow, so they are worked out elsewhere
-                self._play.running_match()
+            case requests.GetOdds():
+                running = self._play.running_match()
                 if not self.state.setup.settings.odds:
                     raise Refusal("no_odds", "The host does not allow the odds in this room.")
-            case requests.GetReview():  # likewise
+                return OddsJob(running)
+            case requests.GetReview():
                 self._play.require_lobby()
+                return ReviewJob(request)
             case requests.Rename():
                 self._record(self._seating.rename(seat, request.name, now_ms), now_ms)
             case requests.Leave():
                 self._record(self._seating.leave(seat, now_ms), now_ms)
             case _:
                 self._record(self._hosting.handle(seat, request, now_ms), now_ms)
+        return None
 
-    # The operator's orders
+    # The operator's commands
 
-    def set_terms(self, terms: Terms, now_ms: int) -> None:
-        self._terms = terms
-        self._record(self._hosting.apply_terms(terms, now_ms), now_ms)
+    def set_standing_config(self, config: StandingRoomConfig, now_ms: int) -> None:
+        self._standing = config
+        self._record(self._hosting.apply_standing_config(config, now_ms), now_ms)
 
     def appoint(self, seat_id: int, now_ms: int) -> None:
         self._record(self._hosting.appoint(self._seating.find(seat_id), now_ms), now_ms)

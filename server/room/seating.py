@@ -6,7 +6,7 @@ from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
 
-from ..addresses import origin_of
+from ..addresses import address_group
 from ..credentials import hash_token
 from . import visibility
 from .facts import Fact, SeatChange, SeatChanged, SeatRemoved, Who
@@ -132,9 +132,9 @@ class Seating:
         """The other seats that share this one's address."""
         if seat.address is None:
             return 0
-        origin = origin_of(seat.address)
+        group = address_group(seat.address)
         others = [other for other in self._state.seats if other is not seat and not other.departed]
-        return len([other for other in others if other.address and origin_of(other.address) == origin])
+        return len([other for other in others if other.address and address_group(other.address) == group])
 
     def _remove(self, seat: Seat, now_ms: int) -> list[Fact]:
         if seat.connected:

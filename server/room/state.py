@@ -5,7 +5,7 @@ from attrs import Factory, define, field, frozen
 from minepot.protocol.codes import Refusal
 from minepot.protocol.settings import Settings
 
-from ..addresses import origin_of
+from ..addresses import address_group
 from .match import Match, Result
 from .seats import Seat, Seats
 from .setup import Setup
@@ -32,7 +32,7 @@ Phase = Lobby | Picking | Holding
 
 
 @frozen
-class Terms:
+class StandingRoomConfig:
     """What the operator gives a standing room."""
 
     settings: Settings
@@ -51,8 +51,8 @@ class RoomState:
     last_seat_id: int = 0
     last_match_number: int = 0
     closed: bool = False  # to newcomers
-    banned: set[str] = Factory(set)  # origins
-    terms: Terms | None = None  # as far as they have been applied
+    banned: set[str] = Factory(set)  # address groups
+    standing: StandingRoomConfig | None = None  # as far as it has been applied
     creator: str | None = None  # an address
     sponsor: str | None = None  # the address that last set the room going, and so pays for its time
 
@@ -70,7 +70,7 @@ class RoomState:
 
     def require_welcome(self, address: str | None) -> None:
         """Refuse a newcomer whom the host keeps out."""
-        if address and origin_of(address) in self.banned:
+        if address and address_group(address) in self.banned:
             raise Refusal("banned", "The host has banned your address from this room.")
         if self.closed:
             raise Refusal("room_closed", "The host has closed this room to newcomers.")

@@ -30,7 +30,7 @@ class SettingsRecord:
 
 
 @frozen
-class TermsRecord:
+class StandingConfigRecord:
     settings: SettingsRecord
     bots: tuple[str, ...]
     password_hash: str | None
@@ -53,7 +53,7 @@ class RoomRecord:
     last_match_number: int
     closed: bool = False
     banned: tuple[str, ...] = ()
-    terms: TermsRecord | None = None
+    terms: StandingConfigRecord | None = None  # of a standing room
     appointed_host: int | None = None
     creator: str | None = None
     sponsor: str | None = None
@@ -76,7 +76,7 @@ class SeatRecord:
 
 
 @frozen
-class MatchRecord:
+class RunningMatchRecord:
     number: int
     layout: tuple[str, ...]  # "*" a mine, "o" the opening, "." the rest
     revealed: tuple[int, ...]  # cells, as row * cols + col
@@ -130,7 +130,7 @@ class ResultRecord:
 
 @frozen
 class PhaseRecord:
-    match: MatchRecord | None = None
+    match: RunningMatchRecord | None = None
     result: ResultRecord | None = None
 
 

@@ -10,7 +10,7 @@ from ..room.match import Match, Result, Round
 from ..room.play import AUTO_START_PAUSE_MS
 from ..room.seats import Kick, Seat
 from ..room.setup import Setup, board_from_layout
-from ..room.state import Lobby, Picking, RoomState, Terms
+from ..room.state import Lobby, Picking, RoomState, StandingRoomConfig
 from . import records
 from .database import version_of
 from .records import load
@@ -33,9 +33,11 @@ def _room(database: sqlite3.Connection, name: str, record: records.RoomRecord, n
     state.last_seat_id, state.last_match_number = record.last_seat_id, record.last_match_number
     state.closed, state.banned = record.closed, set(record.banned)
     state.creator, state.sponsor = record.creator, record.sponsor
-    if terms := record.terms:
-        state.terms = Terms(Settings(**asdict(terms.settings)), terms.bots, terms.password_hash, terms.hosted)
-        state.seats.set_hosted(terms.hosted)
+    if standing := record.terms:
+        state.standing = StandingRoomConfig(
+            Settings(**asdict(standing.settings)), standing.bots, standing.password_hash, standing.hosted
+        )
+        state.seats.set_hosted(standing.hosted)
     for (data,) in database.execute("SELECT record FROM seats WHERE room = ? ORDER BY id", (name,)):
         state.seats.add(_seat(load(data, records.SeatRecord)))
     state.seats.appoint(state.seats.with_id(record.appointed_host or 0))
@@ -59,7 +61,7 @@ def _seat(record: records.SeatRecord) -> Seat:
 
 
 def _match(
-    state: RoomState, record: records.MatchRecord, played: list[records.RoundRecord], now_ms: int
+    state: RoomState, record: records.RunningMatchRecord, played: list[records.RoundRecord], now_ms: int
 ) -> Match:
     seats = {seat.id: seat for seat in state.seats}
     players = {seat_id: seats.pop(seat_id) for seat_id in record.players}

@@ -5,16 +5,16 @@ import time
 from minepot.engine.board import HIDDEN
 from minepot.protocol.settings import Settings
 
-from ..addresses import origin_of
+from ..addresses import address_group
 from ..room.facts import MatchEnded, RoundScored
 from ..room.match import Match, Result
 from ..room.seats import Kick, Seat
-from ..room.state import Lobby, RoomState, Terms
+from ..room.state import Lobby, RoomState, StandingRoomConfig
 from . import records
 
 
 def room(state: RoomState) -> records.RoomRecord:
-    terms, appointed = state.terms, state.seats.appointed
+    standing, appointed = state.standing, state.seats.appointed
     return records.RoomRecord(
         settings=_settings(state.setup.settings),
         layout=state.setup.layout,
@@ -23,7 +23,7 @@ def room(state: RoomState) -> records.RoomRecord:
         last_match_number=state.last_match_number,
         closed=state.closed,
         banned=tuple(sorted(state.banned)),
-        terms=_terms(terms) if terms else None,
+        terms=_standing(standing) if standing else None,
         appointed_host=appointed.id if appointed else None,
         creator=state.creator,
         sponsor=state.sponsor,
@@ -32,7 +32,7 @@ def room(state: RoomState) -> records.RoomRecord:
 
 def holder(state: RoomState) -> str:
     """Whose share of the history the room's matches take."""
-    return origin_of(state.sponsor) if state.sponsor else f"room {state.name}"
+    return address_group(state.sponsor) if state.sponsor else f"room {state.name}"
 
 
 def seat(seat: Seat) -> records.SeatRecord:
@@ -91,8 +91,10 @@ def _kick(kick: Kick | None) -> records.KickRecord | None:
     return records.KickRecord(kick.round, kick.by, kick.banned) if kick else None
 
 
-def _terms(terms: Terms) -> records.TermsRecord:
-    return records.TermsRecord(_settings(terms.settings), terms.bots, terms.password_hash, terms.hosted)
+def _standing(config: StandingRoomConfig) -> records.StandingConfigRecord:
+    return records.StandingConfigRecord(
+        _settings(config.settings), config.bots, config.password_hash, config.hosted
+    )
 
 
 def _settings(s: Settings) -> records.SettingsRecord:
@@ -101,9 +103,9 @@ def _settings(s: Settings) -> records.SettingsRecord:
     )
 
 
-def _match(match: Match, now_ms: int) -> records.MatchRecord:
+def _match(match: Match, now_ms: int) -> records.RunningMatchRecord:
     board = match.board
-    return records.MatchRecord(
+    return records.RunningMatchRecord(
         number=match.number,
         layout=match.layout,
         revealed=tuple([cell for cell, char in enumerate("".join(board.visible_rows())) if char != HIDDEN]),

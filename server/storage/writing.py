@@ -38,7 +38,12 @@ class Writer:
                 if fact.change in ("joined", "kicked"):  # for the last id, and the bans
                     self._settings(state)
                 self._seat(state, fact.seat.id)
-            case facts.Configured() | facts.AccessChanged() | facts.HostAppointed() | facts.TermsChanged():
+            case (
+                facts.Configured()
+                | facts.AccessChanged()
+                | facts.HostAppointed()
+                | facts.StandingConfigChanged()
+            ):
                 self._settings(state)
             case facts.MatchStarted():
                 self.room(state, now_ms)

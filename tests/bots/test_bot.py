@@ -16,8 +16,10 @@ class SlowRunner:
     def __init__(self):
         self.jobs = []
 
-    def run(self, board, mines, receiver):
-        self.jobs.append((board, receiver))
+    repeatable = True
+
+    def run(self, make_job, receiver):
+        self.jobs.append((make_job().args[0], receiver))
 
 
 class Seated:

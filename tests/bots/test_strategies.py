@@ -8,11 +8,12 @@ import pytest
 import pytest_twisted
 from twisted.internet.defer import Deferred
 
-from minepot.bots import Move, odds_runners, simple
+from minepot.bots import Move, simple
 from minepot.bots.builtin import STRATEGIES
 from minepot.bots.expert import Expert
+from minepot.bots.jobs import InlineJobs, ProcessJobs
 from minepot.bots.loading import load_strategy
-from minepot.bots.odds_runners import InlineOdds, WorkerOdds
+from minepot.bots.odds import RoomOdds
 from minepot.bots.simple import casual, random_strategy
 from minepot.protocol import RoomView, events, get_reactor
 
@@ -78,20 +79,20 @@ def test_without_odds_the_expert_falls_back_on_logic():
 
 def test_inline_odds_give_none_past_their_budget(monkeypatch):
     got, board = [], (".1..2.", "......", "..2..1")
-    InlineOdds().run(board, 4, got.append)
-    monkeypatch.setattr(odds_runners, "INLINE_BUDGET_STEPS", 0)
-    InlineOdds().run(board, 4, got.append)
+    RoomOdds(InlineJobs()).request(board, 4, got.append)
+    monkeypatch.setattr("minepot.bots.odds.REPEATABLE_BUDGET_STEPS", 0)
+    RoomOdds(InlineJobs()).request(board, 4, got.append)
     assert sum(chance or 0 for row in got[0] for chance in row) == pytest.approx(4)
     assert got[1] is None
 
 
 @pytest_twisted.ensureDeferred
 async def test_a_worker_process_works_out_the_odds_and_is_replaced_if_it_dies():
-    runner = WorkerOdds(get_reactor())
+    runner = ProcessJobs(get_reactor())
 
     def odds():
         answer = Deferred()
-        runner.run(("1.", "11"), 1, answer.callback)
+        RoomOdds(runner).request(("1.", "11"), 1, answer.callback)
         return answer
 
     try:

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from minepot.client.best_times import BestTime, BestTimes
+from minepot.client.files.best_times import BestTime, BestTimes
 from minepot.engine import LEVELS, Level, SoloGame
 
 TODAY = date(2026, 3, 1)

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from minepot.client.best_times import BestTimes
+from minepot.client.files.best_times import BestTimes
 from minepot.client.solo.kept_games import MOST_KEPT
 from minepot.client.solo.ledger import Ledger, Standing
 from minepot.client.solo.statistics import Statistics, Tally

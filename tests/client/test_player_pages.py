@@ -1,4 +1,4 @@
-from minepot.client.player_pages import PlayerPages
+from minepot.client.room.player_pages import PlayerPages
 from minepot.protocol.events import Player, Players
 
 

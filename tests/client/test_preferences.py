@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from minepot.client.preferences import Preferences, PreferenceStore
-from minepot.client.user_files import DamagedFile
+from minepot.client.files.preferences import Preferences, PreferenceStore
+from minepot.client.files.user_files import DamagedFile
 from minepot.engine import Level
 
 

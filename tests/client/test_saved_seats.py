@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from minepot.client.saved_seats import SavedSeat, SeatClaim, take_abandoned_seat
+from minepot.client.files.saved_seats import SavedSeat, SeatClaim, take_abandoned_seat
 from minepot.protocol import Address
 
 SEAT = SavedSeat(Address(room="friday", tls=True), "Ann", False, "secret")

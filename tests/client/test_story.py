@@ -6,9 +6,9 @@ import sys
 import pytest
 from attrs import evolve
 
-from minepot.client.alerts import Alerts
-from minepot.client.rivals import awaited, callers, live_ranks
-from minepot.client.story import Record, Story
+from minepot.client.room.alerts import Alerts
+from minepot.client.room.rivals import awaited, callers, live_ranks
+from minepot.client.room.story import Record, Story
 from minepot.client.tk import language
 from minepot.client.tk.room import commentary
 from minepot.client.tk.wording import level_name, name_of
@@ -67,7 +67,7 @@ def seat():
 
 
 def test_what_decides_runs_without_tk():
-    modules = "minepot.client.alerts, minepot.client.tk.room.commentary"
+    modules = "minepot.client.room.alerts, minepot.client.tk.room.commentary"
     subprocess.run(
         [sys.executable, "-c", f"import sys; sys.modules['tkinter'] = None; import {modules}"], check=True
     )

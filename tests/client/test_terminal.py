@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from minepot.client.solo.board_files import load_board
+from minepot.client.terminal.commands import Order, TypoError, Verb, parse_order, parse_orders
 from minepot.client.terminal.drawing import Screen
-from minepot.client.terminal.orders import Order, TypoError, Verb, parse_order, parse_orders
 from minepot.client.terminal.session import Session
 from minepot.engine import LEVELS, Level, SoloStatus, cell_name
 

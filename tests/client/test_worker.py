@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from minepot.client.worker import Question, Worker
+from minepot.client.threads.worker import Question, Worker
 from tests.support.sockets import wait_until
 
 

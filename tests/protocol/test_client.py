@@ -1,7 +1,7 @@
 import pytest
 from twisted.internet.protocol import Factory, Protocol
 
-from minepot.bots.odds_runners import InlineOdds
+from minepot.bots.jobs import InlineJobs
 from minepot.harness.memory_network import MemoryEndpoint
 from minepot.protocol import Address, Client, Closed, Online, Resuming, events, requests
 from minepot.server.config import Limits
@@ -76,7 +76,7 @@ def test_after_a_restart_without_data_it_joins_afresh_under_its_latest_name(worl
     ann.endpoint.server = None
     world.server.shut_down()
     world.wait(290)
-    ann.endpoint.server = assemble(world.clock, world.server.config.now, InlineOdds())
+    ann.endpoint.server = assemble(world.clock, world.server.config.now, InlineJobs())
     world.wait(5)
     assert ann.statuses == [Online(), Resuming(), Online(afresh=True)]
     assert ann.client.view.you.name == "Annie"

@@ -133,9 +133,9 @@ def _seen(view):
 
 
 def record_user_files():
-    from minepot.client.best_times import BestTimes
-    from minepot.client.preferences import PreferenceStore
-    from minepot.client.saved_seats import SavedSeat, SeatClaim
+    from minepot.client.files.best_times import BestTimes
+    from minepot.client.files.preferences import PreferenceStore
+    from minepot.client.files.saved_seats import SavedSeat, SeatClaim
     from minepot.engine import LEVELS, Level, SoloGame
     from minepot.protocol import Address
 

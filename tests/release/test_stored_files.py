@@ -10,9 +10,9 @@ import pytest
 import trustme
 from attrs import asdict
 
-from minepot.client.best_times import BestTimes
-from minepot.client.preferences import PreferenceStore
-from minepot.client.saved_seats import take_abandoned_seat
+from minepot.client.files.best_times import BestTimes
+from minepot.client.files.preferences import PreferenceStore
+from minepot.client.files.saved_seats import take_abandoned_seat
 from minepot.engine import Level
 from minepot.harness import Table
 from minepot.harness.children import run_server

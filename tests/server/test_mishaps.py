@@ -4,7 +4,7 @@ import logging
 import sqlite3
 from contextlib import closing
 
-from minepot.bots.odds_runners import InlineOdds
+from minepot.bots.jobs import InlineJobs
 from minepot.server import credentials
 from minepot.server.config import ServerConfig
 from minepot.server.room.match import Match
@@ -57,7 +57,7 @@ def test_a_join_is_answered_if_its_room_expires_while_the_password_is_hashed(wor
 
 
 def test_the_games_clocks_skip_a_stall(world):
-    world.server = assemble(SteadyClock(world.clock), ServerConfig(allow_fixed_boards=True), InlineOdds())
+    world.server = assemble(SteadyClock(world.clock), ServerConfig(allow_fixed_boards=True), InlineJobs())
     ann, bob = world.match(match_ms=30_000)
     world.wait(5)
     world.clock.stall(60)

@@ -107,10 +107,10 @@ def test_the_undecided_are_told_once_half_have_picked(world):
 
 
 def test_odds_are_worked_out_once_a_round_from_what_all_can_see(world, monkeypatch):
-    from minepot.bots.odds_runners import InlineOdds
+    from minepot.bots.jobs import InlineJobs
 
-    jobs, run = [], InlineOdds.run
-    monkeypatch.setattr(InlineOdds, "run", lambda *arguments: jobs.append(arguments[1]) or run(*arguments))
+    jobs, run = [], InlineJobs.run
+    monkeypatch.setattr(InlineJobs, "run", lambda *arguments: jobs.append(arguments[1]) or run(*arguments))
     ann, bob = world.match(odds=True)
     expected = [[-1, 33, 18, 18, 18], [33, 33, 18, 18, 18], [18, 18, 18, 18, 18]]
     assert (

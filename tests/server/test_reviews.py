@@ -2,8 +2,9 @@
 
 import pytest
 
-from minepot.bots.odds_runners import InlineOdds
-from minepot.server.live import review_desk, shelf
+from minepot.bots.jobs import InlineJobs
+from minepot.server.fairness import review_cache
+from minepot.server.live import review_requests
 from tests.support.memory import LAYOUT, MINE, SAFE
 from tests.support.storage import StoredWorld
 
@@ -12,7 +13,9 @@ from tests.support.storage import StoredWorld
 def jobs(monkeypatch):
     """The workers' jobs, each with its receiver. They are done only when a test says so."""
     waiting = []
-    monkeypatch.setattr(InlineOdds, "call", lambda _, job, receiver: waiting.append((job, receiver)))
+    monkeypatch.setattr(
+        InlineJobs, "run", lambda _, make_job, receiver: waiting.append((make_job(), receiver))
+    )
     return waiting
 
 
@@ -123,17 +126,17 @@ def test_an_address_has_two_workers_however_many_rooms_it_has(world, jobs):
 
 
 def test_a_match_with_too_many_calls_is_let_go(world, monkeypatch):
-    monkeypatch.setattr(review_desk, "MOST_PICKS", 1)
+    monkeypatch.setattr(review_requests, "MOST_PICKS", 1)
     ann, _ = play(world)
     assert ann.refusal("get_review") == "no_review"
-    assert world.server.shares.shelf.total == 0
+    assert world.server.review_cache.total == 0
 
 
 def test_when_memory_is_short_the_largest_holder_loses_its_oldest(world, monkeypatch):
     modest, _ = play(world, "modest", "10.0.0.2")
-    monkeypatch.setattr(shelf, "SHELF_BYTES", 4 * world.server.shares.shelf.total)
+    monkeypatch.setattr(review_cache, "CACHE_BYTES", 4 * world.server.review_cache.total)
     greedy = [play(world, f"greedy-{number}", "10.0.0.1")[0] for number in range(5)]
-    assert world.server.shares.shelf.total == shelf.SHELF_BYTES
+    assert world.server.review_cache.total == review_cache.CACHE_BYTES
     monkeypatch.undo()
     answers = [peer.send("get_review")[0]["type"] for peer in (modest, *greedy)]
     assert answers == ["review", "error", "error", "review", "review", "review"]
@@ -146,7 +149,7 @@ def test_a_room_that_closes_gives_its_memory_back(world, jobs):
         peer.drop()
     world.wait(61)
     finish(world, jobs)
-    assert world.server.shares.shelf.total == 0
+    assert world.server.review_cache.total == 0
 
 
 def test_a_match_that_a_restart_cut_in_two_has_none(tmp_path):

@@ -63,7 +63,7 @@ def test_a_room_closes_60_s_after_its_last_connection_bots_and_all(world):
     world.wait(59.999)
     assert "den" in world.server.rooms
     world.wait(0.001)
-    assert (list(world.server.rooms), world.server.holdings.bot_count, world.clock.pending()) == (
+    assert (list(world.server.rooms), world.server.quotas.bot_count, world.clock.pending()) == (
         ["main"],
         0,
         [],

@@ -7,7 +7,7 @@ import pytest
 
 from minepot.server import credentials
 from minepot.server.config import Limits
-from minepot.server.door.shares import ODDS_JOBS_PER_ADDRESS
+from minepot.server.fairness.shares import JOBS_PER_ADDRESS
 from minepot.server.live import rooms
 from minepot.server.room.facts import MatchStarted, RoundScored, SeatChanged
 from minepot.server.storage.history import list_matches
@@ -115,17 +115,17 @@ def test_a_room_with_other_players_does_not_wait_behind_all_of_its_sponsors_work
 
 
 def test_an_address_has_only_some_of_the_odds_workers(world, monkeypatch):
-    from minepot.bots.odds_runners import InlineOdds
+    from minepot.bots.jobs import InlineJobs
 
     receivers = []
-    monkeypatch.setattr(InlineOdds, "run", lambda runner, board, mines, receiver: receivers.append(receiver))
+    monkeypatch.setattr(InlineJobs, "run", lambda jobs, make_job, receiver: receivers.append(receiver))
     hosts = [world.join(host=LOUD, room=f"room{number}") for number in range(5)]
     for host in hosts:
         host.do("configure", odds=True)
         world.join(room=host.view.room)
         host.do("start")
         host.do("get_odds")
-    assert len(receivers) == ODDS_JOBS_PER_ADDRESS
+    assert len(receivers) == JOBS_PER_ADDRESS
     for receiver in receivers:  # each answer starts the next job
         receiver(None)
     world.wait(0)

@@ -66,7 +66,7 @@ def test_a_room_that_no_longer_stands_closes_once_it_is_empty():
     assert sorted(world.server.rooms) == ["main", "used"]
     ann.drop()
     world.wait(60)
-    assert (list(world.server.rooms), world.server.holdings.bot_count) == (["main"], 0)
+    assert (list(world.server.rooms), world.server.quotas.bot_count) == (["main"], 0)
 
 
 def test_a_host_cannot_lift_the_operators_password():

@@ -28,10 +28,10 @@ def check_shares(world):
         )
         assert not share._jobs_running, f"shares: {origin} is charged a worker's job that is over"
     bots = sum(each["bot"] for each in held.values())
-    assert server.holdings.bot_count == bots, f"shares: {server.holdings.bot_count} bots counted, not {bots}"
-    desks = {room._review_desk for room in server.rooms.values()}
-    assert server.shares.shelf._holder_of.keys() <= desks, "shares: a closed room's match is still kept"
-    assert not server.turns.waiting_count, "shares: an idle server keeps work waiting"
+    assert server.quotas.bot_count == bots, f"shares: {server.quotas.bot_count} bots counted, not {bots}"
+    open_rooms = {room._review_requests for room in server.rooms.values()}
+    assert server.review_cache._holder_of.keys() <= open_rooms, "shares: a closed room's match is still kept"
+    assert not server.scheduler.waiting_count, "shares: an idle server keeps work waiting"
 
 
 def check_empty(world, config):

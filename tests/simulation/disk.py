@@ -91,7 +91,7 @@ class Disk:
     def _note_all(self, server):
         rooms = {name: _durable(room.state) for name, room in server.rooms.items()}
         # A standing room that nobody has used need not be stored: the configuration brings it back.
-        unused = {name for name, room in server.rooms.items() if room.state.terms and not room.state.seats}
+        unused = {name for name, room in server.rooms.items() if room.state.standing and not room.state.seats}
         self._owed = rooms, unused, server.bans.all()
         self._ended_count = len(self._ledger.ended)
 

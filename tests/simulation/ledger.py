@@ -12,7 +12,7 @@ from minepot.server.room.facts import (
     RoomClosed,
     RoundScored,
     SeatChanged,
-    TermsChanged,
+    StandingConfigChanged,
 )
 from tests.simulation.addresses import ORIGINS
 
@@ -88,7 +88,7 @@ class Ledger:
                     self.ended.append((state.name, fact.number))
                 case AccessChanged():
                     account.closed = fact.closed
-                case TermsChanged(hosted=False):
+                case StandingConfigChanged(hosted=False):
                     account.banned.clear()
                 case HostAppointed():
                     account.appointed = fact.seat.id

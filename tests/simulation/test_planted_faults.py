@@ -7,9 +7,8 @@ from attrs import evolve
 
 from minepot.engine import scoring
 from minepot.protocol import events, requests
-from minepot.server.door.bans import Bans
-from minepot.server.door.holdings import Holdings
-from minepot.server.live.odds_desk import OddsDesk
+from minepot.server.fairness.quotas import QuotaCounter
+from minepot.server.live.odds_requests import OddsRequests
 from minepot.server.net.connection import Connection
 from minepot.server.room import facts, seating, visibility
 from minepot.server.room.batches import UndecidedBatch
@@ -18,6 +17,7 @@ from minepot.server.room.outbox import Outbox
 from minepot.server.room.play import Play
 from minepot.server.room.room import Room
 from minepot.server.room.state import Picking, RoomState
+from minepot.server.sessions.bans import Bans
 from minepot.server.storage.store import Store
 from minepot.server.storage.writing import Writer
 from tests.simulation import checks
@@ -147,12 +147,12 @@ def undecided_is_sent_before_half_have_picked(monkeypatch):
 
 @caught_by("secrecy")
 def the_odds_peek_at_the_mines(monkeypatch):
-    def receive(original, desk, odds):
-        board = desk._state.match.board
+    def receive(original, requests, odds):
+        board = requests._state.match.board
         mines_in_a_row = board.solution[: board.cols].count("*")
-        original(desk, [[chance and (1 + mines_in_a_row) / 10 for chance in row] for row in odds])
+        original(requests, [[chance and (1 + mines_in_a_row) / 10 for chance in row] for row in odds])
 
-    wrap(monkeypatch, OddsDesk, "_receive", receive)
+    wrap(monkeypatch, OddsRequests, "_receive", receive)
 
 
 @caught_by("secrecy")
@@ -214,17 +214,17 @@ def a_solved_match_runs_again(monkeypatch):
 
 @caught_by("shares")
 def a_closed_room_keeps_its_bots(monkeypatch):
-    def observe(original, holdings, state, news):
+    def count(original, quotas, state, news):
         if isinstance(news[-1], facts.RoomClosed):
-            holdings._room(state).bots.clear()
-        original(holdings, state, news)
+            quotas._room(state).bots.clear()
+        original(quotas, state, news)
 
-    wrap(monkeypatch, Holdings, "observe", observe)
+    wrap(monkeypatch, QuotaCounter, "count", count)
 
 
 @caught_by("shares")
 def a_restart_forgets_whose_rooms_they_are(monkeypatch):
-    monkeypatch.setattr(Holdings, "adopt", lambda holdings, state: None)
+    monkeypatch.setattr(QuotaCounter, "adopt", lambda quotas, state: None)
 
 
 @caught_by("shares")
@@ -238,8 +238,8 @@ def the_history_is_never_trimmed(monkeypatch):
 
 
 @caught_by("faults")
-def an_observer_raises(monkeypatch):
-    monkeypatch.setattr(Holdings, "_remove", lambda *arguments: 1 / 0)
+def a_count_raises(monkeypatch):
+    monkeypatch.setattr(QuotaCounter, "_add", lambda *arguments: 1 / 0)
 
 
 @pytest.mark.parametrize("fault", FAULTS)

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from attrs import evolve
 
-from minepot.bots.odds_runners import InlineOdds
+from minepot.bots.jobs import InlineJobs
 from minepot.engine.board import Board
 from minepot.harness.virtual_clock import VirtualClock
 from minepot.server.ops.admin.orders import Orders
@@ -32,14 +32,14 @@ class World:
         self._costs, self._elapsed_s, self.server = Random(config.seed), 0, None
         stopwatch = self._stopwatch if timed else None
         self.server = assemble(
-            clock, config, InlineOdds(), store=store, observers=observers, stopwatch=stopwatch
+            clock, config, InlineJobs(), store=store, observers=observers, stopwatch=stopwatch
         )
         self.orders = Orders(self.server, Drain(self.server, lambda: None), lambda: "")
         # Held, so that a leak cannot vanish with its share, and no run depends on the garbage collector.
         self.shares = {origin: self.server.shares.of(host) for host, origin in ORIGINS.items()}
 
     def _stopwatch(self):
-        if self.server and self.server.turns.waiting_count:
+        if self.server and self.server.scheduler.waiting_count:
             self.waits += 1
         self._elapsed_s += self._costs.random() ** 4 * 0.004
         return self._elapsed_s
@@ -84,7 +84,7 @@ class Twins:
             patches.enter_context(self._in_decoy(Play, "pick", self._pick))
             patches.enter_context(self._in_decoy(Match, "score_round", self._score_round))
             patches.enter_context(self._in_decoy(Play, "_end", self._end))
-            patches.enter_context(self._in_decoy(InlineOdds, "call", self._call))
+            patches.enter_context(self._in_decoy(InlineJobs, "run", self._run))
             yield
 
     def _in_decoy(self, owner, name, wrapper):
@@ -131,8 +131,8 @@ class Twins:
         match.board.solution = self._true_solutions[match.board]
         return end(play, match, *arguments)
 
-    def _call(self, call, workers, job, receiver):
+    def _run(self, run, jobs, make_job, receiver):
         """A review plays the match again on a board of its own, which is left alone."""
         with patch.object(self, "_in_real", True):
-            result = job()
-        return call(workers, lambda: result, receiver)
+            result = make_job()()
+        return run(jobs, lambda: lambda: result, receiver)

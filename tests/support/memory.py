@@ -5,7 +5,7 @@ import json
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.protocol import Protocol
 
-from minepot.bots.odds_runners import InlineOdds
+from minepot.bots.jobs import InlineJobs
 from minepot.harness.memory_network import MemoryEndpoint
 from minepot.harness.virtual_clock import VirtualClock
 from minepot.protocol import RoomView, decode_event
@@ -105,7 +105,7 @@ class World:
         self.clock = VirtualClock()
         self.store = self.open_store()
         parts = {"store": self.store, "observers": observers, "site": site, "stopwatch": stopwatch}
-        self.server = assemble(self.clock, ServerConfig(**config), InlineOdds(), **parts)
+        self.server = assemble(self.clock, ServerConfig(**config), InlineJobs(), **parts)
 
     def open_store(self):
         return None

@@ -6,7 +6,7 @@ from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.position import FLAG
 from minepot.engine.solo import EXPLODED, WRONG_FLAG
 
-from ...story import Note
+from ...room.story import Note
 from . import icons
 from .palette import GOLD, GREEN, INK, RED, WHITE, Palette, mix
 from .pen import GRID, Pen

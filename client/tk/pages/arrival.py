@@ -6,7 +6,7 @@ from functools import partial
 
 from minepot.protocol import Address, Closed
 
-from ...saved_seats import SavedSeat, take_abandoned_seat
+from ...files.saved_seats import SavedSeat, take_abandoned_seat
 from ..language import _
 from ..shell import Shell
 from ..widgets.controls import Button, Command, label, paragraph

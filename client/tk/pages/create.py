@@ -2,8 +2,8 @@
 
 from minepot.protocol import Closed
 
-from ...hosting import HostedRoom
-from ...room_session import Ticket
+from ...room.hosting import HostedRoom
+from ...room.session import Ticket
 from ..language import _
 from ..room.page import enter_room
 from ..room.visit import Visit

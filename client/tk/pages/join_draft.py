@@ -9,8 +9,8 @@ from minepot.protocol.codes import Refusal
 from minepot.protocol.events import Rooms
 from minepot.protocol.names import clean_room_name
 
-from ...room_session import Ticket
-from ...saved_seats import SavedSeat, SeatClaim, take_abandoned_seat
+from ...files.saved_seats import SavedSeat, SeatClaim, take_abandoned_seat
+from ...room.session import Ticket
 from ..room.page import enter_room
 from ..room.visit import Visit
 from ..shell import Shell

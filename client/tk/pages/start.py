@@ -8,7 +8,7 @@ from ..language import _
 from ..look import icons
 from ..look.icons import Icon
 from ..shell import Shell
-from ..solo.desk import SoloDesk
+from ..solo.controller import SoloController
 from ..solo.records import LEVEL_NAMES, RecordsDialog
 from ..widgets.controls import Button, Choice, Switch, card, change, label, paragraph
 from ..wording import board_size, level_name
@@ -20,7 +20,7 @@ from .reference import HowToPlay
 
 
 class StartPage(Page):
-    def __init__(self, shell: Shell, solo: SoloDesk) -> None:
+    def __init__(self, shell: Shell, solo: SoloController) -> None:
         super().__init__(shell, "")
         self._solo = solo
         self.add_tool(_("How to play"), lambda: shell.open_dialog(HowToPlay), icons.question)

@@ -3,8 +3,8 @@
 from minepot.engine import cell_name
 from minepot.protocol import RoomView, events
 
-from ...rivals import Group, awaited, is_last_to_pick
-from ...story import OwnRound
+from ...room.rivals import Group, awaited, is_last_to_pick
+from ...room.story import OwnRound
 from ..language import _, ngettext
 from ..toast import Toast
 from ..wording import displayable, name_of, signed

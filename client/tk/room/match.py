@@ -9,9 +9,9 @@ from minepot.engine import Snapshot
 from minepot.engine.board import MINE
 from minepot.engine.solo import Cell
 
-from ...alerts import HURRY_S
-from ...rivals import callers
-from ...worker import Question
+from ...room.alerts import HURRY_S
+from ...room.rivals import callers
+from ...threads.worker import Question
 from ..language import _
 from ..look.look import look_of
 from ..look.palette import GOLD

@@ -8,9 +8,9 @@ from tkinter import ttk
 from minepot.engine.scoring import SMALLEST_POT
 from minepot.protocol import Closed
 
-from ...hosting import HostedRoom
-from ...room_session import Ticket
-from ...saved_seats import SeatClaim
+from ...files.saved_seats import SeatClaim
+from ...room.hosting import HostedRoom
+from ...room.session import Ticket
 from .. import desktop
 from ..language import _
 from ..look import icons
@@ -22,7 +22,7 @@ from ..wording import explain, notice_text
 from .invitation import Invitation, copy
 from .lobby import Lobby
 from .match import Match
-from .order import ask_for_access
+from .moderation import ask_for_access
 from .players import Players
 from .results import Results
 from .visit import Visit

@@ -7,7 +7,7 @@ from tkinter import ttk
 from minepot.bots.builtin import STRATEGIES
 from minepot.protocol.names import MAX_NICKNAME
 
-from ...rivals import awaited, known_calls, live_ranks
+from ...room.rivals import awaited, known_calls, live_ranks
 from ..language import _
 from ..look import icons
 from ..look.look import look_of
@@ -15,7 +15,7 @@ from ..shell import Shell
 from ..widgets.controls import Button, Choice, Switch, TextBox, change, label, show
 from ..widgets.row_list import Row, RowList
 from ..wording import access_tags, strategy_name
-from .order import ask_to_kick, ask_to_stop
+from .moderation import ask_to_kick, ask_to_stop
 from .player_row import Entry, draw_player
 from .visit import Visit
 

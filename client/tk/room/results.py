@@ -7,7 +7,7 @@ from minepot.engine.solo import Cell
 from minepot.protocol.events import Player, Standings
 from minepot.protocol.requests import Start
 
-from ...story import OwnRound, Record
+from ...room.story import OwnRound, Record
 from ..language import _
 from ..look import icons
 from ..look.look import look_of

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from minepot.protocol.events import Review
 
-from ...review_page import review_page
-from ...user_files import data_folder
+from ...files.user_files import data_folder
+from ...web.review_page import review_page
 from ..language import _
 from ..shell import Shell
 

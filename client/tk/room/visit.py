@@ -9,10 +9,10 @@ from minepot.protocol.events import Event, Player
 from minepot.protocol.requests import AddBot, CheckBan, GetReview, Rename
 from minepot.protocol.status import Status
 
-from ...alerts import Alerts
-from ...hosting import HostedRoom
-from ...room_session import RoomSession, Ticket
-from ...saved_seats import SavedSeat, SeatClaim
+from ...files.saved_seats import SavedSeat, SeatClaim
+from ...room.alerts import Alerts
+from ...room.hosting import HostedRoom
+from ...room.session import RoomSession, Ticket
 from ..language import _
 from ..pages.dialogs import Message
 from ..shell import Shell

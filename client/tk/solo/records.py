@@ -2,7 +2,7 @@
 
 from tkinter import ttk
 
-from ...best_times import KEPT_PER_LEVEL, BestTime, BestTimes
+from ...files.best_times import KEPT_PER_LEVEL, BestTime, BestTimes
 from ...solo.statistics import Statistics, Tally
 from ..language import _
 from ..look import icons

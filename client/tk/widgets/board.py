@@ -10,7 +10,7 @@ from minepot.engine.board import HIDDEN
 from minepot.engine.odds import Odds
 from minepot.engine.solo import Cell
 
-from ...story import Note
+from ...room.story import Note
 from ..look.tiles import Mark, Tile, whole_percent
 from .floaters import PickPopup, draw_odds_tip, draw_text_tip
 from .keyboard import letter_of

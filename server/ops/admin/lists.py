@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from ...door.session import Session
 from ...live.live_room import LiveRoom
 from ...room.seats import Seat
+from ...sessions.session import Session
 from ...storage.records import Ban
 from ..values import short_range
 from .messages import Row

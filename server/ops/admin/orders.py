@@ -16,10 +16,10 @@ from minepot.protocol.names import name_key, printable
 
 from ...addresses import Network, is_within
 from ...counts import log_fault
-from ...door.bans import explain_ban
 from ...live.live_room import LiveRoom
 from ...room.seats import Seat
 from ...service import Service
+from ...sessions.bans import explain_ban
 from ..draining import Drain
 from ..logs import as_event
 from ..values import parse_ip_range, short_range

@@ -3,7 +3,7 @@ import socket
 import pytest
 from attrs import evolve
 
-from minepot.client.preferences import PreferenceStore
+from minepot.client.files.preferences import PreferenceStore
 from minepot.engine import Level
 from minepot.protocol import Address, channel
 from minepot.protocol.requests import Ping, Start

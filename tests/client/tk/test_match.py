@@ -196,7 +196,7 @@ def test_the_leaderboard_scrolls_by_itself_to_your_row(desktop, room, monkeypatc
 def test_a_window_that_falls_far_behind_starts_its_view_afresh(window, room, connect, monkeypatch):
     window.join(room, "Ann")
     with monkeypatch.context() as patch:
-        patch.setattr("minepot.client.mailbox.BACKLOG", 0)
+        patch.setattr("minepot.client.threads.mailbox.BACKLOG", 0)
         connect(room).send("join", version=1, room=room.room, name="Bob")
         window.sees("Connection lost.")
     window.sees("Bob")

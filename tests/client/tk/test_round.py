@@ -77,7 +77,7 @@ def test_rulers_name_the_cells_and_notes_are_private(pair):
 
 
 def test_the_list_and_the_board_tell_of_the_last_round_and_the_leaderboard_sums_up(pair, monkeypatch):
-    monkeypatch.setattr("minepot.client.story.FRESH_S", 0)
+    monkeypatch.setattr("minepot.client.room.story.FRESH_S", 0)
     ann, bob = pair
     ann.call(MINE, True)
     ann.sees("Waiting for Bob…")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from minepot.client.review_page import review_page
+from minepot.client.web.review_page import review_page
 from minepot.engine.review import review_match
 from minepot.harness.script.recording import RecordingTable
 from minepot.protocol.reviews import review_event

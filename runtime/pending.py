@@ -1,9 +1,9 @@
-"""A delayed call, for the clocks that keep their own."""
+"""An action that is to happen later, for the clocks that keep their own timers."""
 
 from collections.abc import Callable
 
 
-class Call:
+class PendingAction:
     """It lets go of its action once fired or cancelled, so it is never part of a cycle for long."""
 
     __slots__ = ("action",)

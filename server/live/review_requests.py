@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from minepot.bots.jobs import Jobs
 from minepot.engine.review.record import MatchRecord, RoundLog
 from minepot.protocol import events
 from minepot.protocol.codec import encode
@@ -13,7 +14,7 @@ from minepot.protocol.reviews import ReviewLines, review_lines
 from ..room.facts import Fact, MatchEnded, MatchStarted, RoundScored
 from ..room.reviewing import record_of
 from ..room.seats import Seat
-from .occupant import Budget
+from .needs import Cache
 from .occupants import Occupants
 
 BUDGET_S = 5  # of a worker's time, for the odds
@@ -26,9 +27,10 @@ _EVICTED = "There is no review, as the server had no more memory to keep that ma
 _FAILED = "The review could not be worked out. Ask again."
 
 
-class ReviewDesk:
-    def __init__(self, budget: Budget, occupants: Occupants) -> None:
-        self._budget = budget
+class ReviewRequests:
+    def __init__(self, jobs: Jobs, cache: Cache, occupants: Occupants) -> None:
+        self._jobs = jobs
+        self._cache = cache
         self._occupants = occupants
         # A running match; then the finished one; then its review. Or else why there is none.
         self._kept: RoundLog | MatchRecord | ReviewLines | str = _NONE_YET
@@ -50,7 +52,6 @@ class ReviewDesk:
                 self._keep(match, match.rounds.size + cells + _PLAYER_BYTES * len(match.players))
 
     def ask(self, seat: Seat, request: GetReview) -> None:
-        """Only between matches."""
         if isinstance(self._kept, str):
             raise Refusal("no_review", self._kept)
         self._askers[seat] = request
@@ -73,11 +74,11 @@ class ReviewDesk:
 
     def _keep(self, kept: RoundLog | MatchRecord | ReviewLines, size: int) -> None:
         self._kept = kept
-        self._budget.shelve(self, size)
+        self._cache.put(self, size)
 
     def _give_up(self, why: str) -> None:
         self._kept = why
-        self._budget.unshelve(self)
+        self._cache.remove(self)
 
     def _serve(self) -> None:
         """A room has one job at a time, however quickly its matches follow each other."""
@@ -89,10 +90,9 @@ class ReviewDesk:
             self._occupants.flush()
         elif isinstance(kept, MatchRecord) and self._askers and not self._working:
             self._working = True
-            self._budget.call(self._job, self._receive)
+            self._jobs.run(self._job, self._receive)
 
     def _job(self) -> Callable[[], ReviewLines | None]:
-        """Made only once a worker is free, so that no queue holds on to a match that has been let go."""
         if not isinstance(self._kept, MatchRecord):
             return _nothing
         self._job_is_current = True

@@ -11,7 +11,7 @@ from minepot.server.config import ServerConfig, StandingRoom
 from minepot.server.net.listener import ListenError
 from minepot.server.running import RunningServer
 
-from .web.site import site_files
+from ..web.site import site_files
 
 
 class HostedRoom:

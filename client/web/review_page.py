@@ -10,7 +10,7 @@ from importlib.resources import files
 from minepot.protocol.codec import encode
 from minepot.protocol.events import Review
 
-from .web.site import translations
+from .site import translations
 
 _ENTRY = "review-file.js"
 _STYLESHEET = re.compile(r'href="assets/([^"]+\.css)"')

@@ -11,7 +11,7 @@ from minepot.protocol.events import Event, Player
 from minepot.protocol.requests import ListPlayers, Request
 from minepot.protocol.status import Status
 
-from .network import Network
+from ..threads.network import Network
 from .player_pages import PlayerPages
 from .rivals import everyone_is_listed
 from .story import Story

@@ -1,7 +1,16 @@
-"""Shares the server's time. Work is timed, and whoever has had the least of it lately goes first.
+"""Decides whose work the server does next: whoever has had the least of its time lately goes first.
 
-A light user's work is done at once. A heavy user's waits in a queue of its own, which is served for a slice
-of every turn of the reactor: so a server with time to spare holds nobody back.
+The server has one thread, so one client's flood of cheap requests, or a few dear ones, would delay everybody.
+Counting requests cannot prevent that, because they differ a thousandfold in cost. So a stopwatch times each
+piece of work, and adds the time to a `Usage`, which fades over a few seconds. Each address has one.
+
+An address is in one of two states. While its usage is under `LIGHT_S` it is light, and its work is done at
+once. Otherwise it is waiting: its work goes into a queue of its own, in order. On each turn of the reactor
+the lightest waiting address gets `SLICE_S` for its queue, and then sockets are read again. Once its queue is
+empty it stops waiting.
+
+So a light address waits for one slice at most, and a server with time to spare holds nobody back for long.
+Work cannot be interrupted, so the callers keep each piece small.
 """
 
 import heapq
@@ -42,7 +51,7 @@ class Usage:
         return log(self._seconds) + self._when / MEMORY_S
 
 
-class Turns:
+class FairScheduler:
     """`stopwatch` times the work. On a virtual clock it stands still, so nothing waits and runs repeat."""
 
     def __init__(self, clock: Clock, stopwatch: Callable[[], float]) -> None:

@@ -7,6 +7,7 @@ from minepot.protocol import events
 from minepot.protocol.codec import encode
 
 from ..room import visibility
+from ..room.match import Match
 from ..room.seats import Seat
 from ..room.state import RoomState
 from .occupants import Occupants
@@ -14,7 +15,7 @@ from .occupants import Occupants
 _REVEALED = -1
 
 
-class OddsDesk:
+class OddsRequests:
     def __init__(self, state: RoomState, odds: RoomOdds, occupants: Occupants) -> None:
         self._state = state
         self._odds = odds
@@ -23,9 +24,7 @@ class OddsDesk:
         self._askers: dict[Seat, None] = {}
         self._answer: tuple[events.Odds, bytes] | None = None
 
-    def ask(self, seat: Seat) -> None:
-        match = self._state.match
-        assert match
+    def ask(self, seat: Seat, match: Match) -> None:
         if self._asked_in != self._round():
             self._asked_in, self._askers, self._answer = self._round(), {seat: None}, None
             public = visibility.board(match)

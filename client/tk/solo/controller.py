@@ -6,15 +6,15 @@ from functools import partial
 from minepot.engine import Level, NoGuessError, SoloGame
 from minepot.engine.no_guess import most_no_guess_mines
 
+from ...files.user_files import DamagedFile
 from ...solo.ledger import Ledger
 from ...solo.session import SoloSession
-from ...user_files import DamagedFile
 from ..language import _
 from ..shell import Shell
 from .page import SoloPage
 
 
-class SoloDesk:
+class SoloController:
     """Outlasts the solo page. A window has one."""
 
     def __init__(self, shell: Shell) -> None:

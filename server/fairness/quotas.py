@@ -1,4 +1,4 @@
-"""Counts rooms, bots and seats against their owners' shares, from the rooms' facts alone.
+"""Counts rooms, bots and seats against their owners' shares, from the rooms' facts.
 
 Owners are stored with the rooms, so the same counts are back after a restart.
 """
@@ -17,7 +17,7 @@ class _Room:
     guests: dict[int, Share] = Factory(dict)
 
 
-class Holdings:
+class QuotaCounter:
     def __init__(self, shares: Shares) -> None:
         self.bot_count = 0
         self._shares = shares
@@ -29,7 +29,7 @@ class Holdings:
         for seat in state.seats:
             self._add(state, Who.of(seat))
 
-    def observe(self, state: RoomState, facts: list[Fact]) -> None:
+    def count(self, state: RoomState, facts: list[Fact]) -> None:
         for fact in facts:
             if isinstance(fact, SeatChanged) and fact.change == "joined":
                 self._add(state, fact.seat)

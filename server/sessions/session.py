@@ -9,8 +9,8 @@ from minepot.protocol.codec import DecodeError, decode_request, encode
 from minepot.protocol.codes import ByeCode, Refusal
 from minepot.protocol.names import MAIN_ROOM, clean_room_name
 
+from ..fairness.token_bucket import TokenBucket
 from .admission import Admission, Place
-from .allowance import Allowance
 from .routing import routed_room
 
 log = logging.getLogger(__name__)
@@ -62,7 +62,7 @@ class Session:
         self._now = admission.clock.seconds
         self._default_room = url_room or MAIN_ROOM
         self._routed_room = url_room  # behind a proxy, the only room that it may join
-        self._allowance = Allowance(opened_at)
+        self._bucket = TokenBucket(opened_at)
         self._wrong_passwords = 0
 
     # As an occupant
@@ -138,7 +138,7 @@ class Session:
 
     def _spend(self, worth: float, now: float) -> None:
         limits = self._config.now.limits
-        if not self._allowance.spend(worth, now, limits):
+        if not self._bucket.spend(worth, now, limits):
             self.say_bye("too_fast", f"Send at most {limits.requests_per_second} requests a second.")
 
     def receive(self, line: bytes) -> None:
@@ -166,7 +166,7 @@ class Session:
 
     def _handle(self, request: requests.Request) -> None:
         if isinstance(request, (requests.Join, requests.ListRooms)):
-            self._handle_at_the_door(request)
+            self._handle_without_a_seat(request)
         elif self.place:
             if isinstance(request, (requests.AddBot, requests.SetAccess)):
                 self._admission.vet(self.place, request, self.address)
@@ -177,8 +177,9 @@ class Session:
         else:
             raise Refusal("not_joined", "Join a room first.")
 
-    def _handle_at_the_door(self, request: requests.Join | requests.ListRooms) -> None:
-        if request.password and not self._admission.may_guess(self.address):
+    def _handle_without_a_seat(self, request: requests.Join | requests.ListRooms) -> None:
+        resumes = isinstance(request, requests.Join) and request.token is not None  # its password is ignored
+        if request.password and not resumes and not self._admission.may_guess(self.address):
             self.say_bye("too_fast", "Too many wrong passwords from your address. Try again later.")
             return
         try:

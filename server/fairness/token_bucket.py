@@ -3,7 +3,7 @@
 from ..config import Limits
 
 
-class Allowance:
+class TokenBucket:
     __slots__ = ("_spent", "_spent_at")
 
     def __init__(self, now: float) -> None:
@@ -11,7 +11,7 @@ class Allowance:
         self._spent_at = now
 
     def spend(self, requests: float, now: float, limits: Limits) -> bool:
-        """Whether there was that much left."""
+        """Take that many requests out of the bucket, and say whether it held enough."""
         self._spent = max(self._spent - (now - self._spent_at) * limits.requests_per_second, 0) + requests
         self._spent_at = now
         return self._spent <= limits.request_burst

@@ -9,18 +9,18 @@ from minepot.protocol.names import clean_nickname
 from minepot.runtime.clock import Clock
 
 from .. import credentials
-from ..addresses import origin_of
+from ..addresses import address_group
 from ..config import CurrentConfig
 from ..counts import Counts
+from ..fairness.quotas import QuotaCounter
+from ..fairness.shares import Shares
 from ..live.live_room import LiveRoom
-from ..live.occupant import Occupant
+from ..live.needs import Occupant
 from ..live.rooms import Rooms
 from ..room.room import seat_is_gone
 from ..room.seats import Seat
 from .bans import Bans, explain_ban
 from .guesses import Guesses
-from .holdings import Holdings
-from .shares import Shares
 
 Place = tuple[LiveRoom, Seat]
 
@@ -34,7 +34,7 @@ class Admission:
         config: CurrentConfig,
         rooms: Rooms,
         shares: Shares,
-        holdings: Holdings,
+        quotas: QuotaCounter,
         bans: Bans,
     ) -> None:
         self.clock = clock
@@ -42,7 +42,7 @@ class Admission:
         self.counts: Counts = rooms.counts
         self.shares = shares
         self._rooms = rooms
-        self._holdings = holdings
+        self._quotas = quotas
         self._bans = bans
         self._guesses = Guesses()
 
@@ -50,7 +50,7 @@ class Admission:
         """Past the limit even a right password fails, or guessing could go on."""
         if address is None or self.shares.of(address).exempt:
             return True
-        return self._guesses.may_guess(origin_of(address), self.clock.seconds(), self.config.now.limits)
+        return self._guesses.may_guess(address_group(address), self.clock.seconds(), self.config.now.limits)
 
     def list_rooms(self, request: requests.ListRooms, address: str | None) -> bytes:
         self._check_server_password(request.password, address)
@@ -85,11 +85,14 @@ class Admission:
         config = self.config.now
         if len(room.state.seats.house_bots) >= config.limits.bots_per_room:
             most = config.limits.bots_per_room
-            raise Refusal("server_full", f"A room holds at most {most} of the server's bots.")
-        if self._holdings.bot_count >= config.limits.bots:
-            raise Refusal("server_full", f"This server runs at most {config.limits.bots} bots.")
-        if self.shares.of(address).has_all_bots():
-            raise Refusal("server_full", "Your address has added all the bots that this server allows it.")
+            raise Refusal("server_full", f"A room holds at most {most} of the server's bots. Kick one first.")
+        if self._quotas.bot_count >= config.limits.bots:
+            raise Refusal(
+                "server_full", f"This server runs at most {config.limits.bots} bots. Try again later."
+            )
+        if self.shares.of(address).at_bot_limit():
+            most = config.limits.bots_per_address
+            raise Refusal("server_full", f"Your address has added its limit of {most:,} bots. Kick some.")
 
     def _current(self, name: str) -> LiveRoom | None:
         if name in self._rooms:
@@ -123,14 +126,18 @@ class Admission:
         if not config.other_rooms:
             raise Refusal("bad_room", "This server has no room of that name, and opens no new ones.")
         if len(self._rooms) >= config.limits.rooms:
-            raise Refusal("server_full", "This server has all the rooms that it can take. Join one of them.")
-        if self.shares.of(address).has_all_rooms():
-            raise Refusal("server_full", "Your address has opened all the rooms that this server allows it.")
+            raise Refusal(
+                "server_full",
+                f"This server has its limit of {config.limits.rooms:,} rooms. Join one of them.",
+            )
+        if self.shares.of(address).at_room_limit():
+            most = config.limits.rooms_per_address
+            raise Refusal("server_full", f"Your address has opened its limit of {most:,} rooms. Join one.")
 
     def _make_space_for_a_seat(self, address: str | None) -> None:
         """An address that has all its seats gives up the oldest of those that it has left offline."""
         share = self.shares.of(address)
-        if not share.has_all_seats():
+        if not share.at_seat_limit():
             return
         for name, seat_id in share.seats:
             live = self._rooms[name]
@@ -138,7 +145,10 @@ class Admission:
             if seat and live.can_expire(seat):
                 live.expire(seat)
                 return
-        raise Refusal("server_full", "Your address has all the seats that this server allows it.")
+        raise Refusal(
+            "server_full",
+            f"Your address has its limit of {share.seat_limit:,} seats. Leave one, or try again later.",
+        )
 
     def _check_server_password(self, given: str | None, address: str | None) -> None:
         expected = self.config.now.password
@@ -150,7 +160,7 @@ class Admission:
         if not given:
             return Refusal("bad_password", f"This {what} needs a password. Ask whoever runs it.")
         if address:
-            self._guesses.count_wrong(origin_of(address), self.clock.seconds(), self.config.now.limits)
+            self._guesses.count_wrong(address_group(address), self.clock.seconds(), self.config.now.limits)
         fields = {"event": "wrong_password", "address": address, "room": room}
         log.info("wrong password for %s from %s", room or "the server", address, extra={"fields": fields})
         return Refusal("bad_password", f"Wrong password for this {what}. Ask whoever runs it.")

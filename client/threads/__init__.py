@@ -1,0 +1,1 @@
+"""The threads beside the interface's own, and how they reach it."""

@@ -1,0 +1,3 @@
+"""Each address's share of the server: time, workers, sockets, memory, rooms, bots and seats."""
+
+__all__: list[str] = []

@@ -1,0 +1,151 @@
+"""Each address's share of the server: its time, workers, sockets, unsent bytes, rooms, bots and seats.
+
+There is one `Share` for each address group. It limits two kinds of thing in two ways.
+
+What is held (sockets, unsent bytes, rooms, bots and seats) is counted. Whoever is about to take one more asks
+an `at_..._limit` method first, and refuses the request if the answer is yes.
+
+What is used up (time and workers) is never refused, because an idle server can spare it. Work goes through
+`take_turn`, where the scheduler makes a heavy address wait for lighter ones. Jobs for the workers wait in the
+share's own queue, so that one address cannot fill them all.
+
+Loopback, and the server's own work, are counted but exempt: they never wait and are never refused.
+"""
+
+from collections import Counter, deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal
+from weakref import WeakValueDictionary
+
+from minepot.bots.jobs import Jobs, MakeJob
+
+from ..addresses import address_group, is_loopback
+from ..config import CurrentConfig
+from .scheduler import FairScheduler, Usage, Work
+
+# A socket is `silent` until its first bytes show it to carry a `session`, or only to be `passing`.
+Held = Literal["silent", "session", "passing", "unsent_bytes", "room", "bot"]
+_Receiver = Callable[[Any], None]
+
+JOBS_PER_ADDRESS = 2  # at a time, so that half of the workers are left for others
+
+# These follow `connections_per_address`, so that an operator has one number to raise.
+SOCKETS_PER_CONNECTION = 8  # a browser fetches a page on six at once
+TLS_SOCKETS_PER_CONNECTION = 3  # each holds about 90 KB
+SEATS_PER_CONNECTION = 4
+UNSENT_BYTES_PER_CONNECTION = 64 * 1024
+
+
+class Share:
+    def __init__(
+        self, address: str | None, config: CurrentConfig, scheduler: FairScheduler, workers: Jobs
+    ) -> None:
+        self.held: Counter[Held] = Counter()
+        self.seats: dict[tuple[str, int], None] = {}  # by room and id, oldest first
+        self._own = address is None  # the server's
+        self._loopback = address is not None and is_loopback(address)
+        self._config = config
+        self._scheduler = scheduler
+        self._usage = Usage()
+        self._workers = workers
+        self._jobs: deque[tuple[MakeJob[Any], _Receiver]] = deque()  # at most a room's odds and its review
+        self._jobs_running = 0
+
+    @property
+    def exempt(self) -> bool:
+        return self._own or (self._loopback and self._config.now.limits.exempt_loopback)
+
+    # Time
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._scheduler.has_waiting(self._usage)
+
+    def take_turn(self, work: Work, *, for_others: bool = False) -> None:
+        """Do the work now or, if this address has been heavy, when the lighter ones have been served."""
+        if self.exempt:
+            work()
+        else:
+            self._scheduler.take(self._usage, work, for_others=for_others)
+
+    def spend(self, work: Work) -> None:
+        self._scheduler.spend(self._usage, work)
+
+    def run_job(self, make_job: MakeJob[Any], receiver: _Receiver) -> None:
+        self._jobs.append((make_job, receiver))
+        self._start_job()
+
+    def _start_job(self) -> None:
+        if self._jobs and (self.exempt or self._jobs_running < JOBS_PER_ADDRESS):
+            make_job, receiver = self._jobs.popleft()
+            self._jobs_running += 1
+            self._workers.run(make_job, partial(self._job_done, receiver))
+
+    def _job_done(self, receiver: _Receiver, result: object) -> None:
+        self._jobs_running -= 1
+        self.take_turn(partial(receiver, result))
+        self._start_job()
+
+    # Everything else
+
+    def count(self, what: Held, change: int) -> None:
+        self.held[what] += change
+
+    def add_seat(self, room: str, seat_id: int) -> None:
+        self.seats[room, seat_id] = None
+
+    def remove_seat(self, room: str, seat_id: int) -> None:
+        del self.seats[room, seat_id]
+
+    def at_socket_limit(self, in_all: int, *, encrypted: bool) -> bool:
+        """Fetching pages never takes an address past half of what the whole server can hold."""
+        each = TLS_SOCKETS_PER_CONNECTION if encrypted else SOCKETS_PER_CONNECTION
+        allowed = max(self._connections(), min(each * self._connections(), in_all // 2))
+        sockets = self.held["silent"] + self.held["session"] + self.held["passing"]
+        return self._reaches(sockets, allowed)
+
+    def at_session_limit(self, *, with_silent: bool = False) -> bool:
+        silent = self.held["silent"] if with_silent else 0
+        return self._reaches(self.held["session"] + silent, self._connections())
+
+    @property
+    def seat_limit(self) -> int:
+        return SEATS_PER_CONNECTION * self._connections()
+
+    def at_seat_limit(self) -> bool:
+        return self._reaches(len(self.seats), self.seat_limit)
+
+    def at_room_limit(self) -> bool:
+        return self._reaches(self.held["room"], self._config.now.limits.rooms_per_address)
+
+    def at_bot_limit(self) -> bool:
+        return self._reaches(self.held["bot"], self._config.now.limits.bots_per_address)
+
+    def is_over_unsent_limit(self, unsent_bytes: int) -> bool:
+        """Whether the address leaves too much unread, and a connection with this much is a cause."""
+        allowed = max(UNSENT_BYTES_PER_CONNECTION * self._connections(), self._config.now.limits.unsent_bytes)
+        return unsent_bytes > UNSENT_BYTES_PER_CONNECTION and self._reaches(
+            self.held["unsent_bytes"], allowed
+        )
+
+    def _connections(self) -> int:
+        return self._config.now.limits.connections_per_address
+
+    def _reaches(self, held: int, limit: int) -> bool:
+        return held >= limit and not self.exempt
+
+
+class Shares:
+    """A share lasts as long as a connection, a room or a seat refers to it."""
+
+    def __init__(self, config: CurrentConfig, scheduler: FairScheduler, workers: Jobs) -> None:
+        self._new_share = partial(Share, config=config, scheduler=scheduler, workers=workers)
+        self._by_group: WeakValueDictionary[str | None, Share] = WeakValueDictionary()
+
+    def of(self, address: str | None) -> Share:
+        group = address and address_group(address)
+        share = self._by_group.get(group)
+        if share is None:
+            share = self._by_group[group] = self._new_share(address)
+        return share

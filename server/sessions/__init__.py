@@ -1,0 +1,3 @@
+"""What lies between a transport and a room: a client's session, and who is let in."""
+
+__all__: list[str] = []

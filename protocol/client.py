@@ -55,6 +55,8 @@ class Client:
         on_event: Callable[[Event], object] = lambda event: None,
         on_status: Callable[[Status], object] = lambda status: None,
         endpoint: IStreamClientEndpoint | None = None,
+        grace: bool = False,
+        presenter: bool = False,
     ) -> None:
         self.address = address
         self.view = RoomView()
@@ -64,7 +66,17 @@ class Client:
         self._endpoint = endpoint or endpoint_for(reactor, address, tls_ca)
         # Only the server knows whether `/den/` is a sub-path or a room typed with a slash after it.
         room = None if address.websocket and address.room == MAIN_ROOM else address.room
-        self._fresh_join = Join(VERSION, name, room, password, None, bot or None, spectator or None)
+        self._fresh_join = Join(
+            VERSION,
+            name,
+            room,
+            password,
+            None,
+            bot or None,
+            spectator or None,
+            grace or None,
+            presenter or None,
+        )
         self._on_event = on_event
         self._on_status = on_status
         self._channel: Channel | None = None
@@ -140,7 +152,9 @@ class Client:
     def _send_join(self) -> None:
         assert self._channel
         if self.token:
-            self._channel.send(Join(VERSION, room=self._fresh_join.room, token=self.token))
+            self._channel.send(
+                Join(VERSION, room=self._fresh_join.room, token=self.token, grace=self._fresh_join.grace)
+            )
         else:
             name = self.view.you.name if self.view.you else self._fresh_join.name
             self._channel.send(evolve(self._fresh_join, name=name))
@@ -158,7 +172,7 @@ class Client:
             return
         self._on_event(event)
         if isinstance(event, events.Bye):
-            ending = Closed(event.code, printable(event.message))
+            ending = Closed(event.code, printable(event.message), until=event.until)
             if event.code in RESUMABLE_BYES:
                 self._interrupted(ending)
             else:
@@ -169,7 +183,7 @@ class Client:
             self.token, self._seat_was_gone = None, True
             self._send_join()
         else:
-            self._finish(Closed(error.code, printable(error.message)))
+            self._finish(Closed(error.code, printable(error.message), error.detail, error.until))
 
     def _welcomed(self, welcome: events.Welcome) -> None:
         assert self._channel

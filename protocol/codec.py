@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 import orjson
 from cattrs.errors import BaseValidationError
-from cattrs.gen import make_dict_unstructure_fn
+from cattrs.gen import make_dict_unstructure_fn, override
 
 from .codes import ErrorCode
 from .events import EndReason, Error, Event, Player, Role, RoomSummary, Standings
@@ -15,15 +15,19 @@ from .strict import explain, strict_converter
 MAX_EVENT_BYTES = 1024 * 1024
 
 _converter = strict_converter(stand_ins={Role: "spectator", EndReason: "stopped"})
-_converter.register_unstructure_hook(
-    RoomSummary, make_dict_unstructure_fn(RoomSummary, _converter, _cattrs_omit_if_default=True)
-)
+
+
+def _to_fields(kind: type) -> Any:
+    """A field at its default is left out, unless a reader should be able to count on it."""
+    kept: dict[str, Any] = {name: override(omit_if_default=False) for name in ("idle", "bans")}
+    return make_dict_unstructure_fn(kind, _converter, _cattrs_omit_if_default=True, **kept)
+
+
+_converter.register_unstructure_hook(Player, _to_fields(Player))
+_converter.register_unstructure_hook(RoomSummary, _to_fields(RoomSummary))
 _REQUESTS = {kind.type: kind for kind in get_args(Request)}
 _EVENTS = {kind.type: kind for kind in get_args(Event)}
-_TO_FIELDS = {
-    kind: make_dict_unstructure_fn(kind, _converter, _cattrs_omit_if_default=True)
-    for kind in (*_REQUESTS.values(), *_EVENTS.values())
-}
+_TO_FIELDS = {kind: _to_fields(kind) for kind in (*_REQUESTS.values(), *_EVENTS.values())}
 
 
 class DecodeError(ValueError):

@@ -44,13 +44,19 @@ ByeCode = Literal[
     "banned",
 ]
 
+Detail = Literal["no_new_rooms", "by_host", "by_operator"]
+
 RESUMABLE_BYES: frozenset[ByeCode] = frozenset({"timeout", "too_slow", "shutdown"})
 
 
 class Refusal(Exception):
     """A request that is not allowed. It is raised before anything has changed."""
 
-    def __init__(self, code: ErrorCode, message: str) -> None:
+    def __init__(
+        self, code: ErrorCode, message: str, detail: Detail | None = None, until: int | None = None
+    ) -> None:
         super().__init__(message)
         self.code: ErrorCode = code
         self.message = message
+        self.detail = detail
+        self.until = until

@@ -30,6 +30,9 @@ class Player:
     score: int
     total: int
     rank: int | None
+    idle: bool = False
+    strategy: str | None = None  # set only for the server's own bots
+    first_round: int | None = None  # set only for a player who came in after round 1
 
 
 @frozen
@@ -68,6 +71,12 @@ class Roster:
     host: int | None
     total: int
     players: tuple[Player, ...] | None = None
+
+
+@frozen
+class Countdown:
+    type: ClassVar[str] = "countdown"
+    start_ms: int | None  # None once it is called off
 
 
 @frozen
@@ -112,6 +121,7 @@ class Undecided:
     round: int
     count: int
     players: tuple[int, ...]  # the ids of the listed ones
+    picked: int | None = None  # how many have picked, for a seat that joined with `progress`
 
 
 @frozen
@@ -241,6 +251,7 @@ class Access:
     type: ClassVar[str] = "access"
     closed: bool
     locked: bool
+    bans: int = 0
 
 
 @frozen
@@ -257,13 +268,14 @@ class BanReach:
     type: ClassVar[str] = "ban_reach"
     player: int
     others: int  # seats in this room that share the player's address
+    yours: bool = False  # the host's own seat is among them
 
 
 @frozen
 class Notice:
     type: ClassVar[str] = "notice"
     text: str
-    code: str | None = None  # "draining" for the server's own warning, which a client may translate
+    code: str | None = None  # "draining" or "drain_cancelled" for the server's own, to be translated
 
 
 @frozen
@@ -279,6 +291,8 @@ class Error:
     message: str
     request: str | None
     id: int | None
+    detail: str | None = None  # a Detail, where the code has several causes
+    until: int | None = None  # the Unix time at which a ban ends
 
 
 @frozen
@@ -286,6 +300,7 @@ class Bye:
     type: ClassVar[str] = "bye"
     code: str  # a ByeCode, or one that a later server adds
     message: str
+    until: int | None = None  # the Unix time at which a ban ends
 
 
 Event = (
@@ -293,6 +308,7 @@ Event = (
     | You
     | NewSettings
     | Roster
+    | Countdown
     | Match
     | Round
     | Picked

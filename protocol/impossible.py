@@ -75,13 +75,15 @@ def _check_room(event: Event) -> None:
             _check_players([event.you], 1)
         case events.You():
             _check_players([event.player], 1)
+        case events.Countdown():
+            _check_times(event.start_ms or 0)
         case events.NewSettings():
             _check_settings(event.settings)
 
 
 def _check_settings(settings: Settings) -> None:
     _check_sides(settings.rows, settings.cols)
-    _check_times(settings.match_ms, settings.round_ms, settings.hold_ms)
+    _check_times(settings.match_ms, settings.round_ms, settings.hold_ms, settings.gather_ms)
     _require(0 <= settings.mines <= settings.rows * settings.cols, "more mines than cells")
 
 

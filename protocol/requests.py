@@ -25,6 +25,9 @@ class Join(_Request):
     token: str | None = field(default=None, repr=False)
     bot: bool | None = None
     spectator: bool | None = None
+    grace: bool | None = None
+    presenter: bool | None = None
+    progress: bool | None = None
 
 
 @frozen
@@ -64,6 +67,9 @@ class Configure(_Request):
     hold_ms: int | None = None
     odds: bool | None = None
     auto_start: int | None = None
+    gather_ms: int | None = None
+    drop_in: bool | None = None
+    idle_rounds: int | None = None
 
 
 @frozen
@@ -100,6 +106,7 @@ class SetAccess(_Request):
     type: ClassVar[str] = "set_access"
     closed: bool | None = None
     password: str | None = field(default=None, repr=False)  # an empty one removes it
+    lift_bans: bool | None = None
 
 
 @frozen
@@ -123,6 +130,11 @@ class Pick(_Request):
 
 
 @frozen
+class Back(_Request):
+    type: ClassVar[str] = "back"
+
+
+@frozen
 class Leave(_Request):
     type: ClassVar[str] = "leave"
 
@@ -133,5 +145,5 @@ class Ping(_Request):
 
 
 HostRequest = Configure | Start | Stop | AddBot | Kick | CheckBan | SetAccess
-SeatRequest = Pick | Ping | ListPlayers | Rename | Leave | GetOdds | GetReview | HostRequest
+SeatRequest = Pick | Ping | ListPlayers | Rename | Back | Leave | GetOdds | GetReview | HostRequest
 Request = Join | ListRooms | SeatRequest

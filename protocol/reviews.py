@@ -84,7 +84,7 @@ def _listed(review: Review) -> tuple[events.ReviewedPlayer, ...]:
 def _player(player: PlayerReview, review: Review) -> events.ReviewedPlayer:
     first_left_out = review.rounds[MOST_ROUNDS].number if len(review.rounds) > MOST_ROUNDS else inf
     return events.ReviewedPlayer(
-        *player.entrant,
+        *player.entrant[:5],
         luck=round(player.known_luck, 2),
         right=player.right,
         wrong=player.wrong,

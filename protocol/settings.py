@@ -16,6 +16,9 @@ class Settings:
     odds: bool = False
     auto_start: int = 0
     fixed: bool = False
+    gather_ms: int = 0
+    drop_in: bool = False
+    idle_rounds: int = 0
 
 
 SIZES = {
@@ -30,6 +33,8 @@ RANGES = {
     "match_ms": (100, 86_400_000),
     "round_ms": (50, 600_000),
     "hold_ms": (0, 60_000),
+    "gather_ms": (0, 600_000),
+    "idle_rounds": (0, 1_000),
 }
 
 MIN_PLAYERS = 2

@@ -33,6 +33,8 @@ class Closed:
 
     code: str
     message: str
+    detail: str | None = None  # these two are as in the server's `error` or `bye`
+    until: int | None = None
 
 
 Status = Online | Resuming | Closed
@@ -45,6 +47,7 @@ class ConnectionFailed(Exception):
         super().__init__(closed.message)
         self.code = closed.code
         self.message = closed.message
+        self.closed = closed
 
 
 class UntrustedCertificate(Exception):

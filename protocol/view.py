@@ -38,6 +38,7 @@ class RoomView:
         self.mines = 0
         self.pot = 0
         self.board: Rows = ()
+        self.starts_at: float | None = None  # of an auto-start that has been announced
         self.round_ends_at = 0.0
         self.match_ends_at = 0.0
         self.reveal_at = 0.0  # the end of the hold, or else of the round
@@ -98,8 +99,6 @@ class RoomView:
                 self.pick, self.undecided = event, None
             case events.Undecided():
                 self.undecided = event
-            case events.Access():
-                self.access = event
             case events.Round():
                 self._open_round(event, now)
             case events.Hold():
@@ -110,15 +109,24 @@ class RoomView:
             case events.Outcome() if self.you:
                 self.last_outcome = event
                 self.you = evolve(self.you, score=event.score, total=event.total)
+            case _:
+                self._apply_to_the_room(event, now)
+
+    def _apply_to_the_room(self, event: Event, now: float) -> None:
+        match event:
             case events.Roster():
                 self._update_roster(event)
+            case events.Access():
+                self.access = event
+            case events.Countdown():
+                self.starts_at = None if event.start_ms is None else now + event.start_ms / 1000
             case events.You():
                 self.you = event.player
             case events.NewSettings():
                 self.settings = event.settings
             case events.Match():
                 self.match, self.mines, self.board = event.match, event.mines, event.board
-                self.last_reveal = self.last_outcome = self.standings = None
+                self.last_reveal = self.last_outcome = self.standings = self.starts_at = None
             case events.Standings():
                 self._clear_picks()
                 self.phase, self.match, self.board, self.standings = "lobby", event.match, event.board, event

@@ -56,6 +56,7 @@ class ServerConfig:
     proxy_protocol: bool = False
     trusted_proxies: tuple[Network, ...] = ()  # whose X-Forwarded-For is believed
     allowed_origins: tuple[str, ...] = ()  # other sites whose pages may open a WebSocket
+    public_url: str | None = None  # the link that guests are given; it ends in a slash
     rooms: Mapping[str, StandingRoom] = Factory(dict)
     other_rooms: bool = True  # whether a join may create a room
     unmetered_ids: range = range(0)  # requests that no rate limit counts: a script runner's own

@@ -1,7 +1,8 @@
 """Reviews a finished match: what was skill, and what was luck. docs/review.md defines each figure."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import nextafter
 
 from .. import scoring
@@ -13,7 +14,7 @@ from ..layout import SAFE, board_of
 from ..odds.layouts import Layouts
 from ..position import Position
 from .findings import REVEALED, Blunder, JudgedCall, PlayerReview, Review, RoundReview
-from .record import Incident, MatchRecord, Pick, PlayedRound
+from .record import Entrant, Incident, MatchRecord, Pick, PlayedRound
 
 DEFAULT_BUDGET_S = 60
 STEPS_A_ROUND = 7_500_000  # about 1.5 s, so that one hard position leaves time for the others
@@ -29,7 +30,7 @@ def review_match(match: MatchRecord, budget_s: float | None = DEFAULT_BUDGET_S) 
     budget = Budget(budget_s)
     board = board_of([row.replace(_OPENING, SAFE) for row in match.layout])
     opening = board.reveal(["".join(match.layout).index(_OPENING)])
-    race = _Race(player.id for player in match.players)
+    race = _Race(match.players)
     rounds = tuple([_play(played, board, _odds(board, budget), race) for played in match.rounds])
     calls: dict[int, list[JudgedCall]] = {player.id: [] for player in match.players}
     for played in rounds:
@@ -55,9 +56,13 @@ def whole_percent(chance: float) -> int:
 class _Race:
     """The scores so far. A leader keeps the lead until somebody has more: drawing level does not take it."""
 
-    def __init__(self, players: Iterable[int]) -> None:
-        self.scores = dict.fromkeys(players, 0)
+    def __init__(self, players: Sequence[Entrant]) -> None:
+        self.scores = {player.id: 0 for player in players}
+        self._first_rounds = sorted([player.first_round for player in players])
         self._leaders: list[int] = []
+
+    def count_players_in(self, round_number: int) -> int:
+        return bisect_right(self._first_rounds, round_number)
 
     def advance(self, calls: Iterable[JudgedCall]) -> tuple[int, ...]:
         """Returns who took the lead, if anybody did."""
@@ -85,7 +90,7 @@ def _odds(board: Board, budget: Budget) -> MineOdds | None:
 
 def _play(played: PlayedRound, board: Board, odds: MineOdds | None, race: _Race) -> RoundReview:
     """Judges a round's calls, and then reveals their cells."""
-    pot = scoring.pot_for(len(race.scores) - played.offline)
+    pot = scoring.pot_for(race.count_players_in(played.number) - played.offline)
     callers = Counter((pick.cell, pick.mine) for pick in played.picks)
     picked = {pick.cell for pick in played.picks}
     sure = {cell for cell, chance in (odds or {}).items() if chance in (0, 1)}

@@ -30,6 +30,7 @@ class Entrant(NamedTuple):
     bot: bool
     rank: int
     score: int
+    first_round: int = 1  # later for a player who dropped in
 
 
 class Pick(NamedTuple):

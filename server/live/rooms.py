@@ -149,6 +149,10 @@ class Rooms(Mapping[str, LiveRoom]):
         self._drain_notice = notice
         self.run_in_each(lambda room, now_ms: room.drain(notice))
 
+    def cancel_drain(self, notice: events.Notice) -> None:
+        self._drain_notice = None
+        self.run_in_each(lambda room, now_ms: room.cancel_drain(notice))
+
     def run_in_each(self, step: Callable[[Room, int], None]) -> None:
         for live in list(self._open.values()):
             live.run(step)

@@ -66,7 +66,8 @@ class Site:
             return NOT_FOUND
         if path != "/" and path.endswith("/"):  # the page's own links are relative
             return Answer.plain(308, "Moved.", ("Location", f"../{room}"))
-        return self._files["index.html"]
+        is_screen = "screen" in parse_qs(query, keep_blank_values=True)
+        return self._files.get("screen.html" if is_screen else "index.html", NOT_FOUND)
 
 
 def room_in(path: str) -> str | None:

@@ -57,8 +57,8 @@ class Play:
         """Stop the clocks until a seat comes online."""
         self._paused_at_ms = now_ms
 
-    def drain(self) -> None:
-        self._draining = True
+    def set_draining(self, draining: bool) -> None:
+        self._draining = draining
 
     def require_lobby(self) -> None:
         if self._state.match:

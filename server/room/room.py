@@ -146,6 +146,8 @@ class Room:
             case requests.GetReview():
                 self._play.require_lobby()
                 return ReviewJob(request)
+            case requests.Back():
+                pass
             case requests.Rename():
                 self._record(self._seating.rename(seat, request.name, now_ms), now_ms)
             case requests.Leave():
@@ -173,7 +175,12 @@ class Room:
     def drain(self, notice: events.Notice) -> None:
         """Start no more matches, and tell everyone who is here or comes."""
         self._drain_notice = notice
-        self._play.drain()
+        self._play.set_draining(True)
+        self.say(notice)
+
+    def cancel_drain(self, notice: events.Notice) -> None:
+        self._drain_notice = None
+        self._play.set_draining(False)
         self.say(notice)
 
     def stop_match(self, now_ms: int) -> None:

@@ -71,6 +71,6 @@ class RoomState:
     def require_welcome(self, address: str | None) -> None:
         """Refuse a newcomer whom the host keeps out."""
         if address and address_group(address) in self.banned:
-            raise Refusal("banned", "The host has banned your address from this room.")
+            raise Refusal("banned", "The host has banned your address from this room.", "by_host")
         if self.closed:
             raise Refusal("room_closed", "The host has closed this room to newcomers.")

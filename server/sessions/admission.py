@@ -59,7 +59,7 @@ class Admission:
     def admit(self, occupant: Occupant, name: str, join: requests.Join, address: str | None) -> Place | None:
         """Seat the occupant in the room of that name. None means that the room closed meanwhile."""
         if address and (ban := self._bans.against(address)):
-            raise Refusal("banned", explain_ban(ban))
+            raise Refusal("banned", explain_ban(ban), "by_operator", ban.until)
         room = self._find(name) if join.token is not None else self._let_in(name, join, address)
         seat = room.join(occupant, join, address)
         return (room, seat) if seat else None
@@ -124,7 +124,9 @@ class Admission:
     def _check_new_room(self, address: str | None) -> None:
         config = self.config.now
         if not config.other_rooms:
-            raise Refusal("bad_room", "This server has no room of that name, and opens no new ones.")
+            raise Refusal(
+                "bad_room", "This server has no room of that name, and opens no new ones.", "no_new_rooms"
+            )
         if len(self._rooms) >= config.limits.rooms:
             raise Refusal(
                 "server_full",

@@ -157,7 +157,11 @@ class Session:
             if not self.closed:
                 self._handle(request)
         except Refusal as refusal:
-            self._refuse(events.Error(refusal.code, refusal.message, request.type, request.id))
+            self._refuse(
+                events.Error(
+                    refusal.code, refusal.message, request.type, request.id, refusal.detail, refusal.until
+                )
+            )
 
     def _refuse(self, error: events.Error) -> None:
         if not self.closed:

@@ -27,6 +27,9 @@ class SettingsRecord:
     hold_ms: int
     odds: bool
     auto_start: int
+    gather_ms: int = 0
+    drop_in: bool = False
+    idle_rounds: int = 0
 
 
 @frozen

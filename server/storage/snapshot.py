@@ -2,6 +2,9 @@
 
 import time
 
+from attrs import asdict
+from attrs.filters import exclude
+
 from minepot.engine.board import HIDDEN
 from minepot.protocol.settings import Settings
 
@@ -97,10 +100,8 @@ def _standing(config: StandingRoomConfig) -> records.StandingConfigRecord:
     )
 
 
-def _settings(s: Settings) -> records.SettingsRecord:
-    return records.SettingsRecord(
-        s.rows, s.cols, s.mines, s.match_ms, s.round_ms, s.hold_ms, s.odds, s.auto_start
-    )
+def _settings(settings: Settings) -> records.SettingsRecord:
+    return records.SettingsRecord(**asdict(settings, filter=exclude("fixed")))
 
 
 def _match(match: Match, now_ms: int) -> records.RunningMatchRecord:

@@ -72,7 +72,12 @@ def test_a_room_that_no_longer_stands_closes_once_it_is_empty():
 def test_a_host_cannot_lift_the_operators_password():
     ann = World(rooms={"main": StandingRoom(settings=Settings(), password="sesame")}).join(password="sesame")
     assert ann.refusal("set_access", password="") == "bad_settings"
-    assert ann.do("set_access", closed=True)[0] == {"type": "access", "closed": True, "locked": True}
+    assert ann.do("set_access", closed=True)[0] == {
+        "type": "access",
+        "closed": True,
+        "locked": True,
+        "bans": 0,
+    }
 
 
 def test_a_room_that_loses_its_host_is_rid_of_all_that_the_host_did():

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 WORKERS ?= 2
+MARKS ?= not long
 BIN := .venv/bin
 
 .PHONY: demo test lint clean
@@ -8,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/minepot demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadgroup -m "$(MARKS)"
 
 # Only this target needs Node and npm.
 lint: .venv/installed-dev node_modules/installed

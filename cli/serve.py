@@ -18,7 +18,7 @@ from minepot.server.ops.dedicated import DedicatedServer, prepare_process
 from minepot.server.ops.logs import LogFormat
 from minepot.server.ops.options import Options
 from minepot.server.ops.reloading import Configuration
-from minepot.server.ops.values import parse_ip_range, parse_origin
+from minepot.server.ops.values import parse_ip_range, parse_origin, parse_public_url
 from minepot.server.storage.database import FolderInUse, StorageError
 
 from . import params
@@ -43,6 +43,10 @@ _DEFAULT = Options()
 @click.option("--hold", type=params.DURATION_MS, help="A new room's hold.")
 @click.option("--odds/--no-odds", help="Whether a new room allows the odds.")
 @click.option("--auto-start", type=int, metavar="N", help="Start a match by itself once N players are in.")
+@click.option("--gather", type=params.DURATION_MS, help="How long an auto-start waits for more players.")
+@click.option("--gather-ms", type=int, metavar="N", help="The same, in milliseconds.")
+@click.option("--drop-in/--no-drop-in", help="Whether a latecomer plays from the next round.")
+@click.option("--idle-rounds", type=int, metavar="N", help="Stop waiting for a player who missed N rounds.")
 @click.option(
     "--other-rooms/--no-other-rooms", help="Let players open rooms of their own.  [default: other-rooms]"
 )
@@ -59,6 +63,11 @@ _DEFAULT = Options()
 @click.option("--tls-key", type=_PATH, metavar="FILE", help="Its private key, as PEM.")
 @click.option("--proxy-protocol/--no-proxy-protocol", help="Take players' addresses from a proxy's header.")
 @click.option("--web/--no-web", help="Serve the page and WebSockets on the game's port.  [default: web]")
+@click.option(
+    "--public-url",
+    type=params.parsed_by(parse_public_url, "url"),
+    help="The link to give players, if they come through a proxy or a tunnel.",
+)
 @click.option(
     "--trusted-proxy",
     type=params.parsed_by(parse_ip_range, "address"),

@@ -1,7 +1,6 @@
-"""Reads a TOML file, as people really write one, into an attrs class."""
+"""A configuration file is read into an attrs class, whatever the case and the hyphens of its keys."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -15,23 +14,16 @@ from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import clean_room_name
 from minepot.protocol.strict import explain, strict_converter
+from minepot.runtime.toml import TomlError, read_toml
 
-from .values import IpRange, Origin, parse_ip_range, parse_origin
+from .values import IpRange, Origin, PublicUrl, parse_ip_range, parse_origin, parse_public_url
 
 FORMAT_VERSION = 1
-LONGEST_FILE = 1_000_000  # characters
-LONGEST_TEXT = 4_096
-LONGEST_NUMBER = 40  # digits
 
 Milliseconds = NewType("Milliseconds", int)
 Kind = TypeVar("Kind")
 
 _CASELESS_KEYS = ("size", "log_format", "bots")
-# tomllib's memory grows with the square of a dotted key's length.
-_DEEP_KEY = re.compile(
-    r"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){20}""", re.MULTILINE
-)
-_TOO_DEEP = "it is nested too deeply. See deploy/minepot.toml for the layout."
 
 
 class OptionsError(Exception):
@@ -40,8 +32,11 @@ class OptionsError(Exception):
 
 def read_config(file: Path, kind: type[Kind]) -> Kind:
     """Each field of `kind` is a key. One that is an attrs class is a table, and a mapping holds rooms."""
-    document = _parse(_read_text(file))
-    _check_value("version", version := document.get("version"))
+    try:
+        document = read_toml(file)
+    except TomlError as error:
+        raise OptionsError(str(error)) from None
+    version = document.get("version")
     if type(version) is int and version != FORMAT_VERSION:
         raise OptionsError(f"version is {version}, but this Minepot reads version {FORMAT_VERSION}.")
     try:
@@ -49,34 +44,6 @@ def read_config(file: Path, kind: type[Kind]) -> Kind:
     except BaseValidationError as error:
         problem = re.sub(r"^(\w+)\['([\w-]+)'\]", r"\1.\2", explain(error))  # as TOML names a room's table
         raise OptionsError(f"{problem}.") from None
-
-
-def _read_text(file: Path) -> str:
-    try:
-        with file.open(encoding="utf-8-sig") as opened:
-            text = opened.read(LONGEST_FILE + 1)
-    except OSError as error:
-        raise OptionsError(f"{error.strerror}. Check the path.") from None
-    except UnicodeDecodeError:
-        raise OptionsError("not UTF-8. Save it as UTF-8.") from None
-    if len(text) > LONGEST_FILE:
-        raise OptionsError(f"it is too large: over {LONGEST_FILE:,} characters. Check the path.")
-    if "\0" in text:
-        raise OptionsError("it holds a NUL character. Save it as plain UTF-8 text.")
-    return text
-
-
-def _parse(text: str) -> dict[str, Any]:
-    if _DEEP_KEY.search(text):
-        raise OptionsError(_TOO_DEEP)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise OptionsError(f"not valid TOML: {error}. Text and durations need quotes.") from None
-    except RecursionError:
-        raise OptionsError(_TOO_DEEP) from None
-    except ValueError:
-        raise OptionsError(f"a number in it has over {LONGEST_NUMBER} digits. Shorten it.") from None
 
 
 def _fold_table(table: Any, kind: type, prefix: str, top_kind: type) -> Any:
@@ -119,19 +86,9 @@ def _fold_rooms(rooms: Any, kind: type, top_kind: type) -> dict[str, Any]:
 
 
 def _fold_value(prefix: str, key: str, value: object) -> object:
-    _check_value(prefix + key, value)
     if isinstance(value, list | dict):
         raise OptionsError(f"{prefix}{key}: expected a single value, not a list or a table.")
     return value.lower() if isinstance(value, str) and key in _CASELESS_KEYS else value
-
-
-def _check_value(name: str, value: object) -> None:
-    if isinstance(value, int) and abs(value) >= 10**LONGEST_NUMBER:
-        raise OptionsError(f"{name} has over {LONGEST_NUMBER} digits. Shorten it.")
-    if isinstance(value, str) and len(value) > LONGEST_TEXT:
-        raise OptionsError(f"{name} has over {LONGEST_TEXT:,} characters. Shorten it.")
-    if isinstance(value, str) and "\0" in value:
-        raise OptionsError(f"{name} holds a NUL character. Remove it.")
 
 
 def _hint(key: str, kind: type, prefix: str, top_kind: type) -> str:
@@ -145,6 +102,7 @@ def _converter(folder: Path) -> Converter:
     converter = strict_converter()
     converter.register_structure_hook(IpRange, lambda value, _: parse_ip_range(str(value)))
     converter.register_structure_hook(Origin, lambda value, _: parse_origin(str(value)))
+    converter.register_structure_hook(PublicUrl, lambda value, _: parse_public_url(str(value)))
     converter.register_structure_hook(Milliseconds, lambda value, _: parse_duration_ms(str(value)))
     converter.register_structure_hook(
         Path, lambda value, _: folder / Path(converter.structure(value, str)).expanduser()

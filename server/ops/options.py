@@ -5,7 +5,7 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, asdict, evolve, field, frozen
+from attrs import Factory, asdict, evolve, field, fields_dict, frozen
 
 from minepot.bots.builtin import STRATEGIES
 from minepot.protocol.address import DEFAULT_PORT
@@ -18,11 +18,9 @@ from ..room.setup import Setup
 from ..storage.store import Retention
 from .config_file import FORMAT_VERSION, Milliseconds, OptionsError, read_config
 from .logs import LogFormat
-from .values import IpRange, Origin
+from .values import IpRange, Origin, PublicUrl
 
-_ROOM_KEYS = {"match": "match_ms", "round": "round_ms", "hold": "hold_ms"} | {
-    name: name for name in ("size", "rows", "cols", "mines", "odds", "auto_start")
-}
+_DURATION_KEYS = ("match", "round", "hold", "gather")  # each is a setting whose name ends in _ms
 _COUNT = (1, 2**31)
 _RANGES = {
     "port": (0, 65535),
@@ -46,6 +44,10 @@ class _SettingKeys:
     hold: Milliseconds | None = None
     odds: bool | None = None
     auto_start: int | None = None
+    gather: Milliseconds | None = None
+    gather_ms: int | None = None  # the same setting, under the protocol's name
+    drop_in: bool | None = None
+    idle_rounds: int | None = None
 
 
 @frozen(kw_only=True)
@@ -76,6 +78,7 @@ class Options(_SettingKeys):
     tls_key: Path | None = None
     proxy_protocol: bool = False
     web: bool = True
+    public_url: PublicUrl | None = None
     trusted_proxy: tuple[IpRange, ...] = ()
     allow_origin: tuple[Origin, ...] = ()
     max_connections: int | None = None
@@ -100,6 +103,8 @@ def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, Ser
     options = evolve(options, **flags)
     if bool(options.tls_cert) != bool(options.tls_key):
         raise OptionsError("TLS needs both a certificate and its key: give --tls-cert and --tls-key.")
+    if options.public_url and not options.web:
+        raise OptionsError("--public-url is the page's link, but --no-web turns the page off. Remove one.")
     rooms = {}
     for name, room in options.rooms.items():
         try:
@@ -114,6 +119,7 @@ def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, Ser
         proxy_protocol=options.proxy_protocol,
         trusted_proxies=tuple(map(ip_network, options.trusted_proxy)),
         allowed_origins=options.allow_origin,
+        public_url=options.public_url,
         rooms=rooms,
         other_rooms=options.other_rooms,
         limits=evolve(options.limits, connections=options.max_connections or options.limits.connections),
@@ -149,7 +155,10 @@ def _checked_settings(keys: _SettingKeys, base: Settings) -> Settings:
     for name, (lowest, highest) in _RANGES.items():
         if (value := getattr(keys, name, None)) is not None and not lowest <= value <= highest:
             raise OptionsError(f"{name} must be {lowest:,} to {highest:,}.")
-    request = Configure(**{setting: getattr(keys, key) for key, setting in _ROOM_KEYS.items()})
+    if keys.gather is not None and keys.gather_ms is not None:
+        raise OptionsError("gather and gather_ms are the same setting. Keep one.")
+    given = {key: value for key in fields_dict(_SettingKeys) if (value := getattr(keys, key)) is not None}
+    request = Configure(**{f"{key}_ms" if key in _DURATION_KEYS else key: given[key] for key in given})
     try:
         return Setup(base).configured(request, allow_layout=False).settings
     except Refusal as refusal:

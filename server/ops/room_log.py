@@ -74,4 +74,11 @@ def _board(settings: Settings) -> str:
 
 def _settings(s: Settings) -> str:
     clocks = f"match {s.match_ms / 1000:g} s, round {s.round_ms / 1000:g} s, hold {s.hold_ms / 1000:g} s"
-    return f"{_board(s)}, {clocks}, odds {'on' if s.odds else 'off'}, auto-start {s.auto_start or 'off'}"
+    parts = [_board(s), clocks, f"odds {'on' if s.odds else 'off'}", f"auto-start {s.auto_start or 'off'}"]
+    if s.gather_ms:
+        parts.append(f"gather {s.gather_ms / 1000:g} s")
+    if s.drop_in:
+        parts.append("drop-in on")
+    if s.idle_rounds:
+        parts.append(f"idle rounds {s.idle_rounds}")
+    return ", ".join(parts)

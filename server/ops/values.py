@@ -1,14 +1,21 @@
 """Addresses and origins as an operator types them, each turned into the one spelling that the server uses."""
 
 import re
+from contextlib import suppress
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import NewType
+from urllib.parse import urlsplit
 
 IpRange = NewType("IpRange", str)
 Origin = NewType("Origin", str)
+PublicUrl = NewType("PublicUrl", str)
 
 _IPV4_IN_IPV6 = IPv6Network("::ffff:0:0/96")
 _ORIGIN = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:[\w.-]+|\[[0-9a-f:.]+\])(?::\d{1,5})?", re.ASCII)
+_LINK = re.compile(
+    r"(https?://[^/]+)((?:/(?!\.\.?(?:/|$))(?:[\w.~-]|%[0-9a-f]{2})+)*)/?", re.ASCII | re.IGNORECASE
+)
+_LONGEST_LINK = 200  # characters, so that its code can still be scanned
 _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
@@ -36,3 +43,16 @@ def parse_origin(text: str) -> Origin:
     if not found:
         raise ValueError(f"{text!r} is not an origin: write it like https://example.org, with no path")
     return Origin(found[0].removesuffix(_USUAL_PORTS.get(found["scheme"], "")))
+
+
+def parse_public_url(text: str) -> PublicUrl:
+    """The result ends in a slash, so that a room's name can follow it. Raises ValueError."""
+    if len(text) > _LONGEST_LINK:
+        raise ValueError(f"the link has over {_LONGEST_LINK} characters: use a shorter one")
+    with suppress(ValueError):
+        if (found := _LINK.fullmatch(text.strip())) and urlsplit(found[1]).port != 0:
+            return PublicUrl(f"{parse_origin(found[1])}{found[2]}/")
+    raise ValueError(
+        f"{text!r} is not a link to a server: write it like https://example.org/mines/,"
+        " in ASCII, with no ?, # or @"
+    )

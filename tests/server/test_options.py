@@ -93,6 +93,11 @@ def test_flags_win(load):
         (f'host = "{"a" * 5000}"', "host has over 4,096 characters"),
         ('trusted_proxy = ["nginx"]', "'nginx' is not an IP address"),
         ('allow_origin = ["https://a.example/page"]', "is not an origin"),
+        ("gather = 1\ngather_ms = 1", "gather and gather_ms are the same setting"),
+        ('gather = "1h"', "gather, in milliseconds, must be 0 to 600,000"),
+        ("[rooms.den]\nidle_rounds = -1", "rooms.den: idle_rounds must be 0 to 1,000"),
+        ("```toml\nport = 1\n```", "line 1 is a Markdown fence"),
+        ('public_url = "example.org"', "public_url: 'example.org' is not a link"),
         ("rooms = 5", "as in [rooms.main]"),
         ('[rooms."a b"]', "'a b' cannot be a room"),
         ("[rooms.den]\n[rooms.DEN]", "rooms.den is set twice"),
@@ -121,6 +126,37 @@ def test_proxies_and_origins_are_read_as_the_server_compares_them(load):
     assert list(map(str, config.trusted_proxies)) == ["10.0.0.0/8", "127.0.0.1/32", "::1/128"]
     assert config.allowed_origins == ("https://example.org", "http://[::1]:8000")
     assert load('allow_origin = "http://a.example"')[1].allowed_origins == ("http://a.example",)
+
+
+def test_the_settings_for_drifting_players_come_from_the_file_a_room_or_a_flag(load):
+    text = 'gather = "4s"\ndrop-in = true\n[rooms.den]\ngather_ms = 0\ndrop_in = false\nidle_rounds = 3'
+    assert load(text)[1].settings == Settings(gather_ms=4000, drop_in=True)
+    _, config = load(text, gather_ms=250, idle_rounds=1)
+    assert config.settings == Settings(gather_ms=250, drop_in=True, idle_rounds=1)
+    assert config.rooms["den"].settings == Settings(idle_rounds=3)
+
+
+@pytest.mark.parametrize(
+    ("typed", "link"),
+    [
+        ("https://example.org/mines/", "https://example.org/mines/"),
+        (" HTTPS://Example.org:443/Mines/%C3%A9 ", "https://example.org/Mines/%C3%A9/"),
+        ("http://[::1]:8000", "http://[::1]:8000/"),
+    ],
+)
+def test_the_public_link_ends_in_a_slash(load, typed, link):
+    assert load(f'public_url = "{typed}"')[1].public_url == link
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["", "ftp://a.example", "http://", "http://a:99999", "http://a:0", "http://me@a", "http://[:]"]
+    + [f"https://a.example/{path}" for path in ("?a", "#a", "a b", "../a", "/", "%", '"', "雷", "a" * 200)],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_what_cannot_be_the_public_link(load, typed):
+    with pytest.raises(OptionsError, match=r"public_url: .*link"):
+        load(f"public_url = '{typed}'")
 
 
 def test_a_standing_room_starts_from_a_new_rooms_settings(load):
@@ -168,9 +204,11 @@ def test_every_flag_is_a_key():
 def test_the_example_loads_names_every_key_and_states_the_true_defaults(load):
     text = EXAMPLE.read_text()
     _, config = load(text)
-    assert (config.settings.rows, config.settings.auto_start) == (16, 2)
+    assert config.settings == Settings(16, 16, 85, 360_000, gather_ms=10_000, drop_in=True, idle_rounds=2)
+    assert config.rooms["main"].settings == evolve(config.settings, auto_start=2)
     assert not config.rooms["main"].hosted
     named = set(re.findall(r"^(?:# )?(\w+) = ", text, re.MULTILINE))
-    assert named | {"limits"} == {*fields_dict(Options), *fields_dict(RoomOptions), *fields_dict(Limits)}
+    named |= {"limits", "gather_ms"}  # a table, and another name for gather
+    assert named == {*fields_dict(Options), *fields_dict(RoomOptions), *fields_dict(Limits)}
     assert load(re.sub(r"^# (\w+ = (?!.*example))", r"\1", text, flags=re.MULTILINE))[1] == config
     assert load(re.sub(r"^# (\w+ = )", r"\1", text, flags=re.MULTILINE))[1].settings.mines == 200

@@ -102,7 +102,7 @@ def as_text(review: Review, followed: int | None) -> str:
     story = [row for _, row in merge(incidents, calls, key=itemgetter(0))]
     if not review.rounds:
         story.append("Nobody made a call.")
-    round_heading = ("Round", "Player", "Cell", "JudgedCall", "Result", "Points", "Chance", "Best", "")
+    round_heading = ("Round", "Player", "Cell", "Call", "Result", "Points", "Chance", "Best", "")
     player_heading = ("Rank", "Player", "Score", "Expected", "Luck", "Right", "Wrong", "Blunders", "")
     parts = [
         f"Match {match.number}: {board}. {_ENDINGS[match.reason]}{by}.",

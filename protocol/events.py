@@ -213,6 +213,18 @@ class Incident:
 
 
 @frozen
+class Award:
+    kind: str  # "judgement", "luck" or "boldest"; a later server may add others
+    player: int
+    name: str
+    value: float  # expected points, luck, or the chance of the boldest call in percent
+    # Only the boldest call has these.
+    round: int | None = None
+    cell: int | None = None
+    mine: bool | None = None
+
+
+@frozen
 class Review:
     type: ClassVar[str] = "review"
     match: int
@@ -227,6 +239,7 @@ class Review:
     players: tuple[ReviewedPlayer, ...]
     incidents: tuple[Incident, ...]
     you: ReviewedPlayer | None  # only for a player who is not among `players`
+    awards: tuple[Award, ...] = ()
 
 
 @frozen

@@ -9,6 +9,7 @@ import orjson
 from attrs import asdict, evolve, frozen
 
 from minepot.engine.review import review_match, whole_percent
+from minepot.engine.review.awards import Award, awards_among
 from minepot.engine.review.findings import REVEALED, JudgedCall, PlayerReview, Review, RoundReview
 from minepot.engine.review.record import MatchRecord
 
@@ -48,7 +49,9 @@ def review_lines(match: MatchRecord, budget_s: float) -> ReviewLines:
     event = review_event(review)
     unlisted = review.players[len(event.players) :]
     tails = {each.entrant.id: orjson.dumps(asdict(_player(each, review))) + b"}\n" for each in unlisted}
-    return ReviewLines(encode(event).removesuffix(_NOBODY), tails)
+    shared = orjson.loads(encode(event))
+    del shared["you"]
+    return ReviewLines(orjson.dumps(shared).removesuffix(b"}") + b',"you":', tails)
 
 
 def review_event(review: Review, you: int | None = None) -> events.Review:
@@ -67,6 +70,7 @@ def review_event(review: Review, you: int | None = None) -> events.Review:
         rounds=tuple(_rounds(review.rounds[:MOST_ROUNDS], listed)),
         players=players,
         incidents=tuple(islice(incidents, MOST_INCIDENTS)),
+        awards=tuple(map(_award, awards_among(review.players))),
         you=None,
     )
     for player in review.players[len(players) :]:
@@ -95,6 +99,13 @@ def _player(player: PlayerReview, review: Review) -> events.ReviewedPlayer:
 
 def _call(call: JudgedCall) -> events.ReviewedCall:
     return call.round, call.cell, call.mine, call.points, _percent(call.chance), _BLUNDERS.index(call.blunder)
+
+
+def _award(award: Award) -> events.Award:
+    kind, winner, value, call = award
+    if call is None:
+        return events.Award(kind, winner.id, winner.name, round(value, 1))
+    return events.Award(kind, winner.id, winner.name, whole_percent(value), call.round, call.cell, call.mine)
 
 
 def _rounds(rounds: Sequence[RoundReview], listed: set[int]) -> Iterator[events.ReviewedRound]:

@@ -6,9 +6,11 @@
  *   wrong: number, blunders: number, calls: Call[]}} Player
  * @typedef {{round: number, pot: number, opened: number[], tallies: number[][], best_chance: number,
  *   missed: number | null, leaders: number[] | null, usual: number, odds: [number, number][]}} Round
+ * @typedef {{kind: string, player: number, name: string, value: number, round: number | null,
+ *   cell: number | null, mine: boolean | null}} Award
  * @typedef {{type: "review", match: number, reason: string, stopped_by: string | null, board: string[],
  *   opening: number[], total: number, total_rounds: number, rounds_without_odds: number, rounds: Round[],
- *   players: Player[], you: Player | null,
+ *   players: Player[], awards?: Award[], you: Player | null,
  *   incidents: {round: number, player: number, kind: string, by: string | null}[]}} Review
  * @typedef {{review: Review, step: number, selected: string, players: Player[], followed: Player,
  *   goTo: (step: number) => void, follow: (player: Player) => void}} Viewer

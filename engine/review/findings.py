@@ -59,6 +59,11 @@ class PlayerReview:
         return len([call for call in self.calls if call.expected is None])
 
     @property
+    def known_expected(self) -> float:
+        """The points that were to be expected from the calls that have odds."""
+        return sum([call.expected for call in self.calls if call.expected is not None], 0.0)
+
+    @property
     def known_luck(self) -> float:
         """Points above what was to be expected, from the calls that have odds."""
         return sum([call.points - call.expected for call in self.calls if call.expected is not None], 0.0)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from minepot.engine import parse_cell_name
 from minepot.engine.review import review_match, whole_percent
+from minepot.engine.review.awards import awards_among
 from minepot.engine.review.record import MOST_COMINGS_AND_GOINGS, Incident, RoundLog
 from tests.support.positions import brute_layouts
 from tests.support.reviews import random_match, record_of
@@ -123,3 +124,24 @@ def test_a_log_of_idle_rounds_stops_growing():
 
 def test_only_certainties_round_to_0_or_100():
     assert [whole_percent(chance) for chance in (0, 1e-9, 0.335, 0.999, 1)] == [0, 1, 34, 99, 100]
+
+
+def awards(review):
+    return {award.kind: (award.winner.id, award.value) for award in awards_among(review.players)}
+
+
+def test_awards_go_to_judgement_luck_and_the_least_likely_right_call():
+    assert awards(reviewed("B1* C1 A2*")) == {
+        "judgement": (2, pytest.approx(5 * 9 / 11 - 2 * 2 / 11)),
+        "luck": (1, pytest.approx(14 / 3)),
+        "boldest": (1, pytest.approx(1 / 3)),
+    }
+
+
+def test_a_tied_award_goes_to_the_better_rank():
+    assert {winner for winner, _ in awards(reviewed("- B1* B1*", "- A2 B2")).values()} == {2}
+
+
+def test_an_award_that_nobody_earned_is_absent():
+    assert awards(reviewed("A2* B2*")) == awards(reviewed()) == awards(reviewed("B1*", budget_s=0)) == {}
+    assert "boldest" not in awards(reviewed("C1"))

@@ -4,11 +4,11 @@ from attrs import evolve
 
 from minepot.engine import mine_odds
 from minepot.engine.review import review_match, whole_percent
-from minepot.engine.review.record import Incident
+from minepot.engine.review.record import Incident, RoundLog
 from minepot.protocol import decode_event, events, reviews
 from minepot.protocol.codec import MAX_EVENT_BYTES, encode
 from minepot.protocol.reviews import review_event, review_lines
-from tests.support.reviews import random_match
+from tests.support.reviews import random_match, record_of
 
 
 def test_the_overlay_folds_into_each_round_s_odds():
@@ -78,3 +78,14 @@ def test_only_the_listed_players_kicks_are_sent():
     kicks = (Incident(1, 100, "kicked"), Incident(1, 101, "kicked"))
     review = review_match(random_match(Random(1), 3, 3, 2, players=101, kicks=kicks)[0])
     assert review_event(review).incidents == (events.Incident(1, 100, "kicked", None),)
+
+
+def test_an_award_may_go_to_a_player_who_is_not_listed():
+    log = RoundLog()
+    log.add(1, [(103, 1, True)])
+    lines = review_lines(record_of(["o*.", "..."], log, players=103), 5)
+    assert decode_event(lines.head + lines.tail_for(1)).awards == (
+        events.Award("judgement", 103, "p103", 5.3),
+        events.Award("luck", 103, "p103", 46.7),
+        events.Award("boldest", 103, "p103", 33, round=1, cell=1, mine=True),
+    )

@@ -1,0 +1,35 @@
+"""The awards of a match. A tie goes to the better rank, and an award that nobody earned is left out."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from .findings import JudgedCall, PlayerReview
+from .record import Entrant
+
+FEWEST_POINTS = 1  # of judgement or of luck
+SAFEST_BOLD_CALL = 0.75
+
+
+class Award(NamedTuple):
+    kind: Literal["judgement", "luck", "boldest"]
+    winner: Entrant
+    value: float  # expected points, luck, or the chance of the call
+    call: JudgedCall | None = None
+
+
+def awards_among(players: Sequence[PlayerReview]) -> Iterator[Award]:
+    """The players come best first. Only calls that have odds count."""
+    wisest = max(players, key=lambda player: round(player.known_expected, 6))
+    if wisest.known_expected >= FEWEST_POINTS:
+        yield Award("judgement", wisest.entrant, wisest.known_expected)
+    luckiest = max(players, key=lambda player: round(player.known_luck, 6))
+    if luckiest.known_luck >= FEWEST_POINTS:
+        yield Award("luck", luckiest.entrant, luckiest.known_luck)
+    bold = [
+        Award("boldest", player.entrant, call.chance, call)
+        for player in players
+        for call in player.calls
+        if call.correct and call.chance is not None and call.chance <= SAFEST_BOLD_CALL
+    ]
+    if bold:
+        yield min(bold, key=lambda award: round(award.value, 6))

@@ -1,1 +1,1 @@
-"""The page that a browser plays on: plain ES modules and CSS, served as they are."""
+"""The pages that a browser shows: plain ES modules and CSS, which are joined when a server starts."""

@@ -1,25 +1,23 @@
 // The page: which screen is on, the user's preferences, and the browser's comings and goings.
 
 /** @import { Words } from "./language.js" */
-/** @import { Preferences, Seat } from "./storage.js" */
+/** @import { Seat } from "./storage.js" */
 import { Attention } from "./attention.js";
 import { roomLink } from "./connection.js";
-import { button, toggle, tool } from "./controls.js";
+import { toggle } from "./controls.js";
 import { h, patch } from "./dom.js";
 import { JoinScreen } from "./join.js";
-import { translator } from "./language.js";
+import { Preferences } from "./preferences.js";
 import { RoomScreen } from "./room.js";
-import { loadPreferences, savePreferences, TabSeat } from "./storage.js";
+import { loadPreferences, TabSeat } from "./storage.js";
 import { Visit } from "./visit.js";
 
 const linkedRoom = location.pathname.split("/").pop()?.toLowerCase() || "main";
-const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-const preferences = loadPreferences();
+const preferences = new Preferences(changed);
 const tabSeat = new TabSeat();
 const attention = new Attention();
 const joinScreen = new JoinScreen(linkedRoom, join, changed);
 
-let words = translator({});
 let visit = /** @type {Visit | null} */ (null);
 let roomScreen = /** @type {RoomScreen | null} */ (null);
 let joinFocus = "";
@@ -29,34 +27,20 @@ let frame = 0;
 function changed() {
 	// A room that was closed for good still shows its last scores.
 	if (visit?.ended && !(visit.trouble?.code === "closed" && visit.view?.standings)) exit();
-	attention.update(visit, words, preferences.alerts ?? true);
+	attention.update(visit, preferences.words, preferences.values.alerts ?? true);
 	if (document.hidden) keepSeat({ held: true });
 	if (!frame) frame = requestAnimationFrame(draw);
 }
 
 function draw() {
 	frame = 0;
-	const { _ } = words;
-	const dark = preferences.theme ? preferences.theme === "dark" : systemIsDark.matches;
-	const root = document.documentElement;
-	if (root.dataset.theme !== (dark ? "dark" : "light")) root.dataset.theme = dark ? "dark" : "light";
+	const { words } = preferences;
 	const room = roomScreen?.draw(words, alertsSwitch);
-	const [otherLanguage, itsName] = root.lang === "zh" ? ["en", "EN"] : ["zh", "中文"];
 	patch(document.body, [
-		h(
-			"header",
-			{},
-			room?.header ?? h("h1.title.brand", {}, "Minepot"),
-			tool(
-				dark ? _("Light theme") : _("Dark theme"),
-				dark ? "sun" : "moon",
-				() => prefer({ theme: dark ? "light" : "dark" }),
-				{ key: "theme" },
-			),
-			button(itsName, () => prefer({ language: otherLanguage }), { class: "tool", lang: otherLanguage }),
-		),
+		h("header", {}, room?.header ?? h("h1.title.brand", {}, "Minepot"), preferences.buttons()),
 		h("aside", { "aria-live": "assertive" }, room?.banners),
-		room?.main ?? joinScreen.draw(words, { name: preferences.name ?? "", busy: Boolean(visit), delay: visit?.trouble }),
+		room?.main ??
+			joinScreen.draw(words, { name: preferences.values.name ?? "", busy: Boolean(visit), delay: visit?.trouble }),
 	]);
 	if (room) roomScreen?.placeFocus();
 	else if (joinFocus) /** @type {HTMLElement | null} */ (document.querySelector(joinFocus))?.focus();
@@ -66,31 +50,13 @@ function draw() {
 
 /** @param {Words} words */
 function alertsSwitch({ _ }) {
-	const on = preferences.alerts ?? true;
-	return toggle(_("Alerts"), on, () => prefer({ alerts: !on }));
-}
-
-/** @param {Preferences} changes */
-function prefer(changes) {
-	Object.assign(preferences, changes);
-	savePreferences(changes);
-	if (changes.language) speak(changes.language);
-}
-
-/** @param {string} language */
-async function speak(language) {
-	try {
-		words = translator(language === "zh" ? await (await fetch("assets/zh.json")).json() : {});
-		document.documentElement.lang = language;
-	} catch {
-		// While the server is away, the page keeps the language that it has.
-	}
-	changed();
+	const on = preferences.values.alerts ?? true;
+	return toggle(_("Alerts"), on, () => preferences.set({ alerts: !on }));
 }
 
 /** @param {Seat["ticket"]} ticket */
 function join(ticket) {
-	prefer({ name: ticket.name });
+	preferences.set({ name: ticket.name });
 	history.replaceState(null, "", roomLink(ticket.room));
 	enter({ ticket });
 }
@@ -106,7 +72,7 @@ function exit() {
 	visit = roomScreen = null;
 	if (!last?.ended) last?.leave();
 	tabSeat.forget();
-	preferences.name = loadPreferences().name ?? preferences.name;
+	preferences.values.name = loadPreferences().name ?? preferences.values.name;
 	joinScreen.open(last?.trouble ?? null);
 	joinFocus = joinScreen.focus;
 }
@@ -126,7 +92,6 @@ function wake() {
 addEventListener("keydown", (event) => roomScreen?.press(event));
 // Handlers only change state. The page is drawn again after whatever the user does.
 for (const type of ["click", "contextmenu", "input", "submit", "keydown", "focus"]) addEventListener(type, changed);
-systemIsDark.addEventListener("change", changed);
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
 addEventListener("pagehide", () => keepSeat({ held: false }));
@@ -134,4 +99,4 @@ addEventListener("pagehide", () => keepSeat({ held: false }));
 const seat = await tabSeat.claim(linkedRoom);
 if (seat) enter(seat);
 else exit();
-await speak(preferences.language ?? (navigator.language.startsWith("zh") ? "zh" : "en"));
+changed();

@@ -3,7 +3,8 @@
 /** @import { Request, Rooms, ServerEvent, Trouble } from "./messages.js" */
 
 /**
- * @typedef {{room: string, name: string, spectator: boolean, password?: string, token?: string}} Ticket
+ * @typedef {{room: string, name: string, spectator: boolean, presenter?: boolean, progress?: boolean,
+ *   password?: string, token?: string}} Ticket
  * @typedef {object} Listener
  * @property {(event: ServerEvent) => void} hear
  * @property {(cause: Trouble) => void} interrupted The connection broke, and is being made again.
@@ -66,14 +67,17 @@ export class Connection {
 	}
 
 	#join() {
-		this.#write({ type: "join", version: 1, ...this.ticket, name: this.ticket.name || undefined });
+		const { name, token } = this.ticket;
+		// A resume needs no password, and one that it sent would count as a guess.
+		const password = token ? undefined : this.ticket.password;
+		this.#write({ type: "join", version: 1, grace: true, ...this.ticket, name: name || undefined, password });
 	}
 
 	/** @param {ServerEvent} event */
 	#receive(event) {
 		if (event.type === "bye") {
 			if (RESUMABLE_BYES.includes(event.code)) this.#lost(event);
-			else this.#end(event);
+			else this.#refused(event);
 			return;
 		}
 		if (event.type === "error" && !this.online) {
@@ -96,6 +100,8 @@ export class Connection {
 		if (error.code === "bad_token" && this.ticket.token) {
 			this.ticket.token = undefined;
 			this.#join();
+		} else if (error.code === "server_full" && this.ticket.token) {
+			this.#lost(error);
 		} else if (error.code === "bad_password" && !this.ticket.password) {
 			this.#end({ code: "needs_password" });
 		} else {

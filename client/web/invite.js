@@ -17,16 +17,21 @@ export class Invitation {
 		this.#visit = visit;
 		this.#chosen = roomLink(room);
 		this.#links = [this.#chosen];
-		// On the server's own machine this page's address may be localhost, which is no use to a guest.
-		if (!LOOPBACK.test(location.hostname)) return;
 		fetch("assets/invite.json")
 			.then((response) => response.json())
-			.then((/** @type {{links: string[]}} */ { links }) => {
-				if (links.length) this.#links = links.map((base) => roomLink(room, base));
+			.then((/** @type {{links: string[], public?: string | null}} */ invite) => {
+				// On the server's own machine this page's address may be localhost, which is no use to a guest.
+				const nearby = LOOPBACK.test(location.hostname) ? invite.links : [];
+				const bases = invite.public ? [invite.public] : nearby;
+				if (bases.length) this.#links = bases.map((base) => roomLink(room, base));
 				this.#chosen = this.#links[0];
 				changed();
 			})
 			.catch(() => {}); // The page's own link stands.
+	}
+
+	get link() {
+		return this.#chosen;
 	}
 
 	/** @param {import("./language.js").Words} words */

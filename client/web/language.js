@@ -21,6 +21,11 @@ export function translator(catalogue) {
 	return { _: translate, ngettext: translateCounted };
 }
 
+/** The server puts the Chinese into each page that it hands out. @param {string} language */
+export function wordsIn(language) {
+	return translator(language === "zh" ? JSON.parse(document.querySelector("#zh")?.textContent ?? "{}") : {});
+}
+
 /** @param {number} count */
 export function grouped(count) {
 	return count.toLocaleString("en");

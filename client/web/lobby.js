@@ -17,8 +17,8 @@ export const SIZES = {
 const MIN_PLAYERS = 2;
 const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
 
-/** @param {Context} context */
-export function nextMatch({ words: { _, ngettext }, visit, view, settings, open }) {
+/** @param {Context} context @param {import("./dom.js").Child} [footer] */
+export function nextMatch({ words: { _, ngettext }, visit, view, settings, open }, footer) {
 	/** @param {string} name @param {{rows: number, cols: number}} size */
 	const caption = (name, { rows, cols }) => [name, " ", h("small", {}, `${cols} × ${rows}`)];
 	const sizes = {
@@ -31,11 +31,6 @@ export function nextMatch({ words: { _, ngettext }, visit, view, settings, open 
 	function choose(size) {
 		if (size === "custom") open(customSheet);
 		else visit.send({ type: "configure", size });
-	}
-	/** @param {Record<string, string>} typed */
-	function rename({ name }) {
-		if (name.trim()) savePreferences({ name });
-		visit.send({ type: "rename", name });
 	}
 	const present = playersPresent(view);
 	const crowded = present >= MIN_PLAYERS && settings.rows * settings.cols < present * CELLS_A_PLAYER;
@@ -57,8 +52,19 @@ export function nextMatch({ words: { _, ngettext }, visit, view, settings, open 
 			disabled: !visit.inCharge,
 		}),
 		crowded && h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players })),
-		form("form.rename", rename, field(_("Nickname"), "name", { value: view.you.name }), h("button", {}, _("Rename"))),
+		footer,
 	);
+}
+
+/** @param {Context} context */
+export function renameForm({ words: { _ }, visit, view }) {
+	/** @param {Record<string, string>} typed */
+	function rename({ name }) {
+		if (name.trim()) savePreferences({ name });
+		visit.send({ type: "rename", name });
+	}
+	const nickname = field(_("Nickname"), "name", { value: view.you.name });
+	return form("form.rename", rename, nickname, h("button", {}, _("Rename")));
 }
 
 /** @param {Context} context @param {string} caption */

@@ -5,13 +5,15 @@
  * @typedef {[player: number, row: number, col: number, mine: boolean]} Call
  * @typedef {[player: number, delta: number, score: number, total: number]} Score
  * @typedef {{id: number, name: string, address: string | null, bot: boolean, connected: boolean,
- *   role: string, score: number, total: number, rank: number | null}} Player
+ *   role: string, score: number, total: number, rank: number | null, idle?: boolean, strategy?: string,
+ *   first_round?: number}} Player
  * @typedef {{rows: number, cols: number, mines: number, match_ms: number, round_ms: number,
- *   hold_ms: number, odds: boolean, auto_start: number, fixed: boolean}} Settings
+ *   hold_ms: number, odds: boolean, auto_start: number, fixed: boolean, gather_ms: number,
+ *   drop_in: boolean, idle_rounds: number}} Settings
  * @typedef {{room: string, players: number, playing: boolean, locked: boolean, closed?: boolean}} Summary
  *
  * @typedef {{type: "picked", match: number, round: number, row: number, col: number, mine: boolean}} Picked
- * @typedef {{type: "undecided", round: number, count: number, players: number[]}} Undecided
+ * @typedef {{type: "undecided", round: number, count: number, players: number[], picked?: number}} Undecided
  * @typedef {{type: "odds", match: number, round: number, percents: number[][] | null}} Odds
  * @typedef {{type: "reveal", round: number, pot: number, cells: [number, number, string][],
  *   tallies: Tally[], calls: Call[], scores: Score[]}} Reveal
@@ -24,7 +26,9 @@
  * @typedef {{type: "rooms", rooms: Summary[], total: number}} Rooms
  * @typedef {{type: "kicked", player: number, name: string, by: string | null, banned: boolean}} Kicked
  * @typedef {{type: "notice", text: string, code?: string | null}} Notice
- * @typedef {{code: string, message?: string}} Trouble An `error`, a `bye`, or a code of the page's own.
+ * @typedef {{type: "ban_reach", player: number, others: number, yours?: boolean}} BanReach
+ * @typedef {{code: string, message?: string, detail?: string, until?: number}} Trouble
+ *   An `error`, a `bye`, or a code of the page's own.
  *
  * @typedef {Picked | Undecided | Odds | Reveal | Outcome | Standings | Players | Rooms | Kicked | Notice
  *   | {type: "welcome", room: string, token: string, you: Player}
@@ -35,12 +39,13 @@
  *   | {type: "round", match: number, round: number, pot: number, round_ms: number, match_ms: number}
  *   | {type: "picks", round: number, tallies: Tally[], calls?: Call[] | null}
  *   | {type: "hold", round: number, reveal_ms: number}
- *   | {type: "access", closed: boolean, locked: boolean}
+ *   | {type: "access", closed: boolean, locked: boolean, bans?: number}
+ *   | {type: "countdown", start_ms: number | null}
  *   | {type: "pong"}
  *   | import("./review-types.js").Review
- *   | {type: "ban_reach", player: number, others: number}
- *   | {type: "error", code: string, message: string, request: string | null}
- *   | {type: "bye", code: string, message: string}} ServerEvent
+ *   | BanReach
+ *   | Trouble & {type: "error", request: string | null, id: number | null}
+ *   | Trouble & {type: "bye"}} ServerEvent
  * @typedef {{type: string, [field: string]: unknown}} Request
  */
 

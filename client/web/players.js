@@ -93,7 +93,7 @@ function row(context, player, { call, delta, rank, thinking }) {
 		player.role === "waiting" && h("span.gold", {}, _("Waiting for next game")),
 		!["player", "waiting"].includes(player.role) && h("span.gold", {}, _("Watching")),
 		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
-		player.address && h("span.address", {}, player.address),
+		player.address && view.you.role !== "spectator" && h("span.address", {}, player.address),
 	];
 	return h(
 		"li",

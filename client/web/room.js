@@ -1,19 +1,19 @@
 // A room's screen: the lobby, the match or the results, and whichever sheet is open.
 
+import { banners } from "./banners.js";
 /** @import { Context, Sheet } from "./context.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Words } from "./language.js" */
 /** @import { Line, Visit } from "./visit.js" */
 import { button, tool } from "./controls.js";
 import { h } from "./dom.js";
-import { explain } from "./explain.js";
 import { Invitation } from "./invite.js";
-import { nextMatch, startButton, waitingFor } from "./lobby.js";
+import { nextMatch, renameForm, startButton, waitingFor } from "./lobby.js";
 import { Match } from "./match.js";
 import { PlayerList } from "./players.js";
 import { Results } from "./results.js";
 import { Reviewer } from "./review.js";
-import { helpSheet, leaveSheet } from "./sheets.js";
+import { helpSheet, leaveSheet, sheetFrame } from "./sheets.js";
 
 /** @typedef {{stage: Child, side?: Child, bar: Child, tools?: Child, line: Line}} Parts */
 
@@ -81,7 +81,7 @@ export class RoomScreen {
 			h("div.bar", {}, bar),
 			h("div.story", {}, h("p", { role: "status", "data-tone": line.tone }, line.text), tools),
 			side && h("section.card.side", { key: this.#showing, hidden: Boolean(sheet) }, side),
-			sheet && this.#drawSheet(words, sheet),
+			sheet && sheetFrame(context, sheet),
 		);
 		return { header, banners: banners(context), main };
 	}
@@ -142,7 +142,7 @@ export class RoomScreen {
 		const stage = h(
 			"div.lobby",
 			{ inert: Boolean(this.#sheet) },
-			nextMatch(context),
+			nextMatch(context, renameForm(context)),
 			h("section.card.roster", {}, this.#players.draw(context, null)),
 			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
 		);
@@ -190,46 +190,11 @@ export class RoomScreen {
 		};
 	}
 
-	/** @param {Words} words @param {Sheet} sheet */
-	#drawSheet({ _ }, { title, body }) {
-		const heading = h(
-			"div.heading",
-			{},
-			h("h2", {}, title),
-			tool(_("Close"), "cross", () => this.#open(null)),
-		);
-		return h("section.card.sheet", { key: title, role: "dialog", "aria-label": title, tabindex: -1 }, heading, body);
-	}
-
 	/** @param {Context} context */
 	#askToLeave({ view }) {
 		if (this.#showing === "match" && view.you.role === "player") this.#open((now) => leaveSheet(now, this.#exit));
 		else this.#exit();
 	}
-}
-
-/** @param {Context} context */
-function banners({ words, visit }) {
-	const { _ } = words;
-	const { trouble, notice } = visit;
-	const waiting =
-		trouble?.code === "shutdown"
-			? _("The server has shut down. Waiting for it to come back…")
-			: _("Connection lost. Getting your seat back…");
-	const word =
-		notice?.code === "draining"
-			? explain(words, { code: notice.code })
-			: _("From the server: {text}", { text: notice?.text });
-	return [
-		trouble && h("div.banner.trouble", {}, h("p", {}, visit.ended ? explain(words, trouble) : waiting)),
-		notice &&
-			h(
-				"div.banner",
-				{},
-				h("p", {}, word),
-				tool(_("Dismiss"), "cross", () => visit.dismissNotice()),
-			),
-	];
 }
 
 /** @param {string[]} selectors */

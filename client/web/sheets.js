@@ -2,9 +2,16 @@
 
 /** @import { Context, Sheet } from "./context.js" */
 /** @import { Player, Request } from "./messages.js" */
-import { button, field, form, toggle } from "./controls.js";
+import { button, field, form, toggle, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { houseBot, nameOf } from "./narration.js";
+
+/** @param {Context} context @param {Sheet} sheet */
+export function sheetFrame({ words: { _ }, open }, { title, body }) {
+	const close = tool(_("Close"), "cross", () => open(null));
+	const heading = h("div.heading", {}, h("h2", {}, title), close);
+	return h("section.card.sheet", { role: "dialog", "aria-label": title, tabindex: -1 }, heading, body);
+}
 
 /** @param {Context} context @param {import("./dom.js").Child} alertsSwitch @returns {Sheet} */
 export function helpSheet({ words: { _ }, view }, alertsSwitch) {

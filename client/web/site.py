@@ -1,23 +1,43 @@
-"""The page's files, for a server to hand out."""
+"""The files that a server hands out. Each page of this folder becomes three: itself, a script and a style."""
 
 import json
+import re
+from functools import cache
 from importlib.resources import files
 
 from ..catalogue import read_catalogue
+from .bundle import STYLESHEET, joined_script, joined_styles, source
 
-SUFFIXES = (".html", ".js", ".css", ".svg")
+_MODULE = re.compile(r'<script type="module" src="assets/([^"]+)">')
 
 
 def site_files() -> dict[str, bytes]:
-    """Each file by its name. `index.html` is the page, which asks for the others as `assets/NAME`."""
-    folder = files("minepot.client.web")
-    site = {file.name: file.read_bytes() for file in folder.iterdir() if file.name.endswith(SUFFIXES)}
-    site["zh.json"] = translations("zh", b"".join(site.values()).decode())
-    return site
+    """Returns each file by its name. A page asks for the others as `assets/NAME`."""
+    site = {"logo.svg": source("logo.svg")}
+    for file in files("minepot.client.web").iterdir():
+        if file.name.endswith(".html"):
+            site |= _page_files(file.name)
+    site["zh.json"] = translations("zh", "".join(site.values())).decode()
+    return {name: text.encode() for name, text in site.items()}
 
 
-def translations(language: str, source: str) -> bytes:
-    """The part of the catalogue that the source quotes: a phone need not fetch the window's words."""
+@cache
+def _page_files(name: str) -> dict[str, str]:
+    html, style = source(name), name.removesuffix(".html") + ".css"
+    (entry,) = _MODULE.findall(html)
+    script = joined_script(entry)
+    chinese = translations("zh", script).decode().replace("<", r"\u003c")
+    head = f'<link rel="stylesheet" href="assets/{style}">\n'
+    head += f'<script type="application/json" id="zh">{chinese}</script>\n</head>'
+    return {
+        name: STYLESHEET.sub("", html).replace("</head>", head),
+        entry: script,
+        style: joined_styles(html),
+    }
+
+
+def translations(language: str, script: str) -> bytes:
+    """Returns the part of the catalogue that a script quotes, as a phone needs none of the window's words."""
     catalogue = read_catalogue(language)
-    used = {text: catalogue[text] for text in catalogue if json.dumps(text, ensure_ascii=False) in source}
+    used = {text: catalogue[text] for text in catalogue if json.dumps(text, ensure_ascii=False) in script}
     return json.dumps(used, ensure_ascii=False, separators=(",", ":")).encode()

@@ -1,7 +1,7 @@
 // What the browser keeps: preferences for every tab, and a seat for this one.
 
 /**
- * @typedef {{name?: string, language?: string, theme?: string, alerts?: boolean}} Preferences
+ * @typedef {{name?: string, language?: string, theme?: string, alerts?: boolean, sounds?: boolean}} Preferences
  * @typedef {{ticket: import("./connection.js").Ticket, story?: import("./story.js").Chronicle}} Seat
  */
 
@@ -69,7 +69,7 @@ export class TabSeat {
 }
 
 /** @param {"localStorage" | "sessionStorage"} store @param {string} key */
-function read(store, key) {
+export function read(store, key) {
 	try {
 		const stored = JSON.parse(window[store].getItem(key) ?? "{}");
 		return stored.version === VERSION ? stored : null;
@@ -79,7 +79,7 @@ function read(store, key) {
 }
 
 /** @param {"localStorage" | "sessionStorage"} store @param {string} key @param {object} value */
-function write(store, key, value) {
+export function write(store, key, value) {
 	try {
 		window[store].setItem(key, JSON.stringify({ ...value, version: VERSION }));
 	} catch {

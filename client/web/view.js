@@ -10,13 +10,15 @@ export class RoomView {
 	/** The first 100 players in the server's order, with their current scores. */
 	listed = /** @type {Player[]} */ ([]);
 	settings = /** @type {Settings | null} */ (null);
-	access = { closed: false, locked: false };
+	access = { closed: false, locked: false, bans: 0 };
 	phase = /** @type {"lobby" | "picking" | "holding"} */ ("lobby");
 	match = 0;
 	round = 0;
 	mines = 0;
 	pot = 0;
 	board = /** @type {string[]} */ ([]);
+	/** When an auto-start that has been announced is due. */
+	startsAt = /** @type {number | null} */ (null);
 	matchEndsAt = 0;
 	/** The end of the hold, or else of the round. */
 	revealAt = 0;
@@ -62,7 +64,10 @@ export class RoomView {
 				this.settings = event.settings;
 				break;
 			case "access":
-				this.access = { closed: event.closed, locked: event.locked };
+				this.access = { closed: event.closed, locked: event.locked, bans: event.bans ?? 0 };
+				break;
+			case "countdown":
+				this.startsAt = event.start_ms == null ? null : now + event.start_ms;
 				break;
 			case "roster":
 				this.host = event.host;
@@ -73,7 +78,7 @@ export class RoomView {
 				this.match = event.match;
 				this.mines = event.mines;
 				this.board = event.board;
-				this.lastReveal = this.lastOutcome = this.standings = null;
+				this.lastReveal = this.lastOutcome = this.standings = this.startsAt = null;
 				break;
 			case "round":
 				this.#enter("picking");

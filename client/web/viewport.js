@@ -64,9 +64,13 @@ export class Viewport {
 		const { rows, cols, whole } = this.#shape;
 		const { width, height } = this.#space;
 		if (!rows || !width) return;
-		const fitPx = Math.min((width - RULER_PX - 1) / cols, (height - RULER_PX - 1) / rows, LARGEST_PX);
+		const fitPx = Math.min(
+			(width - RULER_PX - 1) / cols,
+			(height - RULER_PX - 1) / rows,
+			whole ? Infinity : LARGEST_PX,
+		);
 		const firstPx = whole || fitPx >= SMALLEST_TO_PLAY_PX || rows * cols <= 81 ? fitPx : ZOOMED_IN_PX;
-		const cellPx = Math.min(Math.max(this.#chosenPx ?? firstPx, fitPx, 1), LARGEST_PX);
+		const cellPx = Math.max(Math.min(this.#chosenPx ?? firstPx, LARGEST_PX), fitPx, 1);
 		this.#cellPx = cellPx;
 		this.#box.style.width = `${cols * cellPx}px`;
 		this.#box.style.height = `${rows * cellPx}px`;

@@ -34,6 +34,8 @@ export class Visit {
 	leaders = /** @type {Player[]} */ ([]);
 	listPager = new Pager("list", (request) => this.send(request));
 	rankPager = new Pager("rank", (request) => this.send(request));
+	/** Each hears every event, once the view has it. @type {Set<(event: ServerEvent) => void>} */
+	listeners = new Set();
 	#folding = /** @type {RoomView | null} */ (null);
 	#lastKick = /** @type {Kicked | null} */ (null);
 	#pickOnItsWay = false;
@@ -110,6 +112,7 @@ export class Visit {
 		view.apply(event, performance.now());
 		this.story.hear(event, view);
 		this.#react(event, view);
+		for (const listener of this.listeners) listener(event);
 		this.#changed();
 	}
 

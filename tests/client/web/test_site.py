@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import subprocess
@@ -8,6 +9,7 @@ from attrs import asdict
 
 import minepot.client.web
 from minepot.client.tk.look.palette import PALETTES
+from minepot.client.web.bundle import BundleError, joined_script
 from minepot.client.web.site import site_files
 from minepot.engine import cell_name
 from minepot.protocol.settings import SIZES
@@ -15,11 +17,12 @@ from tests.support.catalogue import javascript_strings
 from tests.support.programs import program
 
 SITE = {name: content.decode() for name, content in site_files().items()}
-SCRIPTS = {name: text for name, text in SITE.items() if name.endswith(".js")}
+FOLDER = Path(minepot.client.web.__file__).parent
+SCRIPTS = {file.name: file.read_text("utf-8") for file in FOLDER.glob("*.js")}
 
 
 def in_javascript(module, expression):
-    url = Path(minepot.client.web.__file__).with_name(module).resolve().as_uri()
+    url = (FOLDER / module).resolve().as_uri()
     code = f"import * as module from {json.dumps(url)}; console.log(JSON.stringify({expression}))"
     return json.loads(subprocess.check_output([program("node"), "--input-type=module", "--eval", code]))
 
@@ -29,14 +32,42 @@ def imports_of(name):
     return direct.union(*map(imports_of, direct))  # a cycle would never return
 
 
-def test_the_whole_site_is_under_150_kb():
-    folder = Path(minepot.client.web.__file__).parent
-    assert sum(len(file.read_text("utf-8").encode()) for file in folder.glob("*.*")) < 150_000
+def test_the_page_is_three_files_and_under_70_kb_compressed():
+    assert re.findall(r'"assets/(.*?)"', SITE["index.html"]) == ["logo.svg", "app.js", "index.css"]
+    assert (
+        sum(len(gzip.compress(SITE[name].encode())) for name in ("index.html", "app.js", "index.css"))
+        < 68_000
+    )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'import a from "./a.js";',
+        'import * as all from "./a.js";',
+        'import { a as b } from "./a.js";',
+        'import { b } from "./a.js";',
+        'import { a } from "./main.js";',
+        'import "./a.js";',
+        'const later = await import("./a.js");',
+        "const here = import.meta.url;",
+        "export default 1;",
+        "export let count = 0;",
+        "export const { a } = window;",
+        "export function* each() {}",
+        "export { a };",
+        'export * from "./a.js";',
+    ],
+)
+def test_the_bundler_refuses_what_it_would_misread(line):
+    with pytest.raises(BundleError, match=r"main\.js"):
+        joined_script("main.js", {"main.js": line + "\n", "a.js": "export const a = 1;\n"}.__getitem__)
 
 
 def test_the_chinese_has_every_string_of_the_page():
-    strings = {text for name, source in SCRIPTS.items() for text in javascript_strings(source, name)}
-    assert strings - json.loads(SITE["zh.json"]).keys() == set()
+    chinese = json.loads(re.search(r'id="zh">(.*)</script>', SITE["index.html"])[1])
+    strings = {text for name in imports_of("app.js") for text in javascript_strings(SCRIPTS[name], name)}
+    assert strings - chinese.keys() == set()
 
 
 def test_no_text_can_become_markup():
@@ -45,7 +76,8 @@ def test_no_text_can_become_markup():
 
 
 def test_every_script_is_loaded_but_those_for_the_type_checker():
-    unloaded = SCRIPTS.keys() - imports_of("app.js") - {"app.js", "review-file.js"}
+    entries = {name for name in SITE if name in SCRIPTS} | {"review-file.js"}
+    unloaded = SCRIPTS.keys() - entries.union(*map(imports_of, entries))
     assert unloaded == {"context.js", "messages.js", "review-types.js"}
 
 
@@ -55,7 +87,7 @@ def test_the_board_can_be_drawn_without_a_room():
 
 @pytest.mark.parametrize("theme", PALETTES)
 def test_the_colours_are_the_window_s(theme):
-    rules = SITE["theme.css"].partition(f'[data-theme="{theme}"]')[2].partition("}")[0]
+    rules = SITE["index.css"].partition(f'[data-theme="{theme}"]')[2].partition("}")[0]
     colours = dict(re.findall(r"--([\w-]+): (#\w+)", rules))
     palette = {name.replace("_", "-"): colour for name, colour in asdict(PALETTES[theme]).items()}
     palette |= {f"n{number}": colour for number, colour in enumerate(palette.pop("numbers"), 1)}

@@ -1,0 +1,25 @@
+// A review's awards in words, for the big screen and for the results of those who won them.
+
+import { cellName } from "./cells.js";
+import { points, signed } from "./language.js";
+
+/**
+ * An award of a kind that a later server adds is left out.
+ * @param {import("./language.js").Words} words @param {import("./review-types.js").Review} review
+ */
+export function awardsOf({ _ }, { awards = [], board }) {
+	const cols = board[0].length;
+	return awards.flatMap(({ kind, player, name, value, cell, mine }) => {
+		const call = { cell: cellName(Math.floor((cell ?? 0) / cols), (cell ?? 0) % cols), percent: value };
+		const boldCall = mine
+			? _("Called {cell} a mine, at odds of {percent}%", call)
+			: _("Called {cell} safe, at odds of {percent}%", call);
+		const [title, detail] =
+			{
+				judgement: [_("Best judgement"), _("Calls worth {points} points on average", { points: points(value) })],
+				luck: [_("Luckiest"), _("{points} points from luck alone", { points: signed(value) })],
+				boldest: [_("Boldest right call"), boldCall],
+			}[kind] ?? [];
+		return title ? [{ kind, player, name, title, detail }] : [];
+	});
+}

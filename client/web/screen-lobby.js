@@ -1,0 +1,51 @@
+// The big screen between matches: who is here, what they are waiting for, and the rules.
+
+/** @import { Context } from "./context.js" */
+/** @import { Player } from "./messages.js" */
+import { h } from "./dom.js";
+import { waitingFor } from "./lobby.js";
+import { nameOf } from "./narration.js";
+
+const MOST_NAMES = 100;
+/** Up to so many names are shown in so many columns, at such a size in rem. */
+const LAYOUTS = [
+	[12, 2, 3],
+	[30, 3, 2],
+	[56, 4, 1.5],
+	[Infinity, 5, 1.1],
+];
+const TINTS = 7; // They are the colours of the board's digits.
+
+/** @param {Context} context @param {Player[]} players @param {number} count There may be more than are known. */
+export function lobby(context, players, count) {
+	const { words, view } = context;
+	const { _, ngettext } = words;
+	const shown = players.slice(0, count > MOST_NAMES ? MOST_NAMES - 1 : MOST_NAMES);
+	const [, columns, size] = LAYOUTS.find(([most]) => count <= most) ?? [];
+	const names = shown.map((player) => {
+		const props = { key: player.id, "data-away": !player.connected || player.idle };
+		return h("li", { ...props, "--tint": `var(--n${(player.id % TINTS) + 1})` }, h("bdi", {}, nameOf(words, player)));
+	});
+	const more = count - shown.length;
+	const seconds = view.startsAt && Math.max(Math.ceil((view.startsAt - performance.now()) / 1000), 0);
+	return h(
+		"section.gathering",
+		{},
+		seconds === null
+			? [h("h2", {}, ngettext("{count} player", "{count} players", count)), h("p.muted", {}, waitingFor(context))]
+			: h("h2.gold", { role: "timer" }, _("The match starts in {seconds} s", { seconds })),
+		h(
+			"ul.names",
+			{ "--columns": columns, "--size": `${size}rem` },
+			names,
+			more > 0 && h("li", {}, _("and {count} more", { count: more })),
+		),
+		h(
+			"div.rules",
+			{},
+			h("p", {}, _("A number counts the mines around it.")),
+			h("p", {}, _("Each round, call one cell: mine or not.")),
+			h("p", {}, _("Right calls on a cell share the pot. A wrong call costs points.")),
+		),
+	);
+}

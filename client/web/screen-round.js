@@ -1,0 +1,154 @@
+// A match on the big screen: the clock, the board, the leaders, and one line on each reveal.
+//
+// The next round opens in the same instant as a reveal. So a reveal is no phase here: its calls stay on the
+// board for a few seconds, while the new round's clock runs.
+
+/** @import { Context } from "./context.js" */
+/** @import { Player, Reveal, ServerEvent } from "./messages.js" */
+import { Board } from "./board.js";
+import { cellName, MINE, talliesByCell } from "./cells.js";
+import { h } from "./dom.js";
+import { clock, points, signed } from "./language.js";
+import { nameOf } from "./narration.js";
+
+const LEADERS = 10;
+const CALLS_SHOWN_MS = 4_000;
+const LAST_SECONDS = 5;
+const CROWD = 3;
+
+export class Rounds {
+	#board = new Board();
+	#leaders = /** @type {Player[]} */ ([]);
+	#lastSoleLeader = /** @type {number | null} */ (null);
+	#newLeader = /** @type {Player | null} */ (null);
+	#revealedAt = 0;
+	#lastSecond = 0;
+	#visit;
+	#sounds;
+
+	/** @param {Context["visit"]} visit @param {import("./screen-sounds.js").Sounds} sounds */
+	constructor(visit, sounds) {
+		this.#visit = visit;
+		this.#sounds = sounds;
+		this.#board.element.inert = true;
+	}
+
+	/** @param {ServerEvent} event */
+	hear(event) {
+		if (event.type === "match") {
+			this.#leaders = [];
+			this.#lastSoleLeader = null;
+		} else if (event.type === "round") {
+			// Broadcasts name only 100 seats, and this screen may be one of them, so the server does the ranking.
+			this.#visit.send({ type: "list_players", order: "rank", offset: 0, limit: LEADERS });
+		} else if (event.type === "reveal") {
+			this.#revealedAt = performance.now();
+			this.#newLeader = null;
+			this.#sounds.play("reveal");
+		} else if (event.type === "standings" || (event.type === "players" && event.order === "rank" && !event.offset)) {
+			this.#leaders = event.players.slice(0, LEADERS);
+			const [first, second] = this.#leaders;
+			if (!first || second?.rank === 1 || first.id === this.#lastSoleLeader) return;
+			this.#newLeader = first;
+			this.#lastSoleLeader = first.id;
+		}
+	}
+
+	/** @param {Context} context */
+	draw(context) {
+		const { words, view } = context;
+		const reveal = view.lastReveal;
+		const shown = performance.now() - this.#revealedAt < CALLS_SHOWN_MS ? reveal : null;
+		const marks = new Map(shown?.cells.map(([row, col]) => [cellName(row, col), /** @type {const} */ ("fresh")]));
+		this.#board.show({ rows: view.board, marks, tallies: talliesByCell(shown?.tallies ?? []) }, words);
+		const deltas = new Map(shown?.scores.map(([id, delta]) => [id, delta]));
+		// A row keeps its place in the document and is moved by its style, which lets it glide.
+		const rows = this.#leaders
+			.map((player, place) => ({ player, place }))
+			.sort((a, b) => a.player.id - b.player.id)
+			.map(({ player, place }) => leaderRow(context, player, place, deltas.get(player.id)));
+		const news = reveal && newsOf(context, reveal, this.#newLeader);
+		return {
+			info: [
+				view.phase !== "lobby" && this.#drawClock(context),
+				news && h("p.news", { key: reveal.round, role: "status" }, news),
+			],
+			stage: h(
+				"div.playing",
+				{},
+				this.#board.element,
+				h("section", {}, h("h2", {}, words._("Leaderboard")), h("ul.leaders", {}, rows)),
+			),
+		};
+	}
+
+	/** @param {Context} context */
+	#drawClock({ words: { _ }, visit, view, settings }) {
+		const [now, seconds, holding] = [performance.now(), visit.secondsLeft, view.phase === "holding"];
+		const urgent = !holding && seconds <= LAST_SECONDS;
+		if (seconds && seconds !== this.#lastSecond && (urgent || holding)) this.#sounds.play("tick");
+		this.#lastSecond = seconds;
+		const share = Math.max(view.revealAt - now, 0) / ((holding ? settings.hold_ms : settings.round_ms) || 1);
+		const { picked = 0, count = 0 } = view.undecided ?? {};
+		const total = (picked ?? 0) + count;
+		const progress = picked ? _("{picked} of {total} have picked", { picked, total }) : _("Waiting for picks…");
+		return h(
+			"div.timing",
+			{ "data-holding": holding, "data-urgent": urgent },
+			h("div.dial", { role: "timer", "--share": share }, seconds),
+			h(
+				"div",
+				{},
+				h("h2", {}, _("Round {round}", { round: view.round })),
+				h("p", {}, _("Pot"), " ", h("b.gold", {}, view.pot)),
+				h("p", {}, _("Match"), " ", h("b", {}, clock(view.matchEndsAt - now))),
+			),
+			h("p.progress", { "--share": holding ? 1 : 1 - count / total || 0 }, holding ? _("All calls are in!") : progress),
+		);
+	}
+}
+
+/** @param {Context} context @param {Player} player @param {number} place @param {number} [delta] */
+function leaderRow({ words, view }, player, place, delta) {
+	const rank = view.round > 1 || view.lastReveal ? player.rank : null;
+	return h(
+		"li",
+		{ key: player.id, "--place": place },
+		h("span.badge.rank", { "data-rank": rank }, rank),
+		h("bdi", {}, nameOf(words, player)),
+		delta !== undefined && h(delta > 0 ? "span.delta.good" : "span.delta.bad", {}, signed(delta)),
+		h("b", {}, points(player.score)),
+	);
+}
+
+/**
+ * The line tells of a new leader, or else of a crowd that was wrong, or else of a lone right call.
+ * @param {Context} context @param {Reveal} reveal @param {Player | null} newLeader
+ */
+function newsOf({ words, view }, reveal, newLeader) {
+	const { _ } = words;
+	const isolated = (/** @type {Player} */ player) => `\u2068${nameOf(words, player)}\u2069`;
+	if (newLeader) return _("{name} takes the lead!", { name: isolated(newLeader) });
+	const cells = reveal.tallies.map(([row, col, safe, mine]) => {
+		const mined = view.board[row][col] === MINE;
+		return { cell: cellName(row, col), mined, right: mined ? mine : safe, wrong: mined ? safe : mine };
+	});
+	const [worst] = cells.sort((a, b) => b.wrong - a.wrong);
+	if (!worst) return _("Nobody picked in that round.");
+	if (worst.wrong >= CROWD && worst.wrong > worst.right) {
+		const values = { count: worst.wrong, cell: worst.cell };
+		return worst.mined
+			? _("{count} players trusted {cell}. It was a mine!", values)
+			: _("{count} players feared {cell}. It was safe!", values);
+	}
+	// The list has people before bots, and a person's call is the better story.
+	const calls = new Map(reveal.calls.map(([id, row, col, mine]) => [id, { cell: cellName(row, col), mine }]));
+	const lone = cells.filter(({ right }) => right === 1);
+	for (const player of view.listed) {
+		const call = calls.get(player.id);
+		if (!call || !lone.some(({ cell, mined }) => cell === call.cell && mined === call.mine)) continue;
+		return _("Only {name} got {cell} right: +{pot}", { name: isolated(player), cell: call.cell, pot: reveal.pot });
+	}
+	const sum = (/** @type {"right" | "wrong"} */ kind) => cells.reduce((total, cell) => total + cell[kind], 0);
+	return _("{right} right · {wrong} wrong", { right: sum("right"), wrong: sum("wrong") });
+}

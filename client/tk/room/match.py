@@ -9,6 +9,7 @@ from minepot.engine import Snapshot
 from minepot.engine.board import MINE
 from minepot.engine.solo import Cell
 
+from ...room import commentary
 from ...room.alerts import HURRY_S
 from ...room.rivals import callers
 from ...threads.worker import Question
@@ -20,7 +21,6 @@ from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Figure, card, change
 from ..wording import clock, why_no_odds
-from . import commentary
 from .visit import Visit
 
 

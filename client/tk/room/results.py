@@ -7,6 +7,7 @@ from minepot.engine.solo import Cell
 from minepot.protocol.events import Player, Standings
 from minepot.protocol.requests import Start
 
+from ...room import commentary
 from ...room.story import OwnRound, Record
 from ..language import _
 from ..look import icons
@@ -19,7 +20,6 @@ from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, Choice, card, label, show
 from ..widgets.row_list import Row, RowList
 from ..wording import name_of, points, signed, total_if_it_differs
-from . import commentary
 from .player_row import LOWER, UPPER
 from .visit import Visit
 

@@ -10,6 +10,7 @@ from minepot.protocol.requests import AddBot, CheckBan, GetReview, Rename
 from minepot.protocol.status import Status
 
 from ...files.saved_seats import SavedSeat, SeatClaim
+from ...room import commentary
 from ...room.alerts import Alerts
 from ...room.hosting import HostedRoom
 from ...room.session import RoomSession, Ticket
@@ -18,7 +19,6 @@ from ..pages.dialogs import Message
 from ..shell import Shell
 from ..widgets.controls import Command
 from ..wording import displayable, explain, is_servers_bot, name_of
-from . import commentary
 from .reviewing import open_review
 
 _WORTH_ANOTHER_TRY = (

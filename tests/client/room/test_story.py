@@ -6,11 +6,11 @@ import sys
 import pytest
 from attrs import evolve
 
+from minepot.client.room import commentary
 from minepot.client.room.alerts import Alerts
 from minepot.client.room.rivals import awaited, callers, live_ranks
 from minepot.client.room.story import Record, Story
 from minepot.client.tk import language
-from minepot.client.tk.room import commentary
 from minepot.client.tk.wording import level_name, name_of
 from minepot.protocol import RoomView, events
 from minepot.protocol.events import Player
@@ -67,7 +67,7 @@ def seat():
 
 
 def test_what_decides_runs_without_tk():
-    modules = "minepot.client.room.alerts, minepot.client.tk.room.commentary"
+    modules = "minepot.client.room.alerts, minepot.client.room.commentary"
     subprocess.run(
         [sys.executable, "-c", f"import sys; sys.modules['tkinter'] = None; import {modules}"], check=True
     )

@@ -3,11 +3,11 @@
 from minepot.engine import cell_name
 from minepot.protocol import RoomView, events
 
-from ...room.rivals import Group, awaited, is_last_to_pick
-from ...room.story import OwnRound
-from ..language import _, ngettext
-from ..toast import Toast
-from ..wording import displayable, name_of, signed
+from ..tk.language import _, ngettext
+from ..tk.toast import Toast
+from ..tk.wording import displayable, name_of, signed
+from .rivals import Group, awaited, is_last_to_pick
+from .story import OwnRound
 
 _NAMED_WHILE_WAITING = 3
 _NAMED_CALLERS = 5

@@ -59,7 +59,9 @@ export class Rounds {
 		const { words, view } = context;
 		const reveal = view.lastReveal;
 		const shown = performance.now() - this.#revealedAt < CALLS_SHOWN_MS ? reveal : null;
-		const marks = new Map(shown?.cells.map(([row, col]) => [cellName(row, col), /** @type {const} */ ("fresh")]));
+		const marks = /** @type {Map<string, import("./grid.js").Mark>} */ (new Map());
+		for (const [row, col] of shown?.cells ?? []) marks.set(cellName(row, col), "fresh");
+		for (const { cell, right, wrong } of calledCells(view, shown)) marks.set(cell, wrong > right ? "wrong" : "right");
 		this.#board.show({ rows: view.board, marks, tallies: talliesByCell(shown?.tallies ?? []) }, words);
 		const deltas = new Map(shown?.scores.map(([id, delta]) => [id, delta]));
 		// A row keeps its place in the document and is moved by its style, which lets it glide.
@@ -121,6 +123,14 @@ function leaderRow({ words, view }, player, place, delta) {
 	);
 }
 
+/** @param {Context["view"]} view @param {Reveal | null} reveal */
+function calledCells(view, reveal) {
+	return (reveal?.tallies ?? []).map(([row, col, safe, mine]) => {
+		const mined = view.board[row][col] === MINE;
+		return { cell: cellName(row, col), mined, right: mined ? mine : safe, wrong: mined ? safe : mine };
+	});
+}
+
 /**
  * The line tells of a new leader, or else of a crowd that was wrong, or else of a lone right call.
  * @param {Context} context @param {Reveal} reveal @param {Player | null} newLeader
@@ -129,10 +139,7 @@ function newsOf({ words, view }, reveal, newLeader) {
 	const { _ } = words;
 	const isolated = (/** @type {Player} */ player) => `\u2068${nameOf(words, player)}\u2069`;
 	if (newLeader) return _("{name} takes the lead!", { name: isolated(newLeader) });
-	const cells = reveal.tallies.map(([row, col, safe, mine]) => {
-		const mined = view.board[row][col] === MINE;
-		return { cell: cellName(row, col), mined, right: mined ? mine : safe, wrong: mined ? safe : mine };
-	});
+	const cells = calledCells(view, reveal);
 	const [worst] = cells.sort((a, b) => b.wrong - a.wrong);
 	if (!worst) return _("Nobody picked in that round.");
 	if (worst.wrong >= CROWD && worst.wrong > worst.right) {

@@ -25,9 +25,9 @@ def command(file: BinaryIO, mines: int | None, as_json: bool) -> None:
     FILE may also be a JSMinesweeper .mine position, which needs no --mines.
     """
     try:
-        rows, stated = read_position(_read(file))
+        rows, stated = read_position(read_board_text(file))
         check_shape(rows)  # an empty file is the likelier mistake than a missing total
-        odds = mine_odds(rows, _total(stated, mines))
+        odds = mine_odds(rows, mine_total(stated, mines))
     except (BadBoardError, ImpossiblePositionError) as mistake:
         raise click.UsageError(str(mistake)) from None
     except OverBudgetError as limit:
@@ -40,7 +40,7 @@ def command(file: BinaryIO, mines: int | None, as_json: bool) -> None:
         Screen().draw_odds(rows, odds)
 
 
-def _total(stated: int | None, given: int | None) -> int:
+def mine_total(stated: int | None, given: int | None) -> int:
     if stated is None:
         if given is None:
             raise click.UsageError("the odds depend on how many mines the board holds; add --mines N")
@@ -50,7 +50,7 @@ def _total(stated: int | None, given: int | None) -> int:
     return stated
 
 
-def _read(file: BinaryIO) -> str:
+def read_board_text(file: BinaryIO) -> str:
     content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise click.UsageError("the file is over 1 MB, too large for a board; check that it is the right one")

@@ -1,4 +1,5 @@
 import logging
+import shutil
 import signal
 from collections import Counter
 
@@ -17,10 +18,12 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """One worker runs a file's tests, which share fixtures, and all of Tk's, which may share a desktop."""
+    """One worker runs a file's tests, which share fixtures. Without Xvfb, all of Tk's share a desktop."""
     if config.pluginmanager.hasplugin("xdist"):
+        has_xvfb = shutil.which("Xvfb")
         for item in items:
-            group = "tk" if item.path.parent.name == "tk" else item.path.stem
+            shares_a_desktop = "tk" in item.path.parts[-3:] and not has_xvfb
+            group = "tk" if shares_a_desktop else item.path.stem
             item.add_marker(pytest.mark.xdist_group(group))
 
 

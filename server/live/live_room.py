@@ -75,6 +75,9 @@ class LiveRoom:
         self._odds = RoomOdds(jobs)
         self._odds_requests = OddsRequests(state, self._odds, self._occupants)
         self._review_requests = ReviewRequests(jobs, cache, self._occupants)
+        if state.stored_match is not None:
+            self._review_requests.keep(state.stored_match)
+            state.stored_match = None
         self._deadline_ms: int | None = None
         self._alarm = Alarm(clock, self._wake)
 
@@ -85,7 +88,7 @@ class LiveRoom:
             if join.token is None:
                 seat = room.join(join, new_token(), address, now_ms)
             else:
-                seat = room.resume(join.token, address, now_ms)
+                seat = room.resume(join.token, join.grace, address, now_ms)
             self._occupants.attach(seat, occupant)
             return seat
 

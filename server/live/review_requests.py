@@ -21,7 +21,7 @@ BUDGET_S = 5  # of a worker's time, for the odds
 MOST_PICKS = 250_000  # bounds the rest of its time, and its memory
 
 _PLAYER_BYTES = 300  # about what a player's record takes, with a kick
-_NONE_YET = "There is no review, as no whole match has been played here since the room or the server started."
+_NONE_YET = "There is no review, as this room has kept no whole match."
 _TOO_BIG = f"There is no review, as that match had more than {MOST_PICKS:,} calls."
 _EVICTED = "There is no review, as the server had no more memory to keep that match in."
 _FAILED = "The review could not be worked out. Ask again."
@@ -42,14 +42,23 @@ class ReviewRequests:
         for fact in facts:
             if isinstance(fact, MatchStarted):
                 self._job_is_current = False
-                self._keep(RoundLog(), 0)
+                self.keep(RoundLog())
                 self._refuse_askers(Refusal("match_running", "The next match has begun."))
             elif isinstance(fact, RoundScored) and isinstance(self._kept, RoundLog):
-                self._note_round(self._kept, fact)
+                self._kept.add(fact.round, fact.calls, fact.offline, fact.departed)
+                self.keep(self._kept)
             elif isinstance(fact, MatchEnded) and isinstance(self._kept, RoundLog):
-                match = record_of(fact, self._kept)
-                cells = fact.settings.rows * fact.settings.cols
-                self._keep(match, match.rounds.size + cells + _PLAYER_BYTES * len(match.players))
+                self.keep(record_of(fact, self._kept))
+
+    def keep(self, match: RoundLog | MatchRecord) -> None:
+        """Hold on to a match that is running, or finished."""
+        log = match if isinstance(match, RoundLog) else match.rounds
+        if log.pick_count > MOST_PICKS:
+            self._give_up(_TOO_BIG)
+        elif isinstance(match, RoundLog):
+            self._keep(log, log.size)
+        else:
+            self._keep(match, log.size + sum(map(len, match.layout)) + _PLAYER_BYTES * len(match.players))
 
     def ask(self, seat: Seat, request: GetReview) -> None:
         if isinstance(self._kept, str):
@@ -64,13 +73,6 @@ class ReviewRequests:
     def close(self) -> None:
         self._askers = {}
         self._give_up(_NONE_YET)
-
-    def _note_round(self, log: RoundLog, scored: RoundScored) -> None:
-        log.add(scored.round, scored.calls, scored.offline, scored.departed)
-        if log.pick_count > MOST_PICKS:
-            self._give_up(_TOO_BIG)
-        else:
-            self._keep(log, log.size)
 
     def _keep(self, kept: RoundLog | MatchRecord | ReviewLines, size: int) -> None:
         self._kept = kept

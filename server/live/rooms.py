@@ -135,7 +135,7 @@ class Rooms(Mapping[str, LiveRoom]):
         live = self._open[state.name] = LiveRoom(state, *self._equip(state), self, rules, config.seed)
         self._listing = None
         if notice := self._drain_notice:
-            live.run(lambda room, now_ms: room.drain(notice))
+            live.run(lambda room, now_ms: room.set_draining(True, notice, now_ms))
         return live
 
     # For all rooms at once
@@ -147,11 +147,11 @@ class Rooms(Mapping[str, LiveRoom]):
     def drain(self, notice: events.Notice) -> None:
         """Start no more matches, in any room."""
         self._drain_notice = notice
-        self.run_in_each(lambda room, now_ms: room.drain(notice))
+        self.run_in_each(lambda room, now_ms: room.set_draining(True, notice, now_ms))
 
     def cancel_drain(self, notice: events.Notice) -> None:
         self._drain_notice = None
-        self.run_in_each(lambda room, now_ms: room.cancel_drain(notice))
+        self.run_in_each(lambda room, now_ms: room.set_draining(False, notice, now_ms))
 
     def run_in_each(self, step: Callable[[Room, int], None]) -> None:
         for live in list(self._open.values()):

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from attrs import evolve
+
 from minepot.protocol.events import Event, Player
 
 from . import visibility
@@ -98,7 +100,7 @@ class PicksBatch:
 
 
 class UndecidedBatch:
-    """Silent until half of a round's players have picked."""
+    """It is silent until half of a round's players have picked, except to a seat with `progress`."""
 
     def __init__(self, state: RoomState) -> None:
         self._state = state
@@ -106,25 +108,34 @@ class UndecidedBatch:
         self._up_to_date: set[Seat] = set()
 
     def note(self) -> bool:
-        """Whether there is now something to tell."""
+        """Note a change, and say whether there is now something to tell."""
         match = self._state.match
-        if match and match.round.picks and 2 * len(match.round.picks) >= match.present_count:
+        if (
+            match
+            and match.round.picks
+            and 2 * len(match.round.picks) >= match.present_count - match.idle_count
+        ):
             self._begun = True
         self._up_to_date.clear()
-        return self._begun
+        return self._begun or (match is not None and self._state.seats.progress_count > 0)
 
     def owed_to(self, seats: Iterable[Seat]) -> list[Delivery]:
         phase = self._state.phase
-        if not self._begun or not isinstance(phase, Picking) or phase.match.everyone_picked:
+        if not isinstance(phase, Picking) or phase.match.everyone_picked:
             return []
         picked = phase.match.round.picks
-        behind = [
-            seat for seat in seats if not (seat in picked or seat.in_server or seat in self._up_to_date)
-        ]
+        told = [seat for seat in seats if self._begun or seat.progress]
+        behind = [seat for seat in told if not (seat in picked or seat.in_server or seat in self._up_to_date)]
         if not behind:
             return []
         self._up_to_date.update(behind)
-        return [Delivery(visibility.undecided(self._state, phase.match), behind)]
+        event = visibility.undecided(self._state, phase.match)
+        if not self._state.seats.progress_count:
+            return [Delivery(event, behind)]
+        return [
+            Delivery(event, [seat for seat in behind if not seat.progress]),
+            Delivery(evolve(event, picked=len(picked)), [seat for seat in behind if seat.progress]),
+        ]
 
     def clear(self) -> None:
         self._begun = False

@@ -9,7 +9,19 @@ from minepot.protocol.settings import Settings
 
 from .seats import Kick, Seat
 
-SeatChange = Literal["joined", "renamed", "disconnected", "resumed", "left", "kicked", "expired"]
+# A seat has `entered` a match that was running, or `returned` from being idle.
+SeatChange = Literal[
+    "joined",
+    "renamed",
+    "disconnected",
+    "resumed",
+    "left",
+    "kicked",
+    "expired",
+    "entered",
+    "idled",
+    "returned",
+]
 
 
 class Who(NamedTuple):
@@ -44,6 +56,7 @@ class Placing(NamedTuple):
     score: int
     total: int
     kick: Kick | None
+    first_round: int = 1
 
 
 # Wherever a fact has `by`, None stands for the operator or the server itself.
@@ -80,6 +93,7 @@ class AccessChanged:
     closed: bool
     locked: bool
     by: Who | None
+    lifted_bans: int = 0
 
 
 @frozen

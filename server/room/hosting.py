@@ -47,7 +47,7 @@ class Hosting:
             case requests.Configure():
                 self._play.require_lobby()
                 setup = self._state.setup.configured(request, allow_layout=self._rules.allow_layout)
-                return self._sponsored_by(host, self._set_up(setup, Who.of(host)))
+                return self._sponsored_by(host, self._set_up(setup, Who.of(host), now_ms))
             case requests.Start():
                 return self._sponsored_by(host, self._play.start(now_ms))
             case requests.AddBot():
@@ -59,7 +59,8 @@ class Hosting:
                 return self._kick(host, request, now_ms)
             case requests.CheckBan():
                 seat = self._seating.find(request.player)
-                self._outbox.to_seat(host, events.BanReach(seat.id, self._seating.count_neighbours(seat)))
+                others = self._seating.neighbours(seat)
+                self._outbox.to_seat(host, events.BanReach(seat.id, len(others), host in others))
                 return []
             case requests.SetAccess():
                 return self._set_access(request, Who.of(host))
@@ -73,6 +74,11 @@ class Hosting:
         self._outbox.seat_changed(None, now_ms)
         return [HostAppointed(Who.of(seat))]
 
+    def reopen(self) -> list[Fact]:
+        """Open a closed room that no host is left to open. Its password stays."""
+        self._state.closed = False
+        return self._announce_access(None)
+
     def apply_standing_config(self, config: StandingRoomConfig, now_ms: int) -> list[Fact]:
         """Apply what differs from the last configuration, so that a host's own choices outlive a reload.
 
@@ -81,7 +87,7 @@ class Hosting:
         state, facts = self._state, list[Fact]()
         old = state.standing or StandingRoomConfig(state.setup.settings, password_hash=state.password_hash)
         loses_its_host = old.hosted and not config.hosted
-        reopen = loses_its_host and state.closed
+        reopen = loses_its_host and (state.closed or bool(state.banned))
         if loses_its_host:
             old = self._forget_the_hosts(old)
         if state.match:
@@ -98,7 +104,7 @@ class Hosting:
             state.seats.set_hosted(config.hosted)
             self._outbox.seat_changed(None, now_ms)
         if config.settings != old.settings:
-            facts += self._set_up(Setup(config.settings), None)
+            facts += self._set_up(Setup(config.settings), None, now_ms)
         if config.bots != old.bots:
             for bot in [seat for seat in state.seats.house_bots if seat.owner is None or not config.hosted]:
                 facts += self._seating.leave(bot, now_ms)
@@ -120,10 +126,14 @@ class Hosting:
         self._state.sponsor = host.address
         return facts
 
-    def _set_up(self, setup: Setup, by: Who | None) -> list[Fact]:
+    def _set_up(self, setup: Setup, by: Who | None, now_ms: int) -> list[Fact]:
         self._state.setup = setup
         self._outbox.to_all(events.NewSettings(setup.settings))
-        return [Configured(setup.settings, by)]
+        facts: list[Fact] = [Configured(setup.settings, by)]
+        if not setup.settings.idle_rounds:
+            for seat in [seat for seat in self._state.seats if seat.idle or seat.missed_rounds]:
+                facts += self._play.set_idle(seat, False, now_ms)
+        return facts
 
     def _strategy(self, request: requests.AddBot) -> str:
         strategy = self._rules.default_strategy if request.strategy is None else request.strategy
@@ -141,21 +151,27 @@ class Hosting:
         if address:
             if len(self._state.banned) >= BANS_PER_ROOM:
                 raise Refusal(
-                    "server_full", f"A room bans at most {BANS_PER_ROOM:,} addresses. Close it instead."
+                    "server_full", f"A room bans at most {BANS_PER_ROOM:,} addresses. Lift some, or close it."
                 )
             self._state.banned.add(address_group(address))
         verb = "banned" if address else "removed"
         bye = events.Bye("kicked", f"The host {verb} you from the room.")
-        return self._seating.kick(seat, Who.of(host), bye, now_ms, banned=bool(address))
+        facts = self._seating.kick(seat, Who.of(host), bye, now_ms, banned=bool(address))
+        if address:
+            self._outbox.to_all(visibility.access(self._state))
+        return facts
 
     def _set_access(self, request: requests.SetAccess, by: Who) -> list[Fact]:
         if request.closed is not None:
             self._state.closed = request.closed
         if request.password is not None:
             self._state.password_hash = hash_password(request.password) if request.password else None
-        return self._announce_access(by)
+        lifted = len(self._state.banned) if request.lift_bans else 0
+        if lifted:
+            self._state.banned.clear()
+        return self._announce_access(by, lifted)
 
-    def _announce_access(self, by: Who | None) -> list[Fact]:
+    def _announce_access(self, by: Who | None, lifted_bans: int = 0) -> list[Fact]:
         access = visibility.access(self._state)
         self._outbox.to_all(access)
-        return [AccessChanged(access.closed, access.locked, by)]
+        return [AccessChanged(access.closed, access.locked, by, lifted_bans)]

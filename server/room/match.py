@@ -1,5 +1,6 @@
 """The state of a match: its board, its players, and the picks of its open round."""
 
+from bisect import insort
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -59,11 +60,13 @@ class Match:
     number: int
     board: Board
     opening: int
-    players: list[Seat]  # everyone who started it, in join order
+    players: list[Seat]  # everyone who started it or has come in since, in join order
     ends_ms: int
     round: Round
     present_count: int = 0  # of its players, those online
+    idle_count: int = 0  # of those online, the ones that the round does not wait for
     scored_picks: int = 0
+    last_seat_id: int = 0  # when it began; later seats are latecomers
     _ranks: dict[Seat, int] | None = field(default=None, init=False)
 
     @property
@@ -72,7 +75,7 @@ class Match:
 
     @property
     def everyone_picked(self) -> bool:
-        return 0 < self.present_count == len(self.round.picks)
+        return 0 < self.present_count - self.idle_count == len(self.round.picks)
 
     @property
     def ranks(self) -> dict[Seat, int]:
@@ -83,6 +86,16 @@ class Match:
     @property
     def layout(self) -> Rows:
         return layout_of(self.board, self.opening)
+
+    def count_present(self, seat: Seat, change: int) -> None:
+        self.present_count += change
+        if seat.idle:
+            self.idle_count += change
+
+    def add_player(self, seat: Seat) -> None:
+        insort(self.players, seat, key=lambda player: player.id)
+        self.count_present(seat, 1)
+        self._ranks = None
 
     def score_round(self) -> list[ScoredPick]:
         pot, scored = self.pot, []

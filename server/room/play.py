@@ -1,4 +1,14 @@
-"""Every transition between a room's phases: lobby, picking, holding. Each returns its facts."""
+"""Every change between a room's phases. Each returns its facts.
+
+In the lobby nothing happens until a match starts. A match then goes round by round: it is picking until every
+player that it waits for has picked, holds those picks on show, and reveals them. If the round's time runs out
+first, it reveals at once. A round waits for the players who are connected and not idle.
+
+Latecomers enter only between a reveal and the next round, so that nobody picks after seeing part of a round.
+
+After a restart the clocks are paused until somebody is back, and the first round then lasts long enough for
+the others to resume too.
+"""
 
 from random import Random
 
@@ -8,7 +18,17 @@ from minepot.protocol.requests import Pick
 from minepot.protocol.settings import MIN_PLAYERS
 
 from . import visibility
-from .facts import Fact, MatchEnded, MatchStarted, Placing, RoundScored, ScoredCall, SeatRemoved, Who
+from .facts import (
+    Fact,
+    MatchEnded,
+    MatchStarted,
+    Placing,
+    RoundScored,
+    ScoredCall,
+    SeatChanged,
+    SeatRemoved,
+    Who,
+)
 from .match import Choice, Match, Result, Round
 from .outbox import Outbox
 from .seats import Seat
@@ -28,7 +48,6 @@ class Play:
         self._paused_at_ms: int | None = None
         self._awaited: set[Seat] = set()  # players who are not back from a restart
         self._awaited_until_ms = 0
-        self._draining = False
 
     @property
     def deadline_ms(self) -> int | None:
@@ -42,7 +61,7 @@ class Play:
             return self._awaited_until_ms if self._awaited else _AT_ONCE_MS
         if isinstance(phase, Holding):
             return phase.reveal_ms
-        return phase.auto_start_from_ms if self._starts_by_itself() else None
+        return phase.start_ms
 
     def meet_deadline(self, now_ms: int) -> list[Fact]:
         phase = self._state.phase
@@ -57,9 +76,6 @@ class Play:
         """Stop the clocks until a seat comes online."""
         self._paused_at_ms = now_ms
 
-    def set_draining(self, draining: bool) -> None:
-        self._draining = draining
-
     def require_lobby(self) -> None:
         if self._state.match:
             raise Refusal("match_running", "Wait until the match has ended.")
@@ -72,12 +88,12 @@ class Play:
     def start(self, now_ms: int) -> list[Fact]:
         state = self._state
         self.require_lobby()
-        if self._draining:
+        if state.draining:
             raise Refusal("draining", "The server is about to stop, so it starts no new match.")
         if state.seats.ready_count < MIN_PLAYERS:
             raise Refusal("too_few_players", "A match needs two players. Add a bot, or wait for someone.")
         for seat in state.seats:
-            seat.score = 0
+            seat.score, seat.first_round = 0, 1
             if not seat.is_spectator:
                 seat.role = "player" if seat.connected else "waiting"
         players = [seat for seat in state.seats if seat.role == "player"]
@@ -87,6 +103,7 @@ class Play:
         ends_ms = now_ms + state.setup.settings.match_ms
         first_round = self._new_round(1, ends_ms, now_ms)
         match = Match(state.last_match_number, board, opening, players, ends_ms, first_round, len(players))
+        match.idle_count, match.last_seat_id = state.seats.idle_count, state.last_seat_id
         state.phase = Picking(match)
 
         self._announce_roles(list(state.seats.online), now_ms)
@@ -97,7 +114,7 @@ class Play:
     def stop(self, by: Who | None, now_ms: int) -> list[Fact]:
         return self._end(self.running_match(), "stopped", now_ms, by)
 
-    def pick(self, seat: Seat, pick: Pick, now_ms: int) -> None:
+    def pick(self, seat: Seat, pick: Pick, now_ms: int) -> list[Fact]:
         match = self.running_match()
         board = match.board
         if seat.role != "player":
@@ -109,15 +126,29 @@ class Play:
         choice = Choice(pick.row * board.cols + pick.col, pick.mine)
         if not (0 <= pick.row < board.rows and 0 <= pick.col < board.cols and board.is_hidden(choice.cell)):
             raise Refusal("bad_cell", "Pick a hidden cell on the board.")
+        seat.missed_rounds = 0
+        facts = self.set_idle(seat, False, now_ms) if seat.idle else []
         match.round.add(seat, choice)
         self._outbox.to_seat(seat, visibility.own_pick(match, choice))
         self._outbox.pick_changed(seat, choice.cell, now_ms)
         self._outbox.show_picks_to(seat)
+        return facts
+
+    def set_idle(self, seat: Seat, idle: bool, now_ms: int) -> list[Fact]:
+        match, was_idle = self._state.match, seat.idle
+        if match and seat.role == "player" and seat.connected:
+            match.idle_count += idle - was_idle
+        self._state.seats.set_idle(seat, idle)
+        self._outbox.to_seat(seat, events.You(visibility.player(seat)))
+        if idle == was_idle:
+            return []
+        self._outbox.seat_changed(seat, now_ms)
+        return [SeatChanged(Who.of(seat), "idled" if idle else "returned")]
 
     def seat_went_offline(self, seat: Seat, now_ms: int) -> None:
         match = self._state.match
         if match and seat.role == "player":
-            match.present_count -= 1
+            match.count_present(seat, -1)
             if choice := match.round.suspend(seat):
                 self._outbox.pick_changed(seat, choice.cell, now_ms)
 
@@ -128,7 +159,7 @@ class Play:
         self._paused_at_ms = None
         self._awaited.discard(seat)
         if match and seat.role == "player":
-            match.present_count += 1
+            match.count_present(seat, 1)
             if choice := match.round.reinstate(seat):
                 self._outbox.pick_changed(seat, choice.cell, now_ms)
 
@@ -141,12 +172,6 @@ class Play:
             delay_ms = max(paused_ms, self._awaited_until_ms - match.round.ends_ms)
         match.ends_ms += delay_ms
         match.round.ends_ms += delay_ms
-
-    def _starts_by_itself(self) -> bool:
-        state = self._state
-        if state.standing and state.standing.bots and not state.seats.remote_count:
-            return False  # a standing room's bots would play each other for ever
-        return not self._draining and 0 < state.setup.settings.auto_start <= state.seats.ready_count
 
     def _new_round(self, number: int, match_ends_ms: int, now_ms: int) -> Round:
         self._awaited.clear()
@@ -177,14 +202,41 @@ class Play:
             departed=tuple([seat.id for seat in offline if seat.departed]),
         )
 
+        facts = [fact, *self._count_missed_round(match, now_ms)]
         if match.board.hidden_count == 0:
-            return [fact, *self._end(match, "cleared", now_ms)]
+            return facts + self._end(match, "cleared", now_ms)
         if now_ms >= match.ends_ms:
-            return [fact, *self._end(match, "time", now_ms)]
+            return facts + self._end(match, "time", now_ms)
         match.round = self._new_round(match.round.number + 1, match.ends_ms, now_ms)
         self._state.phase = Picking(match)
+        facts += self._let_latecomers_in(match, now_ms)
         self._outbox.to_all(visibility.open_round(match, now_ms))
-        return [fact]
+        return facts
+
+    def _count_missed_round(self, match: Match, now_ms: int) -> list[Fact]:
+        """Only a round that ran out counts. One that was held had every pick that it waited for."""
+        limit, facts = self._state.setup.settings.idle_rounds, list[Fact]()
+        if limit and isinstance(self._state.phase, Picking):
+            for seat in match.players:
+                if seat.connected and not (seat.idle or seat.in_server or seat in match.round.picks):
+                    seat.missed_rounds += 1
+                    if seat.missed_rounds >= limit:
+                        facts += self.set_idle(seat, True, now_ms)
+        return facts
+
+    def _let_latecomers_in(self, match: Match, now_ms: int) -> list[Fact]:
+        """A seat with grace that was only away at the start needs no `drop_in`."""
+        online, drop_in = self._state.seats.online, self._state.setup.settings.drop_in
+        if self._state.seats.ready_count == match.present_count:
+            return []
+        waiting = [seat for seat in online if seat.role == "waiting"]
+        entering = [seat for seat in waiting if drop_in or (seat.grace and seat.id <= match.last_seat_id)]
+        for seat in entering:
+            seat.role, seat.first_round = "player", match.round.number
+            match.add_player(seat)
+        if entering:
+            self._announce_roles(entering, now_ms)
+        return [SeatChanged(Who.of(seat), "entered") for seat in entering]
 
     def _end(self, match: Match, reason: events.EndReason, now_ms: int, by: Who | None = None) -> list[Fact]:
         state = self._state
@@ -202,7 +254,9 @@ class Play:
             layout=match.layout,
             rounds=match.round.number,
             scored_picks=match.scored_picks,
-            placings=tuple([Placing(Who.of(s), rank, s.score, s.total, s.kick) for s, rank in ranks]),
+            placings=tuple(
+                [Placing(Who.of(s), rank, s.score, s.total, s.kick, s.first_round) for s, rank in ranks]
+            ),
         )
 
         waiting = [seat for seat in state.seats if seat.role == "waiting"]

@@ -14,7 +14,9 @@ def record_of(ended: MatchEnded, rounds: RoundLog) -> MatchRecord:
         reason=ended.reason,
         stopped_by=ended.by.name if ended.by else None,
         layout=ended.layout,
-        players=tuple([Entrant(who.id, who.name, who.bot, rank, score) for who, rank, score, *_ in placings]),
+        players=tuple(
+            [Entrant(p.seat.id, p.seat.name, p.seat.bot, p.rank, p.score, p.first_round) for p in placings]
+        ),
         rounds=rounds,
         kicks=tuple([kick(each.seat.id, **asdict(each.kick)) for each in placings if each.kick]),
     )

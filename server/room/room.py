@@ -9,6 +9,8 @@ from minepot.protocol.codes import Refusal
 
 from ..credentials import hash_token
 from . import visibility
+from .absences import Absences
+from .automatic import Automatic
 from .batches import Delivery
 from .facts import Fact, MatchEnded, SeatChange
 from .hosting import Hosting, HouseRules
@@ -42,7 +44,9 @@ class Room:
         self._facts: list[Fact] = []
         self._outbox = Outbox(state)
         self._play = Play(state, self._outbox, board_rng)
-        self._seating = Seating(state, self._outbox, self._play)
+        self._absences = Absences()
+        self._seating = Seating(state, self._outbox, self._play, self._absences)
+        self._automatic = Automatic(state, self._outbox, self._absences)
         self._hosting = Hosting(state, self._outbox, self._play, self._seating, rules)
         self._standing: StandingRoomConfig | None = None
         self._sleeping_bots: list[Seat] = []  # after a restart, until someone is back to play them
@@ -53,40 +57,56 @@ class Room:
         self._play.pause(now_ms)
         self._seating.wake(now_ms)
         self._sleeping_bots = list(self.state.seats.house_bots)
+        self._record([], now_ms)
 
     def take_output(self) -> tuple[list[Fact], list[Delivery]]:
         facts, self._facts = self._facts, []
         return facts, self._outbox.take()
 
     def _record(self, facts: list[Fact], now_ms: int) -> None:
+        """Keep the facts of a change, and do what follows from it."""
         self._facts += facts
         for fact in facts:
             if isinstance(fact, MatchEnded):
                 players = [self.state.seats.with_id(placing.seat.id) for placing in fact.placings]
-                self._seating.start_offline_clocks([seat for seat in players if seat], now_ms)
+                self._seating.start_expiries([seat for seat in players if seat], now_ms)
                 if self._standing:
-                    self.set_standing_config(self._standing, now_ms)
+                    self._facts += self._hosting.apply_standing_config(self._standing, now_ms)
+        if self.over:
+            return
+        if self.state.closed and not self.state.seats.could_have_a_host():
+            self._facts += self._hosting.reopen()
+        self._automatic.update(now_ms)
 
     # Time
 
     @property
     def deadline_ms(self) -> int | None:
         soonest = self._play.deadline_ms
-        for deadline in (self._outbox.batch_due_ms, self._outbox.undecided_due_ms, self._seating.deadline_ms):
+        for deadline in (
+            self._outbox.batch_due_ms,
+            self._outbox.undecided_due_ms,
+            self._absences.deadline_ms,
+            self._automatic.stop_ms,
+        ):
             if deadline is not None and (soonest is None or deadline < soonest):
                 soonest = deadline
         return soonest
 
     def advance(self, now_ms: int) -> None:
         """Carry out what is due. A request that arrives exactly on a deadline is too late."""
-        if _is_due(self._seating.abandon_ms, now_ms):
-            self.stop_match(now_ms)
+        if _is_due(self._absences.abandon_ms, now_ms):
             self.over = True
+            self.stop_match(now_ms)
             return
+        while seat := self._absences.overdue_blink(now_ms):
+            self._record(self._seating.disconnect(seat, now_ms), now_ms)
         if _is_due(self._play.deadline_ms, now_ms):
             self._record(self._play.meet_deadline(now_ms), now_ms)
-        while _is_due(self._seating.next_expiry_ms, now_ms):
-            self._record(self._seating.expire_next(now_ms), now_ms)
+        if _is_due(self._automatic.stop_ms, now_ms):
+            self.stop_match(now_ms)
+        while seat := self._absences.overdue_expiry(now_ms):
+            self.expire(seat, now_ms)
         if _is_due(self._outbox.batch_due_ms, now_ms):
             self._outbox.flush()
         if _is_due(self._outbox.undecided_due_ms, now_ms):
@@ -99,21 +119,26 @@ class Room:
         self._connect(seat, "joined", token, address, now_ms)
         return seat
 
-    def resume(self, token: str, address: str | None, now_ms: int) -> Seat:
+    def resume(self, token: str, grace: bool | None, address: str | None, now_ms: int) -> Seat:
         seat = self.state.seats.with_token_hash(hash_token(token))
         if seat is None:
             raise seat_is_gone()
+        if grace is not None:
+            seat.grace = grace
         self._connect(seat, "resumed", token, address, now_ms)
         return seat
 
     def disconnect(self, seat: Seat, now_ms: int) -> None:
-        self._record(self._seating.disconnect(seat, now_ms), now_ms)
+        if seat.grace:
+            self._absences.start_blink(seat, now_ms)
+        else:
+            self._record(self._seating.disconnect(seat, now_ms), now_ms)
 
     def can_expire(self, seat: Seat) -> bool:
-        return self._seating.is_expiring(seat)
+        return self._absences.is_expiring(seat)
 
     def expire(self, seat: Seat, now_ms: int) -> None:
-        """Free an offline seat before its time."""
+        """Free an offline seat, even before its time."""
         if self.can_expire(seat):
             self._record(self._seating.free(seat, "expired", now_ms), now_ms)
 
@@ -132,7 +157,7 @@ class Room:
         """Carry out a request. For one that is too slow to answer here, return the job that will."""
         match request:
             case requests.Pick():
-                self._play.pick(seat, request, now_ms)
+                self._facts += self._play.pick(seat, request, now_ms)
             case requests.Ping():
                 self._outbox.flush_for(seat)
                 self._outbox.to_seat(seat, events.Pong(request.id))
@@ -147,7 +172,7 @@ class Room:
                 self._play.require_lobby()
                 return ReviewJob(request)
             case requests.Back():
-                pass
+                self._record(self._play.set_idle(seat, False, now_ms), now_ms)
             case requests.Rename():
                 self._record(self._seating.rename(seat, request.name, now_ms), now_ms)
             case requests.Leave():
@@ -172,25 +197,21 @@ class Room:
     def say(self, notice: events.Notice) -> None:
         self._outbox.to_all(notice)
 
-    def drain(self, notice: events.Notice) -> None:
-        """Start no more matches, and tell everyone who is here or comes."""
-        self._drain_notice = notice
-        self._play.set_draining(True)
+    def set_draining(self, draining: bool, notice: events.Notice, now_ms: int) -> None:
+        """While it drains the room starts no match, and gives the notice to everyone who comes."""
+        self.state.draining = draining
+        self._drain_notice = notice if draining else None
         self.say(notice)
-
-    def cancel_drain(self, notice: events.Notice) -> None:
-        self._drain_notice = None
-        self._play.set_draining(False)
-        self.say(notice)
+        self._record([], now_ms)
 
     def stop_match(self, now_ms: int) -> None:
         if self.state.match:
             self._record(self._play.stop(None, now_ms), now_ms)
 
     def close(self, message: str, now_ms: int) -> None:
+        self.over = True
         self.stop_match(now_ms)
         self._outbox.to_all(events.Bye("closed", message))
-        self.over = True
 
 
 def seat_is_gone() -> Refusal:

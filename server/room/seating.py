@@ -1,6 +1,6 @@
 """How seats are taken, go offline, are renamed and are freed. Each change returns its facts."""
 
-from collections import OrderedDict
+from collections.abc import Iterable
 
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
@@ -9,52 +9,35 @@ from minepot.protocol.names import clean_nickname
 from ..addresses import address_group
 from ..credentials import hash_token
 from . import visibility
+from .absences import Absences
 from .facts import Fact, SeatChange, SeatChanged, SeatRemoved, Who
 from .outbox import Outbox
 from .play import Play
 from .seats import Kick, Seat
 from .state import RoomState
 
-OFFLINE_SEAT_MS = 60_000
-EMPTY_ROOM_MS = 60_000
-
 
 class Seating:
-    def __init__(self, state: RoomState, outbox: Outbox, play: Play) -> None:
-        self.abandon_ms: int | None = None  # when the room closes, if nobody comes
+    def __init__(self, state: RoomState, outbox: Outbox, play: Play, absences: Absences) -> None:
         self._state = state
         self._outbox = outbox
         self._play = play
-        self._expiries_ms: OrderedDict[Seat, int] = OrderedDict()  # all wait alike, so soonest first
+        self._absences = absences
 
-    @property
-    def next_expiry_ms(self) -> int | None:
-        return next(iter(self._expiries_ms.values())) if self._expiries_ms else None
-
-    @property
-    def deadline_ms(self) -> int | None:
-        if not self._expiries_ms:
-            return self.abandon_ms
-        expiry_ms = next(iter(self._expiries_ms.values()))
-        return expiry_ms if self.abandon_ms is None else min(expiry_ms, self.abandon_ms)
-
-    def is_expiring(self, seat: Seat) -> bool:
-        return seat in self._expiries_ms
-
-    def expire_next(self, now_ms: int) -> list[Fact]:
-        return self.free(next(iter(self._expiries_ms)), "expired", now_ms)
-
-    def start_offline_clocks(self, seats: list[Seat], now_ms: int) -> None:
+    def start_expiries(self, seats: Iterable[Seat], now_ms: int) -> None:
         for seat in seats:
             if not (seat.connected or seat.departed or self._is_playing(seat)):
-                self._expiries_ms[seat] = now_ms + OFFLINE_SEAT_MS
+                self._absences.start_expiry(seat, now_ms)
 
     def wake(self, now_ms: int) -> None:
-        self.abandon_ms = now_ms + EMPTY_ROOM_MS
-        self.start_offline_clocks(list(self._state.seats), now_ms)
+        for seat in self._state.seats:
+            if not seat.departed:
+                self._absences.note_offline(seat, now_ms)
+        self.start_expiries(self._state.seats, now_ms)
+        self._absences.note_empty(now_ms)
 
     def add_guest(self, join: requests.Join, token: str, address: str | None) -> Seat:
-        """A new seat, offline until `connect`."""
+        """Add a seat, which is offline until `connect`."""
         name = None if join.name is None else clean_nickname(join.name)
         seat_id = self._next_id()
         seat = Seat(
@@ -64,6 +47,9 @@ class Seating:
             bot=bool(join.bot),
             token_hash=hash_token(token),
             owner=address,
+            grace=bool(join.grace),
+            presenter=bool(join.spectator and join.presenter),
+            progress=bool(join.spectator and join.progress),
         )
         self._state.seats.add(seat)
         return seat
@@ -82,12 +68,12 @@ class Seating:
     ) -> list[Fact]:
         """Put a connection on a seat, in place of any that it has, and bring it up to date."""
         seat.address = address
+        self._absences.forget(seat)
         if not seat.connected:
-            self._expiries_ms.pop(seat, None)
             self._state.seats.connect(seat)
             self._play.seat_came_online(seat, now_ms)
         if not seat.in_server:
-            self.abandon_ms = None
+            self._absences.note_occupied()
         self._outbox.seat_changed(seat, now_ms)
         welcome = events.Welcome(requests.VERSION, self._state.name, token, visibility.player(seat))
         self._outbox.to_seat(seat, welcome)
@@ -95,8 +81,9 @@ class Seating:
         return [SeatChanged(Who.of(seat), how)]
 
     def disconnect(self, seat: Seat, now_ms: int) -> list[Fact]:
+        self._absences.note_offline(seat, now_ms)
         self._take_offline(seat, now_ms)
-        self.start_offline_clocks([seat], now_ms)
+        self.start_expiries([seat], now_ms)
         self._outbox.seat_changed(seat, now_ms)
         return [SeatChanged(Who.of(seat), "disconnected")]
 
@@ -128,18 +115,18 @@ class Seating:
             raise Refusal("bad_player", f"Nobody here has the id {seat_id}.")
         return seat
 
-    def count_neighbours(self, seat: Seat) -> int:
-        """The other seats that share this one's address."""
+    def neighbours(self, seat: Seat) -> list[Seat]:
+        """Find the other seats that share this one's address."""
         if seat.address is None:
-            return 0
+            return []
         group = address_group(seat.address)
         others = [other for other in self._state.seats if other is not seat and not other.departed]
-        return len([other for other in others if other.address and address_group(other.address) == group])
+        return [other for other in others if other.address and address_group(other.address) == group]
 
     def _remove(self, seat: Seat, now_ms: int) -> list[Fact]:
+        self._absences.forget(seat)
         if seat.connected:
             self._take_offline(seat, now_ms)
-        self._expiries_ms.pop(seat, None)
         seat.departed = True
         stays_listed = self._is_playing(seat)
         if not stays_listed:
@@ -151,7 +138,7 @@ class Seating:
         self._state.seats.disconnect(seat)
         self._play.seat_went_offline(seat, now_ms)
         if not seat.in_server and self._state.seats.remote_count == 0:
-            self.abandon_ms = now_ms + EMPTY_ROOM_MS
+            self._absences.note_empty(now_ms)
 
     def _is_playing(self, seat: Seat) -> bool:
         return self._state.match is not None and seat.role == "player"

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, count
 
 from attrs import define, frozen
@@ -30,7 +30,13 @@ class Seat:
     token_hash: str | None = None
     address: str | None = None
     owner: str | None = None  # the address that took the seat or added the bot
-    connected: bool = False
+    grace: bool = False  # a lost connection is forgiven for longer: see `absences`
+    presenter: bool = False  # a spectator who can host
+    progress: bool = False  # a spectator who is told how many have picked
+    connected: bool = False  # also while it blinks
+    idle: bool = False
+    missed_rounds: int = 0  # in a row
+    first_round: int = 1  # of the running or last match
     departed: bool = False  # left or kicked, and only still here as a player of the running match
     kick: Kick | None = None  # how it was put out of the running match
     score: int = 0
@@ -46,11 +52,15 @@ class Seat:
 
     @property
     def can_host(self) -> bool:
-        return not (self.is_spectator or self.in_server)
+        return self.presenter or not (self.is_spectator or self.in_server)
 
 
 def _list_order(seat: Seat) -> tuple[bool, bool, int]:
     return seat.is_spectator, seat.bot and not seat.is_spectator, seat.id
+
+
+def _host_order(seat: Seat) -> tuple[bool, int]:
+    return seat.bot and not seat.presenter, seat.id
 
 
 class Seats:
@@ -60,6 +70,8 @@ class Seats:
         self.online: dict[Seat, None] = {}  # an ordered set
         self.ready_count = 0  # online, and no spectator
         self.remote_count = 0  # online, and none of the server's own bots
+        self.idle_count = 0  # online, and idle
+        self.progress_count = 0  # online, and told how many have picked
         self.house_bots: dict[Seat, None] = {}
         self.appointed: Seat | None = None  # the operator's choice of host
         self._hosted = True
@@ -67,14 +79,14 @@ class Seats:
         self._by_token_hash: dict[str, Seat] = {}
         self._name_keys: Counter[str] = Counter()  # counted, as older releases stored look-alikes
         self._in_list_order: list[Seat] = []
-        self._could_host: list[Seat] = []  # in list order too: people before bots
+        self._could_host: list[Seat] = []  # those online, in host order
         self._listed: dict[Seat, None] | None = None
 
     def __len__(self) -> int:
         return len(self._by_id)
 
     def __iter__(self) -> Iterator[Seat]:
-        """In join order."""
+        """Go through the seats in join order."""
         return iter(self._by_id.values())
 
     @property
@@ -82,6 +94,10 @@ class Seats:
         if self.appointed and self.appointed.connected:
             return self.appointed
         return self._could_host[0] if self._hosted and self._could_host else None
+
+    def could_have_a_host(self) -> bool:
+        """Say whether any seat is the host, or would be if it came back."""
+        return any(s.can_host and not s.departed and (self._hosted or s is self.appointed) for s in self)
 
     @property
     def listed(self) -> dict[Seat, None]:
@@ -122,7 +138,7 @@ class Seats:
         if seat.in_server:
             self.house_bots[seat] = None
         self._name_keys[name_key(seat.name)] += 1
-        self._insert(self._in_list_order, seat)
+        self._insert(self._in_list_order, seat, _list_order)
 
     def remove(self, seat: Seat) -> None:
         """Remove an offline seat."""
@@ -133,7 +149,7 @@ class Seats:
             self.appointed = None
         self.house_bots.pop(seat, None)
         self._release_name(seat)
-        self._delete(self._in_list_order, seat)
+        self._delete(self._in_list_order, seat, _list_order)
 
     def rename(self, seat: Seat, name: str) -> None:
         self._release_name(seat)
@@ -145,20 +161,29 @@ class Seats:
         self.online[seat] = None
         self._count(seat, 1)
         if seat.can_host:
-            self._insert(self._could_host, seat)
+            self._insert(self._could_host, seat, _host_order)
 
     def disconnect(self, seat: Seat) -> None:
         seat.connected = False
         del self.online[seat]
         self._count(seat, -1)
         if seat.can_host:
-            self._delete(self._could_host, seat)
+            self._delete(self._could_host, seat, _host_order)
+
+    def set_idle(self, seat: Seat, idle: bool) -> None:
+        if seat.connected:
+            self.idle_count += idle - seat.idle
+        seat.idle, seat.missed_rounds = idle, 0
 
     def _count(self, seat: Seat, change: int) -> None:
         if not seat.is_spectator:
             self.ready_count += change
         if not seat.in_server:
             self.remote_count += change
+        if seat.idle:
+            self.idle_count += change
+        if seat.progress:
+            self.progress_count += change
 
     def _release_name(self, seat: Seat) -> None:
         key = name_key(seat.name)
@@ -176,10 +201,10 @@ class Seats:
             name = cut_name(wanted, MAX_NICKNAME - len(suffix)) + suffix
         return name
 
-    def _insert(self, ordered: list[Seat], seat: Seat) -> None:
-        insort(ordered, seat, key=_list_order)
+    def _insert(self, ordered: list[Seat], seat: Seat, order: Callable[[Seat], tuple[int, ...]]) -> None:
+        insort(ordered, seat, key=order)
         self._listed = None
 
-    def _delete(self, ordered: list[Seat], seat: Seat) -> None:
-        del ordered[bisect_left(ordered, _list_order(seat), key=_list_order)]
+    def _delete(self, ordered: list[Seat], seat: Seat, order: Callable[[Seat], tuple[int, ...]]) -> None:
+        del ordered[bisect_left(ordered, order(seat), key=order)]
         self._listed = None

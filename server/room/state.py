@@ -2,6 +2,7 @@
 
 from attrs import Factory, define, field, frozen
 
+from minepot.engine.review.record import MatchRecord, RoundLog
 from minepot.protocol.codes import Refusal
 from minepot.protocol.settings import Settings
 
@@ -14,7 +15,9 @@ from .setup import Setup
 @frozen
 class Lobby:
     result: Result | None = None  # of the last match
-    auto_start_from_ms: int = 0
+    auto_start_from_ms: int = 0  # the end of the pause after it
+    gathering_since_ms: int | None = None  # since when there have been enough players for an auto-start
+    start_ms: int | None = None  # of that auto-start
 
 
 @frozen
@@ -33,7 +36,7 @@ Phase = Lobby | Picking | Holding
 
 @frozen
 class StandingRoomConfig:
-    """What the operator gives a standing room."""
+    """This is what the operator's configuration gives a standing room."""
 
     settings: Settings
     bots: tuple[str, ...] = ()
@@ -55,6 +58,8 @@ class RoomState:
     standing: StandingRoomConfig | None = None  # as far as it has been applied
     creator: str | None = None  # an address
     sponsor: str | None = None  # the address that last set the room going, and so pays for its time
+    draining: bool = False
+    stored_match: RoundLog | MatchRecord | None = None  # after a restart, until it is taken for the review
 
     @property
     def match(self) -> Match | None:

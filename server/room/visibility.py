@@ -25,7 +25,18 @@ def may_see_picks(match: Match) -> Collection[Seat]:
 def player(seat: Seat, rank: int | None = None) -> Player:
     address = seat.address if seat.address and is_private(seat.address) else None
     return Player(
-        seat.id, seat.name, address, seat.bot, seat.connected, seat.role, seat.score, seat.total, rank
+        seat.id,
+        seat.name,
+        address,
+        seat.bot,
+        seat.connected,
+        seat.role,
+        seat.score,
+        seat.total,
+        rank,
+        seat.idle,
+        seat.strategy,
+        seat.first_round if seat.first_round > 1 else None,
     )
 
 
@@ -62,13 +73,15 @@ def picks(match: Match, cells: Iterable[int], callers: Iterable[Seat] | None) ->
 def undecided(state: RoomState, match: Match) -> events.Undecided:
     """Who is still to pick is no secret. Where and what the others picked is."""
     picked = match.round.picks
-    players = [seat for seat in state.seats.listed if seat.connected and seat.role == "player"]
+    players = [
+        seat for seat in state.seats.listed if seat.connected and seat.role == "player" and not seat.idle
+    ]
     ids = tuple([seat.id for seat in players if seat not in picked])
-    return events.Undecided(match.round.number, match.present_count - len(picked), ids)
+    return events.Undecided(match.round.number, match.present_count - match.idle_count - len(picked), ids)
 
 
 def access(state: RoomState) -> events.Access:
-    return events.Access(state.closed, locked=state.password_hash is not None)
+    return events.Access(state.closed, locked=state.password_hash is not None, bans=len(state.banned))
 
 
 def reveal(state: RoomState, match: Match, opened: list[int], scored: list[ScoredPick]) -> events.Reveal:
@@ -119,11 +132,13 @@ def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
     """What brings a joiner, new or returning, up to date."""
     phase = state.phase
     news: list[Event] = [events.NewSettings(state.setup.settings), roster(state, with_players=True)]
-    if state.closed or state.password_hash:
+    if state.closed or state.password_hash or state.banned:
         news.append(access(state))
     if isinstance(phase, Lobby):
         if phase.result and viewer in phase.result.ranks:
             news.append(standings(phase.result, viewer))
+        if phase.start_ms is not None and phase.start_ms > now_ms:
+            news.append(events.Countdown(phase.start_ms - now_ms))
         return news
     match = phase.match
     news += [board(match), open_round(match, now_ms)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from cattrs.errors import BaseValidationError
 from filelock import BaseFileLock, FileLock, Timeout
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 DATABASE_NAME = "minepot.db"
 
 _APPLICATION_ID = 0x4D504F54  # "MPOT"

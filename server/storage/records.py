@@ -1,5 +1,5 @@
 """The stored format. Changing a field here means a new schema version and a migration.
-The fields that have defaults, but for those of `PhaseRecord`, came with format 2.
+A field that a later format added has a default, so that older records are read as they are.
 
 So that nothing else changes it by accident, records hold no class of the running room or of the protocol.
 """
@@ -76,6 +76,11 @@ class SeatRecord:
     total: int
     owner: str | None = None
     kick: KickRecord | None = None
+    grace: bool = False
+    presenter: bool = False
+    progress: bool = False
+    idle: bool = False
+    first_round: int = 1
 
 
 @frozen
@@ -87,6 +92,7 @@ class RunningMatchRecord:
     round: int
     match_ms: int  # left
     scored_picks: int
+    last_seat_id: int = 0
 
 
 @frozen
@@ -107,6 +113,7 @@ class Standing:
     score: int
     total: int
     kick: KickRecord | None = None
+    first_round: int = 1
 
 
 @frozen

@@ -9,16 +9,21 @@ from minepot.engine.review.record import Entrant, MatchRecord, RoundLog, kick
 from .records import FinishedMatch, RoundRecord
 
 
-def stored_record(match: FinishedMatch, rounds: Iterable[RoundRecord]) -> MatchRecord:
-    players, log = match.players, RoundLog()
+def round_log(rounds: Iterable[RoundRecord]) -> RoundLog:
+    log = RoundLog()
     for scored in rounds:
         log.add(scored.number, scored.picks, scored.offline, scored.departed)
+    return log
+
+
+def stored_record(match: FinishedMatch, rounds: Iterable[RoundRecord]) -> MatchRecord:
+    players = match.players
     return MatchRecord(
         number=match.number,
         reason=match.reason,
         stopped_by=match.stopped_by,
         layout=match.layout,
-        players=tuple([Entrant(each.id, each.name, each.bot, each.rank, each.score) for each in players]),
-        rounds=log,
+        players=tuple([Entrant(p.id, p.name, p.bot, p.rank, p.score, p.first_round) for p in players]),
+        rounds=round_log(rounds),
         kicks=tuple([kick(each.id, **asdict(each.kick)) for each in players if each.kick]),
     )

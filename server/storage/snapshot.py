@@ -52,6 +52,11 @@ def seat(seat: Seat) -> records.SeatRecord:
         total=seat.total,
         owner=seat.owner,
         kick=_kick(seat.kick),
+        grace=seat.grace,
+        presenter=seat.presenter,
+        progress=seat.progress,
+        idle=seat.idle,
+        first_round=seat.first_round,
     )
 
 
@@ -74,8 +79,8 @@ def scored_round(fact: RoundScored) -> records.RoundRecord:
 
 def finished_match(fact: MatchEnded) -> records.FinishedMatch:
     players = [
-        records.Standing(seat.id, seat.name, seat.bot, rank, score, total, _kick(kick))
-        for seat, rank, score, total, kick in fact.placings
+        records.Standing(seat.id, seat.name, seat.bot, rank, score, total, _kick(kick), first_round)
+        for seat, rank, score, total, kick, first_round in fact.placings
     ]
     return records.FinishedMatch(
         number=fact.number,
@@ -114,9 +119,15 @@ def _match(match: Match, now_ms: int) -> records.RunningMatchRecord:
         round=match.round.number,
         match_ms=max(match.ends_ms - now_ms, 0),
         scored_picks=match.scored_picks,
+        last_seat_id=match.last_seat_id,
     )
 
 
 def _standings(result: Result) -> tuple[records.Standing, ...]:
     ranks = result.ranks.items()
-    return tuple([records.Standing(s.id, s.name, s.bot, rank, s.score, s.total) for s, rank in ranks])
+    return tuple(
+        [
+            records.Standing(s.id, s.name, s.bot, rank, s.score, s.total, None, s.first_round)
+            for s, rank in ranks
+        ]
+    )

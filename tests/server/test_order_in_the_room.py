@@ -51,9 +51,9 @@ def test_a_ban_ends_with_the_room(world):
 def test_a_room_can_be_closed_and_locked_in_a_match_and_tokens_still_resume(world):
     ann, bob = world.match()
     ann.do("set_access", closed=True, password="sesame")
-    assert bob.view.access == events.Access(closed=True, locked=True)
+    assert bob.view.access == events.Access(closed=True, locked=True, bans=1)
     assert world.connect().refusal("join", version=1, password="sesame") == "room_closed"
-    assert world.resume(bob).view.access == events.Access(closed=True, locked=True)
+    assert world.resume(bob).view.access == events.Access(closed=True, locked=True, bans=1)
     assert world.connect().send("list_rooms")[0]["rooms"][0]["closed"] is True
     ann.do("set_access", closed=False)
     assert world.connect().refusal("join", version=1) == "bad_password"
@@ -75,7 +75,7 @@ def test_bans_and_access_survive_a_restart(tmp_path):
     assert world.after_a_crash().connect(TROLL).refusal("join", version=1, password="sesame") == "banned"
     world.folder = world.folder.rename(tmp_path / "moved")
     ann.do("set_access", closed=True)
-    assert world.after_a_crash().resume(ann).view.access == events.Access(closed=True, locked=True)
+    assert world.after_a_crash().resume(ann).view.access == events.Access(closed=True, locked=True, bans=1)
 
 
 def test_standings_name_whoever_stopped_the_match(world):

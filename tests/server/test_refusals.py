@@ -88,7 +88,9 @@ def test_a_refusal_has_its_code_and_changes_nothing(who, kind, fields, code):
     peers["doorman"], peers["outcast"] = world.join(room="shut"), world.connect("10.0.0.9")
     peers["doorman"].do("kick", player=world.join(room="shut", host="10.0.0.9").id, ban=True)
     peers["doorman"].do("set_access", closed=True)
-    world.server.rooms["shut"].run(lambda room, now_ms: room.drain(Notice("Stopping soon.")))
+    world.server.rooms["shut"].run(
+        lambda room, now_ms: room.set_draining(True, Notice("Stopping soon."), now_ms)
+    )
     world.wait(1)
     for peer in peers.values():
         peer.take()

@@ -18,6 +18,9 @@ DEFAULTS = {
     "odds": False,
     "auto_start": 0,
     "fixed": False,
+    "gather_ms": 0,
+    "drop_in": False,
+    "idle_rounds": 0,
 }
 FIXED = {"rows": 3, "cols": 5, "mines": 3, "fixed": True}
 

@@ -144,7 +144,7 @@ def run_sql(statement):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (run_sql("PRAGMA user_version = 3"), "newer schema"),
+        (run_sql("PRAGMA user_version = 4"), "newer schema"),
         (run_sql("PRAGMA application_id = 1"), "not a Minepot database"),
         (run_sql("UPDATE seats SET record = '{}'"), "damaged"),
         (run_sql("DELETE FROM seats"), "damaged"),

@@ -73,10 +73,13 @@ class Director:
             self._stage.password if action.password is None else action.password,
             bot=action.bot or None,
             spectator=action.spectator or None,
+            grace=action.grace or None,
+            presenter=action.presenter or None,
         )
         if actor.seated:
             await actor.request(join)
         else:
+            actor.grace = action.grace
             await _take_seat(actor, join, action.source)
 
     async def _seat_id(self, name: str, step: Step) -> int:

@@ -28,6 +28,7 @@ class Actor:
         self.view = RoomView()
         self.token: str | None = None
         self.seated = False
+        self.grace = False
         self.refusal: events.Error | events.Bye | None = None  # the latest
         self.bye: events.Bye | None = None  # what ended its last connection
         self._source = LOOPBACK

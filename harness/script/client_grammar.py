@@ -2,6 +2,8 @@
 
 from ipaddress import ip_address
 
+from attrs import evolve
+
 from minepot.protocol import requests
 
 from . import steps
@@ -18,10 +20,24 @@ _TWO_WORD_VERBS: dict[str, tuple[str, steps.ClientAction]] = {
     "closes": ("room", steps.Send(requests.SetAccess(closed=True))),
     "opens": ("room", steps.Send(requests.SetAccess(closed=False))),
     "removes": ("password", steps.Send(requests.SetAccess(password=""))),
+    "lifts": ("bans", steps.Send(requests.SetAccess(lift_bans=True))),
+    "comes": ("back", steps.Send(requests.Back())),
     "asks": ("odds", steps.AskOdds()),
 }
 VERBS = (
-    *("joins", "spectates", "renames", "adds", "picks", "sends", "kicks", "bans", "checks", "sets"),
+    *(
+        "joins",
+        "spectates",
+        "presents",
+        "renames",
+        "adds",
+        "picks",
+        "sends",
+        "kicks",
+        "bans",
+        "checks",
+        "sets",
+    ),
     *_PLAIN_VERBS,
     *_TWO_WORD_VERBS,
 )
@@ -29,8 +45,8 @@ VERBS = (
 
 def read_client_action(words: Words) -> steps.ClientAction:
     match verb := words.keyword(VERBS):
-        case "joins" | "spectates":
-            return _join(words, spectator=verb == "spectates")
+        case "joins" | "spectates" | "presents":
+            return _join(words, steps.Join(spectator=verb != "joins", presenter=verb == "presents"))
         case "renames":
             return steps.Send(requests.Rename(words.rest_as_name()))
         case "adds":
@@ -56,19 +72,19 @@ def read_client_action(words: Words) -> steps.ClientAction:
             return _PLAIN_VERBS[verb]
 
 
-def _join(words: Words, spectator: bool) -> steps.Join:
-    bot, source, password = False, None, None
+def _join(words: Words, join: steps.Join) -> steps.Join:
     while True:
-        if not spectator and not bot and words.skip("as"):
+        if not (join.spectator or join.bot) and words.skip("as"):
             words.keyword(["bot"])
-            bot = True
-        elif source is None and words.skip("from"):
-            source = _ip_address(words.take("an address, such as 10.0.0.7"))
-        elif password is None and words.skip("with"):
-            words.keyword(["password"])
-            password = words.name("a password")
+            join = evolve(join, bot=True)
+        elif join.source is None and words.skip("from"):
+            join = evolve(join, source=_ip_address(words.take("an address, such as 10.0.0.7")))
+        elif not words.skip("with"):
+            return join
+        elif words.keyword(["password", "grace"] if join.password is None else ["grace"]) == "grace":
+            join = evolve(join, grace=True)
         else:
-            return steps.Join(bot, spectator, source, password)
+            join = evolve(join, password=words.name("a password"))
 
 
 def _ip_address(word: str) -> str:

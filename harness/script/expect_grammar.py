@@ -18,7 +18,7 @@ from .words import Words, quoted, shown, unknown
 
 PLAYER_FACTS = (
     *("score", "total", "rank", "role", "name", "host", "online", "offline", "gone", "sees", "lists"),
-    *("kicked", "banned", "bye", "gets"),
+    *("kicked", "banned", "bye", "gets", "idle", "active", "first_round"),
 )
 ROOM_FACTS = (
     *("phase", "round", "pot", "cell", "tally", "board", "ended", "seats", "setting"),
@@ -31,8 +31,15 @@ _CODES_OF = {"error": get_args(ErrorCode), "bye": get_args(ByeCode)}
 _COMPARISON = re.compile(r"[<>=!]+")
 
 
+def is_about_the_room(words: Words) -> bool:
+    """A client may be called `round`. Released scripts may also have one called `idle`."""
+    if words.peek() == "undecided" and words.peek(1) in ("idle", "active", "first_round"):
+        return True
+    return words.peek() in ROOM_FACTS and words.peek(1) not in PLAYER_FACTS
+
+
 def read_room_expectation(words: Words) -> Expect:
-    """Any but `board`, which has lines of its own."""
+    """Read any but `board`, which has lines of its own."""
     match fact := words.keyword(ROOM_FACTS):
         case "phase":
             return Expect(fact, words.keyword(get_args(Phase)))
@@ -59,7 +66,7 @@ def read_room_expectation(words: Words) -> Expect:
 
 def read_player_expectation(words: Words) -> Expect | ExpectEvent:
     match fact := words.keyword(PLAYER_FACTS):
-        case "score" | "total" | "rank":
+        case "score" | "total" | "rank" | "first_round":
             return _number(fact, words)
         case "role":
             return Expect(fact, words.keyword(get_args(Role)))

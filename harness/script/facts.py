@@ -16,7 +16,16 @@ from .settings import spell_setting
 from .steps import COMPARISONS, Expect
 from .words import quoted
 
-_STATES = ("host", "online", "offline", "gone", "kicked", "banned")  # facts that take no value
+_STATES = (
+    "host",
+    "online",
+    "offline",
+    "gone",
+    "kicked",
+    "banned",
+    "idle",
+    "active",
+)  # facts that take no value
 _NUMBER = re.compile(r"-?[0-9]+")
 
 
@@ -196,6 +205,10 @@ def _player_fact(view: RoomView, player: Player, fact: str) -> str:
             return f"is not the host; {host} is"
         case "online" | "offline" | "gone":
             return "online" if player.connected else "offline"
+        case "idle" | "active":
+            return "idle" if player.idle else "active"
+        case "first_round":
+            return str(player.first_round or 1)
         case "name":
             return quoted(player.name)
         case _:

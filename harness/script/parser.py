@@ -13,7 +13,13 @@ from minepot.protocol.events import Rows
 
 from . import steps
 from .client_grammar import VERBS, read_client_action
-from .expect_grammar import PLAYER_FACTS, ROOM_FACTS, read_player_expectation, read_room_expectation
+from .expect_grammar import (
+    PLAYER_FACTS,
+    ROOM_FACTS,
+    is_about_the_room,
+    read_player_expectation,
+    read_room_expectation,
+)
 from .limits import MAX_LINE_LENGTH, MAX_SCRIPT_BYTES, MAX_WAIT_H, check_clients
 from .settings import SETTINGS, read_setting
 from .steps import Expect, ScriptError, Step
@@ -99,7 +105,7 @@ class _Parser:
                 raise ValueError(f"{shown(words.text)} is not a step; after a name, write what it does")
             action = read_client_action(words)
         elif (keyword := words.keyword(_KEYWORDS)) == "expect":
-            if words.peek() in ROOM_FACTS and words.peek(1) not in PLAYER_FACTS:
+            if is_about_the_room(words):
                 action = self._room_expectation(words)
             else:
                 _check_spelling(words, ROOM_FACTS, PLAYER_FACTS)

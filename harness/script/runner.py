@@ -146,4 +146,5 @@ class Runner:
         if self._stage.is_live and await self.cast.earliest():
             offline = steps.Expect("offline", "offline")
             for name in names:
-                await self._patiently(partial(facts.check_player, self.cast, offline, name))
+                if not ((actor := self.cast.find(name)) and actor.grace):  # or it stays online for a while
+                    await self._patiently(partial(facts.check_player, self.cast, offline, name))

@@ -5,23 +5,23 @@ from minepot.protocol.settings import SIZES
 
 from .words import Words
 
-_CLOCKS = ("match", "round", "hold")
+_CLOCKS = ("match", "round", "hold", "gather")
 _SWITCH = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 
-SETTINGS = ("rows", "cols", "mines", *_CLOCKS, "odds", "auto_start")
-_OTHER_SPELLINGS = ("auto-start", *(f"{clock}_ms" for clock in _CLOCKS))
+SETTINGS = ("rows", "cols", "mines", *_CLOCKS, "odds", "auto_start", "drop_in", "idle_rounds")
+_OTHER_SPELLINGS = ("auto-start", "drop-in", "idle-rounds", *(f"{clock}_ms" for clock in _CLOCKS))
 
 
 def read_setting(words: Words, names: tuple[str, ...] = SETTINGS) -> tuple[str, str | int]:
-    """The field of `Configure`, and its value."""
+    """Read the field of `Configure`, and its value."""
     name = words.keyword(_OTHER_SPELLINGS if words.peek() in _OTHER_SPELLINGS else names).replace("-", "_")
     if name in _CLOCKS:
         return f"{name}_ms", _sendable(parse_duration_ms(words.rest_as_duration()))
     if name == "size":
         return name, words.keyword(SIZES)
-    if name == "odds":
+    if name in ("odds", "drop_in"):
         return name, _SWITCH[words.keyword(_SWITCH)]
-    if name == "auto_start" and words.skip("off"):
+    if name in ("auto_start", "idle_rounds") and words.skip("off"):
         return name, 0
     return name, _sendable(words.integer())
 

@@ -59,6 +59,8 @@ class Join:
     spectator: bool = False
     source: str | None = None  # the IP address that the client comes from
     password: str | None = field(default=None, repr=False)
+    grace: bool = False
+    presenter: bool = False
 
 
 @frozen

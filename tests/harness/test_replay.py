@@ -26,16 +26,24 @@ AWKWARD_NAMES = [
 
 
 def play_at_random(world, rng):
-    """A match with drops, returns, leavers, late joiners, a bot and restarts."""
+    """A match with drops, returns, leavers, late joiners, kicks, a bot and restarts."""
     peers = [world.join(name) for name in rng.sample(AWKWARD_NAMES, rng.choice([2, 4, 12]))]
     peers[0].do("add_bot")
-    peers[0].do("configure", rows=7, cols=7, match_ms=rng.choice([9_000, 50_000]), round_ms=4_000)
+    peers[0].do(
+        "configure",
+        rows=7,
+        cols=7,
+        match_ms=rng.choice([9_000, 50_000]),
+        round_ms=4_000,
+        drop_in=rng.random() < 0.5,
+    )
     peers[0].do("start")
     while world.server.rooms["main"].state.match:
         index = rng.randrange(len(peers))
         peer, chance = peers[index], rng.random()
         if peer.closed:
-            peers[index] = world.join("late") if peer.all("bye") else world.resume(peer)
+            seat = world.server.rooms["main"].state.seats.with_id(peer.id)
+            peers[index] = world.resume(peer) if seat and not seat.departed else world.join("late")
         elif chance < 0.6 and peer.synced().can_pick:
             peer.pick(rng.choice(peer.view.hidden_cells[:4]), rng.random() < 0.5)
         elif chance > 0.99:
@@ -46,7 +54,9 @@ def play_at_random(world, rng):
             peer.send("stop")
         elif chance > 0.93:
             peer.do("leave")
-        elif chance > 0.8:
+        elif chance > 0.85:
+            peer.send("kick", player=rng.choice(peers).id, ban=False)
+        elif chance > 0.75:
             peer.drop()
         world.wait(rng.random() * 0.6)
     return world
@@ -58,6 +68,21 @@ def test_a_random_match_replays(tmp_path, seed):
     entry, rounds = read_match(world.folder, 1)
     script = match_script(entry, rounds)
     assert script.count(" score ") == len(entry.match.players)
+    assert script.count(" kicks ") == len([player for player in entry.match.players if player.kick])
     Table().run(script)
     with pytest.raises(ScriptFailure):
         Table().run(script.replace(" score ", " score 9", 1).replace("9-", "9"))
+
+
+def test_a_ban_and_a_latecomer_are_written_as_such(tmp_path):
+    world = StoredWorld(tmp_path / "data")
+    ann, bob, _ = world.match(3, drop_in=True)
+    ann.do("kick", player=bob.id, ban=True)
+    world.wait(45)
+    world.join("Cy", "10.1.0.1")
+    world.wait(15)
+    ann.do("stop")
+    script = match_script(*read_match(world.folder, 1))
+    assert '"p1" bans "p2"' in script
+    assert '# Round 3\n"Cy" joins\n' in script
+    Table().run(script + "expect p2 banned by p1\nexpect Cy first_round 3")

@@ -13,6 +13,7 @@ import pytest
 from minepot.harness.children import minepot_command, run_child, run_server
 from minepot.protocol import Address
 from tests.support.operating import get, metrics_url, samples
+from tests.support.programs import cannot_run
 from tests.support.sockets import is_alive, minepot, one_line_failure, posix_only, wait_until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
@@ -136,8 +137,9 @@ def test_past_the_open_file_limit_clients_are_told_server_full(connect):
             server.terminate()
 
 
-@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="no IPv6 here")
 def test_ipv6_and_a_password_from_the_environment_that_is_never_logged(connect):
+    if not socket.has_dualstack_ipv6():
+        cannot_run("this machine has no IPv6")
     command = minepot_command("serve", "--host", "::1", "--port", 0, "--log-format", "json")
     environment = {**os.environ, "MINEPOT_PASSWORD": "sesame"}
     with subprocess.Popen(

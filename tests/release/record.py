@@ -1,6 +1,8 @@
-"""Writes the folder that these tests compare with. Run it with the release installed, not today's code:
+"""Writes the last release's folder, which the tests compare with. Run it with that release installed:
 
 RELEASE_VENV/bin/python tests/release/record.py RELEASE_CHECKOUT
+
+Its imports of minepot and of tests.support are therefore the release's, and may not exist today.
 """
 
 import json
@@ -13,8 +15,8 @@ from datetime import date
 from pathlib import Path
 
 import surface
-from surface import FROZEN
 
+FROZEN = surface.RELEASES[-1]
 CHECKOUT = Path(sys.argv[1])
 sys.path.insert(0, str(CHECKOUT))  # for the release's own tests.support
 
@@ -44,6 +46,44 @@ back > {"type":"list_players","offset":0,"limit":5,"order":"rank"}
 back > {"type":"kick","player":3}
 back > {"type":"add_bot","strategy":"casual"}
 (1 s pass)"""
+HOSTS_REQUESTS = """\
+ann > {"type":"join","version":1,"name":"Ann"}
+bob > {"type":"join","version":1,"name":"Bob"}
+cy > {"type":"join","version":1,"name":"Cy"}
+ann > {"type":"get_review"}
+ann > {"type":"set_access","closed":true,"password":"pw"}
+di > {"type":"join","version":1,"name":"Di","password":"pw"}
+ann > {"type":"set_access","closed":false,"password":""}
+ann > {"type":"configure","layout":["o*..*",".....","*...."],"odds":true,"hold_ms":1000}
+ann > {"type":"start"}
+ann > {"type":"get_odds"}
+ann > {"type":"pick","match":1,"round":1,"row":0,"col":1,"mine":true}
+bob > {"type":"pick","match":1,"round":1,"row":1,"col":0,"mine":true}
+(1 s pass)
+ann > {"type":"check_ban","player":3}
+ann > {"type":"kick","player":3,"ban":true}
+(2 s pass)
+ann > {"type":"stop"}
+bob > {"type":"get_review"}
+(1 s pass)
+bob > {"type":"leave"}
+(1 s pass)"""
+
+# An entry that prints each line that it is sent.
+ECHO = """\
+import("node:readline").then(async ({ createInterface }) => {
+  console.log(JSON.stringify({ odds: true }));
+  for await (const line of createInterface({ input: process.stdin })) {
+    console.log(`heard ${line}`);
+    const { type, hidden_cells } = JSON.parse(line);
+    if (type !== "turn") continue;
+    const [row, col] = hidden_cells[0];
+    console.log(JSON.stringify({ row, col, mine: false }));
+  }
+});
+"""
+STANDING_ROOM = '[rooms.lounge]\nhosted = false\nbots = ["casual"]\nauto_start = 5\n'
+LAYOUT = ["o*..*", ".....", "*...."]
 
 
 def write_json(name, value):
@@ -55,22 +95,29 @@ def write_json_by_line(name, table):
     (FROZEN / name).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
 
+def record_entries():
+    shutil.copytree(CHECKOUT / "examples", FROZEN / "examples", ignore=shutil.ignore_patterns("__pycache__"))
+    echo = FROZEN / "examples" / "contest" / "echo"
+    shutil.copytree(echo.with_name("js_starter"), echo)
+    (echo / "bot.js").write_text(ECHO, "utf-8")
+    write_json_by_line("contest.json", surface.contest_surface())
+
+
 def record_surface():
+    from minepot.cli.entry import COMMANDS
+
     api = {path: surface.describe(member) for path, member in surface.public_objects().items()}
     write_json_by_line("api.json", api)
-    write_json_by_line("commands.json", {name: surface.describe_command(name) for name in surface.COMMANDS})
+    names = [*COMMANDS, *(f"admin {name}" for name in surface.find_command("admin").commands)]
+    write_json_by_line("commands.json", {name: surface.describe_command(name) for name in names})
     write_json_by_line("closed-sets.json", surface.closed_sets())
-    outputs = {
-        name: surface.run_for_json(name, *line.split()) for name, line in surface.JSON_COMMANDS.items()
-    }
-    write_json_by_line("outputs.json", {name: surface.shape(output) for name, output in outputs.items()})
-    shutil.copytree(CHECKOUT / "examples", FROZEN / "examples")
+    write_json_by_line("outputs.json", {name: surface.output_shape(name) for name in surface.JSON_COMMANDS})
 
 
 def record_transcripts():
     manual = (CHECKOUT / "docs" / "protocol.md").read_text("utf-8")
     in_manual = re.findall(r"^```text transcript\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)[0]
-    for name, requests in (("a-match", in_manual), ("the-rest", MORE_REQUESTS)):
+    for name, requests in (("a-match", in_manual), ("the-rest", MORE_REQUESTS), ("hosting", HOSTS_REQUESTS)):
         steps = [line for line in requests.splitlines() if line and " < " not in line]
         lines = ",\n".join(map(json.dumps, surface.converse(steps)))
         (FROZEN / f"transcript-{name}.json").write_text(f"[\n{lines}\n]\n", "utf-8")
@@ -80,39 +127,88 @@ def record_configuration():
     """The example, and the example with each of its commented keys switched on."""
     example = (CHECKOUT / "deploy" / "minepot.toml").read_text("utf-8")
     (FROZEN / "example.toml").write_text(example, "utf-8")
-    keys = re.findall(r"^(?:# )?(\w+ = [^#\n]*?|\[\w+\]) *(?:#.*)?$", example, re.MULTILINE)
+    keys = re.findall(r"^(?:# )?(\w+ = [^#\n]*?|\[[\w.]+\]) *(?:#.*)?$", example, re.MULTILINE)
     (FROZEN / "every-key.toml").write_text("\n".join(keys) + "\n", "utf-8")
 
 
 def record_database():
-    """A server is killed with a finished match, a running one, and a locked room with a bot."""
-    from minepot.harness.children import run_server
+    """A server is backed up and then killed, with finished matches, running ones, and rooms of each kind."""
+    from tests.support.operating import operated
     from tests.support.sockets import wires
 
+    (FROZEN / "standing.toml").write_text(STANDING_ROOM, "utf-8")
+    options = ("--allow-fixed-boards", "--round", "10m", "--match", "1h", "--hold", 0)
     with tempfile.TemporaryDirectory() as data, wires() as connect:
-        options = ("--data", data, "--allow-fixed-boards", "--round", "10m", "--match", "1h", "--hold", 0)
-        with run_server(*options) as (server, address):
+        with operated(data, "--config", FROZEN / "standing.toml", *options) as server:
+            address = server.address
             ann, bob = (connect(address).join(name=name) for name in ("Ann", "小明"))
-            ann.send("configure", layout=["o*..*", ".....", "*...."])
+            ann.send("configure", layout=LAYOUT)
             _start_and_play_a_round(ann, bob)
             ann.send("stop")
             _start_and_play_a_round(ann, bob)
             late = connect(address).join(name="Late")
-            # The release let in names that are now refused, or taken for the same.
-            names = ("Host", "Host\u3164", "\u3164")
-            locked = [connect(address).join(name=name, room="den", password="sesame") for name in names]
+            locked = [
+                connect(address).join(name=name, room="den", password="sesame") for name in ("Di", "Ed")
+            ]
             locked[0].send("add_bot", strategy="expert")
             locked[0].send("configure", size="medium", odds=True)
             seats = [ann, bob, late, *locked]
             for seat in seats * 2:
                 seat.synced()
             write_json("seats.json", [{"token": seat.token, "view": _seen(seat.view)} for seat in seats])
+            _record_governing(server, connect)
+            _record_page(address, connect)
             write_json("history.json", surface.run_for_json("history", "--data", data))
+            write_json_by_line("operator.json", surface.operator_surface(server))
+            (FROZEN / "backup").mkdir()
+            server.admin("backup", FROZEN / "backup" / "minepot.db")
             server.process.kill()
             server.process.wait()
         (FROZEN / "data").mkdir()
         for name in ("minepot.db", "minepot.db-wal"):
             shutil.copyfile(Path(data) / name, FROZEN / "data" / name)
+
+
+def _record_governing(server, connect):
+    """`club` is closed, has an appointed host, and has banned loopback in a match. `lounge` is standing."""
+    flo, gus, pest = (connect(server.address).join(name=name, room="club") for name in ("Flo", "Gus", "Pest"))
+    flo.send("start")
+    flo.send("kick", player=pest.view.you.id, ban=True)
+    flo.send("stop")
+    flo.send("set_access", closed=True)
+    flo.synced()
+    server.admin("host", "club", "Gus")
+    server.admin("ban", "192.0.2.0/24", "--reason", "spam")
+    server.admin("ban", "2001:db8::7", "--for", "36500d")
+    guest = connect(server.address).join(name="Guest", room="lounge")
+    tokens = {"Flo": flo.token, "Gus": gus.token, "Guest": guest.token}
+    bans = [{key: ban[key] for key in ban if key != "servers"} for ban in server.admin.rows("bans")]
+    write_json("governing.json", {"tokens": tokens, "bans": bans})
+
+
+def _record_page(address, connect):
+    """A Chinese phone with a light theme chooses English and dark, wins a round, and notes a mine on E1."""
+    from playwright.sync_api import sync_playwright
+
+    from tests.support.browser import PHONE, Tab, start
+    from tests.support.programs import program
+
+    hal = connect(address).join(name="Hal", room="phones")
+    hal.send("configure", layout=LAYOUT)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program("chromium"))
+        tab = Tab(browser.new_page(locale="zh-CN", color_scheme="light", **PHONE))
+        tab.page.goto(f"http://{address.host_and_port}/phones")
+        tab.press("EN")
+        tab.press("Dark theme")
+        start(hal, tab.join("Pia"))
+        tab.call("B1", mine=True)
+        hal.pick(1, 0, mine=True)
+        tab.sees_round(2)
+        tab.cell("E1").click(button="right")
+        tab.page.wait_for_function("() => JSON.stringify(sessionStorage).includes('noted-mine')")
+        stored = tab.page.evaluate("({localStorage: {...localStorage}, sessionStorage: {...sessionStorage}})")
+        write_json("page.json", {"stored": stored, "E1": tab.cell("E1").get_attribute("aria-label")})
 
 
 def _start_and_play_a_round(ann, bob):
@@ -133,9 +229,11 @@ def _seen(view):
 
 
 def record_user_files():
-    from minepot.client.files.best_times import BestTimes
-    from minepot.client.files.preferences import PreferenceStore
-    from minepot.client.files.saved_seats import SavedSeat, SeatClaim
+    from minepot.client.best_times import BestTimes
+    from minepot.client.preferences import PreferenceStore
+    from minepot.client.saved_seats import SavedSeat, SeatClaim
+    from minepot.client.solo.ledger import Ledger
+    from minepot.client.solo.statistics import Statistics
     from minepot.engine import LEVELS, Level, SoloGame
     from minepot.protocol import Address
 
@@ -154,11 +252,20 @@ def record_user_files():
         for mine in mines:
             game.toggle_flag(*mine, seconds)
         BestTimes(print).record(game, date(2026, 12, 1))
+        Statistics(print).record(game)
+    game = SoloGame(LEVELS["easy"], no_guess=True)
+    game.lay_mines([(4, col) for col in range(9)] + [(8, 8)])
+    game.reveal(0, 0, 0)
+    game.toggle_flag(4, 0, 2)
+    Statistics(print).record(game)  # as given up
+    for name in ("games.json", "terminal-games.json"):
+        Ledger(name, print).keep(game, 7.5)
     for leftover in [*home.rglob("*.lock"), *home.rglob("*.held")]:
         leftover.unlink()
 
 
 FROZEN.mkdir()
+record_entries()
 record_surface()
 record_transcripts()
 record_configuration()

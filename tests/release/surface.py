@@ -1,30 +1,32 @@
-"""What programs can see of whichever Minepot is installed. It must also run on d5e564c."""
+"""What programs can see of whichever Minepot is installed. It must also run on the last release."""
 
 import inspect
 import json
 import subprocess
 import sys
+import tempfile
 from enum import Enum
-from functools import reduce
+from functools import cache, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import get_args
 
-FROZEN = Path(__file__).parent / "d5e564c"
+FIRST, SECOND = RELEASES = [Path(__file__).parent / commit for commit in ("d5e564c", "555ed4f")]
 
 PACKAGES = ("bots", "cli", "engine", "harness", "protocol")
-COMMANDS = ("demo", "serve", "play", "bots", "load", "script", "arena", "solo", "odds", "solve", "history")
 JSON_COMMANDS = {
     "arena": "--strategy random --strategy casual --matches 2 --seed 1 --processes 1",
     "load": "--rooms 1 --players 2 --ramp 10ms --duration 1s --think 10ms --hold 0 --processes 1",
     "odds": "- --mines 3",
+    "review": "examples/first-match.match",
     "solve": "--solver single --level easy --games 2 --seed 1 --processes 1",
 }
+PATIENT = ("--move-time", "1m", "--start-time", "1m")
 POSITION = "? ? ? ?\n1 2 ? ?\n"
 
 
-def frozen(name):
-    return json.loads((FROZEN / name).read_text("utf-8"))
+def frozen(release, name):
+    return json.loads((release / name).read_text("utf-8"))
 
 
 def without_additions(now, released):
@@ -103,10 +105,16 @@ def _parameter(parameter, place):
     return described
 
 
+def find_command(name):
+    module, _, subcommand = name.partition(" ")
+    command = import_module(f"minepot.cli.{module}").command
+    return command.commands[subcommand] if subcommand else command
+
+
 def describe_command(name):
-    """Its options by flag, and its arguments by place."""
+    """Its options by flag, and its arguments by place. A subcommand is named as in `admin ban`."""
     described = {}
-    parameters = import_module(f"minepot.cli.{name}").command.to_info_dict(_context())["params"]
+    parameters = find_command(name).to_info_dict(_context())["params"]
     arguments = [each for each in parameters if each["param_type_name"] == "argument"]
     for each in parameters:
         facts = {fact: each[fact] for fact in ("is_flag", "multiple", "nargs", "envvar") if each.get(fact)}
@@ -138,9 +146,45 @@ def closed_sets():
 
 def run_for_json(*arguments):
     command = [sys.executable, "-P", "-m", "minepot.cli", *map(str, arguments), "--json"]
-    result = subprocess.run(command, input=POSITION, capture_output=True, encoding="utf-8", timeout=120)
+    result = subprocess.run(
+        command, input=POSITION, capture_output=True, encoding="utf-8", timeout=120, cwd=SECOND
+    )
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)
+
+
+@cache
+def output_shape(command):
+    return shape(run_for_json(command, *JSON_COMMANDS[command].split()))
+
+
+def contest_surface():
+    """What a contest of the release's starters and of `echo`, which prints its turns, gives to programs."""
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "results")
+        ranking = run_for_json(
+            "contest", "examples/contest", "--matches", 1, "--seed", 1, "--out", out, *PATIENT
+        )
+        printed = (out / "entries" / "echo" / "output.txt").read_text("utf-8").splitlines()
+        turns = [json.loads(line.removeprefix("heard ")) for line in printed if line.startswith("heard ")]
+        header = (out / "entries" / "echo" / "matches.csv").read_text("utf-8-sig").splitlines()[0]
+        return {
+            "ranking": shape(ranking),
+            "faults": {entry["name"]: entry["faults"] for entry in ranking},
+            "files": {file.relative_to(out).as_posix(): True for file in out.rglob("*.*")},
+            "columns": {name: place for place, name in enumerate(header.split(","))},
+            "first_turn": shape(turns[0]),
+            "turns": shape([turn for turn in turns if turn["type"] == "turn"]),
+        }
+
+
+def operator_surface(server):
+    """What a server of `tests.support.operating` gives to its operator's programs."""
+    from tests.support.operating import samples
+
+    lists = {f"admin {name}": shape(server.admin.rows(name)) for name in ("rooms", "who", "bans")}
+    metrics = {name: True for name, *_ in samples(server.url) if name.startswith("minepot_")}
+    return {**lists, "health": shape(server.health()), "metrics": metrics}
 
 
 def shape(value):

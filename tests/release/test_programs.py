@@ -1,9 +1,19 @@
-"""What was written against d5e564c keeps working. The pytest plugin runs its example scripts."""
+"""What was written against a release keeps working. The pytest plugin runs each release's example scripts."""
 
 import pytest
 
 from tests.release import surface
-from tests.release.surface import FROZEN, frozen, without_additions
+from tests.release.surface import FIRST, RELEASES, SECOND, frozen, without_additions
+from tests.support.programs import program
+
+
+def each_key_of(file):
+    """Parameters for each release, and each key of its file."""
+    return [
+        pytest.param(key, released, id=f"{release.name} {key}")
+        for release in RELEASES
+        for key, released in frozen(release, file).items()
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -15,45 +25,55 @@ def new_requirements(now, released):
     return [name for name in now if name not in released and not now[name].get("optional")]
 
 
-def test_every_public_name_and_signature_stands(api):
-    released = frozen("api.json")
+def test_every_public_name_and_signature_stands(api, release):
+    released = frozen(release, "api.json")
     assert without_additions(api, released) == released
 
 
-def test_every_new_parameter_is_optional(api):
-    for path, released in frozen("api.json").items():
+def test_every_new_parameter_is_optional(api, release):
+    for path, released in frozen(release, "api.json").items():
         if "parameters" in released:
             assert new_requirements(api[path]["parameters"], released["parameters"]) == [], path
 
 
-@pytest.mark.parametrize("command", surface.COMMANDS)
-def test_every_flag_stands_and_every_new_one_is_optional(command):
-    now, released = surface.describe_command(command), frozen("commands.json")[command]
+@pytest.mark.parametrize(("command", "released"), each_key_of("commands.json"))
+def test_every_flag_stands_and_every_new_one_is_optional(command, released):
+    now = surface.describe_command(command)
     assert without_additions(now, released) == released
     assert new_requirements(now, released) == []
 
 
-@pytest.mark.parametrize("command", surface.JSON_COMMANDS)
-def test_json_outputs_keep_their_shape(command):
-    now = surface.shape(surface.run_for_json(command, *surface.JSON_COMMANDS[command].split()))
-    released = frozen("outputs.json")[command]
-    assert without_additions(now, released) == released
+@pytest.mark.parametrize(("command", "released"), each_key_of("outputs.json"))
+def test_json_outputs_keep_their_shape(command, released):
+    assert without_additions(surface.output_shape(command), released) == released
 
 
-def test_role_and_reason_have_gained_no_value():
-    assert surface.closed_sets() == frozen("closed-sets.json")
+def test_entries_get_their_turns_and_a_contest_leaves_its_files():
+    program("node")
+    released = frozen(SECOND, "contest.json")
+    assert without_additions(surface.contest_surface(), released) == released
+
+
+def test_role_and_reason_have_gained_no_value(release):
+    assert surface.closed_sets() == frozen(release, "closed-sets.json")
 
 
 def test_the_example_bot_plays():
-    strategy = f"{FROZEN / 'examples' / 'corner_bot.py'}:near_the_corner"
+    bot = "examples/corner_bot.py"
+    assert len({(release / bot).read_bytes() for release in RELEASES}) == 1
+    strategy = f"{FIRST / bot}:near_the_corner"
     seats = ("--strategy", strategy, "--strategy", "random")
     scores = surface.run_for_json("arena", *seats, "--matches", 1, "--processes", 1)
     assert {score["strategy"] for score in scores} == {strategy, "random"}
 
 
-@pytest.mark.parametrize("name", ["a-match", "the-rest"])
-def test_the_protocol_says_what_it_said(name):
-    api, released = frozen("api.json"), frozen(f"transcript-{name}.json")
+@pytest.mark.parametrize(
+    "file",
+    [file for release in RELEASES for file in sorted(release.glob("transcript-*.json"))],
+    ids=lambda file: f"{file.parent.name} {file.stem}",
+)
+def test_the_protocol_says_what_it_said(file):
+    api, released = frozen(file.parent, "api.json"), frozen(file.parent, file.name)
     known_types = [api[path]["value"] for path in api if path.endswith(".type") and ".events." in path]
     now = surface.converse([step["step"] for step in released])
     for step in now:

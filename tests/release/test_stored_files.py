@@ -1,4 +1,4 @@
-"""What d5e564c stored opens whole."""
+"""What a release stored opens whole."""
 
 import json
 import shutil
@@ -8,32 +8,50 @@ from datetime import date
 
 import pytest
 import trustme
-from attrs import asdict
+from attrs import asdict, astuple
+from playwright.sync_api import expect, sync_playwright
 
 from minepot.client.files.best_times import BestTimes
 from minepot.client.files.preferences import PreferenceStore
 from minepot.client.files.saved_seats import take_abandoned_seat
-from minepot.engine import Level
+from minepot.client.solo.ledger import Ledger
+from minepot.client.solo.statistics import Statistics
+from minepot.engine import Level, SoloStatus
 from minepot.harness import Table
 from minepot.harness.children import run_server
 from minepot.protocol import Address
-from tests.release.surface import FROZEN, frozen, run_for_json, without_additions
+from tests.release.surface import FIRST, SECOND, frozen, operator_surface, run_for_json, without_additions
+from tests.support.operating import first_answer, operated
+from tests.support.programs import program
 from tests.support.sockets import PATIENCE_S, free_port, minepot
 
 
-def fresh_copy(name, tmp_path):
+def fresh_copy(folder, tmp_path):
     """With new times on its files, as a saved seat lasts only a day."""
-    return shutil.copytree(FROZEN / name, tmp_path / name, copy_function=shutil.copyfile)
+    return shutil.copytree(folder, tmp_path / folder.name, copy_function=shutil.copyfile)
+
+
+each_database = pytest.mark.parametrize(
+    ("release", "folder"),
+    [(FIRST, "data"), (SECOND, "data"), (SECOND, "backup")],
+    ids=lambda value: getattr(value, "name", value),
+)
+since_the_second = pytest.mark.parametrize("release", [SECOND], ids=lambda folder: folder.name)
 
 
 @pytest.fixture
-def data(tmp_path):
-    return fresh_copy("data", tmp_path)
+def folder():
+    return "data"
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("MINEPOT_HOME", str(fresh_copy("home", tmp_path)))
+def data(release, folder, tmp_path):
+    return fresh_copy(release / folder, tmp_path)
+
+
+@pytest.fixture
+def home(release, tmp_path, monkeypatch):
+    monkeypatch.setenv("MINEPOT_HOME", str(fresh_copy(release / "home", tmp_path)))
 
 
 def seen_by(wire):
@@ -44,16 +62,18 @@ def seen_by(wire):
     return {**seen, "board": list(view.board), "you": you, "settings": settings, "listed": listed}
 
 
-def test_history_is_read_before_any_server_has_opened_the_database(data):
-    released = frozen("history.json")
+@each_database
+def test_history_is_read_before_any_server_has_opened_the_database(release, data):
+    released = frozen(release, "history.json")
     assert without_additions(run_for_json("history", "--data", data), released) == released
     table = Table()
     table.run(minepot("history", "--data", data, "--script", 1).stdout)
     assert [player.score for player in table.view("Ann").standings.players] == [5, -2]
 
 
-def test_every_seat_resumes_and_the_match_goes_on(data, connect):
-    seats = frozen("seats.json")
+@each_database
+def test_every_seat_resumes_and_the_match_goes_on(release, data, connect):
+    seats = frozen(release, "seats.json")
     with run_server("--data", data) as (server, address):
         wires = [connect(address).join(room=seat["view"]["room"], token=seat["token"]) for seat in seats]
         for wire, seat in zip(wires, seats, strict=True):
@@ -80,20 +100,70 @@ def test_every_seat_resumes_and_the_match_goes_on(data, connect):
         assert len(newcomer.until("reveal")["calls"]) == 2  # the stored bot still plays
         assert "Traceback" not in server.read_stderr()
 
-    released = frozen("history.json")
-    matches = {match["id"]: match for match in run_for_json("history", "--data", data)}
-    assert without_additions([matches[1]], released) == released
-    assert [player["total"] for player in matches[2]["players"]] == [15, -6]
+    released = frozen(release, "history.json")
+    matches = run_for_json("history", "--data", data)
+    assert without_additions(matches[: len(released)], released) == released
+    assert [player["total"] for player in matches[len(released)]["players"]] == [15, -6]
 
 
-def test_the_example_configuration_is_obeyed(connect):
-    with run_server("--config", FROZEN / "example.toml") as (_, address):
+@since_the_second
+def test_bans_closed_rooms_and_standing_rooms_stand(release, data, connect):
+    released = frozen(release, "governing.json")
+    tokens = released["tokens"]
+    with operated(data, "--config", release / "standing.toml") as server:
+        assert without_additions(server.admin.rows("bans"), released["bans"]) == released["bans"]
+        flo, gus = (connect(server.address).join(room="club", token=tokens[name]) for name in ("Flo", "Gus"))
+        assert gus.synced().host == gus.view.you.id != flo.view.you.id
+        assert gus.view.access.closed
+        gus.send("set_access", closed=False)
+        gus.synced()
+        assert first_answer(connect(server.address), room="club")["code"] == "banned"
+        lounge = connect(server.address).join(room="lounge", token=tokens["Guest"]).synced()
+        assert (lounge.host, lounge.settings.auto_start) == (None, 5)
+        assert [player.bot for player in lounge.listed] == [False, True]
+
+        for seat in frozen(release, "seats.json"):
+            connect(server.address).join(room=seat["view"]["room"], token=seat["token"])
+        surface = frozen(release, "operator.json")
+        assert without_additions(operator_surface(server), surface) == surface
+
+
+@since_the_second
+def test_the_page_opens_with_its_preferences_its_seat_and_its_notes(release, data):
+    released, chromium = (
+        frozen(release, "page.json"),
+        program("chromium", "chromium-browser", "google-chrome"),
+    )
+    with operated(data) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page, site = (
+            browser.new_page(locale="zh-CN", color_scheme="light"),
+            f"http://{server.address.host_and_port}",
+        )
+        page.route("**/blank", lambda route: route.fulfill(content_type="text/html", body=""))
+        page.goto(f"{site}/blank")
+        page.evaluate(
+            "all => Object.keys(all).map(store => Object.assign(window[store], all[store]))",
+            released["stored"],
+        )
+        page.goto(f"{site}/phones")
+        patiently = {"timeout": 1000 * PATIENCE_S}
+        expect(page.get_by_role("gridcell", name=released["E1"])).to_be_visible(**patiently)
+        expect(page.locator("html[lang=en][data-theme=dark]")).to_be_attached(**patiently)
+        seats = [(row["name"], row["connected"]) for row in server.admin.rows("who", "phones")]
+        assert seats == [("Hal", False), ("Pia", True)]
+        page.goto(f"{site}/elsewhere")
+        expect(page.get_by_label("Nickname", exact=True)).to_have_value("Pia", **patiently)
+
+
+def test_the_example_configuration_is_obeyed(release, connect):
+    with run_server("--config", release / "example.toml") as (_, address):
         settings = connect(address).join().view.settings
     assert (settings.rows, settings.auto_start) == (16, 2)
 
 
-def test_a_configuration_with_every_key_is_obeyed(tmp_path):
-    config = shutil.copyfile(FROZEN / "every-key.toml", tmp_path / "minepot.toml")
+def test_a_configuration_with_every_key_is_obeyed(release, tmp_path):
+    config = shutil.copyfile(release / "every-key.toml", tmp_path / "minepot.toml")
     authority, context = trustme.CA(), ssl.create_default_context()
     authority.configure_trust(context)
     issued = authority.issue_cert("127.0.0.1")
@@ -125,6 +195,23 @@ def test_best_times(home):
     times = BestTimes(pytest.fail).load()["hard"]
     day = date(2026, 12, 1)
     assert [(time.seconds, time.day) for time in times] == [(12.25, day), (41.5, day)]
+
+
+@since_the_second
+def test_statistics(home):
+    statistics = Statistics(pytest.fail)
+    assert astuple(statistics.load()["hard"]) == (2, 2, 2, 2)
+    assert astuple(statistics.load(no_guess=True)["easy"]) == (1, 0, 0, 0)
+
+
+@since_the_second
+@pytest.mark.parametrize("file", ["games.json", "terminal-games.json"])
+def test_an_unfinished_game_goes_on(home, file):
+    (game,) = Ledger(file, pytest.fail).kept()
+    game.resume(100)
+    assert (game.elapsed_s(100), game.no_guess, game.symbol(4, 0), game.mines_left) == (7.5, True, "F", 9)
+    game.reveal(8, 0, 101)
+    assert (game.status, game.elapsed_s(200)) == (SoloStatus.WON, 8.5)
 
 
 def test_a_saved_seat(home):

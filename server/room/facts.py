@@ -34,10 +34,20 @@ class Who(NamedTuple):
     bot: bool
     in_server: bool
     spectator: bool
+    strategy: str | None = None
 
     @classmethod
     def of(cls, seat: Seat) -> "Who":
-        return cls(seat.id, seat.name, seat.address, seat.owner, seat.bot, seat.in_server, seat.is_spectator)
+        return cls(
+            seat.id,
+            seat.name,
+            seat.address,
+            seat.owner,
+            seat.bot,
+            seat.in_server,
+            seat.is_spectator,
+            seat.strategy,
+        )
 
 
 class ScoredCall(NamedTuple):

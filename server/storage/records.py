@@ -114,6 +114,7 @@ class Standing:
     total: int
     kick: KickRecord | None = None
     first_round: int = 1
+    strategy: str | None = None  # of one of the server's bots
 
 
 @frozen

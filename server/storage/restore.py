@@ -121,6 +121,7 @@ def _result(state: RoomState, record: records.ResultRecord) -> Result:
             score=each.score,
             total=each.total,
             first_round=each.first_round,
+            strategy=each.strategy,
         )
         ranks[state.seats.with_id(each.id) or gone] = each.rank
     return Result(record.number, record.reason, record.solution, ranks, record.stopped_by)

@@ -79,7 +79,9 @@ def scored_round(fact: RoundScored) -> records.RoundRecord:
 
 def finished_match(fact: MatchEnded) -> records.FinishedMatch:
     players = [
-        records.Standing(seat.id, seat.name, seat.bot, rank, score, total, _kick(kick), first_round)
+        records.Standing(
+            seat.id, seat.name, seat.bot, rank, score, total, _kick(kick), first_round, seat.strategy
+        )
         for seat, rank, score, total, kick, first_round in fact.placings
     ]
     return records.FinishedMatch(
@@ -127,7 +129,7 @@ def _standings(result: Result) -> tuple[records.Standing, ...]:
     ranks = result.ranks.items()
     return tuple(
         [
-            records.Standing(s.id, s.name, s.bot, rank, s.score, s.total, None, s.first_round)
+            records.Standing(s.id, s.name, s.bot, rank, s.score, s.total, None, s.first_round, s.strategy)
             for s, rank in ranks
         ]
     )

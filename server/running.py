@@ -44,7 +44,7 @@ class RunningServer:
             store = Store(data, clock, retention or Retention()) if data else None
             if store:
                 opened.callback(store.close)
-            site = Site(web_files, self.links_to_share) if web_files else None
+            site = Site(web_files, self._own_links, host or "") if web_files else None
             self.service = assemble(
                 clock, config, jobs, store=store, observers=observers, site=site, stopwatch=time.perf_counter
             )
@@ -53,9 +53,13 @@ class RunningServer:
             self._opened = opened.pop_all()
 
     def links_to_share(self) -> list[str]:
-        """The page's links, the likeliest first."""
+        """Return the page's links, the likeliest first. A public URL is the only one."""
         if self.service.connections.site is None:
             return []
+        public_url = self.service.config.now.public_url
+        return [public_url] if public_url else self._own_links()
+
+    def _own_links(self) -> list[str]:
         return [address.link for address in self.listener.addresses_to_share()]
 
     async def stop(self) -> None:

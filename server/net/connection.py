@@ -16,9 +16,11 @@ from ..counts import log_fault
 from ..fairness.shares import Held
 from ..sessions.admission import Admission
 from ..sessions.session import Link, Session
+from .exchange import HttpExchange
 from .framing import Framing, Lines
-from .http import HttpExchange, is_http
+from .http import is_http
 from .output import Output
+from .rare_warnings import RareWarnings
 from .site import Site
 
 CLOSE_GRACE_S = 5  # for a client to read its `bye`; one that never reads would never close
@@ -31,6 +33,7 @@ class Pool(Protocol):
     admission: Admission
     site: Site | None
     encrypted: bool
+    warnings: RareWarnings
 
     @property
     def limit(self) -> int: ...
@@ -101,8 +104,9 @@ class Connection(protocol.Protocol):
         self._timer.cancel()
         if http and self._pool.site and self._address:
             self._count_as("passing")
-            config = self._admission.config.now
-            self._framing = HttpExchange(self, self._pool.site, config, self._address, self._switch_to)
+            self._framing = HttpExchange(
+                self, self._pool.site, self._admission, self._pool.warnings, self._address, self._switch_to
+            )
         else:
             self._switch_to(Lines(self, self._address))
         self.dataReceived(first_bytes)

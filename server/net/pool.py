@@ -11,6 +11,7 @@ from minepot.runtime.timer import Timer
 
 from ..sessions.admission import Admission
 from .connection import Connection
+from .rare_warnings import RareWarnings
 from .site import Site
 
 LIVENESS_CHECK_S = 0.5  # at the most often: one pass over all is far cheaper than a timer for each
@@ -26,6 +27,7 @@ class ConnectionPool(ServerFactory):
         self.admission = admission
         self.site = site
         self.encrypted = False
+        self.warnings = RareWarnings(admission.clock)
         self._open: dict[Connection, None] = {}
         self._spare_files: int | None = None
         self._timer = Timer(admission.clock)

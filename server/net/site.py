@@ -1,45 +1,19 @@
-"""What the game's port answers over HTTP: the page, its files, and invitations."""
+"""What the game's port answers over HTTP: the page, its files, the list of rooms, and invitations."""
 
-import hashlib
 import io
 from collections.abc import Callable, Mapping
-from pathlib import PurePosixPath
 from urllib.parse import parse_qs
 
 import orjson
-from attrs import frozen
 
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import MAIN_ROOM, clean_room_name
+from minepot.protocol.requests import ListRooms
+
+from ..sessions.admission import Admission
+from .http import Answer, HttpRequest
 
 LONGEST_LINK = 300
-
-# Stated, because `mimetypes` on Windows can call a script plain text.
-_TYPES = {
-    ".html": "text/html; charset=utf-8",
-    ".js": "text/javascript; charset=utf-8",
-    ".css": "text/css; charset=utf-8",
-    ".json": "application/json",
-    ".svg": "image/svg+xml",
-}
-
-
-@frozen
-class Answer:
-    status: int
-    body: bytes
-    headers: tuple[tuple[str, str], ...]
-
-    @classmethod
-    def plain(cls, status: int, text: str, *headers: tuple[str, str]) -> "Answer":
-        return cls(status, f"{text}\n".encode(), (("Content-Type", "text/plain; charset=utf-8"), *headers))
-
-    @classmethod
-    def file(cls, name: str, body: bytes) -> "Answer":
-        content_type = _TYPES[PurePosixPath(name).suffix]
-        tag = f'"{hashlib.sha256(body).hexdigest()[:20]}"'
-        return cls(200, body, (("Content-Type", content_type), ("ETag", tag)))
-
 
 NOT_FOUND = Answer.plain(
     404, "Nothing is here. A room's link ends in its name: 1 to 32 of a-z, 0-9, _ and -."
@@ -47,16 +21,26 @@ NOT_FOUND = Answer.plain(
 
 
 class Site:
-    """`files` are the page's, by name. `links` gives the links at which others might reach this server."""
+    """`files` are the page's, by name. `links` gives this machine's links, and `host_name` is `--host`."""
 
-    def __init__(self, files: Mapping[str, bytes], links: Callable[[], list[str]] = list) -> None:
-        self._files = {name: Answer.file(name, body) for name, body in files.items()}
+    def __init__(
+        self, files: Mapping[str, bytes], links: Callable[[], list[str]] = list, host_name: str = ""
+    ) -> None:
+        self.host_name = host_name.lower()
+        self._files = {name: Answer.compressed_file(name, body) for name, body in files.items()}
         self._links = links
 
-    def answer(self, path: str, query: str, *, local: bool) -> Answer:
+    def answer(self, request: HttpRequest, admission: Admission, *, local: bool) -> Answer:
         """`local` says that the asker is on this machine, and so may know its other addresses."""
+        path, query = request.path, request.query
         if path == "/assets/invite.json":
-            return Answer.file(path, orjson.dumps({"links": self._links() if local else []}))
+            invitation = {"links": self._links() if local else [], "public": admission.config.now.public_url}
+            return Answer.file(path, orjson.dumps(invitation))
+        if path == "/assets/rooms.json":
+            try:
+                return Answer.file(path, admission.list_rooms(ListRooms(), None))
+            except Refusal as refusal:
+                return Answer.plain(403, refusal.message)
         if path == "/assets/qr.svg":
             return _qr_code(parse_qs(query).get("link", [""])[0])
         if path.startswith("/assets/") and path != "/assets/":  # a room may be called assets

@@ -133,7 +133,7 @@ def test_a_dead_servers_rooms_wait_for_it_and_none_is_split(shards, connect):
         assert waiting.read() is None
     opened_meanwhile = [connect(shards.address).join(room=f"new-{room}").view.room for room in ROOMS]
     for _ in range(2):
-        assert fetch(connect(shards.address).socket, "/assets/room.js").status == 200
+        assert fetch(connect(shards.address).socket, "/assets/app.js").status == 200
 
     shards.start(0)
     wait_until(lambda: "is UP" in shards.log.read_text())

@@ -68,7 +68,7 @@ def test_the_page_and_its_files_come_from_under_the_sub_path(site):
         assert {get(site, f"/mines/{file}")[0].status for file in files} == {200}
     assert get(site, "/mines")[0].getheader("Location").endswith("/mines/")
     assert get(site, "/mines/den/")[0].getheader("Location") == "../den"
-    assert get(site, "/mines/assets/invite.json")[1] == '{"links":[]}'
+    assert get(site, "/mines/assets/invite.json")[1] == '{"links":[],"public":null}'
 
 
 def test_a_browser_meets_a_plain_client_under_its_own_address_and_is_banned_alone(site, connect):

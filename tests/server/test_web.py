@@ -1,5 +1,6 @@
 """HTTP on the game's port, in memory: telling it from plain lines, what it serves, and its limits."""
 
+import gzip
 import json
 from ipaddress import ip_network
 
@@ -33,6 +34,9 @@ def world():
         ("/favicon.ico", 404, "text/plain"),
         ("/a/b", 404, "text/plain"),
         ("/den/", 308, "text/plain"),
+        ("http://mines.test", 200, "text/html"),
+        ("HTTP://mines.test:80/assets/app.js?x", 200, "text/javascript"),
+        ("http://[/den", 404, "text/plain"),
     ],
 )
 def test_what_each_path_gives(world, path, status, content_type):
@@ -50,11 +54,42 @@ def test_a_page_is_sent_again_only_if_it_has_changed(world):
     assert fetch(world, "/", "POST")[0] == 405
 
 
+def test_a_tag_that_a_proxy_has_weakened_or_listed_still_matches(world):
+    tag = fetch(world, "/")[1]["etag"]
+    held = [f"W/{tag}", f'"other", {tag}', "*", '"other"']
+    assert [fetch(world, "/", if_none_match=each)[0] for each in held] == [304, 304, 304, 200]
+
+
+@pytest.mark.parametrize(
+    ("accepted", "packed"),
+    [("gzip, deflate, br", True), ("br, GZIP;q=0.05", True), ("gzip; q=0.0, br", False), ("identity", False)],
+)
+def test_files_are_compressed_for_those_who_accept_it(world, accepted, packed):
+    _, headers, body = fetch(world, "/assets/app.js", accept_encoding=accepted)
+    assert (gzip.decompress(body) if packed else body) == FILES["app.js"]
+    assert (headers.get("content-encoding") == "gzip", headers["vary"]) == (packed, "Accept-Encoding")
+    assert (headers["etag"] != fetch(world, "/assets/app.js")[1]["etag"]) == packed
+
+
+def test_the_rooms_are_listed_unless_the_server_has_a_password(world):
+    world.join(room="den")
+    assert [json.loads(fetch(world, "/assets/rooms.json")[2])] == world.connect().send("list_rooms")
+    assert fetch(web_world(password="sesame"), "/assets/rooms.json")[0] == 403
+
+
+@pytest.mark.parametrize("public", [None, "https://example.org/mines/"])
+def test_everybody_is_told_the_public_link(public):
+    _, _, body = fetch(web_world(public_url=public), "/assets/invite.json", host="10.0.0.1")
+    assert json.loads(body) == {"links": [], "public": public}
+
+
 def test_only_the_servers_own_machine_is_told_its_addresses(world):
     def links(**options):
         return json.loads(fetch(world, "/assets/invite.json", **options)[2])["links"]
 
     assert links() == ["http://192.168.1.20:18766/"]
+    assert links(Host="[::1]:18766") == links(Host="127.0.0.1") == links()
+    assert links(Host="rebound.test:18766") == []
     assert links(host="10.0.0.1") == []
     assert links(x_forwarded_for="8.8.8.8") == []
 
@@ -133,9 +168,9 @@ def test_one_addresss_page_requests_take_half_of_the_servers_sockets_at_most():
 def test_a_request_through_a_trusted_proxy_waits_for_its_players_turn():
     spent_s, answered = [0], []
 
-    def slowly(path, query, local):
+    def slowly(request, admission, local):
         spent_s[0] += 0.1
-        answered.append(path)
+        answered.append(request.path)
         return NOT_FOUND
 
     site = Site(FILES)

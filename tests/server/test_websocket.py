@@ -64,7 +64,56 @@ def test_only_a_trusted_proxy_names_the_player(peer, forwarded, believed):
 
 def test_a_trusted_proxy_that_names_no_address_is_refused():
     world = web_world(trusted_proxies=(ip_network("127.0.0.1"),))
-    assert Browser(world, headers=[("X-Forwarded-For", "8.8.8.8:5000")]).status == 400
+    assert Browser(world, headers=[("X-Forwarded-For", "unknown")]).status == 400
+
+
+@pytest.mark.parametrize(
+    ("forwarded", "believed"),
+    [
+        ("10.1.1.1:5000", "10.1.1.1"),
+        ("[fd00::5]:5000", "fd00::5"),
+        ("x, [fd00::5]", "fd00::5"),
+        ("fd00::5:80", "fd00::5:80"),
+    ],
+)
+def test_a_gateway_may_add_the_players_port(forwarded, believed):
+    world = web_world(trusted_proxies=(ip_network("127.0.0.1"),))
+    assert Browser(world, headers=[("X-Forwarded-For", forwarded)]).joined().view.you.address == believed
+
+
+@pytest.mark.parametrize(
+    ("origin", "status"),
+    [("https://example.org", 101), ("http://example.org", 403), ("https://example.org:8443", 403)],
+)
+def test_the_public_links_origin_is_allowed(origin, status):
+    world = web_world(public_url="https://example.org/mines/")
+    assert Browser(world, headers=[("Origin", origin)]).status == status
+
+
+def test_a_proxy_that_drops_the_port_or_is_not_trusted_is_logged_once_with_the_remedy(world, caplog):
+    for _ in range(3):
+        Browser(world, headers=[("Origin", "http://mines.test:8443"), ("X-Forwarded-For", "10.1.1.1")])
+        world.wait(100)
+    proxy, origin = caplog.messages
+    assert "--trusted-proxy 127.0.0.1" in proxy
+    assert all(part in origin for part in ("http://mines.test:8443", "mines.test:8000", "--public-url"))
+
+
+@pytest.mark.parametrize(
+    ("headers", "config", "exempt"),
+    [
+        ([("Origin", "http://mines.test:8000")], {}, False),
+        ([("Origin", "http://mines.test:8000")], {"public_url": "https://mines.test/"}, True),
+        ([("Origin", "https://other.test")], {"allowed_origins": ("https://other.test",)}, True),
+        ([], {}, True),  # a program, such as a load test
+    ],
+)
+def test_a_page_under_a_name_that_was_never_given_gets_in_but_has_a_strangers_limits(headers, config, exempt):
+    world = web_world(limits=Limits(rooms_per_address=1), **config)
+    first, second = [
+        Browser(world, path, headers=headers).send("join", version=1)[0] for path in ("/a", "/b")
+    ]
+    assert (first["type"], second["type"]) == ("welcome", "welcome" if exempt else "error")
 
 
 def test_a_message_may_be_16_kib_however_it_is_cut(world):

@@ -66,8 +66,8 @@ class Browser(Raw):
 
 def fetch(world, path, method="GET", host="127.0.0.1", **headers):
     http, raw = h11.Connection(h11.CLIENT), Raw(world, host)
-    named = [(name.replace("_", "-"), value) for name, value in headers.items()]
-    raw.write(http.send(h11.Request(method=method, target=path, headers=[("Host", "mines.test"), *named])))
+    named = [(name.replace("_", "-"), value) for name, value in {"Host": "localhost", **headers}.items()]
+    raw.write(http.send(h11.Request(method=method, target=path, headers=named)))
     assert raw.closed
     http.receive_data(raw.received)
     response, body = http.next_event(), http.next_event()

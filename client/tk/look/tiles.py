@@ -12,15 +12,28 @@ from .palette import GOLD, GREEN, INK, RED, WHITE, Palette, mix
 from .pen import GRID, Pen
 
 Mark = Literal[
-    "hover", "pressed", "fresh", "chosen", "proof", "called mine", "called safe", "right", "wrong", None
+    "hover",
+    "pressed",
+    "fresh",
+    "chosen",
+    "proof",
+    "suspect",
+    "called mine",
+    "called safe",
+    "right",
+    "wrong",
+    None,
 ]
 
 _COVERED = (HIDDEN, FLAG, WRONG_FLAG)
+_DIGITS = "12345678"
 _FACE = (0.7, 0.7, 23.3, 23.3)
 _RADIUS = 3.6
 _TALLY_HEIGHT = 12.5
 _CROWDED = 17  # two tallies taller than this stand side by side
 _LEAST_TALLY_PX = 15  # on a small tile, a tally takes as much of it as that needs
+_CORNER = 8  # the side of a corner that a digit leaves free
+_LEAST_CORNER_PX = 10  # a smaller one cannot hold a count
 
 
 class Tile(NamedTuple):
@@ -49,7 +62,10 @@ def draw_tile(tile: Tile, size: int, palette: Palette, scale: float = 1) -> Pen:
         pen.plate(fill, _FACE, _RADIUS)
     _draw_face(pen, tile, palette)
     tally_height = min(max(_TALLY_HEIGHT, _LEAST_TALLY_PX * scale * GRID / size), GRID)
-    if any(tile.tally) and tally_height > _CROWDED:
+    if tile.symbol in _DIGITS:
+        _draw_ring(pen, tile, palette)
+        _draw_corner_tally(pen, tile.tally, legible=size * _CORNER / GRID >= _LEAST_CORNER_PX * scale)
+    elif any(tile.tally) and tally_height > _CROWDED:
         _draw_tally(pen, tile.tally, tally_height)
         _draw_ring(pen, tile, palette)  # on top, or nothing would be left of the mark
     else:
@@ -61,9 +77,10 @@ def draw_tile(tile: Tile, size: int, palette: Palette, scale: float = 1) -> Pen:
 
 
 def _draw_ring(pen: Pen, tile: Tile, palette: Palette) -> None:
-    own_cell = {"right": palette.good, "wrong": palette.bad, "called mine": GOLD, "called safe": GOLD}
-    if tile.mark in own_cell:
-        pen.plate(None, _FACE, _RADIUS, own_cell[tile.mark], 2.4)
+    rings = {"right": palette.good, "wrong": palette.bad, "called mine": GOLD, "called safe": GOLD}
+    rings["suspect"] = RED
+    if tile.mark in rings:
+        pen.plate(None, _FACE, _RADIUS, rings[tile.mark], 2.4)
     if tile.cursor:
         pen.plate(None, _FACE, _RADIUS, palette.text, 1.6)
     elif tile.mark in ("fresh", "chosen", "proof"):
@@ -87,6 +104,15 @@ def _draw_tally(pen: Pen, tally: tuple[int, int], height: float) -> None:
         _draw_count(pen, mine_calls, RED, height, widest, top_left=False)
 
 
+def _draw_corner_tally(pen: Pen, tally: tuple[int, int], *, legible: bool) -> None:
+    """The next call depends on the digit, so a count that would cover it is left to the cell's tip."""
+    for count, colour, middle in zip(tally, (GREEN, RED), (_CORNER / 2, GRID - _CORNER / 2), strict=True):
+        if count:
+            pen.disc(colour, middle, middle, _CORNER / 2)
+        if legible and 0 < count < 10:
+            pen.digits(WHITE, middle, middle, str(count), _CORNER * 0.85)
+
+
 def _fill(tile: Tile, palette: Palette) -> str:
     if tile.symbol == EXPLODED:
         return RED
@@ -104,6 +130,8 @@ def _fill(tile: Tile, palette: Palette) -> str:
             return mix(plain, GREEN, 0.25)
         case "wrong":
             return mix(plain, RED, 0.25)
+        case "suspect":
+            return mix(plain, RED, 0.35)
         case "pressed" if tile.symbol == HIDDEN:
             return mix(plain, palette.open_tile, 0.6)
         case "chosen":
@@ -123,7 +151,7 @@ def _odds_colour(percent: int, plain: str) -> str:
 
 def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
     symbol = tile.symbol
-    if symbol in "12345678":
+    if symbol in _DIGITS:
         pen.digits(palette.numbers[int(symbol) - 1], 12, 12, symbol, 14)
     elif tile.percent is not None:
         pen.digits(INK if tile.mark == "chosen" else WHITE, 12, 11.5, str(tile.percent), 10.5)

@@ -1,0 +1,37 @@
+"""The system's own dialogs for files."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from tkinter import filedialog
+
+from ..language import _
+from ..shell import Shell
+from ..wording import displayable
+
+
+def ask_for_file(shell: Shell, dialog: Callable[..., str], kind: str, suffix: str) -> Path | None:
+    """The window cannot be closed meanwhile, or on Linux the dialog's own loop would wait for ever."""
+    window = shell.window
+    on_close = window.protocol("WM_DELETE_WINDOW")
+    window.protocol("WM_DELETE_WINDOW", "bell")
+    try:
+        name = dialog(parent=window, filetypes=[(kind, (suffix, suffix.upper())), (_("All files"), "*")])
+    finally:
+        window.protocol("WM_DELETE_WINDOW", on_close)
+    return Path(name) if name else None
+
+
+def save_file(shell: Shell, content: bytes, kind: str, suffix: str, name: str = "") -> None:
+    """Ask where to save the content, suggesting `name`, and say how it went."""
+    dialog = partial(filedialog.asksaveasfilename, defaultextension=suffix, initialfile=name)
+    if not (path := ask_for_file(shell, dialog, kind, suffix)):
+        return
+    shown = displayable(path.name)
+    try:
+        path.write_bytes(content)
+    except OSError as trouble:
+        refusal = _("Cannot save {file}: {detail}").format(file=shown, detail=trouble.strerror)
+        shell.say(refusal, "bad", seconds=10)
+    else:
+        shell.say(_("Saved as {file}.").format(file=shown), "good")

@@ -1,0 +1,246 @@
+"""The big screen, in a real browser beside players on plain sockets."""
+
+import csv
+import io
+import json
+import subprocess
+from itertools import groupby
+
+import pytest
+from attrs import evolve
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, link_to
+from tests.support.programs import program
+from tests.support.sockets import PATIENCE_S, wait_until
+
+PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
+SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 768}}
+
+# B1 and E1 are mines, and the others are safe.
+B1, C1, D1, E1, A2, B2 = (0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (1, 1)
+
+COUNT_NOTES = """
+window.notes = 0;
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (when) { window.notes++; start.call(this, when); };
+"""
+KEEP_SOCKET = (
+    "WebSocket = class extends WebSocket { constructor(url) { super(url); window.socket = this; } };"
+)
+WHAT_IS_SHOWN = """() => [...document.querySelectorAll(
+    ".news, .podium bdi, .awards h3, .totals li:first-child bdi, .rules p:first-child"
+)].map((node) => node.textContent.replace(/[\u2068\u2069]/g, ""))"""
+SPILLING = """() => [...document.querySelectorAll("main :is(bdi, h1, h2, p, img)")].filter((node) => {
+    const [box, outer] = [node, node.closest(".names, main")].map((each) => each.getBoundingClientRect());
+    return box.top < outer.top || box.bottom > outer.bottom
+        || box.left < outer.left || box.right > outer.right;
+}).map((node) => node.outerHTML)"""
+
+
+@pytest.fixture
+def open_screen(open_tab):
+    def open_screen(address, query="screen", device=PROJECTOR, **options):
+        return open_tab(evolve(address, room=f"{address.room}?{query}"), device, **options)
+
+    return open_screen
+
+
+@pytest.fixture
+def guests(connect, room):
+    return lambda *names: [connect(room).join(name=name, room=room.room) for name in names]
+
+
+def begin(players):
+    players[0].send("start")
+    for player in players:
+        player.until("round")
+
+
+def play(players, *calls):
+    for player, (cell, mine) in zip(players, calls, strict=True):
+        player.pick(*cell, mine)
+    for player in players:
+        player.until("reveal")
+        player.synced()
+
+
+def leaders(screen):
+    rows = screen.page.locator(".leaders bdi").all()
+    return [row.text_content() for row in sorted(rows, key=lambda row: row.bounding_box()["y"])]
+
+
+def test_a_hundred_names_are_readable_and_the_code_scans_from_afar(open_screen, room, guests, tmp_path):
+    screen = open_screen(room, "screen=host")
+    screen.sees("0 players")
+    names = [f"{number:03}{'W名'[number % 2] * 13}" for number in range(100)]
+    guests(*names)
+    shown = screen.page.locator(".names bdi")
+    expect(shown).to_have_text(names)
+    assert shown.first.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 24
+    assert screen.page.evaluate(SPILLING) == []
+    screen.page.screenshot(path=tmp_path / "screen.png")
+    subprocess.run([program("convert"), "screen.png", "-resize", "640", "far.jpg"], cwd=tmp_path, check=True)
+    scan = subprocess.run([program("zbarimg"), "-q", "--raw", tmp_path / "far.jpg"], capture_output=True)
+    assert scan.stdout.decode().strip() == link_to(room)
+    screen.page.set_viewport_size(SMALL_PROJECTOR["viewport"])
+    guests("One too many")
+    screen.sees("and 2 more")
+    assert screen.page.evaluate(SPILLING) == []
+
+
+def test_on_the_server_s_computer_the_link_is_one_that_guests_can_reach(open_screen, room):
+    def prepare(page):
+        page.route("**/invite.json", lambda route: route.fulfill(json={"links": ["http://192.0.2.7:80/"]}))
+
+    open_screen(room, prepare=prepare).sees(f"192.0.2.7/{room.room}")
+
+
+def test_a_round_shows_how_many_picked_and_the_reveal_tells_its_story(open_screen, room, host, guests):
+    players = [host(room), *guests("Ann", "<b>Bob")]
+    screen = open_screen(room)
+    screen.sees("3 players")
+    assert screen.accessibility_faults() == []
+    begin(players)
+    players[0].pick(*B1)
+    screen.sees("1 of 3 have picked")
+    expect(screen.page.locator(".tally")).to_have_count(0)
+    assert screen.page.locator(".cells").bounding_box()["width"] > 950
+    for player in players[1:]:
+        player.pick(*B1, mine=True)
+    for player in players:
+        player.until("round")
+    screen.hears("3 right · 0 wrong")
+    play(players, (C1, True), (C1, True), (C1, False))
+    screen.hears("<b>Bob\u2069 takes the lead!")
+    wait_until(lambda: leaders(screen) == ["<b>Bob", "Hal", "Ann"])
+    play(players, (E1, False), (E1, False), (E1, False))
+    screen.hears("3 players trusted E1. It was a mine!")
+    play(players, (A2, True), (A2, False), (A2, True))
+    screen.hears("Only \u2068Ann\u2069 got A2 right: +5")
+    assert screen.accessibility_faults() == []
+
+
+@pytest.mark.parametrize("restarts", [False, True], ids=["at leisure", "before an auto-start"])
+def test_the_ending_moves_on_by_itself(open_screen, room, host, guests, restarts):
+    heard = []
+
+    def prepare(page):
+        page.clock.install(time=0)
+        page.add_init_script(KEEP_SOCKET)
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(text)))
+
+    players = [host(room, layout=["o*", "*."]), *guests("Ann", "Bob")]
+    screen = open_screen(room, device=SMALL_PROJECTOR, prepare=prepare)
+    screen.sees("3 players")
+    begin(players)
+    screen.sees("Round 1")
+    # From here the page's clock moves only when it is told to.
+    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000") + PATIENCE_S)
+    play(players, (B1, True), (A2, True), (A2, True))
+    play(players, (B2, False), (B2, False), (B2, True))
+    wait_until(lambda: screen.page.title() and any(json.loads(text)["type"] == "review" for text in heard))
+    if restarts:  # A real countdown would run on the server's clock.
+        screen.page.evaluate("data => socket.onmessage({data})", '{"type": "countdown", "start_ms": 10000}')
+    shown = []
+    for _ in range(42 if restarts else 140):
+        screen.page.clock.run_for(250)
+        shown.append(screen.page.evaluate(WHAT_IS_SHOWN))
+    podium = ["Bob", "Ann", "Hal"]
+    assert [step for step, _ in groupby(shown)][1:] == [
+        podium[:1],
+        podium[:2],
+        podium,
+        [*podium, "Best judgement", "Luckiest", "Boldest right call"],
+        ["Hal"],
+        ["A number counts the mines around it."],
+    ]
+
+
+def test_a_presenter_runs_the_room_and_keeps_it_across_a_reload(open_screen, room, guests):
+    screen = open_screen(room, "screen=host")
+    screen.sees("0 players")
+    ann, bob, *_ = guests("Ann", "Bob", "Eve")
+    screen.page.reload()
+    screen.sees("3 players")
+    controls = screen.page.get_by_role("navigation")
+    expect(controls).to_have_css("opacity", "0")
+    screen.press("Players")
+    expect(controls).to_have_css("opacity", "1")
+    expect(screen.sheet).not_to_contain_text("127.0.0.1")
+    screen.press("Kick Eve")
+    screen.press("Kick")
+    screen.sees("2 players")
+    screen.press("Settings")
+    screen.press("Medium 16 × 16")
+    screen.press("Start Game")
+    assert len(ann.until("match")["board"]) == 16
+    screen.sees("Round 1")
+    assert screen.page.locator(".cells").bounding_box()["height"] > 950
+    screen.press("Players")
+    screen.press("Stop Game")
+    screen.press("Stop Game")
+    screen.press("Rematch")
+    bob.until("match", lambda match: match["match"] == 2)
+
+
+def test_the_scores_are_saved_whole_and_names_stay_text(open_screen, room, host, guests):
+    names = ["=1+1", "小明", 'a,"b"', "-2"]
+    players = [host(room), *guests(*names)]
+    for _ in range(100):
+        players[0].send("add_bot")
+    players[0].send("configure", size="large", hold_ms=0)
+    screen = open_screen(room, "screen=host")
+    screen.sees("105 players")
+    begin(players)
+    players[0].send("stop")
+    with screen.page.expect_download() as download:
+        screen.press("Save Scores")
+    content = download.value.path().read_bytes()
+    assert content.startswith(b"\xef\xbb\xbf")
+    heading, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
+    assert heading == ["Nickname", "Rank", "Score", "Total", "Bot"]
+    assert len(rows) == 105
+    assert rows[1:5] == [[name, "1", "0", "0", "0"] for name in ["'=1+1", "小明", 'a,"b"', "'-2"]]
+
+
+def test_a_password_is_asked_for_once(open_screen, room, host):
+    hal = host(room)
+    hal.send("set_access", password="sesame")
+    hal.synced()
+    screen = open_screen(room)
+    for password, answer in (("open", "That password is wrong."), ("sesame", "1 player")):
+        screen.fill("Password", password)
+        screen.press("Join")
+        screen.sees(answer)
+    screen.page.reload()
+    screen.sees("1 player")
+
+
+def test_sounds_have_a_switch_and_are_off_on_a_phone(open_screen, room, host, guests):
+    players = [host(room), *guests("Ann")]
+    screens = [
+        open_screen(room, device=device, prepare=lambda page: page.add_init_script(COUNT_NOTES))
+        for device in (SMALL_PROJECTOR, PHONE)
+    ]
+    begin(players)
+
+    def notes_after(number, cell):
+        for screen in screens:
+            screen.page.get_by_text("Scan to play").click()
+            expect(screen.page.get_by_role("switch")).to_have_text("Sounds")
+        play(players, (cell, False), (cell, False))
+        for screen in screens:
+            screen.sees(f"Round {number + 1}")
+        return [screen.page.evaluate("notes") for screen in screens]
+
+    assert notes_after(1, C1) == [3, 0]
+    screens[0].flip("Sounds")
+    assert notes_after(2, D1) == [3, 0]
+
+
+@pytest.mark.parametrize(("motion", "animation"), [("reduce", "none"), ("no-preference", "pop")])
+def test_motion_follows_the_system(open_screen, room, host, motion, animation):
+    host(room)
+    screen = open_screen(room, device=SMALL_PROJECTOR, reduced_motion=motion)
+    expect(screen.page.locator(".names li")).to_have_css("animation-name", animation)

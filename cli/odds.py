@@ -35,9 +35,9 @@ def command(file: BinaryIO, mines: int | None, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps({"odds": odds}))
     else:
-        from minepot.client.terminal.drawing import Screen  # scripts that want JSON need not wait for rich
+        from minepot.client.terminal.drawing import Terminal  # scripts that want JSON need not wait for rich
 
-        Screen().draw_odds(rows, odds)
+        Terminal().draw_odds(rows, odds)
 
 
 def mine_total(stated: int | None, given: int | None) -> int:

@@ -7,8 +7,8 @@ import click
 from click.core import ParameterSource
 
 from minepot.client.solo.board_files import load_board
-from minepot.client.terminal.drawing import Screen
-from minepot.client.terminal.session import Session
+from minepot.client.terminal.drawing import Terminal
+from minepot.client.terminal.game import TerminalGame
 from minepot.engine import LEVELS, BadBoardError, BadLevelError, Level, NoGuessError
 
 
@@ -34,14 +34,14 @@ def command(
     """Play alone, in the terminal."""
     _check_one_source_of_board()
     try:
-        session = Session(Screen(), _resized(LEVELS[level], rows, cols, mines), Random(seed), no_guess)
+        game = TerminalGame(Terminal(), _resized(LEVELS[level], rows, cols, mines), Random(seed), no_guess)
     except (BadLevelError, NoGuessError) as mistake:
         raise click.UsageError(str(mistake)) from None
     if board:
-        session.play_board(_layout_in(board))
-    if resume and not session.resume():
+        game.play_board(_layout_in(board))
+    if resume and not game.resume():
         raise click.UsageError("no game was left unfinished; leave --resume out to start one")
-    session.run()
+    game.run()
 
 
 def _check_one_source_of_board() -> None:

@@ -1,11 +1,11 @@
-"""Sets of cells as integers: bit `cell` is set for each member, so a set operation is one instruction."""
+"""A bitboard is a set of cells as an integer, with bit `cell` set for each member."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 
 
 def members(mask: int) -> list[int]:
-    """The set bits of `mask`, highest first."""
+    """List the set bits of `mask`, highest first."""
     found = []
     while mask:
         top = mask.bit_length() - 1
@@ -23,7 +23,7 @@ def mask_of(cells: Iterable[int]) -> int:
 
 @lru_cache(maxsize=8)
 def neighbour_masks(rows: int, cols: int) -> tuple[int, ...]:
-    """For each cell, the cells that touch it."""
+    """Return, for each cell, the cells that touch it."""
     board = (1 << rows * cols) - 1
     strips = [(0b111 << col >> 1) & ((1 << cols) - 1) for col in range(cols)]
     rings = [strip | (strip ^ 1 << col) << cols | strip << 2 * cols for col, strip in enumerate(strips)]

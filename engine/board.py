@@ -1,4 +1,4 @@
-"""A board: where its mines are, and what has been revealed."""
+"""A board knows where its mines are, and what has been revealed."""
 
 from collections.abc import Container, Iterable
 
@@ -55,7 +55,7 @@ class Board:
 
 
 def _solve(rows: int, cols: int, mine_cells: Iterable[int]) -> str:
-    """Counts for all cells at once: the grid is one integer, a byte to a cell, added to its eight shifts."""
+    """Count for all cells at once. The grid is one integer, a byte to a cell, added to its eight shifts."""
     width = cols + 1  # a spare column keeps one row's end from touching the next row's start
     grid = bytearray(rows * width)
     for cell in mine_cells:

@@ -1,4 +1,4 @@
-"""A limit on work, by the clock or in counted steps, and on memory. The engine reads no other clock."""
+"""A budget limits work, by the clock or in counted steps, and memory. The engine reads no other clock."""
 
 from math import inf
 from time import perf_counter
@@ -8,7 +8,7 @@ from .errors import OverBudgetError
 MAX_HELD_BYTES = 100_000_000
 
 _STEPS_BETWEEN_CHECKS = 1_000
-_USABLE_SHARE = 0.9  # giving up takes time too, as the tables built so far are freed
+_USABLE_FRACTION = 0.9  # giving up takes time too, as the tables built so far are freed
 
 
 class Budget:
@@ -16,7 +16,7 @@ class Budget:
 
     def __init__(self, seconds: float | None = None, steps: int | None = None) -> None:
         self._seconds = seconds
-        self._deadline = None if seconds is None else perf_counter() + seconds * _USABLE_SHARE
+        self._deadline = None if seconds is None else perf_counter() + seconds * _USABLE_FRACTION
         self._max_steps = inf if steps is None else steps
         self._next_check = 0.0
         self._held_bytes = 0
@@ -32,7 +32,7 @@ class Budget:
             self._next_check = min(self.spent + _STEPS_BETWEEN_CHECKS, self._max_steps)
 
     def portion(self, steps: int) -> "Budget":
-        """A budget with the same deadline and steps of its own, for an attempt that may be given up."""
+        """Make a budget with the same deadline and its own steps, for an attempt that may be given up."""
         portion = Budget(self._seconds, steps)
         portion._deadline = self._deadline
         return portion
@@ -41,4 +41,4 @@ class Budget:
         """Account for memory that stays in use until the work is done."""
         self._held_bytes += estimated_bytes
         if self._held_bytes > MAX_HELD_BYTES:
-            raise OverBudgetError("this position needs too much memory")
+            raise OverBudgetError(f"this position needs more than {MAX_HELD_BYTES // 10**6} MB of memory")

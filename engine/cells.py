@@ -1,4 +1,4 @@
-"""Cells: their neighbours, and the names people call them by.
+"""This module finds the neighbours of cells, and the names that people call them by.
 
 Inside the engine a cell is one integer, `row * cols + col`.
 """
@@ -14,7 +14,7 @@ _NAME = re.compile(r"([A-Z]{1,2})([0-9]{1,3})")
 
 
 def neighbours(cell: int, rows: int, cols: int) -> list[int]:
-    """The up to eight cells that touch it, in reading order. A table of them would cost 1 MB a size."""
+    """List the cells that touch it, in reading order. A table of them would cost 1 MB a size."""
     row, col = divmod(cell, cols)
     if 0 < row < rows - 1 and 0 < col < cols - 1:
         above, below = cell - cols, cell + cols
@@ -26,7 +26,7 @@ def neighbours(cell: int, rows: int, cols: int) -> list[int]:
 
 @lru_cache(maxsize=16)
 def coordinates(rows: int, cols: int) -> tuple[tuple[int, int], ...]:
-    """Each cell's row and column. All boards share these pairs, so a list of them costs an eighth."""
+    """Return each cell's row and column. All boards share these pairs, so a list of them costs an eighth."""
     return tuple(chain.from_iterable(_pairs_in_row(row)[:cols] for row in range(rows)))
 
 
@@ -36,7 +36,7 @@ def _pairs_in_row(row: int) -> list[tuple[int, int]]:
 
 
 def column_name(col: int) -> str:
-    """`A` to `Z`, then `AA` and on, as in a spreadsheet."""
+    """Columns are `A` to `Z`, then `AA` and on, as in a spreadsheet."""
     first, last = divmod(col, 26)
     return (column_name(first - 1) if first else "") + chr(ord("A") + last)
 
@@ -47,7 +47,7 @@ def cell_name(row: int, col: int) -> str:
 
 
 def parse_cell_name(text: str) -> tuple[int, int]:
-    """The row and column of a name such as `C4` or `c4`."""
+    """Return the row and column of a name such as `C4` or `c4`."""
     found = _NAME.fullmatch(text.strip().upper())
     if not found or int(found[2]) == 0:
         raise ValueError(f"{text!r} is not a cell: write column letters, then the row from 1, such as C4")

@@ -17,7 +17,7 @@ class Figures:
 
     @property
     def three_bv_per_s(self) -> float | None:
-        """None for a game that took no time, such as one won by its first click."""
+        """This is None for a game that took no time, such as one won by its first click."""
         return self.solved / self.seconds if self.seconds else None
 
     @property
@@ -27,7 +27,7 @@ class Figures:
 
 
 def three_bv(layout: Sequence[str]) -> int:
-    """The fewest reveals that clear a board: its openings, and the numbers that touch no zero.
+    """Count the fewest reveals that clear a board: its openings, and the numbers that touch no zero.
 
     `layout` holds rows of `.` for a safe cell and `*` for a mine. Raises `BadBoardError`.
     """
@@ -41,7 +41,7 @@ def figures_of(board: Board, clicks: int, seconds: float) -> Figures:
 
 
 def _tasks(board: Board) -> list[list[int]]:
-    """For each reveal that is needed, the zeros of its opening or its lone number."""
+    """For each reveal that is needed, list the zeros of its opening or its lone number."""
     solution = board.solution
     cells = range(len(solution))
     fresh = Board(board.rows, board.cols, filter(board.is_mine, cells))

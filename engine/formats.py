@@ -1,4 +1,4 @@
-"""Positions and boards as files hold them. Whatever is wrong with one raises `BadBoardError`."""
+"""This module reads and writes the files of positions and boards. A bad one raises `BadBoardError`."""
 
 import re
 import struct
@@ -22,7 +22,7 @@ _MINE_STRAY = re.compile("[^0-8HhMm?Ff]")
 
 
 def read_position(text: str) -> tuple[list[str], int | None]:
-    """The rows of a typed position or of a JSMinesweeper `.mine` file, and the mine total if it has one."""
+    """Return the rows of a typed position or a JSMinesweeper `.mine` file, and any mine total in it."""
     lines = ["".join(line.split()) for line in unicodedata.normalize("NFKC", text).splitlines()]
     lines = [line for line in lines if line]
     if lines and (header := _MINE_HEADER.fullmatch(lines[0])):
@@ -50,7 +50,7 @@ def _mine_rows(lines: list[str], width: int, height: int) -> list[str]:
 
 
 def read_mbf(content: bytes) -> list[str]:
-    """The layout of a Minesweeper Arbiter board."""
+    """Return the layout of a Minesweeper Arbiter board."""
     if len(content) > MAX_MBF_BYTES:
         raise BadBoardError(f"the file is too large: an .mbf board has at most {MAX_MBF_BYTES:,} bytes")
     if len(content) < _MBF_HEADER.size:

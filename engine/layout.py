@@ -13,7 +13,7 @@ _STRAY = re.compile(r"[^.*]")
 
 
 def board_of(layout: Sequence[str]) -> Board:
-    """Raises `BadBoardError`."""
+    """Build the board, or raise `BadBoardError`."""
     for row, text in enumerate(layout):
         if stray := _STRAY.search(text):
             raise BadBoardError(

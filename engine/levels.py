@@ -10,7 +10,7 @@ from .errors import BadLevelError
 
 @frozen
 class Level:
-    """A board's size and mine count. Raises `BadLevelError` where one is out of range."""
+    """A level is a board's size and mine count. It raises `BadLevelError` where one is out of range."""
 
     rows: int
     cols: int
@@ -34,7 +34,7 @@ class Level:
 
     @property
     def name(self) -> str:
-        """The key in `LEVELS`, or `custom`."""
+        """The name is the key in `LEVELS`, or `custom`."""
         return next((name for name, level in LEVELS.items() if level == self), "custom")
 
 
@@ -47,7 +47,7 @@ LEVELS = {
 
 
 def minable_cells(level: Level, first: int) -> list[int]:
-    """Every cell but the `first` revealed and, where there is room, its neighbours."""
+    """List every cell but the `first` revealed and, where there is room, its neighbours."""
     clear = {first, *neighbours(first, level.rows, level.cols)}
     if level.cells - len(clear) < level.mines:
         clear = {first}

@@ -1,4 +1,4 @@
-"""A board with one player's flags on it, and what that player sees."""
+"""A minefield is a board with one player's flags on it, as that player sees it."""
 
 from collections.abc import Iterable, Sequence
 from typing import Self
@@ -23,7 +23,7 @@ class Minefield:
 
     @classmethod
     def showing(cls, layout: Sequence[str], visible: list[str]) -> Self:
-        """The field part of the way through a game. Raises `ValueError` if the two do not agree."""
+        """Rebuild a game in progress. It raises `ValueError` if the layout does not fit what is visible."""
         board = board_of(layout)
         symbols = dict(zip(range(board.rows * board.cols), "".join(visible), strict=True))
         field = cls(board, [cell for cell in symbols if symbols[cell] == FLAG])

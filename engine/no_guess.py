@@ -1,8 +1,16 @@
-"""Boards that logic alone clears from the first reveal.
+"""This module makes boards that logic alone clears from the first reveal.
 
-Drawing boards until one needs no guess is hopeless on large or dense ones. So a random board is played
-with the logic that people use, and wherever that gets stuck a few mines are moved. A move can spoil an
-earlier deduction, so the board is played again, until a whole game needs no repair.
+Drawing boards until one needs no guess is hopeless if they are large or dense. So one random board is
+played with the logic that people use (single numbers, pairs of numbers and the mine counter), and repaired
+wherever that gets stuck. There are two repairs, and both keep the number of mines.
+
+- Choose a number, and trade mines between its unknown neighbours and other unknown cells, until those
+  neighbours are all safe or all mines. The number then proves them, and the game goes on.
+- If there is no such number or trade, move one mine from the stuck area to anywhere, and end that game.
+
+A repair changes numbers that earlier deductions used. So the board is played again from the start, and is
+accepted only after a whole game with no repair. That last game is the guarantee. The search need not
+converge, so it is bounded, and the boards that it finds are not a uniform sample of all that need no guess.
 """
 
 from random import Random
@@ -18,7 +26,7 @@ _MAX_CELLS_PLAYED = 800_000  # a few seconds
 
 
 def most_no_guess_mines(rows: int, cols: int) -> int:
-    """Beyond this, repairs spoil as much as they mend."""
+    """Beyond this many mines, repairs spoil as much as they mend."""
     percent = 40 if rows * cols <= 500 else 30
     return rows * cols * percent // 100
 
@@ -33,7 +41,7 @@ def check_no_guess_density(level: Level) -> None:
 
 
 def no_guess_mines(level: Level, first: int, rng: Random) -> list[int]:
-    """Mines that single numbers, pairs of numbers and the mine counter find. Raises `NoGuessError`."""
+    """Return the cells of the mines, or raise `NoGuessError`."""
     minable = minable_cells(level, first)
     draft = _Draft(level, mask_of(rng.sample(minable, level.mines)), mask_of(minable), rng)
     for _ in range(min(_MAX_GAMES, _MAX_CELLS_PLAYED // level.cells)):
@@ -53,7 +61,7 @@ class _Draft:
         self._rng = rng
 
     def play_and_repair(self, first: int) -> bool:
-        """Play one game. True if it was won with no repair."""
+        """Play one game, and return whether it was won with no repair."""
         position = Position(self._level.rows, self._level.cols, self._level.mines)
         position.settle(safe=1 << first)
         flawless = True
@@ -65,7 +73,7 @@ class _Draft:
         return flawless
 
     def _play_until_stuck(self, position: Position) -> bool:
-        """True if the mine counter tells the rest."""
+        """Return whether the mine counter tells the rest."""
         position.apply_pairs(Budget())
         while position.safe:
             while position.safe:
@@ -96,7 +104,7 @@ class _Draft:
         return False
 
     def _disturb(self, position: Position) -> None:
-        """The last cells are a toss-up, or walled in by mines: move one mine there to anywhere else."""
+        """The last cells are a 50/50, or walled in by mines: move one mine there to anywhere else."""
         in_the_way = (position.unknown | position.touching(position.unknown)) & self.mines
         if free := self._minable & ~self.mines:
             self.mines ^= self._sample(in_the_way, 1) | self._sample(free, 1)

@@ -1,4 +1,21 @@
-"""What a player knows about a board, and what one number or a pair of numbers proves."""
+"""A `Position` holds what a player knows about a board, and deduces what one or two numbers prove.
+
+Each cell is in one of four states: `unknown`, known to be among the `mines`, proved `safe` but not yet
+revealed, or revealed. Knowledge only grows, through `settle` and `learn`, so a solver keeps one position
+for a whole game and pays only for what each move changes. A set of cells is a *bitboard*: an integer with
+the bit `row * cols + col` set for each member.
+
+Each revealed number that touches unknown cells has a *clue*: those cells, and how many mines it still
+needs among them. Settling a cell updates the clues around it, and queues them for two rules.
+
+- Singles: if a clue needs no mine, its cells are safe. If it needs as many as it has cells, all are mines.
+- Pairs: if clue A needs k more mines than clue B, and has just k cells that B lacks, those k are mines.
+  The rest of A's mines then lie in the shared cells and satisfy B, so B's other cells are safe.
+
+These rules are cheap and make most of a game's moves, but they miss whatever takes three numbers or the
+mine total. The `odds` package finds that. A clue that needs fewer than no mines, or more than it has cells,
+raises `ImpossiblePositionError`, and leaves the position unusable: try a supposition on a `copy`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -14,7 +31,6 @@ from .errors import BadBoardError, ImpossiblePositionError
 FLAG = "F"
 
 Clue = tuple[int, int]
-"""A bitboard of unknown cells, and how many of them are mines."""
 
 _SYMBOLS = HIDDEN + MINE + FLAG + "012345678"
 _STRAY = re.compile(f"[^{re.escape(_SYMBOLS)}]")
@@ -23,8 +39,6 @@ _MINE_BITS = str.maketrans(dict.fromkeys(_SYMBOLS, "0") | {MINE: "1", FLAG: "1"}
 
 
 class Position:
-    """A visible board and the deductions made from it so far. Sets of cells are bitboards."""
-
     def __init__(self, rows: int, cols: int, total_mines: int) -> None:
         self.rows = rows
         self.cols = cols
@@ -52,11 +66,11 @@ class Position:
 
     @property
     def mines_left(self) -> int:
-        """How many of the unknown cells are mines."""
+        """This many of the unknown cells are mines."""
         return self.total_mines - self.mines.bit_count()
 
     def touching(self, cells: int) -> int:
-        """The neighbours of these cells."""
+        """Return the neighbours of these cells."""
         found = 0
         while cells:
             cell = cells.bit_length() - 1
@@ -72,7 +86,7 @@ class Position:
         return twin
 
     def learn(self, cell: int, number: int) -> None:
-        """Take in that `cell` was revealed and shows `number`."""
+        """Record that `cell` was revealed and shows `number`."""
         bit = 1 << cell
         if self.unknown & bit:
             self.settle(safe=bit)
@@ -80,7 +94,7 @@ class Position:
         self._add_clue(cell, number)
 
     def settle(self, safe: int = 0, mines: int = 0) -> None:
-        """Take in that these unknown cells are safe, and those are mines."""
+        """Record that these unknown cells are safe, and those are mines."""
         self.safe |= safe
         self.mines |= mines
         self.unknown ^= safe | mines
@@ -118,7 +132,7 @@ class Position:
         )
 
     def _compare(self, number: int, offsets: list[int]) -> None:
-        """If a clue's extra mines over another just fill its own cells, the other's own cells are safe."""
+        """Apply the rule for pairs to this clue and each clue near it, until one pair proves something."""
         clues = self.clues
         cells, need = clues[number]
         for offset in offsets:
@@ -159,7 +173,7 @@ class Position:
 
 
 def obvious_cells(rows: Sequence[str]) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """The hidden cells that one-number logic proves safe, and those it proves mines, as (row, column).
+    """Return the hidden cells that single numbers prove safe, and those they prove mines, as (row, column).
 
     Each deduction is used for the next. Revealed mines and flags count as mines.
     """

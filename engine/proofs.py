@@ -1,4 +1,14 @@
-"""Why a cell is safe, where one number, two numbers or the mine count show it."""
+"""This module finds a reason why a cell is safe that is short enough to tell a player.
+
+The exact odds say which cells are safe, but not why. So the search starts again from the board as it is
+shown, and looks for one deduction that reaches one of those cells. It tries the rules from the easiest to
+the hardest: one number, two numbers, and then the mine counter.
+
+Most deductions start from mines that are already known. The first pass knows only the mines that the player
+has flagged correctly, so its proof can be read off the board. The second pass knows every mine that the
+odds prove, and its proof names the unflagged ones that it uses. Within a rule, the deduction that uses the
+fewest of those wins. A wrong flag is never used. A safe cell that needs a longer argument gets no proof.
+"""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -36,7 +46,7 @@ class _Deduction(NamedTuple):
 
 
 def simplest_proof(shown: Position, mines: int, flags: int, choices: int) -> tuple[int, Proof] | None:
-    """The safe cell among `choices` that is easiest to explain, and its proof.
+    """Return the safe cell among `choices` that is easiest to explain, with its proof.
 
     Nothing is deduced in `shown` yet. `mines` are the proved ones, so a wrong flag is never relied on.
     """

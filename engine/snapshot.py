@@ -1,4 +1,4 @@
-"""What hints and odds are worked out from."""
+"""Hints and odds are worked out from a snapshot, so that the game can go on meanwhile."""
 
 from attrs import frozen
 
@@ -8,7 +8,7 @@ from .solvers import Hint, hint
 
 @frozen
 class Snapshot:
-    """The visible board at one moment. Its methods may take 1.5 s, and may run on any thread.
+    """This is the visible board at one moment. Its methods may take 1.5 s, and may run on any thread.
 
     A board that was laid out in advance does not promise a safe first reveal, except at a `known_start`.
     """
@@ -19,7 +19,7 @@ class Snapshot:
     known_start: tuple[int, int] | None = None
 
     def odds(self) -> Odds:
-        """As `mine_odds`. `ImpossiblePositionError` means that the flags fit no layout."""
+        """This calls `mine_odds`. `ImpossiblePositionError` means that the flags fit no layout."""
         if self.first_is_safe and self._untouched:
             return [[0.0] * len(row) for row in self.rows]
         return mine_odds(self.rows, self.mines)

@@ -14,7 +14,6 @@ from .no_guess import check_no_guess_density, no_guess_mines
 from .position import FLAG
 from .saved_game import SavedGame
 from .snapshot import Snapshot
-from .stopwatch import Stopwatch
 
 __all__ = ["EXPLODED", "WRONG_FLAG", "Cell", "SoloGame", "SoloStatus"]
 
@@ -29,7 +28,7 @@ class SoloStatus(Enum):
 
 
 class SoloGame:
-    """One game. A move returns the cells whose `symbol` changed: none, if the rules ignore it.
+    """A move returns the cells whose `symbol` changed: none, if the rules ignore it.
 
     With `flags_win`, flagging exactly the mines wins too. With `no_guess`, logic alone clears the board,
     and a level too dense for that raises `NoGuessError`.
@@ -51,11 +50,11 @@ class SoloGame:
         self._rng = rng or Random()
         self._field = Minefield(Board(level.rows, level.cols, ()))  # stands in until the first reveal
         self._clicks = 0
-        self._timer = Stopwatch()
+        self._timer = _Stopwatch()
 
     @classmethod
     def from_layout(cls, layout: Sequence[str], *, no_guess: bool = False, flags_win: bool = False) -> Self:
-        """A practice game on these mines, whose first reveal may lose. Raises a `ValueError`."""
+        """Make a practice game on these mines, whose first reveal may lose, or raise `ValueError`."""
         board = board_of(layout)
         game = cls(Level(board.rows, board.cols, board.mines), no_guess=no_guess, flags_win=flags_win)
         game._field = Minefield(board)
@@ -64,14 +63,14 @@ class SoloGame:
 
     @classmethod
     def restored(cls, saved: SavedGame) -> Self:
-        """The game as it was `saved`, paused. Raises `ValueError` if no game could have been so."""
+        """Rebuild the `saved` game, paused. It raises `ValueError` if no game could have been so."""
         game = cls.from_layout(saved.layout, no_guess=saved.no_guess, flags_win=saved.flags_win)
         game._field = Minefield.showing(saved.layout, saved.visible)
         if saved.start is not None:
             game.start = divmod(saved.start, game.level.cols)
         game.status, game.paused = SoloStatus.PLAYING, True
         game.assisted, game.practice = saved.assisted, saved.practice
-        game._clicks, game._timer = saved.clicks, Stopwatch(float(saved.seconds))
+        game._clicks, game._timer = saved.clicks, _Stopwatch(float(saved.seconds))
         return game
 
     def saved(self, now_s: float) -> SavedGame:
@@ -90,7 +89,7 @@ class SoloGame:
         )
 
     def again(self) -> Self:
-        """A practice game on the same mines."""
+        """Make a practice game on the same mines."""
         game = self.from_layout(self.layout(), no_guess=self.no_guess, flags_win=self._flags_win)
         game.start = self.start
         return game
@@ -101,19 +100,19 @@ class SoloGame:
 
     @property
     def needs_mines(self) -> bool:
-        """Whether the next reveal has to place the mines first. See `plan_mines`."""
+        """This is true while the next reveal has to place the mines first. See `plan_mines`."""
         return not self._field.mines
 
     @property
     def mines_left(self) -> int:
-        """The mine counter. It goes below zero with too many flags."""
+        """The mine counter goes below zero with too many flags."""
         return self.level.mines - len(self._field.flags)
 
     def elapsed_s(self, now_s: float) -> float:
         return self._timer.elapsed_s(now_s)
 
     def symbol(self, row: int, col: int) -> str:
-        """`.`, `F` or a digit. A lost game adds `!` a mine that went off, `*` a mine, `X` a wrong flag."""
+        """Return `.`, `F` or a digit; after a loss, also `!` (it went off), `*` or `X` (a wrong flag)."""
         cell = self._cell(row, col)
         return HIDDEN if self.paused else self._field.symbol(cell)
 
@@ -121,7 +120,7 @@ class SoloGame:
         return [HIDDEN * self.level.cols] * self.level.rows if self.paused else self._field.rows()
 
     def layout(self) -> list[str]:
-        """Where the mines are. Asking before the end makes this a practice game."""
+        """Return where the mines are. Asking before the end makes this a practice game."""
         if self.needs_mines:
             raise ValueError("the board has no mines until the first reveal")
         if not self.over:
@@ -141,11 +140,11 @@ class SoloGame:
         return self._snapshot(self._field)
 
     def before_loss(self) -> Snapshot:
-        """The board before the losing click. Its hint tells whether a safe move existed."""
+        """Return the board before the losing click. Its hint tells whether a safe move existed."""
         return self._snapshot(self._field_before_loss())
 
     def plan_mines(self, row: int, col: int) -> list[Cell]:
-        """Mines to suit a first reveal here. It leaves the game as it is, so it may run on any thread.
+        """Choose mines for a first reveal here. The game is left as it is, so any thread may call this.
 
         `reveal` calls this by itself. A no-guess board can take seconds, though, or raise `NoGuessError`,
         so a window plans in the background and then calls `lay_mines` and `reveal`.
@@ -236,3 +235,22 @@ class SoloGame:
 
     def _pairs(self, cells: Iterable[int]) -> list[Cell]:
         return [divmod(cell, self.level.cols) for cell in sorted(cells)]
+
+
+class _Stopwatch:
+    def __init__(self, elapsed_s: float = 0.0) -> None:
+        self._earlier_s = elapsed_s
+        self._started_s: float | None = None
+
+    def start(self, now_s: float) -> None:
+        if self._started_s is None:
+            self._started_s = now_s
+
+    def stop(self, now_s: float) -> None:
+        self._earlier_s = self.elapsed_s(now_s)
+        self._started_s = None
+
+    def elapsed_s(self, now_s: float) -> float:
+        if self._started_s is None:
+            return self._earlier_s
+        return self._earlier_s + (now_s - self._started_s)

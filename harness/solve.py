@@ -1,4 +1,4 @@
-"""Has solvers play the same seeded solo games, and counts their wins."""
+"""This module has solvers play the same seeded solo games, and counts their wins."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,10 @@
-"""A solo game with its aids: no-guess boards, hints, autoplay and odds. None makes the caller wait."""
+"""This runs a solo game with its aids: no-guess boards, hints, autoplay and odds.
+
+Any aid may take seconds, and the window must not wait. So a request only sets a field, such as `wants_hint`
+or `first_cell`. The window calls `advance` often, which puts the question to a worker thread, and acts once
+the answer is there. Each question is about one snapshot of the board. Every move discards the snapshot, so
+a late answer about an earlier board is never shown.
+"""
 
 from collections.abc import Callable
 from typing import Literal
@@ -11,17 +17,15 @@ from minepot.engine.position import FLAG
 from minepot.engine.solo import Cell
 
 from ..threads.worker import Question, Worker
-from .ledger import Ledger, Standing
+from .ledger import Ledger, Recorded
 
 AUTOPLAY_PACE_S = 0.12
 KEEP_AFTER_IDLE_S = 3  # so that a crash costs little, and the disk never holds up a run of clicks
 
-Setback = Literal["no_board", "no_hint"]
+Failure = Literal["no_board", "no_hint"]
 
 
 class SoloSession:
-    """Call `advance` often."""
-
     def __init__(self, game: SoloGame, worker: Worker, ledger: Ledger) -> None:
         self.show_odds = False
         self._ledger = ledger
@@ -54,7 +58,7 @@ class SoloSession:
             self._begin(self.game)
 
     def pause(self, now_s: float) -> None:
-        """Also keeps the game on disk."""
+        """Pausing also stores the game on disk."""
         if not self.game.paused and self.game.status is SoloStatus.PLAYING:
             self.game.pause(now_s)
             self._board_changed()
@@ -69,7 +73,7 @@ class SoloSession:
         self.game = game
         self.autoplay = False
         self.first_cell: Cell | None = None  # clicked, and waiting for its no-guess board
-        self.standing = Standing()
+        self.recorded = Recorded()
         self.figures: Figures | None = None  # once the game is over
         self.before_loss: Snapshot | None = None
         self._moved_at = 0.0
@@ -80,7 +84,7 @@ class SoloSession:
         self.rows = tuple(self.game.visible_rows())
         self.wants_hint = False
         self.hint: Hint | None = None  # after a loss, the move that was there to be made
-        self.setback: Setback | None = None
+        self.failure: Failure | None = None
         self._snapshot: Snapshot | None = None
 
     # Moves
@@ -91,7 +95,7 @@ class SoloSession:
         if game.symbol(*cell) != HIDDEN:
             self.chord(cell, now_s)
         elif game.no_guess and game.needs_mines:
-            self.first_cell, self.setback = self.first_cell or cell, None
+            self.first_cell, self.failure = self.first_cell or cell, None
         else:
             self._move(game.reveal, cell, now_s)
 
@@ -111,7 +115,7 @@ class SoloSession:
     def _end(self) -> None:
         self.autoplay = False
         self.figures = self.game.figures()
-        self.standing = self._ledger.close(self.game)
+        self.recorded = self._ledger.close(self.game)
         if self.game.status is SoloStatus.LOST:
             self.before_loss = self.game.before_loss()
 
@@ -123,7 +127,7 @@ class SoloSession:
 
     @property
     def live(self) -> bool:
-        """Whether moves can be made."""
+        """Moves can be made only while the game is live."""
         return not (self.game.over or self.game.paused)
 
     def ask_for_hint(self) -> None:
@@ -136,30 +140,30 @@ class SoloSession:
         self.show_odds = on
 
     def odds(self) -> Odds | BaseException | None:
-        """For the board as it stands now. None while they are off, or still being worked out."""
+        """Return the odds of the present board, or None while they are off or being worked out."""
         return self._odds.about(self._assist()) if self.show_odds and self.live else None
 
     def advance(self, now_s: float) -> None:
         if self._unkept and now_s - self._moved_at >= KEEP_AFTER_IDLE_S:
             self._keep(now_s)
-        if self.before_loss and not (self.hint or self.setback):
-            self._await_lesson(self.before_loss)
+        if self.before_loss and not (self.hint or self.failure):
+            self._await_missed_move(self.before_loss)
         elif self.first_cell:
             self._await_board(self.first_cell, now_s)
         elif self.live and (self.wants_hint or self.autoplay):
             self._await_hint(now_s)
 
-    def _await_lesson(self, before_loss: Snapshot) -> None:
+    def _await_missed_move(self, before_loss: Snapshot) -> None:
         hint = self._hint.about(before_loss)
         if isinstance(hint, BaseException):
-            self.setback = "no_hint"
+            self.failure = "no_hint"
         else:
             self.hint = hint
 
     def _await_board(self, cell: Cell, now_s: float) -> None:
         mines = self._mines.about((self.game, cell))
         if isinstance(mines, BaseException):
-            self.first_cell, self.autoplay, self.setback = None, False, "no_board"
+            self.first_cell, self.autoplay, self.failure = None, False, "no_board"
         elif mines:
             self.first_cell = None
             self.game.lay_mines(mines)
@@ -168,7 +172,7 @@ class SoloSession:
     def _await_hint(self, now_s: float) -> None:
         hint = self._hint.about(self._assist())
         if isinstance(hint, BaseException):
-            self.wants_hint, self.autoplay, self.setback = False, False, "no_hint"
+            self.wants_hint, self.autoplay, self.failure = False, False, "no_hint"
         elif hint and not self.autoplay:
             self.hint, self.wants_hint = hint, False
         elif hint and now_s - self._moved_at >= AUTOPLAY_PACE_S:

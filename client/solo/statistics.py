@@ -15,16 +15,18 @@ _COUNT = and_(instance_of(int), ge(0))
 
 
 @frozen
-class Tally:
+class WinCount:
     games: int = field(default=0, validator=_COUNT)
     wins: int = field(default=0, validator=_COUNT)
     streak: int = field(default=0, validator=_COUNT)
     best_streak: int = field(default=0, validator=_COUNT)
 
-    def after(self, won: bool) -> "Tally":
+    def after(self, won: bool) -> "WinCount":
         if not won:
-            return Tally(self.games + 1, self.wins, 0, self.best_streak)
-        return Tally(self.games + 1, self.wins + 1, self.streak + 1, max(self.best_streak, self.streak + 1))
+            return WinCount(self.games + 1, self.wins, 0, self.best_streak)
+        return WinCount(
+            self.games + 1, self.wins + 1, self.streak + 1, max(self.best_streak, self.streak + 1)
+        )
 
 
 class Statistics:
@@ -33,26 +35,26 @@ class Statistics:
     def __init__(self, on_damaged: Callable[[DamagedFile], None]) -> None:
         self._file = JsonFile(data_folder() / "statistics.json", 1, _parse, _unparse, on_damaged)
 
-    def load(self, no_guess: bool = False) -> dict[str, Tally]:
-        """The tally of every level in `LEVELS`."""
-        tallies = self._file.load()
-        return {name: tallies.get(table_name(name, no_guess), Tally()) for name in LEVELS}
+    def load(self, no_guess: bool = False) -> dict[str, WinCount]:
+        """Return the count of every level in `LEVELS`."""
+        win_counts = self._file.load()
+        return {name: win_counts.get(table_name(name, no_guess), WinCount()) for name in LEVELS}
 
-    def record(self, game: SoloGame) -> Tally | None:
-        """Count a game that has ended or is given up, if it is one that counts. Returns its level's tally."""
+    def record(self, game: SoloGame) -> WinCount | None:
+        """Add a game that has ended or is given up, if it counts, and return its level's new count."""
         name = table_for(game)
         if game.status is SoloStatus.READY or name is None:
             return None
 
-        def add(tallies: dict[str, Tally]) -> dict[str, Tally]:
-            return {**tallies, name: tallies.get(name, Tally()).after(game.status is SoloStatus.WON)}
+        def add(win_counts: dict[str, WinCount]) -> dict[str, WinCount]:
+            return {**win_counts, name: win_counts.get(name, WinCount()).after(game.status is SoloStatus.WON)}
 
         return self._file.update(add)[name]
 
 
-def _parse(fields: dict[str, Any]) -> dict[str, Tally]:
-    return {name: Tally(**counts) for name, counts in fields.items()}
+def _parse(fields: dict[str, Any]) -> dict[str, WinCount]:
+    return {name: WinCount(**counts) for name, counts in fields.items()}
 
 
-def _unparse(tallies: dict[str, Tally]) -> dict[str, Any]:
-    return {name: asdict(tally) for name, tally in tallies.items()}
+def _unparse(win_counts: dict[str, WinCount]) -> dict[str, Any]:
+    return {name: asdict(win_count) for name, win_count in win_counts.items()}

@@ -1,4 +1,4 @@
-"""Reads what the player types. Anything doubtful is refused, so that a typo never costs a move."""
+"""A typed line becomes commands. Anything doubtful is refused, so that a typo never costs a move."""
 
 import re
 import unicodedata
@@ -31,45 +31,45 @@ _VERBS = {word: verb for verb in Verb for word in verb.value}
 
 
 class TypoError(ValueError):
-    """The line is not an order. The message says what to type instead."""
+    """The line is not a command. The message says what to type instead."""
 
 
 @frozen
-class Order:
+class Command:
     verb: Verb
     cell: tuple[int, int] | None = None  # to open or flag
     level: Level | None = None  # of a new game
     file: str = ""  # to save to
 
 
-def parse_orders(line: str, level: Level) -> list[Order]:
-    """One order, or one for each cell of a line such as `f a1 b1`. A typo anywhere refuses the whole line."""
+def parse_commands(line: str, level: Level) -> list[Command]:
+    """A line such as `f a1 b1` gives a command for each cell. A typo anywhere refuses the whole line."""
     words = _words(line)
     verb = _VERBS.get(words[0]) if words else None
     names = words[1:] if verb else words
     if verb not in (None, Verb.OPEN, Verb.FLAG) or len(names) < 2 or _is_row_and_column(names, level):
-        return [parse_order(line, level)]
+        return [parse_command(line, level)]
     cells = dict.fromkeys(_parse_cell(name, level) for name in names)
-    return [Order(verb or Verb.OPEN, cell) for cell in cells]
+    return [Command(verb or Verb.OPEN, cell) for cell in cells]
 
 
-def parse_order(line: str, level: Level) -> Order:
+def parse_command(line: str, level: Level) -> Command:
     text = " ".join(_words(line))
     word, _, rest = text.partition(" ")
     verb = _VERBS.get(word)
     if verb is None:
         return _parse_without_verb(text, level)
     if verb in (Verb.OPEN, Verb.FLAG):
-        return Order(verb, _parse_cell(rest, level))
+        return Command(verb, _parse_cell(rest, level))
     if verb is Verb.SAVE:
-        return Order(verb, file=_parse_file_name(line))
+        return Command(verb, file=_parse_file_name(line))
     if verb is Verb.NEW and rest:
         if rest not in LEVELS:
             raise TypoError(f"{rest!r} is not a level. Choose from {', '.join(LEVELS)}.")
-        return Order(verb, level=LEVELS[rest])
+        return Command(verb, level=LEVELS[rest])
     if rest:
         raise TypoError(f"Type {word} by itself, or a cell without a space in it, such as B2.")
-    return Order(verb)
+    return Command(verb)
 
 
 def _words(line: str) -> list[str]:
@@ -89,22 +89,22 @@ def _is_small(level: Level) -> bool:
 
 
 def _parse_file_name(line: str) -> str:
-    """As it was typed, but without the quotes that a pasted path may have."""
+    """The name stays as it was typed, but loses the quotes that a pasted path may have."""
     name = "".join(line.split(maxsplit=1)[1:]).strip().strip("\"'")
     if not name or not name.isprintable() or name.isdigit():  # `s 4` may be meant as the cell S4
         raise TypoError("Type s and a name for the file, such as s lucky.mbf.")
     return name
 
 
-def _parse_without_verb(text: str, level: Level) -> Order:
+def _parse_without_verb(text: str, level: Level) -> Command:
     """`f4` is the cell F4. But `fc4` and `f43` are not cells of the board, so they flag."""
     try:
-        return Order(Verb.OPEN, _parse_cell(text, level))
+        return Command(Verb.OPEN, _parse_cell(text, level))
     except TypoError as not_a_cell:
         if text[0] not in "of" or " " in text:
             raise
         try:
-            return Order(_VERBS[text[0]], _parse_cell(text[1:], level))
+            return Command(_VERBS[text[0]], _parse_cell(text[1:], level))
         except TypoError:
             raise not_a_cell from None
 

@@ -1,4 +1,4 @@
-"""Draws boards and odds. Colour only repeats what the characters say."""
+"""This module draws boards and odds. Colour only repeats what the characters say."""
 
 from collections.abc import Sequence
 
@@ -34,7 +34,7 @@ _RISK_STYLES = [f"color(16) on color({shade})" for shade in (157, 193, 229, 223,
 _CELLS_NAMED = 12
 
 
-class Screen:
+class Terminal:
     def __init__(self, console: Console | None = None) -> None:
         self._console = console or Console(soft_wrap=True)
 
@@ -42,7 +42,7 @@ class Screen:
         self._console.print(Text(text, style))  # as Text, nothing that the player typed is read as markup
 
     def explain(self, text: str) -> None:
-        """Long sentences, which a terminal would break in the middle of a word."""
+        """Wrap long sentences, which a terminal would break in the middle of a word."""
         self._console.print(Text(text), soft_wrap=not self._console.is_terminal)
 
     def clear(self) -> None:

@@ -1,7 +1,24 @@
-"""Exact mine odds. Every layout that fits the numbers and the mine total is equally likely.
+"""This package works out the exact chance of a mine in each hidden cell.
 
-Read in this order: `position` settles what simple logic proves; `component` splits the rest; `tables`
-counts each part; `layouts` puts the parts together.
+A *layout* is one way to place the mines. Every layout that fits the numbers and the mine total is equally
+likely, so a cell's odds are the layouts with a mine in it, divided by all layouts. There can be 10**3000
+layouts, so they are counted without being listed, in five steps.
+
+1. Deduce (`position`). Single numbers and pairs of numbers settle the cells that they prove. Each number
+   that still touches an unknown cell becomes a *clue*: those cells, and how many of them are mines.
+2. Split (`component`). Clues that share a cell depend on each other, and form a *component*.
+3. Count (`tables`). Each component is counted alone, giving its layouts for each number of mines.
+4. Combine (`layouts`). Only the mine total ties the components to each other, and to the cells that touch
+   no number. Combining them tells how many ways there are to complete a component's layout that holds k
+   mines. That is the layout's *weight*.
+5. Retrace (`component` again). The weights are passed back through step 3, which gives the odds of all
+   cells in one pass, instead of one count for each cell.
+
+Take the row `.1.1...` with 2 mines. Its one component has the layouts {C} and {A, E}. The first leaves a
+mine for F or G, so its weight is 2. The second leaves none, so its weight is 1. The odds of C are 2/3.
+
+Counting layouts is #P-hard, so some legal positions take too long. Every loop therefore spends from a
+`Budget`, which raises when time, steps or memory run out. Nothing is ever sampled or estimated.
 """
 
 from collections.abc import Sequence
@@ -24,7 +41,7 @@ def mine_odds(
     *,
     budget_steps: int | None = None,
 ) -> Odds:
-    """The chance of a mine in each cell, or None where it is revealed. Only certainties are 0 or 1.
+    """Return the chance of a mine in each cell, or None where it is revealed. Only certainties are 0 or 1.
 
     `rows` holds `.` for hidden, `0` to `8`, `*` for a revealed mine and `F` for a flag, which counts as a
     mine. `mines` is the total, those included.
@@ -46,7 +63,7 @@ def mine_odds(
 
 
 def format_odds(chance: float) -> str:
-    """A whole percentage. `0%` and `100%` are kept for certainties; next to them are `<1%` and `>99%`."""
+    """Write a whole percentage. Only certainties are `0%` and `100%`; next to them are `<1%` and `>99%`."""
     if 0 < chance < 0.01:
         return "<1%"
     if 0.99 < chance < 1:

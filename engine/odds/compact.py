@@ -1,6 +1,6 @@
-"""Odds in a form that is small to send and to keep.
+"""This module gives odds in a form that is small to send and to keep.
 
-This is an odds worker's whole job. It lives here so that a worker never imports Twisted, which would double
+It is an odds worker's whole job. It lives here so that a worker never imports Twisted, which would double
 its memory.
 """
 
@@ -18,7 +18,7 @@ def odds_or_none(
     budget_s: float | None = DEFAULT_BUDGET_S,
     budget_steps: int | None = None,
 ) -> CompactOdds | None:
-    """None if they are over the budget."""
+    """Return None if the odds are over the budget."""
     try:
         odds = mine_odds(rows, mines, budget_s, budget_steps=budget_steps)
     except OverBudgetError:

@@ -1,4 +1,20 @@
-"""A component is a set of clues linked by shared cells. Only the mine total ties it to other components."""
+"""This module finds a position's components, and works out the odds within each one.
+
+A *clue* is a number's unknown cells, with how many of them are mines. A *component* is a set of clues that
+are linked by shared cells. Only the mine total ties one component to another, so each is counted alone.
+
+Counting goes inward. Cells that touch exactly the same clues are interchangeable, so they form a `Group`,
+which is the smallest table of counts (see `tables`). Tables are joined two at a time until one, the root,
+covers the component. The root's `counts` say how many layouts meet every clue, for each number of mines.
+
+The order of the joins decides the cost. A table grows exponentially with its *border*, the clues that it
+covers only in part. The best order is hard to find, so `_join_all` greedily keeps the borders short.
+
+Odds go outward. The caller gives a *weight* for each number of mines: the ways to complete such a layout
+over the rest of the board. Each join is then retraced from the root. The weight of a layout on one side is
+the sum, over the layouts on the other side that fit it, of the weight of the two together. At a group,
+count times weight is a number of whole-board layouts, from which its odds follow.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,15 +24,14 @@ from math import nextafter
 from ..bitboards import members
 from ..budget import Budget
 from ..position import Clue, Position
-from .tables import SLOT_BITS, Group, Join, Slots, Table
-from .tallies import add_weights
+from .tables import SLOT_BITS, CountTable, Group, JoinedTable, Slots, add_weights
 
 _LEAST_ODDS = nextafter(0.0, 1.0)
 _MOST_ODDS = nextafter(1.0, 0.0)
 
 
 def split_components(position: Position) -> Iterator[list[int]]:
-    """The cells of the numbers in each component."""
+    """Yield the cells of the numbers in each component."""
     unvisited = position.numbers
     while unvisited:
         numbers = [unvisited.bit_length() - 1]
@@ -33,8 +48,6 @@ def split_components(position: Position) -> Iterator[list[int]]:
 
 
 class Component:
-    """Counts its layouts in one pass inward, from groups to one table, and its odds in one pass outward."""
-
     def __init__(self, clues: tuple[Clue, ...], budget: Budget) -> None:
         slots = Slots(clues)
         self._groups = _group_cells(clues, slots, budget)
@@ -42,18 +55,18 @@ class Component:
         self._root = self._joins[-1] if self._joins else self._groups[0]
         self._all_met = slots.needs
         self.cells = sum(group.cells for group in self._groups)
-        self.tally = self._root.tallies.get(self._all_met, {})
+        self.counts = self._root.by_state.get(self._all_met, {})
 
     @property
     def unmet_clue(self) -> int:
-        """With no layout at all: the index of a clue at the place where the counting first ran dry."""
-        empty = next(table for table in (*self._groups, *self._joins) if not table.tallies)
-        shared = empty.left.border & empty.right.border if isinstance(empty, Join) else 0
+        """If no layout fits, this is the index of a clue at the first table that came out empty."""
+        empty = next(table for table in (*self._groups, *self._joins) if not table.by_state)
+        shared = empty.left.border & empty.right.border if isinstance(empty, JoinedTable) else 0
         return ((shared or empty.covered).bit_length() - 1) // SLOT_BITS
 
     def odds(self, weights: dict[int, int], budget: Budget) -> Iterator[tuple[int, float]]:
-        """Each group's cells and their odds, if a layout with `k` mines counts for `weights[k]`."""
-        table_weights: dict[Table, dict[int, dict[int, int]]] = {self._root: {self._all_met: weights}}
+        """Yield each group's cells and odds, where a layout with `k` mines weighs `weights[k]`."""
+        table_weights: dict[CountTable, dict[int, dict[int, int]]] = {self._root: {self._all_met: weights}}
         for join in reversed(self._joins):
             left_weights = table_weights[join.left] = defaultdict(dict)
             right_weights = table_weights[join.right] = defaultdict(dict)
@@ -62,8 +75,8 @@ class Component:
                     right_state = state - left_state
                     add_weights(
                         state_weights,
-                        join.left.tallies[left_state],
-                        join.right.tallies[right_state],
+                        join.left.by_state[left_state],
+                        join.right.by_state[right_state],
                         left_weights[left_state],
                         right_weights[right_state],
                         budget,
@@ -73,18 +86,18 @@ class Component:
             as_mine = as_safe = 0
             for state, state_weights in table_weights[group].items():
                 for mines, weight in state_weights.items():
-                    layouts = group.tallies[state][mines] * weight
+                    layouts = group.by_state[state][mines] * weight
                     as_mine += layouts * mines
                     as_safe += layouts * (size - mines)
-            yield group.cells, share(as_mine, as_safe)
+            yield group.cells, mine_chance(as_mine, as_safe)
 
     def layouts(self, mines: int) -> list[int]:
-        """Every layout with this many mines, as bitboards."""
+        """List every layout with this many mines, as bitboards."""
         return self._root.layouts(self._all_met, mines)
 
 
-def share(as_mine: int, as_safe: int) -> float:
-    """The odds of a mine. Rounding never makes a near-certainty into 0 or 1."""
+def mine_chance(as_mine: int, as_safe: int) -> float:
+    """Divide the layouts into odds. Rounding never makes a near-certainty into 0 or 1."""
     if not as_safe:
         return 1.0
     if not as_mine:
@@ -109,9 +122,9 @@ def _group_cells(clues: tuple[Clue, ...], slots: Slots, budget: Budget) -> list[
     return groups
 
 
-def _join_all(groups: list[Group], slots: Slots, budget: Budget) -> list[Join]:
+def _join_all(groups: list[Group], slots: Slots, budget: Budget) -> list[JoinedTable]:
     """Complete one clue after another, always the one whose join lengthens a border the least."""
-    tables_at: dict[int, list[Table]] = defaultdict(list)  # by a clue's slot
+    tables_at: dict[int, list[CountTable]] = defaultdict(list)  # by a clue's slot
     for group in groups:
         for slot in members(group.border):
             tables_at[slot].append(group)
@@ -132,11 +145,11 @@ def _join_all(groups: list[Group], slots: Slots, budget: Budget) -> list[Join]:
         queued_cost, slot = heappop(queue)
         if queued_cost != costs[slot] or len(tables_at[slot]) < 2:
             continue  # its cost has changed, or it was completed along with another clue
-        parts = sorted(tables_at[slot], key=lambda table: len(table.tallies))
+        parts = sorted(tables_at[slot], key=lambda table: len(table.by_state))
         joined = parts[0]
         borders = joined.border
         for part in parts[1:]:
-            joined = Join(joined, part, slots, budget)
+            joined = JoinedTable(joined, part, slots, budget)
             joins.append(joined)
             borders |= part.border
         for near in members(borders):

@@ -1,4 +1,16 @@
-"""Solvers that play solo games from the visible board alone, and the hint that the best of them gives."""
+"""Solvers play solo games from the visible board alone, and the best of them gives the hints.
+
+A solver is a function from a `Position` to the cells to reveal next (see `moves`). All four reveal what
+they can prove safe, and differ in how much they prove and in how they guess. The safest guess is not always
+the best one, because a guess is also worth what its number tells. `best` tries three methods in turn:
+
+1. `toss_ups` takes a 50/50 at once if no later move could resolve it.
+2. `endgame` searches for perfect play, if few layouts of the mines remain.
+3. `lookahead` otherwise scores the nearly safest cells by how safe the next move would be.
+
+`solver_wins` limits each move in counted steps, so that a seed gives the same game on every machine.
+`hint` limits it by the clock, because a player is waiting, and adds a reason from `proofs`.
+"""
 
 from collections.abc import Sequence
 from random import Random
@@ -23,7 +35,7 @@ _STEPS_PER_MOVE = 10_000_000
 
 @frozen
 class Hint:
-    """A cell to reveal, and its odds of being a mine. If it is flagged, the flag has to come off first."""
+    """A hint names a cell to reveal, and its odds of being a mine. A flag on it has to come off first."""
 
     row: int
     col: int
@@ -36,7 +48,7 @@ class Hint:
 
 
 def hint(rows: Sequence[str], mines: int, budget_s: float | None = DEFAULT_BUDGET_S) -> Hint:
-    """The next move in a solo game. Flags may be wrong, so they prove nothing. Raises as `mine_odds` does."""
+    """Suggest the next move. Flags may be wrong, so they prove nothing. It raises as `mine_odds` does."""
     budget = Budget(budget_s)
     check_shape(rows)
     position = Position.from_rows([row.replace(FLAG, HIDDEN) for row in rows], mines)
@@ -68,7 +80,7 @@ def _best_with_odds(position: Position, budget: Budget) -> tuple[int, float]:
 
 
 def opening_cell(rows: int, cols: int) -> int:
-    """A little in from a corner: the opening is wide, and it clears the corner, where 50/50s gather."""
+    """Start a little in from a corner, so that the opening is wide and clears a place where 50/50s gather."""
     inset = 3 if min(rows, cols) >= 16 else 2
     return min(inset, (rows - 1) // 2) * cols + min(inset, (cols - 1) // 2)
 

@@ -1,4 +1,4 @@
-"""What a solver knows before it guesses."""
+"""An analysis is what a solver knows before it guesses."""
 
 from ..bitboards import members
 from ..budget import Budget
@@ -7,7 +7,7 @@ from ..position import Position
 
 
 class Analysis:
-    """A position with its layouts and odds. Settles every certainty in the position."""
+    """This counts a position's layouts and odds, and settles every cell of it that is certain."""
 
     def __init__(self, position: Position, budget: Budget, cache: ComponentCache | None = None) -> None:
         self.position = position
@@ -25,7 +25,7 @@ class Analysis:
         return min((chance, members(cells)[-1]) for cells, chance in self.odds)[1]
 
     def is_dead(self, cell: int) -> bool:
-        """Whether the cell's number is known in advance, because whole clues make up its neighbours."""
+        """A cell is dead if its number is known in advance, because whole clues make up its neighbours."""
         self.budget.spend(len(self.position.clues))
         bit = 1 << cell
         unexplained = (self.position.around[cell] | bit) & self.position.unknown

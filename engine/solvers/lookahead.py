@@ -1,4 +1,17 @@
-"""Chooses among the nearly safest cells by looking one move ahead."""
+"""This module chooses among the nearly safest cells, by looking one move ahead.
+
+For each number that a candidate could show, the position is analysed as if it had shown it. The candidate's
+score is the sum, over those numbers, of the number's chance times the *worth* of the position after it.
+
+- A position that forces another guess is worth about the chance to survive that guess.
+- A position with one safe cell is worth 0.97, with two 1, and with many 1.03, because after a lone safe cell
+  the next guess is often close behind.
+- A *dead* cell, whose number is known in advance, tells nothing. It counts as no move, now or next.
+- A cell that takes part in a coming 50/50 gets a bonus, its *favour*, as that risk has to be run anyway.
+
+A score starts at its highest possible value and only falls, so a candidate is dropped as soon as it is
+behind. The constants were tuned on simulated Hard games.
+"""
 
 from ..bitboards import members
 from ..errors import ImpossiblePositionError
@@ -9,12 +22,12 @@ NEARLY_SAFEST = 0.9  # of the safest cell's chance to survive
 CELLS_PER_GROUP = 4
 TOSS_UP_WEIGHT = 0.9
 FULL_WORTH = 1.03  # of a position with many safe cells that will each show something new
-STALL_PENALTY = 0.06  # shared among such cells: with only one, the next guess is often close behind
-RUNNER_UP_SHARE = 0.2  # a position with a second good guess is worth more than one without
+FEW_SAFE_PENALTY = 0.06  # shared among such cells: with only one, the next guess is often close behind
+RUNNER_UP_WEIGHT = 0.2  # a position with a second good guess is worth more than one without
 
 
 def promising_guess(analysis: Analysis) -> int:
-    """The cell with the best chance to survive both this move and the next."""
+    """Return the cell with the best chance to survive both this move and the next."""
     position, layouts = analysis.position, analysis.layouts
     candidates = _candidates(analysis)
     best_score, best_cell = 0.0, candidates[0][2]
@@ -39,10 +52,7 @@ def promising_guess(analysis: Analysis) -> int:
 
 
 def _candidates(analysis: Analysis) -> list[tuple[float, float, int]]:
-    """The cells worth a look, the likeliest first: each one's chance to survive, its favour, and itself.
-
-    A cell is favoured where it takes part in a coming 50/50, since that risk would have to be run anyway.
-    """
+    """List the cells worth a look, the most promising first, as (chance to survive, favour, cell)."""
     position, untouched = analysis.position, analysis.layouts.untouched
     toss_ups = coming_toss_ups(analysis)
     least_safety = NEARLY_SAFEST * (1 - _lowest_odds(analysis)[0])
@@ -62,7 +72,7 @@ def _candidates(analysis: Analysis) -> list[tuple[float, float, int]]:
 
 
 def _numbers(analysis: Analysis, cell: int) -> list[int]:
-    """What the cell might show. The likeliest come first, since they rule a poor cell out soonest."""
+    """List what the cell might show. The likeliest come first, as they rule a poor cell out soonest."""
     position = analysis.position
     around = position.around[cell]
     fewest = (around & position.mines).bit_count()
@@ -72,17 +82,16 @@ def _numbers(analysis: Analysis, cell: int) -> list[int]:
 
 
 def _worth(outcome: Analysis) -> float:
-    """Roughly the chance to survive the next move. Dead cells are no move: they lead nowhere."""
     if not outcome.odds:
         return FULL_WORTH
-    if telling := [cell for cell in members(outcome.position.safe) if not outcome.is_dead(cell)]:
-        return FULL_WORTH - STALL_PENALTY / len(telling)
+    if informative := [cell for cell in members(outcome.position.safe) if not outcome.is_dead(cell)]:
+        return FULL_WORTH - FEW_SAFE_PENALTY / len(informative)
     lowest, runner_up = _lowest_odds(outcome)
-    return 1 - (1 - RUNNER_UP_SHARE) * lowest - RUNNER_UP_SHARE * runner_up
+    return 1 - (1 - RUNNER_UP_WEIGHT) * lowest - RUNNER_UP_WEIGHT * runner_up
 
 
 def _lowest_odds(analysis: Analysis) -> tuple[float, float]:
-    """Of the two safest groups of cells that are not dead. With fewer, the safest stands in."""
+    """Return the odds of the two safest groups that are not dead. With fewer, the safest stands in."""
     groups = sorted(analysis.odds, key=lambda group: group[1])
     found = []
     for cells, chance in groups:

@@ -1,4 +1,4 @@
-"""The four solvers. Each looks at a position, and returns a bitboard of the cells to reveal next."""
+"""Each of the four solvers looks at a position, and returns a bitboard of the cells to reveal next."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,24 +21,24 @@ ENDGAME_STEPS = 1_500_000
 
 
 def single(position: Position, rng: Random, budget: Budget) -> int:
-    """One-number rules, then a random guess."""
+    """Use one number at a time, and then guess at random."""
     position.apply_singles()
     return position.safe or 1 << rng.choice(members(position.unknown))
 
 
 def subset(position: Position, rng: Random, budget: Budget) -> int:
-    """Pairs of numbers too, then a random guess."""
+    """Use pairs of numbers too, and then guess at random."""
     position.apply_pairs(budget)
     return single(position, rng, budget)
 
 
 def safest(position: Position, rng: Random, budget: Budget) -> int:
-    """The cell with the lowest exact odds; of equals, the first in reading order."""
+    """Guess the cell with the lowest exact odds; of equals, the first in reading order."""
     return _deduce_or_guess(position, budget, Analysis.safest_cell)
 
 
 def best(position: Position, rng: Random, budget: Budget) -> int:
-    """The guess most likely to win the game, rather than just to survive."""
+    """Make the guess most likely to win the game, rather than just to survive."""
     return _deduce_or_guess(position, budget, best_guess)
 
 

@@ -1,4 +1,13 @@
-"""Guesses that no later reveal can spare. Taking one at once risks nothing extra, and shows a number."""
+"""This module finds *toss-ups*: 50/50 guesses that no later reveal can resolve.
+
+A toss-up is two sets of cells, called `heads` and `tails`, of which one holds mines and the other does not.
+A *witness* is a cell whose number would differ between the two cases. If every witness is a mine, no number
+will ever tell the cases apart. The guess must then be made some time, so making it now risks nothing extra,
+and the number that it shows may spare another guess.
+
+`unavoidable_guess` finds the toss-ups that exist already. `coming_toss_ups` finds those that exist only in
+some layouts, and says in what fraction of them, so that the look ahead can favour their cells.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +20,7 @@ from .analysis import Analysis
 
 
 def unavoidable_guess(position: Position) -> int | None:
-    """A cell of a 50/50 that nothing could ever resolve, if there is one."""
+    """Return a cell of a 50/50 that nothing could ever resolve, if there is one."""
     one_mine = [cells for cells, need in position.clues.values() if need == 1]
     for cells in one_mine:
         # Two cells that look the same from everywhere else hold at most one mine here. If they hold
@@ -30,16 +39,16 @@ def unavoidable_guess(position: Position) -> int | None:
 
 
 def coming_toss_ups(analysis: Analysis) -> dict[int, float]:
-    """For each cell that takes part in one, the share of layouts where it is a mine in a 50/50.
+    """For each cell that takes part in one, find the fraction of layouts where it is a mine in a 50/50.
 
     A pair or a square of cells is a 50/50 once every cell that could tell its halves apart is a mine.
     Those that lack at most one such mine are counted, and the cell that may hold it takes part too.
     """
     position, layouts = analysis.position, analysis.layouts
-    shares: dict[int, float] = defaultdict(float)
-    for heads, tails, tellers in _pairs_and_squares(position):
+    chances: dict[int, float] = defaultdict(float)
+    for heads, tails, witnesses in _pairs_and_squares(position):
         analysis.budget.spend(5)
-        lacking = tellers & ~position.mines
+        lacking = witnesses & ~position.mines
         involved = heads | tails | lacking
         if lacking.bit_count() > 1 or lacking & ~position.unknown or not involved & ~layouts.untouched:
             continue
@@ -50,12 +59,12 @@ def coming_toss_ups(analysis: Analysis) -> dict[int, float]:
         except ImpossiblePositionError:
             continue
         for cell in members(involved):
-            shares[cell] += float(count / layouts.count)
-    return dict(shares)
+            chances[cell] += float(count / layouts.count)
+    return dict(chances)
 
 
 def _pairs_and_squares(position: Position) -> Iterator[tuple[int, int, int]]:
-    """The two halves of each such shape of unknown cells, and the other cells that touch only one half."""
+    """Yield the heads, the tails and the witnesses of each pair or square of unknown cells."""
     unknown, around, cols = position.unknown, position.around, position.cols
     for cell in members(unknown):
         right, below, across = cell + 1, cell + cols, cell + cols + 1
@@ -64,8 +73,8 @@ def _pairs_and_squares(position: Position) -> Iterator[tuple[int, int, int]]:
             yield 1 << cell, 1 << other, (around[cell] ^ around[other]) & ~(1 << cell | 1 << other)
         if len(partners) == 2 and (around[cell] & unknown) >> across & 1:
             heads, tails = 1 << cell | 1 << across, 1 << right | 1 << below
-            tellers = around[cell] ^ around[right] ^ around[below] ^ around[across]
-            yield heads, tails, tellers & ~(heads | tails)
+            witnesses = around[cell] ^ around[right] ^ around[below] ^ around[across]
+            yield heads, tails, witnesses & ~(heads | tails)
 
 
 def _chain(start: int, pairs: list[int]) -> tuple[int, int]:
@@ -81,9 +90,9 @@ def _chain(start: int, pairs: list[int]) -> tuple[int, int]:
 
 
 def _look_the_same(position: Position, heads: int, tails: int) -> bool:
-    """Whether every other cell, revealed now or later, shows the same number for either set of mines."""
-    onlookers = position.touching(heads | tails) & ~(heads | tails | position.mines)
+    """Check that every other cell, revealed now or later, shows the same number for heads and tails."""
+    neighbours = position.touching(heads | tails) & ~(heads | tails | position.mines)
     return all(
         (position.around[cell] & heads).bit_count() == (position.around[cell] & tails).bit_count()
-        for cell in members(onlookers)
+        for cell in members(neighbours)
     )

@@ -1,4 +1,10 @@
-"""One connection of a load test: it plays at random, hosts when it must, and times and checks the server."""
+"""A load bot is one connection. It picks at random, hosts when it must, and times and checks the server.
+
+A bot can be owed three things: its welcome, the answer to a pick, and a reveal. For each it keeps the time
+when that was *due*, and measures from there. Measuring from when a request was sent would hide every delay
+that also held up the sending. For the same reason no wait is ever dropped: a refused pick is timed, and if
+the connection or the test ends first, the wait so far is recorded as the answer's time.
+"""
 
 from collections.abc import Callable
 from random import Random
@@ -26,8 +32,8 @@ RACES = {"stale_round", "no_match", "already_picked", "match_running", "not_host
 
 
 @frozen
-class Stage:
-    """What the bots of one worker share. `endpoint` replaces the network, for tests."""
+class BotContext:
+    """The bots of one worker share this. `endpoint` replaces the network, for tests."""
 
     clock: Reactor
     plan: Plan
@@ -37,15 +43,13 @@ class Stage:
 
 
 class LoadBot:
-    """Every time is taken from when the request was due, not from when this process got round to it."""
-
-    def __init__(self, stage: Stage, seat: int, join_due: float) -> None:
+    def __init__(self, context: BotContext, seat: int, join_due: float) -> None:
         self.seat = seat
-        self.is_first_in_room = seat % stage.plan.players == 0
-        self._stage = stage
-        self._meter = stage.meter
-        self._now = stage.clock.seconds
-        self._pick_timer = Timer(stage.clock)
+        self.is_first_in_room = seat % context.plan.players == 0
+        self._context = context
+        self._meter = context.meter
+        self._now = context.clock.seconds
+        self._pick_timer = Timer(context.clock)
         self._join_due: float | None = join_due
         self._picks_due: list[float] = []  # sent and unanswered; answers come in order
         self._reveal_due: float | None = None
@@ -53,28 +57,28 @@ class LoadBot:
         self._thinks_until = 0.0
         self._last_match = 0
         self._dropped = False  # by us
-        self._resting = False
+        self._stopped = False
         self._leaving = False
         self._bye_code = "lost"
         self._client = Client(
-            stage.clock,
-            stage.plan.address_of(seat),
+            context.clock,
+            context.plan.address_of(seat),
             name=f"Load {seat + 1}",
-            password=stage.plan.password,
+            password=context.plan.password,
             bot=True,
-            tls_ca=stage.plan.tls_ca,
+            tls_ca=context.plan.tls_ca,
             on_event=lambda event: self._guarded(self._see, event),
             on_status=self._status_changed,
-            endpoint=stage.endpoint,
+            endpoint=context.endpoint,
         )
         self._view = self._client.view
         self._checker = Checker(self._view)
         # Whichever bot is host starts each match once the room is full, so workers need not talk.
         self._starter = MatchStarter(
             self._client,
-            wanted=lambda: not self._resting,
-            seats=stage.plan.players,
-            settings=stage.plan.settings,
+            wanted=lambda: not self._stopped,
+            seats=context.plan.players,
+            settings=context.plan.settings,
         )
         self._client.connect().addErrback(lambda failure: failure.trap(ConnectionFailed))  # see the status
 
@@ -91,9 +95,8 @@ class LoadBot:
         self._dropped = True
         self._client.drop()
 
-    def rest(self) -> None:
-        """Ask for nothing more."""
-        self._resting = True
+    def stop_asking(self) -> None:
+        self._stopped = True
         self._pick_timer.cancel()
 
     def give_up_waiting(self) -> None:
@@ -102,7 +105,7 @@ class LoadBot:
             self._time_what_is_overdue()
 
     def leave(self) -> Deferred[None]:
-        self.rest()
+        self.stop_asking()
         self._leaving = True
         return self._client.leave()
 
@@ -135,19 +138,19 @@ class LoadBot:
                 self._bye_code = event.code
 
     def _plan_pick(self) -> None:
-        if not self._view.can_pick or self._resting:
+        if not self._view.can_pick or self._stopped:
             return
         now, turn = self._now(), (self._view.match, self._view.round)
         if turn != self._turn:  # thinking anew after a resume would stretch the round, and ease the load
             self._turn = turn
-            self._thinks_until = now + self._stage.rng.random() * self._stage.plan.think_ms / 1000
+            self._thinks_until = now + self._context.rng.random() * self._context.plan.think_ms / 1000
         due = max(self._thinks_until, now)
         self._pick_timer.set(due - now, lambda: self._guarded(self._pick, due))
 
     def _pick(self, due: float) -> None:
         if not self._view.can_pick:  # after a resume, an earlier pick may stand
             return
-        pick = self._view.pick_request(*random_strategy(self._view, self._stage.rng))
+        pick = self._view.pick_request(*random_strategy(self._view, self._context.rng))
         if self._client.send(pick):
             self._checker.sent(pick)
             self._picks_due.append(due)

@@ -1,4 +1,4 @@
-"""What a bot holds the server to. Speed is worth nothing from a server that leaks picks or scores wrongly."""
+"""Bots check the server, since speed is worth nothing if it leaks picks or scores wrongly."""
 
 from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.scoring import gain, loss

@@ -20,7 +20,7 @@ _VERDICT_STYLES = {"passed": "bold green", "failed": "bold red", "interrupted": 
 
 @contextmanager
 def live_display() -> Iterator[Callable[[Result], None]]:
-    """On standard error. Gives a function to call with the result so far."""
+    """Give a function that shows the result so far on standard error."""
     console = Console(stderr=True)
 
     def log(result: Result) -> None:

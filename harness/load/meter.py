@@ -1,4 +1,4 @@
-"""What bots count and time, in a form that crosses processes and adds up without loss."""
+"""A meter holds what bots count and time, in a form that crosses processes and adds up without loss."""
 
 import math
 from collections import Counter
@@ -28,7 +28,7 @@ class Latency:
 
 @frozen
 class Reading:
-    """What one worker has measured since its last reading."""
+    """A reading is what one worker has measured since its last reading."""
 
     histograms: dict[Timing, DDSketch]  # of microseconds
     counts: Counter[Count]
@@ -55,7 +55,7 @@ class Meter:
         _count_bounded(self.failures, message, times)
 
     def take(self, connections: int = 0, cpu_s: float = 0) -> Reading:
-        """Everything so far. The meter starts again from nothing."""
+        """Return everything so far, and start again from nothing."""
         reading = Reading(self._histograms, self.counts, self.errors, self.failures, connections, cpu_s)
         self.counts, self.errors, self.failures = Counter(), Counter(), Counter()
         self._histograms = _empty_histograms()
@@ -83,7 +83,7 @@ def _empty_histograms() -> dict[Timing, DDSketch]:
 
 
 def _percentile_ms(histogram: DDSketch, percent: int) -> float:
-    """By nearest rank. The library rounds the rank down, which would leave the slowest of few out of p99."""
+    """Use the nearest rank. The library rounds it down, which would leave the slowest of few out of p99."""
     rank = math.ceil(histogram.count * percent / 100)
     quantile = min((rank - 0.5) / max(histogram.count - 1, 1), 1)
     return round(histogram.get_quantile_value(quantile) or 0) / 1000

@@ -1,4 +1,4 @@
-"""What a load test is to do, and how it divides among worker processes."""
+"""A plan says what a load test is to do, and how it divides among worker processes."""
 
 import math
 import re
@@ -25,7 +25,7 @@ class CannotRun(Exception):
 
 @frozen
 class Churn:
-    """How many players come and go each second: a number of them, or a percentage of all."""
+    """Churn is how many players come and go each second: a number of them, or a percentage of all."""
 
     amount: float = 0
     percent: bool = False
@@ -73,20 +73,20 @@ class Plan:
         prefix = self.address.room[:_ROOM_PREFIX_LENGTH] if named else f"load-{self.run_id}"
         return evolve(self.address, room=f"{prefix}-{seat // self.players + 1}")
 
-    def shares(self) -> list[range]:
-        """Each worker's seats. They are consecutive, so that a worker decodes a room's broadcast once."""
+    def seats_by_worker(self) -> list[range]:
+        """A worker's seats are consecutive, so that it decodes a room's broadcast once."""
         workers = min(self.processes, self.bots)
         return [range(*ends) for ends in pairwise(self.bots * n // workers for n in range(workers + 1))]
 
     def reading_times_s(self) -> list[float]:
-        """About one a second, with one exactly at the end of the ramp and one at the end."""
+        """There is about one a second, with one exactly at the end of the ramp and one at the end."""
         return [*_steps_s(0, self.ramp_ms), *_steps_s(self.ramp_ms, self.duration_ms)]
 
     def check_open_files(self, limit: int) -> None:
         remedy = f"the open-file limit of {limit:,}. Raise it (ulimit -n), or"
         if self.address is None and self.bots + SPARE_FILES > limit:
             raise CannotRun(f"A server for {self.bots:,} bots needs more than {remedy} use fewer bots.")
-        if (most := max(map(len, self.shares()))) + SPARE_FILES > limit:
+        if (most := max(map(len, self.seats_by_worker()))) + SPARE_FILES > limit:
             raise CannotRun(f"{most:,} bots in a process need more than {remedy} give more --processes.")
 
 

@@ -9,12 +9,12 @@ from jinja2 import Environment, StrictUndefined
 
 from . import summary
 from .meter import Timing
-from .result import Moment, Result
+from .result import Interval, Result
 
 PLOT_WIDTH, PLOT_HEIGHT = 440, 150
 MOST_POINTS = 440  # a longer timeline is drawn by its peaks
 
-Figure = Callable[[Moment], float | None]
+Figure = Callable[[Interval], float | None]
 
 
 @frozen
@@ -41,25 +41,25 @@ def render_report(result: Result) -> str:
 
 def _plots(result: Result) -> list[Plot]:
     cpu: dict[str, Figure] = {
-        "server": lambda moment: moment.server_cpu_percent,
-        "busiest worker": lambda moment: moment.worker_cpu_percent,
+        "server": lambda interval: interval.server_cpu_percent,
+        "busiest worker": lambda interval: interval.worker_cpu_percent,
     }
     plots = [
-        _plot(result, "Picks a second", {"picks": lambda moment: moment.picks_per_s}),
+        _plot(result, "Picks a second", {"picks": lambda interval: interval.picks_per_s}),
         _plot(result, "Pick to picked, ms", _percentiles("pick"), result.plan.max_p99_ms),
-        _plot(result, "Connections", {"connections": lambda moment: moment.connections}),
+        _plot(result, "Connections", {"connections": lambda interval: interval.connections}),
         _plot(result, "Reveal lateness, ms", _percentiles("reveal"), result.plan.max_reveal_p99_ms),
         _plot(result, "CPU, % of a core", cpu),
         _plot(result, "Join, ms", _percentiles("join"), result.plan.max_join_p99_ms),
-        _plot(result, "Server memory, MB", {"memory": lambda moment: moment.server_memory_mb}),
-        _plot(result, "Errors a second", {"errors": lambda moment: moment.errors / moment.length_s}),
+        _plot(result, "Server memory, MB", {"memory": lambda interval: interval.server_memory_mb}),
+        _plot(result, "Errors a second", {"errors": lambda interval: interval.errors / interval.length_s}),
     ]
     return [plot for plot in plots if plot.lines]
 
 
 def _percentiles(timing: Timing) -> dict[str, Figure]:
     def figure(name: str) -> Figure:
-        return lambda moment: getattr(moment.latency[timing], f"{name}_ms", None)
+        return lambda interval: getattr(interval.latency[timing], f"{name}_ms", None)
 
     return {name: figure(name) for name in ("p50", "p99", "max")}
 
@@ -96,7 +96,7 @@ def _plot(result: Result, title: str, figures: dict[str, Figure], limit: float |
     )
 
 
-def _points(timeline: Sequence[Moment], figure: Figure) -> list[tuple[float, float | None]]:
+def _points(timeline: Sequence[Interval], figure: Figure) -> list[tuple[float, float | None]]:
     size = math.ceil(len(timeline) / MOST_POINTS) or 1
     groups = [timeline[start : start + size] for start in range(0, len(timeline), size)]
     return [

@@ -1,4 +1,4 @@
-"""Adds the workers' readings up into a timeline, totals and a verdict."""
+"""A result adds the workers' readings up into a timeline, totals and a verdict."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 
 BUSY_WORKER_PERCENT = 85
 NOTICEABLE_LAG_MS = 20
-LAG_SHARE = 0.25  # of the pick latency
+LAG_FRACTION = 0.25  # of the pick latency
 
 
 @frozen
@@ -23,8 +23,8 @@ class ServerUse:
 
 
 @frozen
-class Moment:
-    """The interval, of about a second, that ends at `at_s`."""
+class Interval:
+    """An interval lasts about a second, and ends at `at_s`."""
 
     at_s: float
     length_s: float
@@ -43,26 +43,26 @@ class Result:
         self.plan = plan
         self.began = datetime.now(UTC)
         self.totals = Meter()
-        self.timeline: list[Moment] = []
+        self.timeline: list[Interval] = []
         self.interrupted = False
 
-    def add_moment(
+    def add_interval(
         self, at_s: float, ramping: bool, readings: list[Reading], server: ServerUse | None
     ) -> None:
-        interval = Meter()
+        meter = Meter()
         for reading in readings:
-            interval.add(reading)
+            meter.add(reading)
             self.totals.add(reading)
         length_s = max(at_s - self.elapsed_s, 1e-3)
         self.timeline.append(
-            Moment(
+            Interval(
                 at_s=at_s,
                 length_s=length_s,
                 ramping=ramping,
                 connections=sum(reading.connections for reading in readings),
-                picks_per_s=interval.counts["picks"] / length_s,
-                errors=interval.errors.total(),
-                latency={timing: interval.latency(timing) for timing in get_args(Timing)},
+                picks_per_s=meter.counts["picks"] / length_s,
+                errors=meter.errors.total(),
+                latency={timing: meter.latency(timing) for timing in get_args(Timing)},
                 worker_cpu_percent=max(reading.cpu_s for reading in readings) / length_s * 100,
                 server_cpu_percent=server.cpu_s / length_s * 100 if server else None,
                 server_memory_mb=server.memory_mb if server else None,
@@ -75,20 +75,22 @@ class Result:
 
     @property
     def peak_connections(self) -> int:
-        return max((moment.connections for moment in self.timeline), default=0)
+        return max((interval.connections for interval in self.timeline), default=0)
 
     @property
     def server(self) -> dict[str, float] | None:
-        """Known only where the test started the server."""
-        if not (memory := [moment.server_memory_mb for moment in self.timeline if moment.server_memory_mb]):
+        """These are known only where the test started the server."""
+        if not (
+            memory := [interval.server_memory_mb for interval in self.timeline if interval.server_memory_mb]
+        ):
             return None
         return {"cpu_percent": self.mean("server_cpu_percent"), "peak_memory_mb": max(memory)}
 
     def mean(self, figure: str) -> float:
-        """Of a `Moment` field, over the time after the ramp, or over the ramp if the test got no further."""
-        moments = [moment for moment in self.timeline if not moment.ramping] or self.timeline
-        weighted = sum((getattr(moment, figure) or 0) * moment.length_s for moment in moments)
-        return weighted / sum(moment.length_s for moment in moments) if moments else 0
+        """Average a field over the time after the ramp, or over the ramp if the test got no further."""
+        intervals = [interval for interval in self.timeline if not interval.ramping] or self.timeline
+        weighted = sum((getattr(interval, figure) or 0) * interval.length_s for interval in intervals)
+        return weighted / sum(interval.length_s for interval in intervals) if intervals else 0
 
     @property
     def failures(self) -> list[str]:
@@ -127,7 +129,7 @@ class Result:
         lag, pick = self.totals.latency("lag"), self.totals.latency("pick")
         if busy > BUSY_WORKER_PERCENT:
             sign = f"a worker used {busy:.0f}% of a core"
-        elif lag and pick and lag.p99_ms > max(NOTICEABLE_LAG_MS, pick.p99_ms * LAG_SHARE):
+        elif lag and pick and lag.p99_ms > max(NOTICEABLE_LAG_MS, pick.p99_ms * LAG_FRACTION):
             sign = f"bots sent their picks {lag.p99_ms:,.0f} ms late (p99)"
         else:
             return []
@@ -157,7 +159,7 @@ class Result:
             "plan": {
                 "address": str(plan.address) if plan.address else None,
                 **{name: getattr(plan, name) for name in (*pacing, *thresholds)},
-                "processes": len(plan.shares()),
+                "processes": len(plan.seats_by_worker()),
                 "settings": asdict(plan.settings),
             },
             "connections": self.peak_connections,
@@ -167,7 +169,7 @@ class Result:
             "errors": dict(self.totals.errors.most_common()),
             "server": self.server,
             "worker_cpu_percent": self.mean("worker_cpu_percent"),
-            "timeline": [asdict(moment) for moment in self.timeline],
+            "timeline": [asdict(interval) for interval in self.timeline],
         }
 
 

@@ -1,4 +1,4 @@
-"""Runs a load test from start to end."""
+"""This module runs a load test from start to end."""
 
 import time
 from collections.abc import Callable
@@ -43,7 +43,7 @@ def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result
                 child, address = stack.enter_context(run_server())
                 server, plan = _OwnServer(child), evolve(plan, address=address, password=None)
             workers = stack.enter_context(start_workers(plan))
-            refusal = workers.ask("probe")[0]
+            refusal = workers.run_step("probe")[0]
         except (ChildFailed, WorkerDied, OSError, psutil.Error) as error:
             raise CannotRun(f"Cannot start the test's processes. {error}") from None
         if isinstance(refusal, Closed):
@@ -65,16 +65,16 @@ def _measure(
     if server:
         server.read()  # starting up is not part of the test
     began = time.perf_counter()
-    workers.ask("begin")
+    workers.run_step("begin")
     times_s = result.plan.reading_times_s()
     for due_s in times_s:
         wait_s = began + due_s - time.perf_counter()
         if wait_s < 0 and due_s != times_s[-1]:
             continue  # busy workers were slow to answer; the next reading covers this one too
         time.sleep(max(wait_s, 0))
-        readings = workers.ask("read")
+        readings = workers.run_step("read")
         ramping = due_s <= result.plan.ramp_ms / 1000
-        result.add_moment(time.perf_counter() - began, ramping, readings, server.read() if server else None)
+        result.add_interval(time.perf_counter() - began, ramping, readings, server.read() if server else None)
         on_progress(result)
-    for reading in workers.ask("settle"):
+    for reading in workers.run_step("finish"):
         result.totals.add(reading)

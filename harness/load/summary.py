@@ -29,7 +29,7 @@ def conditions(plan: Plan) -> str:
     return (
         f"{plan.duration_ms / 1000:g} s after a ramp of {plan.ramp_ms / 1000:g} s; "
         f"{settings.rows}x{settings.cols} boards; picks within {plan.think_ms / 1000:g} s; "
-        f"hold {settings.hold_ms / 1000:g} s; {counted(len(plan.shares()), 'worker')}"
+        f"hold {settings.hold_ms / 1000:g} s; {counted(len(plan.seats_by_worker()), 'worker')}"
     )
 
 

@@ -1,4 +1,4 @@
-"""One worker's bots: their ramp, their churn, and the end of their test."""
+"""A swarm is one worker's bots. It has them join over the ramp, come and go, and finish."""
 
 from collections.abc import Callable
 from itertools import cycle
@@ -7,21 +7,21 @@ from twisted.internet.defer import Deferred, gatherResults
 
 from minepot.runtime.timer import Timer
 
-from .bot import LoadBot, Stage
+from .bot import BotContext, LoadBot
 
-SETTLE_S = 5  # how long the end of a test waits for answers still owed
+LAST_ANSWERS_S = 5  # how long the end of a test waits for answers still owed
 JOINS_PER_TURN = 50  # then those already connected are read
 
 _CHURN_DRAWS = 10  # tries at finding a bot that is free to go
 
 
 class Swarm:
-    def __init__(self, stage: Stage, seats: range) -> None:
-        self._stage = stage
-        self._clock = stage.clock
+    def __init__(self, context: BotContext, seats: range) -> None:
+        self._context = context
+        self._clock = context.clock
         self._seats = seats
         self._bots: list[LoadBot] = []
-        self._timer = Timer(stage.clock)  # the next join of the ramp, and after the ramp the next churn
+        self._timer = Timer(context.clock)  # the next join of the ramp, and after the ramp the next churn
         self._began = 0.0
         self._churns = cycle((self._drop_one, self._replace_one))
 
@@ -33,12 +33,12 @@ class Swarm:
         self._began = self._clock.seconds()
         self._ramp()
 
-    async def settle(self) -> None:
+    async def finish(self) -> None:
         """Stop asking, and wait a while for the answers still owed."""
         self._timer.cancel()
         for bot in self._bots:
-            bot.rest()
-        give_up_at = self._clock.seconds() + SETTLE_S
+            bot.stop_asking()
+        give_up_at = self._clock.seconds() + LAST_ANSWERS_S
         while any(bot.awaits_answer for bot in self._bots):
             if self._clock.seconds() >= give_up_at:
                 for bot in self._bots:
@@ -46,7 +46,7 @@ class Swarm:
                 break
             await self._pause(0.05)
         if absent := len(self._seats) - len(self._bots):
-            self._stage.meter.fail("A bot had yet to join when the test ended.", absent)
+            self._context.meter.fail("A bot had yet to join when the test ended.", absent)
 
     def leave(self) -> Deferred[list[None]]:
         self._timer.cancel()
@@ -61,7 +61,7 @@ class Swarm:
         self._timer.set(due - self._clock.seconds(), action)
 
     def _ramp(self) -> None:
-        ramp_s = self._stage.plan.ramp_ms / 1000
+        ramp_s = self._context.plan.ramp_ms / 1000
         for _ in range(JOINS_PER_TURN):
             joined = len(self._bots)
             if joined == len(self._seats):
@@ -71,11 +71,11 @@ class Swarm:
             if due > self._clock.seconds() + 1e-6:
                 self._at(due, self._ramp)
                 return
-            self._bots.append(LoadBot(self._stage, self._seats[joined], due))
+            self._bots.append(LoadBot(self._context, self._seats[joined], due))
         self._timer.set(0, self._ramp)
 
     def _plan_churn(self, since: float, after_intervals: float = 1) -> None:
-        plan = self._stage.plan
+        plan = self._context.plan
         if plan.churn_per_s:
             due = since + after_intervals * plan.bots / len(self._seats) / plan.churn_per_s
             self._at(due, lambda: self._churn(due))
@@ -84,20 +84,20 @@ class Swarm:
         self._plan_churn(due)
         churn = next(self._churns)
         for _ in range(_CHURN_DRAWS):
-            bot = self._stage.rng.choice(self._bots)
+            bot = self._context.rng.choice(self._bots)
             # Not one that is owed an answer: its wait would go untimed.
             if bot.online and not bot.awaits_answer and churn(bot, due):
                 return
 
     def _drop_one(self, bot: LoadBot, due: float) -> bool:
-        self._stage.meter.counts["drops"] += 1
+        self._context.meter.counts["drops"] += 1
         bot.drop()
         return True
 
     def _replace_one(self, bot: LoadBot, due: float) -> bool:
         if bot.is_first_in_room:  # one player always stays, or a match could be left with nobody to play it
             return False
-        self._stage.meter.counts["late_joins"] += 1
+        self._context.meter.counts["late_joins"] += 1
         bot.leave()
-        self._bots[bot.seat - self._seats.start] = LoadBot(self._stage, bot.seat, due)
+        self._bots[bot.seat - self._seats.start] = LoadBot(self._context, bot.seat, due)
         return True

@@ -1,4 +1,4 @@
-"""Starts the processes that hold the bots, and gives them orders."""
+"""This is the parent's end of the pipes to the workers. `worker` describes what is said on them."""
 
 import pickle
 import subprocess
@@ -21,12 +21,12 @@ class Workers:
         self._children = children
         self._readers = readers  # threads, as only they can wait on a pipe with a time limit everywhere
 
-    def ask(self, order: worker.Order) -> list[Any]:
-        """Give every worker an order, and return their answers."""
+    def run_step(self, step: worker.Step) -> list[Any]:
+        """Have every worker run a step, and return their answers."""
         answers: list[tuple[Child, Future[Any]]] = []
         for child in self._children:
             assert child.process.stdout
-            _send(child, order)
+            _send(child, step)
             answers.append((child, self._readers.submit(pickle.load, child.process.stdout)))
         return [_await(child, answer) for child, answer in answers]
 
@@ -36,7 +36,7 @@ def start_workers(plan: Plan) -> Iterator[Workers]:
     children: list[Child] = []
     with ThreadPoolExecutor(plan.processes) as readers, ExitStack() as stack:
         try:
-            for seats in plan.shares():
+            for seats in plan.seats_by_worker():
                 child = Child(python_command(worker.__name__), stdout=subprocess.PIPE, ends_with_stdin=True)
                 children.append(stack.enter_context(child))
                 _send(child, (plan, seats))

@@ -4,9 +4,8 @@ from random import Random
 import pytest
 
 from minepot.client.files.best_times import BestTimes
-from minepot.client.solo.kept_games import MOST_KEPT
-from minepot.client.solo.ledger import Ledger, Standing
-from minepot.client.solo.statistics import Statistics, Tally
+from minepot.client.solo.ledger import MOST_KEPT, Ledger, Recorded
+from minepot.client.solo.statistics import Statistics, WinCount
 from minepot.engine import LEVELS, SoloGame
 
 MINES = [(4, col) for col in range(9)] + [(8, 8)]
@@ -38,8 +37,8 @@ def ended(won, no_guess=False):
 
 def test_a_loss_or_a_game_given_up_ends_the_streak(ledger):
     games = [ended(True), ended(True), ended(False), ended(True), begun(), ended(True)]
-    assert [ledger.close(game).tally.streak for game in games] == [1, 2, 0, 1, 0, 1]
-    assert Statistics(pytest.fail).load()["easy"] == Tally(games=6, wins=4, streak=1, best_streak=2)
+    assert [ledger.close(game).win_count.streak for game in games] == [1, 2, 0, 1, 0, 1]
+    assert Statistics(pytest.fail).load()["easy"] == WinCount(games=6, wins=4, streak=1, best_streak=2)
 
 
 def test_games_with_help_practice_and_games_not_begun_are_not_counted(ledger):
@@ -48,19 +47,19 @@ def test_games_with_help_practice_and_games_not_begun_are_not_counted(ledger):
     undone.undo(8)
     for game in (helped, undone):
         game.reveal(8, 0, 9)
-        assert ledger.close(game) == Standing()
-    assert ledger.close(SoloGame(LEVELS["easy"])) == Standing()
-    assert Statistics(pytest.fail).load()["easy"] == Tally()
+        assert ledger.close(game) == Recorded()
+    assert ledger.close(SoloGame(LEVELS["easy"])) == Recorded()
+    assert Statistics(pytest.fail).load()["easy"] == WinCount()
 
 
 def test_times_from_before_no_guess_records_stay_classic(ledger, home):
     old = [{"seconds": 3.5, "day": "2026-03-01"}]
     (home / "best-times.json").write_text(json.dumps({"version": 1, "easy": old}))
-    assert ledger.close(ended(True, no_guess=True)) == Standing(1, Tally(1, 1, 1, 1))
+    assert ledger.close(ended(True, no_guess=True)) == Recorded(1, WinCount(1, 1, 1, 1))
     times = BestTimes(pytest.fail)
     assert [best.seconds for best in times.load()["easy"]] == [3.5]
     assert [best.seconds for best in times.load(no_guess=True)["easy"]] == [7]
-    assert Statistics(pytest.fail).load()["easy"] == Tally()
+    assert Statistics(pytest.fail).load()["easy"] == WinCount()
 
 
 def test_a_game_is_kept_once_and_only_until_it_ends(ledger):

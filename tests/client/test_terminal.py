@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from minepot.client.solo.board_files import load_board
-from minepot.client.terminal.commands import Order, TypoError, Verb, parse_order, parse_orders
-from minepot.client.terminal.drawing import Screen
-from minepot.client.terminal.session import Session
+from minepot.client.terminal.commands import Command, TypoError, Verb, parse_command, parse_commands
+from minepot.client.terminal.drawing import Terminal
+from minepot.client.terminal.game import TerminalGame
 from minepot.engine import LEVELS, Level, SoloStatus, cell_name
 
 EASY, HARD = LEVELS["easy"], LEVELS["hard"]
@@ -28,8 +28,8 @@ class Player:
     def __init__(self, level=EASY, no_guess=False):
         self.now_s = 0
         self.output = io.StringIO()
-        screen = Screen(Console(file=self.output, width=80, soft_wrap=True, force_terminal=False))
-        self.session = Session(screen, level, Random(0), no_guess, lambda: self.now_s)
+        terminal = Terminal(Console(file=self.output, width=80, soft_wrap=True, force_terminal=False))
+        self.session = TerminalGame(terminal, level, Random(0), no_guess, lambda: self.now_s)
         if level == EASY:
             self.session.game.lay_mines(MINES)
 
@@ -37,7 +37,7 @@ class Player:
         start = self.output.tell()
         for line in lines:
             self.now_s += 1
-            assert self.session.obey(line)
+            assert self.session.handle(line)
         return self.output.getvalue()[start:]
 
     def wins(self):
@@ -48,19 +48,19 @@ class Player:
     "line", ["C4", "c4", "o C4", "OPEN c4", " 4\t3\r", "4,3", "43", "o43", "oc4", "Ｃ４"]
 )
 def test_ways_to_open_a_cell(line):
-    assert parse_order(line, EASY) == Order(Verb.OPEN, (3, 2))
+    assert parse_command(line, EASY) == Command(Verb.OPEN, (3, 2))
 
 
 @pytest.mark.parametrize("line", ["f C4", "F 4 3", "f 43", "f43", "fc4"])
 def test_ways_to_flag_a_cell(line):
-    assert parse_order(line, EASY) == Order(Verb.FLAG, (3, 2))
+    assert parse_command(line, EASY) == Command(Verb.FLAG, (3, 2))
 
 
 @pytest.mark.parametrize(
     ("line", "col"), [("f4", 5), ("h4", 7), ("n4", 13), ("o4", 14), ("q4", 16), ("r4", 17)]
 )
 def test_a_column_that_shares_a_commands_letter_is_a_cell(line, col):
-    assert parse_order(line, HARD) == Order(Verb.OPEN, (3, col))
+    assert parse_command(line, HARD) == Command(Verb.OPEN, (3, col))
 
 
 @pytest.mark.parametrize(
@@ -68,13 +68,13 @@ def test_a_column_that_shares_a_commands_letter_is_a_cell(line, col):
 )
 def test_doubtful_lines_are_refused(line):
     with pytest.raises(TypoError):
-        parse_order(line, HARD)
+        parse_command(line, HARD)
 
 
 @given(st.text("ofnc0149 ,-²İ\x1b[", max_size=7))
-def test_any_line_is_an_order_on_the_board_or_a_typo(line):
+def test_any_line_is_a_command_on_the_board_or_a_typo(line):
     try:
-        cell = parse_order(line, EASY).cell or (0, 0)
+        cell = parse_command(line, EASY).cell or (0, 0)
     except TypoError as typo:
         assert "\x1b" not in str(typo)
     else:
@@ -139,7 +139,7 @@ def test_a_hopeless_no_guess_start_is_explained():
 @pytest.mark.parametrize(("cols", "bands"), [(30, 1), (100, 3)])
 def test_no_line_is_wider_than_the_terminal(cols, bands):
     console = Console(file=io.StringIO(), width=80, force_terminal=True, color_system=None, soft_wrap=True)
-    Screen(console).draw_board(["." * cols] * 16)
+    Terminal(console).draw_board(["." * cols] * 16)
     shown = console.file.getvalue()
     assert max(map(len, shown.splitlines())) <= 80
     assert (shown.count("."), shown.count("| 16")) == (cols * 16, bands)
@@ -150,18 +150,18 @@ def test_no_line_is_wider_than_the_terminal(cols, bands):
     [("f a1 b1", Verb.FLAG), ("F A1, B1, a1", Verb.FLAG), ("a1 b1", Verb.OPEN), ("o 11 12", Verb.OPEN)],
 )
 def test_a_line_takes_several_cells(line, verb):
-    assert parse_orders(line, EASY) == [Order(verb, (0, 0)), Order(verb, (0, 1))]
+    assert parse_commands(line, EASY) == [Command(verb, (0, 0)), Command(verb, (0, 1))]
 
 
 @pytest.mark.parametrize(("line", "level", "cell"), [("f 4 3", EASY, (3, 2)), ("f 11 12", HARD, (10, 11))])
 def test_a_row_and_a_column_are_still_one_cell(line, level, cell):
-    assert parse_orders(line, level) == [Order(Verb.FLAG, cell)]
+    assert parse_commands(line, level) == [Command(Verb.FLAG, cell)]
 
 
 @pytest.mark.parametrize("line", ["f a1 z9", "a1 f b1", "f a1 4 3", "f4 3", "t a1 b1", "s", "s 4", "s a\0b"])
 def test_one_typo_refuses_the_whole_line(line):
     with pytest.raises(TypoError):
-        parse_orders(line, EASY)
+        parse_commands(line, EASY)
 
 
 def test_several_cells_are_drawn_once_and_stop_at_a_mine():

@@ -22,7 +22,7 @@ from minepot.engine.bitboards import members, neighbour_masks
 from minepot.engine.board import Board
 from minepot.engine.cells import neighbours
 from minepot.engine.formats import read_position
-from minepot.engine.odds.component import share
+from minepot.engine.odds.component import mine_chance
 from minepot.engine.odds.layouts import Layouts
 from minepot.engine.position import Position
 from tests.support.positions import (
@@ -100,7 +100,7 @@ def test_a_tiny_chance_is_not_a_certainty():
     rows = [".4.4." + "." * 95, "FFFFF" + "." * 95] + ["." * 100] * 98
     odds = mine_odds(rows, 7)
     assert odds[0][0] == pytest.approx(1 / 9_991, rel=1e-12)
-    assert 0 < share(1, 10**400) < share(10**400, 1) < 1
+    assert 0 < mine_chance(1, 10**400) < mine_chance(10**400, 1) < 1
 
 
 def test_the_callers_decimal_settings_do_not_matter():

@@ -5,10 +5,10 @@ from random import Random
 
 from twisted.internet.defer import Deferred
 
-from minepot.harness.load.bot import Stage
+from minepot.harness.load.bot import BotContext
 from minepot.harness.load.meter import Meter
 from minepot.harness.load.plan import Plan
-from minepot.harness.load.swarm import SETTLE_S, Swarm
+from minepot.harness.load.swarm import LAST_ANSWERS_S, Swarm
 from minepot.harness.memory_network import MemoryEndpoint
 from minepot.protocol import Address, Settings
 from tests.support.memory import World
@@ -37,8 +37,8 @@ class Rig(MemoryEndpoint):
         self.meter = Meter()
         self.server_ends = []
         self._tamper = tamper
-        stage = Stage(self.world.clock, plan, self.meter, Random(1), self)
-        self.swarms = [Swarm(stage, seats) for seats in plan.shares()]
+        context = BotContext(self.world.clock, plan, self.meter, Random(1), self)
+        self.swarms = [Swarm(context, seats) for seats in plan.seats_by_worker()]
         for swarm in self.swarms:
             swarm.begin()
 
@@ -54,10 +54,10 @@ class Rig(MemoryEndpoint):
         for end in self.server_ends:
             end.resumeProducing()
 
-    def settle(self):
-        settled = [Deferred.fromCoroutine(swarm.settle()) for swarm in self.swarms]
-        self.wait(SETTLE_S + 1)
-        assert all(each.called for each in settled)
+    def finish(self):
+        finished = [Deferred.fromCoroutine(swarm.finish()) for swarm in self.swarms]
+        self.wait(LAST_ANSWERS_S + 1)
+        assert all(each.called for each in finished)
         return self.meter
 
     def _tap(self, channel):

@@ -1,4 +1,4 @@
-"""Decides which solo game is on the table."""
+"""The controller decides which solo game the window shows."""
 
 import time
 from functools import partial
@@ -15,7 +15,7 @@ from .page import SoloPage
 
 
 class SoloController:
-    """Outlasts the solo page. A window has one."""
+    """A window has one controller, which outlasts the solo page."""
 
     def __init__(self, shell: Shell) -> None:
         self.session: SoloSession | None = None

@@ -18,7 +18,7 @@ from .records import LEVEL_NAMES
 
 
 class Games(Protocol):
-    """Puts another game on the table, and keeps the one that was there."""
+    """Each method shows another game, and keeps the one that was in progress."""
 
     def play_level(self, level: Level, no_guess: bool) -> None: ...
 

@@ -19,12 +19,12 @@ from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, label, show
 from ..wording import board_size, level_name
 from . import icons as solo_icons
-from .dashboards import Aftermath, Controls
 from .file_dialogs import save_board
 from .floating import Floating
 from .level_menu import Games, LevelMenu
 from .prompts import prompt_for
 from .records import RecordsDialog
+from .strips import ControlStrip, ResultStrip
 
 _FOOTER = 62  # room for an explanation of two lines
 
@@ -39,9 +39,9 @@ class SoloPage(Page):
         self.stage.grid_configure(pady=(self.px(MARGIN), self.px(_FOOTER)))
         self.stage.columnconfigure(0, weight=1)
         self.stage.rowconfigure(1, weight=1)
-        self._controls = Controls(self.stage, session, self._toggle_pause)
-        self._aftermath = Aftermath(self.stage, session, lambda: save_board(shell, session.game.layout()))
-        for strip in (self._controls, self._aftermath):
+        self._controls = ControlStrip(self.stage, session, self._toggle_pause)
+        self._results = ResultStrip(self.stage, session, lambda: save_board(shell, session.game.layout()))
+        for strip in (self._controls, self._results):
             strip.grid(row=0, column=0, sticky="nsew", pady=(0, self.px(10)))
         self.board = self._make_board()
         self._pause_card = self._make_pause_card()
@@ -105,10 +105,10 @@ class SoloPage(Page):
             self.board.bring_into_sight((hint.row, hint.col))
         self._hint_shown = hint
         if session.figures:
-            self._aftermath.refresh(session.figures)
+            self._results.refresh(session.figures)
         else:
             self._controls.refresh(now_s)
-        show(self._aftermath, session.game.over)
+        show(self._results, session.game.over)
         show(self._controls, not session.game.over)
         show(self._pause_card, session.game.paused and not self._menu_is_open)
         show(self._menu, self._menu_is_open)

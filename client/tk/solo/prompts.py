@@ -3,8 +3,8 @@
 from minepot.engine import SoloStatus, cell_name, format_odds
 from minepot.engine.solo import WRONG_FLAG
 
+from ...solo.explanations import explain_loss, why_safe
 from ...solo.session import SoloSession
-from ...solo.teaching import lesson_of_loss, why_safe
 from ..language import _
 from ..toast import Toast
 from ..wording import why_no_odds
@@ -24,12 +24,12 @@ def _loss(session: SoloSession) -> str:
     else:
         boom = _("Boom!")
     if session.hint and session.before_loss:
-        return f"{boom} {lesson_of_loss(session.hint, session.before_loss.rows, _)}"
+        return f"{boom} {explain_loss(session.hint, session.before_loss.rows, _)}"
     return boom
 
 
 def _win(session: SoloSession) -> str:
-    game, place = session.game, session.standing.place
+    game, place = session.game, session.recorded.place
     if place == 1:
         text = _("You win in {seconds:.2f} s. That is your best time!")
     elif place:
@@ -46,9 +46,9 @@ def _win(session: SoloSession) -> str:
 def _advice(session: SoloSession, odds: object) -> Toast:
     if session.game.paused:
         return Toast(_("Press P to go on."))
-    if session.setback == "no_board":
+    if session.failure == "no_board":
         return Toast(_("Found no board without guessing. Start elsewhere, or use fewer mines."), "bad")
-    if session.setback == "no_hint":
+    if session.failure == "no_hint":
         return Toast(_("This position is too hard for a hint. Make a move, then ask again."), "plain")
     if session.first_cell or session.wants_hint:
         return Toast(_("Thinking…"))

@@ -3,7 +3,7 @@
 from tkinter import ttk
 
 from ...files.best_times import KEPT_PER_LEVEL, BestTime, BestTimes
-from ...solo.statistics import Statistics, Tally
+from ...solo.statistics import Statistics, WinCount
 from ..language import _
 from ..look import icons
 from ..pages.dialogs import Dialog
@@ -31,21 +31,21 @@ class RecordsDialog(Dialog):
         no_guess = kind == "no guess"
         try:
             times = BestTimes(self.shell.report_file).load(no_guess)
-            tallies = Statistics(self.shell.report_file).load(no_guess)
+            win_counts = Statistics(self.shell.report_file).load(no_guess)
         except OSError as trouble:
             self.shell.report_file(trouble)
-            times, tallies = {}, {}
+            times, win_counts = {}, {}
         for old in self._tables.winfo_children():
             old.destroy()
         for column, name in enumerate(LEVEL_NAMES):
-            table = self._table(name, times.get(name, []), tallies.get(name, Tally()))
+            table = self._table(name, times.get(name, []), win_counts.get(name, WinCount()))
             table.grid(row=0, column=column, sticky="nw")
 
-    def _table(self, name: str, times: list[BestTime], tally: Tally) -> ttk.Frame:
+    def _table(self, name: str, times: list[BestTime], win_count: WinCount) -> ttk.Frame:
         table = ttk.Frame(self._tables)
         table.columnconfigure(2, weight=1)
         label(table, level_name(name), "Strong").grid(row=0, columnspan=3, sticky="w")
-        label(table, tally_in_words(tally), "Small").grid(row=1, columnspan=3, sticky="w", pady=self.px(2))
+        label(table, wins_in_words(win_count), "Small").grid(row=1, columnspan=3, sticky="w", pady=self.px(2))
         # Empty rows keep their height, so the buttons stay under the pointer from one kind to the other.
         table.rowconfigure(tuple(range(2, 2 + KEPT_PER_LEVEL)), minsize=self.px(27))
         if not times:
@@ -59,8 +59,7 @@ class RecordsDialog(Dialog):
         return table
 
 
-def tally_in_words(tally: Tally) -> str:
-    """Two short lines."""
-    wins = _("Won {wins} of {games}").format(wins=tally.wins, games=tally.games)
-    streak = _("Streak {streak}, best {best}").format(streak=tally.streak, best=tally.best_streak)
+def wins_in_words(win_count: WinCount) -> str:
+    wins = _("Won {wins} of {games}").format(wins=win_count.wins, games=win_count.games)
+    streak = _("Streak {streak}, best {best}").format(streak=win_count.streak, best=win_count.best_streak)
     return f"{wins}\n{streak}"

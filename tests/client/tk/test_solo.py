@@ -2,8 +2,8 @@ import tkinter as tk
 
 import pytest
 
-from minepot.client.solo.ledger import Standing
-from minepot.client.solo.statistics import Tally
+from minepot.client.solo.ledger import Recorded
+from minepot.client.solo.statistics import WinCount
 from minepot.client.tk.widgets.pointer import CONTROL, SHIFT, right_button
 from minepot.engine import Level, SoloStatus
 from minepot.engine.figures import Figures
@@ -124,7 +124,7 @@ def test_autoplay_clears_a_no_guess_board_and_sets_no_record(window, monkeypatch
     window.press("Autoplay")
     window.sees("with a little help")
     assert window.app.solo.session.game.status is SoloStatus.WON
-    assert window.app.solo.session.standing.place is None
+    assert window.app.solo.session.recorded.place is None
 
 
 def test_a_custom_board_is_checked_and_then_highlighted(window):
@@ -273,7 +273,7 @@ def test_the_longest_figures_fit_the_smallest_window(solo):
     solo.click_cell((2, 3))
     session = solo.app.solo.session
     session.figures = Figures(three_bv=188, solved=168, clicks=150, seconds=688)
-    session.standing = Standing(tally=Tally(games=2345, wins=456, best_streak=12))
+    session.recorded = Recorded(win_count=WinCount(games=2345, wins=456, best_streak=12))
     solo.sees("Won 456 of 2345")
     solo.settle()
     strip = solo.button("Restart").master

@@ -10,9 +10,9 @@ from tests.support.load import plan
 
 @given(st.integers(1, 40), st.integers(2, 40), st.integers(1, 12))
 def test_workers_share_every_seat_evenly(rooms, players, processes):
-    shares = plan(rooms=rooms, players=players, processes=processes).shares()
-    assert [seat for share in shares for seat in share] == list(range(rooms * players))
-    assert 1 <= min(map(len, shares)) >= max(map(len, shares)) - 1
+    seats_by_worker = plan(rooms=rooms, players=players, processes=processes).seats_by_worker()
+    assert [seat for share in seats_by_worker for seat in share] == list(range(rooms * players))
+    assert 1 <= min(map(len, seats_by_worker)) >= max(map(len, seats_by_worker)) - 1
 
 
 def test_two_tests_of_one_server_use_different_rooms():

@@ -29,7 +29,7 @@ def reading(picks_ms=(), lag_ms=0.1, cpu_s=0.1, failure=None):
 
 def result_of(*readings, **plan_changes):
     result = Result(plan(**plan_changes))
-    result.add_moment(1, False, list(readings), None)
+    result.add_interval(1, False, list(readings), None)
     return result
 
 
@@ -70,8 +70,8 @@ def test_distinct_messages_are_bounded():
 
 def test_rates_leave_out_the_ramp():
     result = Result(plan())
-    result.add_moment(1, True, [reading([1] * 10)], ServerUse(0.9, 80))
-    result.add_moment(3, False, [reading([1] * 200)], ServerUse(0.5, 70))
+    result.add_interval(1, True, [reading([1] * 10)], ServerUse(0.9, 80))
+    result.add_interval(3, False, [reading([1] * 200)], ServerUse(0.5, 70))
     found = result.to_json()
     assert (found["picks"], found["picks_per_s"]) == (210, 100)
     assert found["server"] == {"cpu_percent": 25, "peak_memory_mb": 80}
@@ -151,7 +151,7 @@ def test_a_test_interrupted_at_once_still_has_a_report():
 def test_a_long_test_is_plotted_by_its_peaks():
     result, calm, spike = Result(plan()), reading([1]), reading([1] * 50)
     for second in range(1, MOST_POINTS + 10):
-        result.add_moment(second, False, [spike if second == 101 else calm], None)
+        result.add_interval(second, False, [spike if second == 101 else calm], None)
     picks_line = re.search(r'<path class="line1" d="([^"]*)', render_report(result))[1]
     heights = [float(y) for y in re.findall(r" ([\d.]+)h0", picks_line)]
     assert len(heights) <= MOST_POINTS

@@ -1,7 +1,7 @@
 import pytest
 
 from minepot.harness.load import bot
-from minepot.harness.load.swarm import SETTLE_S
+from minepot.harness.load.swarm import LAST_ANSWERS_S
 from minepot.protocol import Address, Settings
 from minepot.server.config import Limits
 from tests.support.load import Rig, plan
@@ -10,7 +10,7 @@ from tests.support.load import Rig, plan
 def played(plan, seconds=30, **rig_options):
     rig = Rig(plan, **rig_options)
     rig.wait(seconds)
-    return rig.settle()
+    return rig.finish()
 
 
 def test_matches_restart_and_an_honest_server_passes_every_check():
@@ -44,7 +44,7 @@ def test_churn_resumes_and_replaces_without_failing(players, processes):
     rig.wait(61)
     rounds = rig.meter.counts["rounds"]
     rig.wait(30)
-    counts = rig.settle().counts
+    counts = rig.finish().counts
     assert rig.meter.failures == {}
     assert set(rig.meter.errors) <= bot.RACES
     assert counts["drops"] == counts["resumes"] == pytest.approx(90, abs=3)
@@ -78,7 +78,7 @@ def test_a_stall_shows_in_the_pick_latency():
     rig.wait(4)
     rig.recover()
     rig.wait(5)
-    assert 3_000 < rig.settle().latency("pick").p99_ms <= 4_010
+    assert 3_000 < rig.finish().latency("pick").p99_ms <= 4_010
 
 
 def test_a_pick_refused_because_the_stall_outlasted_its_round_is_timed():
@@ -87,7 +87,7 @@ def test_a_pick_refused_because_the_stall_outlasted_its_round_is_timed():
     rig.stall()
     rig.wait(7)
     rig.recover()
-    meter = rig.settle()
+    meter = rig.finish()
     assert meter.errors["stale_round"]
     assert not meter.failures
     assert meter.latency("pick").max_ms > 4_000
@@ -98,9 +98,9 @@ def test_answers_that_never_come_are_timed_and_fail_the_test():
     rig.wait(5)
     rig.stall()
     rig.wait(2)
-    meter = rig.settle()
+    meter = rig.finish()
     assert "still waiting" in "".join(meter.failures)
-    assert meter.latency("pick").max_ms > (SETTLE_S + 1) * 1000
+    assert meter.latency("pick").max_ms > (LAST_ANSWERS_S + 1) * 1000
 
 
 def test_a_reveal_that_never_comes_is_timed():
@@ -115,7 +115,7 @@ def test_a_lost_connection_fails_the_test_even_though_it_resumes():
     rig.wait(5)
     rig.server_ends[3].abortConnection()
     rig.wait(5)
-    assert rig.settle().failures == {"A connection ended unplanned (lost).": 1}
+    assert rig.finish().failures == {"A connection ended unplanned (lost).": 1}
     assert (rig.meter.counts["lost"], rig.swarms[0].connections) == (1, 8)
 
 

@@ -24,7 +24,7 @@ def why_safe(hint: Hint, rows: Sequence[str], _: Translate) -> str:
     return sentence
 
 
-def lesson_of_loss(hint: Hint, rows: Sequence[str], _: Translate) -> str:
+def explain_loss(hint: Hint, rows: Sequence[str], _: Translate) -> str:
     """`hint` and `rows` are of the board before the losing click."""
     cell = cell_name(hint.row, hint.col)
     if not hint.certain:

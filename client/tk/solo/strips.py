@@ -15,7 +15,7 @@ from ..look.look import look_of
 from ..widgets.controls import Button, Command, Figure, IconButton, Switch, change, label, show
 from ..wording import clock
 from . import icons as solo_icons
-from .records import tally_in_words
+from .records import wins_in_words
 
 
 class _Strip(ttk.Frame):
@@ -34,7 +34,7 @@ class _Strip(ttk.Frame):
             control.grid(row=0, column=column, padx=self._px(3))
 
 
-class Controls(_Strip):
+class ControlStrip(_Strip):
     def __init__(self, parent: tk.Misc, session: SoloSession, toggle_pause: Command) -> None:
         super().__init__(parent, session)
         self._mines, self._time = Figure(self, _("Mines left"), 5), Figure(self, _("Time"), 5)
@@ -57,19 +57,19 @@ class Controls(_Strip):
         self._hint.enable(session.live)
 
 
-class Aftermath(_Strip):
+class ResultStrip(_Strip):
     def __init__(self, parent: tk.Misc, session: SoloSession, save_board: Command) -> None:
         super().__init__(parent, session)
         self._time = Figure(self, _("Time"), 1)
         self._three_bv = Figure(self, "3BV", 1)
         self._speed = Figure(self, "3BV/s", 1)
         self._efficiency = Figure(self, _("Efficiency"), 1)
-        self._tally = label(self, style="Small")
+        self._win_count = label(self, style="Small")
         self._undo = Button(self, _("Undo"), lambda: session.undo(time.monotonic()))
         again = Button(self, _("Same Board"), session.play_again)
         save = IconButton(self, _("Save Board…"), save_board, solo_icons.save)
         self._restart.highlight(True)
-        figures = [self._time, self._three_bv, self._speed, self._efficiency, self._tally]
+        figures = [self._time, self._three_bv, self._speed, self._efficiency, self._win_count]
         self._line_up(figures, [save, self._undo, again], gap=5)
 
     def refresh(self, figures: Figures) -> None:
@@ -79,6 +79,6 @@ class Aftermath(_Strip):
         self._three_bv.set(figures.three_bv if solved_all else f"{figures.solved}/{figures.three_bv}")
         self._speed.set("–" if figures.three_bv_per_s is None else f"{figures.three_bv_per_s:.2f}")
         self._efficiency.set(f"{figures.efficiency:.0%}")
-        tally = session.standing.tally
-        change(self._tally, text=tally_in_words(tally) if tally else "")
+        win_count = session.recorded.win_count
+        change(self._win_count, text=wins_in_words(win_count) if win_count else "")
         show(self._undo, session.game.status is SoloStatus.LOST)

@@ -17,8 +17,8 @@ from ..files.user_files import DamagedFile
 from ..solo.board_files import SUFFIX
 from ..solo.ledger import Ledger
 from . import reports
-from .commands import Order, TypoError, Verb, parse_orders
-from .drawing import Screen
+from .commands import Command, TypoError, Verb, parse_commands
+from .drawing import Terminal
 
 HELP = """\
 Open every safe cell, or flag exactly the mines. A number counts the mines around it.
@@ -40,16 +40,16 @@ A cell is C4, or row and column: 4 3, or just 43 on boards up to 9x9.
 On the board:  . hidden   F flag   * mine   ! the mine that went off   X a wrong flag"""
 
 
-class Session:
+class TerminalGame:
     def __init__(
         self,
-        screen: Screen,
+        terminal: Terminal,
         level: Level,
         rng: Random,
         no_guess: bool,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._screen = screen
+        self._terminal = terminal
         self._rng = rng
         self._clock = clock
         self._ledger = Ledger("terminal-games.json", self._report_file)
@@ -59,7 +59,7 @@ class Session:
         self.game = SoloGame.from_layout(layout, flags_win=True)
 
     def resume(self) -> bool:
-        """Return to the game that was left last. False if there is none."""
+        """Return to the game that was left last, and say whether there was one."""
         kept = self._ledger.kept()
         if kept:
             self.game = kept[0]
@@ -74,60 +74,60 @@ class Session:
             with suppress(ImportError):
                 import readline  # noqa: F401 - gives input() its arrow keys
         self._draw()
-        self._screen.say("Type a cell such as B2 to open it, f B2 to flag it, h for help or q to quit.")
+        self._terminal.say("Type a cell such as B2 to open it, f B2 to flag it, h for help or q to quit.")
         try:
-            while self.obey(input("> ")):
+            while self.handle(input("> ")):
                 pass
         except EOFError:
-            self._screen.say()
+            self._terminal.say()
         except KeyboardInterrupt:
-            self._screen.say()
+            self._terminal.say()
             raise
         finally:
             if self._ledger.keep(self.game, self._clock()):
-                self._screen.say("The game is kept: minepot solo --resume returns to it.")
+                self._terminal.say("The game is kept: minepot solo --resume returns to it.")
 
-    def obey(self, line: str) -> bool:
-        """Act on one line. False once the player quits."""
+    def handle(self, line: str) -> bool:
+        """Act on one line, and return False once the player quits."""
         try:
-            orders = parse_orders(line, self.game.level)
+            commands = parse_commands(line, self.game.level)
         except TypoError as typo:
-            self._screen.say(str(typo))
+            self._terminal.say(str(typo))
             return True
-        if orders[0].verb is Verb.QUIT:
+        if commands[0].verb is Verb.QUIT:
             return False
         if self.game.paused:  # the player has not seen the board, so the line is not taken as a move
             self.game.resume(self._clock())
             self._draw()
         else:
-            self._carry_out(orders)
+            self._run_commands(commands)
         return True
 
-    def _carry_out(self, orders: list[Order]) -> None:
-        order = orders[0]
-        match order.verb:
+    def _run_commands(self, commands: list[Command]) -> None:
+        command = commands[0]
+        match command.verb:
             case Verb.OPEN | Verb.FLAG | Verb.HINT | Verb.ODDS | Verb.PAUSE if self.game.over:
-                self._screen.say(f"This game is over. {self._what_next()}")
+                self._terminal.say(f"This game is over. {self._what_next()}")
             case Verb.AGAIN | Verb.SAVE if self.game.needs_mines:
-                self._screen.say("The board has no mines until you open a cell.")
+                self._terminal.say("The board has no mines until you open a cell.")
             case Verb.OPEN | Verb.FLAG:
-                self._move(order.verb, [each.cell for each in orders if each.cell])
+                self._move(command.verb, [each.cell for each in commands if each.cell])
             case Verb.HINT:
-                reports.show_tip(self._screen, self.game)
+                reports.show_tip(self._terminal, self.game)
             case Verb.ODDS:
-                reports.show_odds(self._screen, self.game)
+                reports.show_odds(self._terminal, self.game)
             case Verb.NEW | Verb.AGAIN:
-                self._start_afresh(order)
+                self._start_afresh(command)
             case Verb.UNDO:
                 self._undo()
             case Verb.PAUSE:
                 self._pause()
             case Verb.SAVE:
-                self._save(order.file)
+                self._save(command.file)
             case Verb.RECORDS:
-                reports.show_records(self._screen)
+                reports.show_records(self._terminal)
             case Verb.HELP:
-                self._screen.say(HELP)
+                self._terminal.say(HELP)
             case Verb.REDRAW:
                 self._draw()
 
@@ -141,8 +141,8 @@ class Session:
         if game.over or game.visible_rows() != before:
             self._draw()
         if game.over:
-            reports.show_end(self._screen, game, self._ledger.close(game))
-            self._screen.say(self._what_next())
+            reports.show_end(self._terminal, game, self._ledger.close(game))
+            self._terminal.say(self._what_next())
 
     def _click(self, verb: Verb, row: int, col: int) -> None:
         game, name, symbol = self.game, cell_name(row, col), self.game.symbol(row, col)
@@ -156,38 +156,38 @@ class Session:
             try:
                 game.lay_mines(game.plan_mines(row, col))  # before the timer starts
             except NoGuessError as hopeless:
-                self._screen.say(f"Sorry: {hopeless}.")
+                self._terminal.say(f"Sorry: {hopeless}.")
                 return
         if not move(row, col, self._clock()):
-            self._screen.say(refusal)
+            self._terminal.say(refusal)
 
-    def _start_afresh(self, order: Order) -> None:
+    def _start_afresh(self, command: Command) -> None:
         old = self.game
         if not old.over:
             self._ledger.close(old)
-        if order.verb is Verb.AGAIN:
+        if command.verb is Verb.AGAIN:
             self.game = old.again()
         else:
-            self.game = SoloGame(order.level or old.level, self._rng, no_guess=old.no_guess, flags_win=True)
+            self.game = SoloGame(command.level or old.level, self._rng, no_guess=old.no_guess, flags_win=True)
         self._draw()
         if start := self.game.start:
-            self._screen.say(f"The same board again. You started at {cell_name(*start)}.")
+            self._terminal.say(f"The same board again. You started at {cell_name(*start)}.")
 
     def _undo(self) -> None:
         if self.game.status is SoloStatus.LOST:
             self.game.undo(self._clock())
             self._draw()
         else:
-            self._screen.say("Only a losing click can be undone.")
+            self._terminal.say("Only a losing click can be undone.")
 
     def _pause(self) -> None:
         self.game.pause(self._clock())
         if self.game.paused:
             self._ledger.keep(self.game, self._clock())
-            self._screen.clear()
-            self._screen.say("Paused. Press Enter to go on.")
+            self._terminal.clear()
+            self._terminal.say("Paused. Press Enter to go on.")
         else:
-            self._screen.say("The timer starts when you open a cell.")
+            self._terminal.say("The timer starts when you open a cell.")
 
     def _save(self, typed: str) -> None:
         path = Path(typed if typed.lower().endswith(SUFFIX) else typed + SUFFIX)
@@ -197,11 +197,11 @@ class Session:
             with path.open("xb") as file:
                 file.write(write_mbf(self.game.layout()))
         except FileExistsError:
-            self._screen.say(f"{path} exists already. Choose another name.")
+            self._terminal.say(f"{path} exists already. Choose another name.")
         except OSError as trouble:
-            self._screen.say(f"Cannot save {path}: {trouble.strerror}.")
+            self._terminal.say(f"Cannot save {path}: {trouble.strerror}.")
         else:
-            self._screen.say(f"Saved. Play it with minepot solo --board {path}")
+            self._terminal.say(f"Saved. Play it with minepot solo --board {path}")
 
     def _what_next(self) -> str:
         undo = "u to undo, " if self.game.status is SoloStatus.LOST else ""
@@ -209,15 +209,15 @@ class Session:
 
     def _report_file(self, trouble: DamagedFile | OSError) -> None:
         if isinstance(trouble, DamagedFile):
-            self._screen.say(f"{trouble}.", "yellow")
+            self._terminal.say(f"{trouble}.", "yellow")
         else:
-            self._screen.say(f"The game could not be saved or read: {trouble}", "yellow")
+            self._terminal.say(f"The game could not be saved or read: {trouble}", "yellow")
 
     def _draw(self) -> None:
         game = self.game
         title = reports.title(game.level.name, game.no_guess) + (", practice" if game.practice else "")
-        self._screen.say()
-        self._screen.draw_board(game.visible_rows())
-        self._screen.say(
+        self._terminal.say()
+        self._terminal.draw_board(game.visible_rows())
+        self._terminal.say(
             f"{title}   Mines left: {game.mines_left}   Time: {game.elapsed_s(self._clock()):.0f} s"
         )

@@ -116,7 +116,8 @@ class _Writer:
         self._offline = {*scored.offline, *self._departed}
         for player in kicked:
             assert player.kick
-            if not self._presenter and player.kick.by != self._host():
+            is_still_host = self._host(besides=player) != self._host()
+            if not self._presenter and (is_still_host or player.kick.by != self._host()):
                 raise _NeedsPresenter
             verb = "bans" if player.kick.banned else "kicks"
             yield f"{_quoted(self._host())} {verb} {_quoted(player.name)}"
@@ -140,8 +141,8 @@ class _Writer:
         elif player.id in scored.offline and not was_offline:
             yield f"{name} disconnects"
 
-    def _host(self) -> str:
-        connected = (player.name for player in self._joined.values() if player.id not in self._offline)
+    def _host(self, besides: Standing | None = None) -> str:
+        connected = (p.name for p in self._joined.values() if p.id not in self._offline or p is besides)
         if host := self._presenter or next(connected, None):
             return host
         raise _NeedsPresenter

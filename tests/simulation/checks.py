@@ -37,7 +37,8 @@ def check_room(room, account, hosted, now_ms, listed):
 
 
 def _host(state, appointed, hosted):
-    able = [(s.bot, s.id) for s in state.seats if s.connected and s.role != "spectator" and not s.strategy]
+    guests = [s for s in state.seats if s.connected and not s.strategy]
+    able = [(s.bot and not s.presenter, s.id) for s in guests if s.presenter or s.role != "spectator"]
     if appointed and appointed in [seat_id for _, seat_id in able]:
         return appointed
     return min(able)[1] if able and hosted else None
@@ -46,10 +47,10 @@ def _host(state, appointed, hosted):
 def _truth(state, host, outbox):
     in_order = sorted(state.seats, key=lambda s: (s.id != host, 2 if s.role == "spectator" else s.bot, s.id))
     seats = tuple([_entry(seat) for seat in in_order])
-    access = state.closed, state.password_hash is not None
+    access = state.closed, state.password_hash is not None, len(state.banned)
     always = seats, host, state.setup.settings, access, outbox.batch_due_ms is not None
     if isinstance(phase := state.phase, Lobby):
-        return Truth(*always, "lobby", (state.last_match_number,), picks={})
+        return Truth(*always, "lobby", (state.last_match_number,), deadlines_ms=(phase.start_ms,), picks={})
     match, holding = phase.match, isinstance(phase, Holding)
     return Truth(
         *always,
@@ -68,7 +69,8 @@ def _truth(state, host, outbox):
 def _entry(who):
     """Of a server's seat or a client's player."""
     address = None if who.address in PUBLIC_HOSTS and not hasattr(who, "rank") else who.address
-    return who.id, who.name, address, who.bot, who.connected, who.role, who.score, who.total
+    play = who.score, who.total, who.idle, who.strategy, who.first_round or 1
+    return who.id, who.name, address, who.bot, who.connected, who.role, *play
 
 
 def check_peer(peer, truths, ledger, listed, pinged):
@@ -104,10 +106,17 @@ def _check_at_once(peer, seat, truth):
     view, pick = peer.view, peer.view.pick
     _same(peer, "itself", _entry(view.you), _entry(seat))
     _same(peer, "settings", view.settings, truth.settings)
-    _same(peer, "access", (view.access.closed, view.access.locked), truth.access)
+    _same(peer, "access", (view.access.closed, view.access.locked, view.access.bans), truth.access)
     _same(peer, "phase", view.phase, truth.phase)
     _same(peer, "own pick", pick and (pick.row, pick.col, pick.mine), truth.picks.get(seat.id))
-    if truth.phase != "lobby":
+    if truth.phase == "lobby":
+        (start_ms,) = truth.deadlines_ms
+        _same(peer, "a countdown", view.starts_at is not None, start_ms is not None)
+        if start_ms and peer.timely:
+            assert abs(view.starts_at * 1000 - start_ms) < 1, (
+                f"views: {peer} counts down to {view.starts_at} s"
+            )
+    else:
         _same(peer, "match and round", (view.match, view.round), truth.numbers)
         _same(peer, "board", view.board, truth.board)
         if peer.timely:
@@ -131,14 +140,17 @@ def _check_batched(peer, seat, truth, listed):
 def _check_undecided(peer, seat, truth, listed, steady):
     """Once half have picked it goes on for the round, even if comings and goings make them fewer again."""
     told = peer.view.undecided
-    missing = [who for who in truth.seats if who[4:6] == (True, "player") and who[0] not in truth.picks]
+    awaited = [who for who in truth.seats if who[4:6] == (True, "player") and not who[8]]
+    missing = [who for who in awaited if who[0] not in truth.picks]
     if seat.id in truth.picks or not missing:
         return
     half_have_picked = len(truth.picks) >= len(missing)
-    if steady and not half_have_picked:
+    ids = tuple([who[0] for who in truth.seats[:listed] if who in missing])
+    if seat.progress and (told or truth.picks):
+        _same(peer, "progress", told, events.Undecided(truth.numbers[1], len(missing), ids, len(truth.picks)))
+    elif steady and not half_have_picked:
         _same(peer, "undecided", told, None, kind="secrecy")
     elif told or half_have_picked:
-        ids = tuple([who[0] for who in truth.seats[:listed] if who in missing])
         _same(peer, "undecided", told, events.Undecided(truth.numbers[1], len(missing), ids))
 
 
@@ -156,6 +168,7 @@ def check_reach(peer):
     origin = ORIGINS[seats.with_id(peer.reach.player).address]
     sharing = [each for each in seats if not each.departed and ORIGINS[each.address] == origin]
     _same(peer, "a ban's reach", peer.reach.others, len(sharing) - 1 if origin else 0)
+    _same(peer, "its own address", peer.reach.yours, seat in sharing and seat.id != peer.reach.player)
 
 
 def _check_standings(peer, seat, result, listed):

@@ -156,6 +156,7 @@ def _durable(state):
             (s.id, s.name, s.role, s.bot, s.strategy, s.token_hash, s.address, s.owner, s.departed)
             for s in state.seats
         ],
+        "presence": [(s.grace, s.presenter, s.progress, s.idle, s.first_round) for s in state.seats],
         "scores": [(seat.score, seat.total) for seat in state.seats],
         "match": match
         and (match.number, match.round.number, match.board.solution, match.board.visible_rows()),

@@ -88,6 +88,8 @@ class Ledger:
                     self.ended.append((state.name, fact.number))
                 case AccessChanged():
                     account.closed = fact.closed
+                    if fact.lifted_bans:
+                        account.banned.clear()
                 case StandingConfigChanged(hosted=False):
                     account.banned.clear()
                 case HostAppointed():
@@ -117,7 +119,8 @@ class Ledger:
 def _score(account, fact, later_facts):
     # A standing room's old bots leave in the same instant as its match ends.
     leaving = {each.seat.id for each in later_facts if getattr(each, "change", None) == "left"}
-    online = [seat.id for seat in account.match.players if seat.connected or seat.id in leaving]
+    players = [seat for seat in account.match.players if seat.first_round <= fact.round]
+    online = [seat.id for seat in players if seat.connected or seat.id in leaving]
     account.last_pot = max(5, ceil(Fraction(len(online), 2)))
     same_calls = Counter((call.cell, call.mine) for call in fact.calls)
     for call in fact.calls:

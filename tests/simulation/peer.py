@@ -15,6 +15,7 @@ ANSWERS = {
     "list_rooms": "rooms",
     "list_players": "players",
     "rename": "you",
+    "back": "you",
     "configure": "settings",
     "start": "match",
     "stop": "standings",
@@ -151,7 +152,7 @@ class Peer:
             self._check_answer(event)
             self._check_points(event)
             self.view.apply(event, at)
-            if isinstance(event, events.Round):
+            if isinstance(event, events.Round | events.Countdown):
                 self.timely = at != self._caught_up_at
             elif isinstance(event, events.Hold):
                 self.timely = self.timely and at != self._caught_up_at

@@ -11,9 +11,12 @@ from random import Random
 from unittest.mock import patch
 from zlib import crc32
 
+from attrs import evolve
+
 from minepot.harness.virtual_clock import VirtualClock
 from minepot.protocol.settings import Settings
 from minepot.server.config import Limits, ServerConfig
+from minepot.server.room.room import Room
 from tests.simulation import accounting, checks
 from tests.simulation.addresses import HOSTS
 from tests.simulation.disk import Disk
@@ -21,6 +24,7 @@ from tests.simulation.ledger import Ledger
 from tests.simulation.moves import network, operator, players, timing  # noqa: F401 - they fill the table
 from tests.simulation.moves.table import MOVES
 from tests.simulation.peer import Peer
+from tests.simulation.presence import Presence
 from tests.simulation.twins import Twins
 
 STEPS_PER_SEED = 5_000
@@ -79,9 +83,13 @@ class Simulation:
             ),
         )
         settings = Settings(5, 5, 8, match_ms=20_000, round_ms=3_000, hold_ms=500, odds=rng.random() < 0.5)
+        settings = evolve(
+            settings, **rng.choice([{}, {}, {"drop_in": True, "idle_rounds": 2, "gather_ms": 2_000}])
+        )
         config = ServerConfig(seed=seed, allow_fixed_boards=True, settings=settings, limits=limits)
         self.clock = VirtualClock()
         self.ledger = Ledger(self.now_ms)
+        self.presence = Presence(self.now_ms, seats_are_scarce=limits.connections_per_address == 3)
         self.twins = Twins(config, timed=rng.random() < 0.4)
         self.disk = Disk(self.ledger, kept_matches=rng.choice([3, 20]))
         self.peers = []
@@ -97,6 +105,7 @@ class Simulation:
     def installed(self):
         with ExitStack() as patches:
             patches.enter_context(self.twins.installed())
+            patches.enter_context(self.twins.watching(Room, "handle", self._note_request))
             patches.enter_context(self.disk.mounted())
             log = logging.getLogger("minepot")
             patches.enter_context(patch.multiple(log, handlers=[self._errors], propagate=False))
@@ -108,11 +117,15 @@ class Simulation:
                     patches.enter_context(patch.object(module, name, value))
             yield
 
+    def _note_request(self, room, seat, request, now_ms):
+        self.presence.note_request(room.state, seat, request)
+
     def start_server(self, down_s=0):
         """On a clock of its own, since the timers of the last one must never fire."""
         began_s, self.clock = self.clock.seconds() + down_s, VirtualClock()
         self.clock.advance(began_s)
-        self.twins.start(self.clock, self.disk.open_store(self.clock), self.ledger)
+        self.presence.reopen()
+        self.twins.start(self.clock, self.disk.open_store(self.clock), [self.ledger, self.presence])
         self.disk.check_reopened(self.twins.real.server)
 
     def now_ms(self):
@@ -165,6 +178,7 @@ class Simulation:
         for name, room in world.server.rooms.items():
             hosted = name not in standing or standing[name].hosted
             truth = checks.check_room(room, self.ledger.accounts[name], hosted, now_ms, self.listed)
+            self.presence.check(room, truth.host, hosted)
             # The same object while nothing changes, so that an unchanged view need not be compared again.
             self._truths[name] = before[name] if before.get(name) == truth else truth
         for peer in self.peers:

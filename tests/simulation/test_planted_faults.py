@@ -10,12 +10,13 @@ from minepot.protocol import events, requests
 from minepot.server.fairness.quotas import QuotaCounter
 from minepot.server.live.odds_requests import OddsRequests
 from minepot.server.net.connection import Connection
-from minepot.server.room import facts, seating, visibility
+from minepot.server.room import absences, automatic, facts, hosting, seating, visibility
 from minepot.server.room.batches import UndecidedBatch
 from minepot.server.room.match import Match
 from minepot.server.room.outbox import Outbox
 from minepot.server.room.play import Play
 from minepot.server.room.room import Room
+from minepot.server.room.seats import Seat
 from minepot.server.room.state import Picking, RoomState
 from minepot.server.sessions.bans import Bans
 from minepot.server.storage.store import Store
@@ -107,7 +108,8 @@ def a_returning_player_is_not_told_of_the_hold(monkeypatch):
 def a_page_past_the_end_is_not_answered(monkeypatch):
     def handle(original, room, seat, request, now_ms):
         if not (isinstance(request, requests.ListPlayers) and request.offset > len(room.state.seats)):
-            original(room, seat, request, now_ms)
+            return original(room, seat, request, now_ms)
+        return None
 
     wrap(monkeypatch, Room, "handle", handle)
 
@@ -123,7 +125,7 @@ def a_round_without_picks_never_ends(monkeypatch):
 
 @caught_by("leftovers")
 def an_abandoned_room_stays_open(monkeypatch):
-    monkeypatch.setattr(seating, "EMPTY_ROOM_MS", 600_000)
+    monkeypatch.setattr(absences, "EMPTY_ROOM_MS", 600_000)
 
 
 @caught_by("secrecy")
@@ -167,7 +169,7 @@ def a_review_counts_the_picks_that_a_stop_discarded(monkeypatch):
 
 @caught_by("views")
 def a_bans_reach_is_one_too_many(monkeypatch):
-    wrap(monkeypatch, seating.Seating, "count_neighbours", lambda original, *given: original(*given) + 1)
+    wrap(monkeypatch, seating.Seating, "neighbours", lambda original, *given: [*original(*given), None])
 
 
 @caught_by("access")
@@ -178,6 +180,93 @@ def a_hosts_ban_keeps_nobody_out(monkeypatch):
 @caught_by("access")
 def the_operators_ban_keeps_nobody_out(monkeypatch):
     monkeypatch.setattr(Bans, "against", lambda bans, address: None)
+
+
+@caught_by("presence")
+def an_auto_start_does_not_gather(monkeypatch):
+    def count_down(original, rules, lobby, now_ms):
+        original(rules, evolve(lobby, gathering_since_ms=-(10**6)), now_ms)
+
+    wrap(monkeypatch, automatic.Automatic, "_count_down", count_down)
+
+
+@caught_by("views")
+def a_joiner_is_not_told_of_the_countdown(monkeypatch):
+    def catch_up(original, *arguments):
+        return [event for event in original(*arguments) if not isinstance(event, events.Countdown)]
+
+    wrap(monkeypatch, visibility, "catch_up", catch_up)
+
+
+@caught_by("presence")
+def latecomers_never_enter(monkeypatch):
+    monkeypatch.setattr(Play, "_let_latecomers_in", lambda *arguments: [])
+
+
+@caught_by("presence")
+def grace_lets_a_late_joiner_in(monkeypatch):
+    def let_in(original, play, match, now_ms):
+        match.last_seat_id = 10**6
+        return original(play, match, now_ms)
+
+    wrap(monkeypatch, Play, "_let_latecomers_in", let_in)
+
+
+@caught_by("presence")
+def nobody_becomes_idle(monkeypatch):
+    monkeypatch.setattr(Play, "_count_missed_round", lambda *arguments: [])
+
+
+@caught_by("presence")
+def a_round_waits_for_idle_players(monkeypatch):
+    monkeypatch.setattr(
+        Match, "everyone_picked", property(lambda m: 0 < m.present_count == len(m.round.picks))
+    )
+
+
+@caught_by("presence")
+def a_blink_is_too_short(monkeypatch):
+    monkeypatch.setattr(absences, "BLINK_MS", 1_000)
+
+
+@caught_by("presence")
+def a_seat_with_grace_expires_like_any_other(monkeypatch):
+    monkeypatch.setattr(absences, "OFFLINE_GRACE_SEAT_MS", absences.OFFLINE_SEAT_MS)
+
+
+@caught_by("views")
+def a_presenter_cannot_host(monkeypatch):
+    monkeypatch.setattr(Seat, "can_host", property(lambda seat: not (seat.is_spectator or seat.in_server)))
+
+
+@caught_by("secrecy")
+def a_presenter_sees_the_picks(monkeypatch):
+    def pick_changed(original, outbox, seat, cell, now_ms):
+        for presenter in [each for each in outbox._state.seats.online if each.presenter]:
+            outbox.to_seat(presenter, visibility.picks(outbox._state.match, [cell], None))
+        original(outbox, seat, cell, now_ms)
+
+    wrap(monkeypatch, Outbox, "pick_changed", pick_changed)
+
+
+@caught_by("presence")
+def bots_play_on_in_a_deserted_match(monkeypatch):
+    monkeypatch.setattr(automatic.Automatic, "_find_stop_ms", lambda *arguments: None)
+
+
+@caught_by("presence")
+def a_closed_room_stays_closed_for_ever(monkeypatch):
+    monkeypatch.setattr(hosting.Hosting, "reopen", lambda *arguments: [])
+
+
+@caught_by("views")
+def the_room_is_not_told_how_many_bans_it_has(monkeypatch):
+    wrap(monkeypatch, visibility, "access", lambda original, state: evolve(original(state), bans=0))
+
+
+@caught_by("views")
+def the_servers_bots_are_not_marked(monkeypatch):
+    wrap(monkeypatch, visibility, "player", lambda original, *given: evolve(original(*given), strategy=None))
 
 
 def never_store(monkeypatch, kind):

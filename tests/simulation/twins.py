@@ -55,14 +55,14 @@ class Twins:
         self._true_solutions = WeakKeyDictionary()
         self._true_picks = WeakKeyDictionary()  # by board, then by round and seat
 
-    def start(self, clock, store, observer):
+    def start(self, clock, store, observers):
         """Both begin from what is stored. Only the real one writes."""
         self._in_real = False
         twin_clock = VirtualClock()
         twin_clock.advance(clock.seconds())
         self.decoy = World(twin_clock, self.config, store.read_only_copy(), self.timed)
         self._in_real = True
-        self.real = World(clock, self.config, store, self.timed, [observer])
+        self.real = World(clock, self.config, store, self.timed, observers)
 
     def in_each(self, action):
         for world in (self.decoy, self.real):
@@ -86,6 +86,18 @@ class Twins:
             patches.enter_context(self._in_decoy(Play, "_end", self._end))
             patches.enter_context(self._in_decoy(InlineJobs, "run", self._run))
             yield
+
+    def watching(self, owner, name, watcher):
+        """`watcher` is told of each call in the real server that does not raise."""
+        method = getattr(owner, name)
+
+        def watched(*arguments):
+            result = method(*arguments)
+            if self._in_real:
+                watcher(*arguments)
+            return result
+
+        return patch.object(owner, name, watched)
 
     def _in_decoy(self, owner, name, wrapper):
         method = getattr(owner, name)
@@ -113,9 +125,9 @@ class Twins:
             return pick(play, seat, request, now_ms)
         other = self._rng.choice([i for i in range(len(board.solution)) if board.is_hidden(i)])
         row, col = divmod(other, board.cols)
-        pick(play, seat, evolve(request, row=row, col=col, mine=self._rng.random() < 0.5), now_ms)
+        facts = pick(play, seat, evolve(request, row=row, col=col, mine=self._rng.random() < 0.5), now_ms)
         self._true_picks.setdefault(board, {})[match.round.number, seat] = Choice(cell, request.mine)
-        return None
+        return facts
 
     def _score_round(self, score_round, match):
         match.board.solution = self._true_solutions[match.board]

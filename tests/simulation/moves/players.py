@@ -21,6 +21,7 @@ def _join(sim, peer):
         else None
     )
     kind = rng.choice([{}, {}, {}, {}, {"bot": True}, {"spectator": True}])
+    kind |= {flag: True for flag in ("grace", "presenter", "progress") if rng.random() < 0.35}
     peer.request("join", version=1, name=rng.choice(NAMES), room=room, password=password, **kind)
 
 
@@ -69,7 +70,13 @@ def resume(sim, peer):
 def resume_seat(sim, old):
     new = sim.connect()
     new.sent_picks = old.sent_picks
-    new.request("join", version=1, room=old.view.room, token=old.token)
+    new.request(
+        "join",
+        version=1,
+        room=old.view.room,
+        token=old.token,
+        grace=sim.rng.choice([None] * 6 + [True, False]),
+    )
 
 
 def some_seat_id(sim, peer):
@@ -92,7 +99,9 @@ def check_ban(sim, peer):
 def set_access(sim, peer):
     closed = sim.rng.choice([None, *[False] * 6, True])
     password = sim.rng.choice([None, *[""] * 6, "secret"])
-    _host_or(sim, peer).request("set_access", closed=closed, password=password)
+    _host_or(sim, peer).request(
+        "set_access", closed=closed, password=password, lift_bans=sim.rng.random() < 0.3
+    )
 
 
 @move(0.03)
@@ -150,6 +159,9 @@ def configure(sim, peer):
         {"hold_ms": rng.choice([0, 1, 90, 500, 3_000])},
         {"auto_start": rng.choice([0, 0, 1, 2, 4])},
         {"odds": rng.random() < 0.5},
+        {"gather_ms": rng.choice([0, 1, 2_000, 15_000]), "auto_start": rng.choice([0, 2])},
+        {"drop_in": rng.random() < 0.5},
+        {"idle_rounds": rng.choice([0, 1, 2])},
     ]
     _host_or(sim, peer).request("configure", **rng.choice(options) | rng.choice(options))
 
@@ -163,6 +175,13 @@ def add_bot(sim, peer):
 @move(2)
 def rename(sim, peer):
     peer.request("rename", name=sim.rng.choice(NAMES) or "")
+
+
+@move(1.5)
+def come_back(sim, peer):
+    sim.rng.choice([peer, *[other for other in sim.peers if other.view.you and other.view.you.idle]]).request(
+        "back"
+    )
 
 
 @move(6)

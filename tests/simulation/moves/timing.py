@@ -14,6 +14,7 @@ RACERS = [
         players.ping,
         players.list_something,
         players.get_odds,
+        players.come_back,
     ),
 ]
 
@@ -48,5 +49,7 @@ def blackout(sim, peer=None):
     operator.mend_disk(sim)
     for other in sim.peers:
         other.hang_up()
-    sim.twins.advance(61)  # the last second is for a standing room to open again, and a drain to end
+    rooms = sim.twins.real.server.rooms.values()
+    sim.twins.advance(305 if any(seat.grace for room in rooms for seat in room.state.seats) else 60)
+    sim.twins.advance(1)  # for a standing room to open again, and a drain to end
     check_empty(sim.twins.real, sim.twins.config)

@@ -13,7 +13,7 @@ from minepot.runtime.timer import Timer
 from .chooser import Chooser
 from .failures import BadMove, describe_failure
 from .odds import RoomOdds
-from .strategy import Odds, Strategy
+from .strategy import Move, Odds, Strategy
 from .watchdog import Interrupted, watchdog
 
 __all__ = ["THINK_MS", "BadMove", "Bot", "describe_failure"]
@@ -85,9 +85,15 @@ class Bot:
         if not self._view.can_pick:  # after a resume, an earlier pick may stand
             return
         odds, self._odds = self._odds, None  # a waiting bot must not keep an old board's odds alive
+        self._choose(odds)
+
+    def _choose(self, odds: Odds | None) -> None:
+        self._send_move(lambda: self._chooser.choose(self._view, self._rng, odds))
+
+    def _send_move(self, get_move: Callable[[], Move]) -> None:
         try:
             with watchdog.watching(self._watched_as) if self._watched_as else nullcontext():
-                move = self._chooser.choose(self._view, self._rng, odds)
+                move = get_move()
         except Interrupted:
             return
         except (Exception, SystemExit) as error:

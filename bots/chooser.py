@@ -4,14 +4,13 @@ import inspect
 import operator
 from collections.abc import Callable
 from random import Random
-from types import CodeType
+from types import CodeType, MappingProxyType
 from typing import Any
 
 from minepot.engine.cells import cell_name
 from minepot.protocol.view import RoomView
 
 from .failures import BadMove, Misuse, board_note
-from .read_only import ReadOnlyView
 from .strategy import Move, Odds, Strategy, WithOdds
 
 
@@ -30,17 +29,38 @@ class Chooser:
 
     def _ask(self, view: RoomView, rng: Random, odds: Odds | None) -> object:
         if isinstance(self._function, type):
-            self._function = _call(self._function, (), "a strategy's class is made without arguments")
+            self._function = _invoke(self._function, (), "a strategy's class is made without arguments")
         if self.wants_odds:
             rule = "with @uses_odds, a strategy takes (view, rng, odds)"
-            answer = _call(self._function, (view, rng, odds), rule)
+            answer = _invoke(self._function, (view, rng, odds), rule)
         else:
             rule = "a strategy takes (view, rng), and odds only with @uses_odds"
-            answer = _call(self._function, (view, rng), rule)
+            answer = _invoke(self._function, (view, rng), rule)
         if inspect.iscoroutine(answer):
             answer.close()
             raise Misuse("a strategy is a plain def, not an async def", _definition(self._function))
         return answer
+
+
+class ReadOnlyView(RoomView):
+    """This view always shows what `view` does. It refuses a change, which would spoil the bot's picks."""
+
+    def __init__(self, view: RoomView) -> None:
+        object.__setattr__(self, "__dict__", vars(view))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise Misuse(f"a strategy must not change the view, and this sets view.{name}")
+
+    def __delattr__(self, name: str) -> None:
+        raise Misuse(f"a strategy must not change the view, and this deletes view.{name}")
+
+    @property
+    def tallies(self) -> Any:  # type: ignore[override]
+        return MappingProxyType(vars(self)["tallies"])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is an ordinary view, which a strategy may change as it likes."""
+        return RoomView, (), {**vars(self), "tallies": dict(self.tallies)}
 
 
 def checked_move(answer: Any, view: RoomView) -> Move:
@@ -56,7 +76,7 @@ def checked_move(answer: Any, view: RoomView) -> Move:
     raise BadMove("it picked a cell off the board")
 
 
-def _call(function: Callable[..., object], arguments: tuple[object, ...], rule: str) -> object:
+def _invoke(function: Callable[..., object], arguments: tuple[object, ...], rule: str) -> object:
     try:
         return function(*arguments)
     except TypeError as error:

@@ -1,6 +1,7 @@
 """Standalone bots: many connections to one room, from one process."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -10,7 +11,6 @@ from twisted.internet.defer import Deferred, FirstError, gatherResults
 from minepot.protocol import events
 from minepot.protocol.address import Address
 from minepot.protocol.client import Client
-from minepot.protocol.names import cut_name
 from minepot.protocol.settings import MIN_PLAYERS
 from minepot.protocol.starter import MatchStarter
 from minepot.protocol.status import Closed, Online, Resuming, Status
@@ -27,19 +27,29 @@ JOINS_AT_ONCE = 50
 DISTINCT_WARNINGS = 100  # a strategy that fails every round must not flood the terminal, nor our memory
 
 
+@frozen
+class Member:
+    """This is one bot of a crowd."""
+
+    nickname: str
+    strategy: Strategy
+    strategy_name: str
+
+
 @frozen(kw_only=True)
 class CrowdPlan:
     address: Address
-    strategy: Strategy
-    strategy_name: str = "the strategy"
-    count: int = 1
-    name: str = "Bot"
+    members: tuple[Member, ...]
     password: str | None = None
     tls_ca: Path | None = None
     start: bool = False
     matches: int | None = None
     think_ms: int = THINK_MS
     seed: int | None = None
+
+    @property
+    def count(self) -> int:
+        return len(self.members)
 
 
 class Crowd:
@@ -76,11 +86,12 @@ class Crowd:
 
     async def play(self) -> None:
         """Join, then play until the matches are over or no bot is left. Raises `ConnectionFailed`."""
-        await self._join(1)  # alone, so that a wrong address or password is tried once
-        for first in range(2, self._plan.count + 1, JOINS_AT_ONCE):
-            numbers = range(first, min(first + JOINS_AT_ONCE, self._plan.count + 1))
+        first, *others = self._plan.members
+        await self._join(first)  # alone, so that a wrong address or password is tried once
+        for start in range(0, len(others), JOINS_AT_ONCE):
+            joins = [self._join(member) for member in others[start : start + JOINS_AT_ONCE]]
             try:
-                await gatherResults([self._join(number) for number in numbers], consumeErrors=True)
+                await gatherResults(joins, consumeErrors=True)
             except FirstError as first_error:
                 first_error.subFailure.raiseException()
         self._all_in = True
@@ -97,9 +108,8 @@ class Crowd:
         self._all_in = False
         return gatherResults([client.leave() for client in self._clients])
 
-    def _join(self, number: int) -> Deferred[None]:
-        plan = self._plan
-        name = plan.name if plan.count == 1 else f"{cut_name(plan.name, 10)} {number}"
+    def _join(self, member: Member) -> Deferred[None]:
+        plan, name = self._plan, member.nickname
 
         def on_event(event: events.Event) -> None:
             bot.see(event)
@@ -122,15 +132,15 @@ class Crowd:
             on_status=on_status,
         )
         bot = Bot(
-            plan.strategy,
+            member.strategy,
             client.view,
             clock=self._reactor,
             rng=Random(None if plan.seed is None else f"{plan.seed}/{name}"),
             odds=self._odds,
             send=client.send,
-            on_failure=self._strategy_failed,
+            on_failure=partial(self._strategy_failed, member),
             think_ms=plan.think_ms,
-            watched_as=plan.strategy_name,
+            watched_as=member.strategy_name,
         )
         starter = MatchStarter(
             client, wanted=lambda: self._all_in and self._start_owed, on_started=self._started
@@ -175,7 +185,11 @@ class Crowd:
         self._last_standings = standings
         self._matches_played += 1
         best = standings.players[0]
-        self._say(f"match {standings.match} ended ({standings.reason}): {best.name} leads with {best.score}")
+        tied = [player.name for player in standings.players[1:] if player.rank == 1]
+        level = f", level with {tied[0] if len(tied) == 1 else 'others'}" if tied else ""
+        self._say(
+            f"match {standings.match} ended ({standings.reason}): {best.name} leads with {best.score}{level}"
+        )
         if self._plan.matches is not None:
             self._start_owed = self._plan.start and self._matches_played < self._plan.matches
             if self._matches_played == self._plan.matches:
@@ -201,10 +215,12 @@ class Crowd:
         if not self._finished.called:
             self._finished.callback(None)
 
-    def _strategy_failed(self, error: BaseException) -> None:
+    def _strategy_failed(self, member: Member, error: BaseException) -> None:
         self.failed = True
         details = failure_details(error) if isinstance(error, Misuse) else ""
-        self._warn_once(f"the strategy failed: {describe_failure(error)}", details)
+        is_alone = all(other.strategy_name == member.strategy_name for other in self._plan.members)
+        culprit = "the strategy" if is_alone else member.strategy_name
+        self._warn_once(f"{culprit} failed: {describe_failure(error)}", details)
 
     def _warn_once(self, message: str, details: str = "") -> None:
         if message not in self._warnings and len(self._warnings) < DISTINCT_WARNINGS:

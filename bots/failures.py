@@ -1,15 +1,28 @@
 """What a strategy can do wrong, told at its author's own line."""
 
+import re
+import sys
 import traceback
+from itertools import takewhile
 from pathlib import Path
 from types import CodeType, FrameType
 
 from minepot.engine.cells import column_name
 from minepot.protocol.view import RoomView
 
+_MISSING_MODULE = (
+    "If that is a file of yours, put it beside the entry. If it is a package, run `pipx inject minepot {0}`, "
+    "or repeat your `uv tool install` with `--with {0}`"
+)
+_MINES_IN_NOTE = re.compile(r"WITH ([0-9]{1,9}) MINES IN ALL")
+
 
 class BadMove(Exception):
-    """A strategy gave nothing that can be picked."""
+    """A strategy gave nothing that can be picked. For a program, `details` has its traceback or output."""
+
+    def __init__(self, message: str = "", details: str = "") -> None:
+        super().__init__(message)
+        self.details = details
 
 
 class Misuse(TypeError):
@@ -21,7 +34,7 @@ class Misuse(TypeError):
 
 
 def describe_failure(error: BaseException, *, authors_only: bool = False) -> str:
-    """One line on what a strategy did wrong, and where: at its author's line, or else at any."""
+    """Say in one line what a strategy did wrong, and where: at its author's line, or else at any."""
     if isinstance(error, BadMove):
         return str(error)
     message = " ".join(str(error).split())
@@ -30,21 +43,37 @@ def describe_failure(error: BaseException, *, authors_only: bool = False) -> str
     frames = _authors_frames(error)
     if not frames and not authors_only:
         frames = traceback.extract_tb(error.__traceback__)
-    if not frames or isinstance(error, SyntaxError):  # whose message names the line
-        return message
-    return f"{message} (at {place_of(frames[-1])})"
+    if frames and not isinstance(error, SyntaxError):  # whose message names the line
+        message = f"{message} (at {place_of(frames[-1])})"
+    if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
+        return f"{message}. {_MISSING_MODULE.format(error.name)}"
+    return message
 
 
 def failure_details(error: BaseException) -> str:
-    """The traceback without Minepot's frames, and the board. Empty if no line of the author's is in it."""
-    frames = _authors_frames(error)
-    if not frames and not isinstance(error, BadMove):
+    """Return the author's own traceback and the board, or nothing if the failure is not the author's."""
+    stack = error.details if isinstance(error, BadMove) else ""
+    stack = stack or authors_traceback(error)
+    if not stack and not isinstance(error, BadMove):
         return ""
-    lines = traceback.format_list(frames)
-    if frames:
-        lines.insert(0, "Traceback (most recent call last):\n")
-    lines += [f"{note}\n" for note in getattr(error, "__notes__", ())]
-    return "".join(lines).rstrip()
+    return "\n".join([stack, *getattr(error, "__notes__", ())]).strip()
+
+
+def authors_traceback(error: BaseException) -> str:
+    return format_stack(_authors_frames(error))
+
+
+def format_stack(frames: list[traceback.FrameSummary]) -> str:
+    lines = "".join(traceback.format_list(frames)).rstrip()
+    return f"Traceback (most recent call last):\n{lines}" if lines else ""
+
+
+def running_frames(thread: int) -> list[traceback.FrameSummary]:
+    """Return the author's frames of the strategy that another thread is running, outermost first."""
+    steps = traceback.walk_stack(sys._current_frames().get(thread))
+    # What lies beyond a frame of this package called the strategy.
+    inside = takewhile(lambda step: step[0].f_globals.get("__package__") != __package__, steps)
+    return traceback.StackSummary.extract(step for step in inside if _is_authors(step[0]))[::-1]
 
 
 def board_note(view: RoomView) -> str:
@@ -56,12 +85,23 @@ def board_note(view: RoomView) -> str:
     return "\n".join(lines)
 
 
+def without_labels(text: str) -> tuple[str, int | None]:
+    """Return the rows and the mine total of the first `board_note` in `text`, or else the text as it is."""
+    lines = [words for line in text.upper().splitlines() if (words := line.split())]
+    for place, letters in enumerate(lines):
+        if letters[:2] == ["A", "B"] and letters == [column_name(col) for col in range(len(letters))]:
+            rows = takewhile(lambda words: words[0].isdigit(), lines[place + 1 :])
+            mines = _MINES_IN_NOTE.search(" ".join(lines[place - 1])) if place else None
+            return "\n".join("".join(words[1:]) for words in rows), int(mines[1]) if mines else None
+    return text, None
+
+
 def place_of(frame: traceback.FrameSummary) -> str:
     return f"{Path(frame.filename).name}:{frame.lineno}"
 
 
-def is_authors(frame: FrameType) -> bool:
-    """Whether this is the code of a strategy's author: not Minepot's, Python's or an installed library's."""
+def _is_authors(frame: FrameType) -> bool:
+    """The author's code is whatever is not Minepot's, Python's or an installed library's."""
     if str(frame.f_globals.get("__package__")).partition(".")[0] == "minepot":
         return False
     file = frame.f_code.co_filename
@@ -76,4 +116,4 @@ def _authors_frames(error: BaseException) -> list[traceback.FrameSummary]:
     if isinstance(error, Misuse) and (code := error.definition):
         return [traceback.FrameSummary(code.co_filename, code.co_firstlineno, code.co_name)]
     steps = traceback.walk_tb(error.__traceback__)
-    return traceback.StackSummary.extract((frame, line) for frame, line in steps if is_authors(frame))
+    return traceback.StackSummary.extract((frame, line) for frame, line in steps if _is_authors(frame))

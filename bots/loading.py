@@ -1,22 +1,24 @@
-"""Finds the strategy that a user names on the command line. Never give it a name from the network."""
+"""Finds and loads the strategy that a user names. Never give it a name from the network."""
 
-import runpy
 import sys
 from contextlib import nullcontext
 from importlib import import_module
+from os.path import exists
 from pathlib import Path
 from typing import cast
 
+from attrs import frozen
+
 from .builtin import STRATEGIES
+from .entries import MANIFEST, PYTHON_FUNCTION, entry_name, is_attempt, main_file
 from .failures import describe_failure
-from .home import Home
+from .isolation import IsolatedFile
 from .programs.as_strategy import program_strategy
-from .programs.launch import MANIFEST, PYTHON_FUNCTION, main_file
-from .programs.program import Allowance
+from .programs.program import ProgramLimits
 from .strategy import Strategy, WithOdds
 from .watchdog import watchdog
 
-FORMS = f"{', '.join(STRATEGIES)}, module:object, file.py:object, or a contest entry's file or folder"
+FORMS = f"{', '.join(STRATEGIES)}, module:object, file.py:object, or an entry's file, folder or zip"
 
 
 class CannotLoad(ValueError):
@@ -28,52 +30,64 @@ class CannotLoad(ValueError):
         return ValueError, (str(self),)  # it may come back from a worker process
 
 
-def load_strategy(name: str, allowance: Allowance | None = None, *, watched: bool = True) -> Strategy:
-    """The strategy that `name` gives in one of the `FORMS`. Raises ValueError with the cause.
+@frozen
+class Source:
+    """This is where a strategy was found. Another process can load from it, and need not search or unzip."""
 
-    `allowance` is for a program. `watched` names a file that does not finish loading.
+    given: str  # what the user wrote
+    name: str  # the name of the entry, the object or the built-in strategy
+    place: Path | str | None = None  # a file or a module; None for a built-in strategy
+    is_entry: bool = False
+
+
+def find_strategy(given: str) -> Source:
+    """`given` has one of the `FORMS`. Raises ValueError with the cause."""
+    if given.lower() in STRATEGIES:
+        return Source(given, given.lower())
+    place, _, attribute = given.rpartition(":")
+    if place and attribute.isidentifier() and not exists(given):  # noqa: PTH110 (it never raises)
+        return Source(given, attribute, Path(place).resolve() if place.lower().endswith(".py") else place)
+    try:
+        if given and is_attempt(Path(given)):
+            return Source(given, entry_name(Path(given)), main_file(Path(given)).resolve(), is_entry=True)
+    except (ValueError, OSError) as error:
+        raise CannotLoad(given, str(error)) from None
+    raise ValueError(f"no strategy {given!r}: use {FORMS}")
+
+
+def load_strategy(
+    source: Source | str, limits: ProgramLimits | None = None, *, watched: bool = True
+) -> Strategy:
+    """Return the strategy, or raise ValueError with the cause.
+
+    The `limits` apply to a program. If `watched`, a file that does not finish loading is named.
     """
-    if name.lower() in STRATEGIES:
-        return STRATEGIES[name.lower()]
-    source, _, attribute = name.rpartition(":")
-    if not source or not attribute.isidentifier():
-        file = _entrys_file(name)
-        if file.name.lower() == MANIFEST:
-            try:
-                return program_strategy(file, allowance or Allowance())
-            except ValueError as error:
-                raise CannotLoad(name, str(error)) from None
-        source, attribute = str(file), PYTHON_FUNCTION
-    with watchdog.watching(f"loading {source}") if watched else nullcontext():
-        return _load_python(source, attribute)
+    source = find_strategy(source) if isinstance(source, str) else source
+    place = source.place
+    if place is None:
+        return STRATEGIES[source.name]
+    if isinstance(place, Path) and place.name.lower() == MANIFEST:
+        try:
+            return program_strategy(place, limits or ProgramLimits())
+        except ValueError as error:
+            raise CannotLoad(source.given, str(error)) from None
+    with watchdog.watching(f"loading {source.given}") if watched else nullcontext():
+        return _load_python(source, place)
 
 
-def _entrys_file(name: str) -> Path:
+def _load_python(source: Source, place: Path | str) -> Strategy:
+    file = IsolatedFile(place, is_entry=source.is_entry) if isinstance(place, Path) else None
     try:
-        file = main_file(Path(name)) if name else None
-    except OSError as error:
-        raise CannotLoad(name, str(error.strerror)) from None
-    if file is None:
-        raise ValueError(f"no strategy {name!r}: use {FORMS}")
-    return file
-
-
-def _load_python(source: str, attribute: str) -> Strategy:
-    home = Home(Path(source).resolve().parent) if source.lower().endswith(".py") else None
-    try:
-        names = _run_file(source, home) if home else _import(source)
+        names = file.load() if file else _import(str(place))
     except (Exception, SystemExit) as error:
-        raise CannotLoad(source, _why_not(error)) from error
+        raise CannotLoad(source.given, _why_not(error)) from error
+    attribute = PYTHON_FUNCTION if source.is_entry else source.name
     strategy = names.get(attribute)
     if not (isinstance(strategy, WithOdds) or callable(strategy)):
-        raise CannotLoad(source, f"it has no function or class called {attribute!r}")
+        reason = f"it has no function or class called {attribute!r}: add def {attribute}(view, rng)"
+        raise CannotLoad(source.given, reason)
     found = cast(Strategy, strategy)
-    return home.wrap(found) if home else found
-
-
-def _run_file(file: str, home: Home) -> dict[str, object]:
-    with home.entered():
-        return runpy.run_path(str(Path(file).resolve()))
+    return file.wrap(found) if file else found
 
 
 def _import(module: str) -> dict[str, object]:

@@ -7,7 +7,6 @@ import os
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -15,7 +14,7 @@ from attrs import frozen
 
 from minepot.protocol.names import printable
 
-from .failures import is_authors, place_of
+from .failures import place_of, running_frames
 
 PATIENCE_S = 3.0
 _LOOK_EVERY_S = 0.25
@@ -27,7 +26,7 @@ class Interrupted(BaseException):
 
 
 @frozen(eq=False)
-class _Call:
+class _Watched:
     name: str
     thread: int
     started_at: float
@@ -35,7 +34,7 @@ class _Call:
 
 class _Watchdog:
     def __init__(self) -> None:
-        self._call: _Call | None = None
+        self._watched: _Watched | None = None
         self._thread: threading.Thread | None = None
         self._interrupted = False
 
@@ -48,42 +47,42 @@ class _Watchdog:
             self._thread = threading.Thread(target=self._keep_watch, name="watchdog", daemon=True)
             self._thread.start()
         try:
-            self._call = _Call(name, threading.get_ident(), time.monotonic())
+            self._watched = _Watched(name, threading.get_ident(), time.monotonic())
             yield
         finally:
-            self._call = None
+            self._watched = None
 
     def interrupt(self) -> None:
         """For a signal handler: break out of the strategy that is running, and run no other."""
         self._interrupted = True
-        if self._call:
+        if self._watched:
             last_resort = threading.Timer(_LAST_RESORT_S, self._exit_if_still_running)
             last_resort.daemon = True
             last_resort.start()
             raise Interrupted
 
     def _exit_if_still_running(self) -> None:
-        if self._call:  # a bare `except:` swallowed the interruption
+        if self._watched:  # a bare `except:` swallowed the interruption
             os._exit(0)
 
     def _keep_watch(self) -> None:
         reported: set[str] = set()
         while True:
             time.sleep(_LOOK_EVERY_S)
-            call = self._call
-            if call and call.name not in reported and time.monotonic() - call.started_at > PATIENCE_S:
-                reported.add(call.name)
-                line = f"{call.name} has not returned after {PATIENCE_S:g} s{_whereabouts(call.thread)}"
+            watched = self._watched
+            if (
+                watched
+                and watched.name not in reported
+                and time.monotonic() - watched.started_at > PATIENCE_S
+            ):
+                reported.add(watched.name)
+                line = f"{watched.name} has not returned after {PATIENCE_S:g} s{_whereabouts(watched.thread)}"
                 print(f"minepot: {printable(line)}. Ctrl-C stops it.", file=sys.stderr, flush=True)
 
 
 def _whereabouts(thread: int) -> str:
-    for frame, line in traceback.walk_stack(sys._current_frames().get(thread)):
-        if frame.f_globals.get("__package__") == __package__:
-            break  # what lies beyond called the strategy
-        if is_authors(frame):
-            return f" (at {place_of(traceback.FrameSummary(frame.f_code.co_filename, line, ''))})"
-    return ""
+    frames = running_frames(thread)
+    return f" (at {place_of(frames[-1])})" if frames else ""
 
 
 watchdog = _Watchdog()

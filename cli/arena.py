@@ -17,7 +17,7 @@ from minepot.harness.arena import ArenaScore, StrategyFailed, run_arena
 from minepot.protocol.names import printable
 from minepot.runtime.parallel import MAX_PROCESSES
 
-from .bot_params import cannot_save, explain, matches_option, seed_option, size_option, warn, warn_if_crowded
+from .bot_params import explain, matches_option, saving, seed_option, size_option, warn, warn_if_crowded
 from .progress import progress_bar
 
 
@@ -48,7 +48,7 @@ def command(
     """Have strategies play each other on a virtual clock, and compare their scores and wins."""
     warn_if_crowded(size, len(strategies))
     try:
-        with progress_bar("Playing", matches) as advance:
+        with saving(), progress_bar("Playing", matches) as advance:
             scores = run_arena(
                 strategies or list(STRATEGIES),
                 matches,
@@ -60,8 +60,6 @@ def command(
             )
     except ValueError as error:
         raise click.BadParameter(printable(str(error)), param_hint="--strategy") from None
-    except OSError as error:
-        raise cannot_save(error) from None
     except StrategyFailed as failure:
         warn(str(failure))
         if failure.details:
@@ -73,14 +71,18 @@ def command(
         click.echo(json.dumps([{**asdict(score), "size": size, "seed": seed} for score in scores]))
     else:
         click.echo(f"{matches:,} {'match' if matches == 1 else 'matches'} on the {size} board, seed {seed}")
+        # A strategy that plays to win may well give up points for it, so wins come first.
+        best, second, *_ = scores = sorted(scores, key=lambda score: (-score.win_share, -score.mean_score))
         Console().print(_table(scores))
+        if best.win_interval[0] <= second.win_interval[1]:
+            click.echo("The first two may be equally good: their win intervals overlap. Play more --matches.")
 
 
 def _table(scores: list[ArenaScore]) -> Table:
     headings = ("Mean score", "95% interval", "Win share", "95% interval")
     figures = (Column(heading, justify="right", no_wrap=True) for heading in headings)
     table = Table(Column("Strategy", overflow="fold"), *figures, box=box.SIMPLE_HEAD)
-    for score in sorted(scores, key=lambda score: -score.mean_score):
+    for score in scores:
         table.add_row(
             Text(printable(score.strategy)),
             f"{score.mean_score:.1f}",

@@ -1,14 +1,15 @@
-"""The options and warnings that `bots`, `arena` and `contest` share."""
+"""The options and warnings that `bots`, `arena`, `contest` and `check` share."""
 
 import secrets
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import click
 
 from minepot.bots.board_size import cells_of, crowding_warning
-from minepot.bots.programs.program import Allowance
+from minepot.bots.programs.program import ProgramLimits
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import printable
 from minepot.protocol.settings import SIZES
@@ -18,20 +19,36 @@ from .params import parsed_by
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _SEEDS = 10**12  # too many for a bot to try them all in search of its board
-_LONGEST_ALLOWANCE_MS = 3_600_000
+_LONGEST_LIMIT_MS = 3_600_000
 
 
-def _allowance_ms(text: str) -> int:
+def _time_limit_ms(text: str) -> int:
     milliseconds = parse_duration_ms(text)
-    if not 0 < milliseconds <= _LONGEST_ALLOWANCE_MS:
+    if not 0 < milliseconds <= _LONGEST_LIMIT_MS:
         raise ValueError("it must be from 1ms to 1h")
     return milliseconds
 
 
-def allowance_option(flag: str, name: str, help: str) -> Callable[[_Command], _Command]:
-    default = f"{getattr(Allowance(), name) / 1000:g}s"
-    duration = parsed_by(_allowance_ms, "duration")
+def time_limit_option(flag: str, name: str, help: str) -> Callable[[_Command], _Command]:
+    default = f"{getattr(ProgramLimits(), name) / 1000:g}s"
+    duration = parsed_by(_time_limit_ms, "duration")
     return click.option(flag, name, type=duration, default=default, show_default=True, help=help)
+
+
+def limit_options(command: _Command) -> _Command:
+    """Add an option for each field of `ProgramLimits`."""
+    move = time_limit_option("--move-time", "move_ms", "The longest that a move may take.")
+    start = time_limit_option("--start-time", "start_ms", "The longest that an entry may take to get ready.")
+    memory = click.option(
+        "--memory",
+        "memory_mb",
+        metavar="MB",
+        type=click.IntRange(min=64),
+        default=ProgramLimits().memory_mb,
+        show_default=True,
+        help="The most that an entry's processes may use.",
+    )
+    return move(start(memory(command)))
 
 
 matches_option = click.option("--matches", type=click.IntRange(min=1), default=200, show_default=True)
@@ -61,5 +78,13 @@ def warn_if_crowded(size: str, seats: int) -> None:
         warn(warning)
 
 
-def cannot_save(error: OSError) -> click.ClickException:
-    return click.UsageError(printable(f"cannot save in {error.filename or '--out'}: {error.strerror}"))
+@contextmanager
+def saving() -> Iterator[None]:
+    """Report a failure to write `--out` as a mistake of usage."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # nobody reads the result any more, which is no fault of --out
+    except OSError as error:
+        cause = f"cannot save in {error.filename or '--out'}: {error.strerror}"
+        raise click.UsageError(printable(cause)) from None

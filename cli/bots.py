@@ -3,23 +3,26 @@
 import os
 import signal
 import sys
+from collections import Counter
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from minepot.bots.bot import THINK_MS
 from minepot.bots.builtin import DEFAULT_STRATEGY
-from minepot.bots.crowd import Crowd, CrowdPlan
+from minepot.bots.crowd import Crowd, CrowdPlan, Member
+from minepot.bots.entries import nicknames
 from minepot.bots.jobs import ProcessJobs
-from minepot.bots.loading import FORMS, load_strategy
-from minepot.bots.programs.program import Allowance
+from minepot.bots.loading import FORMS, find_strategy, load_strategy
+from minepot.bots.programs.program import ProgramLimits
 from minepot.bots.watchdog import watchdog
 from minepot.protocol.address import Address
-from minepot.protocol.names import printable
+from minepot.protocol.names import cut_name, printable
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
 from . import params
-from .bot_params import allowance_option, explain, warn
+from .bot_params import explain, time_limit_option, warn
 from .running import run_on_reactor
 
 _SPARE_FILES = 32
@@ -27,20 +30,28 @@ _SPARE_FILES = 32
 
 @click.command("bots")
 @click.argument("address", type=params.ADDRESS, default=str(Address()))
-@click.option("--count", type=click.IntRange(min=1), default=1, show_default=True, help="How many bots.")
+@click.option(
+    "--count", type=click.IntRange(min=1), default=1, show_default=True, help="Bots for each strategy."
+)
 @click.option(
     "--strategy",
-    "strategy_name",
+    "strategies",
+    multiple=True,
     metavar="STRATEGY",
-    default=DEFAULT_STRATEGY,
+    default=(DEFAULT_STRATEGY,),
     show_default=True,
-    help=f"{FORMS}.",
+    help=f"{FORMS}. Repeat it for more.",
 )
 @click.option("--start", is_flag=True, help="Start a match once all are in, and each later one of --matches.")
 @click.option("--matches", type=click.IntRange(min=1), help="Leave after playing this many matches.")
 @click.option("--seed", type=int, help="Make the bots' choices repeatable.")
 @click.option(
-    "--name", type=params.TEXT, default="Bot", show_default=True, help="The nickname; several are numbered."
+    "--name",
+    "names",
+    type=params.TEXT,
+    multiple=True,
+    default=("Bot",),
+    help="The nickname, or one for each --strategy; several are numbered.  [default: the entry's, or Bot]",
 )
 @click.option(
     "--think",
@@ -50,27 +61,27 @@ _SPARE_FILES = 32
     show_default=True,
     help="The longest wait before a pick, up to half the round.",
 )
-@allowance_option(
+@time_limit_option(
     "--move-time", "move_ms", "The longest that a program with a bot.toml may take over a move."
 )
 @params.password_option
 @params.tls_ca_option
-def command(strategy_name: str, move_ms: int, **options: Any) -> None:
+def command(
+    strategies: tuple[str, ...], names: tuple[str, ...], count: int, move_ms: int, **options: Any
+) -> None:
     """Run standalone bots in a room.
 
     ADDRESS is host[:port][/room], by default 127.0.0.1:18766/main.
     """
-    try:
-        strategy = load_strategy(strategy_name, Allowance(move_ms=move_ms))
-    except ValueError as error:
-        raise click.BadParameter(printable(str(error)), param_hint="'--strategy'") from None
-    plan = CrowdPlan(strategy=strategy, strategy_name=strategy_name, **options)
     open_files = raise_open_file_limit()
-    if plan.count + _SPARE_FILES > open_files:
+    if count * len(strategies) + _SPARE_FILES > open_files:
         raise click.ClickException(
-            f"{plan.count} bots need more than the open-file limit of {open_files}. "
+            f"{count * len(strategies)} bots need more than the open-file limit of {open_files}. "
             "Raise it (ulimit -n), or run fewer in each process."
         )
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=_forget_signal_handlers)
+    plan = CrowdPlan(members=_members(strategies, names, count, ProgramLimits(move_ms=move_ms)), **options)
     reactor = get_reactor()
     odds = ProcessJobs(reactor)
     crowd = Crowd(reactor, plan, odds, say=_say, warn=warn, explain=explain)
@@ -87,6 +98,38 @@ def command(strategy_name: str, move_ms: int, **options: Any) -> None:
     run_on_reactor(reactor, play, leave)
     if crowd.failed:
         raise click.exceptions.Exit(1)
+
+
+def _members(
+    strategies: tuple[str, ...], names: tuple[str, ...], count: int, limits: ProgramLimits
+) -> tuple[Member, ...]:
+    try:
+        sources = [find_strategy(given) for given in strategies]
+        loaded = [load_strategy(source, limits) for source in sources]
+    except ValueError as error:
+        raise click.BadParameter(printable(str(error)), param_hint="'--strategy'") from None
+    if click.get_current_context().get_parameter_source("names") is ParameterSource.DEFAULT:
+        if len(sources) > 1 or sources[0].is_entry:
+            names = tuple(nicknames([source.name for source in sources]))
+    elif len(names) == 1 or len(sources) == 1:
+        names = names[-1:] * len(sources)
+    elif len(names) != len(sources):
+        raise click.UsageError(f"give --name once, or once for each of the {len(sources)} strategies")
+    members, numbers = list[Member](), Counter[str]()
+    for name, strategy, given in zip(names, loaded, strategies, strict=True):
+        for _ in range(count):
+            short = cut_name(name, 10)
+            numbers[short] += 1
+            is_shared = count > 1 or names.count(name) > 1
+            members.append(Member(f"{short} {numbers[short]}" if is_shared else name, strategy, given))
+    return tuple(members)
+
+
+def _forget_signal_handlers() -> None:
+    """A strategy's `multiprocessing.Pool` ends its workers with SIGTERM, which is not meant for us."""
+    signal.set_wakeup_fd(-1)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def _also_interrupt_strategies(number: int) -> None:

@@ -1,35 +1,33 @@
 """`minepot contest`: a folder of entries, and their ranking."""
 
 import json
+import shlex
 import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import click
-from attrs import asdict
 from rich.console import Console
 
 from minepot.bots.board_size import cells_of, seats_that_suit
 from minepot.bots.builtin import STRATEGIES
-from minepot.bots.programs.program import Allowance
+from minepot.bots.entries import entry_name
+from minepot.bots.programs.program import ProgramLimits
 from minepot.client.web.review_page import review_page
 from minepot.harness.contest.entries import MAX_ENTRIES, Entry, find_entries
-from minepot.harness.contest.run import Contest, Plan
+from minepot.harness.contest.report import headline, json_rows, write_results
+from minepot.harness.contest.run import Contest, ContestPlan
+from minepot.protocol.address import Address
 from minepot.protocol.names import printable
 from minepot.protocol.settings import MIN_PLAYERS
+from minepot.runtime.parallel import usable_cores
 from minepot.runtime.reactors import raise_open_file_limit
 
-from .bot_params import (
-    allowance_option,
-    cannot_save,
-    matches_option,
-    seed_option,
-    size_option,
-    warn,
-    warn_if_crowded,
-)
+from .bot_params import limit_options, matches_option, saving, seed_option, size_option, warn, warn_if_crowded
 from .contest_screen import live_table, print_ranking
 
-RANKING_FILE = "ranking.json"
+FINALISTS = 4
 
 
 @click.command("contest")
@@ -50,16 +48,12 @@ RANKING_FILE = "ranking.json"
     multiple=True,
     help="Also enter this built-in strategy. Repeat it for more.",
 )
-@allowance_option("--move-time", "move_ms", "The longest that a move may take.")
-@allowance_option("--start-time", "start_ms", "The longest that an entry may take to get ready.")
+@limit_options
 @click.option(
-    "--memory",
-    "memory_mb",
-    metavar="MB",
-    type=click.IntRange(min=64),
-    default=Allowance().memory_mb,
-    show_default=True,
-    help="The most that an entry's processes may use.",
+    "--jobs",
+    type=click.IntRange(1, MAX_ENTRIES),
+    default=lambda: min(max(usable_cores() // 2, 1), MAX_ENTRIES),
+    help="How many of a round's seats may think at once.  [default: half the cores]",
 )
 @click.option(
     "--out",
@@ -74,40 +68,46 @@ def command(
     size: str,
     seed: int,
     yardsticks: tuple[str, ...],
+    jobs: int,
     out: Path | None,
     as_json: bool,
-    **allowance: int,
+    **limits: int,
 ) -> None:
     """Rank the bots in a folder, in any language.
 
-    An entry is NAME.py or NAME/bot.py with a function `play`, or NAME/bot.toml with a `command`.
+    An entry is NAME.py with a function `play`, or a folder or zip that holds either such a bot.py or a
+    bot.toml with a `command`.
 
     This is no sandbox: an entry can do whatever you can on this machine.
     """
     entries = _entries(folder, yardsticks)
     seats = min(seats or seats_that_suit(cells_of(size)), len(entries))
     warn_if_crowded(size, seats)
-    plan = Plan(matches=matches, seats=seats, size=size, seed=seed, allowance=Allowance(**allowance), out=out)
+    if min(jobs, seats) > usable_cores():
+        warn(
+            f"--jobs {jobs} is more than the {usable_cores()} cores, so entries may be late through no fault"
+        )
+    plan = ContestPlan(
+        matches=matches, seats=seats, size=size, seed=seed, limits=ProgramLimits(**limits), out=out, jobs=jobs
+    )
     raise_open_file_limit()  # each entry has its pipes
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    with saving():
         contest = Contest(entries, plan, warn)
         try:
             with live_table(contest, matches) as update:
                 contest.play(update)
         except KeyboardInterrupt:
             if contest.matches_played:
-                _report(contest, plan, as_json)
+                _report(contest, as_json)
             raise
-        _report(contest, plan, as_json)
-    except BrokenPipeError:
-        raise  # nobody reads the ranking any more, which is no fault of --out
-    except OSError as error:
-        raise cannot_save(error) from None
+        _report(contest, as_json)
     if contest.matches_played == 0:
         raise click.ClickException("no match was played, as fewer than two entries could load")
     if contest.matches_played < matches:
         warn(f"stopped after match {contest.matches_played:,}, as fewer than two entries were left")
+    elif not as_json:
+        _print_final(contest, entries)
 
 
 def _entries(folder: Path, yardsticks: tuple[str, ...]) -> list[Entry]:
@@ -124,15 +124,41 @@ def _entries(folder: Path, yardsticks: tuple[str, ...]) -> list[Entry]:
     return entries
 
 
-def _report(contest: Contest, plan: Plan, as_json: bool) -> None:
-    ranking = contest.ranking()
-    rows = [{**asdict(placing), "size": plan.size, "seed": plan.seed} for placing in ranking]
+def _report(contest: Contest, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps(rows))
+        click.echo(json.dumps(json_rows(contest)))
     else:
-        played = f"{contest.matches_played:,} {'match' if contest.matches_played == 1 else 'matches'}"
-        click.echo(f"{played} with {contest.most_seats} seats on the {plan.size} board, seed {plan.seed}")
-        print_ranking(Console(highlight=False), ranking)
-    if plan.out:
-        (plan.out / RANKING_FILE).write_text(json.dumps(rows, indent=1) + "\n", "utf-8")
-        contest.write_reviews(review_page)
+        click.echo(headline(contest))
+        print_ranking(Console(highlight=False), contest.ranking())
+    if contest.plan.out:
+        write_results(contest, review_page)
+        if not as_json:
+            click.echo(f"\nOpen {printable(str(contest.plan.out / 'index.html'))} for each entry's feedback.")
+
+
+def _print_final(contest: Contest, entries: list[Entry]) -> None:
+    sources = {entry.name: entry.source for entry in entries}
+    rated = [row for row in contest.ranking() if row.is_rated]
+    handed_in = sum(not row.yardstick for row in rated)
+    # A yardstick plays only to give a lone entry a rival.
+    finalists = sorted(rated, key=lambda row: row.yardstick)[: max(min(handed_in, FINALISTS), MIN_PLAYERS)]
+    if not handed_in or len(finalists) < MIN_PLAYERS:
+        return
+    words, names, usual_names = ["minepot", "bots"], [], []
+    for row in finalists:
+        source = sources[row.name]
+        is_mistakable = isinstance(source, Path) and str(source).lower() in STRATEGIES
+        words += ["--strategy", f"./{source}" if is_mistakable else str(source)]
+        names.append(contest.nicknames[row.name])
+        usual_names.append(entry_name(source) if isinstance(source, Path) else source)
+    if names != usual_names:
+        words += [word for name in names for word in ("--name", name)]
+    if contest.plan.limits.move_ms != ProgramLimits().move_ms:
+        words += ["--move-time", f"{contest.plan.limits.move_ms}ms"]
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    click.echo(
+        f"\nFor a final, run `minepot serve --size {contest.plan.size}`, "
+        f"and show {Address().link}?screen=host on the big screen.\n"
+        f"Seat the best {len(finalists)} with this command, and then press Start there:"
+    )
+    click.echo(printable(join(words)))

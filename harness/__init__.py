@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = ["ArenaScore", "ScriptError", "ScriptFailure", "StrategyFailed", "Table", "run_arena", "run_script"]
 
-_HOMES = {
+_MODULES = {
     "ArenaScore": "arena",
     "StrategyFailed": "arena",
     "run_arena": "arena",
@@ -25,6 +25,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

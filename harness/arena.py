@@ -11,7 +11,7 @@ from pathlib import Path
 from attrs import frozen
 
 from minepot.bots.failures import describe_failure, failure_details
-from minepot.bots.loading import load_strategy
+from minepot.bots.loading import Source, find_strategy, load_strategy
 from minepot.bots.strategy import Strategy
 from minepot.protocol.settings import MIN_PLAYERS, SIZES
 from minepot.runtime.parallel import run_jobs, usable_cores
@@ -37,7 +37,7 @@ class StrategyFailed(Exception):
 
 @frozen
 class ArenaScore:
-    """One seat's result. A match won by several is shared among them. Intervals are 95%."""
+    """This is one seat's result. A match won by several is shared among them. Intervals are 95%."""
 
     strategy: str
     matches: int
@@ -57,7 +57,7 @@ def run_arena(
     on_match_done: Callable[[], object] = lambda: None,
     out: str | PathLike[str] | None = None,
 ) -> list[ArenaScore]:
-    """One seat for each of `strategies`, which are named as for `minepot bots`.
+    """Each of `strategies` gets a seat. They are named as for `minepot bots`.
 
     The result depends on the seed alone, whatever the machine or the number of processes. With `out`,
     each match is saved in that folder. Raises ValueError for a wrong argument, OSError, and `StrategyFailed`.
@@ -67,9 +67,10 @@ def run_arena(
     if matches < 1 or size not in SIZES:
         raise ValueError(f"play at least one match, on one of these sizes: {', '.join(SIZES)}")
     _load.cache_clear()  # a file may have been edited since the last call
-    with _tamed(str(seed)):
-        for name in strategies:
-            _load(name)
+    found = {given: find_strategy(given) for given in dict.fromkeys(strategies)}
+    with _seeded_and_redirected(str(seed)):
+        for source in found.values():
+            _load(source)
     seats = [_Sums() for _ in strategies]
     if out is not None:
         prepare_folder(Path(out))
@@ -82,7 +83,7 @@ def run_arena(
         on_match_done()
 
     run_jobs(
-        partial(_play, tuple(strategies), size, seed),
+        partial(_play, tuple(found[given] for given in strategies), size, seed),
         range(1, matches + 1),
         count,
         processes=min(processes or usable_cores(), -(-matches // _MATCHES_PER_BATCH)),
@@ -111,20 +112,21 @@ class _Sums:
 
 
 @cache  # once in each process
-def _load(name: str) -> Strategy:
-    return load_strategy(name)
+def _load(source: Source) -> Strategy:
+    return load_strategy(source)
 
 
-def _play(strategies: tuple[str, ...], size: str, seed: int, number: int) -> PlayedMatch:
+def _play(sources: tuple[Source, ...], size: str, seed: int, number: int) -> PlayedMatch:
     match = BotMatch("arena", size, seed, number)
-    with _tamed(f"{seed}/{number}/shared"):
-        for place, name in enumerate(strategies):
-            match.seat(f"seat{place}", _load(name), partial(_give_up, name, number, seed), watched_as=name)
+    with _seeded_and_redirected(f"{seed}/{number}/shared"):
+        for place, source in enumerate(sources):
+            give_up = partial(_give_up, source.given, number, seed)
+            match.seat(f"seat{place}", _load(source), give_up, watched_as=source.given)
         return match.play()
 
 
 @contextmanager
-def _tamed(seed: str) -> Iterator[None]:
+def _seeded_and_redirected(seed: str) -> Iterator[None]:
     """A strategy that prints must not spoil `--json`, nor one that uses `random` itself spoil the seed."""
     state = random.getstate()
     random.seed(seed)

@@ -44,8 +44,8 @@ def _be_janitor() -> None:
     """Read `watch PID` and `forget PID`. Input ends when the parent does, even if that is killed outright."""
     families: dict[str, Family] = {}
     for line in sys.stdin:
-        order, pid = line.split()
-        if order == "watch":
+        verb, pid = line.split()
+        if verb == "watch":
             families[pid] = Family(int(pid))
         else:
             families.pop(pid, None)

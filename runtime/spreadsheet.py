@@ -14,10 +14,10 @@ def spreadsheet_csv(rows: Iterable[Iterable[object]]) -> bytes:
     """
     text = io.StringIO()
     # All text is quoted, because some spreadsheets split an unquoted cell at a semicolon or a tab.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cell, row) for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(safe_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", "replace")
 
 
-def _cell(value: object) -> object:
+def safe_cell(value: object) -> object:
     is_formula = isinstance(value, str) and value.lstrip().startswith(_STARTS_A_FORMULA)
     return f"'{value}" if is_formula else value

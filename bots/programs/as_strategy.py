@@ -10,24 +10,39 @@ from minepot.protocol.view import RoomView
 from ..failures import BadMove
 from ..strategy import Move, Odds, Strategy, uses_odds
 from .launch import Launch, launch_for
-from .program import Allowance, CannotStart, Program
+from .program import CannotStart, Program, ProgramLimits
 
 MOST_SEATS = 100
 
 
-def program_strategy(manifest: Path, allowance: Allowance) -> Strategy:
+def program_strategy(manifest: Path, limits: ProgramLimits) -> Strategy:
     """Starts the program, to learn whether it wants odds. Raises ValueError with the cause."""
-    seats = _Seats(launch_for(manifest), allowance)
+    seats = _Seats(launch_for(manifest), limits)
     return uses_odds(seats.play) if seats.wants_odds else seats.play
 
 
-class _Seats:
-    """A process for each seat, since a program may remember what it has seen. They end with this one."""
+class _Seat:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._match = 0
+        self._last_turn = (0, 0)
 
-    def __init__(self, launch: Launch, allowance: Allowance) -> None:
+    def move(self, view: RoomView, rng: Random, odds: Odds | None) -> Move:
+        # A program knows a new board by its number, and in the arena every match is a room's first.
+        last_match, last_round = self._last_turn
+        if view.match != last_match or view.round <= last_round:
+            self._match = max(self._match + 1, view.match)
+        self._last_turn = view.match, view.round
+        return self._program.move(view, rng, odds, self._match)
+
+
+class _Seats:
+    """Each seat has a process, since a program may remember what it has seen. They end with this one."""
+
+    def __init__(self, launch: Launch, limits: ProgramLimits) -> None:
         self._launch = launch
-        self._allowance = allowance
-        self._by_name: dict[str, Program] = {}
+        self._limits = limits
+        self._by_name: dict[str, _Seat] = {}
         self._first = self._new_program()
         try:
             self._first.start()
@@ -41,11 +56,11 @@ class _Seats:
         if name not in self._by_name:
             if len(self._by_name) >= MOST_SEATS:
                 raise BadMove(f"a program plays at most {MOST_SEATS} seats, as each is a process")
-            self._by_name[name] = self._new_program() if self._by_name else self._first
-        return self._by_name[name].move(view, rng, odds, view.match)
+            self._by_name[name] = _Seat(self._new_program() if self._by_name else self._first)
+        return self._by_name[name].move(view, rng, odds)
 
     def _new_program(self) -> Program:
-        program = Program(self._launch, self._allowance, _pass_on)
+        program = Program(self._launch, self._limits, _pass_on)
         atexit.register(program.stop)
         return program
 

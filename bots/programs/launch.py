@@ -1,18 +1,15 @@
 """How an entry on disk is started: a Python file through `python_host`, anything else by its `bot.toml`."""
 
 import shutil
-import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import frozen
 
 from minepot.runtime.children import python_command
+from minepot.runtime.toml import TomlError, read_toml
 
-MANIFEST = "bot.toml"
-PYTHON_FILE = "bot.py"
-PYTHON_FUNCTION = "play"
-
-_EXAMPLE = 'command = ["node", "bot.js"]'
+from ..entries import MANIFEST, MANIFEST_EXAMPLE
 
 
 @frozen
@@ -21,27 +18,17 @@ class Launch:
     folder: Path
 
 
-def main_file(path: Path) -> Path | None:
-    """The `.py` file or the `bot.toml` that makes `path` an entry, in any letter case."""
-    if not path.is_dir():
-        return path if path.suffix.lower() == ".py" or path.name.lower() == MANIFEST else None
-    files = {file.name.lower(): file for file in path.iterdir()}
-    return files.get(MANIFEST) or files.get(PYTHON_FILE)
-
-
 def launch_for(file: Path) -> Launch:
-    """Raises ValueError with what is wrong in a `bot.toml`."""
+    """`file` is an entry's main file. Raises ValueError with what is wrong in a `bot.toml`."""
     file = file.absolute()
     if file.name.lower() != MANIFEST:
-        return python_launch(f"{file}:{PYTHON_FUNCTION}", file.parent)
+        return python_launch(str(file), file.parent)
     try:
-        command = tomllib.loads(file.read_text("utf-8-sig")).get("command")
-    except UnicodeDecodeError:
-        raise ValueError(f"{file.name} is not UTF-8: save it as that") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
+        command = read_toml(file).get("command")
+    except TomlError as error:
         raise ValueError(f"{file.name}: {error}") from None
     if not (command and isinstance(command, list) and all(isinstance(word, str) for word in command)):
-        raise ValueError(f"{file.name} needs a list of words, such as {_EXAMPLE}")
+        raise ValueError(f"{file.name} needs a list of words, such as {MANIFEST_EXAMPLE}")
     program, *arguments = command
     if Path(program).name == program:
         program = shutil.which(program) or program  # Windows finds `npm.cmd` only this way
@@ -50,3 +37,30 @@ def launch_for(file: Path) -> Launch:
 
 def python_launch(strategy: str, folder: Path) -> Launch:
     return Launch(tuple(python_command(f"{__package__}.python_host", strategy)), folder)
+
+
+def line_end_advice(launch: Launch) -> str | None:
+    """The system and the shell take a script's carriage returns as parts of names, and then miss those."""
+    for place, word in enumerate(launch.command):
+        with suppress(OSError, ValueError), (launch.folder / word).open("rb") as file:
+            line = file.readline(1_000)
+            is_script = word.endswith(".sh") or (place == 0 and line.startswith(b"#!"))
+            if is_script and line.endswith(b"\r\n"):
+                return f"{word} has Windows line ends (CRLF): save it with Unix line ends (LF)"
+    return None
+
+
+def why_it_cannot_run(launch: Launch, error: OSError | ValueError) -> str:
+    program = launch.command[0]
+    cause = f"cannot run {program!r:.100}: {error.strerror if isinstance(error, OSError) else error}"
+    if isinstance(error, PermissionError):
+        return f"{cause}. Make it executable with chmod +x, or put its interpreter first in the command"
+    if not isinstance(error, FileNotFoundError):
+        return cause
+    if (launch.folder / program).is_file():
+        if Path(program).name == program:
+            return f'{cause}. Write "./{program}" for a file in the entry\'s folder'
+        return f"{cause}. The interpreter that its first line names is not installed"
+    if " " in program:
+        return f"{cause}. Quote each word by itself, as in {MANIFEST_EXAMPLE}"
+    return f"{cause}. Install it, or correct the command in {MANIFEST}"

@@ -1,4 +1,4 @@
-"""A program that plays, and whose process is replaced whenever it is lost."""
+"""A `Program` plays turns, and replaces its process whenever that is lost."""
 
 from collections.abc import Callable
 from random import Random
@@ -11,15 +11,17 @@ from minepot.protocol.view import RoomView
 from ..chooser import checked_move
 from ..failures import BadMove
 from ..strategy import Move, Odds
-from .launch import Launch
-from .process import Message, Process, ProcessLost
+from .answers import Message
+from .launch import Launch, line_end_advice, why_it_cannot_run
+from .process import Process, ProcessLost
 from .turns import SEED_BITS, encode_turn
 
-_LONGEST_ERROR = 300
+_LONGEST_ERROR = 400
+LONGEST_DETAILS = 4_000
 
 
 @frozen(kw_only=True)
-class Allowance:
+class ProgramLimits:
     move_ms: int = 1_000
     start_ms: int = 10_000
     memory_mb: int = 512
@@ -32,10 +34,10 @@ class CannotStart(BadMove):
 class Program:
     """Call `stop` at the end. `on_output` gets all that it prints besides its answers, on other threads."""
 
-    def __init__(self, launch: Launch, allowance: Allowance, on_output: Callable[[bytes], object]) -> None:
+    def __init__(self, launch: Launch, limits: ProgramLimits, on_output: Callable[[bytes], object]) -> None:
         self.wants_odds = False  # known once it has started
         self._launch = launch
-        self._allowance = allowance
+        self._limits = limits
         self._on_output = on_output
         self._process: Process | None = None
 
@@ -44,25 +46,26 @@ class Program:
         if self._process:
             return
         try:
-            self._process = Process(self._launch, self._allowance.memory_mb, self._on_output)
+            self._process = Process(self._launch, self._limits.memory_mb, self._on_output)
         except (OSError, ValueError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise CannotStart(f"cannot run {self._launch.command[0]!r}: {cause}") from None
+            cause = line_end_advice(self._launch) or why_it_cannot_run(self._launch, error)
+            raise CannotStart(cause) from None
         try:
             ready = self._process.answer(
-                self._allowance.start_ms / 1000, "it printed no {} to say that it is ready"
+                self._limits.start_ms / 1000, "it printed no {} to say that it is ready"
             )
             _raise_own_error(ready)
         except BadMove as fault:
             self.stop()
-            raise CannotStart(str(fault)) from None
+            advice = line_end_advice(self._launch)
+            raise CannotStart(f"{fault}. {advice}" if advice else str(fault), fault.details) from None
         self.wants_odds = ready.get("odds") is True
 
     def move(self, view: RoomView, rng: Random, odds: Odds | None, match: int) -> Move:
         """Raises `BadMove` for a late, wrong or missing answer."""
         self.start()
         assert self._process
-        move_ms = self._allowance.move_ms
+        move_ms = self._limits.move_ms
         turn = encode_turn(view, odds, match=match, seed=rng.getrandbits(SEED_BITS), move_ms=move_ms)
         try:
             answer = self._process.ask(turn, move_ms / 1000)
@@ -84,4 +87,5 @@ class Program:
 
 def _raise_own_error(message: Message) -> None:
     if isinstance(error := message.get("error"), str):
-        raise BadMove(" ".join(error[:_LONGEST_ERROR].split()))
+        details = str(message.get("details", ""))[-LONGEST_DETAILS:]
+        raise BadMove(" ".join(error[:_LONGEST_ERROR].split()), details)

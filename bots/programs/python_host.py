@@ -5,28 +5,44 @@ import json
 import os
 import random
 import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
 from minepot.runtime.children import take_stdin
 
 from ..chooser import Chooser
-from ..failures import describe_failure, failure_details
+from ..failures import (
+    authors_traceback,
+    describe_failure,
+    failure_details,
+    format_stack,
+    place_of,
+    running_frames,
+)
 from ..loading import CannotLoad, load_strategy
 from ..strategy import WithOdds
+from .answers import STACK
+from .program import LONGEST_DETAILS
 from .turns import TurnView, odds_in
+
+_SAMPLE_EVERY_S = 0.05
 
 
 def _main(name: str) -> None:
     turns, answers = take_stdin(), _take_stdout()
     sys.dont_write_bytecode = True  # an entry's folder stays as it was handed in
     random.seed(0)
+    sampler = _StackSampler(answers)
     try:
-        strategy = load_strategy(name, watched=False)
+        with sampler.sampling():
+            strategy = load_strategy(name, watched=False)
     except ValueError as error:
-        print(error)
-        if error.__cause__:
-            print(failure_details(error.__cause__))
-        _send(answers, {"error": error.reason if isinstance(error, CannotLoad) else str(error)})
+        details = authors_traceback(error.__cause__) if error.__cause__ else ""
+        print(error, details, sep="\n")
+        _send(answers, _error(error.reason if isinstance(error, CannotLoad) else str(error), details))
         return
     _send(answers, {"odds": isinstance(strategy, WithOdds)})
     chooser, match = Chooser(strategy), None
@@ -34,7 +50,9 @@ def _main(name: str) -> None:
         turn = json.loads(line)
         if turn["match"] != match:  # as in the arena, a class gets a new instance for each match
             chooser, match = Chooser(strategy), turn["match"]
-        _send(answers, _answer(chooser, turn))
+        with sampler.sampling():
+            answer = _answer(chooser, turn)
+        _send(answers, answer)
 
 
 def _answer(chooser: Chooser, turn: dict[str, Any]) -> dict[str, object]:
@@ -44,7 +62,36 @@ def _answer(chooser: Chooser, turn: dict[str, Any]) -> dict[str, object]:
         return chooser.choose(view, random.Random(turn["seed"]), odds_in(turn))._asdict()
     except (Exception, SystemExit) as error:
         print(f"Match {view.match}: {describe_failure(error)}", failure_details(error), sep="\n")
-        return {"error": describe_failure(error)}
+        return _error(describe_failure(error), authors_traceback(error))
+
+
+def _error(cause: str, details: str) -> dict[str, object]:
+    return {"error": cause[:LONGEST_DETAILS], "details": details[-LONGEST_DETAILS:]}  # a line is bounded
+
+
+class _StackSampler:
+    """A late process is killed with no chance to speak, so this keeps saying where a slow strategy is."""
+
+    def __init__(self, answers: IO[bytes]) -> None:
+        self._answers = answers
+        self._thread = threading.get_ident()
+        self._running = threading.Event()
+        threading.Thread(target=self._sample, daemon=True).start()
+
+    @contextmanager
+    def sampling(self) -> Iterator[None]:
+        self._running.set()
+        try:
+            yield
+        finally:
+            self._running.clear()
+
+    def _sample(self) -> None:
+        while self._running.wait():
+            time.sleep(_SAMPLE_EVERY_S)
+            if frames := running_frames(self._thread):
+                stack = format_stack(frames)[-LONGEST_DETAILS:]
+                _send(self._answers, {STACK: f"{place_of(frames[-1])}\n{stack}"})
 
 
 def _take_stdout() -> IO[bytes]:
@@ -59,7 +106,7 @@ def _take_stdout() -> IO[bytes]:
 
 def _send(pipe: IO[bytes], message: dict[str, object]) -> None:
     sys.stderr.flush()
-    pipe.write(json.dumps(message).encode() + b"\n")
+    pipe.write(json.dumps(message, ensure_ascii=False).encode(errors="replace") + b"\n")
     pipe.flush()
 
 

@@ -1,10 +1,12 @@
 """A turn as a program reads it, and the way back from one to a `RoomView`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
 from attrs import asdict, frozen
 
+from minepot.engine.scoring import SMALLEST_POT
 from minepot.protocol import events
 from minepot.protocol.requests import VERSION
 from minepot.protocol.settings import Settings
@@ -89,6 +91,21 @@ class TurnView(RoomView):
             self.apply(event, now=0)
         self.last_reveal = seen.last_reveal
         self.last_outcome = seen.last_outcome
+
+
+def position_view(rows: Sequence[str], mines: int, name: str) -> RoomView:
+    """Return the view of a lone player who meets this position in a match's first round."""
+    view, you = RoomView(), events.Player(1, name, None, True, True, "player", 0, 0, None)
+    settings = Settings(rows=len(rows), cols=len(rows[0]), mines=mines)
+    for event in (
+        events.Welcome(VERSION, "check", "", you),
+        events.NewSettings(settings),
+        events.Roster(you.id, 1, (you,)),
+        events.Match(1, mines, tuple(rows)),
+        events.Round(1, 1, SMALLEST_POT, settings.round_ms, settings.match_ms),
+    ):
+        view.apply(event, now=0)
+    return view
 
 
 def odds_in(turn: dict[str, Any]) -> Odds | None:

@@ -1,4 +1,8 @@
-"""An entry while the contest runs: its program, its faults, and whether it still plays."""
+"""A `Contestant` is an entry while the contest runs: its program, its faults, and whether it still plays.
+
+It plays from `start` until it sits out or is stopped. A fault costs it the round. It sits out for good if
+it cannot start, or keeps failing. Its moves may come from any thread, but only one at a time.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -6,15 +10,15 @@ from functools import partial
 from random import Random
 from time import perf_counter
 
-from minepot.bots.failures import BadMove
-from minepot.bots.programs.program import Allowance, CannotStart, Program
+from minepot.bots.failures import BadMove, board_note
+from minepot.bots.programs.program import CannotStart, Program, ProgramLimits
 from minepot.bots.strategy import Move, Odds, Strategy, uses_odds
 from minepot.protocol.names import printable
 from minepot.protocol.view import RoomView
 
 from ..bot_match import PlayedMatch, SeatResult
 from .entries import Entry
-from .papers import Papers
+from .entry_files import EntryFiles, Fault
 
 # An entry sits out at either of these. Each fault can cost everybody a second, and a restart.
 FAULTS_IN_A_ROW = 10
@@ -23,9 +27,15 @@ RECENT_FAULTS, RECENT_TURNS = 20, 40
 
 class Contestant:
     def __init__(
-        self, entry: Entry, allowance: Allowance, papers: Papers, warn: Callable[[str], object]
+        self,
+        entry: Entry,
+        nickname: str,
+        limits: ProgramLimits,
+        files: EntryFiles,
+        warn: Callable[[str], object],
     ) -> None:
         self.name = entry.name
+        self.nickname = nickname
         self.yardstick = entry.yardstick
         self.results: list[SeatResult] = []
         self.faults = 0
@@ -35,16 +45,17 @@ class Contestant:
         self.thinking_s = 0.0
         self.slowest_s = 0.0
         self._entry = entry
-        self._allowance = allowance
-        self._papers = papers
+        self._limits = limits
+        self._files = files
         self._warn = warn
         self._program: Program | None = None
         self._recent_faults: deque[bool] = deque(maxlen=RECENT_TURNS)
         self._stopped = False
 
     def start(self) -> None:
+        self._files.mark_output("at the start")
         try:
-            self._program = Program(self._entry.launch(), self._allowance, self._papers.add_output)
+            self._program = Program(self._entry.launch(), self._limits, self._files.add_output)
             self._program.start()
         except (ValueError, CannotStart) as fault:
             if not self._stopped:
@@ -57,22 +68,26 @@ class Contestant:
             self._program.stop()
 
     def strategy(self, match: int) -> Strategy:
-        """It raises `BadMove` for a fault, which has been counted by then."""
         assert self._program
-        play = partial(self._play, match)
+        play = partial(self.move, match)
         return uses_odds(play) if self._program.wants_odds else play
 
     def add_result(self, match: PlayedMatch, seat: SeatResult) -> None:
         self.results.append(seat)
-        self._papers.add_match(match, seat)
+        self._files.add_match(match, seat)
 
-    def _play(self, match: int, view: RoomView, rng: Random, odds: Odds | None = None) -> Move:
-        if self.sat_out:
-            raise BadMove("it sits out")
+    def move(self, match: int, view: RoomView, rng: Random, odds: Odds | None = None) -> Move:
+        """Raises `BadMove` for a fault, which has been counted by then."""
+        if self._stopped:
+            raise BadMove("it plays no more")
+        when = f"match {match}, round {view.round}"
+        self._files.mark_output(when)
         try:
             move = self._timed_move(match, view, rng, odds)
         except BadMove as fault:
-            self._count_fault(f"match {match}, round {view.round}", fault)
+            if self._stopped:  # the contest was interrupted, which is no fault of the entry's
+                raise
+            self._count_fault(when, fault, board_note(view))
             if isinstance(fault, CannotStart):
                 self._sit_out(f"it did not start again: {fault}")
             elif self._keeps_failing():
@@ -86,19 +101,20 @@ class Contestant:
         self._program.start()  # replacing a process is no part of the move
         started_at = perf_counter()
         try:
-            return self._program.move(view, rng, odds, match)
+            return self._program.move(view, rng, odds if self._program.wants_odds else None, match)
         finally:
             took_s = perf_counter() - started_at
             self.moves += 1
             self.thinking_s += took_s
             self.slowest_s = max(self.slowest_s, took_s)
 
-    def _count_fault(self, when: str, fault: Exception) -> None:
+    def _count_fault(self, when: str, fault: Exception, board: str = "") -> None:
         line = printable(f"{when}: {fault}")
+        details = f"{fault.details if isinstance(fault, BadMove) else ''}\n{board}".strip()
         self.faults += 1
         self.first_fault = self.first_fault or line
         self._recent_faults.append(True)
-        self._papers.add_fault(line)
+        self._files.add_fault(Fault(line, "\n".join(map(printable, details.expandtabs(4).splitlines()))))
 
     def _keeps_failing(self) -> bool:
         latest = list(self._recent_faults)[-FAULTS_IN_A_ROW:]
@@ -107,5 +123,5 @@ class Contestant:
     def _sit_out(self, why: str) -> None:
         self.sat_out = printable(why)
         self.stop()
-        self._papers.add_fault(f"It sits out, as {self.sat_out}")
+        self._files.add_fault_line(f"It sits out, as {self.sat_out}")
         self._warn(f"{self.name} sits out, as {self.sat_out}")

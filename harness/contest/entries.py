@@ -1,59 +1,79 @@
-"""Finds the entries in a folder."""
+"""Lists the entries of a contest: those in a folder, and the yardsticks."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from attrs import frozen
 
-from minepot.bots.programs.launch import MANIFEST, PYTHON_FILE, Launch, launch_for, main_file, python_launch
-from minepot.protocol.names import name_key, printable
+from minepot.bots.entries import is_attempt, is_passed_over, main_file, plain_name
+from minepot.bots.programs.launch import Launch, launch_for, python_launch
+from minepot.protocol.names import printable
 
 from ..bot_match import MATCHES_FOLDER
 
 MAX_ENTRIES = 200
 
-_NOT_HANDED_IN = (".md", ".txt", ".json", ".csv", ".ini", ".db")  # a teacher's notes, and what systems leave
+_NOTES = (".md", ".txt", ".json", ".csv", ".ini", ".db")  # a teacher's notes, and what systems leave
 
 
 @frozen
 class Entry:
     name: str
-    launch: Callable[[], Launch]  # raises ValueError, which costs this entry alone
-    yardstick: bool = False
+    source: Path | str  # what was handed in, or the name of a built-in strategy
+
+    @property
+    def yardstick(self) -> bool:
+        return isinstance(self.source, str)
+
+    def launch(self) -> Launch:
+        """Raises ValueError, which costs this entry alone."""
+        if isinstance(self.source, str):
+            return python_launch(self.source, Path.cwd())
+        return launch_for(main_file(self.source))
 
 
 def find_entries(folder: Path, yardsticks: Iterable[str], warn: Callable[[str], object]) -> list[Entry]:
-    """Each has a name of its own, in any letter case. Raises ValueError for too many, and OSError."""
-    entries: dict[str, Entry] = {}
-
-    def add(name: str, launch: Callable[[], Launch], yardstick: bool = False) -> None:
-        name = printable(name).strip(" .")
-        wanted = name = name if name_key(name) else "entry"  # a seat needs a name that can be seen
-        number = 1
-        while name.casefold() in entries:
-            number += 1
-            name = f"{wanted} {number}"
-        entries[name.casefold()] = Entry(name, launch, yardstick)
-
-    for path in sorted(folder.iterdir(), key=lambda path: (path.name.casefold(), path.name)):
-        if path.name.startswith((".", "_")) or (path.suffix.lower() in _NOT_HANDED_IN and path.is_file()):
+    """Every attempt is listed, even one that cannot play. Raises ValueError for too many, and OSError."""
+    entries: list[Entry] = []
+    for path in sorted(folder.iterdir(), key=_naming_order):
+        if is_passed_over(path) or _holds_results(path):
             continue
-        try:
-            file = main_file(path)
-        except OSError as error:
-            warn(f"skipped {path.name}: {error.strerror}")
-            continue
-        if file:
-            name = path.name if path.is_dir() else path.stem
-            if name.casefold() in entries:
-                name = path.name  # `ann.py` beside `ann/`
-            add(name, partial(launch_for, file))
-        elif not (path / MATCHES_FOLDER).is_dir():  # the results of an earlier contest
-            warn(f"skipped {path.name}: an entry is NAME.py, NAME/{PYTHON_FILE} or NAME/{MANIFEST}")
-    for strategy in yardsticks:
-        name = f"built-in {strategy}" if strategy in entries else strategy
-        add(name, partial(python_launch, strategy, folder), yardstick=True)
+        if is_attempt(path):
+            entries.append(Entry(_free_name(entries, plain_name(path), printable(path.name)), path))
+        elif path.suffix.lower() not in _NOTES:
+            warn(f"skipped {path.name}: an entry is NAME.py, or a folder or zip with bot.py or bot.toml")
+        if len(entries) > MAX_ENTRIES:
+            break
+    entries = with_yardsticks(entries, yardsticks)
     if len(entries) > MAX_ENTRIES:
-        raise ValueError(f"{folder} has {len(entries):,} entries, and a contest takes {MAX_ENTRIES}")
-    return list(entries.values())
+        raise ValueError(f"{folder} has over {MAX_ENTRIES} entries, the most that a contest takes: split it")
+    return entries
+
+
+def with_yardsticks(entries: Sequence[Entry], yardsticks: Iterable[str]) -> list[Entry]:
+    entries = list(entries)
+    for strategy in yardsticks:
+        entries.append(Entry(_free_name(entries, strategy, f"built-in {strategy}"), strategy))
+    return entries
+
+
+def _naming_order(path: Path) -> tuple[bool, str, str]:
+    """`ann/` or `ann.py` keeps the name `ann`, even beside `ann.js` or `ann.zip`."""
+    return not (path.is_dir() or path.suffix.lower() == ".py"), path.name.casefold(), path.name
+
+
+def _holds_results(path: Path) -> bool:
+    """An earlier contest's `--out` is no entry, though an entry may have a folder of matches of its own."""
+    try:
+        return (path / MATCHES_FOLDER).is_dir() and not any(
+            is_attempt(item) for item in path.iterdir() if item.is_file()
+        )
+    except OSError:
+        return False
+
+
+def _free_name(entries: Sequence[Entry], name: str, longer_name: str) -> str:
+    """Names become folders, so they must differ in more than letter case."""
+    taken = {entry.name.casefold() for entry in entries}
+    choices = [name, longer_name, *(f"{longer_name} {number}" for number in range(2, len(taken) + 2))]
+    return next(choice for choice in choices if choice.casefold() not in taken)

@@ -1,4 +1,9 @@
-"""Ratings, and the table that they give."""
+"""Rates the entries by the places that they take, and ranks them.
+
+The model is openskill's Plackett-Luce. Only differences between its ratings mean anything, and their mean
+drifts, most of all when an entry loses to everyone and then sits out. So the ratings that are shown are
+moved together until their mean is 1500.
+"""
 
 from collections.abc import Sequence
 from math import hypot
@@ -15,8 +20,8 @@ _POINTS = 10  # for each unit of openskill's own scale
 
 
 @frozen(kw_only=True)
-class Placing:
-    """A row of the ranking, with the fields of `--json`."""
+class RankingRow:
+    """Its fields are those of `--json`."""
 
     name: str
     rank: int
@@ -36,6 +41,10 @@ class Placing:
     sat_out: str | None
     yardstick: bool
 
+    @property
+    def is_rated(self) -> bool:
+        return self.sat_out is None and self.matches > 0
+
 
 class Ratings:
     def __init__(self, contestants: Sequence[Contestant]) -> None:
@@ -43,24 +52,25 @@ class Ratings:
         # A program stays the same. With these, equal entries are told apart in about 1 case of 20.
         self._model = PlackettLuce(tau=0, gamma=lambda *_: 1.0)
         self._ratings = {contestant: self._model.rating() for contestant in contestants}
+        self._played: set[Contestant] = set()
 
     def add_match(self, table: Sequence[Contestant], ranks: Sequence[int]) -> None:
         rated = self._model.rate([[self._ratings[each]] for each in table], ranks=list(ranks))
         for contestant, (rating,) in zip(table, rated, strict=True):
             self._ratings[contestant] = rating
+        self._played.update(table)
 
-    def ranking(self) -> list[Placing]:
-        """Best first. Those who sit out come last, and have no rating."""
-        order = sorted(self._ratings, key=lambda each: (not self._is_rated(each), -self._rating(each)))
-        return [self._placing(contestant, rank, order) for rank, contestant in enumerate(order, 1)]
+    def ranking(self) -> list[RankingRow]:
+        """The best comes first. Those who sit out or have had no match come last, with no rating."""
+        skills = {each: rating.mu for each, rating in self._ratings.items() if self._is_rated(each)}
+        mean = fmean(skills.values()) if skills else 0.0
+        shown = {each: AVERAGE_RATING + _POINTS * (skill - mean) for each, skill in skills.items()}
+        order = sorted(shown, key=lambda each: -shown[each])
+        order += [each for each in self._ratings if each not in shown]
+        return [self._row(each, rank, shown.get(each, 0.0), order) for rank, each in enumerate(order, 1)]
 
     def _is_rated(self, contestant: Contestant) -> bool:
-        return contestant.sat_out is None
-
-    def _rating(self, contestant: Contestant) -> float:
-        if not self._is_rated(contestant):
-            return 0.0
-        return AVERAGE_RATING + _POINTS * (self._ratings[contestant].mu - self._model.mu)
+        return contestant.sat_out is None and contestant in self._played
 
     def _uncertainty(self, contestant: Contestant) -> float:
         return Z_95 * _POINTS * self._ratings[contestant].sigma if self._is_rated(contestant) else 0.0
@@ -68,15 +78,15 @@ class Ratings:
     def _are_level(self, one: Contestant, other: Contestant) -> bool:
         if one is other or not (self._is_rated(one) and self._is_rated(other)):
             return False
-        gap = abs(self._rating(one) - self._rating(other))
+        gap = _POINTS * abs(self._ratings[one].mu - self._ratings[other].mu)
         return gap < hypot(self._uncertainty(one), self._uncertainty(other))
 
-    def _placing(self, contestant: Contestant, rank: int, order: list[Contestant]) -> Placing:
+    def _row(self, contestant: Contestant, rank: int, rating: float, order: list[Contestant]) -> RankingRow:
         results = contestant.results
-        return Placing(
+        return RankingRow(
             name=contestant.name,
             rank=rank,
-            rating=round(self._rating(contestant), 1),
+            rating=round(rating, 1),
             uncertainty=round(self._uncertainty(contestant), 1),
             level_with=tuple(other.name for other in order if self._are_level(contestant, other)),
             matches=len(results),

@@ -1,93 +1,121 @@
-"""Plays a contest's matches. One entry thinks at a time, so that none is slowed by another."""
+"""Plays a contest's matches, one after another, on the real server with a virtual clock.
+
+Game time and real time are kept apart, so that a result depends on the seed alone. A seat is asked for its
+move at a moment of game time that its own generator draws, and its pick is made a fixed game time later.
+All seats are asked before the first pick is due, so with `jobs` threads that many really think at once.
+Who answers first changes nothing: the picks are made in the order of asking.
+"""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
+from copy import copy
+from functools import partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from attrs import frozen
 
+from minepot.bots.bot import THINK_MS, Bot
+from minepot.bots.entries import nicknames
 from minepot.bots.failures import BadMove
-from minepot.bots.programs.program import Allowance
+from minepot.bots.programs.program import ProgramLimits
+from minepot.bots.strategy import Odds
 from minepot.protocol.settings import MIN_PLAYERS
 from minepot.runtime.parallel import usable_cores
 
 from ..bot_match import BotMatch, prepare_folder
 from .contestant import Contestant
 from .entries import Entry
-from .papers import PageMaker, Papers
-from .ranking import Placing, Ratings
+from .entry_files import EntryFiles
+from .ranking import RankingRow, Ratings
 from .schedule import Schedule
 
 # Every round takes the same game time, about as long as a usual one. With the usual clocks a missing answer
 # would use up 20 s of the match, and so cost the whole table.
 _CLOCKS = "set round 4s\nset hold 4s"
+_PICK_AFTER_S = THINK_MS / 1000 - 0.001  # seats are asked within THINK_MS, so this is inside the round
 
 
 @frozen(kw_only=True)
-class Plan:
+class ContestPlan:
     matches: int
     seats: int
     size: str
     seed: int
-    allowance: Allowance
+    limits: ProgramLimits
     out: Path | None
+    jobs: int = 1
 
 
 class Contest:
     """Raises OSError, here or in `play`, if `plan.out` cannot be written."""
 
-    def __init__(self, entries: Sequence[Entry], plan: Plan, warn: Callable[[str], object]) -> None:
+    def __init__(self, entries: Sequence[Entry], plan: ContestPlan, warn: Callable[[str], object]) -> None:
         if plan.out:
             prepare_folder(plan.out)
         self.matches_played = 0
-        self.most_seats = 0  # fewer than planned, if too few entries could load
-        self._plan = plan
-        self._papers = {entry.name: Papers(plan.out, entry.name) for entry in entries}
+        self.table_sizes: set[int] = set()  # smaller than planned, if too few entries are left
+        self.plan = plan
+        self.files = {entry.name: EntryFiles(plan.out, entry.name) for entry in entries}
+        self.nicknames = dict(zip(self.files, nicknames(list(self.files)), strict=True))
         self._contestants = [
-            Contestant(entry, plan.allowance, self._papers[entry.name], warn) for entry in entries
+            Contestant(entry, self.nicknames[entry.name], plan.limits, self.files[entry.name], warn)
+            for entry in entries
         ]
         self._ratings = Ratings(self._contestants)
         self._schedule = Schedule(Random(f"{plan.seed}/tables"))
 
-    def play(self, on_match_done: Callable[[], object] = lambda: None) -> None:
-        """Until the matches are played, or fewer than two entries are left. No process outlives it."""
-        starters = ThreadPoolExecutor(usable_cores())
+    def play(self, on_match_done: Callable[[], object] = lambda: None, needed: str | None = None) -> None:
+        """Play until all matches are done, under two entries are left, or the one called `needed` sits out.
+
+        No process outlives this call.
+        """
+        starters, thinkers = ThreadPoolExecutor(usable_cores()), ThreadPoolExecutor(self.plan.jobs)
         try:
             list(starters.map(Contestant.start, self._contestants))
-            while self.matches_played < self._plan.matches:
+            while self.matches_played < self.plan.matches:
                 playing = {each.name: each for each in self._contestants if not each.sat_out}
-                if len(playing) < MIN_PLAYERS:
+                if len(playing) < MIN_PLAYERS or (needed and needed not in playing):
                     return
-                names = self._schedule.next_table(list(playing), self._plan.seats)
-                self._play_match([playing[name] for name in names], self.matches_played + 1)
+                names = self._schedule.next_table(list(playing), self.plan.seats)
+                self._play_match([playing[name] for name in names], self.matches_played + 1, thinkers)
                 self.matches_played += 1
                 on_match_done()
         finally:
-            starters.shutdown(wait=False, cancel_futures=True)
+            for threads in (starters, thinkers):
+                threads.shutdown(wait=False, cancel_futures=True)
             for contestant in self._contestants:
                 contestant.stop()
 
-    def ranking(self) -> list[Placing]:
+    def ranking(self) -> list[RankingRow]:
         return self._ratings.ranking()
 
-    def write_reviews(self, make_page: PageMaker) -> None:
-        """Of each entry's best and worst match, into `plan.out`."""
-        for papers in self._papers.values():
-            papers.write_reviews(make_page)
-
-    def _play_match(self, table: list[Contestant], number: int) -> None:
-        match = BotMatch("contest", self._plan.size, self._plan.seed, number)
+    def _play_match(self, table: list[Contestant], number: int, thinkers: Executor) -> None:
+        match = BotMatch("contest", self.plan.size, self.plan.seed, number)
         match.run(_CLOCKS)
+        make_bot = partial(_ThreadedBot, thinkers)
         for contestant in table:
-            match.seat(contestant.name, contestant.strategy(number), _raise_unless_a_fault)
+            match.seat(
+                contestant.nickname, contestant.strategy(number), _raise_unless_a_fault, make_bot=make_bot
+            )
         played = match.play()
-        self.most_seats = max(self.most_seats, len(table))
+        self.table_sizes.add(len(table))
         self._ratings.add_match(table, [seat.rank for seat in played.seats])
         for contestant, seat in zip(table, played.seats, strict=True):
             contestant.add_result(played, seat)
-        if self._plan.out:
-            played.save(self._plan.out)
+        if self.plan.out:
+            played.save(self.plan.out)
+
+
+class _ThreadedBot(Bot):
+    def __init__(self, thinkers: Executor, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._thinkers = thinkers
+
+    def _choose(self, odds: Odds | None) -> None:
+        move = self._thinkers.submit(self._chooser.choose, copy(self._view), self._rng, odds)
+        self._timer.set(_PICK_AFTER_S, partial(self._send_move, move.result))
 
 
 def _raise_unless_a_fault(error: BaseException) -> None:

@@ -7,14 +7,14 @@ import pytest
 from minepot.bots import uses_odds
 from minepot.bots.failures import BadMove
 from minepot.bots.programs.launch import launch_for
-from minepot.bots.programs.program import Allowance, CannotStart, Program
+from minepot.bots.programs.program import CannotStart, Program, ProgramLimits
 from minepot.bots.programs.turns import TurnView, encode_turn, odds_in
 from minepot.harness import Table
 from minepot.protocol import RoomView, events
 from tests.support.entries import ANSWER, write_program
 from tests.support.sockets import is_alive, wait_until
 
-PATIENT = Allowance(move_ms=60_000, start_ms=60_000, memory_mb=64)
+PATIENT = ProgramLimits(move_ms=60_000, start_ms=60_000, memory_mb=64)
 
 
 @pytest.fixture
@@ -26,9 +26,9 @@ def output():
 def program(tmp_path, output):
     made = []
 
-    def make(*code, allowance=PATIENT, **parts):
+    def make(*code, limits=PATIENT, **parts):
         folder = write_program(tmp_path / str(len(made)), *code, **parts)
-        made.append(Program(launch_for(folder / "bot.toml"), allowance, output.extend))
+        made.append(Program(launch_for(folder / "bot.toml"), limits, output.extend))
         return made[-1]
 
     yield make
@@ -66,7 +66,7 @@ def test_a_fault_is_named_and_costs_one_move(program, mistake, fault):
 def test_a_late_program_is_killed_with_all_that_it_started(program, output):
     helper = "subprocess.Popen([sys.executable, '-S', '-c', 'import time; time.sleep(99)'])"
     first = f"import subprocess\nprint(os.getpid(), {helper}.pid)\nprint('{{}}')"
-    late = program("time.sleep(99)", first=first, allowance=Allowance(move_ms=50, start_ms=60_000))
+    late = program("time.sleep(99)", first=first, limits=ProgramLimits(move_ms=50, start_ms=60_000))
     late.start()
     family = [psutil.Process(int(pid)) for pid in output.split()]
     with pytest.raises(BadMove, match=r"no answer within 0\.05 s"):
@@ -83,9 +83,9 @@ def test_what_is_no_answer_is_kept_as_output(program, output):
     assert sorted(output.split()) == [b"hm", b"{thinking}"]
 
 
-def test_starting_has_an_allowance_of_its_own(program):
+def test_starting_has_a_time_limit_of_its_own(program):
     with pytest.raises(CannotStart, match=r"that it is ready within 0\.05 s"):
-        program(first="time.sleep(99)", allowance=Allowance(start_ms=50, move_ms=60_000)).start()
+        program(first="time.sleep(99)", limits=ProgramLimits(start_ms=50, move_ms=60_000)).start()
 
 
 def test_a_program_is_not_given_the_password(program, monkeypatch):

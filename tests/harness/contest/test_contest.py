@@ -6,36 +6,37 @@ from random import Random
 import pytest
 from attrs import evolve
 
-from minepot.bots.programs.program import Allowance
+from minepot.bots.programs.program import ProgramLimits
 from minepot.harness import run_script
 from minepot.harness.contest.contestant import Contestant
 from minepot.harness.contest.entries import Entry, find_entries
-from minepot.harness.contest.papers import MOST_OUTPUT, Papers
+from minepot.harness.contest.entry_files import MOST_OUTPUT, EntryFiles
 from minepot.harness.contest.ranking import Ratings
-from minepot.harness.contest.run import Contest, Plan
+from minepot.harness.contest.run import Contest, ContestPlan
 from minepot.harness.contest.schedule import Schedule
 from tests.support.entries import ANSWER, write_program
 
-PATIENT = Allowance(move_ms=60_000, start_ms=60_000)
+PATIENT = ProgramLimits(move_ms=60_000, start_ms=60_000)
 BY_SEED = ANSWER.replace("[0]", '[turn["seed"] % len(turn["hidden_cells"])]')
 
 
 def run(folder, matches=2, seed=1, out=None):
-    plan = Plan(matches=matches, seats=8, size="small", seed=seed, allowance=PATIENT, out=out)
+    plan = ContestPlan(matches=matches, seats=8, size="small", seed=seed, limits=PATIENT, out=out)
     contest = Contest(find_entries(folder, [], print), plan, print)
     contest.play()
-    return {placing.name: placing for placing in contest.ranking()}
+    return {row.name: row for row in contest.ranking()}
 
 
 def test_entries_are_found_in_any_case_and_strays_are_named(tmp_path):
-    files = "ann.py ann/bot.py Bob/BOT.PY cy/bot.toml random.PY _shared.py notes.txt di/main.py ed.js"
+    files = "ann.py ann/bot.py Bob/BOT.PY cy/bot.toml random.PY _shared.py notes.txt di/main.py ed.js a.pdf"
     for file in [*files.split(), "results/matches/0001.match", ".git/HEAD"]:
         (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / file).touch()
     warnings = []
     names = [entry.name for entry in find_entries(tmp_path, ["random", "casual", "casual"], warnings.append)]
-    assert names == ["ann", "ann.py", "Bob", "cy", "random", "built-in random", "casual", "built-in casual"]
-    assert [warning.split(":")[0] for warning in warnings] == ["skipped di", "skipped ed.js"]
+    assert names[:7] == ["ann", "ann.py", "Bob", "cy", "di", "random", "ed"]
+    assert names[7:] == ["built-in random", "casual", "built-in casual"]
+    assert [warning.split(":")[0] for warning in warnings] == ["skipped a.pdf"]
 
 
 @pytest.mark.parametrize(("entries", "seats"), [(20, 8), (20, 2), (7, 3), (5, 8)])
@@ -51,7 +52,7 @@ def test_entries_play_and_meet_equally_often(entries, seats):
 
 def test_equals_are_seldom_told_apart_and_the_unequal_are():
     rng = Random(1)
-    field = [Contestant(Entry(f"e{n}", None), PATIENT, Papers(None, ""), print) for n in range(20)]
+    field = [Contestant(Entry(f"e{n}", None), "", PATIENT, EntryFiles(None, ""), print) for n in range(20)]
     skills = dict.fromkeys(field, 0) | {field[7]: 2}
     ratings = Ratings(field)
     for _ in range(200):
@@ -59,7 +60,7 @@ def test_equals_are_seldom_told_apart_and_the_unequal_are():
         ratings.add_match(table, range(1, 9))
     best, *rest = ratings.ranking()
     assert (best.name, best.level_with) == ("e7", ())
-    assert sum(len(placing.level_with) for placing in rest) > 0.9 * 19 * 18
+    assert sum(len(row.level_with) for row in rest) > 0.9 * 19 * 18
 
 
 def test_the_same_seed_gives_the_same_ranking(tmp_path):
@@ -92,12 +93,14 @@ def test_broken_entries_sit_out_and_everything_is_kept(tmp_path):
         "never ready": (1, 0, True),
     }
     assert set(list(ranking)[:2]) == {"steady", "crashes"}
-    papers = out / "entries"
-    assert "match 2, round 2: it ended with status 1" in (papers / "crashes" / "faults.txt").read_text()
-    assert "AssertionError" in (papers / "crashes" / "output.txt").read_text()
+    files = out / "entries"
+    assert "match 2, round 2: it ended with status 1" in (files / "crashes" / "faults.txt").read_text()
+    assert "AssertionError" in (files / "crashes" / "output.txt").read_text()
     steady = ranking["steady"]
-    assert (papers / "steady" / "output.txt").read_text() == "thinking\n" * (steady.right + steady.wrong)
-    rows = list(csv.DictReader((papers / "steady" / "matches.csv").read_text().splitlines()))
+    printed = (files / "steady" / "output.txt").read_text().splitlines()
+    assert printed[1::2] == ["thinking"] * (steady.right + steady.wrong)
+    assert printed[:4:2] == ["--- match 1, round 1 ---", "--- match 1, round 2 ---"]
+    rows = list(csv.DictReader((files / "steady" / "matches.csv").read_text().splitlines()))
     assert sum(int(row["score"]) for row in rows) == steady.mean_score * 2
     for row in rows:
         assert f'expect "steady" score {row["score"]}\n' in (out / row["file"]).read_text()
@@ -122,9 +125,9 @@ def test_equal_calls_are_counted_as_shared(tmp_path):
 
 
 def test_kept_output_is_bounded(tmp_path):
-    papers = Papers(tmp_path, "ann")
+    files = EntryFiles(tmp_path, "ann")
     for _ in range(5):
-        papers.add_output(b"x" * (MOST_OUTPUT // 2))
+        files.add_output(b"x" * (MOST_OUTPUT // 2))
     kept = (tmp_path / "entries" / "ann" / "output.txt").read_bytes()
     assert kept.startswith(b"x" * MOST_OUTPUT + b"\n[The rest is left out")
     assert len(kept) < MOST_OUTPUT + 100

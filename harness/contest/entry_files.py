@@ -1,0 +1,103 @@
+"""`--out` keeps a folder for each entry, with its output, faults, matches and reviews."""
+
+import csv
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import frozen
+
+from minepot.engine.review import review_match
+from minepot.protocol.events import Review
+from minepot.protocol.reviews import review_event
+from minepot.runtime.spreadsheet import safe_cell
+from minepot.server.storage.reviewing import stored_record
+
+from ..bot_match import PlayedMatch, SeatResult
+
+ENTRIES_FOLDER = "entries"
+MOST_OUTPUT = 1024 * 1024
+MOST_FAULTS_IN_FULL = 50  # every later one still gets its line
+
+PageMaker = Callable[[Review, int], str]  # from a review, and the player to follow
+
+_CUT = b"\n[The rest is left out: only the first 1 MB is kept.]\n"
+
+
+@frozen
+class Fault:
+    line: str  # when, and what
+    details: str  # the traceback and the board, as far as there are any
+
+
+class EntryFiles:
+    """Each note is written at once, so an interrupted contest loses none. With no `out`, none is written."""
+
+    def __init__(self, out: Path | None, name: str) -> None:
+        self.folder = out / ENTRIES_FOLDER / name if out else None
+        self.faults: list[Fault] = []
+        self.extremes: dict[str, tuple[PlayedMatch, SeatResult]] = {}  # the "best" and the "worst"
+        self._output_left = MOST_OUTPUT
+        self._heading = b""  # for the next output
+        self._is_mid_line = False
+        self._lock = threading.Lock()
+        if self.folder:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            for file in ("output.txt", "faults.txt", "matches.csv"):
+                (self.folder / file).write_bytes(b"")
+            self._add_row("match", "file", "player", "rank", "seats", "score")
+
+    def mark_output(self, when: str) -> None:
+        """Put this heading above whatever is printed next."""
+        with self._lock:
+            self._heading = f"--- {when} ---\n".encode()
+
+    def add_output(self, output: bytes) -> None:
+        """Any thread may call this."""
+        with self._lock:
+            if self.folder is None or self._output_left < 0:
+                return
+            if self._heading:
+                output = b"\n" * self._is_mid_line + self._heading + output
+            self._heading, self._is_mid_line = b"", not output.endswith(b"\n")
+            kept = output[: self._output_left]
+            self._output_left -= len(output)
+            # A full disk must not stop the thread that drains the entry's pipe. Saving the match reports it.
+            with suppress(OSError), (self.folder / "output.txt").open("ab") as file:
+                file.write(kept + _CUT if self._output_left < 0 else kept)
+
+    def add_fault(self, fault: Fault) -> None:
+        self.add_fault_line(fault.line)
+        if len(self.faults) < MOST_FAULTS_IN_FULL:
+            self.faults.append(fault)
+            if self.folder:
+                file = self.folder / f"fault-{len(self.faults):02}.txt"
+                file.write_text(f"{fault.line}\n{fault.details}\n", "utf-8")
+
+    def add_fault_line(self, line: str) -> None:
+        if self.folder:
+            with (self.folder / "faults.txt").open("a", encoding="utf-8") as file:
+                print(line, file=file)
+
+    def add_match(self, match: PlayedMatch, seat: SeatResult) -> None:
+        self._add_row(match.number, match.file, seat.nickname, seat.rank, len(match.seats), seat.score)
+        played = [*self.extremes.values(), (match, seat)]
+        self.extremes = {"best": max(played, key=_score), "worst": min(played, key=_score)}
+
+    def write_reviews(self, make_page: PageMaker) -> None:
+        assert self.folder
+        for kind, (match, seat) in self.extremes.items():
+            record = stored_record(match.stored.match, match.rounds)
+            you = next(player.id for player in record.players if player.name == seat.nickname)
+            page = make_page(review_event(review_match(record), you), you)
+            (self.folder / f"{kind}.html").write_bytes(page.encode())
+
+    def _add_row(self, *cells: object) -> None:
+        if self.folder:
+            with (self.folder / "matches.csv").open("a", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerow(map(safe_cell, cells))
+
+
+def _score(played: tuple[PlayedMatch, SeatResult]) -> int:
+    return played[1].score

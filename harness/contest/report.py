@@ -1,0 +1,93 @@
+"""Presents a contest's result: as the cells of a table, and as the files of `--out`."""
+
+import json
+from collections.abc import Sequence
+from importlib.resources import files
+
+from attrs import asdict
+from jinja2 import Environment, StrictUndefined
+
+from minepot.runtime.spreadsheet import spreadsheet_csv
+
+from .entry_files import ENTRIES_FOLDER, PageMaker
+from .ranking import RankingRow
+from .run import Contest
+
+FIGURES = ("Rating", "Level", "Score", "Wins", "Right", "Wrong", "Shared", "ms", "Faults")
+KEY = (
+    "Level: the ranks that cannot be told apart from it. More --matches narrow them.",
+    "Score and calls are for an average match, and ms for an average move.",
+)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def headline(contest: Contest) -> str:
+    plan, played = contest.plan, contest.matches_played
+    fewest, most = min(contest.table_sizes, default=0), max(contest.table_sizes, default=0)
+    seats = f"{fewest} to {most}" if fewest < most else most
+    line = (
+        f"{counted(played, 'match', 'matches')} with {seats} seats on the {plan.size} board, seed {plan.seed}"
+    )
+    return line if played == plan.matches else f"{line} (stopped early: {plan.matches:,} were planned)"
+
+
+def figures(row: RankingRow, ranking: Sequence[RankingRow]) -> list[str]:
+    """Return the row's cell for each of `FIGURES`."""
+    rating = f"{row.rating:.0f} ±{row.uncertainty:.0f}" if row.is_rated else "no match"
+    level = [other.rank for other in ranking if other is row or other.name in row.level_with]
+    averages = ["-"] * 6
+    if row.matches:
+        calls = (f"{count / row.matches:.1f}" for count in (row.right, row.wrong, row.shared))
+        wins = (
+            min(max(row.win_share, 0.01), 0.99) if 0 < row.win_share < 1 else row.win_share
+        )  # not 0% or 100%
+        averages = [f"{row.mean_score:.1f}", f"{wins:.0%}", *calls, f"{row.move_ms:.1f}"]
+    level_ranks = f"{min(level)}-{max(level)}" if row.level_with else ""
+    return ["sat out" if row.sat_out else rating, level_ranks, *averages, str(row.faults)]
+
+
+def trouble(row: RankingRow) -> str | None:
+    if row.sat_out:
+        return f"{row.name} sat out, as {row.sat_out}"
+    return row.first_fault and f"{row.name} first failed in {row.first_fault}"
+
+
+def json_rows(contest: Contest) -> list[dict[str, object]]:
+    return [
+        {**asdict(row), "size": contest.plan.size, "seed": contest.plan.seed} for row in contest.ranking()
+    ]
+
+
+def write_results(contest: Contest, make_review_page: PageMaker) -> None:
+    """Complete the folder `--out`. Raises OSError."""
+    out, ranking, rows = contest.plan.out, contest.ranking(), json_rows(contest)
+    assert out
+    (out / "ranking.json").write_text(json.dumps(rows, indent=1) + "\n", "utf-8")
+    for row, cells in zip(ranking, rows, strict=True):
+        cells["level_with"] = "; ".join(row.level_with)
+        if (
+            not row.is_rated
+        ):  # a rank and a rating of 0 would enter a formula for marks as if they were earned
+            cells.update(rank=None, rating=None, uncertainty=None)
+    (out / "ranking.csv").write_bytes(spreadsheet_csv([rows[0].keys(), *(cells.values() for cells in rows)]))
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
+    shared: dict[str, object] = {
+        "headline": headline(contest),
+        "ranking": ranking,
+        "headings": FIGURES,
+        "key": KEY,
+    }
+    shared |= {"figures": figures, "trouble": trouble, "entries_folder": ENTRIES_FOLDER}
+    (out / "index.html").write_text(template.render(shared, entry=None), "utf-8")
+    for row in ranking:
+        kept = contest.files[row.name]
+        assert kept.folder
+        (kept.folder / "index.html").write_text(template.render(shared, entry=row, kept=kept), "utf-8")
+        kept.write_reviews(make_review_page)

@@ -24,6 +24,7 @@ from . import params
 from .running import run_on_reactor
 
 _LABELS = {"passed": ("PASS ", "green"), "failure": ("FAIL ", "red"), "error": ("ERROR", "red")}
+_CUT_SHORT = "The run ended before this script had finished."
 
 
 def _parse_server(text: str) -> LiveServer:
@@ -66,7 +67,7 @@ def command(
         raise click.UsageError(f"--junit would overwrite the script {junit}; give it a name such as out.xml")
     results: list[Result] = []
     transcript = click.echo if verbose else None
-    _write_junit(junit, results)  # a bad path is better found now than after a long run
+    _write_junit(junit, scripts, results)  # a bad path is better found now than after a long run
     try:
         if server:
             _run_all_live(evolve(server, password=password, tls_ca=tls_ca), scripts, transcript, results)
@@ -75,7 +76,7 @@ def command(
                 with _recording(path, results):
                     run_script(path, transcript=transcript)
     finally:
-        _write_junit(junit, results)
+        _write_junit(junit, scripts, results)
     _summarise(results)
 
 
@@ -116,11 +117,13 @@ def _recording(path: Path, results: list[Result]) -> Iterator[None]:
         click.echo(f"minepot: {printable(result.report)}", err=True)
 
 
-def _write_junit(path: Path | None, results: list[Result]) -> None:
+def _write_junit(path: Path | None, scripts: list[Path], results: list[Result]) -> None:
+    """A script that has no result counts as an error, or a run that was cut short would look green."""
     if path:
+        unfinished = [Result(script, 0, "error", _CUT_SHORT) for script in scripts[len(results) :]]
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(junit_xml(results))
+            path.write_bytes(junit_xml(results + unfinished))
         except OSError as error:
             raise click.UsageError(f"cannot write {path}: {error.strerror}; choose another --junit") from None
 

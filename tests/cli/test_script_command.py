@@ -127,14 +127,15 @@ def test_with_no_server_it_stops_at_the_first_script(script, tmp_path):
         address = f"127.0.0.1:{unused.getsockname()[1]}"
         done = script("--server", address, "--junit", "r.xml", ".", a="ann joins", b="ann joins")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
-    assert ElementTree.parse(tmp_path / "r.xml").getroot().get("errors") == "1"
+    assert ElementTree.parse(tmp_path / "r.xml").getroot().get("errors") == "2"
 
 
 @posix_only
 def test_ctrl_c_over_tcp_is_not_a_pass(server, tmp_path):
     (path := tmp_path / "a.match").write_text("ann joins\nwait 1h")
-    command = minepot_command("script", "--server", server, "--verbose", path)
+    command = minepot_command("script", "--server", server, "--verbose", "--junit", tmp_path / "r.xml", path)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         next(line for line in process.stdout if "wait 1h" in line)
         process.send_signal(signal.SIGINT)
         assert (process.communicate(), process.returncode) == (("", ""), 130)
+    assert "before this script had finished" in ElementTree.parse(tmp_path / "r.xml").find(".//error").text

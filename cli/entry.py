@@ -1,31 +1,33 @@
-"""Finds the subcommand, and turns every mistake into one line and an exit status."""
+"""The entry point finds the subcommand, and turns every mistake into one line and an exit status."""
 
+import errno
+import io
+import os
 import signal
 import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
-from .streams import prepare_streams
-
-# Each is a module of this package that holds a `command`. It is imported only when asked for,
-# so that `minepot odds` does not wait for Twisted.
-COMMANDS = (
-    "demo",
-    "serve",
-    "play",
-    "bots",
-    "load",
-    "script",
-    "arena",
-    "solo",
-    "odds",
-    "solve",
-    "history",
-    "contest",
-    "review",
-    "admin",
-)
+# Each is a module of this package that holds a `command`. It is imported only to be run, so that neither
+# `minepot odds` nor `minepot --help` waits for Twisted. That is why the summaries are here.
+COMMANDS = {
+    "demo": "Watch bots play one fast match on a server of its own.",
+    "serve": "Run a dedicated room server.",
+    "play": "Play in a window, alone or in a room.",
+    "bots": "Run standalone bots in a room.",
+    "load": "Measure a server under a crowd of bots.",
+    "script": "Run match scripts.",
+    "arena": "Have strategies play each other, and compare them.",
+    "solo": "Play alone, in the terminal.",
+    "odds": "Show the exact odds of a mine in each hidden cell.",
+    "solve": "Have solvers play the same solo games, and count their wins.",
+    "history": "List a server's finished matches, or print one as a script.",
+    "contest": "Rank the bots in a folder, in any language.",
+    "review": "Show what was skill in a finished match, and what was luck.",
+    "admin": "See and govern a running server.",
+}
 
 INTERRUPTED = 130
 
@@ -33,6 +35,10 @@ INTERRUPTED = 130
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -49,7 +55,7 @@ def _minepot() -> None:
 
 def main() -> None:
     """Run `minepot`. A command raises `click.UsageError` to exit 2, or `click.ClickException` to exit 1."""
-    prepare_streams()
+    _prepare_streams()
     # A shell script starts its background jobs with SIGINT ignored, and then `kill -INT` would not stop us.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -64,3 +70,30 @@ def main() -> None:
     except click.Abort:
         status = INTERRUPTED
     sys.exit(status)
+
+
+class _WindowsPipe(io.FileIO):
+    """On Windows, a write that nobody will read fails as an invalid argument."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+            raise
+
+
+def _prepare_streams() -> None:
+    """Make the standard streams behave alike on every system."""
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())  # a closed one reads as empty
+    if sys.platform == "win32":
+        # A pipe or a file would get the ANSI code page, which cannot hold every name.
+        original = sys.__stdout__
+        if original and original is sys.stdout and not original.isatty():
+            pipe = _WindowsPipe(original.fileno(), "w", closefd=False)
+            sys.stdout = io.TextIOWrapper(io.BufferedWriter(pipe), "utf-8", line_buffering=True)
+        if isinstance(sys.stderr, io.TextIOWrapper):
+            sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Chinese nickname must not crash a legacy terminal

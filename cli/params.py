@@ -1,4 +1,4 @@
-"""Arguments and options that several commands share."""
+"""Several commands share these arguments and options."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,13 +6,12 @@ from typing import Any
 
 import click
 
-from minepot.bots.loading import load_strategy
 from minepot.protocol.address import Address
 from minepot.protocol.durations import parse_duration_ms
 
 
 def parsed_by(parse: Callable[[str], object], name: str) -> Any:
-    """A click type from a function that raises ValueError with its reason."""
+    """Make a click type from a function that raises ValueError with its reason."""
 
     class Parsed(click.ParamType):  # type: ignore[type-arg]
         def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> object:
@@ -32,7 +31,6 @@ def _encodable(text: str) -> str:
 
 ADDRESS = parsed_by(Address.parse, "address")
 DURATION_MS = parsed_by(parse_duration_ms, "duration")
-STRATEGY = parsed_by(load_strategy, "strategy")
 TEXT = parsed_by(_encodable, "text")
 
 password_option = click.option(

@@ -1,6 +1,7 @@
-"""`minepot history`"""
+"""`minepot history` lists the finished matches as it reads them, or prints one as a script."""
 
 import json
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from attrs import asdict
 
 from minepot.harness.replay import match_script
 from minepot.server.storage.database import DATABASE_NAME, StorageError
-from minepot.server.storage.history import HistoryEntry, list_matches, read_match
+from minepot.server.storage.history import HistoryEntry, iter_matches, read_match
 
 from . import params
 from .output import out_option, put_out
@@ -44,13 +45,25 @@ def command(
         if script_id:
             put_out(match_script(*read_match(data, script_id)), out)
             return
-        entries = list_matches(data, room=room and room.lower(), last=last)
+        entries = iter_matches(data, room=room and room.lower(), last=last)
+        first = next(entries, None)  # so that a wrong folder is found before --out is emptied
+        if first is None:
+            put_out("[]\n" if as_json else "No finished matches.\n", out)
+        else:
+            put_out((_json_pieces if as_json else _text_pieces)(first, entries), out)
     except StorageError as error:
         raise click.UsageError(str(error)) from None
-    if as_json:
-        put_out(json.dumps([_as_dict(entry) for entry in entries]) + "\n", out)
-    else:
-        put_out(("\n\n".join(map(_as_text, entries)) or "No finished matches.") + "\n", out)
+
+
+def _json_pieces(first: HistoryEntry, rest: Iterator[HistoryEntry]) -> Iterator[str]:
+    yield f"[{json.dumps(_as_dict(first))}"
+    yield from (f", {json.dumps(_as_dict(entry))}" for entry in rest)
+    yield "]\n"
+
+
+def _text_pieces(first: HistoryEntry, rest: Iterator[HistoryEntry]) -> Iterator[str]:
+    yield f"{_as_text(first)}\n"
+    yield from (f"\n{_as_text(entry)}\n" for entry in rest)
 
 
 def _as_dict(entry: HistoryEntry) -> dict[str, object]:
@@ -79,6 +92,8 @@ def _as_text(entry: HistoryEntry) -> str:
         lines[0] += f", by {match.stopped_by}"
     for player in match.players[:_SHOWN_PLAYERS]:
         lines.append(f"{player.rank:>5}. {player.score:>+6}  {player.name}{' (bot)' if player.bot else ''}")
+        if player.first_round > 1:
+            lines[-1] += f", from round {player.first_round}"
     if len(match.players) > _SHOWN_PLAYERS:
         lines.append(f"{'':>15}and {len(match.players) - _SHOWN_PLAYERS} more")
     for player in [player for player in match.players if player.kick][:_SHOWN_PLAYERS]:

@@ -1,6 +1,7 @@
-"""Output that is meant to be saved."""
+"""Commands write here whatever output is meant to be saved."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -13,13 +14,18 @@ out_option = click.option(
 )
 
 
-def put_out(text: str, file: Path | None = None) -> None:
-    """A file or a pipe gets UTF-8, since Windows' own choice for a pipe cannot hold every name."""
-    content = text.encode(errors="backslashreplace")
-    if file:
-        try:
-            file.write_bytes(content)
-        except OSError as error:
-            raise click.UsageError(f"Cannot write {file}: {error.strerror}.") from None
-    else:
-        click.echo(text if sys.stdout.isatty() else content, nl=False)
+def put_out(text: str | Iterable[str], file: Path | None = None) -> None:
+    """Write the text, or each piece of it as it comes.
+
+    A file or a pipe gets UTF-8, since Windows' own choice for a pipe cannot hold every name.
+    """
+    pieces = [text] if isinstance(text, str) else text
+    if not file:
+        for piece in pieces:
+            click.echo(piece if sys.stdout.isatty() else piece.encode(errors="backslashreplace"), nl=False)
+        return
+    try:
+        with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as opened:
+            opened.writelines(pieces)
+    except OSError as error:
+        raise click.UsageError(f"Cannot write {file}: {error.strerror}.") from None

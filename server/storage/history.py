@@ -1,11 +1,14 @@
-"""Reads finished matches. It takes no lock, so it works while the server runs."""
+"""Finished matches are read without a lock, so that this works while the server runs."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from attrs import frozen
 
 from .database import StorageError, reading
 from .records import FinishedMatch, RoundRecord, load
+
+_BATCH = 100  # matches
 
 
 @frozen
@@ -15,18 +18,29 @@ class HistoryEntry:
     match: FinishedMatch
 
 
-def list_matches(folder: Path, *, room: str | None = None, last: int | None = None) -> list[HistoryEntry]:
-    """Oldest first."""
-    query = "SELECT id, room, record FROM history WHERE room = coalesce(?, room) ORDER BY id DESC LIMIT ?"
+def iter_matches(folder: Path, *, room: str | None = None, last: int | None = None) -> Iterator[HistoryEntry]:
+    """Yield the matches that had ended when it began, oldest first.
+
+    Each batch is a query of its own. One long query would keep the server from emptying its -wal file
+    for as long as a pager stood still.
+    """
+    in_room = "FROM history WHERE room = coalesce(?, room)"
+    span = f"SELECT min(id), max(id) FROM (SELECT id {in_room} ORDER BY id DESC LIMIT ?)"
+    batch = f"SELECT id, room, record {in_room} AND id BETWEEN ? AND ? ORDER BY id LIMIT {_BATCH}"
     with reading(folder) as database:
-        rows = database.execute(query, (room, last or -1)).fetchall()
-        return [
-            HistoryEntry(match_id, name, load(data, FinishedMatch)) for match_id, name, data in reversed(rows)
-        ]
+        [(first, newest)] = database.execute(span, (room, last or -1)).fetchall()
+        while rows := database.execute(batch, (room, first, newest)).fetchall():
+            for match_id, name, data in rows:
+                yield HistoryEntry(match_id, name, load(data, FinishedMatch))
+            first = rows[-1][0] + 1
+
+
+def list_matches(folder: Path, *, room: str | None = None) -> list[HistoryEntry]:
+    return list(iter_matches(folder, room=room))
 
 
 def read_match(folder: Path, match_id: int) -> tuple[HistoryEntry, tuple[RoundRecord, ...]]:
-    """A match, and every round of it in which a pick was scored."""
+    """Return a match, and every round of it in which a pick was scored."""
     with reading(folder) as database:
         row = database.execute(
             "SELECT room, record, rounds FROM history WHERE id = ?", (match_id,)

@@ -1,4 +1,4 @@
-"""Tells the operator what happens in the rooms, and who did it."""
+"""The room log tells the operator what happens in the rooms, and who did it."""
 
 import logging
 
@@ -9,7 +9,13 @@ from ..room.facts import Fact, Who
 from ..room.state import RoomState
 
 _NAMED_LEADERS = 3
-_VERBS = {"expired": "did not come back", "renamed": "took this name"}
+_VERBS = {
+    "expired": "did not come back",
+    "renamed": "took this name",
+    "entered": "came into the running match",
+    "idled": "is idle",
+    "returned": "is no longer idle",
+}
 
 log = logging.getLogger("minepot.rooms")
 
@@ -38,9 +44,11 @@ def _describe(fact: Fact) -> tuple[str, dict[str, object]] | None:
             return f"{_named(seat)} was made host by the operator", _fields("host_appointed", seat)
         case facts.Configured(settings, by):
             return f"{_doer(by)} changed the settings: {_settings(settings)}", _fields("configured", by)
-        case facts.AccessChanged(closed, locked, by):
+        case facts.AccessChanged(closed, locked, by, lifted_bans):
             access = f"{'closed' if closed else 'open'} to newcomers, with {'a' if locked else 'no'} password"
-            return f"{_doer(by)} made the room {access}", _fields("access_changed", by)
+            line = f"{_doer(by)} made the room {access}" if by else f"the room is now {access}"
+            lifted = f"; bans lifted: {lifted_bans}" if lifted_bans else ""
+            return line + lifted, _fields("access_changed", by)
         case facts.MatchStarted(number, settings, players):
             return f"match {number} started: {players} players, {_board(settings)}", _fields("match_started")
         case facts.MatchEnded():

@@ -1,7 +1,6 @@
 import csv
 import json
 import re
-import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -11,6 +10,7 @@ import pytest
 
 from minepot.harness.children import minepot_command
 from tests.support.entries import write_program
+from tests.support.programs import program
 from tests.support.reviews import data_in
 from tests.support.sockets import is_alive, minepot, one_line_failure, posix_only, wait_until
 
@@ -19,8 +19,8 @@ STARTERS = ROOT / "examples" / "contest"
 PATIENT = ("--move-time", "1m", "--start-time", "1m")
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
 def test_the_starters_play_without_a_fault():
+    program("node")
     done = minepot(
         "contest", STARTERS, "--yardstick", "random", "--matches", 4, "--seed", 1, "--json", *PATIENT
     )

@@ -1,4 +1,4 @@
-"""The database that the first release wrote, in the hands of `serve` and `history`."""
+"""`serve` migrates the database that each release wrote, and `history` reads it as it is."""
 
 import os
 import shutil
@@ -9,15 +9,16 @@ import pytest
 from twisted.internet.task import Clock
 
 from minepot.server.storage import database
+from minepot.server.storage.history import list_matches
 from minepot.server.storage.store import Retention, Store
-from tests.release.surface import FROZEN
+from tests.release.surface import FIRST, SECOND
 from tests.support.operating import operated
 from tests.support.sockets import minepot, one_line_failure
 
 
-@pytest.fixture
-def data(tmp_path):
-    return shutil.copytree(FROZEN / "data", tmp_path / "data", copy_function=shutil.copyfile)
+@pytest.fixture(params=[FIRST / "data", SECOND / "data", SECOND / "backup"], ids=["1", "2", "2, backed up"])
+def data(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "data", copy_function=shutil.copyfile)
 
 
 def contents(data):
@@ -35,12 +36,20 @@ def test_the_first_start_migrates_and_keeps_history(data):
     with operated(data) as server:
         server.admin("ban", "192.0.2.7")
     version, after = contents(data)
-    assert version == 2
-    assert len(history_rows(before)) == 1
-    assert history_rows(after) == history_rows(before)
+    assert version == 3
+    assert history_rows(after) == history_rows(before) != []
 
 
-def test_a_failure_in_the_middle_leaves_format_1_whole_and_a_later_start_succeeds(data, monkeypatch):
+def test_what_a_release_stored_has_the_new_rules_off(data):
+    with closing(Store(data, Clock(), Retention())) as store:
+        rooms = store.take_restored_rooms()
+    settings = {(s.gather_ms, s.drop_in, s.idle_rounds) for s in [room.setup.settings for room in rooms]}
+    seats = {(s.grace, s.presenter, s.idle, s.first_round) for room in rooms for s in room.seats}
+    assert (settings, seats) == ({(0, False, 0)}, {(False, False, False, 1)})
+    assert {player.first_round for entry in list_matches(data) for player in entry.match.players} == {1}
+
+
+def test_a_failure_in_the_middle_leaves_the_old_format_whole_for_a_later_start(data, monkeypatch):
     before, script = contents(data), database._script
     with monkeypatch.context() as patch:
         patch.setattr(database, "_script", lambda name: script(name) + "INSERT INTO nowhere VALUES (1);")
@@ -48,7 +57,7 @@ def test_a_failure_in_the_middle_leaves_format_1_whole_and_a_later_start_succeed
             Store(data, Clock(), Retention())
     assert contents(data) == before
     Store(data, Clock(), Retention()).close()
-    assert contents(data)[0] == 2
+    assert contents(data)[0] == 3
 
 
 def test_a_migration_that_finds_the_database_locked_says_so_and_changes_nothing(data, monkeypatch):
@@ -61,7 +70,7 @@ def test_a_migration_that_finds_the_database_locked_says_so_and_changes_nothing(
     assert contents(data) == before
 
 
-def test_history_reads_format_1_as_it_is_and_keeps_chinese_names_in_a_pipe_and_a_file(data, tmp_path):
+def test_history_reads_an_old_format_and_keeps_chinese_names_in_a_pipe_and_a_file(data, tmp_path):
     before, legacy = contents(data), {**os.environ, "PYTHONIOENCODING": "cp1252"}
     assert "小明" in minepot("history", "--data", data, env=legacy).stdout
     saved = tmp_path / "old.match"

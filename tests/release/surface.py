@@ -120,8 +120,11 @@ def describe_command(name):
         facts = {fact: each[fact] for fact in ("is_flag", "multiple", "nargs", "envvar") if each.get(fact)}
         if not each["required"]:
             facts["optional"] = True
-        if isinstance(each["default"], str | int) and not each.get("is_flag"):
-            facts["default"] = each["default"]
+        default = each["default"]
+        if isinstance(default, tuple | list) and len(default) == 1:  # a flag that may now be repeated
+            (default,) = default
+        if isinstance(default, str | int) and not each.get("is_flag"):
+            facts["default"] = default
         if "choices" in each["type"]:
             facts["choices"] = dict.fromkeys(each["type"]["choices"], True)
         if each in arguments:

@@ -15,6 +15,7 @@ from minepot.client.tk.wording import clock, displayable, explain
 from minepot.protocol import status
 from minepot.protocol.codes import ByeCode, ErrorCode
 from tests.support.catalogue import javascript_strings, source_strings
+from tests.support.programs import cannot_run
 
 
 def placeholders(text):
@@ -71,7 +72,7 @@ def test_without_a_chinese_font_the_window_says_so_in_english(display, tmp_path)
         ["fc-match", "-f", "%{file}", "DejaVu Sans"], capture_output=True, text=True
     ).stdout
     if "DejaVu" not in fonts:
-        pytest.skip("this needs a font with no Chinese in it, such as DejaVu Sans")
+        cannot_run("this needs a font with no Chinese in it, such as DejaVu Sans")
     shutil.copy(fonts, tmp_path)
     (tmp_path / "fonts.conf").write_text(f"<fontconfig><dir>{tmp_path}</dir></fontconfig>")
     program = """

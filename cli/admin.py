@@ -1,4 +1,4 @@
-"""`minepot admin`"""
+"""`minepot admin` turns each of its subcommands into an instruction for the servers."""
 
 import os
 from pathlib import Path
@@ -8,13 +8,13 @@ import click
 from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import clean_room_name, printable
-from minepot.server.ops.admin.backup import back_up
-from minepot.server.ops.admin.messages import Order
+from minepot.server.ops.admin.messages import Instruction
 from minepot.server.ops.values import parse_ip_range
+from minepot.server.storage.backup import back_up
 from minepot.server.storage.database import StorageError
 
 from . import params
-from .admin_replies import Folders, Replies, ask_all, list_all, order_all
+from .admin_replies import Folders, Replies, ask_all, instruct_all, list_all
 from .output import out_option, put_out
 
 LONGEST_TEXT = 500
@@ -70,7 +70,7 @@ def command(context: click.Context, folders: tuple[Path, ...]) -> None:
 @click.pass_obj
 def rooms(folders: Folders, as_json: bool, out: Path | None) -> None:
     """List the open rooms."""
-    list_all(folders, Order("rooms"), as_json, out, "No rooms.")
+    list_all(folders, Instruction("rooms"), as_json, out, "No rooms.")
 
 
 @command.command()
@@ -80,7 +80,7 @@ def rooms(folders: Folders, as_json: bool, out: Path | None) -> None:
 @click.pass_obj
 def who(folders: Folders, room: str | None, as_json: bool, out: Path | None) -> None:
     """List who has a seat, in every room or in one."""
-    list_all(folders, Order("who", room), as_json, out, "Nobody is on.")
+    list_all(folders, Instruction("who", room), as_json, out, "Nobody is on.")
 
 
 @command.command()
@@ -89,7 +89,7 @@ def who(folders: Folders, room: str | None, as_json: bool, out: Path | None) -> 
 @click.pass_obj
 def bans(folders: Folders, as_json: bool, out: Path | None) -> None:
     """List the bans."""
-    list_all(folders, Order("bans"), as_json, out, "No bans.")
+    list_all(folders, Instruction("bans"), as_json, out, "No bans.")
 
 
 @command.command()
@@ -98,7 +98,7 @@ def bans(folders: Folders, as_json: bool, out: Path | None) -> None:
 @click.pass_obj
 def kick(folders: Folders, room: str, player: str) -> None:
     """Remove a player, by name or id."""
-    order_all(folders, Order("kick", room, player))
+    instruct_all(folders, Instruction("kick", room, player))
 
 
 @command.command()
@@ -107,7 +107,7 @@ def kick(folders: Folders, room: str, player: str) -> None:
 @click.pass_obj
 def host(folders: Folders, room: str, player: str) -> None:
     """Make a player the host, by name or id."""
-    order_all(folders, Order("host", room, player))
+    instruct_all(folders, Instruction("host", room, player))
 
 
 @command.command()
@@ -115,7 +115,7 @@ def host(folders: Folders, room: str, player: str) -> None:
 @click.pass_obj
 def close(folders: Folders, room: str) -> None:
     """Stop a room's match, and send everyone away."""
-    order_all(folders, Order("close", room))
+    instruct_all(folders, Instruction("close", room))
 
 
 @command.command()
@@ -127,7 +127,7 @@ def ban(folders: Folders, address: str, duration_ms: int | None, reason: str | N
     """Unseat an address or a CIDR range, and keep it out."""
     if duration_ms == 0:
         raise click.UsageError("--for must be longer than 0. Leave it out to ban for good.")
-    order_all(folders, Order("ban", address=address, text=reason, duration_ms=duration_ms))
+    instruct_all(folders, Instruction("ban", address=address, text=reason, duration_ms=duration_ms))
 
 
 @command.command()
@@ -135,7 +135,7 @@ def ban(folders: Folders, address: str, duration_ms: int | None, reason: str | N
 @click.pass_obj
 def unban(folders: Folders, address: str) -> None:
     """Lift a ban."""
-    order_all(folders, Order("unban", address=address))
+    instruct_all(folders, Instruction("unban", address=address))
 
 
 @command.command()
@@ -144,29 +144,35 @@ def unban(folders: Folders, address: str) -> None:
 @click.pass_obj
 def say(folders: Folders, text: tuple[str, ...], room: str | None) -> None:
     """Show the players a notice."""
-    order_all(folders, Order("say", room, text=_LINE(" ".join(text))))
+    instruct_all(folders, Instruction("say", room, text=_LINE(" ".join(text))))
 
 
 @command.command()
 @click.option("--within", type=_DURATION_MS, help="Exit after this long, as in 10m, even in mid-match.")
+@click.option("--cancel", is_flag=True, help="Call a drain off.")
 @click.pass_obj
-def drain(folders: Folders, within: int | None) -> None:
+def drain(folders: Folders, within: int | None, cancel: bool) -> None:
     """Start no new match, and exit when the last has ended."""
-    order_all(folders, Order("drain", duration_ms=within))
+    if cancel and within is not None:
+        raise click.UsageError("--cancel calls a drain off, so it takes no --within. Give one or the other.")
+    instruct_all(folders, Instruction("cancel_drain" if cancel else "drain", duration_ms=within))
 
 
 @command.command()
 @click.pass_obj
 def reload(folders: Folders) -> None:
     """Read the configuration and the certificate again."""
-    order_all(folders, Order("reload"))
+    instruct_all(folders, Instruction("reload"))
 
 
 @command.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.pass_obj
 def backup(folders: Folders, file: Path) -> None:
-    """Copy the database to a new file. Several servers' copies are numbered."""
+    """Copy the database to a new file, whether or not its server runs.
+
+    Several servers' copies are numbered. Matches that are running count as stopped in the copy.
+    """
     targets = dict.fromkeys(folders, file)
     if len(folders) > 1:
         targets = {each: file.with_stem(f"{file.stem}-{number}") for number, each in enumerate(folders, 1)}
@@ -182,4 +188,4 @@ def backup(folders: Folders, file: Path) -> None:
                 raise click.UsageError(str(error)) from None
             put_out(f"Copied {folder} to {targets[folder]}. {reply.message}".rstrip() + "\n")
 
-    ask_all(folders, Order("backup", text=printable(str(file))), copy)
+    ask_all(folders, Instruction("backup", text=printable(str(file))), copy)

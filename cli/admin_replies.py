@@ -1,4 +1,4 @@
-"""Gives one of `minepot admin`'s orders to every server, and shows their replies as one."""
+"""`minepot admin` sends its instruction to every server, and shows their replies as one."""
 
 import json
 from collections.abc import Callable
@@ -8,8 +8,8 @@ import click
 from rich.cells import cell_len, set_cell_size
 
 from minepot.protocol.names import printable
-from minepot.server.ops.admin.client import Unreachable, WrongFolder, give_order
-from minepot.server.ops.admin.messages import Order, Reply, Row
+from minepot.server.ops.admin.client import NotRunning, Unreachable, WrongFolder, send_instruction
+from minepot.server.ops.admin.messages import Instruction, Reply, Row
 
 from .output import put_out
 
@@ -17,21 +17,23 @@ Folders = list[Path]
 Replies = dict[Path, Reply]
 
 
-def order_all(folders: Folders, order: Order) -> None:
+def instruct_all(folders: Folders, instruction: Instruction) -> None:
     def show(replies: Replies) -> None:
         for folder, reply in replies.items():
             put_out(f"{_signed(reply.message, folder, folders)}\n")
 
-    ask_all(folders, order, show)
+    ask_all(folders, instruction, show)
 
 
-def list_all(folders: Folders, order: Order, as_json: bool, out: Path | None, if_empty: str) -> None:
+def list_all(
+    folders: Folders, instruction: Instruction, as_json: bool, out: Path | None, if_empty: str
+) -> None:
     def show(replies: Replies) -> None:
         merged: dict[object, Row] = {}
         for folder, reply in replies.items():
             for row in reply.rows:
                 # The same ban is on every server. Rooms and seats are each one server's own.
-                key = row["address"] if order.command == "bans" else len(merged)
+                key = row["address"] if instruction.command == "bans" else len(merged)
                 merged.setdefault(key, {**row, "servers": []})["servers"].append(printable(str(folder)))
         rows = sorted(merged.values(), key=lambda row: row.get("room", ""))
         if as_json:
@@ -41,18 +43,21 @@ def list_all(folders: Folders, order: Order, as_json: bool, out: Path | None, if
         else:
             put_out(f"{if_empty}\n", out)
 
-    ask_all(folders, order, show)
+    ask_all(folders, instruction, show)
 
 
-def ask_all(folders: Folders, order: Order, use: Callable[[Replies], None]) -> None:
+def ask_all(folders: Folders, instruction: Instruction, use: Callable[[Replies], None]) -> None:
     """`use` gets the replies of the servers that did it. One that is down does not hold up the others."""
     if not folders:
         raise click.UsageError("Give the server's folder first, as in: minepot admin --data DIR rooms")
     replies, problems, failure = {}, [], click.ClickException
     for folder in folders:
         try:
-            replies[folder] = reply = give_order(folder, order)
+            replies[folder] = reply = send_instruction(folder, instruction)
         except Unreachable as error:
+            if isinstance(error, NotRunning) and instruction.command == "backup":
+                replies[folder] = Reply("done")  # the copy is made in this process
+                continue
             problems.append(str(error))
             if isinstance(error, WrongFolder):
                 failure = click.UsageError

@@ -1,4 +1,4 @@
-"""`minepot serve`"""
+"""`minepot serve` runs a dedicated server, and prints how to reach it."""
 
 import io
 import signal
@@ -10,6 +10,7 @@ import click
 from click.core import ParameterSource
 
 from minepot.client.web.site import site_files
+from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.settings import SIZES
 from minepot.protocol.tls import TlsError
 from minepot.server.net.listener import ListenError
@@ -112,6 +113,8 @@ def command(context: click.Context, /, config: Path | None, check: bool, **flags
         await server.drained
 
     run_on_reactor(reactor, serve, server.stop)
+    if server.lost_data:
+        context.exit(1)  # the log says what
 
 
 def _report_check(configuration: Configuration) -> None:
@@ -121,7 +124,7 @@ def _report_check(configuration: Configuration) -> None:
 
 
 def _greeting(server: DedicatedServer) -> list[str]:
-    listener = server.running.listener
+    listener, config = server.running.listener, server.running.service.config.now
     lines = [f"listening on {listener.address.host_and_port}"]
     lines += [f"players can join at {address}" for address in listener.addresses_to_share()]
     if server.metrics_address:
@@ -130,6 +133,9 @@ def _greeting(server: DedicatedServer) -> list[str]:
         lines.append(f"in a browser: {link}")
         if sys.stdout.isatty():
             lines += _qr_code(link)
+        lines.append(f"on a big screen: {link}{MAIN_ROOM}?screen")
+        if (main := config.rooms.get(MAIN_ROOM)) is None or main.hosted:
+            lines.append(f"on a big screen, as the host: {link}{MAIN_ROOM}?screen=host")
     return lines
 
 

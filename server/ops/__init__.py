@@ -1,3 +1,3 @@
-"""What an operator sees and sets: options, logs, metrics and the admin port."""
+"""This package holds what an operator sees and sets: options, logs, metrics and the admin port."""
 
 __all__: list[str] = []

@@ -1,4 +1,4 @@
-"""The server's certificate, and when it expires."""
+"""The server's certificate is loaded with its date of expiry, so that the log can warn of that."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -27,7 +27,7 @@ class Certificate:
 
 
 def load_certificate(options: Options) -> Certificate | None:
-    """Raises `TlsError`."""
+    """Return the certificate if the options name one, or raise `TlsError`."""
     if not (options.tls_cert and options.tls_key):
         return None
     tls_options = tls.server_options(options.tls_cert, options.tls_key)

@@ -47,7 +47,7 @@ def read_config(file: Path, kind: type[Kind]) -> Kind:
 
 
 def _fold_table(table: Any, kind: type, prefix: str, top_kind: type) -> Any:
-    """The table with its keys folded, so that `Auto-Start` is `auto_start`."""
+    """Return the table with its keys folded, so that `Auto-Start` is `auto_start`."""
     if not isinstance(table, dict):
         return table  # the converter says what was expected
     known, folded = attrs.fields_dict(kind), {}

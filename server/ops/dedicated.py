@@ -1,4 +1,4 @@
-"""`minepot serve`: a running server made from its configuration, with all that its operator needs."""
+"""`minepot serve` is a running server made from its configuration, with all that its operator needs."""
 
 import gc
 import logging
@@ -16,7 +16,7 @@ from minepot.runtime.timer import Timer
 from ..net.listener import listen
 from ..running import RunningServer
 from ..storage.store import Retention
-from .admin.orders import Orders
+from .admin.handler import AdminHandler
 from .admin.port import AdminPort
 from .config_file import OptionsError
 from .draining import Drain
@@ -38,7 +38,7 @@ def prepare_process() -> Reactor:
 
 
 class DedicatedServer:
-    """Logging and listening from the moment it is made. Raises `StorageError` or `ListenError`."""
+    """The server logs and listens as soon as it is made, or raises `StorageError` or `ListenError`."""
 
     def __init__(
         self, reactor: Reactor, configuration: Configuration, web_files: Mapping[str, bytes]
@@ -46,6 +46,7 @@ class DedicatedServer:
         options, certificate = configuration.options, configuration.certificate
         self.drained: Deferred[None] = Deferred()
         self.metrics_address: Address | None = None
+        self.lost_data = False  # whether it had to stop while storage was failing
         self._reactor = reactor
         self._configuration = configuration
         self._log_writer = start_logging(options.log_format)
@@ -72,7 +73,7 @@ class DedicatedServer:
                 "keeping data in %s; rooms restored: %d", options.data, restored, extra=as_event("restored")
             )
             drain = Drain(service, lambda: self.drained.callback(None))
-            admin_port = AdminPort(reactor, options.data, Orders(service, drain, self.reload).carry_out)
+            admin_port = AdminPort(reactor, options.data, AdminHandler(service, drain, self.reload).carry_out)
             self._stopped_first.callback(drain.stop)
             self._stopped_first.callback(admin_port.close)
         self._certificate_timer = Timer(reactor)
@@ -80,7 +81,7 @@ class DedicatedServer:
         self._check_certificate()
 
     def reload(self) -> str:
-        """Read the configuration and the certificate again. Returns what changed, or raises ValueError."""
+        """Read the configuration and the certificate again. Return what changed, or raise ValueError."""
         old = self._configuration
         try:
             new, held_back = old.read_again()
@@ -112,6 +113,13 @@ class DedicatedServer:
         self._stopped_first.close()
         await self.running.stop()
         self._stopped_last.close()
+        if (store := self.running.service.store) and store.unsaved:
+            self.lost_data = True
+            log.error(
+                "storage was still failing, so this was not saved: %s. Check the disk before the next start",
+                store.unsaved,
+                extra=as_event("not_saved"),
+            )
 
     def _check_certificate(self) -> None:
         if certificate := self._configuration.certificate:
@@ -120,7 +128,7 @@ class DedicatedServer:
             self._certificate_timer.set(CERTIFICATE_CHECK_S, self._check_certificate)
 
     def _serve_metrics(self, host: str, port: int) -> None:
-        from .metrics import Metrics  # the web stack costs 10 MB that most servers can keep
+        from .metrics import Metrics  # most servers never need Prometheus's library
 
         metrics = Metrics(
             self._reactor, self.running.service, self._log_writer, lambda: self._configuration.certificate

@@ -1,4 +1,4 @@
-"""Sends the server's log, and Twisted's warnings, to standard error as text or JSON. It never waits."""
+"""The server's log and Twisted's warnings go to standard error as text or JSON, without ever waiting."""
 
 import json
 import logging
@@ -27,7 +27,7 @@ _TWISTED_LEVELS = {
 
 
 def as_event(event: str, **fields: object) -> dict[str, object]:
-    """The `extra` of a log call, for a line that has these fields in a JSON log."""
+    """Return the `extra` of a log call, for a line that has these fields in a JSON log."""
     return {"fields": {"event": event, **fields}}
 
 
@@ -46,7 +46,7 @@ class _JsonFormatter(logging.Formatter):
 
 
 class LogWriter(logging.Handler):
-    """Drops and counts the lines that `stream` does not take.
+    """The writer drops and counts the lines that `stream` does not take.
 
     A pipe or a terminal can block for ever, so a thread writes to it. A file is written at once, so that a
     crash loses none of its lines. The stream is unbuffered, since a buffer's lock would hold up the exit.

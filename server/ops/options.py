@@ -1,4 +1,4 @@
-"""The options of `minepot serve`: from its TOML file, with flags on top."""
+"""The options of `minepot serve` come from its TOML file, with the flags on top."""
 
 from collections.abc import Mapping
 from ipaddress import ip_network
@@ -52,7 +52,7 @@ class _SettingKeys:
 
 @frozen(kw_only=True)
 class RoomOptions(_SettingKeys):
-    """A `[rooms.NAME]` table. The settings that it leaves out are those of a new room."""
+    """This is a `[rooms.NAME]` table. The settings that it leaves out are those of a new room."""
 
     password: str | None = field(default=None, repr=False)
     bots: tuple[str, ...] = ()
@@ -89,7 +89,7 @@ class Options(_SettingKeys):
 
 
 def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, ServerConfig]:
-    """`flags` holds only what was given, by the names of `Options`. Raises `OptionsError`."""
+    """`flags` holds only what was given, by the names of `Options`. A mistake raises `OptionsError`."""
     options, settings = Options(), Settings()
     if file:
         try:

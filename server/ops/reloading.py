@@ -1,4 +1,4 @@
-"""What a server runs by: its options and its certificate, read at the start and again at each reload."""
+"""A server's options and certificate are read at its start, and again at each reload."""
 
 from pathlib import Path
 from typing import Any
@@ -36,14 +36,14 @@ class Configuration:
 
     @classmethod
     def read(cls, file: Path | None, flags: dict[str, Any]) -> "Configuration":
-        """Raises `OptionsError` or `TlsError`."""
+        """Read the file with the flags on top, or raise `OptionsError` or `TlsError`."""
         options, config = load_options(file, flags)
         return cls(file, flags, options, config, load_certificate(options))
 
     def read_again(self) -> tuple["Configuration", list[str]]:
-        """What a running server can take from the files now, and the changed keys that it cannot.
+        """Return what a running server can take from the files now, and the changed keys that it cannot.
 
-        Raises as `read` does.
+        It raises as `read` does.
         """
         if self.file and self.file.exists() and not self.file.is_file():
             # A pipe would block the server, or read as empty and so lift every password.

@@ -1,4 +1,7 @@
-"""Addresses and origins as an operator types them, each turned into the one spelling that the server uses."""
+"""The addresses and links that an operator types are each turned into the one spelling that the server uses.
+
+Each parser raises ValueError, with an example of what it takes.
+"""
 
 import re
 from contextlib import suppress
@@ -20,7 +23,7 @@ _USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
 def parse_ip_range(text: str) -> IpRange:
-    """An address or a CIDR range. Raises ValueError."""
+    """Read an address or a CIDR range."""
     try:
         network = ip_network(re.sub(r"[\[\]]|%[^/]*", "", text.strip()), strict=False)
     except ValueError:
@@ -38,7 +41,7 @@ def short_range(network: str) -> str:
 
 
 def parse_origin(text: str) -> Origin:
-    """As a browser writes it in its Origin header. Raises ValueError."""
+    """The result is what a browser writes in its Origin header."""
     found = _ORIGIN.fullmatch(text.strip().lower().removesuffix("/"))
     if not found:
         raise ValueError(f"{text!r} is not an origin: write it like https://example.org, with no path")
@@ -46,7 +49,7 @@ def parse_origin(text: str) -> Origin:
 
 
 def parse_public_url(text: str) -> PublicUrl:
-    """The result ends in a slash, so that a room's name can follow it. Raises ValueError."""
+    """The result ends in a slash, so that a room's name can follow it."""
     if len(text) > _LONGEST_LINK:
         raise ValueError(f"the link has over {_LONGEST_LINK} characters: use a shorter one")
     with suppress(ValueError):

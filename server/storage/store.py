@@ -1,4 +1,22 @@
-"""Keeps each room's facts as they happen. If the disk fails, matches go on and it catches up later."""
+"""The store keeps each room's facts in SQLite as they happen. If the disk fails, matches go on.
+
+A room hands over its facts before its players hear of them, and they are committed together. So whatever a
+player has been shown survives a crash. The store is in one of three states.
+
+- Up to date: `keep` commits at once.
+- Failing: a write has failed. Nothing is tried until the retry, 2 s later, so that a held lock costs one wait
+  in all. Facts are not queued, since they could pile up without limit. The store notes only what it owes:
+  which rooms are behind, the leaderboards of the matches that end, and the latest list of bans.
+- Catching up: the retry writes what is owed, 5 ms at a time so that no room stalls. A room that is behind is
+  written whole, from its present state, and after that its facts are committed as usual. Another error leads
+  back to failing. When nothing is owed, the store is up to date.
+
+A stored match is "spoiled" if its mines may have been shown since it was stored. That happens when a match
+ends while the store is failing, and when a backup is restored. A flag outside the database records it. A
+server that starts with the flag raised stops all the matches that it restores, and then calls `settle`.
+
+Closing makes one last try, and `unsaved` then says what is lost.
+"""
 
 import logging
 import sqlite3
@@ -12,7 +30,7 @@ from minepot.runtime.timer import Timer
 
 from ..room.facts import Fact, MatchEnded, RoomClosed
 from ..room.state import RoomState
-from . import database, snapshot
+from . import backup, database, snapshot
 from .records import Ban, FinishedMatch
 from .restore import restore_bans, restore_rooms
 from .writing import Retention, Writer
@@ -22,6 +40,7 @@ __all__ = ["Retention", "Store"]
 RETRY_S = 2
 UNWRITTEN_MATCHES = 1_000  # leaderboards held in memory while the disk fails; past it the oldest are lost
 CATCH_UP_SLICE_S = 0.005  # of a turn of the reactor
+_NAMED_ROOMS = 10
 
 log = logging.getLogger(__name__)
 
@@ -39,13 +58,18 @@ class Store:
                 database.check_integrity(stored)
                 self._restored = restore_rooms(stored, self._now_ms())
                 self.restored_bans = restore_bans(stored)
+                from_backup = backup.is_marked(stored)
             self._db = database.open_for_writing(folder)
             self._flag = _SpoiledFlag(folder)
         except database.StorageError:
             self._lock.release()
             raise
         self.restored_count = len(self._restored)
-        self.matches_were_spoiled = self._flag.is_raised
+        self.matches_were_spoiled = self._flag.is_raised or from_backup
+        self._flag.set(self.matches_were_spoiled)
+        if from_backup and self._flag.is_raised:
+            with suppress(sqlite3.Error):  # a mark that stays only stops the next start's matches too
+                backup.remove_mark(self._db)
         self._writer = Writer(self._db, retention)
         self._stored_names = {state.name for state in self._restored}
         self._behind: dict[str, RoomState | None] = {}  # rooms whose writes were missed; None once closed
@@ -58,15 +82,27 @@ class Store:
     def failing(self) -> bool:
         return self._retry_timer.active
 
+    @property
+    def unsaved(self) -> str:
+        """This names what the database lacks, and is empty if it lacks nothing."""
+        owed = []
+        if self._behind:
+            more = (
+                f" and {len(self._behind) - _NAMED_ROOMS:,} more" if len(self._behind) > _NAMED_ROOMS else ""
+            )
+            owed.append(f"the latest changes in {', '.join(list(self._behind)[:_NAMED_ROOMS])}{more}")
+        if self._unwritten_matches:
+            owed.append(f"the results of finished matches ({len(self._unwritten_matches):,})")
+        if self._unwritten_bans is not None:
+            owed.append("the latest changes to the bans")
+        return "; ".join(owed)
+
     def take_restored_rooms(self) -> list[RoomState]:
         rooms, self._restored = self._restored, []
         return rooms
 
     def keep(self, state: RoomState, facts: list[Fact]) -> None:
-        """Commit the facts together, so that a crash leaves all of them or none.
-
-        After one failure nothing is tried until the retry, so that a held lock costs one wait in all.
-        """
+        """Commit the facts together, so that a crash leaves all of them or none."""
         if self._writable and state.name not in self._behind:
             try:
                 with self._db:
@@ -149,7 +185,7 @@ class Store:
         log.info("storage works again, and has caught up")
 
     def _write_next(self) -> bool:
-        """Write one of the things that are owed. Returns whether there was any."""
+        """Write one of the things that are owed, and return whether there was any."""
         if self._unwritten_bans is not None:
             with self._db:
                 self._writer.bans(self._unwritten_bans)
@@ -172,10 +208,7 @@ class Store:
 
 
 class _SpoiledFlag:
-    """Says that a match has ended, and so shown its mines, which the database still holds as running.
-
-    It is the name of an empty file, because renaming one works even on a full disk.
-    """
+    """The flag is the name of an empty file, because renaming one works even on a full disk."""
 
     def __init__(self, folder: Path) -> None:
         self._raised, self._lowered = folder / "matches.spoiled", folder / "matches.sound"

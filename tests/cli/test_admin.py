@@ -6,12 +6,16 @@ import shutil
 import socket
 import sqlite3
 import stat
+import time
 from contextlib import closing
 
 import pytest
 
 from minepot.protocol import Address
 from minepot.server.ops.admin.port import CONNECTIONS
+from minepot.server.storage.database import reading, version_of
+from minepot.server.storage.history import list_matches
+from tests.release.surface import SECOND
 from tests.support.operating import Admin, first_answer, operated, samples
 from tests.support.sockets import minepot, one_line_failure, posix_only, wait_until
 
@@ -77,8 +81,8 @@ def test_host_kick_and_close_go_over_the_hosts_head_and_leave_evidence(server, c
         ("Ann", "127.0.0.1", None)
     ]
     assert [(e["player"], e["by"]) for e in server.logged("banned") if e["room"] == "den"] == [("1", "Bob")]
-    orders = [entry["command"] for entry in server.logged("admin") if entry.get("room") == "den"]
-    assert orders == ["host", "kick", "host", "kick", "close"]
+    commands = [entry["command"] for entry in server.logged("admin") if entry.get("room") == "den"]
+    assert commands == ["host", "kick", "host", "kick", "close"]
     history = minepot("history", "--data", server.data, "--room", "den").stdout
     assert "Ann was kicked by the operator in round 1" in history
     assert "1 was banned by Bob in round 1" in history
@@ -100,10 +104,25 @@ def test_the_log_says_who_changed_stopped_or_guessed(server, connect):
 
 def test_say_reaches_one_room_or_all_as_plain_text(server, connect):
     ann, bob = (connect(server.address).join(room=room) for room in ("north", "south"))
-    assert server.admin("say", "--room", "north", "北\n\x1b[2J") == "Told: 1.\n"
+    assert (
+        server.admin("say", "--room", "north", "北\n\x1b[2J") == "Sent the notice to 1 player or spectator.\n"
+    )
     server.admin("say", "Back", "soon")
     assert [ann.until("notice")["text"] for _ in range(2)] == ["北 [2J", "Back soon"]
     assert bob.until("notice")["text"] == "Back soon"
+
+
+def test_a_seat_that_blinks_is_listed_as_offline_and_can_be_made_host_or_kicked(server, connect):
+    ann = connect(server.address).join(room="phones", name="Ann")
+    bob = connect(server.address).join(room="phones", name="Bob", grace=True)
+    bob.close()
+    wait_until(lambda: not server.admin.rows("who", "phones")[1]["transport"])
+    assert [row["connected"] for row in server.admin.rows("who", "phones")] == [True, False]
+    assert "to 1 player" in server.admin("say", "--room", "phones", "Hello")
+    assert "host of phones" in server.admin("host", "phones", "Bob")
+    assert "Kicked Bob" in server.admin("kick", "phones", "Bob")
+    assert ann.until("kicked")["name"] == "Bob"
+    assert first_answer(connect(server.address), room="phones", token=bob.token)["code"] == "bad_token"
 
 
 def test_a_ban_unseats_keeps_out_and_outlives_a_crash(tmp_path, connect):
@@ -113,8 +132,11 @@ def test_a_ban_unseats_keeps_out_and_outlives_a_crash(tmp_path, connect):
         offline = connect(server.address, "127.0.0.10").join()
         offline.close()
         ann.until("roster", lambda roster: not roster["players"][-1]["connected"])
-        assert "Unseated: 2." in server.admin("ban", "127.0.0.8/29", "--for", "7d", "--reason", "spam")
-        assert eve.until("bye")["code"] == "banned"
+        assert "and removed 2 seats." in server.admin(
+            "ban", "127.0.0.8/29", "--for", "7d", "--reason", "spam"
+        )
+        bye = eve.until("bye")
+        assert (bye["code"], round((bye["until"] - time.time()) / 86_400)) == ("banned", 7)
         assert [row["name"] for row in server.admin.rows("who")] == ["Ann"]
         server.admin("ban", "::ffff:127.0.0.20")
         server.admin("ban", "127.0.0.21", "--for", "1ms")
@@ -136,7 +158,7 @@ def test_a_drain_waits_for_the_last_match_and_exits_0(tmp_path, connect):
     with operated(tmp_path) as server:
         ann = connect(server.address).join()
         start_match(ann)
-        assert server.admin("drain") == "Draining. Matches left: 1.\n"
+        assert "The server exits after 1 match ends. To call" in server.admin("drain")
         assert ann.until("notice")["code"] == "draining"
         assert server.health() == {"status": "draining", "storage": "ok"}
         assert samples(server.url)["minepot_draining",] == 1
@@ -149,6 +171,28 @@ def test_a_drain_waits_for_the_last_match_and_exits_0(tmp_path, connect):
         assert ann.until("bye")["code"] == "shutdown"
         assert server.process.wait() == 0
     assert not (tmp_path / "admin.json").exists()
+
+
+def test_a_drain_is_called_off(server, connect):
+    ann = connect(server.address).join(room="reprieve")
+    start_match(ann)
+    assert ", or in 3,600 s. To call this off: drain --cancel" in server.admin("drain", "--within", "1h")
+    assert "called off" in server.admin("drain", "--cancel")
+    assert [ann.until("notice")["code"] for _ in range(2)] == ["draining", "drain_cancelled"]
+    assert server.health()["status"] == "ok"
+    start_match(connect(server.address).join(room="afterwards"))
+
+
+def test_a_ban_of_one_ipv6_address_says_how_to_ban_its_home(tmp_path):
+    with operated(tmp_path) as server:
+        for part in ("2001:db8:0:7::9", "2001:db8:0:7::/80"):
+            answer = server.admin("ban", part)
+            assert "/64 is still open" in answer
+            assert answer.endswith(": ban 2001:db8:0:7::/64\n")
+        for whole in ("2001:db8:0:7::/64", "2001:db8:0:7::a", "192.0.2.7", "::ffff:192.0.2.8"):
+            assert "still open" not in server.admin("ban", whole)
+        assert "still covers it" in server.admin("unban", "2001:db8:0:7::a")
+        assert "nobody saw the notice" in server.admin("say", "Hello")
 
 
 def test_a_match_that_outlasts_a_drain_goes_on_after_the_restart(tmp_path, connect):
@@ -175,7 +219,21 @@ def test_a_backup_is_whole_and_private_and_a_server_runs_on_it(server, tmp_path,
     assert "Cannot write" in server.admin.refusal("backup", tmp_path / "nowhere" / "copy.db")
     shutil.copy(copy, tmp_path / "minepot.db")
     with operated(tmp_path) as restored:
-        assert connect(restored.address).join(room="kept", token=ann.token).synced().board == ann.view.board
+        view = connect(restored.address).join(room="kept", token=ann.token).synced()
+        assert (view.phase, view.standings.reason) == ("lobby", "stopped")
+
+
+def test_a_stopped_server_is_backed_up_and_left_as_it_was(tmp_path):
+    data = shutil.copytree(SECOND / "data", tmp_path / "data")
+    assert "Copied" in Admin(data)("backup", tmp_path / "minepot.db")
+    assert list_matches(tmp_path) == list_matches(data) != []
+    for folder in (data, tmp_path):
+        with reading(folder) as database:
+            assert version_of(database) == 2  # so that the older release can go back to it
+    (tmp_path / "empty").mkdir()
+    assert "No readable minepot.db" in Admin(tmp_path / "empty").refusal("backup", tmp_path / "copy.db")
+    assert "no folder" in Admin(tmp_path / "typo").refusal("backup", tmp_path / "copy.db")
+    assert not list(tmp_path.glob("copy*")) + list(tmp_path.glob("minepot-backup*"))
 
 
 def test_several_servers_are_governed_as_one(server, tmp_path, connect):
@@ -201,7 +259,7 @@ def test_the_secret_is_for_its_owner_alone(server):
     assert stat.S_IMODE((server.data / "admin.json").stat().st_mode) == 0o600
 
 
-def test_an_order_without_the_secret_or_from_a_page_is_refused(server, connect):
+def test_an_instruction_without_the_secret_or_from_a_page_is_refused(server, connect):
     secret = json.loads((server.data / "admin.json").read_text())["secret"]
     order = {"command": "ban", "address": "192.0.2.99"}
     with_secret = json.dumps({"secret": secret, "order": order})
@@ -234,12 +292,14 @@ def test_idle_connections_do_not_lock_the_operator_out(server, connect):
         (("ban", "192.0.2.1", "--for", "0"), "longer than 0"),
         (("ban", "192.0.2.1", "--for", "9" * 30), "at most 36500d"),
         (("unban", "192.0.2.1"), "is not banned"),
+        (("drain", "--cancel"), "is not draining"),
+        (("drain", "--cancel", "--within", "1m"), "one or the other"),
         (("say", " "), "1 to 500 characters"),
         (("say", "x" * 501), "1 to 500 characters"),
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_a_wrong_order_is_explained(server, arguments, message):
+def test_a_wrong_instruction_is_explained(server, arguments, message):
     assert message in server.admin.refusal(*arguments)
 
 

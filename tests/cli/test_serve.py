@@ -12,7 +12,7 @@ import pytest
 
 from minepot.harness.children import minepot_command, run_child, run_server
 from minepot.protocol import Address
-from tests.support.operating import get, metrics_url, samples
+from tests.support.operating import get, metrics_url, operated, samples
 from tests.support.programs import cannot_run
 from tests.support.sockets import is_alive, minepot, one_line_failure, posix_only, wait_until
 
@@ -207,6 +207,35 @@ def test_with_a_full_disk_matches_go_on_and_the_failure_is_logged_and_counted(co
         process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
         wait_until(lambda: json.loads(get(f"{url}/health"))["storage"] == "ok")
         assert len(json.loads(minepot("history", "--data", tmp_path, "--json").stdout)) == 1
+
+
+@linux_only
+def test_stopping_on_a_full_disk_says_what_was_not_saved_and_exits_1(connect, tmp_path):
+    with operated(tmp_path) as server:
+        ann, _ = connect(server.address).join(room="den"), connect(server.address).join(room="den")
+        psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (8192, psutil.RLIM_INFINITY))
+        ann.send("start")
+        ann.send("stop")
+        ann.until("standings")
+        server.admin("ban", "192.0.2.7")
+        server.process.terminate()
+        assert server.process.wait() == 1
+        (entry,) = server.logged("not_saved")
+    for loss in ("changes in den", "finished matches (1)", "the bans"):
+        assert loss in entry["message"]
+
+
+@pytest.mark.parametrize("hosted", [True, False])
+def test_the_big_screens_links_come_after_the_others(tmp_path, hosted):
+    (tmp_path / "m.toml").write_text(f"[rooms.main]\nhosted = {json.dumps(hosted)}")
+    with run_server("--config", tmp_path / "m.toml") as (server, address):
+        lines = [server.process.stdout.readline().decode().strip() for _ in range(3)]
+        link = f"http://{address.host_and_port}/"
+        assert lines[1:] == [f"in a browser: {link}", f"on a big screen: {link}main?screen"]
+        assert get(f"{link}main?screen") != get(link)
+        server.process.terminate()
+        rest = server.process.stdout.read().decode().splitlines()
+    assert rest == [f"on a big screen, as the host: {link}main?screen=host"] * hosted
 
 
 def test_history_lists_and_replays_a_real_match_while_the_server_runs(tmp_path):

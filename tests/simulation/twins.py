@@ -15,7 +15,7 @@ from attrs import evolve
 from minepot.bots.jobs import InlineJobs
 from minepot.engine.board import Board
 from minepot.harness.virtual_clock import VirtualClock
-from minepot.server.ops.admin.orders import Orders
+from minepot.server.ops.admin.handler import AdminHandler
 from minepot.server.ops.draining import Drain
 from minepot.server.room.match import Choice, Match
 from minepot.server.room.play import Play
@@ -34,7 +34,7 @@ class World:
         self.server = assemble(
             clock, config, InlineJobs(), store=store, observers=observers, stopwatch=stopwatch
         )
-        self.orders = Orders(self.server, Drain(self.server, lambda: None), lambda: "")
+        self.admin = AdminHandler(self.server, Drain(self.server, lambda: None), lambda: "")
         # Held, so that a leak cannot vanish with its share, and no run depends on the garbage collector.
         self.shares = {origin: self.server.shares.of(host) for host, origin in ORIGINS.items()}
 

@@ -28,7 +28,7 @@ def metrics_url(process):
 
 
 class Admin:
-    """`minepot admin`, in this process, which saves starting Python for each order."""
+    """`minepot admin`, in this process, which saves starting Python for each command."""
 
     def __init__(self, *folders):
         self._options = [word for folder in folders for word in ("--data", str(folder))]

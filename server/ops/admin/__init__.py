@@ -1,3 +1,6 @@
-"""Both ends of `minepot admin`: one order and one reply on a loopback connection, each a line of JSON."""
+"""This package holds both ends of `minepot admin`.
+
+A loopback connection carries one instruction and one reply, and each is a line of JSON.
+"""
 
 __all__: list[str] = []

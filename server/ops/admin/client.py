@@ -1,9 +1,9 @@
-"""The operator's end: gives an order to the server that has a data folder."""
+"""The operator's end sends an instruction to the server that has a data folder."""
 
 import socket
 from pathlib import Path
 
-from .messages import CONTACT_FILE, HOST, VERSION, Contact, Order, Reply, Request, from_line, to_line
+from .messages import CONTACT_FILE, HOST, VERSION, Contact, Instruction, Reply, Request, from_line, to_line
 
 PATIENCE_S = 20
 LONGEST_REPLY = 256 * 1024 * 1024
@@ -17,11 +17,15 @@ class WrongFolder(Unreachable):
     pass
 
 
-def give_order(folder: Path, order: Order) -> Reply:
+class NotRunning(Unreachable):
+    pass
+
+
+def send_instruction(folder: Path, instruction: Instruction) -> Reply:
     contact = _read_contact(folder)
     try:
         with socket.create_connection((HOST, contact.port), PATIENCE_S) as connection:
-            connection.sendall(to_line(Request(contact.secret, order)))
+            connection.sendall(to_line(Request(contact.secret, instruction)))
             with connection.makefile("rb") as lines:
                 reply = from_line(lines.readline(LONGEST_REPLY), Reply)
     except TimeoutError:
@@ -50,5 +54,5 @@ def _read_contact(folder: Path) -> Contact:
     return contact
 
 
-def _not_running(folder: Path) -> Unreachable:
-    return Unreachable(f"No server is running with --data {folder}. Start it, or check the folder.")
+def _not_running(folder: Path) -> NotRunning:
+    return NotRunning(f"No server is running with --data {folder}. Start it, or check the folder.")

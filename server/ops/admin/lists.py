@@ -1,4 +1,4 @@
-"""The rows of `minepot admin rooms`, `who` and `bans`."""
+"""These functions make the rows of `minepot admin rooms`, `who` and `bans`."""
 
 from datetime import UTC, datetime
 
@@ -11,7 +11,7 @@ from .messages import Row
 
 
 def present_seats(live: LiveRoom) -> list[Seat]:
-    """Those that are offline too."""
+    """Return the seats that nobody has left or been kicked from, the offline ones too."""
     return [seat for seat in live.state.seats if not seat.departed]
 
 
@@ -30,14 +30,16 @@ def room_row(live: LiveRoom) -> Row:
 
 
 def seat_row(live: LiveRoom, seat: Seat) -> Row:
+    """A seat that blinks has no connection, though its room still counts it as connected."""
+    transport = _transport(live, seat)
     return {
         "room": live.state.name,
         "id": seat.id,
         "name": seat.name,
         "address": seat.address,
         "role": seat.role,
-        "transport": _transport(live, seat),
-        "connected": seat.connected,
+        "transport": transport,
+        "connected": transport is not None,
         "host": seat is live.state.seats.host,
         "bot": seat.bot,
     }

@@ -1,4 +1,4 @@
-"""What the two ends say to each other, and the file by which one finds the other."""
+"""These are the messages between the two ends, and the file by which one end finds the other."""
 
 from typing import Any, Literal, TypeVar
 
@@ -13,7 +13,19 @@ HOST = "127.0.0.1"
 VERSION = 1
 
 Command = Literal[
-    "rooms", "who", "bans", "kick", "host", "close", "ban", "unban", "say", "drain", "reload", "backup"
+    "rooms",
+    "who",
+    "bans",
+    "kick",
+    "host",
+    "close",
+    "ban",
+    "unban",
+    "say",
+    "drain",
+    "cancel_drain",
+    "reload",
+    "backup",
 ]
 Row = dict[str, Any]
 Message = TypeVar("Message")
@@ -23,7 +35,7 @@ _converter = strict_converter()
 
 @frozen
 class Contact:
-    """The content of `CONTACT_FILE`."""
+    """This is the content of `CONTACT_FILE`."""
 
     version: int
     port: int
@@ -31,7 +43,7 @@ class Contact:
 
 
 @frozen
-class Order:
+class Instruction:
     command: Command
     room: str | None = None
     player: str | None = None  # a name or an id
@@ -43,7 +55,7 @@ class Order:
 @frozen
 class Request:
     secret: str = field(repr=False)
-    order: Order
+    order: Instruction  # the released name on the wire, so that an older server can be drained
 
 
 @frozen

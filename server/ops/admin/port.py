@@ -1,4 +1,4 @@
-"""The server's end: a loopback port that takes orders from whoever can read the data folder."""
+"""The server's end is a loopback port, which takes instructions from whoever can read the data folder."""
 
 import logging
 import os
@@ -20,7 +20,7 @@ from ...credentials import same_password
 from ...net.http import is_http
 from ...net.listener import listen
 from ..logs import as_event
-from .messages import CONTACT_FILE, HOST, VERSION, Contact, Order, Reply, Request, from_line, to_line
+from .messages import CONTACT_FILE, HOST, VERSION, Contact, Instruction, Reply, Request, from_line, to_line
 
 CONNECTIONS = 16  # past it the oldest is dropped, so that idle ones cannot lock the operator out
 CONNECTION_S = 30
@@ -31,11 +31,11 @@ log = logging.getLogger(__name__)
 
 
 class AdminPort(ServerFactory):
-    """Listening from the moment it is made. The caller holds the folder's lock until `close`."""
+    """The port listens as soon as it is made. The caller holds the folder's lock until `close`."""
 
     noisy = False
 
-    def __init__(self, reactor: Reactor, folder: Path, carry_out: Callable[[Order], Reply]) -> None:
+    def __init__(self, reactor: Reactor, folder: Path, carry_out: Callable[[Instruction], Reply]) -> None:
         self._reactor = reactor
         self._file = folder / CONTACT_FILE
         self._carry_out = carry_out
@@ -73,7 +73,9 @@ class AdminPort(ServerFactory):
             return to_line(self._carry_out(request.order))
         log.warning("admin: refused a request without the secret", extra=as_event("admin_refused"))
         return (
-            _FORBIDDEN if is_http(line) else to_line(Reply("stranger", "That is no order with the secret."))
+            _FORBIDDEN
+            if is_http(line)
+            else to_line(Reply("stranger", "That is no instruction with the secret."))
         )
 
 
@@ -91,7 +93,7 @@ class _Exchange(LineReceiver):
         self._timer.set(CONNECTION_S, self.abort)
 
     def lineReceived(self, line: bytes) -> None:
-        """Once only: Twisted passes on no more lines from a connection that is closing."""
+        """This runs once: Twisted passes on no more lines from a connection that is closing."""
         assert self.transport
         self.transport.write(self._answer(line))
         self.transport.loseConnection()

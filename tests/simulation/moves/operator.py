@@ -3,14 +3,14 @@
 from attrs import evolve
 
 from minepot.server.config import StandingRoom
-from minepot.server.ops.admin.messages import Order
+from minepot.server.ops.admin.messages import Instruction
 from tests.simulation.addresses import HOSTS
 from tests.simulation.moves.players import join, resume_seat, some_seat_id, stop, wait
 from tests.simulation.moves.table import move
 
 
 def _order(sim, command, **details):
-    sim.twins.in_each(lambda world: world.orders.carry_out(Order(command=command, **details)))
+    sim.twins.in_each(lambda world: world.admin.carry_out(Instruction(command=command, **details)))
 
 
 def _seated(sim, name=None):

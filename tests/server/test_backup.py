@@ -1,0 +1,84 @@
+"""Backups, and reading the history, on a virtual clock."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+from minepot.cli.history import command
+from minepot.server.storage.backup import back_up
+from minepot.server.storage.history import iter_matches, list_matches
+from tests.support.memory import MINE, OTHER_MINE, SAFE
+from tests.support.storage import StoredWorld
+
+
+@pytest.fixture
+def world(tmp_path):
+    return StoredWorld(tmp_path / "data")
+
+
+def history(world, *options):
+    return CliRunner().invoke(command, ["--data", str(world.folder), *options], catch_exceptions=False)
+
+
+def play_a_round(world, ann, bob):
+    ann.pick(MINE, True)
+    bob.pick(SAFE, True)
+    world.wait(3)
+
+
+def test_a_backups_running_match_is_stopped_with_its_scores_and_later_ones_are_not(world, tmp_path):
+    ann, bob = world.match()
+    play_a_round(world, ann, bob)
+    (tmp_path / "restored").mkdir()
+    back_up(world.folder, tmp_path / "restored" / "minepot.db")
+    assert world.after_a_crash().resume(ann).view.round == 2
+
+    restored = StoredWorld(tmp_path / "restored")
+    (entry,) = list_matches(restored.folder)
+    assert (entry.match.reason, [player.score for player in entry.match.players]) == ("stopped", [5, -2])
+    ann, bob = restored.resume(ann), restored.resume(bob)
+    assert (ann.view.phase, ann.view.you.total) == ("lobby", 5)
+    ann.do("start")
+    view = restored.after_a_crash().resume(ann).view
+    assert (view.phase, view.match) == ("picking", 2)
+
+
+def test_history_shows_when_a_latecomer_came_in(world):
+    ann, bob = world.match(drop_in=True)
+    cy = world.join(name="Cy")
+    play_a_round(world, ann, bob)
+    cy.pick(OTHER_MINE, True)
+    ann.do("stop")
+    assert [line.split()[2:] for line in history(world).stdout.splitlines() if "from round" in line] == [
+        ["Cy,", "from", "round", "2"]
+    ]
+    (match,) = json.loads(history(world, "--json").stdout)
+    assert [player["first_round"] for player in match["players"]] == [1, 2, 1]
+
+
+def test_a_long_history_is_read_in_order_and_holds_up_no_writer(world):
+    ann, _ = world.match()
+    ann.do("stop")
+    with closing(sqlite3.connect(world.folder / "minepot.db", isolation_level=None, timeout=0)) as database:
+        copy = "INSERT INTO history (room, record, rounds) SELECT ?, record, rounds FROM history WHERE id = 1"
+        database.execute("PRAGMA synchronous = OFF")
+        database.executemany(copy, [("den",), ("main",)] * 125)
+        entries = iter_matches(world.folder)
+        assert next(entries).id == 1
+        database.execute(copy, ("main",))
+        assert database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0] == 0
+        assert [entry.id for entry in entries] == list(range(2, 252))
+    listed = json.loads(history(world, "--json", "--room", "DEN", "--last", "120").stdout)
+    assert [entry["id"] for entry in listed] == list(range(12, 251, 2))
+    assert len(history(world).stdout.split("\n\n")) == 252
+    assert history(world, "--json", "--room", "nowhere").stdout == "[]\n"
+
+
+def test_a_wrong_folder_leaves_the_output_file_as_it_was(tmp_path):
+    out = tmp_path / "kept.txt"
+    out.write_text("kept")
+    assert CliRunner().invoke(command, ["--data", str(tmp_path), "--out", str(out)]).exit_code == 2
+    assert out.read_text() == "kept"

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 from filelock import FileLock, Timeout
 
 from minepot.protocol import Address
@@ -27,6 +27,7 @@ class SavedSeat:
     name: str
     spectator: bool
     token: str = field(repr=False)
+    locked: bool = False  # whether the room had a password
 
 
 class SeatClaim:
@@ -84,9 +85,10 @@ def _parse(fields: dict[str, Any]) -> SavedSeat | None:
     if not fields:
         return None
     address = Address.parse(fields["address"])
-    return SavedSeat(address, str(fields["name"]), bool(fields["spectator"]), str(fields["token"]))
+    locked = bool(fields.get("locked"))
+    return SavedSeat(address, str(fields["name"]), bool(fields["spectator"]), str(fields["token"]), locked)
 
 
 def _unparse(seat: SavedSeat | None) -> dict[str, Any]:
     assert seat
-    return {"address": str(seat.address), "name": seat.name, "spectator": seat.spectator, "token": seat.token}
+    return asdict(seat) | {"address": str(seat.address)}

@@ -1,26 +1,31 @@
-"""A match, put into words. There is no Tk in here."""
+"""A match, put into words."""
+
+from math import ceil
 
 from minepot.engine import cell_name
 from minepot.protocol import RoomView, events
+from minepot.protocol.requests import Pick
 
 from ..tk.language import _, ngettext
 from ..tk.toast import Toast
 from ..tk.wording import displayable, name_of, signed
-from .rivals import Group, awaited, is_last_to_pick
+from .rivals import Group, awaited, is_last_to_pick, plays_next_round
 from .story import OwnRound
 
 _NAMED_WHILE_WAITING = 3
 _NAMED_CALLERS = 5
 
 
-def prompt(view: RoomView) -> Toast:
-    """What the round wants of you, or what it waits for."""
+def prompt(view: RoomView, *, has_called: bool = True) -> Toast:
+    """Say what the round wants of you, or what it waits for. A newcomer is always told how to call."""
     if view.you and view.you.role == "waiting":
+        if plays_next_round(view.you, view):
+            return Toast(_("You play from the next round."))
         return Toast(_("This match began without you. You play from the next one."))
     if not view.you or view.you.role != "player":
         return Toast(_("You are watching."))
     if view.pick is None:
-        return _asking_for_a_pick(view)
+        return _asking_for_a_pick(view, has_called)
     if view.phase == "holding":
         return Toast(_("All calls are in!"), "gold")
     called = _("You called {cell} a mine.") if view.pick.mine else _("You called {cell} not a mine.")
@@ -29,17 +34,39 @@ def prompt(view: RoomView) -> Toast:
     )
 
 
-def _asking_for_a_pick(view: RoomView) -> Toast:
+def _asking_for_a_pick(view: RoomView, has_called: bool) -> Toast:
+    instruction = _("Pick a hidden cell, and call it. Keys: arrows, M for a mine, N for not.")
     if is_last_to_pick(view):
-        return Toast(_("Everyone is waiting for you."), "gold")
-    if view.undecided and (others := view.undecided.count - 1) > 0:
+        nudge = _("Everyone is waiting for you.")
+        return Toast(nudge if has_called else f"{nudge} {instruction}", "gold")
+    if has_called and view.undecided and (others := view.undecided.count - 1) > 0:
         return Toast(
             ngettext(
                 "You and {count} other have yet to pick.", "You and {count} others have yet to pick.", others
             ),
             "plain",
         )
-    return Toast(_("Pick a hidden cell, and call it. Keys: arrows, M for a mine, N for not."))
+    return Toast(instruction)
+
+
+def sending(call: Pick) -> Toast:
+    return Toast(_("Sending your call on {cell}…").format(cell=cell_name(call.row, call.col)))
+
+
+def lost(call: Pick, *, in_time: bool) -> Toast:
+    text = (
+        _("Your call on {cell} was lost. Call it again.")
+        if in_time
+        else _("Your call on {cell} did not count.")
+    )
+    return Toast(text.format(cell=cell_name(call.row, call.col)), "bad")
+
+
+def countdown(view: RoomView, now_s: float) -> Toast | None:
+    if view.starts_at is None:
+        return None
+    seconds = max(ceil(view.starts_at - now_s), 1)
+    return Toast(_("The match starts in {seconds} s").format(seconds=seconds), "gold")
 
 
 def _waiting_for(group: Group | None) -> str:
@@ -59,7 +86,7 @@ def outcome(own: OwnRound) -> Toast:
             if own.pick.mine
             else _("Wrong: {cell} was a mine, {points}")
         )
-        return Toast(text.format(cell=cell, points=points), "bad")
+        return Toast(f"{text.format(cell=cell, points=points)} {_cost(own)}", "bad")
     if not own.shared_with:
         return Toast(_("Right: {cell} was yours alone, {points}").format(cell=cell, points=points), "good")
     text = ngettext(
@@ -70,6 +97,17 @@ def outcome(own: OwnRound) -> Toast:
         points=points,
     )
     return Toast(text, "good")
+
+
+def _cost(own: OwnRound) -> str:
+    if not own.shared_with:
+        return _("(a third of the pot of {pot})").format(pot=own.pot)
+    return ngettext(
+        "(a third of {pot}, shared with one other)",
+        "(a third of {pot}, shared with {count} others)",
+        own.shared_with,
+        pot=own.pot,
+    )
 
 
 def own_call(own: OwnRound) -> str:
@@ -110,6 +148,11 @@ def verdict(standings: events.Standings) -> str:
         shared = any(player.rank == 1 for player in standings.players[1:2])
         return _("You share first place") if shared else _("You win!")
     return _("Rank {rank} of {total}").format(rank=standings.you.rank, total=standings.total)
+
+
+def awards_won(awards: tuple[events.Award, ...], you: events.Player) -> str:
+    titles = {"judgement": _("Best judgement"), "luck": _("Luckiest"), "boldest": _("Boldest right call")}
+    return " · ".join(titles[each.kind] for each in awards if each.player == you.id and each.kind in titles)
 
 
 def ending(standings: events.Standings) -> str:

@@ -37,11 +37,6 @@ class HostedRoom:
         self.own_address = Address(host or "127.0.0.1", self._server.listener.address.port)
         self.addresses_to_share = self._server.listener.addresses_to_share()
 
-    @property
-    def guests(self) -> int:
-        """How many are connected beside the host. Any thread may ask."""
-        return max(len([each for each in self._server.service.connections if each.session]) - 1, 0)
-
     async def stop(self) -> None:
         """Guests are shown the scores, and told that the room will not come back."""
         rooms = self._server.service.rooms

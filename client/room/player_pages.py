@@ -44,6 +44,11 @@ class PlayerPages:
         self._asked_at |= dict.fromkeys(due, now_s)
         return [ListPlayers(offset, PAGE, self._order) for offset in due]
 
+    def next_missing(self, total: int) -> ListPlayers | None:
+        """Return the request for the first page that has not come, for one who wants every player."""
+        missing = (offset for offset in range(LISTED_PLAYERS, total, PAGE) if offset not in self._pages)
+        return next((ListPlayers(offset, PAGE, self._order) for offset in missing), None)
+
     def add(self, page: Players) -> None:
         self._pages[page.offset] = page
 

@@ -56,11 +56,15 @@ def awaited(view: RoomView) -> Group | None:
         named = [
             player
             for player in view.players
-            if player.role == "player" and player.connected and player.id not in calls
+            if player.role == "player" and player.connected and not player.idle and player.id not in calls
         ]
         unlisted = view.total - len(view.listed)  # at most; some may have picked, or be watching
         return Group(len(named) + unlisted, tuple(named))
     return None
+
+
+def plays_next_round(waiting: Player, view: RoomView) -> bool:
+    return view.settings.drop_in or waiting.first_round is not None
 
 
 def is_last_to_pick(view: RoomView) -> bool:

@@ -1,4 +1,15 @@
-"""A seat in a room, as the interface's thread sees it. The `Client` itself lives on the reactor's."""
+"""A seat in a room, as the interface's thread sees it.
+
+The `Client` lives on the reactor's thread. It posts each event to the mailbox, and this side folds them into
+a view of its own, so the two threads share no state.
+
+A welcome empties the view, and the room's state follows with nothing to mark its end. So a ping goes out
+after each welcome, and its answer is announced as `CaughtUp`. Only then can we tell what became of a call:
+
+- A call is `sending` until the server confirms or refuses it, or its round ends.
+- If its round is still open and the server has no pick of ours, it was lost, and can be made again.
+- If its round is over and our score has not moved, it did not count, since every call wins or costs a point.
+"""
 
 import time
 from collections.abc import Callable
@@ -8,15 +19,17 @@ from attrs import field, frozen
 
 from minepot.protocol import Address, Client, Closed, Online, RoomView, events
 from minepot.protocol.events import Event, Player
-from minepot.protocol.requests import ListPlayers, Request
+from minepot.protocol.requests import Configure, ListPlayers, Pick, Request
 from minepot.protocol.status import Status
 
 from ..threads.network import Network
+from .next_match import IDLE_ROUNDS
 from .player_pages import PlayerPages
 from .rivals import everyone_is_listed
 from .story import Story
 
 LEADERS = 20
+UNASKED = 1  # the id of a request that the user did not make, and whose refusal they need not hear of
 
 
 @frozen
@@ -28,13 +41,27 @@ class Ticket:
     password: str | None = field(default=None, repr=False)
     spectator: bool = False
     token: str | None = field(default=None, repr=False)
+    was_locked: bool = False  # when that token's seat was last used
+
+
+@frozen
+class CaughtUp:
+    """The view is whole again after a welcome."""
+
+    resumed: bool  # this is a seat that we had before
+    replaced: bool  # we had a seat, but it was gone, so this is a new one
+    uncounted: Pick | None  # a call whose round ended without it
+    lock_lost: bool  # the room had a password, and our return has opened it again without one
+
+
+News = Event | Status | CaughtUp
 
 
 class RoomSession:
     """Joins at once. `on_news` hears each event and change of status, after `view` and `status` have it."""
 
     def __init__(
-        self, network: Network, ticket: Ticket, tls_ca: Path | None, on_news: Callable[[Event | Status], None]
+        self, network: Network, ticket: Ticket, tls_ca: Path | None, on_news: Callable[[News], None]
     ) -> None:
         self.ticket = ticket
         self.view = RoomView()
@@ -46,7 +73,13 @@ class RoomSession:
         self.rank_pages = PlayerPages("rank")
         self._network = network
         self._on_news = on_news
-        self._pick_on_its_way = False
+        self.sending: Pick | None = None
+        self.lost_call: Pick | None = None  # it can be made again, as its round is still open
+        self.has_called = False
+        self.locked = ticket.was_locked  # unlike the view's, this outlasts a welcome
+        self._open_call: tuple[Pick, int] | None = None  # not yet revealed, with our score before it
+        self._catching_up = False
+        self._last_token = ticket.token  # when we last caught up
         self._client: Client | None = None  # only the reactor's thread touches it
         network.attempt(lambda: self._connect(tls_ca), lambda _: None, self._set_status)
 
@@ -60,7 +93,7 @@ class RoomSession:
 
     @property
     def can_pick(self) -> bool:
-        return self.online and self.view.can_pick and not self._pick_on_its_way
+        return self.online and self.view.can_pick and not self.sending
 
     @property
     def players(self) -> list[Player]:
@@ -68,9 +101,10 @@ class RoomSession:
         return self.list_pages.after(self.view.players, self.view.total)
 
     def pick(self, row: int, col: int, mine: bool) -> None:
-        if self.can_pick and self.view.is_hidden(row, col):
-            self._pick_on_its_way = True
-            self.send(self.view.pick_request(row, col, mine))
+        if self.can_pick and self.view.you and self.view.is_hidden(row, col):
+            self.sending, self.lost_call = self.view.pick_request(row, col, mine), None
+            self._open_call, self.has_called = (self.sending, self.view.you.score), True
+            self.send(self.sending)
 
     def turn_note(self, cell: tuple[int, int]) -> None:
         if self.view.is_hidden(*cell):
@@ -91,17 +125,24 @@ class RoomSession:
         match event:
             case events.Welcome():
                 self.token, self.list_pages = event.token, PlayerPages("list")
+                self._catching_up = True
             case events.Round():
-                self._pick_on_its_way = False
+                self.sending = self.lost_call = None
                 self.list_pages.new_round()
                 if event.round > 1 and not everyone_is_listed(self.view):
                     self.send(ListPlayers(0, LEADERS, "rank"))
-            case events.Error(request="pick"):
-                self._pick_on_its_way = False
+            case events.Picked():
+                self.sending = None
+            case events.Reveal() | events.Error(request="pick"):
+                self.sending = self._open_call = None
+            case events.Access():
+                self.locked = event.locked
             case events.Match():
                 self.leaders = ()
             case events.Standings():
                 self.rank_pages = PlayerPages("rank")
+                if not self._catching_up:  # we saw the match end, so no call is in doubt
+                    self._open_call = None
             case events.Players(order="rank", offset=0):
                 self.leaders = event.players
             case events.Players(order="rank"):
@@ -110,6 +151,36 @@ class RoomSession:
                 self.list_pages.add(event)
         self.story.apply(event, self.view, self.token, arrived_at)
         self._on_news(event)
+
+    def _caught_up(self) -> None:
+        if not self.online:
+            return
+        self._catching_up = False
+        view, resumed = self.view, self.token == self._last_token
+        founded = not resumed and view.is_host and view.phase == "lobby"
+        if founded and not view.settings.idle_rounds:
+            self.send(Configure(idle_rounds=IDLE_ROUNDS, id=UNASKED))
+        lock_lost = founded and self.locked and not view.access.locked
+        news = CaughtUp(
+            resumed, bool(self._last_token) and not resumed, self._settle_call(resumed), lock_lost
+        )
+        self._last_token, self.locked = self.token, view.access.locked
+        self._on_news(news)
+
+    def _settle_call(self, resumed: bool) -> Pick | None:
+        """Find out what became of the call that was open when the line broke. Return it if it is too late."""
+        view = self.view
+        if not (self._open_call and view.you):
+            return None
+        call, score = self._open_call
+        still_open = (
+            resumed and view.phase != "lobby" and (view.match, view.round) == (call.match, call.round)
+        )
+        if still_open:
+            self.lost_call = None if view.pick or self.sending else call
+            return None
+        self._open_call = None
+        return call if resumed and (view.match, view.you.score) == (call.match, score) else None
 
     def _set_status(self, status: Status) -> None:
         if not isinstance(self.status, Closed):
@@ -128,6 +199,7 @@ class RoomSession:
             spectator=ticket.spectator,
             token=ticket.token,
             tls_ca=tls_ca,
+            grace=True,
             on_event=self._forward,
             on_status=lambda status: self._network.mailbox.post(self._set_status, status),
         )
@@ -139,3 +211,7 @@ class RoomSession:
             self._client.drop()  # resuming starts the view afresh, so nothing is missed
         else:
             self._network.mailbox.post(self._apply, event, time.monotonic())
+            if isinstance(event, events.Welcome):  # if this line breaks too, another welcome follows
+                self._client.sync().addCallbacks(
+                    lambda _: self._network.mailbox.post(self._caught_up), lambda _: None
+                )

@@ -64,6 +64,10 @@ class Story:
             return self.rounds[-1]
         return None
 
+    def unseen_points(self, you: Player) -> int:
+        """Return the part of your score that came from rounds revealed while you were away."""
+        return you.score - self._points[you.id]
+
     def is_fresh(self, now_s: float) -> bool:
         return now_s - self._revealed_at < FRESH_S
 

@@ -37,8 +37,8 @@ class Network:
         def explain(failure: Failure) -> None:
             error = failure.value
             failure.trap(ConnectionFailed, TlsError)
-            code = error.code if isinstance(error, ConnectionFailed) else "tls_setup"
-            self.mailbox.post(failed, Closed(code, str(error)))
+            closed = error.closed if isinstance(error, ConnectionFailed) else Closed("tls_setup", str(error))
+            self.mailbox.post(failed, closed)
 
         self.call(
             lambda: maybeDeferred(work).addCallbacks(lambda result: self.mailbox.post(done, result), explain)

@@ -2,10 +2,12 @@
 
 import re
 import sys
+import time
+from contextlib import suppress
 from math import ceil
 
 from minepot.engine import ImpossiblePositionError, Level
-from minepot.protocol import Address
+from minepot.protocol import Address, Closed
 from minepot.protocol.events import Access, Notice, Player
 from minepot.protocol.names import printable
 
@@ -13,7 +15,7 @@ from ..files.user_files import DamagedFile, NewerFileError
 from .language import _, ngettext, pgettext
 
 _EMOJI = re.compile("[\u231a-\u23ff\u25fd\u25fe\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
-_BOT_NAME = re.compile(r"(Random|Casual|Expert) [0-9]+")
+_MANY_CAUSES = ("server_full", "bad_settings", "no_review")  # only the server's words tell which
 _LONGEST_NOTICE = 500
 _EMOJI_STYLE = "\ufe0f"
 
@@ -29,8 +31,25 @@ def explain(code: str, message: str = "", address: Address | None = None) -> str
     if sentence := (_refusals() | _endings()).get(code):
         where = address.host_and_port if address else ""
         reason = displayable(message).split(": ", 1)[-1]  # what follows the message's own opening
+        if code in _MANY_CAUSES and message:
+            return f"{sentence} ({displayable(message)[:200]})"
         return sentence.format(address=where, detail=displayable(message), reason=reason)
     return displayable(message)[:200] or displayable(code)[:200]
+
+
+def explain_closed(closed: Closed, address: Address | None = None) -> str:
+    """Say why a join failed or a seat ended, with the exact cause and a ban's end if the server gave them."""
+    causes: dict[str | None, str] = {
+        "no_new_rooms": _("This server has no such room, and opens no new ones."),
+        "by_host": _("The host has banned you from this room."),
+        "by_operator": _("The operator has banned you from this server."),
+    }
+    text = causes.get(closed.detail) or explain(closed.code, closed.message, address)
+    if closed.until:
+        with suppress(OverflowError, OSError, ValueError):  # a time that no calendar has
+            end = time.strftime("%Y-%m-%d %H:%M", time.localtime(closed.until))
+            return f"{text} {_('The ban ends at {time}.').format(time=end)}"
+    return text
 
 
 def _refusals() -> dict[str, str]:
@@ -56,7 +75,7 @@ def _refusals() -> dict[str, str]:
         "stale_round": _("Too late: that round had ended."),
         "already_picked": _("You have picked this round, and a pick is final."),
         "bad_cell": _("Pick a hidden cell."),
-        "server_full": _("The server has no room for more. Try again later."),
+        "server_full": _("The server has reached a limit."),
         "banned": _("You are banned from here."),
         "room_closed": _("This room is closed to newcomers."),
         "draining": _("The server is about to shut down, so no new match can start."),
@@ -118,16 +137,12 @@ def strategy_name(name: str) -> str:
     return {"random": _("Random"), "casual": _("Casual"), "expert": _("Expert")}.get(name, name)
 
 
-def is_servers_bot(player: Player) -> bool:
-    """The protocol does not say, but the server gives its own bots such names, and they have no address."""
-    return player.bot and player.address is None and _BOT_NAME.fullmatch(player.name) is not None
-
-
 def name_of(player: Player) -> str:
-    if not is_servers_bot(player):
+    """The server's own bots are named in the user's language."""
+    if player.strategy is None:
         return displayable(player.name)
-    strategy, number = player.name.split()
-    return _("{strategy} {number}").format(strategy=strategy_name(strategy.lower()), number=number)
+    strategy, number = strategy_name(player.strategy), player.name.rpartition(" ")[2]
+    return displayable(_("{strategy} {number}").format(strategy=strategy, number=number))
 
 
 def total_if_it_differs(player: Player) -> str:
@@ -142,6 +157,8 @@ def access_tags(access: Access) -> str:
 def notice_text(notice: Notice) -> str:
     if notice.code == "draining":
         return explain("draining")
+    if notice.code == "drain_cancelled":
+        return _("The server is staying up after all.")
     return _("From the server: {text}").format(text=displayable(notice.text)[:_LONGEST_NOTICE])
 
 

@@ -8,8 +8,8 @@ MINE, SAFE = (0, 4), (1, 4)
 
 def seat_two(desktop, room, bob_via=None, **settings):
     ann, bob = desktop.open(), desktop.open()
-    ann.join(room, "Ann")
-    bob.join(bob_via or room, "Bob")
+    ann.sit_down(room, "Ann")
+    bob.sit_down(bob_via or room, "Bob")
     ann.visit.session.send(Configure(layout=LAYOUT, **{"hold_ms": 0} | settings))
     return ann, bob
 

@@ -9,9 +9,12 @@ import tkinter as tk
 from contextlib import contextmanager
 from tkinter import ttk
 
+import pytest
 from twisted.internet.selectreactor import SelectReactor
 
+from minepot.client.room.session import Ticket
 from minepot.client.tk.app import App
+from minepot.client.tk.room.page import enter_room
 from minepot.client.tk.shell import Options
 from minepot.client.tk.widgets.controls import Button
 
@@ -207,6 +210,18 @@ class Window:
     def join(self, address, name, **fields):
         self.try_to_join(address, name, **fields)
         self.sees("In the room")
+
+    def sit_down(self, address, name):
+        """Join without the form, for a test that is about what follows."""
+        self.app.preferences.take_name(name)
+        enter_room(self.app, Ticket(address, name), pytest.fail)
+        self.sees("In the room")
+
+    def hear(self, event):
+        """Take an event that only an operator, or a later server, would send."""
+        self.visit.session._apply(event, time.monotonic())
+        self.app.refresh()
+        self.settle()
 
     def call(self, cell, mine):
         self.until(lambda: self.visit.session.can_pick and self.board.drawn)

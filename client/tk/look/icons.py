@@ -115,6 +115,12 @@ def lock(pen: Pen, colour: str) -> None:
     pen.plate(colour, (4.5, 10, 19.5, 21.5), 2.5)
 
 
+def open_lock(pen: Pen, colour: str) -> None:
+    pen.arc(colour, (12, 2, 22, 12), 180, 360)
+    pen.line(colour, 13, 7, 13, 11)
+    pen.plate(colour, (2, 10, 17, 21.5), 2.5)
+
+
 def person(pen: Pen, colour: str) -> None:
     pen.disc(colour, 12, 7.5, 4.5)
     pen.plate(colour, (4, 14, 20, 21.5), 3.7)

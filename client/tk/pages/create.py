@@ -10,7 +10,7 @@ from ..room.visit import Visit
 from ..shell import Shell, Toast
 from ..widgets.controls import Button, paragraph
 from ..widgets.form import Form
-from ..wording import explain
+from ..wording import explain_closed
 from .page import Page
 
 
@@ -83,4 +83,4 @@ class CreatePage(Page):
     def refresh(self, now_s: float) -> None:
         failure = self._draft.failure
         self._create_button.enable(not self._draft.busy)
-        self.prompt = Toast(explain(failure.code, failure.message), "bad") if failure else None
+        self.prompt = Toast(explain_closed(failure), "bad") if failure else None

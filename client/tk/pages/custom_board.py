@@ -1,6 +1,7 @@
 """The dialogs for a board of one's own size: alone, and for a room."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from minepot.engine import Level
@@ -9,6 +10,7 @@ from minepot.protocol import Settings
 from minepot.protocol.requests import Configure
 from minepot.protocol.settings import RANGES, default_mines
 
+from ...room.next_match import same_share_of_mines
 from ..language import _
 from ..shell import Shell
 from .dialogs import NumbersDialog
@@ -30,6 +32,17 @@ def ask_for_level(shell: Shell, then: Callable[[Level], object] = lambda level: 
 
 def ask_for_settings(shell: Shell, settings: Settings, send: Callable[[Configure], None]) -> None:
     typed = _as_typed(settings) | {key: f"{getattr(settings, key) / 1000:g}" for key in _TIMES}
+    suggested = typed["mines"]
+
+    def keep_share_of_mines(dialog: NumbersDialog) -> None:
+        """The mines follow the size, until the user types a number of their own."""
+        nonlocal suggested
+        with suppress(ValueError):
+            rows, cols = int(typed["rows"]), int(typed["cols"])
+            mines = str(same_share_of_mines(settings, rows, cols))
+            if typed["mines"] == suggested != mines:
+                suggested = mines
+                dialog.form.boxes["mines"].set(mines)
 
     def apply(dialog: NumbersDialog) -> None:
         level = _read_level(dialog, default_mines if not typed["mines"].strip() else None)
@@ -44,7 +57,7 @@ def ask_for_settings(shell: Shell, settings: Settings, send: Callable[[Configure
             "round_ms": _("Round (seconds)"),
             "hold_ms": _("Hold (seconds)"),
         }
-        return NumbersDialog(shell, _board_captions() | times, typed, apply)
+        return NumbersDialog(shell, _board_captions() | times, typed, apply, keep_share_of_mines)
 
     shell.open_dialog(make)
 

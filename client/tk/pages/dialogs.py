@@ -31,7 +31,7 @@ class Dialog(Page):
         self._cancel = Button(buttons, _("Cancel") if action else _("Close"), shell.close_dialog)
         self._cancel.pack(side="left", ipadx=self.px(10))
         if action:
-            Button(buttons, *action, style="Accent").pack(padx=(self.px(8), 0), ipadx=self.px(10))
+            Button(buttons, *action, style="Accent").guarded().pack(padx=(self.px(8), 0), ipadx=self.px(10))
 
     def _docked_card(self) -> ttk.Frame:
         self.toolbar.grid_remove()
@@ -65,15 +65,19 @@ class NumbersDialog(Dialog):
         captions: Mapping[str, str],
         typed: dict[str, str],
         apply: Callable[["NumbersDialog"], None],
+        on_refresh: Callable[["NumbersDialog"], None] = lambda dialog: None,
     ) -> None:
         super().__init__(shell, _("Custom board"), (_("Apply"), self._submit))
         self.form = Form(typed, self._submit)
-        self._captions, self._typed, self._apply = captions, typed, apply
+        self._captions, self._typed, self._apply, self._on_refresh = captions, typed, apply, on_refresh
         self.body.columnconfigure((0, 1, 2), weight=1, uniform="field")
         for index, (key, caption) in enumerate(captions.items()):
             row, column = divmod(index, 3)
             field = self.form.field(self.body, key, caption)
             field.grid(row=row, column=column, sticky="ew", padx=self.px(3), pady=self.px(4))
+
+    def refresh(self, now_s: float) -> None:
+        self._on_refresh(self)
 
     def take_focus(self) -> None:
         next(iter(self.form.boxes.values())).focus_set()

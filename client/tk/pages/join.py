@@ -12,7 +12,7 @@ from ..shell import Shell, Toast
 from ..widgets.controls import Button, Switch, card, change, label
 from ..widgets.form import Form
 from ..widgets.row_list import Row, RowList
-from ..wording import displayable, explain, player_count
+from ..wording import displayable, explain_closed, player_count
 from .join_draft import JoinDraft
 from .page import Page
 
@@ -61,7 +61,7 @@ class JoinPage(Page):
         self._spectate.set(draft.spectator)
         self._join.enable(not draft.joining)
         if failure := draft.failure:
-            self.prompt = Toast(explain(failure.code, failure.message, draft.tried), "bad")
+            self.prompt = Toast(explain_closed(failure, draft.tried), "bad")
             if failure is not self._failure_shown and failure.code in _BOX_TO_MEND:
                 self.form.boxes[_BOX_TO_MEND[failure.code]].focus_set()
         else:

@@ -61,7 +61,7 @@ class JoinDraft:
     def take_back(self, seat: SavedSeat, claim: SeatClaim) -> None:
         self.spectator = seat.spectator
         self.typed["name"] = self.typed["name"] or seat.name
-        self.join(seat.token, claim)
+        self.join(seat, claim)
 
     def list_rooms(self) -> None:
         if not (server := self._begin()):
@@ -85,7 +85,7 @@ class JoinDraft:
             lambda: fetch_rooms(network.reactor, server, password=password, tls_ca=tls_ca), answered, answered
         )
 
-    def join(self, token: str | None = None, claim: SeatClaim | None = None) -> None:
+    def join(self, seat: SavedSeat | None = None, claim: SeatClaim | None = None) -> None:
         if not (server := self._begin()):
             return
         try:
@@ -93,12 +93,14 @@ class JoinDraft:
         except Refusal as mistake:
             self._failed(Closed(mistake.code, mistake.message))
             return
-        if token:
+        if seat:
             self._wants_seat_back = True
         elif self._wants_seat_back and (found := take_abandoned_seat(address)):  # the first try failed
-            claim, token = found[0], found[1].token
+            claim, seat = found
         self.joining, name = True, self._shell.preferences.take_name(self.typed["name"])
-        ticket = Ticket(address, name, self.typed["password"] or None, self.spectator, token)
+        ticket = Ticket(address, name, self.typed["password"] or None, self.spectator)
+        if seat:
+            ticket = evolve(ticket, token=seat.token, was_locked=seat.locked)
         self._visit = enter_room(self._shell, ticket, self._failed, claim=claim)
 
     def _begin(self) -> Address | None:

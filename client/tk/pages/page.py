@@ -64,7 +64,8 @@ class Page(Screen):
     def _fill_toolbar(self, title: str, subtitle: str, back: Command | None) -> None:
         shell, px = self.shell, self.px
         if back:
-            IconButton(self.toolbar, _("Back"), back, icons.back).pack(side="left")
+            # A dialog's arrow lies over this one, so a double click would press both.
+            IconButton(self.toolbar, _("Back"), back, icons.back).guarded().pack(side="left")
         chinese = "Chinese" if shell.why_no_chinese else "中文"
         other_language = "English" if shell.language == "zh" else chinese
         Button(self.toolbar, other_language, shell.switch_language, icons.globe, "Flat").pack(side="right")

@@ -20,6 +20,7 @@ class HowToPlay(Dialog):
             "Click a number that has all its flags to reveal its other neighbours."
         )
         together = _("Each round, everyone secretly calls one hidden cell: mine or not.")
+        together += " " + _("Click it, then press Mine or Not a mine.")
         scoring = _(
             "A right call wins the pot, {pot} points, shared among all who made it. "
             "A wrong call costs a third of that: {loss} if you are alone. No pick scores 0."

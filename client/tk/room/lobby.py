@@ -1,48 +1,36 @@
-"""Between matches: your nickname, the next board, and Start Game."""
+"""Between matches: the next board and its rules, the room's code, and Start Game."""
 
 import tkinter as tk
 from tkinter import ttk
 
-from minepot.protocol import RoomView, Settings
-from minepot.protocol.names import MAX_NICKNAME
+from minepot.protocol import RoomView
 from minepot.protocol.requests import Configure, Start
 from minepot.protocol.settings import MIN_PLAYERS, SIZES
 
+from ...room import commentary
+from ...room.links import is_this_computer
+from ...room.next_match import GATHER_MS, IDLE_ROUNDS, larger_board, players_present, size_name
 from ..language import _
 from ..look import icons
 from ..look.look import look_of
 from ..pages.custom_board import ask_for_settings
 from ..shell import Shell, Toast
-from ..widgets.controls import (
-    Button,
-    Choice,
-    Figure,
-    Switch,
-    TextBox,
-    card,
-    change,
-    label,
-    paragraph,
-    show,
-)
-from ..widgets.preview import BoardPreview
+from ..widgets.controls import Button, Choice, Figure, Switch, card, change, label, paragraph, show
+from ..widgets.qr_code import QrCode
 from ..wording import clock, displayable, explain, player_count
 from .visit import Visit
-
-CELLS_A_PLAYER = 10  # with fewer, a match is over in a few rounds
-_PLAYING = ("player", "waiting")
 
 
 class Lobby(ttk.Frame):
     def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
         self._shell, self._visit, self._session = shell, visit, visit.session
-        px, send = look_of(self).px, visit.session.send
+        px = look_of(self).px
         panel = card(self)
         panel.pack(fill="both", expand=True)
         self.pack_propagate(False)
         panel.columnconfigure(0, weight=1)
-        panel.rowconfigure(6, weight=1)
+        panel.rowconfigure(3, weight=1)
         label(panel, _("Next match"), "Heading").grid(sticky="w")
         names = {"small": _("Small"), "medium": _("Medium"), "large": _("Large")}
         captions = {
@@ -51,25 +39,19 @@ class Lobby(ttk.Frame):
         self._sizes = Choice(panel, captions | {"custom": f"{_('Custom')}\n…"}, self._choose_size)
         self._sizes.grid(sticky="ew", pady=px(10))
         self._summary(panel).grid(sticky="ew")
-        self._odds = Switch(panel, _("Allow odds"), lambda on: send(Configure(odds=on)))
-        self._odds.grid(sticky="w", pady=px(6))
-        self._crowding = paragraph(panel)
-        self._crowding.configure(foreground=look_of(self).palette.accent)
-        self._crowding.grid(sticky="ew")
-        self._preview = BoardPreview(panel)
-        self._preview.grid(row=6, sticky="nsew", pady=(px(8), px(2)))
-        self._name_row(panel).grid(sticky="ew", pady=px(10))
-        self._start = Button(panel, _("Start Game"), lambda: send(Start()), icons.play, "Accent")
-        self._start.grid(sticky="ew", ipady=px(4))
+        self._rules_and_code(panel).grid(row=3, sticky="nsew", pady=px(6))
+        self._crowding = self._crowding_row(panel)
+        self._crowding.grid(sticky="ew", pady=(0, px(6)))
+        self._buttons(panel).grid(sticky="ew")
 
     def take_focus(self) -> None:
         self._start.focus_set()  # even while it is disabled, so that Enter starts once it can
 
     def refresh(self, now_s: float) -> Toast:
         view = self._session.view
-        settings, players = view.settings, _players_present(view)
+        settings, players = view.settings, players_present(view)
         in_charge = self._session.in_charge
-        self._sizes.set(_size_name(settings), in_charge)
+        self._sizes.set(size_name(settings), in_charge)
         values = (
             f"{settings.cols} × {settings.rows}",
             settings.mines,
@@ -77,16 +59,30 @@ class Lobby(ttk.Frame):
         )
         for figure, value in zip(self._figures, values, strict=True):
             figure.set(value)
-        self._preview.show(settings.rows, settings.cols)
-        self._odds.set(settings.odds)
-        self._odds.enable(in_charge)
+        for setting, switch in self._switches.items():
+            switch.set(bool(getattr(settings, setting)))
+            switch.enable(in_charge)
+        shared = self._visit.shared
+        self._code.show(shared.link)
+        change(
+            self._about_code,
+            text=_("This computer only") if is_this_computer(shared.host) else _("Scan to play"),
+        )
         self._start.enable(in_charge and players >= MIN_PLAYERS)
-        crowded = players >= MIN_PLAYERS and settings.rows * settings.cols < players * CELLS_A_PLAYER
-        advice = _("{players} will finish this board in a few rounds. Try a larger one.")
-        change(self._crowding, text=advice.format(players=player_count(players)) if crowded else "")
-        show(self._crowding, crowded)
-        self._show_name()
-        return Toast(_waiting_for(view, players))
+        show(self._last_results, view.standings is not None)
+        self._offer_larger_board(players)
+        if self._visit.draining:
+            return Toast(explain("draining"))
+        return commentary.countdown(view, now_s) or Toast(_waiting_for(view, players))
+
+    def _offer_larger_board(self, players: int) -> None:
+        larger = larger_board(self._session.view.settings, players)
+        show(self._crowding, larger is not None and self._session.in_charge and players >= MIN_PLAYERS)
+        if larger:
+            advice = _("{players} will finish this board in a few rounds. Try a larger one.")
+            change(self._advice, text=advice.format(players=player_count(players)))
+            self._enlarge.caption = _("Use {cols} × {rows}").format(cols=larger.cols, rows=larger.rows)
+            change(self._enlarge, text=self._enlarge.caption)
 
     def _summary(self, parent: ttk.Frame) -> ttk.Frame:
         row = ttk.Frame(parent)
@@ -98,43 +94,62 @@ class Lobby(ttk.Frame):
             row.columnconfigure(column, weight=1)
         return row
 
-    def _name_row(self, parent: ttk.Frame) -> ttk.Frame:
-        row, px = ttk.Frame(parent), look_of(self).px
-        label(row, _("Nickname"), "Muted").pack(side="left")
-        self.name_box = TextBox(row, on_edit=self._visit.edit_name, limit=MAX_NICKNAME)
-        self.name_box.pack(side="left", fill="x", expand=True, padx=px(8))
-        self._rename = Button(row, _("Rename"), lambda: self._visit.rename(self.name_box.get()))
-        self._rename.pack(side="left")
-        self.name_box.on_enter(self._rename.invoke)
+    def _rules_and_code(self, parent: ttk.Frame) -> ttk.Frame:
+        area, send = ttk.Frame(parent), self._session.send
+        area.pack_propagate(False)
+        rules = ttk.Frame(area)
+        rules.pack(side="left")
+        self._switches = {
+            "auto_start": Switch(rules, _("Start by itself"), self._set_auto_start),
+            "drop_in": Switch(rules, _("Let latecomers play"), lambda on: send(Configure(drop_in=on))),
+            "idle_rounds": Switch(
+                rules,
+                _("Skip idle players"),
+                lambda on: send(Configure(idle_rounds=IDLE_ROUNDS if on else 0)),
+            ),
+            "odds": Switch(rules, _("Allow odds"), lambda on: send(Configure(odds=on))),
+        }
+        for switch in self._switches.values():
+            switch.pack(anchor="w")
+        self._about_code = label(area, style="Small")
+        self._about_code.pack(side="bottom")
+        self._code = QrCode(area)
+        self._code.pack(fill="both", expand=True)
+        return area
+
+    def _crowding_row(self, parent: ttk.Frame) -> ttk.Frame:
+        row = ttk.Frame(parent)
+        self._enlarge = Button(row, "", self._take_larger_board)
+        self._enlarge.pack(side="right")
+        self._advice = paragraph(row, style="Tag")
+        self._advice.pack(fill="x", expand=True)
         return row
 
-    def _show_name(self) -> None:
-        you, typed = self._session.view.you, self._visit.typed_name
-        name = typed if typed is not None else displayable(you.name if you else "")
-        if self.name_box.get() != name:
-            self.name_box.set(name)
-            self._visit.edit_name(typed)  # that was no edit
-        self._rename.enable(typed is not None and self._session.online)
+    def _buttons(self, parent: ttk.Frame) -> ttk.Frame:
+        row, px = ttk.Frame(parent), look_of(self).px
+        row.columnconfigure(0, weight=1)
+        self._start = Button(row, _("Start Game"), lambda: self._session.send(Start()), icons.play, "Accent")
+        self._start.guarded().grid(sticky="ew", ipady=px(4))
+        self._last_results = Button(row, _("Last Results"), self._visit.toggle_results, icons.trophy)
+        self._last_results.grid(row=0, column=1, sticky="ns", padx=(px(6), 0))
+        return row
+
+    def _take_larger_board(self) -> None:
+        view = self._session.view
+        if larger := larger_board(view.settings, players_present(view)):
+            self._session.send(larger)
+
+    def _set_auto_start(self, on: bool) -> None:
+        gather_ms = self._session.view.settings.gather_ms or GATHER_MS
+        self._session.send(
+            Configure(auto_start=MIN_PLAYERS, gather_ms=gather_ms) if on else Configure(auto_start=0)
+        )
 
     def _choose_size(self, size: str) -> None:
         if size == "custom":
             ask_for_settings(self._shell, self._session.view.settings, self._session.send)
         else:
             self._session.send(Configure(size=size))
-
-
-def _players_present(view: RoomView) -> int:
-    """Those past the listed ones are taken to be players, unless spectators, who come last, have begun."""
-    listed = view.listed
-    unlisted = view.total - len(listed) if listed and listed[-1].role in _PLAYING else 0
-    return len([player for player in listed if player.connected and player.role in _PLAYING]) + unlisted
-
-
-def _size_name(settings: Settings) -> str:
-    fits = (
-        size for size, fields in SIZES.items() if all(getattr(settings, k) == v for k, v in fields.items())
-    )
-    return next(fits, "custom")
 
 
 def _time(milliseconds: int) -> str:

@@ -6,8 +6,9 @@ from math import ceil
 from tkinter import ttk
 
 from minepot.engine import Snapshot
-from minepot.engine.board import MINE
+from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.solo import Cell
+from minepot.protocol.requests import Pick
 
 from ...room import commentary
 from ...room.alerts import HURRY_S
@@ -27,9 +28,11 @@ from .visit import Visit
 class Match(ttk.Frame):
     def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
-        self._look, self._visit, self._session = look_of(self), visit, visit.session
+        self._look, self._shell, self._visit, self._session = look_of(self), shell, visit, visit.session
         self._odds = Question(shell.worker, Snapshot.odds)
         self._round_shown = (0, 0)
+        self._match_framed = 0
+        self._offered_again: Pick | None = None
         self.pack_propagate(False)
         self._dashboard().pack(fill="x", pady=(0, self._look.px(4)))
         actions = {"click": self._offer_calls, "right click": self._session.turn_note}
@@ -46,6 +49,9 @@ class Match(ttk.Frame):
         if not session.can_pick or self._round_shown != (view.match, view.round):
             self.board.popup.close()
         self._round_shown = (view.match, view.round)
+        if (lost := session.lost_call) and lost is not self._offered_again:
+            self._offered_again = lost
+            self._offer_calls((lost.row, lost.col))
         wants_odds = view.settings.odds and self._visit.show_odds
         odds = self._odds.about(Snapshot(view.board, view.mines)) if wants_odds else None
         known_odds = None if isinstance(odds, BaseException) else odds
@@ -53,9 +59,22 @@ class Match(ttk.Frame):
         notes = dict(session.story.notes)
         self.board.show(Scene(view.board, session.can_pick, marks, tallies, known_odds, notes=notes))
         self._show_figures(now_s)
-        return (
-            Toast(why_no_odds(odds), "plain") if isinstance(odds, BaseException) else commentary.prompt(view)
-        )
+        if self.board.drawn and self.board.canvas.winfo_ismapped() and self._match_framed != view.match:
+            self._match_framed = view.match
+            self._frame_the_opening()
+        if session.sending:
+            return commentary.sending(session.sending)
+        if lost:
+            return commentary.lost(lost, in_time=True)
+        if isinstance(odds, BaseException):
+            return Toast(why_no_odds(odds), "plain")
+        return commentary.prompt(view, has_called=session.has_called)
+
+    def _frame_the_opening(self) -> None:
+        """A board that does not fit would open on blank cells, wherever the last match left it."""
+        rows = self._session.view.board
+        revealed = [index for index, symbol in enumerate("".join(rows)) if symbol != HIDDEN] or [0]
+        self.board.centre_on(divmod(revealed[len(revealed) // 2], len(rows[0])))
 
     def _dashboard(self) -> ttk.Frame:
         panel, px = card(self, 8), self._look.px
@@ -99,6 +118,8 @@ class Match(ttk.Frame):
             tallies |= {(row, col): (safe, mine) for row, col, safe, mine in story.reveal.tallies}
         if (own := story.own_last_call) and own.pick:
             marks[own.pick.row, own.pick.col] = "right" if own.right else "wrong"
+        if sending := self._session.sending:
+            marks[sending.row, sending.col] = "chosen"
         if pick := view.pick:
             marks[pick.row, pick.col] = "called mine" if pick.mine else "called safe"
         return marks, tallies
@@ -113,3 +134,5 @@ class Match(ttk.Frame):
 
     def _call(self, cell: Cell, mine: bool) -> None:
         self._session.pick(*cell, mine)
+        if self._session.sending:
+            self._shell.hush()  # or the last round's line would hide what becomes of this call

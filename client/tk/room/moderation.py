@@ -1,4 +1,4 @@
-"""The dialogs with which a host keeps order: kick and ban, stop, and who may come in."""
+"""The dialogs with which a host moderates: kick and ban, stop, and who may come in."""
 
 from functools import partial
 from tkinter import ttk
@@ -10,9 +10,9 @@ from ..language import _, ngettext
 from ..look import icons
 from ..pages.dialogs import Dialog, Message
 from ..shell import Shell
-from ..widgets.controls import Button, Switch, change, paragraph, wrappable
+from ..widgets.controls import Button, Switch, change, paragraph, show, wrappable
 from ..widgets.form import Form
-from ..wording import is_servers_bot, name_of
+from ..wording import name_of
 from .visit import Visit
 
 
@@ -50,8 +50,8 @@ class KickDialog(Message):
         self._visit, self._player = visit, player
         self._reach = paragraph(self.body)
         ban = partial(_confirmed, shell, visit, Kick(player.id, ban=True))
-        self._ban = Button(self.body, _("Kick and Ban"), ban, icons.lock)
-        if not is_servers_bot(player):
+        self._ban = Button(self.body, _("Kick and Ban"), ban, icons.lock).guarded()
+        if player.strategy is None:  # the server's own bots have no address to ban
             paragraph(self.body, _("A ban keeps newcomers from their address out of this room.")).grid(
                 sticky="ew", pady=(self.px(10), 0)
             )
@@ -62,12 +62,14 @@ class KickDialog(Message):
         reach = self._visit.ban_reach
         others = reach.others if reach and reach.player == self._player.id else None
         self._ban.enable(others is not None)
-        if others:
+        if reach and others:
             sharing = ngettext(
                 "{count} other player here shares that address, and stays.",
                 "{count} other players here share that address, and stay.",
                 others,
             )
+            if reach.yours:
+                sharing += " " + _("That address is yours too: once you leave, you cannot come back.")
             change(self._reach, text=wrappable(sharing), foreground=self.look.palette.accent)
         elif others == 0:
             change(self._reach, text=_("Nobody else here shares that address."))
@@ -92,6 +94,8 @@ class AccessDialog(Dialog):
         self._set.grid(row=0, column=0, sticky="ew")
         self._remove = Button(buttons, _("Remove Password"), lambda: send(SetAccess(password="")))
         self._remove.grid(row=0, column=1, sticky="ew", padx=(px(6), 0))
+        self._lift = Button(self.body, "", lambda: send(SetAccess(lift_bans=True)))
+        self._lift.grid(sticky="ew", pady=(px(8), 0))
 
     def refresh(self, now_s: float) -> None:
         access, in_charge = self._session.view.access, self._session.in_charge
@@ -99,6 +103,10 @@ class AccessDialog(Dialog):
         self._closed.enable(in_charge)
         self._set.enable(in_charge and bool(self._typed["password"]))
         self._remove.enable(in_charge and access.locked)
+        self._lift.caption = ngettext("Lift {count} Ban", "Lift {count} Bans", access.bans)
+        change(self._lift, text=self._lift.caption)
+        self._lift.enable(in_charge)
+        show(self._lift, access.bans > 0)
 
     def _set_password(self) -> None:
         if self._session.in_charge and self._typed["password"]:

@@ -7,6 +7,7 @@ from tkinter import ttk
 
 from minepot.engine.scoring import SMALLEST_POT
 from minepot.protocol import Closed
+from minepot.protocol.requests import Back
 
 from ...files.saved_seats import SeatClaim
 from ...room.hosting import HostedRoom
@@ -18,8 +19,9 @@ from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
 from ..shell import Shell
 from ..widgets.controls import Button, Command, IconButton, Switch, change, label, paragraph, show
-from ..wording import explain, notice_text
+from ..wording import displayable, explain, notice_text
 from .invitation import Invitation, copy
+from .leaving import ask_to_leave
 from .lobby import Lobby
 from .match import Match
 from .moderation import ask_for_access
@@ -49,16 +51,11 @@ def enter_room(
 
 class RoomPage(Page):
     def __init__(self, shell: Shell, visit: Visit) -> None:
-        address = visit.addresses_to_share[0]
-        if visit.hosted:
-            note = _("Allow port {port} in your firewall").format(port=address.port)
-        else:
-            note = _("Room: {room}").format(room=address.room)
-        title, note = _shortened(str(address), _LONGEST_TITLE), _shortened(note, _LONGEST_NOTE)
-        super().__init__(shell, title, note, back=lambda: visit.ask_to_leave(then=shell.go_home))
+        super().__init__(shell, "Minepot", " ", back=lambda: ask_to_leave(shell, visit, then=shell.go_home))
         self.visit = visit
         self._showing: Lobby | Match | Results | None = None
-        self._add_tools(str(address))
+        self._is_locked: bool | None = None
+        self._add_tools()
         self._add_banners()
         self._sidebar = ttk.Frame(self.stage, style="Stage.TFrame", width=self.px(_SIDEBAR))
         self.lobby = Lobby(self.stage, shell, visit)
@@ -81,7 +78,7 @@ class RoomPage(Page):
             self.lobby.take_focus()
 
     def ask_to_close(self, close: Command) -> None:
-        self.visit.ask_to_leave(then=close)
+        ask_to_leave(self.shell, self.visit, then=close)
 
     def left(self) -> None:
         desktop.stop_calling(self.shell.window)
@@ -97,6 +94,7 @@ class RoomPage(Page):
 
     def refresh(self, now_s: float) -> None:
         visit, view = self.visit, self.visit.session.view
+        self._show_header()
         self._show_banners()
         showing: Lobby | Match | Results = self.match
         if view.phase == "lobby":
@@ -105,7 +103,6 @@ class RoomPage(Page):
             show(part, part is showing)
         show(self._sidebar, showing is not self.results)
         show(self.players, not self.shell.has_dialog)
-        show(self._access, visit.session.in_charge)
         show(self._odds, showing is self.match and view.settings.odds)
         self._odds.set(visit.show_odds)
         self.prompt = showing.refresh(now_s)
@@ -117,6 +114,24 @@ class RoomPage(Page):
                 tool.enable(showing is not self.lobby)
             self.take_focus()
         self._call_for_attention(now_s)
+        if visit.lock_lost:
+            visit.lock_lost = False
+            ask_for_access(self.shell, visit)
+            self.shell.say(_("The server has forgotten this room's password. Set it again."), "bad", 15)
+
+    def _show_header(self) -> None:
+        """A match needs no address, so that is put away."""
+        visit, view = self.visit, self.visit.session.view
+        in_lobby, note = view.phase == "lobby", _("Room: {room}").format(room=view.room)
+        if visit.hosted and in_lobby:
+            note = _("Allow port {port} in your firewall").format(port=visit.shared.port)
+        change(self.title, text=_shortened(str(visit.shared), _LONGEST_TITLE) if in_lobby else "Minepot")
+        change(self.subtitle, text=_shortened(displayable(note), _LONGEST_NOTE))
+        show(self._copy, in_lobby)
+        show(self._access, visit.session.in_charge)
+        if (is_locked := view.access.locked or view.access.closed) != self._is_locked:
+            self._is_locked = is_locked
+            self._access.set_icon(icons.lock if is_locked else icons.open_lock)
 
     def _call_for_attention(self, now_s: float) -> None:
         window, session = self.shell.window, self.visit.session
@@ -135,6 +150,8 @@ class RoomPage(Page):
             change(self.banner, text=_("The server has shut down. Waiting for it to come back…"))
         else:
             change(self.banner, text=_("Connection lost. Getting your seat back…"))
+        you = visit.session.view.you
+        show(self._idle_bar, visit.session.online and you is not None and you.idle)
         show(self._notice_bar, visit.notice is not None)
         if visit.notice:
             change(self._notice, text=notice_text(visit.notice))
@@ -143,12 +160,15 @@ class RoomPage(Page):
         if isinstance(self._showing, Match | Results):
             self._showing.board.zoom(steps)
 
-    def _add_tools(self, address: str) -> None:
+    def _add_tools(self) -> None:
         shell, visit = self.shell, self.visit
         invite = partial(shell.open_dialog, partial(Invitation, visit=visit))
         about_room = ttk.Frame(self.toolbar)
         about_room.pack(side="left")
-        IconButton(about_room, _("Copy address"), partial(copy, shell, address), icons.copy).grid(row=0)
+        self._copy = IconButton(
+            about_room, _("Copy address"), lambda: copy(shell, str(visit.shared)), icons.copy
+        )
+        self._copy.grid(row=0)
         Button(about_room, _("Invite"), invite, icons.person, "Flat").grid(row=0, column=1)
         self._access = IconButton(
             about_room, _("Room access"), partial(ask_for_access, shell, visit), icons.lock
@@ -170,14 +190,21 @@ class RoomPage(Page):
         ttk.Frame(banners, height=1).grid()  # or Tk would keep the height of the last banner to go
         self.banner = label(banners, style="Banner", anchor="center")
         self.banner.grid(sticky="ew")
-        self._notice_bar = ttk.Frame(banners, padding=(self.px(18), 0, self.px(10), self.px(4)))
-        self._notice_bar.columnconfigure(0, weight=1)
-        self._notice_bar.grid(sticky="ew")
-        self._notice = paragraph(self._notice_bar, style="Notice")
-        self._notice.grid(sticky="ew")
+        self._notice_bar, self._notice = self._add_bar(banners)
         IconButton(self._notice_bar, _("Dismiss"), self.visit.dismiss_notice, icons.cross).grid(
             row=0, column=1
         )
+        self._idle_bar, _text = self._add_bar(banners, _("The room has stopped waiting for you."))
+        come_back = partial(self.visit.session.send, Back())
+        Button(self._idle_bar, _("I Am Back"), come_back, style="Accent").grid(row=0, column=1)
+
+    def _add_bar(self, banners: ttk.Frame, text: str = "") -> tuple[ttk.Frame, ttk.Label]:
+        bar = ttk.Frame(banners, padding=(self.px(18), 0, self.px(10), self.px(4)))
+        bar.columnconfigure(0, weight=1)
+        bar.grid(sticky="ew")
+        words = paragraph(bar, text, "Notice")
+        words.grid(sticky="ew")
+        return bar, words
 
     def _lay_out_stage(self) -> None:
         for frame in (self.stage, self._sidebar):

@@ -24,7 +24,8 @@ class Entry(NamedTuple):
     awaited: bool
     rank: int | None
     delta: int | None  # from the last round
-    can_rename: bool
+    in_lobby: bool
+    plays_next_round: bool  # if they are waiting
     can_kick: bool
 
 
@@ -71,15 +72,17 @@ def _draw_badge(row: Row, entry: Entry) -> None:
 def _details(entry: Entry, palette: Palette) -> list[tuple[str, str]]:
     """Each with its colour. The least needed come last, as they may not fit."""
     player, call = entry.player, entry.call
+    waits_for = _("Waiting for next round") if entry.plays_next_round else _("Waiting for next game")
     details = [
         (entry.rank is not None, _("#{rank}").format(rank=entry.rank), palette.text),
         (call is not None, cell_name(call[1], call[2]) if call else "", palette.text),
         (entry.awaited, _("Choosing…"), palette.accent),
         (not player.connected, _("Offline"), palette.bad),
+        (player.idle, _("Idle"), palette.muted),
         (entry.host, _("Host"), palette.accent),
         (player.bot, _("Bot"), palette.muted),
-        (player.role == "waiting", _("Waiting for next game"), palette.accent),
+        (player.role == "waiting", waits_for, palette.accent),
         (player.role not in ("player", "waiting"), _("Watching"), palette.accent),
-        (player.address is not None, player.address or "", palette.muted),
+        (entry.in_lobby and player.address is not None, player.address or "", palette.muted),
     ]
     return [(text, colour) for applies, text, colour in details if applies]

@@ -7,7 +7,7 @@ from tkinter import ttk
 from minepot.bots.builtin import STRATEGIES
 from minepot.protocol.names import MAX_NICKNAME
 
-from ...room.rivals import awaited, known_calls, live_ranks
+from ...room.rivals import awaited, known_calls, live_ranks, plays_next_round
 from ..language import _
 from ..look import icons
 from ..look.look import look_of
@@ -38,8 +38,10 @@ class Players(ttk.Frame):
         self.name_editor = TextBox(self.list, limit=MAX_NICKNAME)
         self.name_editor.on_enter(self._finish_renaming)
         self._switches().grid(columnspan=2, sticky="ew", padx=(px(2), px(8)), pady=(px(4), 0))
-        self._controls = self._host_controls()
-        self._controls.grid(columnspan=2, sticky="ew", padx=(px(2), px(8)), pady=(px(4), 0))
+        self._bots = self._bot_controls()
+        self._stop = Button(self, _("Stop Game"), partial(ask_to_stop, shell, visit), icons.stop)
+        for controls in (self._bots, self._stop):
+            controls.grid(columnspan=2, sticky="ew", padx=(px(2), px(8)), pady=(px(4), 0))
 
     def refresh(self, now_s: float) -> None:
         session, view = self._session, self._session.view
@@ -56,8 +58,8 @@ class Players(ttk.Frame):
         show(self._last_round, not in_lobby)
         self._last_round.set(self._visit.show_last_round)
         self._alerts.set(self._shell.preferences.current.alerts)
-        show(self._controls, session.in_charge)
-        show(self._stop, not in_lobby)
+        show(self._bots, session.in_charge and in_lobby)
+        show(self._stop, session.in_charge and not in_lobby)
         self._strategies.set(self._visit.strategy)
 
     def stop_renaming(self) -> None:
@@ -82,7 +84,8 @@ class Players(ttk.Frame):
                 awaited=player.id in awaited_ids,
                 rank=ranks.get(player.id),
                 delta=deltas.get(player.id),
-                can_rename=player.id == you and in_lobby,
+                in_lobby=in_lobby,
+                plays_next_round=plays_next_round(player, view),
                 can_kick=player.id != you and in_charge,
             )
             for player in session.players
@@ -97,19 +100,17 @@ class Players(ttk.Frame):
         self._last_round.grid(row=0, column=1, sticky="e")
         return row
 
-    def _host_controls(self) -> ttk.Frame:
+    def _bot_controls(self) -> ttk.Frame:
         controls, visit, gap = ttk.Frame(self), self._visit, self._px(6)
         controls.columnconfigure(0, weight=1)
         captions = {name: strategy_name(name) for name in STRATEGIES}
         self._strategies = Choice(controls, captions, visit.choose_strategy)
-        self._strategies.grid(columnspan=2, sticky="ew", pady=(0, gap))
+        self._strategies.grid(sticky="ew", pady=(0, gap))
         Button(controls, _("Add Bot"), visit.add_bot, icons.robot).grid(sticky="ew")
-        self._stop = Button(controls, _("Stop Game"), partial(ask_to_stop, self._shell, visit), icons.stop)
-        self._stop.grid(row=1, column=1, padx=(gap, 0))
         return controls
 
     def _draw(self, row: Row, entry: Entry) -> None:
-        if entry.can_rename:
+        if entry.you and entry.in_lobby:
             draw_player(row, entry, (icons.pencil, self._start_renaming))
         elif entry.can_kick and row.hovered:
             draw_player(

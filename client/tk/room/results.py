@@ -17,7 +17,7 @@ from ..look.tiles import Mark
 from ..pages.page import MARGIN
 from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
-from ..widgets.controls import Button, Choice, card, label, show
+from ..widgets.controls import Button, Choice, card, change, label, paragraph, show
 from ..widgets.row_list import Row, RowList
 from ..wording import name_of, points, signed, total_if_it_differs
 from .player_row import LOWER, UPPER
@@ -41,7 +41,7 @@ class Results(ttk.Frame):
             self.board.bind_key(key, lambda: self._main_button().invoke())
 
     def take_focus(self) -> None:
-        self._main_button().focus_set()
+        self.board.canvas.focus_set()  # not a button, which a late Space would press
 
     def refresh(self, now_s: float) -> Toast | None:
         session, standings = self._session, self._session.view.standings
@@ -52,34 +52,44 @@ class Results(ttk.Frame):
             self.rounds.rewind()
             self._show_verdict(standings)
         self._show_ranks(standings, now_s)
-        self.rounds.show(list(session.story.rounds))
-        show(self._tabs, bool(session.story.rounds))
+        rounds: list[OwnRound | int] = list(session.story.rounds)
+        if standings.you and (unseen := session.story.unseen_points(standings.you)):
+            rounds.append(unseen)
+        self.rounds.show(rounds)
+        show(self._tabs, bool(rounds))
+        won = commentary.awards_won(self._visit.awards, standings.you) if standings.you else ""
+        change(self._awards, text=won)
+        show(self._awards, bool(won))
         self._tabs.set(self._tab)
         show(self.list, self._tab == "ranks")
         show(self.rounds, self._tab == "rounds")
         self.board.show(Scene(standings.board, marks=self._own_calls()))
         show(self._rematch, session.in_charge)
+        show(self._save, session.in_charge)
         show(self._back, not self._visit.room_closed)
         show(self._review, not self._visit.room_closed)
         self._review.enable(session.online and not self._visit.awaits_review)
         show(self._leave, self._visit.room_closed)
-        return None
+        return commentary.countdown(session.view, now_s)
 
     def _panel(self) -> ttk.Frame:
         panel, px = card(self, 16), self._look.px
         panel.columnconfigure(0, minsize=px(338))
-        panel.rowconfigure(3, weight=1)
+        panel.rowconfigure(4, weight=1)
         self._verdict = label(panel, style="Figure", compound="left")
         self._verdict.grid()
         self._reason = label(panel, style="Muted")
         self._reason.grid()
+        self._awards = paragraph(panel, style="Notice")
+        self._awards.configure(anchor="center", justify="center")
+        self._awards.grid(sticky="ew")
         self._tabs = Choice(panel, {"ranks": _("Leaderboard"), "rounds": _("Your rounds")}, self._choose_tab)
         self._tabs.grid(sticky="ew", pady=(px(10), 0))
         self.list = RowList(panel, 48, self._draw_player)
         self.rounds = RowList(panel, 32, self._draw_round)
         for rows in (self.list, self.rounds):
-            rows.grid(row=3, sticky="nsew", pady=px(10))
-        self._buttons(panel).grid(row=4, sticky="ew")
+            rows.grid(row=4, sticky="nsew", pady=px(10))
+        self._buttons(panel).grid(row=5, sticky="ew")
         return panel
 
     def _buttons(self, parent: ttk.Frame) -> ttk.Frame:
@@ -88,13 +98,15 @@ class Results(ttk.Frame):
         self._rematch = Button(
             column, _("Rematch"), lambda: self._session.send(Start()), icons.play, "Accent"
         )
-        self._rematch.grid(row=0, columnspan=2, sticky="ew", ipady=px(4), pady=(0, px(6)))
-        self._back = Button(column, _("Back to Lobby"), self._visit.dismiss_results)
+        self._rematch.guarded().grid(row=0, sticky="ew", ipady=px(4), pady=(0, px(6)))
+        self._save = Button(column, _("Save Scores"), self._visit.save_scores)
+        self._save.guarded().grid(row=0, column=1, sticky="nsew", padx=(px(6), 0), pady=(0, px(6)))
+        self._back = Button(column, _("Back to Lobby"), self._visit.toggle_results)
         self._leave = Button(column, _("Leave"), self._shell.go_home)
         for button in (self._back, self._leave):
-            button.grid(row=1, column=0, sticky="ew")
+            button.guarded().grid(row=1, column=0, sticky="ew")
         self._review = Button(column, _("Review"), self._visit.ask_for_review, icons.bulb)
-        self._review.grid(row=1, column=1, sticky="ns", padx=(px(6), 0))
+        self._review.guarded().grid(row=1, column=1, sticky="nsew", padx=(px(6), 0))
         return column
 
     def _main_button(self) -> Button:
@@ -147,21 +159,30 @@ class Results(ttk.Frame):
         score_width = row.text(right, points(player.score), look.heading, palette.text, dy=dy, anchor="e")
         if total:
             row.text(right, total, look.small, palette.muted, dy=LOWER + 2, anchor="e")
-        dy, ink = UPPER if record else 0, palette.accent if you else palette.text
+        details = []
+        if record:
+            details.append(_("{right} right · {wrong} wrong").format(right=record.right, wrong=record.wrong))
+        if player.first_round:
+            details.append(_("From round {round}").format(round=player.first_round))
+        dy, ink = UPPER if details else 0, palette.accent if you else palette.text
         name_width = row.text(
             px(54), name_of(player), look.strong, ink, dy=dy, until=right - score_width - px(34)
         )
         if player.bot:
             row.icon(px(68) + name_width, icons.robot, palette.muted, 15, dy)
-        if record:
-            calls = _("{right} right · {wrong} wrong").format(right=record.right, wrong=record.wrong)
-            row.text(px(54), calls, look.small, palette.muted, dy=LOWER)
+        if details:
+            row.text(px(54), " · ".join(details), look.small, palette.muted, dy=LOWER, until=right - px(50))
 
-    def _draw_round(self, row: Row, own: OwnRound) -> None:
+    def _draw_round(self, row: Row, own: OwnRound | int) -> None:
+        """A plain number is the points from rounds that the window did not see."""
         look, px, palette = row.look, row.look.px, row.look.palette
-        row.text(px(10), _("Round {round}").format(round=own.number), look.body, palette.muted)
-        row.text(px(110), commentary.own_call(own), look.body, palette.text if own.pick else palette.muted)
-        colour = palette.muted
-        if own.pick:
-            colour = palette.good if own.right else palette.bad
-        row.text(row.width - px(12), signed(own.points), look.strong, colour, anchor="e")
+        if isinstance(own, int):
+            row.text(px(10), _("While you were away"), look.body, palette.muted)
+        else:
+            row.text(px(10), _("Round {round}").format(round=own.number), look.body, palette.muted)
+            row.text(
+                px(110), commentary.own_call(own), look.body, palette.text if own.pick else palette.muted
+            )
+        gain = own if isinstance(own, int) else own.points
+        colour = palette.good if gain > 0 else palette.bad if gain else palette.muted
+        row.text(row.width - px(12), signed(gain), look.strong, colour, anchor="e")

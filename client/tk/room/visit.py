@@ -1,25 +1,33 @@
-"""One stay in a room, from knocking to leaving: what its news means for the window."""
+"""One stay in a room, from knocking to leaving: what its news means for the window.
 
+A visit outlasts the widgets, which a new language builds again, so it holds all that they show beside the
+session's own state. It knocks, is seated, and ends. The seat is saved on disk meanwhile, and stays there only
+if the visit ends through a failure that a later window may get past.
+"""
+
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from attrs import evolve
+
 from minepot.bots.builtin import DEFAULT_STRATEGY
 from minepot.protocol import Address, Closed, Online, events
-from minepot.protocol.events import Event, Player
+from minepot.protocol.events import Player
 from minepot.protocol.requests import AddBot, CheckBan, GetReview, Rename
-from minepot.protocol.status import Status
 
 from ...files.saved_seats import SavedSeat, SeatClaim
 from ...room import commentary
 from ...room.alerts import Alerts
 from ...room.hosting import HostedRoom
-from ...room.session import RoomSession, Ticket
+from ...room.links import fetch_addresses
+from ...room.session import UNASKED, CaughtUp, News, RoomSession, Ticket
 from ..language import _
 from ..pages.dialogs import Message
 from ..shell import Shell
-from ..widgets.controls import Command
-from ..wording import displayable, explain, is_servers_bot, name_of
-from .reviewing import open_review
+from ..wording import displayable, explain, explain_closed, name_of
+from .browser import open_review
+from .scores import save_scores
 
 _WORTH_ANOTHER_TRY = (
     "lost",
@@ -30,7 +38,6 @@ _WORTH_ANOTHER_TRY = (
     "tls_setup",
     "bad_gateway",
 )
-_CHECKING_BAN = 1  # that request's id. An older server refuses it, and then no ban is offered.
 # What these codes mean once we have had a seat.
 _ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password", "not_minepot": "broken"}
 
@@ -49,6 +56,8 @@ class Visit:
         claim: SeatClaim | None = None,
     ) -> None:
         self.hosted = hosted
+        self.addresses_to_share = hosted.addresses_to_share if hosted else [ticket.address]
+        self.shared = self.addresses_to_share[0]  # the one that the codes and the header give
         self.session = RoomSession(shell.network, ticket, shell.options.tls_ca, self._hear)
         self.strategy = DEFAULT_STRATEGY
         self.alerts = Alerts()
@@ -57,7 +66,9 @@ class Visit:
         self.notice: events.Notice | None = None
         self.ban_reach: events.BanReach | None = None
         self.room_closed = False  # for good; only its last standings are left to look at
-        self.typed_name: str | None = None  # in the nickname box, and not yet set
+        self.draining = False
+        self.lock_lost = False  # until the host has been asked for the password
+        self.awards: tuple[events.Award, ...] = ()
         self.results_dismissed = False
         self.awaits_review = False
         self.server_shut_down = False
@@ -66,20 +77,13 @@ class Visit:
         self._on_refused = on_refused
         self._claim = claim or SeatClaim()
         self._seated = False
-        self._match_seen = 0
+        self._match_seen = ("", 0)
         self._own_kick: events.Kicked | None = None  # it says more than the bye that follows
+        self._wants_scores = False  # they are saved once every page of them has come
         self._ended = False
-
-    @property
-    def addresses_to_share(self) -> list[Address]:
-        return self.hosted.addresses_to_share if self.hosted else [self.session.ticket.address]
-
-    def edit_name(self, typed: str | None) -> None:
-        self.typed_name = typed
 
     def rename(self, typed: str) -> None:
         if name := self._shell.preferences.take_name(typed):
-            self.typed_name = None
             self.session.send(Rename(name))
         else:
             self._shell.say(explain("bad_name"), "bad")
@@ -89,9 +93,22 @@ class Visit:
 
     def toggle_last_round(self) -> None:
         self.show_last_round = not self.show_last_round
+        if self.show_last_round and (reveal := self.session.story.reveal):
+            self._tell_outcome(reveal.round)
 
-    def dismiss_results(self) -> None:
-        self.results_dismissed = True
+    def toggle_results(self) -> None:
+        self.results_dismissed = not self.results_dismissed
+
+    def save_scores(self) -> None:
+        session = self.session
+        if standings := session.view.standings:
+            missing = session.rank_pages.next_missing(standings.total)
+            self._wants_scores = missing is not None
+            if missing:
+                session.send(missing)
+            else:
+                players = session.rank_pages.after(standings.players, standings.total)
+                self._shell.window.after_idle(save_scores, self._shell, players, session.view.room)
 
     def ask_for_review(self) -> None:
         self.awaits_review = True
@@ -102,39 +119,16 @@ class Visit:
         self.notice = None
 
     def check_ban(self, player: Player) -> None:
-        """The answer comes in `ban_reach`. The server's own bots have no address to ban."""
+        """The answer comes in `ban_reach`. An older server refuses, and then no ban is offered."""
         self.ban_reach = None
-        if not is_servers_bot(player):
-            self.session.send(CheckBan(player.id, id=_CHECKING_BAN))
+        if player.strategy is None:
+            self.session.send(CheckBan(player.id, id=UNASKED))
 
     def choose_strategy(self, strategy: str) -> None:
         self.strategy = strategy
 
     def add_bot(self) -> None:
         self.session.send(AddBot(self.strategy))
-
-    def ask_to_leave(self, then: Command) -> None:
-        """Leave at once, unless that would end others' game or give up a match."""
-
-        def leave() -> None:
-            self.end()
-            then()
-
-        def close_room(shell: Shell) -> Message:
-            text = _("The room runs on this computer, so leaving ends it for everyone in it.")
-            return Message(shell, _("Close the room?"), text, (_("Close Room"), leave))
-
-        def leave_match(shell: Shell) -> Message:
-            text = _("You give up your seat, and cannot come back into this match.")
-            return Message(shell, _("Leave the match?"), text, (_("Leave"), leave))
-
-        view = self.session.view
-        if self.hosted and self.hosted.guests:
-            self._shell.open_dialog(close_room)
-        elif self.session.online and view.phase != "lobby" and view.you and view.you.role == "player":
-            self._shell.open_dialog(leave_match)
-        else:
-            leave()
 
     def stop_knocking(self) -> None:
         if not self._seated:
@@ -153,32 +147,46 @@ class Visit:
             else:
                 self._claim.forget()
 
-    def _hear(self, news: Event | Status) -> None:
+    def _hear(self, news: News) -> None:
         match news:
             case Online():
-                self._sit_down(news)
+                self._sit_down()
+            case CaughtUp():
+                self._tell_of_return(news)
             case Closed():
                 self._closed(news)
-            case events.You():
+            case events.You() | events.Access():
                 self._save_seat()
-            case events.Match():
-                self._match_began(news.match)
-            case events.Reveal() | events.Outcome():
-                self._tell_outcome(news.round)
             case events.Kicked():
                 self._tell_of_kick(news)
             case events.BanReach():
                 self.ban_reach = news
             case events.Notice():
                 self.notice = news
-            case events.Review() if self.awaits_review:
-                self._show_review(news)
-            case events.Error() if news.id != _CHECKING_BAN:
+                self.draining = news.code == "draining" if news.code else self.draining
+            case events.Error() if news.id != UNASKED:
                 if news.request == GetReview.type:
                     self.awaits_review = False
                 self._shell.say(explain(news.code, news.message), "bad")
             case events.Bye():
                 self.server_shut_down = news.code == "shutdown"
+            case _:
+                self._hear_of_play(news)
+
+    def _hear_of_play(self, news: News) -> None:
+        match news:
+            case events.Match():
+                self._match_began(news.match)
+            case events.Reveal() | events.Outcome():
+                self._tell_outcome(news.round)
+            case events.Standings(you=Player() as you) if you.score or self.session.has_called:
+                self.session.send(GetReview(id=UNASKED))  # for its awards
+            case events.Review():
+                self.awards = news.awards
+                if self.awaits_review:
+                    self._show_review(news)
+            case events.Players(order="rank") if self._wants_scores:
+                self.save_scores()
 
     def _show_review(self, review: events.Review) -> None:
         self.awaits_review = False
@@ -187,10 +195,12 @@ class Visit:
             open_review(self._shell, review, you.id if you else None)
 
     def _match_began(self, match: int) -> None:
-        self.typed_name, self.results_dismissed = None, False
-        if match != self._match_seen:  # a resumed connection is told of the same match again
-            self._match_seen = match
+        self.results_dismissed = self._wants_scores = False
+        self.awards = ()
+        if (self.session.token, match) != self._match_seen:  # a resumed seat is told of its match again
+            self._match_seen = (self.session.token, match)
             self._shell.close_dialog()
+            self._shell.hush()
 
     def _tell_outcome(self, round_number: int) -> None:
         rounds = self.session.story.rounds
@@ -207,19 +217,39 @@ class Visit:
         name = names.get(kicked.player, displayable(kicked.name))
         self._shell.say(commentary.kick(kicked, name), seconds=5)
 
-    def _sit_down(self, status: Online) -> None:
-        shell = self._shell
+    def _sit_down(self) -> None:
         self._save_seat()
-        self.server_shut_down = self.awaits_review = False
+        self.server_shut_down = self.awaits_review = self._wants_scores = self.draining = False
+        self.awards = ()
+        if self.notice and self.notice.code:  # a server that still drains says so again
+            self.notice = None
         if not self._seated:
             self._seated = True
             if not self.hosted:
-                shell.preferences.remember_address(str(self.session.ticket.address))
+                self._shell.preferences.remember_address(str(self.session.ticket.address))
+                joined = evolve(self.session.ticket.address, room=self.session.view.room)
+                threading.Thread(target=self._find_addresses, args=(joined,), daemon=True).start()
             self._on_seated(self)
-        elif not status.afresh:
-            shell.say(_("You are back in your seat."), "good")
-        if status.afresh:
-            shell.say(explain("bad_token"), seconds=6)
+
+    def _find_addresses(self, joined: Address) -> None:
+        """This runs on a thread of its own."""
+
+        def share() -> None:
+            self.addresses_to_share, self.shared = addresses, addresses[0]
+
+        addresses = fetch_addresses(joined, self._shell.options.tls_ca)
+        self._shell.network.mailbox.post(share)
+
+    def _tell_of_return(self, news: CaughtUp) -> None:
+        self.lock_lost = news.lock_lost
+        if news.replaced:
+            self._shell.say(explain("bad_token"), seconds=6)
+        elif news.uncounted:
+            self._shell.say(commentary.lost(news.uncounted, in_time=False).text, "bad", seconds=6)
+        elif self.session.lost_call:
+            self._shell.hush()  # the match's own line tells of it
+        elif news.resumed:
+            self._shell.say(_("You are back in your seat."), "good")
 
     def _closed(self, closed: Closed) -> None:
         self.end(keep_seat=closed.code in _WORTH_ANOTHER_TRY)
@@ -231,21 +261,25 @@ class Visit:
             self._shell.close_dialog()
             return
         address = self.session.ticket.address
-        code = _ONCE_SEATED.get(closed.code, closed.code)
-        if self._own_kick and self._own_kick.banned:
-            code = "banned"
-        elif self._own_kick and self._own_kick.by is None:
-            code = "removed"
+        why = evolve(closed, code=_ONCE_SEATED.get(closed.code, closed.code))
+        if (kick := self._own_kick) and kick.banned:
+            why = evolve(why, code="banned", detail="by_operator" if kick.by is None else "by_host")
+        elif kick and kick.by is None:
+            why = evolve(why, code="removed")
         self._shell.go_home()
         self._shell.open_dialog(
-            lambda shell: Message(shell, _("You are out of the room"), explain(code, closed.message, address))
+            lambda shell: Message(shell, _("You are out of the room"), explain_closed(why, address))
         )
 
     def _save_seat(self) -> None:
         session = self.session
         if session.view.you and not self.hosted:  # a hosted room dies with its window
             seat = SavedSeat(
-                session.ticket.address, session.view.you.name, session.ticket.spectator, session.token
+                session.ticket.address,
+                session.view.you.name,
+                session.ticket.spectator,
+                session.token,
+                session.locked,
             )
             with self._reporting_trouble():
                 self._claim.save(seat)

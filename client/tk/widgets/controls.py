@@ -3,11 +3,13 @@
 None uses a `tk.Variable`: the garbage collector may free one on the reactor's thread, where Tk must not run.
 """
 
+import time
 import tkinter as tk
 from collections.abc import Callable, Mapping
 from functools import partial
+from math import inf
 from tkinter import ttk
-from typing import Any
+from typing import Any, Self
 
 from minepot.protocol.names import cut_name
 
@@ -21,6 +23,7 @@ from .pointer import Event
 
 Command = Callable[[], object]
 
+GUARD_S = 0.7
 _WINDOWS_ALT = 0x20000  # AltGr is Control and Alt there
 _SHORTCUTS = {"a": "<<SelectAll>>", "c": "<<Copy>>", "v": "<<Paste>>", "x": "<<Cut>>"}
 
@@ -64,14 +67,34 @@ class Button(ttk.Button):
     def __init__(
         self, parent: tk.Misc, text: str, command: Command, icon: Icon | None = None, style: str = ""
     ):
-        super().__init__(parent, command=command, style=f"{style}.TButton".lstrip("."))
+        super().__init__(parent, command=self._pressed, style=f"{style}.TButton".lstrip("."))
         self.caption = text
+        self._command, self._ink = command, INK if style == "Accent" else None
+        self._deaf_until = -inf
         self.configure(text=f" {text}" if icon and text else text)
         if icon:
-            look = look_of(parent)
-            usual = look.icon(icon, INK if style == "Accent" else None, 16 if text else 18)
-            faded = look.icon(icon, look.palette.muted, 16 if text else 18)
-            self.configure(image=f"{usual} disabled {faded}", compound="left" if text else "image")
+            self.set_icon(icon)
+
+    def guarded(self) -> Self:
+        """Ignore a press just after the button appears: it was meant for what was there before."""
+
+        def deafen(seconds: float) -> None:
+            self._deaf_until = time.monotonic() + seconds
+
+        deafen(inf)
+        self.bind("<Map>", lambda event: deafen(GUARD_S), add=True)
+        self.bind("<Unmap>", lambda event: deafen(inf), add=True)
+        return self
+
+    def set_icon(self, icon: Icon) -> None:
+        look, has_text = look_of(self), bool(self["text"])
+        size = 16 if has_text else 18
+        usual, faded = (look.icon(icon, ink, size) for ink in (self._ink, look.palette.muted))
+        self.configure(image=f"{usual} disabled {faded}", compound="left" if has_text else "image")
+
+    def _pressed(self) -> None:
+        if time.monotonic() >= self._deaf_until:
+            self._command()
 
     def enable(self, enabled: bool) -> None:
         if enabled == self.instate(["disabled"]):

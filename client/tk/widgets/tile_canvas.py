@@ -115,7 +115,10 @@ class TileCanvas(ttk.Frame):
         self._zoomed_size = min(max(wanted, smallest), largest) if steps else None
         self._lay_out()
         growth = self.tile_size / old_size
-        self._centre_on((left + right) / 2 * growth, (top + bottom) / 2 * growth)
+        self._scroll_to_middle((left + right) / 2 * growth, (top + bottom) / 2 * growth)
+
+    def centre_on(self, cell: Cell) -> None:
+        self._scroll_to_middle(*self.box_of(cell)[:2])
 
     def bring_into_sight(self, cell: Cell) -> None:
         (left, top, right, bottom), (x0, y0, x1, y1) = self.viewport, self.box_of(cell)
@@ -170,7 +173,7 @@ class TileCanvas(ttk.Frame):
         right, bottom = width + spare_x - spare_x // 2, height + spare_y - spare_y // 2
         self.canvas.configure(scrollregion=(left, top, right, bottom))
 
-    def _centre_on(self, x: float, y: float) -> None:
+    def _scroll_to_middle(self, x: float, y: float) -> None:
         left, top, right, bottom = self.viewport
         self._scroll(round(x - (left + right) / 2), round(y - (top + bottom) / 2))
 

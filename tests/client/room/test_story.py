@@ -79,7 +79,8 @@ def test_what_decides_runs_without_tk():
         (True, (2, 1), 5, "Right: B1 was yours alone, +5"),
         (True, (1, 2), 3, "Right: you shared 5 with one other, +3"),
         (True, (0, 3), 2, "Right: you shared 5 with 2 others, +2"),
-        (False, (1, 3), -2, "Wrong: B1 was a mine, −2"),
+        (False, (1, 3), -2, "Wrong: B1 was a mine, −2 (a third of the pot of 5)"),
+        (False, (2, 1), -1, "Wrong: B1 was a mine, −1 (a third of 5, shared with one other)"),
     ],
 )
 def test_an_outcome_says_why(seat, mine, tally, delta, text):
@@ -191,5 +192,6 @@ def test_an_unknown_role_watches_and_an_unknown_reason_just_ends(seat):
 def test_chinese_has_its_own_names_for_levels_and_the_server_s_bots():
     language.speak("zh")
     assert [level_name(name) for name in ("easy", "medium", "hard")] == ["初级", "中级", "高级"]
-    assert name_of(evolve(BOB, name="Random 3", bot=True)) == "随机机器人 3"
+    assert name_of(evolve(BOB, name="Random 3", bot=True, strategy="random")) == "随机机器人 3"
+    assert name_of(evolve(BOB, name="Expert 1", bot=True)) == "Expert 1"
     assert name_of(evolve(BOB, name="Random 3")) == "Random 3"

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from importlib.util import find_spec
@@ -38,6 +39,14 @@ def display():
         _xvfb, os.environ["DISPLAY"] = start_xvfb()
     elif not has_display():
         cannot_run("the window's tests need a display, or Xvfb (apt install xvfb)")
+    gc.collect()
+    gc.freeze()  # each test ends with a collection, which need not go through the whole suite again
+
+
+@pytest.fixture(autouse=True)
+def no_guard(monkeypatch):
+    """A test presses a button as soon as it appears, which no person means to do."""
+    monkeypatch.setattr("minepot.client.tk.widgets.controls.GUARD_S", 0)
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from PIL import Image, ImageColor
 from minepot.client.tk.language import _
 from minepot.client.tk.look.palette import GREEN, PALETTES, RED
 from minepot.client.tk.look.tiles import Tile, draw_tile
+from tests.support.programs import cannot_run
 from tests.support.windows import start_xvfb
 
 
@@ -38,7 +39,7 @@ def _inside(widget, outer):
 def test_every_screen_fits(desktop, language, scaling, monkeypatch):
     if scaling > 1:
         if not shutil.which("Xvfb"):
-            pytest.skip("a display at 200% needs Xvfb")
+            cannot_run("a display at 200% needs Xvfb")
         monkeypatch.setenv("DISPLAY", start_xvfb(dpi=96 * scaling)[1])
     window = desktop.open(language)
     assert window.app.look.scale >= 0.9 * scaling
@@ -50,7 +51,7 @@ def test_every_screen_fits(desktop, language, scaling, monkeypatch):
         *("Add Bot", "Allow odds", "Large", "Start Game"),
         "Odds",  # only a match has it, so this waits for the start, which closes any dialog
         *("How to play", "Close", "Invite", "Close", "Room access", "Close"),
-        *("Last round", "Stop Game", "Stop Game", "Back to Lobby"),
+        *("Last round", "Stop Game", "Stop Game", "Back to Lobby", "Last Results", "Back to Lobby"),
     ]
     for caption in tour:
         window.until(lambda caption=caption: window.button(_(caption)))

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from minepot.client.tk.widgets.preview import BoardPreview
+from minepot.client.tk.widgets.qr_code import QrCode
 
 
 def play_alone(window):
@@ -12,7 +12,7 @@ def play_alone(window):
 
 def wait_in_a_lobby(window):
     window.create_room("Ann")
-    window.until(lambda: any(each.find_all() for each in window.widgets(BoardPreview)))
+    window.until(lambda: any(each.find_all() for each in window.widgets(QrCode)))
 
 
 @pytest.mark.parametrize("visit", [play_alone, wait_in_a_lobby])

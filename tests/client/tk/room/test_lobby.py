@@ -13,14 +13,20 @@ from tests.support.windows import canvas_texts
 @pytest.fixture
 def pair(desktop, room):
     ann, bob = desktop.open(), desktop.open()
-    ann.join(room, "Ann")
-    bob.join(room, "Bob")
+    ann.sit_down(room, "Ann")
+    bob.sit_down(room, "Bob")
     ann.sees("Bob")
     return ann, bob
 
 
 def saved_name():
     return PreferenceStore(pytest.fail).current.name
+
+
+def rename(window, text):
+    window.click_icon(window.page.players.list.canvas, "pencil")
+    window.fill(window.page.players.name_editor, text)
+    window.keys("Return")
 
 
 def test_each_sees_themself_first_and_only_the_host_has_the_controls(pair):
@@ -51,18 +57,14 @@ def test_start_game_needs_two_players(window):
     window.until(lambda: window.button("Start Game").instate(["!disabled"]))
 
 
-def test_a_name_is_set_by_the_pencil_or_the_box_and_saved_at_once(pair, desktop):
+def test_a_name_is_set_by_the_pencil_and_saved_at_once(pair, desktop):
     ann, bob = pair
-    bob.click_icon(bob.page.players.list.canvas, "pencil")
-    bob.fill(bob.page.players.name_editor, "Robert")
-    bob.keys("Return")
+    rename(bob, "Robert")
     assert saved_name() == "Robert"
     ann.sees("Robert")
-    bob.fill(bob.page.lobby.name_box, "Bartholomew the Great")
-    bob.press("Rename")
+    rename(bob, "Bartholomew the Great")
     ann.sees("Bartholomew the")
-    bob.fill(bob.page.lobby.name_box, "  ")
-    bob.press("Rename")
+    rename(bob, "  ")
     assert bob.shows("at least one visible character")
     bob.app.close()
     later = desktop.open()
@@ -70,11 +72,11 @@ def test_a_name_is_set_by_the_pencil_or_the_box_and_saved_at_once(pair, desktop)
     assert later.page.form.boxes["name"].get() == "Bartholomew the"
 
 
-def test_control_a_selects_all_of_a_text_box(window, room):
+def test_control_a_selects_all_of_a_text_box(window):
     if window.app.tk.call("tk", "windowingsystem") == "aqua":
         pytest.skip("a Mac selects all with Command-A")
-    window.join(room, "Ann")
-    box = window.page.lobby.name_box
+    window.press("Create Room")
+    box = window.page.form.boxes["name"]
     window.fill(box, "Mistake")
     box.focus_force()
     window.settle()
@@ -85,7 +87,6 @@ def test_control_a_selects_all_of_a_text_box(window, room):
 
 def test_a_start_discards_unfinished_names(pair):
     ann, bob = pair
-    bob.fill(bob.page.lobby.name_box, "Half")
     bob.click_icon(bob.page.players.list.canvas, "pencil")
     bob.fill(bob.page.players.name_editor, "Done")
     ann.press("Start Game")
@@ -95,7 +96,7 @@ def test_a_start_discards_unfinished_names(pair):
     ann.press("Stop Game")
     ann.press("Stop Game")
     bob.press("Back to Lobby")
-    assert bob.page.lobby.name_box.get() == bob.view.you.name == saved_name() == "Bob"
+    assert bob.view.you.name == saved_name() == "Bob"
 
 
 def test_a_kicked_player_is_told_why(pair):
@@ -194,13 +195,13 @@ def test_closing_a_room_that_others_are_in_asks_first(desktop):
     bob.sees("The room has been closed.")
 
 
-def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch):
+def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch, connect):
     pings, send = [], channel.Channel.send
     monkeypatch.setattr(channel, "PING_INTERVAL_S", 0.02)
     monkeypatch.setattr(channel, "UNANSWERED_PINGS", 1000)
     monkeypatch.setattr(channel.Channel, "send", lambda self, sent: pings.append(sent) or send(self, sent))
     ann = desktop.open()
-    ann.create_room("Ann")
+    address = ann.create_room("Ann")
     ann.press("Add Bot")
 
     def pings_go_on(title):
@@ -223,7 +224,8 @@ def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch):
     for button, title in [("Stop Game", "Stop the match?"), ("Back", "Leave the match?")]:
         ann.press(button)
         pings_go_on(title)
-    monkeypatch.setattr(type(ann.visit.hosted), "guests", 1)
+    connect(address).send("join", version=1, name="Bob")
+    ann.sees("Bob")
     ann.press("Back")
     pings_go_on("Close the room?")
     assert ann.visit.session.online

@@ -18,10 +18,11 @@ def test_two_windows_and_a_bot_play_to_the_leaderboard(desktop):
     ann.press("Casual")
     ann.press("Add Bot")
     ann.press("Custom")
-    for key, text in {"cols": "3", "rows": "2", "mines": "4", "round_ms": "0,8", "hold_ms": "0"}.items():
+    for key, text in {"cols": "3", "rows": "2", "mines": "4", "round_ms": "60,5", "hold_ms": "0"}.items():
         ann.fill(key, text)
     ann.press("Apply")
     bob.sees("3 × 2")
+    assert bob.view.settings.round_ms == 60_500
     ann.press("Start Game")
     while not ann.shows("Back to Lobby"):
         for window, index in ((ann, 0), (bob, -1)):
@@ -58,7 +59,8 @@ def test_calls_are_secret_until_yours_is_made_and_the_hold_shows_them(desktop, r
     assert ann.board.popup.cell is None
 
 
-def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(desktop, room):
+def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(desktop, room, monkeypatch):
+    monkeypatch.setattr("minepot.client.room.story.FRESH_S", 600)
     ann, bob = seat_two(desktop, room)
     start(ann, bob)
     ann.call(MINE, True)
@@ -69,6 +71,7 @@ def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(desktop, ro
     assert ann.board.drawn[SAFE][:2] == ("3", "fresh")
     assert ann.board.drawn[MINE][:2] == ("*", "right")
     assert bob.board.drawn[SAFE].mark == "wrong"
+    monkeypatch.setattr("minepot.client.room.story.FRESH_S", 0)
     ann.until(lambda: ann.board.drawn[SAFE].mark != "fresh")
     assert ann.board.drawn[MINE].mark == "right"
 
@@ -138,7 +141,6 @@ def test_a_cut_connection_shows_a_banner_and_resumes_with_its_pick(desktop, room
     seat = bob.view.you.id
     relay.cut()
     bob.sees("Connection lost.")
-    ann.sees("Offline")
     relay.mend()
     bob.sees("You are back in your seat.")
     bob.until(lambda: bob.view.pick and bob.board.drawn[MINE].mark == "called mine")

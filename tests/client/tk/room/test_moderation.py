@@ -13,24 +13,23 @@ def ask_to_kick(host, row):
     host.click_icon(host.page.players.list.canvas, "cross")
 
 
-def hear(window, event):
-    """What only an operator, or a later server, would send."""
-    window.visit.session._apply(event, 0)
-    window.app.refresh()
-    window.settle()
-
-
 def test_a_ban_says_who_shares_the_address_and_keeps_its_target_out(desktop, room):
     ann, bob = seat_two(desktop, room)
     ann.sees("Bob")
     ask_to_kick(ann, 1)
     ann.sees("1 other player here shares that address, and stays.")
+    assert ann.shows("That address is yours too")
     ann.press("Kick and Ban")
     ann.sees("Ann banned Bob.")
     bob.sees("You are out of the room")
     bob.press("Close")
     bob.try_to_join(room, "Rob")
-    bob.sees("You are banned from here.")
+    bob.sees("The host has banned you from this room.")
+    ann.press("Room access")
+    ann.press("Lift 1 Ban")
+    ann.until(lambda: not ann.shows("Lift"))
+    bob.press("Join")
+    bob.sees("In the room")
 
 
 def test_the_server_s_bot_can_be_kicked_but_not_banned(window):
@@ -94,31 +93,48 @@ def test_players_are_told_who_stopped_the_match(desktop, room):
 
 
 def test_a_notice_stays_until_it_is_dismissed(window, room):
-    window.join(room, "Ann")
-    hear(window, events.Notice("Back at {9}\x1b"))
+    window.sit_down(room, "Ann")
+    window.hear(events.Notice("Back at {9}\x1b"))
     assert window.shows("From the server: Back at {9}")
-    hear(window, events.Notice("in English", "draining"))
-    assert window.shows("The server is about to shut down")
     window.press("Dismiss")
+    assert not window.shows("From the server")
+
+
+def test_a_drain_is_told_until_it_is_called_off_and_no_match_is_promised_meanwhile(window, room):
+    window.sit_down(room, "Ann")
+    window.press("Start by itself")
+    window.sees("A match starts by itself")
+    window.hear(events.Notice("in English", "draining"))
+    window.press("Dismiss")
+    assert window.shows("The server is about to shut down")
+    assert not window.shows("A match starts by itself")
+    window.hear(events.Notice("in English", "drain_cancelled"))
+    assert window.shows("The server is staying up after all.")
+    assert window.shows("A match starts by itself")
     assert not window.shows("The server is about to shut down")
 
 
 @pytest.mark.parametrize(("auto_start", "prompt"), [(0, "Waiting for players"), (2, "starts by itself")])
 def test_a_room_without_a_host_has_no_controls(window, room, auto_start, prompt):
-    window.join(room, "Ann")
+    window.sit_down(room, "Ann")
     window.sees("Add Bot")
-    hear(window, events.NewSettings(evolve(window.view.settings, auto_start=auto_start)))
-    hear(window, events.Roster(None, 1))
+    window.hear(events.NewSettings(evolve(window.view.settings, auto_start=auto_start)))
+    window.hear(events.Roster(None, 1))
     assert window.shows(prompt)
     assert window.button("Add Bot") is None
     assert window.button("Start Game").instate(["disabled"])
 
 
 @pytest.mark.parametrize(
-    ("by", "banned", "words"), [(None, False, "You were removed"), ("Bob", True, "You are banned")]
+    ("by", "banned", "words"),
+    [
+        (None, False, "You were removed"),
+        ("Bob", True, "The host has banned you"),
+        (None, True, "The operator has banned you"),
+    ],
 )
 def test_a_player_who_is_put_out_is_told_how(window, room, by, banned, words):
-    window.join(room, "Ann")
-    hear(window, events.Kicked(window.view.you.id, "Ann", by, banned))
+    window.sit_down(room, "Ann")
+    window.hear(events.Kicked(window.view.you.id, "Ann", by, banned))
     window.visit.session._set_status(Closed("kicked", ""))
     window.sees(words)

@@ -56,11 +56,10 @@ def test_a_change_of_mind_is_no_pick_and_the_popup_closes_with_the_round(desktop
     assert board.popup.cell is None
     assert ann.visit.session.can_pick
     ann.visit.session.send(Stop())
-    ann.visit.session.send(Configure(round_ms=700))
+    ann.visit.session.send(Configure(round_ms=400, idle_rounds=0))
     ann.press("Rematch")
     ann.sees("Time to pick")
-    ann.click_cell(MINE)
-    assert board.popup.cell == MINE
+    ann.until(lambda: ann.click_cell(MINE) or board.popup.cell == MINE)  # a round may end under the click
     ann.until(lambda: board.popup.cell is None)
     ann.sees("You missed that round")
 
@@ -132,9 +131,9 @@ def test_tab_goes_in_reading_order(pair):
     ann, _bob = pair
     stops = [each.caption if isinstance(each, Button) else each for each in tab_stops(ann.app)]
     assert stops == [
-        *("Back", "Copy address", "Invite", "Room access", "Zoom out", "Zoom in", "How to play"),
+        *("Back", "Invite", "Room access", "Zoom out", "Zoom in", "How to play"),
         *("Light theme", "中文", ann.board.canvas, ann.page.players.list.canvas, "Alerts", "Last round"),
-        *("Random", "Casual", "Expert", "Add Bot", "Stop Game"),
+        "Stop Game",
     ]
 
 

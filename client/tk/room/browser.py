@@ -1,8 +1,7 @@
-"""Shows a review in the user's browser, with the web page's viewer."""
+"""What the window leaves to the user's browser: a review and the big screen."""
 
 import threading
 import webbrowser
-from pathlib import Path
 
 from minepot.protocol.events import Review
 
@@ -20,11 +19,13 @@ def open_review(shell: Shell, review: Review, you: int | None) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(review_page(review, you, shell.language).encode())
     shell.say(_("The review opens in your browser. It is saved as {file}.").format(file=file), seconds=8)
+    browse(shell, file.as_uri(), _("No browser would open. The review is saved as {file}.").format(file=file))
+
+
+def browse(shell: Shell, link: str, if_none_opens: str) -> None:
+    def open_link() -> None:
+        if not webbrowser.open(link):
+            shell.network.mailbox.post(shell.say, if_none_opens, "bad", 15)
+
     # Some browsers are waited for until they close.
-    threading.Thread(target=_browse, args=(shell, file), name="browser", daemon=True).start()
-
-
-def _browse(shell: Shell, file: Path) -> None:
-    if not webbrowser.open(file.as_uri()):
-        text = _("No browser would open. The review is saved as {file}.").format(file=file)
-        shell.network.mailbox.post(shell.say, text, "bad", 15)
+    threading.Thread(target=open_link, name="browser", daemon=True).start()

@@ -25,6 +25,7 @@ COMMANDS = {
     "solve": "Have solvers play the same solo games, and count their wins.",
     "history": "List a server's finished matches, or print one as a script.",
     "contest": "Rank the bots in a folder, in any language.",
+    "check": "Try one entry as a contest would.",
     "review": "Show what was skill in a finished match, and what was luck.",
     "admin": "See and govern a running server.",
 }

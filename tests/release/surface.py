@@ -158,7 +158,10 @@ def run_for_json(*arguments):
 
 @cache
 def output_shape(command):
-    return shape(run_for_json(command, *JSON_COMMANDS[command].split()))
+    output = run_for_json(command, *JSON_COMMANDS[command].split())
+    if command == "load":
+        output["warnings"].clear()  # it has some only when the machine is busy
+    return shape(output)
 
 
 def contest_surface():

@@ -77,5 +77,7 @@ def test_the_protocol_says_what_it_said(file):
     known_types = [api[path]["value"] for path in api if path.endswith(".type") and ".events." in path]
     now = surface.converse([step["step"] for step in released])
     for step in now:
-        step["events"] = [event for event in step["events"] if event["type"] in known_types]
+        # The one change: a ban is now followed by `access`, which gives the number of bans.
+        expected = set(known_types) - {"access"} if '"ban":true' in step["step"] else known_types
+        step["events"] = [event for event in step["events"] if event["type"] in expected]
     assert without_additions(now, released) == released

@@ -1,19 +1,20 @@
 """A review as text, and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from heapq import merge
 from operator import itemgetter
 
 from rich.cells import cell_len
 
 from minepot.engine import cell_name, format_odds
-from minepot.engine.review.findings import JudgedCall, PlayerReview, Review, RoundReview
+from minepot.engine.review.awards import Award, awards_among
+from minepot.engine.review.findings import Cost, JudgedCall, PlayerReview, Review, RoundReview
 from minepot.engine.review.record import Incident
 from minepot.protocol.names import printable
 
 Row = Sequence[str] | str  # cells, or a sentence that stands between them
 
-_NAMED_LEADERS = 5
+_NAMED_PLAYERS = 5
+_SIDES = {True: "mine", False: "safe"}
 _ENDINGS = {"cleared": "Every cell was revealed", "time": "Time ran out", "stopped": "It was stopped"}
 _INCIDENTS = {
     "disconnected": "{name} was disconnected.",
@@ -24,7 +25,8 @@ _INCIDENTS = {
 }
 _KEY = (
     "Chance: that the call was right, on the board as its round began. Best: of any possible call.\n"
-    "Expected: the points that those chances were worth. Luck: the score less that."
+    "Expected: the points that those chances were worth. Luck: the score less that.\n"
+    "Possible: a lone right call in every round. What the three costs leave of it is the score."
 )
 
 
@@ -40,10 +42,18 @@ def as_dict(review: Review) -> dict[str, object]:
         "rounds": [_round_dict(review, played, names) for played in review.rounds],
         "players": [_player_dict(player) for player in review.players],
         "incidents": [each._asdict() | {"player": names[each.player]} for each in review.incidents],
+        "awards": [_award_dict(review, award) for award in awards_among(review.players)],
     }
 
 
+def _award_dict(review: Review, award: Award) -> dict[str, object]:
+    kind, winner, value, call = award
+    where = {"round": call.round, "cell": _cell(review, call.cell), "mine": call.mine} if call else {}
+    return {"kind": kind, "player": winner.name, "value": value, **where}
+
+
 def _round_dict(review: Review, played: RoundReview, names: dict[int, str]) -> dict[str, object]:
+    better = played.better and played.better._asdict() | {"cell": _cell(review, played.better.cell)}
     calls = [
         {
             "player": names[call.player],
@@ -55,6 +65,8 @@ def _round_dict(review: Review, played: RoundReview, names: dict[int, str]) -> d
             "best_chance": played.best_chance,
             "expected": call.expected,
             "blunder": call.blunder,
+            "shared_with": call.shared_with,
+            "better": better if call.poor else None,
         }
         for call in played.calls
     ]
@@ -70,7 +82,7 @@ def _round_dict(review: Review, played: RoundReview, names: dict[int, str]) -> d
 
 
 def _player_dict(player: PlayerReview) -> dict[str, object]:
-    entrant = player.entrant
+    entrant, costs = player.entrant, player.costs
     return {
         "name": entrant.name,
         "bot": entrant.bot,
@@ -83,6 +95,14 @@ def _player_dict(player: PlayerReview) -> dict[str, object]:
         "right": player.right,
         "wrong": player.wrong,
         "blunders": player.blunders,
+        "first_round": entrant.first_round,
+        "costs": {
+            "possible": costs.possible,
+            "wrong": costs.wrong._asdict(),
+            "shared": costs.shared._asdict(),
+            "missed": costs.missed._asdict(),
+            "costliest_round": costs.costliest_round,
+        },
     }
 
 
@@ -93,56 +113,113 @@ def as_text(review: Review, followed: int | None) -> str:
     mines = "".join(review.solution).count("*")
     by = f" by {printable(match.stopped_by)}" if match.stopped_by else ""
     board = f"{len(review.solution)}x{review.cols} with {mines} {'mine' if mines == 1 else 'mines'}"
-    incidents = [(each.round, _incident_row(each, names)) for each in review.incidents]
-    calls = [
-        (played.number, row)
-        for played in review.rounds
-        for row in _round_rows(review, played, names, followed)
-    ]
-    story = [row for _, row in merge(incidents, calls, key=itemgetter(0))]
-    if not review.rounds:
-        story.append("Nobody made a call.")
     round_heading = ("Round", "Player", "Cell", "Call", "Result", "Points", "Chance", "Best", "")
     player_heading = ("Rank", "Player", "Score", "Expected", "Luck", "Right", "Wrong", "Blunders", "")
+    cost_heading = ("Player", "Possible", "Wrong calls", "Shared pots", "Missed rounds", "Costliest round")
     parts = [
         f"Match {match.number}: {board}. {_ENDINGS[match.reason]}{by}.",
-        _table([round_heading, *story], "><<<<>>><"),
+        *(_lesson(each) for each in review.players if each.entrant.id == followed),
+        _table([round_heading, *_story(review, names, followed)], "><<<<>>><"),
         _table([player_heading, *(_player_row(each, names) for each in review.players)], "><>>>>>><"),
+        _table([cost_heading, *(_cost_row(each, names) for each in review.players)], "<>>>>>"),
+        "\n".join([_award_line(review, award) for award in awards_among(review.players)]),
         _KEY,
     ]
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _round_rows(
-    review: Review, played: RoundReview, names: dict[int, str], followed: int | None
-) -> Iterator[Row]:
-    for call in played.calls:
-        if followed in (None, call.player):
-            yield (
-                str(played.number),
-                names[call.player],
-                _cell(review, call.cell),
-                "mine" if call.mine else "safe",
-                "right" if call.correct else "wrong",
-                f"{call.points:+}",
-                _chance(call.chance),
-                _chance(played.best_chance),
-                _remark(review, played, call),
-            )
-    if leaders := played.new_leaders:
-        who = ", ".join(names[player] for player in leaders[:_NAMED_LEADERS])
-        more = f" and {len(leaders) - _NAMED_LEADERS:,} more" if len(leaders) > _NAMED_LEADERS else ""
-        yield f"{played.number:>5}  {who}{more} took the lead."
+def _lesson(player: PlayerReview) -> str:
+    entrant, costs = player.entrant, player.costs
+    lines = [f"{printable(entrant.name)} scored {entrant.score} of a possible {costs.possible}."]
+    for what, cost in {"wrong call": costs.wrong, "shared pot": costs.shared, "missed round": costs.missed}.items():
+        if cost.rounds:
+            lines.append(f"{cost.rounds:,} {what}{'s' * (cost.rounds > 1)} cost {cost.points}.")
+    if luck := round(player.known_luck, 1):
+        lines.append(f"Good luck added {luck}." if luck > 0 else f"Bad luck accounts for {-luck} of that.")
+    if costs.costliest_round:
+        lines.append(f"The costliest was round {costs.costliest_round}.")
+    return "\n".join(lines)
 
 
-def _remark(review: Review, played: RoundReview, call: JudgedCall) -> str:
+def _story(review: Review, names: dict[int, str], followed: int | None) -> list[Row]:
+    """Within a round, who came and went stands before the calls."""
+    entrants = review.match.players
+    rows: list[tuple[int, Row]] = [
+        (each.first_round, f"{each.first_round:>5}  {names[each.id]} came in.")
+        for each in entrants
+        if each.first_round > 1
+    ]
+    rows += [(each.round, _incident_row(each, names)) for each in review.incidents]
+    shown = [each for each in entrants if followed in (None, each.id)]
+    unseen = 1
+    for played in review.rounds:
+        number = played.number
+        if unseen < number:
+            until = f" until round {number}" if unseen < number - 1 else ""
+            rows.append((unseen, f"{unseen:>5}  Nobody made a call{until}."))
+        unseen = number + 1
+        calls = [call for call in played.calls if followed in (None, call.player)]
+        rows += [(number, _call_row(review, played, call, names)) for call in calls]
+        callers = {call.player for call in calls}
+        if absent := [each.id for each in shown if each.first_round <= number and each.id not in callers]:
+            rows.append((number, f"{number:>5}  {_list_names(absent, names)} missed this round."))
+        if played.new_leaders:
+            rows.append((number, f"{number:>5}  {_list_names(played.new_leaders, names)} took the lead."))
+    story = [row for _, row in sorted(rows, key=itemgetter(0))]
+    return story if review.rounds else [*story, "Nobody made a call."]
+
+
+def _list_names(players: Sequence[int], names: dict[int, str]) -> str:
+    more = f" and {len(players) - _NAMED_PLAYERS:,} more" if len(players) > _NAMED_PLAYERS else ""
+    return ", ".join(names[player] for player in players[:_NAMED_PLAYERS]) + more
+
+
+def _call_row(review: Review, played: RoundReview, call: JudgedCall, names: dict[int, str]) -> Row:
+    return (
+        str(played.number),
+        names[call.player],
+        _cell(review, call.cell),
+        _SIDES[call.mine],
+        "right" if call.correct else "wrong",
+        f"{call.points:+}",
+        _chance(call.chance),
+        _chance(played.best_chance),
+        "; ".join(_remarks(review, played, call)),
+    )
+
+
+def _remarks(review: Review, played: RoundReview, call: JudgedCall) -> Iterator[str]:
     if call.chance is None:
-        return "no odds: out of time"
-    if call.blunder == "provably_wrong":
-        return "blunder: provably wrong"
-    if call.blunder and played.missed_cell is not None:
-        return f"blunder: {_cell(review, played.missed_cell)} was sure"
-    return ""
+        yield "no odds: out of time"
+    elif call.blunder == "provably_wrong":
+        yield "blunder: provably wrong"
+    elif call.blunder and played.missed_cell is not None:
+        yield f"blunder: {_cell(review, played.missed_cell)} was sure"
+    if call.shared_with:
+        yield f"shared with {call.shared_with:,}"
+    if call.poor and (better := played.better):
+        yield f"better: {_cell(review, better.cell)} {_SIDES[better.mine]} ({_chance(better.chance)})"
+
+
+def _award_line(review: Review, award: Award) -> str:
+    kind, winner, value, call = award
+    name = printable(winner.name)
+    if call:
+        what = f"{_cell(review, call.cell)} {_SIDES[call.mine]} in round {call.round}"
+        return f"Boldest right call: {name}, {what} ({_chance(value)})."
+    if kind == "luck":
+        return f"Luckiest: {name}, {value:+.1f}."
+    return f"Best judgement: {name}, {value:.1f} expected."
+
+
+def _cost_row(player: PlayerReview, names: dict[int, str]) -> Row:
+    costs = player.costs
+    parts = map(_cost, (costs.wrong, costs.shared, costs.missed))
+    return names[player.entrant.id], str(costs.possible), *parts, str(costs.costliest_round or "")
+
+
+def _cost(cost: Cost) -> str:
+    return f"{cost.rounds:,} cost {cost.points}" if cost.rounds else "none"
 
 
 def _incident_row(incident: Incident, names: dict[int, str]) -> Row:

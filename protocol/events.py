@@ -188,6 +188,17 @@ class ReviewedRound:
     leaders: tuple[int, ...] | None  # None unless the lead changed
     usual: int  # the chance of a mine in a hidden cell that has none of its own; -1 for no overlay
     odds: tuple[tuple[int, int], ...]  # cell, and its own chance from now on, or -1 for the usual
+    better: tuple[int, bool, int] | None = None  # cell, mine, chance: what a poor call should have been
+
+
+@frozen
+class Costs:
+    possible: int
+    # Each is a number of rounds, and the points that they cost.
+    wrong: tuple[int, int]
+    shared: tuple[int, int]
+    missed: tuple[int, int]
+    costliest_round: int | None
 
 
 @frozen
@@ -202,6 +213,9 @@ class ReviewedPlayer:
     wrong: int
     blunders: int
     calls: tuple[ReviewedCall, ...]
+    first_round: int = 1
+    strategy: str | None = None
+    costs: Costs | None = None  # None only from an earlier server
 
 
 @frozen

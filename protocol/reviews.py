@@ -87,13 +87,15 @@ def _listed(review: Review) -> tuple[events.ReviewedPlayer, ...]:
 
 def _player(player: PlayerReview, review: Review) -> events.ReviewedPlayer:
     first_left_out = review.rounds[MOST_ROUNDS].number if len(review.rounds) > MOST_ROUNDS else inf
+    possible, wrong, shared, missed, costliest_round = player.costs
     return events.ReviewedPlayer(
-        *player.entrant[:5],
+        **player.entrant._asdict(),
         luck=round(player.known_luck, 2),
         right=player.right,
         wrong=player.wrong,
         blunders=player.blunders,
         calls=tuple([_call(call) for call in player.calls if call.round < first_left_out]),
+        costs=events.Costs(possible, (*wrong,), (*shared,), (*missed,), costliest_round),
     )
 
 
@@ -114,6 +116,7 @@ def _rounds(rounds: Sequence[RoundReview], listed: set[int]) -> Iterator[events.
         callers = Counter((call.cell, call.mine) for call in played.calls)
         cells = sorted({call.cell for call in played.calls})
         leaders = tuple([player for player in played.new_leaders if player in listed][:MOST_LEADERS])
+        better = played.better
         usual, changes = overlay.change_to(played.percents)
         yield events.ReviewedRound(
             round=played.number,
@@ -125,6 +128,7 @@ def _rounds(rounds: Sequence[RoundReview], listed: set[int]) -> Iterator[events.
             leaders=leaders if played.new_leaders else None,
             usual=usual,
             odds=changes,
+            better=(better.cell, better.mine, whole_percent(better.chance)) if better else None,
         )
 
 

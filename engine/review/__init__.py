@@ -1,8 +1,7 @@
 """Reviews a finished match: what was skill, and what was luck. docs/review.md defines each figure."""
 
-from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import nextafter
 
 from .. import scoring
@@ -13,11 +12,13 @@ from ..errors import OverBudgetError
 from ..layout import SAFE, board_of
 from ..odds.layouts import Layouts
 from ..position import Position
-from .findings import REVEALED, Blunder, JudgedCall, PlayerReview, Review, RoundReview
-from .record import Entrant, Incident, MatchRecord, Pick, PlayedRound
+from .costs import costs_of
+from .findings import REVEALED, BetterCall, Blunder, JudgedCall, PlayerReview, Review, RoundReview
+from .record import Entrant, Incident, MatchRecord, PlayedRound
 
 DEFAULT_BUDGET_S = 60
 STEPS_A_ROUND = 7_500_000  # about 1.5 s, so that one hard position leaves time for the others
+POOR_BY_PERCENT = 10  # client/web/review-panels.js has the same rule
 
 _OPENING = "o"
 _NEARLY_SURE = nextafter(1, 0)
@@ -32,16 +33,12 @@ def review_match(match: MatchRecord, budget_s: float | None = DEFAULT_BUDGET_S) 
     opening = board.reveal(["".join(match.layout).index(_OPENING)])
     race = _Race(match.players)
     rounds = tuple([_play(played, board, _odds(board, budget), race) for played in match.rounds])
-    calls: dict[int, list[JudgedCall]] = {player.id: [] for player in match.players}
-    for played in rounds:
-        for call in played.calls:
-            calls[call.player].append(call)
     return Review(
         match=match,
         solution=tuple(board.solution_rows()),
         opening=tuple(sorted(opening)),
         rounds=rounds,
-        players=tuple([PlayerReview(player, tuple(calls[player.id])) for player in match.players]),
+        players=tuple(_players(match.players, rounds)),
         incidents=_incidents(match),
     )
 
@@ -57,12 +54,14 @@ class _Race:
     """The scores so far. A leader keeps the lead until somebody has more: drawing level does not take it."""
 
     def __init__(self, players: Sequence[Entrant]) -> None:
-        self.scores = {player.id: 0 for player in players}
-        self._first_rounds = sorted([player.first_round for player in players])
+        self.scores: dict[int, int] = {}
+        self._to_come = sorted(players, key=lambda player: -player.first_round)
         self._leaders: list[int] = []
 
-    def count_players_in(self, round_number: int) -> int:
-        return bisect_right(self._first_rounds, round_number)
+    def admit(self, round_number: int) -> None:
+        """A player who has yet to drop in counts for neither the pot nor the lead."""
+        while self._to_come and self._to_come[-1].first_round <= round_number:
+            self.scores[self._to_come.pop().id] = 0
 
     def advance(self, calls: Iterable[JudgedCall]) -> tuple[int, ...]:
         """Returns who took the lead, if anybody did."""
@@ -90,21 +89,25 @@ def _odds(board: Board, budget: Budget) -> MineOdds | None:
 
 def _play(played: PlayedRound, board: Board, odds: MineOdds | None, race: _Race) -> RoundReview:
     """Judges a round's calls, and then reveals their cells."""
-    pot = scoring.pot_for(race.count_players_in(played.number) - played.offline)
+    race.admit(played.number)
+    pot = scoring.pot_for(len(race.scores) - played.offline)
     callers = Counter((pick.cell, pick.mine) for pick in played.picks)
     picked = {pick.cell for pick in played.picks}
     sure = {cell for cell, chance in (odds or {}).items() if chance in (0, 1)}
     missed_cell = min(sure - picked, default=None)
+    better = _better_call(odds, callers, picked) if odds else None
     calls = []
     for pick in played.picks:
         alike = callers[pick.cell, pick.mine]
         gain, loss = scoring.gain(pot, alike), scoring.loss(pot, alike)
         correct = pick.mine == board.is_mine(pick.cell)
-        chance = _chance_of(pick, odds)
+        chance = _chance_of(pick.cell, pick.mine, odds) if odds else None
         expected = None if chance is None else chance * gain - (1 - chance) * loss
         points = gain if correct else -loss
+        blunder = _blunder(chance, missed_cell)
+        poor = bool(blunder) or _is_far_below(chance, better)
         calls.append(
-            JudgedCall(played.number, *pick, correct, points, chance, expected, _blunder(chance, missed_cell))
+            JudgedCall(played.number, *pick, correct, points, chance, expected, blunder, alike - 1, poor)
         )
     return RoundReview(
         number=played.number,
@@ -114,14 +117,27 @@ def _play(played: PlayedRound, board: Board, odds: MineOdds | None, race: _Race)
         percents=_percents(odds, len(board.solution)) if odds else None,
         best_chance=max(*odds.values(), _chance_of_safe(min(odds.values()))) if odds else None,
         missed_cell=missed_cell,
+        better=better,
         new_leaders=race.advance(calls),
     )
 
 
-def _chance_of(pick: Pick, odds: MineOdds | None) -> float | None:
-    if odds is None:
-        return None
-    return odds[pick.cell] if pick.mine else _chance_of_safe(odds[pick.cell])
+def _better_call(odds: MineOdds, made: Collection[tuple[int, bool]], picked: set[int]) -> BetterCall:
+    """The likeliest call that would have had the pot to itself, or the likeliest of all if each was made."""
+    likely = [(cell, chance > 0.5) for cell, chance in odds.items()]
+    free = [call for call in likely if call not in made] or likely
+    cell, mine = max(free, key=lambda call: (_chance_of(*call, odds), call[0] not in picked, -call[0]))
+    return BetterCall(cell, mine, _chance_of(cell, mine, odds))
+
+
+def _is_far_below(chance: float | None, better: BetterCall | None) -> bool:
+    if chance is None or better is None:
+        return False
+    return whole_percent(better.chance) - whole_percent(chance) >= POOR_BY_PERCENT
+
+
+def _chance_of(cell: int, mine: bool, odds: MineOdds) -> float:
+    return odds[cell] if mine else _chance_of_safe(odds[cell])
 
 
 def _chance_of_safe(chance_of_mine: float) -> float:
@@ -140,6 +156,20 @@ def _blunder(chance: float | None, missed_cell: int | None) -> Blunder | None:
 def _percents(odds: MineOdds, cells: int) -> bytes:
     rounded = {chance: whole_percent(chance) for chance in set(odds.values())}
     return bytes([rounded[odds[cell]] if cell in odds else REVEALED for cell in range(cells)])
+
+
+def _players(entrants: Sequence[Entrant], rounds: Sequence[RoundReview]) -> Iterator[PlayerReview]:
+    calls: dict[int, list[JudgedCall]] = {entrant.id: [] for entrant in entrants}
+    for played in rounds:
+        for call in played.calls:
+            calls[call.player].append(call)
+    pots_from = {
+        first: {played.number: played.pot for played in rounds if played.number >= first}
+        for first in {entrant.first_round for entrant in entrants}
+    }
+    for entrant in entrants:
+        own = tuple(calls[entrant.id])
+        yield PlayerReview(entrant, own, costs_of(own, pots_from[entrant.first_round]))
 
 
 def _incidents(match: MatchRecord) -> tuple[Incident, ...]:

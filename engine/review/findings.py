@@ -10,6 +10,12 @@ from .record import Entrant, Incident, MatchRecord
 Blunder = Literal["provably_wrong", "needless_guess"]
 
 
+class BetterCall(NamedTuple):
+    cell: int
+    mine: bool
+    chance: float
+
+
 class JudgedCall(NamedTuple):
     round: int
     player: int
@@ -20,6 +26,8 @@ class JudgedCall(NamedTuple):
     chance: float | None  # that it was right, on the board as the round began
     expected: float | None  # points, given the others who made the same call
     blunder: Blunder | None
+    shared_with: int  # how many others made the same call
+    poor: bool  # the round's `better` call was clearly more likely
 
 
 @frozen(kw_only=True)
@@ -31,16 +39,31 @@ class RoundReview:
     percents: bytes | None  # the chance of a mine in each cell that was hidden as it began, else `REVEALED`
     best_chance: float | None  # of any call that could have been made
     missed_cell: int | None  # one that was sure, and that nobody picked
+    better: BetterCall | None  # what a poor call should have been
     new_leaders: tuple[int, ...]  # empty unless the lead changed
 
 
 REVEALED = 255
 
 
+class Cost(NamedTuple):
+    rounds: int
+    points: int
+
+
+class Costs(NamedTuple):
+    possible: int  # the score, plus the points of the three costs
+    wrong: Cost
+    shared: Cost
+    missed: Cost
+    costliest_round: int | None
+
+
 @frozen
 class PlayerReview:
     entrant: Entrant
     calls: tuple[JudgedCall, ...]
+    costs: Costs
 
     @property
     def right(self) -> int:

@@ -31,6 +31,7 @@ class Entrant(NamedTuple):
     rank: int
     score: int
     first_round: int = 1  # later for a player who dropped in
+    strategy: str | None = None  # of one of the server's own bots
 
 
 class Pick(NamedTuple):
@@ -111,3 +112,4 @@ class MatchRecord:
     players: tuple[Entrant, ...]  # best first
     rounds: RoundLog
     kicks: tuple[Incident, ...] = ()
+    room: str = ""

@@ -60,9 +60,13 @@ def test_the_largest_review_fits_on_a_line():
         leaders=(seat,) * reviews.MOST_LEADERS,
         usual=100,
         odds=((cell, 100),) * (reviews.MOST_ODDS_CHANGES // rounds),
+        better=(cell, False, 100),
     )
+    cost = (10_000, 10**8)
+    costs = events.Costs(10**8, cost, cost, cost, last_round)
     calls = (call,) * (reviews.MOST_CALLS // players)
     player = events.ReviewedPlayer(seat, name, False, 10_000, -(10**7), -1e7 - 0.25, *[10_000] * 3, calls)
+    player = evolve(player, first_round=last_round, strategy="expert", costs=costs)
     largest = evolve(
         review_event(review_match(random_match(Random(1), 2, 2, 1, players=2)[0])),
         board=("*" * 100,) * 100,
@@ -70,6 +74,7 @@ def test_the_largest_review_fits_on_a_line():
         players=(player,) * players,
         incidents=(events.Incident(last_round, seat, "disconnected", name),) * reviews.MOST_INCIDENTS,
         you=evolve(player, calls=(call,) * rounds),
+        awards=(events.Award("judgement", seat, name, -1e7 - 0.25, last_round, cell, False),) * 3,
     )
     assert len(encode(largest)) <= MAX_EVENT_BYTES
 

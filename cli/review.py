@@ -1,9 +1,11 @@
 """`minepot review`: what was skill in a match, and what was luck."""
 
 import json
+from datetime import date
 from pathlib import Path
 
 import click
+from attrs import evolve
 
 from minepot.client.web.review_page import review_page
 from minepot.engine.review import DEFAULT_BUDGET_S, review_match
@@ -70,11 +72,11 @@ def command(
         raise click.UsageError(f"--out writes a page (.html), JSON (.json) or a table (.txt), not {out}.")
     if data and nth:
         raise click.UsageError("--match chooses among a script's matches. With --data, the ID does.")
-    match = _stored(data, source) if data else _scripted(Path(source), nth)
+    match, day = _stored(data, source) if data else (_scripted(Path(source), nth), date.today())
     followed = None if player is None else _find_player(match, player)
     review = review_match(match, budget_ms / 1000)
     if suffix in _PAGE_SUFFIXES:
-        put_out(review_page(review_event(review, followed), followed), out)
+        put_out(review_page(review_event(review, followed), followed, room=match.room, day=day), out)
         if as_json:
             put_out(json.dumps(as_dict(review)) + "\n")
     elif as_json or suffix == ".json":
@@ -86,7 +88,7 @@ def command(
         _warn(f"the odds ran out of time in {rounds}. A longer --time may reach more.")
 
 
-def _stored(folder: Path, source: str) -> MatchRecord:
+def _stored(folder: Path, source: str) -> tuple[MatchRecord, date]:
     digits = source.removeprefix("#")  # as `history` prints it
     if not digits.isdecimal() or len(digits) > _LONGEST_ID:
         raise click.UsageError(
@@ -96,7 +98,7 @@ def _stored(folder: Path, source: str) -> MatchRecord:
         entry, rounds = read_match(folder, int(digits))
     except StorageError as error:
         raise click.UsageError(str(error)) from None
-    return stored_record(entry.match, rounds)
+    return evolve(stored_record(entry.match, rounds), room=entry.room), date.fromtimestamp(entry.match.ended_at)
 
 
 def _scripted(path: Path, nth: int | None) -> MatchRecord:

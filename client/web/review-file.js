@@ -1,11 +1,11 @@
-// The review as a page of its own, with no server. client/review_page.py puts it together.
+// The review as a page of its own, with no server. review_page.py puts it together.
 
 import { button } from "./controls.js";
 import { h, patch } from "./dom.js";
-import { translator } from "./language.js";
+import { isolated, translator } from "./language.js";
 import { Reviewer } from "./review.js";
 
-const { review, you, zh, language } = JSON.parse(document.querySelector("#data")?.textContent ?? "");
+const { review, you, zh, language, room, day } = JSON.parse(document.querySelector("#data")?.textContent ?? "");
 const root = document.documentElement;
 const reviewer = new Reviewer(review, you, draw);
 const languages = { en: translator({}), zh: translator(zh) };
@@ -13,9 +13,11 @@ const languages = { en: translator({}), zh: translator(zh) };
 function draw() {
 	const words = root.lang === "zh" ? languages.zh : languages.en;
 	const [lang, name] = root.lang === "zh" ? ["en", "EN"] : ["zh", "中文"];
-	document.title = `Minepot · ${words._("Review")}`;
+	const match = words._("Match {match}", review);
+	document.title = [room && isolated(room), day, match].filter(Boolean).join(" · ");
+	const title = h("div.title", {}, h("h1", {}, h("bdi", {}, room || "Minepot")), h("small", {}, `${day} · ${match}`));
 	const other = button(name, () => (root.lang = lang), { class: "tool", lang });
-	patch(document.body, [h("header", {}, h("h1.title.brand", {}, document.title), other), reviewer.draw(words)]);
+	patch(document.body, [h("header", {}, title, reviewer.zoomTools(words), other), reviewer.draw(words)]);
 }
 
 root.lang = language ?? (navigator.language.startsWith("zh") ? "zh" : "en");

@@ -2,42 +2,29 @@
 
 /** @import { Child } from "./dom.js" */
 /** @import { Words } from "./language.js" */
-/** @import { Call, Player, Review, Viewer } from "./review-types.js" */
+/** @import { Call, Player, Review, Round, Viewer } from "./review-types.js" */
 import { cellName } from "./cells.js";
-import { figure } from "./controls.js";
+import { button, figure } from "./controls.js";
 import { h } from "./dom.js";
-import { points, signed } from "./language.js";
+import { isolated, points, signed } from "./language.js";
 import { ending, kickNews, nameOf } from "./narration.js";
+import { ink } from "./review-chart.js";
 
-const CHARTED = 8;
+const POOR_BY_PERCENT = 10; // As in engine/review.
 
 /** @param {Review} review @param {number} cell */
 export function cellAt({ board: [{ length }] }, cell) {
 	return cellName(Math.floor(cell / length), cell % length);
 }
 
-/** @param {Words} words @param {Viewer} viewer */
-export function chart({ _ }, { review: { rounds }, players, followed, step }) {
-	const charted = [...players.slice(0, CHARTED).filter((player) => player !== followed), followed];
-	const lines = charted.map(({ calls }) => {
-		const won = new Map(calls.map((call) => [call[0], call[3]]));
-		let score = 0;
-		return [0, ...rounds.map(({ round }) => (score += won.get(round) ?? 0))];
-	});
-	const [low, high] = [Math.min(...lines.flat()), Math.max(...lines.flat(), 1)];
-	const blunders = new Set(followed.calls.map((call) => call[5] && call[0]));
-	const own = lines[lines.length - 1];
-	const svg = h(
-		"svg",
-		{ viewBox: `0 ${-high} ${rounds.length || 1} ${high - low}`, preserveAspectRatio: "none" },
-		h("path.muted", { d: `M0 0H${rounds.length}M${step} ${-high}V${-low}` }),
-		lines.map((line, index) =>
-			h("path", { class: ink(charted[index], players, followed), d: `M${line.map((y, x) => [x, -y]).join(" ")}` }),
-		),
-		h("path.dots.bad", { d: rounds.map(({ round }, x) => (blunders.has(round) ? `M${x} ${-own[x]}h0` : "")).join("") }),
-		h("path.dots", { d: rounds.map(({ leaders }, x) => (leaders ? `M${x} ${-high}h0` : "")).join("") }),
-	);
-	return h("div.chart", { role: "img", "aria-label": _("Score") }, svg, h("small", {}, high));
+/** @param {Player} player @param {Round} round */
+export function callIn({ calls }, { round }) {
+	return calls.find((call) => call[0] === round);
+}
+
+/** The round's better call, if this call was a poor one. @param {Call | undefined} call @param {Round} round */
+export function betterThan(call, { better }) {
+	return call && better && (call[5] || better[2] - call[4] >= POOR_BY_PERCENT) ? better : null;
 }
 
 /** @param {Words} words @param {Viewer} viewer */
@@ -45,7 +32,7 @@ export function roundNews(words, viewer) {
 	const { _ } = words;
 	const { review, step, players, followed, selected } = viewer;
 	const round = review.rounds[step];
-	const names = new Map(players.map((player) => [player.id, nameOf(words, player)]));
+	const names = new Map(players.map((player) => [player.id, isolated(nameOf(words, player))]));
 	const [since, until] = [review.rounds[step - 1]?.round ?? 0, round?.round ?? Infinity];
 	const incidents = review.incidents.filter((each) => each.round > since && each.round <= until);
 	const news = incidents.map(({ player, kind, by }) => {
@@ -55,19 +42,22 @@ export function roundNews(words, viewer) {
 		if (kind === "departed") return _("{name} was no longer in the room.", { name });
 		return kickNews(words, { name, by, banned: kind === "banned" }).text;
 	});
+	for (const { id, first_round: first } of players) {
+		if (first > Math.max(since, 1) && first <= until) news.push(_("{name} came in.", { name: names.get(id) }));
+	}
 	if (!round) return [notes(ending(words, review), ...news), leaderboard(words, viewer)];
 	const leaders = round.leaders?.map((id) => names.get(id)).join(_(", "));
 	if (round.leaders) news.push(_("New in the lead: {names}", { names: leaders || "…" }));
 	if (round.best_chance < 0) news.push(_("The odds ran out of time."));
 	else if (round.usual < 0) news.push(_("This match is too big to show more odds."));
-	const rows = [...new Set([followed, ...players])].flatMap((player) =>
-		player.calls
-			.filter((call) => call[0] === until)
-			.map((call) => {
-				const current = cellAt(review, call[1]) === selected;
-				return callRow(words, review, call, label(words, player, viewer), current, () => viewer.follow(player));
-			}),
-	);
+	const rows = [...new Set([followed, ...players])]
+		.filter((player) => player.first_round <= until)
+		.map((player) => {
+			const call = callIn(player, round);
+			const current = call ? cellAt(review, call[1]) === selected : false;
+			const title = label(words, player, viewer);
+			return callRow(words, viewer, step, call, title, current, () => viewer.follow(player));
+		});
 	const best = `${_("Pot")} ${round.pot} · ${_("Best chance")} ${percent(round.best_chance)}`;
 	return [h("small", {}, best), notes(...news), rows];
 }
@@ -75,18 +65,50 @@ export function roundNews(words, viewer) {
 /** @param {Words} words @param {Viewer} viewer */
 export function story(words, viewer) {
 	const { _ } = words;
-	const { review, followed } = viewer;
-	const rows = followed.calls.map((call) => {
-		const step = review.rounds.findIndex(({ round }) => round === call[0]);
-		const title = _("Round {round}", { round: call[0] });
-		return callRow(words, review, call, title, step === viewer.step, () => viewer.goTo(step));
+	const { review, followed, selected } = viewer;
+	const rows = review.rounds.map((round, step) => {
+		if (round.round < followed.first_round) return null;
+		const call = callIn(followed, round);
+		const current = selected ? Boolean(call && cellAt(review, call[1]) === selected) : step === viewer.step;
+		const first = Math.max((review.rounds[step - 1]?.round ?? 0) + 1, followed.first_round);
+		const last = round.round - 1;
+		return [
+			first === last && h("small", {}, _("Nobody made a call in round {first}.", { first })),
+			first < last && h("small", {}, _("Nobody made a call in rounds {first} to {last}.", { first, last })),
+			callRow(words, viewer, step, call, _("Round {round}", round), current, () => viewer.goTo(step)),
+		];
 	});
 	const figures = [
 		figure(_("Score"), points(followed.score)),
 		figure(_("Luck"), luck(followed)),
 		figure(_("Blunders"), followed.blunders),
 	];
-	return [h("div.figures", {}, figures), limits(words, review), rows];
+	return [lesson(words, viewer), h("div.figures", {}, figures), limits(words, review), rows];
+}
+
+/** A few sentences tell where the followed player's points went. @param {Words} words @param {Viewer} viewer */
+function lesson(words, viewer) {
+	const { _, ngettext } = words;
+	const { followed, review } = viewer;
+	const { costs, first_round: first } = followed;
+	if (!costs) return null;
+	const { possible, wrong, shared, missed, costliest_round: round } = costs;
+	const [name, score, fortune] = [nameOf(words, followed), points(followed.score), Number(followed.luck.toFixed(1))];
+	const sentences = [
+		first > 1
+			? _("{name} came in at round {first}, and scored {score} of a possible {possible}.", { name, first, score, possible })
+			: _("{name} scored {score} of a possible {possible}.", { name, score, possible }),
+		wrong[0] && ngettext("{count} wrong call cost {cost}.", "{count} wrong calls cost {cost}.", wrong[0], { cost: wrong[1] }),
+		shared[0] && ngettext("{count} shared pot cost {cost}.", "{count} shared pots cost {cost}.", shared[0], { cost: shared[1] }),
+		missed[0] && ngettext("{count} missed round cost {cost}.", "{count} missed rounds cost {cost}.", missed[0], { cost: missed[1] }),
+		fortune > 0 && _("Good luck added {luck}.", { luck: fortune }),
+		fortune < 0 && _("Bad luck accounts for {luck} of what was lost.", { luck: -fortune }),
+	];
+	const isShown = review.rounds.some((each) => each.round === round);
+	return [
+		h("p.lesson", {}, sentences.filter(Boolean).join(" ")),
+		round && isShown && button(_("See the costliest: round {round}", { round }), () => viewer.showRound(round), { class: "link" }),
+	];
 }
 
 /** @param {Words} words @param {Viewer} viewer */
@@ -94,9 +116,11 @@ export function leaderboard(words, viewer) {
 	const { _ } = words;
 	const rows = viewer.players.map((player) => {
 		const detail = `${_("Luck")} ${luck(player)} · ${_("Blunders")} ${player.blunders}`;
+		const missed = player.costs?.missed[0];
+		const more = missed ? ` · ${words.ngettext("{count} missed round", "{count} missed rounds", missed)}` : "";
 		const title = [`${player.rank}. `, label(words, player, viewer)];
 		const score = h("b", {}, points(player.score));
-		return row(title, detail, score, player === viewer.followed, () => viewer.follow(player));
+		return row(title, detail + more, score, player === viewer.followed, () => viewer.follow(player));
 	});
 	return [rows, limits(words, viewer.review)];
 }
@@ -113,16 +137,37 @@ function limits({ _ }, { rounds, players, total, total_rounds, rounds_without_od
 }
 
 /**
- * @param {Words} words @param {Review} review @param {Call} call @param {Child} title
- * @param {boolean} current @param {() => void} onclick
+ * A round without a call has a row too. Under a poor call is a link to a better one.
+ * @param {Words} words @param {Viewer} viewer @param {number} step @param {Call | undefined} call
+ * @param {Child} title @param {boolean} current @param {() => void} onclick
  */
-function callRow({ _ }, review, [number, at, mine, won, chance, blunder], title, current, onclick) {
+function callRow(words, viewer, step, call, title, current, onclick) {
+	const { _, ngettext } = words;
+	const { review } = viewer;
+	const round = review.rounds[step];
+	if (!call) return row(title, h("span.bad", {}, _("Missed: no call")), h("b.muted", {}, 0), current, onclick);
+	const [, cell, mine, won, chance, blunder] = call;
+	const others = (round.tallies.find((tally) => tally[0] === cell)?.[mine ? 2 : 1] ?? 1) - 1;
+	const sure = cellAt(review, round.missed ?? 0);
+	const verdict = [null, _("Blunder: provably wrong"), _("Blunder: {cell} was sure", { cell: sure })][blunder];
+	const detail = [
+		callText(words, review, cell, mine, chance),
+		others > 0 && ` · ${ngettext("shared with {count} other", "shared with {count} others", others)}`,
+		verdict && [" ", h("span.bad", {}, verdict)],
+	];
+	const better = betterThan(call, round);
+	const advice = better && _("Better: {call}", { call: callText(words, review, ...better) });
+	return [
+		row(title, detail, h(won > 0 ? "b.good" : "b.bad", {}, signed(won)), current, onclick),
+		better && advice && button(advice, () => viewer.goTo(step, better[0]), { class: "link" }),
+	];
+}
+
+/** @param {Words} words @param {Review} review @param {number} at @param {boolean} mine @param {number} chance */
+function callText({ _ }, review, at, mine, chance) {
 	const cell = cellAt(review, at);
-	const missed = cellAt(review, review.rounds.find(({ round }) => round === number)?.missed ?? 0);
-	const verdict = [null, _("Blunder: provably wrong"), _("Blunder: {cell} was sure", { cell: missed })][blunder];
 	const call = mine ? _("{cell}: mine", { cell }) : _("{cell}: not a mine", { cell });
-	const detail = [`${call} · ${percent(chance)} `, verdict && h("span.bad", {}, verdict)];
-	return row(title, detail, h(won > 0 ? "b.good" : "b.bad", {}, signed(won)), current, onclick);
+	return chance < 0 ? call : `${call} · ${_("{chance}% to be right", { chance })}`;
 }
 
 /** @param {Child} title @param {Child} detail @param {Child} score @param {boolean} current @param {() => void} onclick */
@@ -134,11 +179,6 @@ function row(title, detail, score, current, onclick) {
 /** @param {Words} words @param {Player} player @param {Viewer} viewer */
 function label(words, player, { players, followed }) {
 	return [h("i", { class: ink(player, players, followed) }), h("bdi", {}, nameOf(words, player))];
-}
-
-/** Its line's colour in the chart. @param {Player} player @param {Player[]} players @param {Player} followed */
-function ink(player, players, followed) {
-	return player === followed ? "followed" : `n${players.indexOf(player) + 1}`;
 }
 
 /** @param {string[]} texts */

@@ -7,16 +7,20 @@ import { HIDDEN } from "./cells.js";
 import { choice, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { nameOf } from "./narration.js";
-import { cellAt, chart, leaderboard, roundNews, story } from "./review-panels.js";
+import { chart } from "./review-chart.js";
+import { betterThan, callIn, cellAt, leaderboard, roundNews, story } from "./review-panels.js";
 
+const LIST = ".review .stack";
 const PLAY_MS = 1_200;
+/** @type {Record<string, number>} */
+const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1, 0: 0 };
 
 export class Reviewer {
 	/** An index of `review.rounds`. One past the last is the end of the match. */
 	step = 0;
 	selected = "";
 	board = new Board({ select: ({ row, col }) => this.#select(row * this.review.board[0].length + col) });
-	#tab = "round";
+	#tab = "story";
 	#showsOdds = true;
 	#playing = 0;
 	#changed;
@@ -27,6 +31,7 @@ export class Reviewer {
 		this.players = review.you ? [...review.players, review.you] : review.players;
 		this.followed = this.players.find(({ id }) => id === you) ?? this.players[0];
 		this.#changed = changed;
+		this.#panTo();
 	}
 
 	/** @param {Words} words */
@@ -38,7 +43,7 @@ export class Reviewer {
 		const tabs = { round: title, story: h("bdi", {}, nameOf(words, this.followed)), ranks: _("Leaderboard") };
 		const panel = { round: roundNews, story }[this.#tab] ?? leaderboard;
 		const slider = { type: "range", max: last, value: step, "aria-label": _("Round"), "aria-valuetext": title };
-		this.board.show(this.#scene(), words);
+		this.board.show(this.#scene(), words, { whole: false });
 		return h(
 			"main.review",
 			{},
@@ -56,17 +61,26 @@ export class Reviewer {
 						? tool(_("Pause"), "stop", () => this.pause(), { key: "play" })
 						: tool(_("Play"), "play", () => this.#play()),
 					tool(_("Next round"), "next", () => this.goTo(step + 1)),
-					h("b", { role: "status" }, title),
+					h("div", {}, h("b", { role: "status" }, title), this.#showsOdds && step < last && h("small", {}, _("On cells: chance of a mine"))),
 					tool(_("Odds"), "percent", () => this.#toggleOdds(), { "aria-pressed": this.#showsOdds }),
 				),
 			),
 			h(
 				"section.card.side",
 				{},
-				choice(_("Review"), tabs, this.#tab, (tab) => (this.#tab = tab)),
+				choice(_("Review"), tabs, this.#tab, (tab) => this.#openTab(tab)),
 				h("div.stack", { key: this.#tab, tabindex: 0 }, panel(words, this)),
 			),
 		);
+	}
+
+	/** These go in the header, as they do in a match. @param {Words} words */
+	zoomTools({ _ }) {
+		const props = { "data-needless": this.review.board.join("").length <= 81, "data-zoom": true };
+		return [
+			tool(_("Zoom out"), "minus", () => this.board.viewport.zoom(-1), props),
+			tool(_("Zoom in"), "plus", () => this.board.viewport.zoom(1), props),
+		];
 	}
 
 	/** @param {KeyboardEvent} event */
@@ -76,21 +90,30 @@ export class Reviewer {
 		if (steps) {
 			event.preventDefault();
 			this.goTo(this.step + steps);
-		} else if (event.code === "KeyO") this.#toggleOdds();
+		} else if (event.key in ZOOM_KEYS) this.board.viewport.zoom(ZOOM_KEYS[event.key]);
+		else if (event.code === "KeyO") this.#toggleOdds();
 		else if (event.code === "KeyP" && this.#playing) this.pause();
 		else if (event.code === "KeyP") this.#play();
 	}
 
-	/** @param {number} step */
-	goTo(step) {
+	/** @param {number} step @param {number} [cell] The board pans to it, or else to the followed player's call. */
+	goTo(step, cell) {
 		this.pause();
-		this.step = Math.min(Math.max(step, 0), this.review.rounds.length);
+		this.#show(step, cell);
+	}
+
+	/** @param {number} number */
+	showRound(number) {
+		this.goTo(this.review.rounds.findIndex(({ round }) => round === number));
 	}
 
 	/** @param {Review["players"][0]} player */
 	follow(player) {
 		this.followed = player;
 		this.#tab = "story";
+		this.selected = "";
+		this.#panTo();
+		requestAnimationFrame(() => document.querySelector(LIST)?.scrollTo(0, 0));
 	}
 
 	pause() {
@@ -100,9 +123,9 @@ export class Reviewer {
 
 	#play() {
 		const last = this.review.rounds.length;
-		if (this.step === last) this.step = 0;
+		if (this.step === last) this.#show(0);
 		this.#playing = setInterval(() => {
-			if (this.step + 1 < last) this.step++;
+			if (this.step + 1 < last) this.#show(this.step + 1);
 			else this.goTo(last);
 			this.#changed();
 		}, PLAY_MS);
@@ -112,10 +135,36 @@ export class Reviewer {
 		this.#showsOdds = !this.#showsOdds;
 	}
 
-	/** @param {number} cell */
+	/** The list shows who called the cell in this round, or else when the followed player did. @param {number} cell */
 	#select(cell) {
 		this.selected = cellAt(this.review, cell);
-		this.#tab = "round";
+		const { rounds } = this.review;
+		if (rounds[this.step]?.tallies.some((tally) => tally[0] === cell)) this.#tab = "round";
+		else if (this.followed.calls.some((call) => call[1] === cell)) this.#tab = "story";
+		scrollList();
+	}
+
+	/** @param {string} tab */
+	#openTab(tab) {
+		this.#tab = tab;
+		if (tab !== "story") scrollList();
+	}
+
+	/** @param {number} step @param {number} [cell] */
+	#show(step, cell) {
+		this.step = Math.min(Math.max(step, 0), this.review.rounds.length);
+		this.selected = "";
+		this.#panTo(cell);
+		if (cell === undefined) scrollList();
+	}
+
+	/** @param {number} [chosen] */
+	#panTo(chosen) {
+		const round = this.review.rounds[this.step];
+		if (!round) return;
+		const cell = chosen ?? callIn(this.followed, round)?.[1] ?? round.tallies[0][0];
+		const cols = this.review.board[0].length;
+		requestAnimationFrame(() => this.board.viewport.centre(Math.floor(cell / cols), cell % cols));
 	}
 
 	/** The board as the round began, with its calls. @returns {import("./grid.js").Scene} */
@@ -128,6 +177,9 @@ export class Reviewer {
 			if (!round || number === round.round) marks.set(cellAt(review, cell), points > 0 ? "right" : "wrong");
 		}
 		if (!round) return { rows: board, marks };
+		const shown = this.#tab === "round" ? this.players : [this.followed];
+		const better = shown.map((player) => betterThan(callIn(player, round), round)).find(Boolean);
+		if (better) marks.set(cellAt(review, better[0]), better[1] ? "better-mine" : "better-safe");
 		const opened = new Set([...review.opening, ...rounds.slice(0, step).flatMap((each) => each.opened)]);
 		const own = new Map(rounds.slice(0, step + 1).flatMap((each) => each.odds));
 		const cells = board.map((symbols, row) => [...symbols].map((_symbol, col) => row * symbols.length + col));
@@ -140,4 +192,12 @@ export class Reviewer {
 			selected,
 		};
 	}
+}
+
+/** The list's chosen row comes into sight once it is drawn, with the link that may be under it. */
+function scrollList() {
+	requestAnimationFrame(() => {
+		const row = document.querySelector(`${LIST} [aria-current=true]`);
+		for (const each of [row?.nextElementSibling, row]) each?.scrollIntoView({ block: "nearest" });
+	});
 }

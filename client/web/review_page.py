@@ -2,8 +2,10 @@
 
 import json
 from base64 import b64encode
+from datetime import date
 from functools import cache
 from hashlib import sha256
+from html import escape
 
 from minepot.protocol.codec import encode
 from minepot.protocol.events import Review
@@ -17,7 +19,7 @@ _PAGE = """<!doctype html>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover">
-<title>Minepot</title>
+<title>{title}</title>
 <style>{style}</style>
 <script type="application/json" id="data">{data}</script>
 <script type="module">{script}</script>
@@ -27,18 +29,27 @@ _PAGE = """<!doctype html>
 """
 
 
-def review_page(review: Review, you: int | None = None, language: str | None = None) -> str:
-    """It follows the player `you`, or else the winner. The language is by default the browser's."""
+def review_page(
+    review: Review, you: int | None = None, language: str | None = None, *, room: str = "", day: date | None = None
+) -> str:
+    """The page follows the player `you`, or else the winner.
+
+    The language is by default the browser's, and the day of the match is by default today.
+    """
+    played = (day or date.today()).isoformat()
     script = _script()
     style = joined_styles(source("index.html"))
     data = {
         "review": json.loads(encode(review)),
         "you": you,
         "language": language,
+        "room": room,
+        "day": played,
         "zh": json.loads(translations("zh", script)),
     }
     return _PAGE.format(
         policy=f"default-src 'none'; script-src {_fingerprint(script)}; style-src {_fingerprint(style)}",
+        title=escape(" · ".join(filter(None, [room, played, f"Match {review.match}"]))),
         style=style,
         data=json.dumps(data, separators=(",", ":")).replace("<", r"\u003c"),  # no name can end it
         script=script,

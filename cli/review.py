@@ -98,7 +98,9 @@ def _stored(folder: Path, source: str) -> tuple[MatchRecord, date]:
         entry, rounds = read_match(folder, int(digits))
     except StorageError as error:
         raise click.UsageError(str(error)) from None
-    return evolve(stored_record(entry.match, rounds), room=entry.room), date.fromtimestamp(entry.match.ended_at)
+    return evolve(stored_record(entry.match, rounds), room=entry.room), date.fromtimestamp(
+        entry.match.ended_at
+    )
 
 
 def _scripted(path: Path, nth: int | None) -> MatchRecord:

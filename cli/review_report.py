@@ -131,11 +131,17 @@ def as_text(review: Review, followed: int | None) -> str:
 def _lesson(player: PlayerReview) -> str:
     entrant, costs = player.entrant, player.costs
     lines = [f"{printable(entrant.name)} scored {entrant.score} of a possible {costs.possible}."]
-    for what, cost in {"wrong call": costs.wrong, "shared pot": costs.shared, "missed round": costs.missed}.items():
+    for what, cost in {
+        "wrong call": costs.wrong,
+        "shared pot": costs.shared,
+        "missed round": costs.missed,
+    }.items():
         if cost.rounds:
             lines.append(f"{cost.rounds:,} {what}{'s' * (cost.rounds > 1)} cost {cost.points}.")
     if luck := round(player.known_luck, 1):
-        lines.append(f"Good luck added {luck}." if luck > 0 else f"Bad luck accounts for {-luck} of that.")
+        lines.append(
+            f"Good luck added {luck}." if luck > 0 else f"Bad luck accounts for {-luck} of what was lost."
+        )
     if costs.costliest_round:
         lines.append(f"The costliest was round {costs.costliest_round}.")
     return "\n".join(lines)

@@ -26,7 +26,9 @@ export function chart({ _ }, { review: { rounds }, players, followed, step }) {
 		lines.map((line, index) =>
 			h("path", { class: ink(charted[index], players, followed), d: `M${line.map((y, x) => [x, -y]).join(" ")}` }),
 		),
-		h("path.dots.bad", { d: rounds.map(({ round }, x) => (blunders.has(round) ? `M${x} ${-own[x]}${DOT}` : "")).join("") }),
+		h("path.dots.bad", {
+			d: rounds.map(({ round }, x) => (blunders.has(round) ? `M${x} ${-own[x]}${DOT}` : "")).join(""),
+		}),
 		h("path.dots", { d: rounds.map(({ leaders }, x) => (leaders ? `M${x} ${-high}${DOT}` : "")).join("") }),
 	);
 	return h("div.chart", { role: "img", "aria-label": _("Score") }, svg, h("small", {}, high));

@@ -96,18 +96,30 @@ function lesson(words, viewer) {
 	const [name, score, fortune] = [nameOf(words, followed), points(followed.score), Number(followed.luck.toFixed(1))];
 	const sentences = [
 		first > 1
-			? _("{name} came in at round {first}, and scored {score} of a possible {possible}.", { name, first, score, possible })
+			? _("{name} came in at round {first}, and scored {score} of a possible {possible}.", {
+					name,
+					first,
+					score,
+					possible,
+				})
 			: _("{name} scored {score} of a possible {possible}.", { name, score, possible }),
-		wrong[0] && ngettext("{count} wrong call cost {cost}.", "{count} wrong calls cost {cost}.", wrong[0], { cost: wrong[1] }),
-		shared[0] && ngettext("{count} shared pot cost {cost}.", "{count} shared pots cost {cost}.", shared[0], { cost: shared[1] }),
-		missed[0] && ngettext("{count} missed round cost {cost}.", "{count} missed rounds cost {cost}.", missed[0], { cost: missed[1] }),
+		wrong[0] &&
+			ngettext("{count} wrong call cost {cost}.", "{count} wrong calls cost {cost}.", wrong[0], { cost: wrong[1] }),
+		shared[0] &&
+			ngettext("{count} shared pot cost {cost}.", "{count} shared pots cost {cost}.", shared[0], { cost: shared[1] }),
+		missed[0] &&
+			ngettext("{count} missed round cost {cost}.", "{count} missed rounds cost {cost}.", missed[0], {
+				cost: missed[1],
+			}),
 		fortune > 0 && _("Good luck added {luck}.", { luck: fortune }),
 		fortune < 0 && _("Bad luck accounts for {luck} of what was lost.", { luck: -fortune }),
 	];
 	const isShown = review.rounds.some((each) => each.round === round);
 	return [
 		h("p.lesson", {}, sentences.filter(Boolean).join(" ")),
-		round && isShown && button(_("See the costliest: round {round}", { round }), () => viewer.showRound(round), { class: "link" }),
+		round &&
+			isShown &&
+			button(_("See the costliest: round {round}", { round }), () => viewer.showRound(round), { class: "link" }),
 	];
 }
 

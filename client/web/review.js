@@ -61,7 +61,12 @@ export class Reviewer {
 						? tool(_("Pause"), "stop", () => this.pause(), { key: "play" })
 						: tool(_("Play"), "play", () => this.#play()),
 					tool(_("Next round"), "next", () => this.goTo(step + 1)),
-					h("div", {}, h("b", { role: "status" }, title), this.#showsOdds && step < last && h("small", {}, _("On cells: chance of a mine"))),
+					h(
+						"div",
+						{},
+						h("b", { role: "status" }, title),
+						this.#showsOdds && step < last && h("small", {}, _("On cells: chance of a mine")),
+					),
 					tool(_("Odds"), "percent", () => this.#toggleOdds(), { "aria-pressed": this.#showsOdds }),
 				),
 			),

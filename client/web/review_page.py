@@ -30,7 +30,12 @@ _PAGE = """<!doctype html>
 
 
 def review_page(
-    review: Review, you: int | None = None, language: str | None = None, *, room: str = "", day: date | None = None
+    review: Review,
+    you: int | None = None,
+    language: str | None = None,
+    *,
+    room: str = "",
+    day: date | None = None,
 ) -> str:
     """The page follows the player `you`, or else the winner.
 

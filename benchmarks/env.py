@@ -41,7 +41,9 @@ def env_rounds(agents: int, matches: int) -> int:
     for seed in range(matches):
         seen, _ = env.reset(seed)
         while env.agents:
-            seen, *_ = env.step({agent: rng.choice(seen[agent]["action_mask"].nonzero()[0]) for agent in seen})
+            seen, *_ = env.step(
+                {agent: rng.choice(seen[agent]["action_mask"].nonzero()[0]) for agent in seen}
+            )
             rounds += 1
     return rounds
 

@@ -64,7 +64,9 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
     ) -> None:
         names = [opponents] if isinstance(opponents, str) else list(map(str, opponents))
         if players < 1 or not MIN_PLAYERS <= players + len(names) <= MAX_SEATS:
-            raise ValueError(f"a match needs a player, and {MIN_PLAYERS} to {MAX_SEATS} seats with the opponents")
+            raise ValueError(
+                f"a match needs a player, and {MIN_PLAYERS} to {MAX_SEATS} seats with the opponents"
+            )
         if size not in SIZES:
             raise ValueError(f"no size {size!r}: use {', '.join(SIZES)}")
         if render_mode not in (None, "ansi"):
@@ -113,10 +115,10 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         self._view = RoomView()
         self._views = {seat: RoomView() for _, seat, _, _ in self._opponents}
         self._views[self._seats[self.agents[0]]] = self._view
-        self._scores = dict.fromkeys(self.agents, 0)
+        self._scores = {seat.name: 0 for seat in (*self._seats.values(), *self._views)}
         self._room.handle(self._seats[self.agents[0]], requests.Start(), self._now_ms)
         self._deliver()
-        return self._observe(), {agent: {"score": 0} for agent in self.agents}
+        return self._observe(), self._infos()
 
     def step(
         self, actions: Mapping[str, Any]
@@ -127,18 +129,18 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         picks = {agent: self._pick_for(agent, action) for agent, action in actions.items()}
         for seat, pick in self._ask_opponents():
             self._room.handle(seat, pick, self._now_ms)
-        infos: Infos = {agent: {} for agent in self.agents}
+        errors = {}
         for agent, pick in picks.items():
             try:
                 self._room.handle(self._seats[agent], pick, self._now_ms)
             except Refusal as refusal:
-                infos[agent]["error"] = refusal.message
+                errors[agent] = refusal.message
         points = self._finish_round()
-        rewards = {}
-        for agent, seat in self._seats.items():
-            self._scores[agent] += points.get(seat, 0)
-            rewards[agent], infos[agent]["score"] = float(points.get(seat, 0)), self._scores[agent]
-        observations = self._observe()
+        self._scores = {name: score + points.get(name, 0) for name, score in self._scores.items()}
+        rewards = {agent: float(points.get(agent, 0)) for agent in self.agents}
+        observations, infos = self._observe(), self._infos()
+        for agent, error in errors.items():
+            infos[agent]["error"] = error
         ending = self._view.standings and self._view.standings.reason
         if ending:
             self.agents = []
@@ -173,8 +175,8 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
             picks.append((seat, view.pick_request(*move)))
         return picks
 
-    def _finish_round(self) -> dict[Seat, int]:
-        """Returns the points of those who picked."""
+    def _finish_round(self) -> dict[str, int]:
+        """Returns the points of those who picked, by name."""
         last_reveal, points = self._view.last_reveal, {}
         while self._view.last_reveal is last_reveal:
             deadline_ms = self._room.deadline_ms
@@ -184,7 +186,7 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
             points = self._deliver()
         return points
 
-    def _deliver(self) -> dict[Seat, int]:
+    def _deliver(self) -> dict[str, int]:
         """Brings the views up to date, and returns any points that were scored."""
         points, views, now = {}, self._views, self._now_ms / 1000
         for event, seats, _ in self._room.take_output()[1]:
@@ -192,7 +194,7 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
                 if seat in views:
                     views[seat].apply(event, now)
                 if isinstance(event, events.Outcome):
-                    points[seat] = event.delta
+                    points[seat.name] = event.delta
         return points
 
     def _board_odds(self) -> Odds | None:
@@ -200,6 +202,10 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         if board not in self._odds:
             self._odds = {board: odds_or_none(board, self._view.mines, None, REPEATABLE_BUDGET_STEPS)}
         return self._odds[board]
+
+    def _infos(self) -> Infos:
+        scores = self._scores.copy()
+        return {agent: {"scores": scores} for agent in self.agents}
 
     def _observe(self) -> Observations:
         board = self._view.board

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 PLANES = "012345678*."
-MATCHES = 300
+MATCHES = 200
 EXPLORATION = 0.2
 LEARNING_RATE = 0.05
 
@@ -23,7 +23,9 @@ def neighbours(grid):
     """The eight grids that have, in each cell's place, one of its neighbours."""
     rows, cols = grid.shape
     padded = np.pad(grid, 1)
-    return np.array([padded[r : r + rows, c : c + cols] for r in range(3) for c in range(3) if (r, c) != (1, 1)])
+    return np.array(
+        [padded[r : r + rows, c : c + cols] for r in range(3) for c in range(3) if (r, c) != (1, 1)]
+    )
 
 
 def clues(planes):
@@ -41,30 +43,31 @@ def best_action(weights, planes):
     return 2 * cell + (for_mine[cell] > 0)
 
 
-def play(weights, seeds, learning):
+def practise(weights, seeds, learning):
     """Returns its mean score, and that of `random` in the same matches."""
     from minepot.harness.env import parallel_env  # an entry does not need it
 
-    env, rng, scores = parallel_env(players=2), np.random.default_rng(0), []
+    env, rng, scores = parallel_env(players=1, opponents=["random"]), np.random.default_rng(0), []
     for seed in seeds:
         seen, infos = env.reset(seed)
         while env.agents:
             planes = seen["player_0"]["observation"]
-            action, other = rng.choice(seen["player_0"]["action_mask"].nonzero()[0], size=2)
-            if not (learning and rng.random() < EXPLORATION):
+            if learning and rng.random() < EXPLORATION:
+                action = rng.choice(seen["player_0"]["action_mask"].nonzero()[0])
+            else:
                 action = best_action(weights, planes)
-            seen, rewards, _, _, infos = env.step({"player_0": action, "player_1": other})
+            seen, rewards, _, _, infos = env.step({"player_0": action})
             if learning:
                 cell, called_mine = divmod(action, 2)
                 was_mine = called_mine == (rewards["player_0"] > 0)
                 around = clues(planes)[cell]
                 belief = 1 / (1 + np.exp(-weights[around].sum()))
                 np.add.at(weights, around, LEARNING_RATE * (was_mine - belief))
-        scores.append([info["score"] for info in infos.values()])
+        scores.append(list(infos["player_0"]["scores"].values()))
     return np.mean(scores, axis=0)
 
 
-def strategy(view, rng):
+def play(view, rng):
     """This is the entry, once the file is saved beside its weights."""
     planes = np.array([list(row) for row in view.board])[..., None] == list(PLANES)
     cell, mine = divmod(best_action(np.loadtxt(Path(__file__).with_name("weights.txt")), planes), 2)
@@ -73,8 +76,8 @@ def strategy(view, rng):
 
 def main(folder):
     weights = np.zeros(9 * 9)
-    play(weights, range(MATCHES), learning=True)
-    learner, random = play(weights, range(MATCHES, MATCHES + 100), learning=False)
+    practise(weights, range(MATCHES), learning=True)
+    learner, random = practise(weights, range(MATCHES, MATCHES + 100), learning=False)
     print(f"Mean score in 100 new matches: learner {learner:.1f}, random {random:.1f}")
     folder.mkdir(parents=True, exist_ok=True)
     np.savetxt(folder / "weights.txt", weights)

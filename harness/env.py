@@ -49,7 +49,7 @@ Infos = dict[str, dict[str, Any]]
 
 
 class MinepotEnv(ParallelEnv):  # type: ignore[misc]
-    """`players` is the number of agents. Each of `opponents` takes a further seat, and is named as in `arena`."""
+    """`players` is the number of agents. Each of `opponents`, named as in `arena`, takes a further seat."""
 
     metadata: ClassVar[dict[str, Any]] = {"name": "minepot_v0", "render_modes": ["ansi"]}
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from attrs import evolve
+
 from minepot.engine.review.record import MatchRecord, RoundLog
 from minepot.server.room.facts import Fact, MatchEnded, MatchStarted, RoundScored
 from minepot.server.room.reviewing import record_of
@@ -36,4 +38,5 @@ class RecordingTable(Table):
                 case RoundScored():
                     self._running[room.name].add(fact.round, fact.calls, fact.offline, fact.departed)
                 case MatchEnded():
-                    self.finished.append(record_of(fact, self._running.pop(room.name)))
+                    record = record_of(fact, self._running.pop(room.name))
+                    self.finished.append(evolve(record, room=room.name))

@@ -4,7 +4,7 @@ from attrs import asdict
 
 from minepot.engine.review.record import Entrant, MatchRecord, RoundLog, kick
 
-from .facts import MatchEnded
+from .facts import MatchEnded, Placing
 
 
 def record_of(ended: MatchEnded, rounds: RoundLog) -> MatchRecord:
@@ -14,9 +14,12 @@ def record_of(ended: MatchEnded, rounds: RoundLog) -> MatchRecord:
         reason=ended.reason,
         stopped_by=ended.by.name if ended.by else None,
         layout=ended.layout,
-        players=tuple(
-            [Entrant(p.seat.id, p.seat.name, p.seat.bot, p.rank, p.score, p.first_round) for p in placings]
-        ),
+        players=tuple(map(_entrant, placings)),
         rounds=rounds,
         kicks=tuple([kick(each.seat.id, **asdict(each.kick)) for each in placings if each.kick]),
     )
+
+
+def _entrant(placing: Placing) -> Entrant:
+    who = placing.seat
+    return Entrant(who.id, who.name, who.bot, placing.rank, placing.score, placing.first_round, who.strategy)

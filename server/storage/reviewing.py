@@ -23,7 +23,9 @@ def stored_record(match: FinishedMatch, rounds: Iterable[RoundRecord]) -> MatchR
         reason=match.reason,
         stopped_by=match.stopped_by,
         layout=match.layout,
-        players=tuple([Entrant(p.id, p.name, p.bot, p.rank, p.score, p.first_round) for p in players]),
+        players=tuple(
+            [Entrant(p.id, p.name, p.bot, p.rank, p.score, p.first_round, p.strategy) for p in players]
+        ),
         rounds=round_log(rounds),
         kicks=tuple([kick(each.id, **asdict(each.kick)) for each in players if each.kick]),
     )

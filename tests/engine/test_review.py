@@ -1,12 +1,14 @@
 from random import Random
 
 import pytest
+from attrs import evolve
 from hypothesis import given
 from hypothesis import strategies as st
 
 from minepot.engine import parse_cell_name
 from minepot.engine.review import review_match, whole_percent
 from minepot.engine.review.awards import awards_among
+from minepot.engine.review.findings import Costs
 from minepot.engine.review.record import MOST_COMINGS_AND_GOINGS, Incident, RoundLog
 from tests.support.positions import brute_layouts
 from tests.support.reviews import random_match, record_of
@@ -52,6 +54,11 @@ def test_chances_equal_brute_force(seed):
             chance = chances[divmod(call.cell, cols), call.mine]
             assert call.chance == pytest.approx(chance)
             assert bool(call.blunder) == (chance == 0 or (chance < 1 and bool(unpicked_sure)))
+            assert not call.poor or played.better.chance > chance
+        made = {(divmod(call.cell, cols), call.mine) for call in played.calls}
+        better = played.better
+        assert better.chance == pytest.approx(chances[divmod(better.cell, cols), better.mine])
+        assert all(chance <= better.chance + 1e-9 for call, chance in chances.items() if call not in made)
 
 
 def test_expected_points_count_those_who_made_the_same_call():
@@ -145,3 +152,40 @@ def test_a_tied_award_goes_to_the_better_rank():
 def test_an_award_that_nobody_earned_is_absent():
     assert awards(reviewed("A2* B2*")) == awards(reviewed()) == awards(reviewed("B1*", budget_s=0)) == {}
     assert "boldest" not in awards(reviewed("C1"))
+
+
+def test_points_are_lost_to_wrong_calls_shared_pots_and_missed_rounds():
+    review = reviewed("B1* B1*", "C3* A2", "- E1*", "B2* -", "A3* -")
+    # Both wrong calls cost 7, and the provably wrong one teaches more.
+    assert review.players[0].costs == Costs(25, wrong=(2, 14), shared=(1, 2), missed=(1, 5), costliest_round=4)
+    assert review.players[2].costs == Costs(25, wrong=(0, 0), shared=(0, 0), missed=(5, 25), costliest_round=1)
+    assert reviewed("B1*").players[0].costs.costliest_round is None
+
+
+@given(st.integers(0, 2**32), st.integers(2, 30))
+def test_the_costs_and_the_score_add_up_to_the_pots(seed, players):
+    review = review_match(random_match(Random(seed), 3, 4, 4, players, cells_a_round=3)[0])
+    for player in review.players:
+        possible, *costs, _ = player.costs
+        assert possible == sum(played.pot for played in review.rounds)
+        assert possible == sum(call.points for call in player.calls) + sum(cost.points for cost in costs)
+
+
+def test_a_poor_call_is_shown_a_better_one_that_nobody_made():
+    first, second = reviewed("B1* C1", "A2 B2* B2").rounds
+    assert [call.poor for call in first.calls] == [True, False]
+    assert first.better == (cell("D1"), False, pytest.approx(9 / 11))
+    assert [call.poor for call in second.calls] == [False, True, False]
+    assert second.better.chance < 1  # both sure calls were taken
+
+
+def test_a_drop_in_neither_misses_nor_leads_the_rounds_before_it():
+    log = RoundLog()
+    log.add(1, [(1, cell("B1"), False), (2, cell("B1"), False)])
+    log.add(2, [(1, cell("A2"), False)])
+    match = record_of(LAYOUT, log, 3)
+    *others, late = match.players
+    review = review_match(evolve(match, players=(*others, late._replace(first_round=2))))
+    assert [played.new_leaders for played in review.rounds] == [(), (1,)]
+    assert [player.costs.missed for player in review.players] == [(0, 0), (1, 5), (1, 5)]
+    assert review.players[2].costs.possible == 5

@@ -5,7 +5,7 @@ import pytest
 from minepot.bots.jobs import InlineJobs
 from minepot.server.fairness import review_cache
 from minepot.server.live import review_requests
-from tests.support.memory import LAYOUT, MINE, SAFE
+from tests.support.memory import LAYOUT, MINE, OTHER_MINE, SAFE
 from tests.support.storage import StoredWorld
 
 
@@ -152,12 +152,43 @@ def test_a_room_that_closes_gives_its_memory_back(world, jobs):
     assert world.server.review_cache.total == 0
 
 
-def test_a_match_that_a_restart_cut_in_two_has_none(tmp_path):
+def test_a_match_that_a_restart_cut_in_two_is_reviewed_whole(tmp_path):
     before = StoredWorld(tmp_path / "data")
     ann, bob = before.match(hold_ms=0)
     ann.pick(MINE)
     bob.pick(SAFE)
     after = before.after_a_crash()
-    ann = after.resume(ann)
+    ann, bob = after.resume(ann), after.resume(bob)
+    ann.pick(OTHER_MINE)
+    bob.pick(OTHER_MINE)
     ann.do("stop")
-    assert ann.refusal("get_review") == "no_review"
+    assert points_by_round(after, ann) == {"p1": {1: 5, 2: 3}, "p2": {1: -2, 2: 3}}
+
+
+def test_a_match_that_ended_before_a_restart_is_reviewed(tmp_path):
+    before = StoredWorld(tmp_path / "data")
+    ann, bob = before.match(hold_ms=0)
+    ann.pick(MINE)
+    bob.pick(SAFE)
+    ann.do("stop")
+    after = before.after_a_crash()
+    assert points_by_round(after, after.resume(ann)) == {"p1": {1: 5}, "p2": {1: -2}}
+
+
+def test_a_review_says_which_players_are_the_server_s_bots(world):
+    ann = world.join("Expert 9")
+    ann.do("add_bot", strategy="casual")
+    ann.do("start")
+    ann.do("stop")
+    assert [player["strategy"] for player in review_for(world, ann)["players"]] == [None, "casual"]
+
+
+def review_for(world, peer):
+    peer.send("get_review")
+    world.wait(0)
+    return peer.all("review")[-1]
+
+
+def points_by_round(world, peer):
+    players = review_for(world, peer)["players"]
+    return {player["name"]: {call[0]: call[3] for call in player["calls"]} for player in players}

@@ -65,8 +65,6 @@ def _round_dict(review: Review, played: RoundReview, names: dict[int, str]) -> d
             "best_chance": played.best_chance,
             "expected": call.expected,
             "blunder": call.blunder,
-            "shared_with": call.shared_with,
-            "better": better if call.poor else None,
         }
         for call in played.calls
     ]
@@ -75,6 +73,7 @@ def _round_dict(review: Review, played: RoundReview, names: dict[int, str]) -> d
         "pot": played.pot,
         "has_odds": played.percents is not None,
         "missed_cell": None if played.missed_cell is None else _cell(review, played.missed_cell),
+        "better": better,
         "lead_changed": bool(played.new_leaders),
         "new_leaders": [names[player] for player in played.new_leaders],
         "calls": calls,

@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+from datetime import date
 from pathlib import Path
 from statistics import fmean, stdev
 
@@ -12,6 +13,7 @@ from minepot.cli.review import command
 from minepot.engine.review import review_match
 from minepot.harness.children import minepot_command
 from minepot.harness.script.recording import RecordingTable
+from minepot.server.storage.history import read_match
 from tests.support.memory import MINE, SAFE
 from tests.support.reviews import data_in
 from tests.support.storage import StoredWorld
@@ -51,23 +53,35 @@ def run(*arguments):
 def test_the_table(tmp_path):
     (tmp_path / "game.match").write_text(SEATED + MATCH, "utf-8-sig", newline="\r\n")
     output = subprocess.check_output(minepot_command("review", str(tmp_path / "game.match"))).decode()
-    assert output.splitlines()[:16] == [
+    assert output.splitlines()[:28] == [
         "Match 1: 3x5 with 3 mines. It was stopped by Ann.",
         "",
         "Round  Player  Cell  Call  Result  Points  Chance  Best",
-        "    1  Ann     B1    mine  right       +3     33%   82%",
-        "    1  Bob     A2    safe  right       +5     67%   82%",
-        "    1  小明    B1    mine  right       +3     33%   82%",
+        "    1  Ann     B1    mine  right       +3     33%   82%  shared with 1; better: C1 safe (82%)",
+        "    1  Bob     A2    safe  right       +5     67%   82%  better: C1 safe (82%)",
+        "    1  小明    B1    mine  right       +3     33%   82%  shared with 1; better: C1 safe (82%)",
         "    1  Bob took the lead.",
         "    2  Bob was disconnected.",
-        "    2  Ann     E3    safe  right       +5     89%  100%",
-        "    2  小明    B2    mine  wrong       -2      0%  100%  blunder: provably wrong",
+        "    2  Ann     E3    safe  right       +5     89%  100%  better: B2 safe (100%)",
+        "    2  小明    B2    mine  wrong       -2      0%  100%  blunder: provably wrong; better: B2 safe (100%)",
+        "    2  Bob missed this round.",
         "    2  Ann took the lead.",
         "    3  小明 was kicked by Ann.",
         "",
         "Rank  Player  Score  Expected  Luck  Right  Wrong  Blunders",
         "   1  Ann         8       4.6  +3.4      2      0         0",
         "   2  Bob         5       2.7  +2.3      1      0         0",
+        "   3  小明        1      -1.7  +2.7      1      1         1",
+        "",
+        "Player  Possible  Wrong calls  Shared pots  Missed rounds  Costliest round",
+        "Ann           10         none     1 cost 2           none                1",
+        "Bob           10         none         none       1 cost 5                2",
+        "小明          10     1 cost 7     1 cost 2           none                2",
+        "",
+        "Best judgement: Ann, 4.6 expected.",
+        "Luckiest: Ann, +3.4.",
+        "Boldest right call: Ann, B1 mine in round 1 (33%).",
+        "",
     ]
 
 
@@ -91,6 +105,32 @@ def test_the_json(review):
     ]
     assert found["players"][1]["luck"] == pytest.approx(7 / 3)
     assert found["incidents"][-1] == {"round": 3, "player": "小明", "kind": "kicked", "by": "Ann"}
+    assert found["rounds"][1]["better"] == {"cell": "B2", "mine": False, "chance": 1}
+    assert found["players"][1]["costs"]["missed"] == {"rounds": 1, "points": 5}
+    boldest = {"player": "Ann", "value": pytest.approx(1 / 3), "round": 1, "cell": "B1", "mine": True}
+    assert found["awards"][-1] == {"kind": "boldest", **boldest}
+
+
+def test_a_drop_in_misses_only_the_rounds_after_coming_in(review):
+    script = SEATED + "set drop_in on\nAnn starts\nCy joins\nAnn picks B1 mine\nwait 40s\nAnn picks E1 mine\n"
+    script += "wait 20s\nAnn stops"
+    assert review(script, "--player", "Cy").stdout.splitlines()[2:11] == [
+        "Cy scored 0 of a possible 5.",
+        "1 missed round cost 5.",
+        "The costliest was round 3.",
+        "",
+        "Round  Player  Cell  Call  Result  Points  Chance  Best",
+        "    1  Ann took the lead.",
+        "    2  Cy came in.",
+        "    2  Nobody made a call.",
+        "    3  Cy missed this round.",
+    ]
+    assert [each["first_round"] for each in json.loads(review(script, "--json").stdout)["players"]] == [
+        1,
+        1,
+        1,
+        2,
+    ]
 
 
 def test_the_last_match_is_reviewed_unless_another_is_named(review):
@@ -107,13 +147,21 @@ def test_a_script_that_ends_during_a_later_match_says_so(review):
 
 def test_following_a_player_leaves_out_the_others_calls(review):
     table = review(SEATED + MATCH, "--player", "bob").stdout
-    assert [line.split()[1] for line in table.splitlines() if "%" in line] == ["Bob"]
+    assert [line.split()[1] for line in table.splitlines() if "%  " in line] == ["Bob"]
 
 
 def test_a_page_follows_that_player_too(review, tmp_path):
     done = review(SEATED + MATCH, "--player", "Bob", "--out", tmp_path / "game.html")
     assert (done.exit_code, done.output) == (0, "")
     assert data_in(tmp_path / "game.html")["you"] == 2
+
+
+def test_a_stored_match_s_page_is_titled_with_its_room_day_and_number(tmp_path):
+    folder = shutil.copytree(RELEASED_DATA, tmp_path / "data")
+    entry, _ = read_match(folder, 1)
+    run("--data", folder, 1, "--out", tmp_path / "game.html")
+    title = f"<title>{entry.room} · {date.fromtimestamp(entry.match.ended_at)} · Match 1</title>"
+    assert title in (tmp_path / "game.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("file", "options"), [("game.txt", []), ("game.JSON", ["--json"])])

@@ -155,10 +155,14 @@ def test_an_award_that_nobody_earned_is_absent():
 
 
 def test_points_are_lost_to_wrong_calls_shared_pots_and_missed_rounds():
-    review = reviewed("B1* B1*", "C3* A2", "- E1*", "B2* -", "A3* -")
+    review = reviewed("B1* B1*", "D1* A2", "- E1*", "B2* -", "A3* -")
     # Both wrong calls cost 7, and the provably wrong one teaches more.
-    assert review.players[0].costs == Costs(25, wrong=(2, 14), shared=(1, 2), missed=(1, 5), costliest_round=4)
-    assert review.players[2].costs == Costs(25, wrong=(0, 0), shared=(0, 0), missed=(5, 25), costliest_round=1)
+    assert review.players[0].costs == Costs(
+        25, wrong=(2, 14), shared=(1, 2), missed=(1, 5), costliest_round=4
+    )
+    assert review.players[2].costs == Costs(
+        25, wrong=(0, 0), shared=(0, 0), missed=(5, 25), costliest_round=1
+    )
     assert reviewed("B1*").players[0].costs.costliest_round is None
 
 
@@ -176,7 +180,7 @@ def test_a_poor_call_is_shown_a_better_one_that_nobody_made():
     assert [call.poor for call in first.calls] == [True, False]
     assert first.better == (cell("D1"), False, pytest.approx(9 / 11))
     assert [call.poor for call in second.calls] == [False, True, False]
-    assert second.better.chance < 1  # both sure calls were taken
+    assert second.better == (cell("D1"), False, 1)
 
 
 def test_a_drop_in_neither_misses_nor_leads_the_rounds_before_it():

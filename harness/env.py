@@ -8,11 +8,11 @@ observe the board of the first one's view, which is the same for every seat. So 
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, ClassVar
+from typing import Any
 
 try:
     import numpy as np
-    from gymnasium.spaces import Box, Dict, Discrete
+    from gymnasium.spaces import Box, Dict, Discrete, Space
     from numpy.typing import NDArray
     from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 except ModuleNotFoundError as error:
@@ -51,7 +51,7 @@ Infos = dict[str, dict[str, Any]]
 class MinepotEnv(ParallelEnv):  # type: ignore[misc]
     """`players` is the number of agents. Each of `opponents`, named as in `arena`, takes a further seat."""
 
-    metadata: ClassVar[dict[str, Any]] = {"name": "minepot_v0", "render_modes": ["ansi"]}
+    metadata = {"name": "minepot_v0", "render_modes": ["ansi"]}  # noqa: RUF012
 
     def __init__(
         self,
@@ -81,20 +81,23 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{number}" for number in range(players)]
         self.agents: list[str] = []
         rows, cols = self._setup.settings.rows, self._setup.settings.cols
-        self.action_spaces = {agent: Discrete(2 * rows * cols) for agent in self.possible_agents}
-        self.observation_spaces = {
+        self._actions = 2 * rows * cols
+        self.action_spaces: dict[str, Space[Any]] = {
+            agent: Discrete(self._actions) for agent in self.possible_agents
+        }
+        self.observation_spaces: dict[str, Space[Any]] = {
             agent: Dict(
                 observation=Box(-1 if odds else 0, 1, (rows, cols, len(PLANES) + odds), np.float32),
-                action_mask=Box(0, 1, (2 * rows * cols,), np.int8),
+                action_mask=Box(0, 1, (self._actions,), np.int8),
             )
             for agent in self.possible_agents
         }
         self._view = RoomView()
 
-    def observation_space(self, agent: str) -> Dict:
+    def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
 
-    def action_space(self, agent: str) -> "Discrete[Any]":
+    def action_space(self, agent: str) -> Space[Any]:
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> tuple[Observations, Infos]:
@@ -157,9 +160,8 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
     def _pick_for(self, agent: str, action: Any) -> requests.Pick:
         if agent not in self._seats:
             raise ValueError(f"no agent {agent!r}: use player_0 to {self.agents[-1]}")
-        space = self.action_spaces[agent]
-        if not (0 <= action < space.n and action == int(action)):
-            raise ValueError(f"{agent}'s action is {action!r}, not an integer from 0 to {space.n - 1}")
+        if not (0 <= action < self._actions and action == int(action)):
+            raise ValueError(f"{agent}'s action is {action!r}, not an integer from 0 to {self._actions - 1}")
         cell, mine = divmod(int(action), 2)
         return self._view.pick_request(*divmod(cell, self._setup.settings.cols), bool(mine))
 

@@ -87,7 +87,8 @@ def _listed(review: Review) -> tuple[events.ReviewedPlayer, ...]:
 
 def _player(player: PlayerReview, review: Review) -> events.ReviewedPlayer:
     first_left_out = review.rounds[MOST_ROUNDS].number if len(review.rounds) > MOST_ROUNDS else inf
-    possible, wrong, shared, missed, costliest_round = player.costs
+    costs = player.costs
+    wrong, shared, missed = [(cost.rounds, cost.points) for cost in (costs.wrong, costs.shared, costs.missed)]
     return events.ReviewedPlayer(
         **player.entrant._asdict(),
         luck=round(player.known_luck, 2),
@@ -95,7 +96,7 @@ def _player(player: PlayerReview, review: Review) -> events.ReviewedPlayer:
         wrong=player.wrong,
         blunders=player.blunders,
         calls=tuple([_call(call) for call in player.calls if call.round < first_left_out]),
-        costs=events.Costs(possible, (*wrong,), (*shared,), (*missed,), costliest_round),
+        costs=events.Costs(costs.possible, wrong, shared, missed, costs.costliest_round),
     )
 
 

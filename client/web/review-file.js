@@ -2,7 +2,7 @@
 
 import { button } from "./controls.js";
 import { h, patch } from "./dom.js";
-import { isolated, translator } from "./language.js";
+import { translator } from "./language.js";
 import { Reviewer } from "./review.js";
 
 const { review, you, zh, language, room, day } = JSON.parse(document.querySelector("#data")?.textContent ?? "");
@@ -14,7 +14,7 @@ function draw() {
 	const words = root.lang === "zh" ? languages.zh : languages.en;
 	const [lang, name] = root.lang === "zh" ? ["en", "EN"] : ["zh", "中文"];
 	const match = words._("Match {match}", review);
-	document.title = [room && isolated(room), day, match].filter(Boolean).join(" · ");
+	document.title = [room, day, match].filter(Boolean).join(" · ");
 	const title = h("div.title", {}, h("h1", {}, h("bdi", {}, room || "Minepot")), h("small", {}, `${day} · ${match}`));
 	const other = button(name, () => (root.lang = lang), { class: "tool", lang });
 	patch(document.body, [h("header", {}, title, reviewer.zoomTools(words), other), reviewer.draw(words)]);

@@ -6,7 +6,7 @@
 import { cellName } from "./cells.js";
 import { button, figure } from "./controls.js";
 import { h } from "./dom.js";
-import { isolated, points, signed } from "./language.js";
+import { points, signed } from "./language.js";
 import { ending, kickNews, nameOf } from "./narration.js";
 import { ink } from "./review-chart.js";
 
@@ -32,7 +32,7 @@ export function roundNews(words, viewer) {
 	const { _ } = words;
 	const { review, step, players, followed, selected } = viewer;
 	const round = review.rounds[step];
-	const names = new Map(players.map((player) => [player.id, isolated(nameOf(words, player))]));
+	const names = new Map(players.map((player) => [player.id, nameOf(words, player)]));
 	const [since, until] = [review.rounds[step - 1]?.round ?? 0, round?.round ?? Infinity];
 	const incidents = review.incidents.filter((each) => each.round > since && each.round <= until);
 	const news = incidents.map(({ player, kind, by }) => {

@@ -126,8 +126,8 @@ def _better_call(odds: MineOdds, made: Collection[tuple[int, bool]], picked: set
     """The likeliest call that would have had the pot to itself, or the likeliest of all if each was made."""
     likely = [(cell, chance > 0.5) for cell, chance in odds.items()]
     free = [call for call in likely if call not in made] or likely
-    cell, mine = max(free, key=lambda call: (_chance_of(*call, odds), call[0] not in picked, -call[0]))
-    return BetterCall(cell, mine, _chance_of(cell, mine, odds))
+    rated = [BetterCall(cell, mine, _chance_of(cell, mine, odds)) for cell, mine in free]
+    return max(rated, key=lambda call: (call.chance, call.cell not in picked, -call.cell))
 
 
 def _is_far_below(chance: float | None, better: BetterCall | None) -> bool:

@@ -63,7 +63,8 @@ def test_the_table(tmp_path):
         "    1  Bob took the lead.",
         "    2  Bob was disconnected.",
         "    2  Ann     E3    safe  right       +5     89%  100%  better: B2 safe (100%)",
-        "    2  小明    B2    mine  wrong       -2      0%  100%  blunder: provably wrong; better: B2 safe (100%)",
+        "    2  小明    B2    mine  wrong       -2      0%  100%  blunder: provably wrong; "
+        "better: B2 safe (100%)",
         "    2  Bob missed this round.",
         "    2  Ann took the lead.",
         "    3  小明 was kicked by Ann.",

@@ -58,12 +58,13 @@ def open_file(browser, tmp_path):
 def test_the_file_steps_by_key_and_slider_and_plays_to_the_end(open_file):
     tab = open_file(DESKTOP)
     tab.sees_cell("B1, hidden, your call was right, 1 called a mine, 33% chance of a mine")
+    tab.press("Round 1")
     tab.sees("Ann removed <!--<script>.")
     tab.sees("New in the lead: Ann")
     tab.keys("ArrowRight")
     tab.sees_cell("B1, mine")
     tab.sees_cell("C3, hidden, 11% chance of a mine")
-    tab.sees("B2: mine · 0% Blunder: provably wrong")
+    tab.sees("B2: mine · 0% to be right Blunder: provably wrong")
     tab.keys("o")
     tab.sees_cell("C3, hidden")
     tab.page.get_by_role("slider").fill("0")
@@ -77,6 +78,7 @@ def test_the_file_steps_by_key_and_slider_and_plays_to_the_end(open_file):
 
 def test_on_a_phone_a_name_stays_text_and_leads_to_its_story_in_either_language(open_file):
     tab = open_file(PHONE)
+    tab.button("Leaderboard").tap()
     tab.button("Next round").tap()
     tab.page.get_by_role("button", name=MARKUP).tap()
     expect(tab.page.locator(".figures")).to_have_text("Score−4Luck−2.3Blunders1")
@@ -89,6 +91,7 @@ def test_on_a_phone_a_name_stays_text_and_leads_to_its_story_in_either_language(
 
 def test_rounds_without_odds_say_so(open_file):
     tab = open_file(DESKTOP, budget_s=0)
+    tab.press("Round 1")
     tab.sees("The odds ran out of time.")
     tab.sees_cell("C3, hidden")
     tab.press("Leaderboard")
@@ -116,4 +119,4 @@ def test_the_leaderboard_opens_it_until_the_next_match(open_tab, room, host):
     ann.sees("Time to pick")
     hal.send("stop")
     ann.press("Review")
-    ann.sees("Luck 0 · Blunders 0")
+    ann.sees("Ann scored 0 of a possible 0.")

@@ -1,7 +1,9 @@
 """Child processes that call Python functions for us."""
 
+import _thread
 import os
 import pickle
+import signal
 import sys
 import threading
 import traceback
@@ -26,8 +28,12 @@ class WorkerDied(BrokenExecutor):
     """A job's process ended, or could not start. The pool itself goes on working."""
 
 
+class OutOfTime(BaseException):
+    """This stops a job under `call_within`. It is no `Exception`, so that the job does not catch it."""
+
+
 class WorkerPool:
-    """Processes start one by one, as jobs overlap. One that dies costs one job, and is then replaced.
+    """Processes start one by one, as jobs overlap. One that dies costs only the job that it was doing.
 
     Functions, arguments and results must pickle. What a job prints goes to standard error.
     """
@@ -37,7 +43,7 @@ class WorkerPool:
             raise RuntimeError('workers import the main file: start them under `if __name__ == "__main__":`')
         self._low_priority = low_priority
         self._threads = ThreadPoolExecutor(workers, "worker")  # each only waits for one process's answer
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._processes: dict[int, Child] = {}
         self._idle: list[Child] = []
         self._closed = False
@@ -51,7 +57,7 @@ class WorkerPool:
     def submit(
         self, work: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Future[Result]:
-        """The future's callbacks run on some other thread. Raises RuntimeError after `close`."""
+        """The future's callbacks run on some other thread. After `close` this raises RuntimeError."""
         return self._threads.submit(self._call, pickle.dumps(partial(work, *args, **kwargs)))
 
     def close(self) -> None:
@@ -87,8 +93,11 @@ class WorkerPool:
         with self._lock:
             if self._closed:
                 raise WorkerDied("the pool was closed")
-            if self._idle:
-                return self._idle.pop()
+            while self._idle:
+                child = self._idle.pop()
+                if child.process.poll() is None:
+                    return child
+                self._dismiss(child)  # it died while idle
             try:
                 child = Child(_COMMAND, stdout=PIPE, stderr=None)
             except OSError as error:
@@ -113,8 +122,32 @@ class WorkerPool:
             del self._processes[child.process.pid]
 
 
+def call_within(seconds: float, work: Callable[[], Result]) -> Result | type[OutOfTime]:
+    """Return the work's result, or `OutOfTime` if it had to be stopped. This is for a worker to call."""
+    working = True
+
+    def stop(*_: object) -> None:
+        if working:
+            raise OutOfTime
+
+    earlier_handler = signal.signal(signal.SIGINT, stop)
+    timer = threading.Timer(seconds, _thread.interrupt_main)  # Windows has no alarm signal
+    try:
+        timer.start()
+        try:
+            return work()
+        finally:
+            working = False
+    except OutOfTime:
+        return OutOfTime
+    finally:
+        timer.cancel()
+        timer.join()
+        signal.signal(signal.SIGINT, earlier_handler)
+
+
 def _send(pipe: IO[bytes], pickled: bytes) -> None:
-    """Pickled twice, so that a message that the other side cannot load leaves the pipe in step."""
+    """A message is pickled twice, so that one that the other side cannot load leaves the pipe in step."""
     pickle.dump(pickled, pipe)
     pipe.flush()
 
@@ -128,7 +161,7 @@ def _answer(job: bytes) -> bytes:
 
 
 def be_worker() -> None:
-    """All that a worker process does."""
+    """This is all that a worker process does."""
     global _importing_main
     jobs, answers = take_stdin(), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

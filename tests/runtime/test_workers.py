@@ -1,0 +1,35 @@
+import os
+from functools import partial
+
+import psutil
+import pytest
+
+from minepot.runtime.workers import OutOfTime, WorkerPool, call_within
+from tests.support.sockets import PATIENCE_S, is_alive, wait_until
+
+
+@pytest.fixture
+def pool():
+    with WorkerPool(1, low_priority=False) as pool:
+        yield pool
+
+
+def test_a_worker_that_died_while_idle_costs_no_job(pool):
+    worker = psutil.Process(pool.submit(os.getpid).result())
+    worker.kill()
+    wait_until(lambda: not is_alive(worker))
+    assert pool.submit(os.getpid).result() != worker.pid
+
+
+def test_a_job_past_its_time_is_stopped_and_its_worker_goes_on(pool):
+    endless = partial(exec, "while True:\n try: sum(range(99))\n except Exception: pass", {})
+    worker = pool.submit(call_within, PATIENCE_S, os.getpid).result()
+    assert pool.submit(call_within, 0.01, endless).result() is OutOfTime
+    assert pool.submit(os.getpid).result() == worker
+    with pytest.raises(ValueError, match="invalid literal"):
+        pool.submit(call_within, PATIENCE_S, partial(int, "x")).result()
+
+
+def test_a_limit_that_falls_just_as_the_job_ends_harms_no_later_job(pool):
+    jobs = [pool.submit(call_within, step / 1e6, partial(sum, range(5_000))) for step in range(300)]
+    assert {job.result() for job in jobs} <= {OutOfTime, sum(range(5_000))}

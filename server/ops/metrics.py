@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, get_args
+from typing import get_args
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
-from twisted.web.resource import Resource
-from twisted.web.server import Site
 
 from minepot.protocol.codes import ByeCode, ErrorCode
 from minepot.protocol.events import EndReason
 from minepot.runtime.clock import Reactor
 from minepot.runtime.timer import Timer
 
+from ..net.http import Answer
+from ..net.status_port import StatusPort
 from ..room.facts import Fact, MatchEnded
 from ..room.state import RoomState
 from ..service import Service
@@ -22,14 +22,14 @@ from .certificate import Certificate
 from .logs import LogWriter
 
 LAG_PROBE_S = 0.1
-HTTP_TIMEOUT_S = 10
 
 _LAG_BUCKETS_S = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5)
-_TEXT_FORMAT = b"text/plain; version=0.0.4; charset=utf-8"
+_TEXT_FORMAT = (("Content-Type", "text/plain; version=0.0.4; charset=utf-8"),)
+_JSON = (("Content-Type", "application/json"),)
 
 
 class Metrics(Collector):
-    """Reads the server's own counts when asked, so a pick pays nothing for being measured."""
+    """This reads the server's own counts when asked, so a pick pays nothing for being measured."""
 
     def __init__(
         self,
@@ -70,11 +70,12 @@ class Metrics(Collector):
     def stop(self) -> None:
         self._lag_timer.cancel()
 
-    def site(self) -> Site:
-        root: Any = Resource()
-        root.putChild(b"metrics", _Page(_TEXT_FORMAT, lambda: generate_latest(self._registry)))
-        root.putChild(b"health", _Page(b"application/json", self._health))
-        return Site(root, timeout=HTTP_TIMEOUT_S, reactor=self._reactor)
+    def site(self) -> StatusPort:
+        pages = {
+            "/metrics": lambda: Answer(200, generate_latest(self._registry), _TEXT_FORMAT),
+            "/health": lambda: Answer(200, self._health(), _JSON),
+        }
+        return StatusPort(self._reactor, pages)
 
     def collect(self) -> Iterator[Metric]:
         server, counts, store = self._server, self._server.counts, self._store
@@ -118,7 +119,7 @@ class Metrics(Collector):
                 self._matches.labels(fact.reason).inc()
 
     def _health(self) -> bytes:
-        """Always with status 200: a restart would lose what memory holds, or cut a drain short."""
+        """The status is always 200: a restart would lose what memory holds, or cut a drain short."""
         status, storage = "ok", "ok" if self._store else "off"
         if self._store and self._store.failing:
             status, storage = "degraded", "failing"
@@ -132,16 +133,3 @@ def _by_code(name: str, description: str, codes: tuple[str, ...], counts: Mappin
     for code in codes:
         family.add_metric([code], counts[code])
     return family
-
-
-class _Page(Resource):
-    isLeaf = True
-
-    def __init__(self, content_type: bytes, body: Callable[[], bytes]) -> None:
-        Resource.__init__(self)
-        self._content_type = content_type
-        self._body = body
-
-    def render_GET(self, request: Any) -> bytes:
-        request.setHeader(b"content-type", self._content_type)
-        return self._body()

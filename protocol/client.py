@@ -173,7 +173,8 @@ class Client:
         self._on_event(event)
         if isinstance(event, events.Bye):
             ending = Closed(event.code, printable(event.message), until=event.until)
-            if event.code in RESUMABLE_BYES:
+            # A server that is full may have space again long before the seat is given up.
+            if event.code in RESUMABLE_BYES or (event.code == "server_full" and self.status == Resuming()):
                 self._interrupted(ending)
             else:
                 self._finish(ending)

@@ -40,12 +40,32 @@ def server_options(cert_file: Path, key_file: Path) -> Any:
         own, *chain = map(crypto.X509.from_cryptography, certificates)
         key: Any = load_pem_private_key(key_file.read_bytes(), password=None)
         options = ssl.CertificateOptions(crypto.PKey.from_cryptography_key(key), own, extraCertChain=chain)
-        options.getContext()  # fails now, rather than at the first player, if the key is another's
+        context = options.getContext()  # fails now, rather than at the first player, if the key is another's
     except SSL.Error:
         raise TlsError(f"{key_file} is not the key of {cert_file}. Give a matching pair.") from None
     except (OSError, ValueError, TypeError) as error:
         raise TlsError(f"Cannot read {cert_file} with the key {key_file}: {_cause(error)}.") from None
+    # Browsers and curl offer protocols, and Twisted's own choice of none would fail their handshakes.
+    context.set_alpn_select_callback(
+        lambda _, offered: b"http/1.1" if b"http/1.1" in offered else SSL.NO_OVERLAPPING_PROTOCOLS
+    )
     return options
+
+
+def explain_failed_handshake(error: BaseException | None) -> str | None:
+    """Return OpenSSL's reason with its likely remedy, or None if the client only hung up."""
+    from OpenSSL import SSL
+
+    if not isinstance(error, SSL.Error) or isinstance(error, SSL.SysCallError | SSL.ZeroReturnError):
+        return None
+    reason = ", ".join(str(each[-1]) for each in error.args[0])
+    if "eof" in reason:
+        return None
+    if "certificate" in reason or "unknown ca" in reason:
+        return f"{reason}; the client does not accept the certificate: check its names, dates and chain"
+    if "http request" in reason or "wrong version" in reason:
+        return f"{reason}; the client does not use TLS: give it https:// or tls://"
+    return reason
 
 
 def _cause(error: Exception) -> str:

@@ -7,7 +7,7 @@ Network = IPv4Network | IPv6Network
 
 
 def clean_address(host: str) -> str:
-    """One spelling for each address. Raises ValueError."""
+    """Return the one spelling of that address, or raise ValueError."""
     address = ip_address(host.strip().partition("%")[0])
     if isinstance(address, IPv6Address) and address.ipv4_mapped:
         return str(address.ipv4_mapped)

@@ -38,7 +38,7 @@ class Limits:
 
 @frozen(kw_only=True)
 class StandingRoom:
-    """A room that always exists."""
+    """A standing room always exists."""
 
     settings: Settings
     password: str | None = field(default=None, repr=False)
@@ -64,7 +64,7 @@ class ServerConfig:
 
 
 class CurrentConfig:
-    """The one configuration that all parts of a server read, so that a reload reaches them all."""
+    """All parts of a server read this one configuration, so that a reload reaches them all."""
 
     def __init__(self, config: ServerConfig) -> None:
         self.now = config

@@ -19,7 +19,7 @@ from .storage.store import Retention, Store
 
 
 class RunningServer:
-    """Listening from the moment it is made. Raises `StorageError` or `ListenError`.
+    """This listens from the moment it is made, or raises `StorageError` or `ListenError`.
 
     `host` None means every interface, and `port` 0 any. `web_files` are the page's; None turns the web off.
     """

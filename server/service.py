@@ -12,6 +12,7 @@ from minepot.runtime.clock import Clock
 
 from .config import CurrentConfig, ServerConfig
 from .counts import Counts
+from .fairness.job_queue import JobQueue
 from .fairness.quotas import QuotaCounter
 from .fairness.review_cache import ReviewCache
 from .fairness.scheduler import FairScheduler
@@ -30,7 +31,7 @@ from .storage.store import Store
 
 @frozen(kw_only=True)
 class Service:
-    """A server that is not yet on any network."""
+    """This is a whole server that is not yet on any network."""
 
     clock: Clock
     config: CurrentConfig
@@ -39,6 +40,7 @@ class Service:
     rooms: Rooms
     shares: Shares
     scheduler: FairScheduler
+    job_queue: JobQueue
     quotas: QuotaCounter
     review_cache: ReviewCache
     bans: Bans
@@ -53,7 +55,7 @@ class Service:
         self.rooms.follow_config()
 
     def shut_down(self) -> Deferred[None]:
-        """Say `bye` to everyone. Fires when all connections have closed. Stop listening first."""
+        """Say `bye` to everyone. The result fires when all connections have closed. Stop listening first."""
         bye = Bye("shutdown", "The server is shutting down.")
         self.rooms.halt(bye)
         self.scheduler.stop()
@@ -73,7 +75,8 @@ def assemble(
     """`site` turns the web on. `stopwatch` times each address's work; by default the clock does."""
     current, counts = CurrentConfig(config), Counts()
     scheduler = FairScheduler(clock, stopwatch or clock.seconds)
-    shares, review_cache = Shares(current, scheduler, workers), ReviewCache()
+    job_queue = JobQueue(clock, workers)
+    shares, review_cache = Shares(current, scheduler, job_queue), ReviewCache()
     quotas = QuotaCounter(shares)
 
     def equip(state: RoomState) -> tuple[ChargedClock, ChargedJobs, ChargedCache]:
@@ -100,6 +103,7 @@ def assemble(
         rooms=rooms,
         shares=shares,
         scheduler=scheduler,
+        job_queue=job_queue,
         quotas=quotas,
         review_cache=review_cache,
         bans=bans,

@@ -6,40 +6,39 @@ What is held (sockets, unsent bytes, rooms, bots and seats) is counted. Whoever 
 an `at_..._limit` method first, and refuses the request if the answer is yes.
 
 What is used up (time and workers) is never refused, because an idle server can spare it. Work goes through
-`take_turn`, where the scheduler makes a heavy address wait for lighter ones. Jobs for the workers wait in the
-share's own queue, so that one address cannot fill them all.
+`take_turn`, where the scheduler makes a heavy address wait for lighter ones. Jobs for the workers go
+through `run_job`, where the job queue does the same.
 
 Loopback, and the server's own work, are counted but exempt: they never wait and are never refused.
 """
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
-from minepot.bots.jobs import Jobs, MakeJob
+from minepot.bots.jobs import MakeJob
 
 from ..addresses import address_group, is_loopback
 from ..config import CurrentConfig
+from .job_queue import JobQueue
 from .scheduler import FairScheduler, Usage, Work
 
-# A socket is `silent` until its first bytes show it to carry a `session`, or only to be `passing`.
-Held = Literal["silent", "session", "passing", "unsent_bytes", "room", "bot"]
-_Receiver = Callable[[Any], None]
-
-JOBS_PER_ADDRESS = 2  # at a time, so that half of the workers are left for others
+Held = Literal["socket", "session", "unsent_bytes", "room", "bot"]
 
 # These follow `connections_per_address`, so that an operator has one number to raise.
 SOCKETS_PER_CONNECTION = 8  # a browser fetches a page on six at once
-TLS_SOCKETS_PER_CONNECTION = 3  # each holds about 90 KB
+TLS_SOCKETS_PER_CONNECTION = 4  # each holds about 90 KB
 SEATS_PER_CONNECTION = 4
 UNSENT_BYTES_PER_CONNECTION = 64 * 1024
+
+KERNEL_BUFFER_BYTES = 64 * 1024  # for sending on one socket; left alone, Linux grows it to megabytes
 
 
 class Share:
     def __init__(
-        self, address: str | None, config: CurrentConfig, scheduler: FairScheduler, workers: Jobs
+        self, address: str | None, config: CurrentConfig, scheduler: FairScheduler, jobs: JobQueue
     ) -> None:
         self.held: Counter[Held] = Counter()
         self.seats: dict[tuple[str, int], None] = {}  # by room and id, oldest first
@@ -48,9 +47,8 @@ class Share:
         self._config = config
         self._scheduler = scheduler
         self._usage = Usage()
-        self._workers = workers
-        self._jobs: deque[tuple[MakeJob[Any], _Receiver]] = deque()  # at most a room's odds and its review
-        self._jobs_running = 0
+        self._jobs = jobs
+        self._worker_usage = Usage()
 
     @property
     def exempt(self) -> bool:
@@ -72,20 +70,13 @@ class Share:
     def spend(self, work: Work) -> None:
         self._scheduler.spend(self._usage, work)
 
-    def run_job(self, make_job: MakeJob[Any], receiver: _Receiver) -> None:
-        self._jobs.append((make_job, receiver))
-        self._start_job()
-
-    def _start_job(self) -> None:
-        if self._jobs and (self.exempt or self._jobs_running < JOBS_PER_ADDRESS):
-            make_job, receiver = self._jobs.popleft()
-            self._jobs_running += 1
-            self._workers.run(make_job, partial(self._job_done, receiver))
-
-    def _job_done(self, receiver: _Receiver, result: object) -> None:
-        self._jobs_running -= 1
-        self.take_turn(partial(receiver, result))
-        self._start_job()
+    def run_job(self, make_job: MakeJob[Any], receiver: Callable[[Any], None]) -> None:
+        if self.exempt:
+            self._jobs.workers.run(make_job, receiver)
+        else:
+            self._jobs.run(
+                self._worker_usage, make_job, lambda result: self.take_turn(partial(receiver, result))
+            )
 
     # Everything else
 
@@ -99,15 +90,15 @@ class Share:
         del self.seats[room, seat_id]
 
     def at_socket_limit(self, in_all: int, *, encrypted: bool) -> bool:
-        """Fetching pages never takes an address past half of what the whole server can hold."""
+        """An address may hold half of the server's sockets, and always a few more than it has sessions."""
         each = TLS_SOCKETS_PER_CONNECTION if encrypted else SOCKETS_PER_CONNECTION
-        allowed = max(self._connections(), min(each * self._connections(), in_all // 2))
-        sockets = self.held["silent"] + self.held["session"] + self.held["passing"]
-        return self._reaches(sockets, allowed)
+        with_resumes = self._connections() + self._connections() // 8 + 1
+        return self._reaches(
+            self.held["socket"], max(with_resumes, min(each * self._connections(), in_all // 2))
+        )
 
-    def at_session_limit(self, *, with_silent: bool = False) -> bool:
-        silent = self.held["silent"] if with_silent else 0
-        return self._reaches(self.held["session"] + silent, self._connections())
+    def at_session_limit(self) -> bool:
+        return self._reaches(self.held["session"], self._connections())
 
     @property
     def seat_limit(self) -> int:
@@ -123,7 +114,7 @@ class Share:
         return self._reaches(self.held["bot"], self._config.now.limits.bots_per_address)
 
     def is_over_unsent_limit(self, unsent_bytes: int) -> bool:
-        """Whether the address leaves too much unread, and a connection with this much is a cause."""
+        """Say whether the address leaves too much unread, and a connection with this much is a cause."""
         allowed = max(UNSENT_BYTES_PER_CONNECTION * self._connections(), self._config.now.limits.unsent_bytes)
         return unsent_bytes > UNSENT_BYTES_PER_CONNECTION and self._reaches(
             self.held["unsent_bytes"], allowed
@@ -139,8 +130,8 @@ class Share:
 class Shares:
     """A share lasts as long as a connection, a room or a seat refers to it."""
 
-    def __init__(self, config: CurrentConfig, scheduler: FairScheduler, workers: Jobs) -> None:
-        self._new_share = partial(Share, config=config, scheduler=scheduler, workers=workers)
+    def __init__(self, config: CurrentConfig, scheduler: FairScheduler, jobs: JobQueue) -> None:
+        self._new_share = partial(Share, config=config, scheduler=scheduler, jobs=jobs)
         self._by_group: WeakValueDictionary[str | None, Share] = WeakValueDictionary()
 
     def of(self, address: str | None) -> Share:

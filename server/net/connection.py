@@ -1,21 +1,43 @@
-"""One socket: it finds out what its client speaks, and has each message handled in its address's turn."""
+"""One socket of the game's port: it finds out what its client speaks, and has each message handled in turn.
 
+A connection goes through these states, and can be closed in any of them.
+
+1. Unidentified. Behind a PROXY header, the address is unknown until the first bytes have come.
+2. Silent. Nothing has come yet, or too little to tell HTTP from plain lines. TLS shakes hands here.
+3. Framed. A `Framing` turns its bytes into messages: `Lines`, or an `HttpExchange` that either answers and
+   closes or hands over to a `WebSocket`. `Lines` and `WebSocket` carry a `Session`.
+4. Closed. Nothing more is handled, and the client has `CLOSE_GRACE_S` to read what is left.
+
+These rules hold throughout.
+
+- All work is done in the address's turn, one message at a time, so that a burst cannot delay other players.
+- While a turn is due the socket is not read, so the server holds one read at most and TCP slows the client.
+  A connection is not timed out for a wait that is the server's doing.
+- Its `SocketAccount` does all the counting against the address's share. The connection acts on the answers.
+- A session past its address's limit has `RESUME_WAIT_S` to show a valid token, and gets nothing else.
+- Where the page is served, a silent socket is closed without a `bye`. Browsers open spare sockets ahead of
+  need, and would take that line for the answer to their next request. Only a full server says so at once.
+"""
+
+from collections.abc import Callable
 from math import inf
 from typing import Any, Protocol
 
 from twisted.internet import protocol
-from twisted.internet.interfaces import IHalfCloseableProtocol
+from twisted.internet.interfaces import IHalfCloseableProtocol, IHandshakeListener
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from minepot.protocol.codes import ByeCode
+from minepot.protocol.tls import explain_failed_handshake
 from minepot.runtime.timer import Timer
 
 from ..addresses import clean_address, is_within
 from ..counts import log_fault
-from ..fairness.shares import Held
+from ..fairness.shares import KERNEL_BUFFER_BYTES
+from ..fairness.sockets import EvictableSockets, SocketAccount
 from ..sessions.admission import Admission
-from ..sessions.session import Link, Session
+from ..sessions.session import Link, Session, explain_full_address
 from .exchange import HttpExchange
 from .framing import Framing, Lines
 from .http import is_http
@@ -23,35 +45,37 @@ from .output import Output
 from .rare_warnings import RareWarnings
 from .site import Site
 
-CLOSE_GRACE_S = 5  # for a client to read its `bye`; one that never reads would never close
-CROWDED_WAIT_S = 1  # for a silent socket past its address's limit to prove that it only wants the page
-
-_ADDRESS_IS_FULL = "Your address has all the connections that this server allows it."
+CLOSE_GRACE_S = 5  # a client that never reads its `bye` would otherwise never close
+RESUME_WAIT_S = 1
+MOST_TLS_REFUSALS = 8  # at a time, since each keeps one of the spare files until its handshake is over
 
 
 class Pool(Protocol):
     admission: Admission
     site: Site | None
     encrypted: bool
+    evictable: EvictableSockets
     warnings: RareWarnings
 
     @property
     def limit(self) -> int: ...
 
-    def enter(self, connection: "Connection") -> bool:
-        """Whether there is room for it."""
-        ...
+    def __len__(self) -> int: ...
+
+    def enter(self, connection: "Connection") -> None: ...
 
     def leave(self, connection: "Connection") -> None: ...
 
 
-@implementer(IHalfCloseableProtocol)
+@implementer(IHalfCloseableProtocol, IHandshakeListener)
 class Connection(protocol.Protocol):
     transport: Any
     output: Output
+    account: SocketAccount
 
     def __init__(self, pool: Pool) -> None:
         self.closed = False
+        self.is_shaking_hands = pool.encrypted
         self.session: Session | None = None
         self._pool = pool
         self._admission = admission = pool.admission
@@ -59,82 +83,105 @@ class Connection(protocol.Protocol):
         self._timer = Timer(admission.clock)  # for whatever will end it
         self._turn_timer = Timer(admission.clock)
         self._address: str | None = None
-        self._share = admission.shares.of(None)
-        self._counted_as: Held | None = None
         self._framing: Framing | None = None
         self._first_bytes = b""
         self._turn_is_due = False
         self._reading = True
-        self._stuck_bytes = 0  # as counted against the share
 
     # Opening
 
     def connectionMade(self) -> None:
+        pool = self._pool
         self.transport.setTcpNoDelay(True)
         self.output = Output(self.transport, self._check_backlog)
-        if not self._pool.enter(self):
-            self.say_bye("server_full", "This server has all the connections that it can take.")
-        elif not self._admission.config.now.proxy_protocol:
+        self.account = SocketAccount(self._admission.shares.of(None), pool.evictable, self.abort)
+        pool.enter(self)
+        if not self._admission.config.now.proxy_protocol:
             self._identify()
+        if not self.closed and len(pool) > pool.limit and not pool.evictable.make_space_for(self.account):
+            self._refuse(f"This server has its limit of {pool.limit:,} connections. Try again later.")
+        elif not self.closed and self._address and pool.site is None:
+            self._switch_to(Lines(self, self._address))
 
     def _identify(self) -> None:
         try:
             self._address = clean_address(self.transport.getPeer().host)
         except (ValueError, AttributeError):  # a proxy's header can name anything
-            self.close()
+            self.abort()
             return
-        self._share = share = self._admission.shares.of(self._address)
-        is_proxy = is_within(self._address, self._admission.config.now.trusted_proxies)
-        if share.at_socket_limit(self._pool.limit, encrypted=self._pool.encrypted) and not is_proxy:
-            self.say_bye("server_full", _ADDRESS_IS_FULL)
-            if self._pool.encrypted:  # the bye would need a handshake, and hold its buffers meanwhile
-                self.transport.abortConnection()
-        elif self._pool.site is None:
-            self._switch_to(Lines(self, self._address))
+        pool, config = self._pool, self._admission.config.now
+        share = self._admission.shares.of(self._address)
+        is_full = share.at_socket_limit(pool.limit, encrypted=pool.encrypted)
+        self.act_for(self._address)
+        if is_full and not is_within(self._address, config.trusted_proxies):
+            if pool.encrypted:  # a bye would need a handshake, and hold its buffers meanwhile
+                self.abort()
+            else:
+                self.say_bye("server_full", explain_full_address(config.limits))
+
+    def _refuse(self, message: str) -> None:
+        if self._pool.encrypted and len(self._pool) > self._pool.limit + MOST_TLS_REFUSALS:
+            self.abort()
         else:
-            if share.at_session_limit(with_silent=True) and not is_proxy:
-                self._timer.set(CROWDED_WAIT_S, lambda: self.say_bye("server_full", _ADDRESS_IS_FULL))
-            self._count_as("silent")
+            self._framing = Lines(self, self._address)
+            self.say_bye("server_full", message)
+
+    def act_for(self, address: str | None) -> None:
+        self.account.move_to(self._admission.shares.of(address))
+        if not self.account.share.exempt:
+            self.output.limit_kernel_buffer(KERNEL_BUFFER_BYTES)
+
+    def shake_hands(self, step: Callable[[], None]) -> None:
+        """Take one step of the TLS handshake, in the address's turn."""
+
+        def take_step() -> None:
+            self._turn_is_due = False
+            self._read_on()
+            step()
+
+        if self._address is None and not self.closed:
+            self._identify()
+        self._turn_is_due = True
+        self._stop_reading()
+        self.account.share.take_turn(take_step)
+
+    def handshakeCompleted(self) -> None:
+        self.is_shaking_hands = False
 
     def _choose_framing(self, first_bytes: bytes) -> None:
-        http = is_http(first_bytes)
+        pool, self._first_bytes = self._pool, first_bytes
+        http = pool.site is not None and is_http(first_bytes)
         if http is None:
-            self._first_bytes = first_bytes
             return
-        self._timer.cancel()
-        if http and self._pool.site and self._address:
-            self._count_as("passing")
+        if http and pool.site and self._address:
             self._framing = HttpExchange(
-                self, self._pool.site, self._admission, self._pool.warnings, self._address, self._switch_to
+                self, pool.site, self._admission, pool.warnings, self._address, self._switch_to
             )
         else:
             self._switch_to(Lines(self, self._address))
+        self._first_bytes = b""
         self.dataReceived(first_bytes)
 
-    def _switch_to(self, framing: Framing, unread: bytes = b"") -> None:
-        """To a framing that has opened its session."""
-        self._framing = framing
-        if self._counted_as != "session":
-            self.say_bye("server_full", _ADDRESS_IS_FULL)
-        elif unread:
-            framing.feed(unread)
-
-    def act_for(self, address: str | None) -> None:
-        self._count_as(None)
-        self._share = self._admission.shares.of(address)
-        self._count_as("passing")
-
     def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session:
-        self._count_as("passing" if self._share.at_session_limit() else "session")
-        self.session = Session(link, self._admission, address, self._opened_at, url_room)
+        self.session = Session(link, self._admission, self.account, address, self._opened_at, url_room)
         return self.session
 
-    def _count_as(self, what: Held | None) -> None:
-        if self._counted_as:
-            self._share.count(self._counted_as, -1)
-        if what:
-            self._share.count(what, 1)
-        self._counted_as = what
+    def _switch_to(self, framing: Framing, unread: bytes = b"") -> None:
+        """Go on with a framing that has opened its session."""
+        self._framing = framing
+        framing.feed(unread)
+        if self.account.claim_session():
+            return
+        if self.account.share.seats:
+            self._timer.set(RESUME_WAIT_S, self._end_unless_resumed)
+        else:  # it has no seat to resume
+            self._end_unless_resumed()
+
+    def _end_unless_resumed(self) -> None:
+        if self._turn_is_due and self.account.share.seats:
+            self._timer.set(RESUME_WAIT_S, self._end_unless_resumed)
+        elif not self.account.claim_session():
+            self.say_bye("server_full", explain_full_address(self._admission.config.now.limits))
 
     # Reading
 
@@ -149,10 +196,9 @@ class Connection(protocol.Protocol):
         self._framing.feed(data)
         if not self._turn_is_due:
             self._turn_is_due = True
-            self._share.take_turn(self._take_turn)
-        if self._turn_is_due and self._reading and not self.closed:  # so only one read is ever held
-            self._reading = False
-            self.transport.pauseProducing()
+            self.account.share.take_turn(self._take_turn)
+        if self._turn_is_due and not self.closed:
+            self._stop_reading()
 
     def _take_turn(self) -> None:
         """Handle one message. The next waits until the other connections have had a turn."""
@@ -166,10 +212,15 @@ class Connection(protocol.Protocol):
             return
         self.output.flush()
         if more and not self.closed:
-            self._turn_timer.set(0, lambda: self._share.take_turn(self._take_turn))
+            self._turn_timer.set(0, lambda: self.account.share.take_turn(self._take_turn))
             return
         self._turn_is_due = False
         self._read_on()
+
+    def _stop_reading(self) -> None:
+        if self._reading:
+            self._reading = False
+            self.transport.pauseProducing()
 
     def _read_on(self) -> None:
         if not self._reading:
@@ -182,17 +233,15 @@ class Connection(protocol.Protocol):
         """Only what has outlasted a flush counts against the share: any client lags behind one broadcast."""
         if self.closed:
             return
-        self._share.count("unsent_bytes", stuck_bytes - self._stuck_bytes)
-        self._stuck_bytes = stuck_bytes
         limit = self._admission.config.now.limits.unsent_bytes
-        if self.output.size > limit or self._share.is_over_unsent_limit(stuck_bytes):
-            # Not now: our room may be in the middle of a broadcast.
-            self._timer.set(0, lambda: self.say_bye("too_slow", "You are not reading what the server sends."))
+        if self.account.leaves_too_much_unread(stuck_bytes) or self.output.size > limit:
+            message = f"You left {self.output.size:,} bytes unread. Read what the server sends, as it comes."
+            self._timer.set(0, lambda: self.say_bye("too_slow", message))  # a broadcast may be under way
 
     # Closing
 
     def check_liveness(self, now: float) -> float:
-        """End the connection if its time is up. Returns when to look again."""
+        """End the connection if its time is up, and return when to look again."""
         limits = self._admission.config.now.limits
         if self.closed:
             return inf
@@ -208,7 +257,7 @@ class Connection(protocol.Protocol):
         return due if self.closed else min(due, heard_at + self._framing.nudge(now - heard_at, silence_s))
 
     def say_bye(self, code: ByeCode, message: str) -> None:
-        if self._framing is None and not self.closed:
+        if self._framing is None and not self.closed and (self._first_bytes or self._pool.site is None):
             self._framing = Lines(self, self._address)
         if self.session:
             self.session.say_bye(code, message)
@@ -218,9 +267,14 @@ class Connection(protocol.Protocol):
     def close(self) -> None:
         if not self.closed:
             self._stop_serving()
+            self.account.end_session(self.abort)
             self._read_on()  # TLS waits to hear the client close too
             self._timer.set(CLOSE_GRACE_S, self.transport.abortConnection)
             self.output.flush_and_close()
+
+    def abort(self) -> None:
+        self._stop_serving()
+        self.transport.abortConnection()
 
     def readConnectionLost(self) -> None:
         """The client has finished sending, as `nc` does, and may still read its answers."""
@@ -230,10 +284,11 @@ class Connection(protocol.Protocol):
         pass
 
     def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
+        if self.is_shaking_hands and not self.closed and (why := explain_failed_handshake(reason.value)):
+            self._pool.warnings.warn("handshake", f"a TLS handshake with {self._address} failed: {why}")
         self._stop_serving()
         self.output.stopProducing()
-        self._count_as(None)
-        self._share.count("unsent_bytes", -self._stuck_bytes)
+        self.account.close()
         self._pool.leave(self)
         if self.session:
             self.session.forget_link()

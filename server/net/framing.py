@@ -13,7 +13,7 @@ _BLANK_LINES = re.compile(rb"[ \t\r\n]*\n")
 
 
 class Framing(Protocol):
-    """FairScheduler bytes into requests. It works only in `step`, which is what an address is charged for."""
+    """A framing turns bytes into requests. It works only in `step`, for which the address is charged."""
 
     def feed(self, data: bytes) -> None: ...
 
@@ -21,16 +21,16 @@ class Framing(Protocol):
         """The connection is closing, but its session holds on to us until the client has gone."""
 
     def step(self) -> bool:
-        """Handle one message, if a whole one is there. Returns whether another may be waiting."""
+        """Handle one message, if a whole one is there, and say whether another may be waiting."""
         ...
 
     def nudge(self, silent_s: float, allowed_s: float) -> float:
-        """Ask a silent client for a sign of life, if there is a way. Returns the silence to ask at."""
+        """Ask a silent client for a sign of life, if there is a way, and return the silence to ask at."""
         ...
 
 
 class Wire(Protocol):
-    """A connection, as its framing sees it."""
+    """This is a connection, as its framing sees it."""
 
     output: Output
 
@@ -43,7 +43,7 @@ class Wire(Protocol):
 
 
 class Lines:
-    """A framing, and its session's link."""
+    """This is the framing of plain lines, and its session's link."""
 
     transport_name = "tcp"
 

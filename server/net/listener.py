@@ -2,15 +2,16 @@
 
 import errno
 import socket
+from contextlib import suppress
 from ipaddress import ip_address
+from pathlib import Path
 from typing import Any
 
 import ifaddr
+import psutil
 from attrs import evolve
 from twisted.internet.defer import gatherResults, maybeDeferred
 from twisted.internet.error import CannotListenError
-from twisted.internet.interfaces import IOpenSSLServerConnectionCreator
-from zope.interface import implementer
 
 from minepot.protocol.address import Address
 from minepot.runtime.clock import Reactor
@@ -21,8 +22,10 @@ from .pool import ConnectionPool
 from .proxy import behind_proxy
 
 BACKLOG = 4096  # Twisted's 50 makes a crowd that connects at once wait for seconds
-SPARE_FILES = 64  # for logs, storage, workers, and telling the connections past the limit `server_full`
+ACCEPTS_PER_TURN = 16
+SPARE_FILES = 64  # for logs, storage, workers, metrics, and saying `server_full` to those past the limit
 
+_ROUTES = Path("/proc/net/route")
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _VIRTUAL_ADAPTERS = ("docker", "br-", "bridge", "veth", "vir", "vm", "vbox", "tun", "tap", "wg", "utun", "zt")
 _VIRTUAL_WORDS = ("virtual", "vpn", "tailscale")
@@ -33,18 +36,17 @@ class ListenError(Exception):
 
 
 class Listener:
-    """Accepts connections from the moment it is made. `host` None means every interface, `port` 0 any."""
+    """This accepts connections as soon as it is made. `host` None means every interface, `port` 0 any."""
 
     def __init__(
         self, reactor: Reactor, pool: ConnectionPool, host: str | None, port: int, tls_options: Any = None
     ) -> None:
         pool.serve_on(max(raise_open_file_limit() - SPARE_FILES, 1), encrypted=bool(tls_options))
-        self._certificate = _Certificate(tls_options)
         factory: Any = pool
         if tls_options:
-            from twisted.protocols.tls import TLSMemoryBIOFactory  # needs the tls extra
+            from .tls import TlsFactory
 
-            factory = TLSMemoryBIOFactory(self._certificate, False, pool)
+            factory = self._tls = TlsFactory(tls_options, pool)
         if pool.admission.config.now.proxy_protocol:
             factory = behind_proxy(factory)
         self._ports = listen(reactor, factory, host, port)
@@ -54,7 +56,7 @@ class Listener:
         self.address = Address(bound.host if host else _EVERY_INTERFACE[0], bound.port, tls=bool(tls_options))
 
     def addresses_to_share(self) -> list[Address]:
-        """Every address that others might reach us at, the likeliest first."""
+        """Return every address that others might reach us at, the likeliest first."""
         if self.address.host not in _EVERY_INTERFACE:
             return [self.address]
         ipv6 = any(":" in port.getHost().host for port in self._ports)
@@ -62,39 +64,36 @@ class Listener:
         return [evolve(self.address, host=host) for host in hosts or ["127.0.0.1"]]
 
     def renew_certificate(self, tls_options: Any) -> None:
-        """For new connections. Those that are open stay so."""
-        self._certificate.replace(tls_options)
+        """New connections get this certificate. Those that are open stay so."""
+        self._tls.options = tls_options
 
     async def stop(self) -> None:
         await gatherResults([maybeDeferred(port.stopListening) for port in self._ports])
 
 
-@implementer(IOpenSSLServerConnectionCreator)
-class _Certificate:
-    def __init__(self, tls_options: Any) -> None:
-        self._options = tls_options
-
-    def replace(self, tls_options: Any) -> None:
-        self._options = tls_options
-
-    def serverConnectionForTLS(self, tlsProtocol: Any) -> Any:
-        from OpenSSL import SSL
-
-        return SSL.Connection(self._options.getContext(), None)
-
-
 def listen(reactor: Reactor, factory: Any, host: str | None, port: int) -> list[Any]:
-    """Twisted's listening ports: two where IPv4 and IPv6 cannot share one. Raises `ListenError`."""
+    """Return Twisted's ports, two where IPv4 and IPv6 cannot share one, or raise `ListenError`."""
     ports: list[Any] = []
     try:
         for interface in _interfaces(host):
             ports.append(reactor.listenTCP(port, factory, BACKLOG, interface))
+            _accept_few_at_a_time(ports[-1])
             port = ports[0].getHost().port
     except (CannotListenError, OSError, UnicodeError) as error:
         for opened in ports:
             opened.stopListening()
         raise ListenError(_explain(error, host, port)) from None
     return ports
+
+
+def _accept_few_at_a_time(port: Any) -> None:
+    """Twisted accepts ever more in one turn, which would stall the game and overrun the spare files."""
+
+    def accept() -> None:
+        port.numberAccepts = ACCEPTS_PER_TURN
+        type(port).doRead(port)
+
+    port.doRead = accept
 
 
 def _interfaces(host: str | None) -> list[str]:
@@ -121,13 +120,37 @@ def _explain(error: Exception, host: str | None, port: int) -> str:
 
 
 def _own_hosts() -> list[str]:
-    ranked = []
+    down = _hosts_of(_adapters_that_are_down())
+    routed, ranked = _hosts_of(_default_adapters()), []
     for adapter in ifaddr.get_adapters():
         name = adapter.nice_name.lower()
         virtual = name.startswith(_VIRTUAL_ADAPTERS) or any(word in name for word in _VIRTUAL_WORDS)
         for ip in adapter.ips:
             address = ip_address(ip.ip if isinstance(ip.ip, str) else ip.ip[0])
-            if not (address.is_loopback or address.is_link_local):
-                home_network = str(address).startswith("192.168.")
-                ranked.append((virtual, address.version, not home_network, str(address)))
+            host = str(address)
+            if not (address.is_loopback or address.is_link_local or host in down):
+                # A VPN takes the default route, but friends in the same room are not on it.
+                ranked.append(
+                    (virtual, address.version, host not in routed, not host.startswith("192.168."), host)
+                )
     return [host for *_, host in sorted(ranked)]
+
+
+def _hosts_of(adapters: list[str]) -> set[str]:
+    addresses = psutil.net_if_addrs()
+    return {each.address for adapter in adapters for each in addresses.get(adapter, [])}
+
+
+def _adapters_that_are_down() -> list[str]:
+    with suppress(OSError):  # some containers do not say
+        return [name for name, state in psutil.net_if_stats().items() if not state.isup]
+    return []
+
+
+def _default_adapters() -> list[str]:
+    """Return the adapter with the best default route. Only Linux lists its routes in a file."""
+    with suppress(OSError):
+        routes = [line.split() for line in _ROUTES.read_text().splitlines()]
+        defaults = [(int(route[6]), route[0]) for route in routes if route[1] == route[7] == "00000000"]
+        return [name for _metric, name in sorted(defaults)[:1]]
+    return []

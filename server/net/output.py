@@ -1,6 +1,9 @@
 """A connection's unsent lines."""
 
+import socket
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from twisted.internet.interfaces import IPushProducer
@@ -26,9 +29,19 @@ class Output:
         self._paused = False
         self._closing = False
         transport.registerProducer(self, True)
-        while hasattr(transport, "transport"):  # the socket lies under the wrappers for TLS and proxies
+        self._bottom_transport().bufferSize = _SLICE_BYTES  # past this it pauses us, so it holds two slices
+
+    def limit_kernel_buffer(self, size: int) -> None:
+        asked = size // 2 if sys.platform == "linux" else size  # Linux doubles it
+        with suppress(AttributeError, OSError):  # a transport in memory has no socket
+            self._bottom_transport().getHandle().setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, asked)
+
+    def _bottom_transport(self) -> Any:
+        """The socket lies under the wrappers for TLS and proxies."""
+        transport = self._transport
+        while hasattr(transport, "transport"):
             transport = transport.transport
-        transport.bufferSize = _SLICE_BYTES  # past this it pauses us, so it holds two slices at most
+        return transport
 
     def add(self, data: bytes, tail: bytes = b"") -> None:
         self._parts.append(data)

@@ -9,6 +9,7 @@ from twisted.internet.protocol import ServerFactory
 from minepot.protocol.events import Bye
 from minepot.runtime.timer import Timer
 
+from ..fairness.sockets import EvictableSockets
 from ..sessions.admission import Admission
 from .connection import Connection
 from .rare_warnings import RareWarnings
@@ -19,7 +20,7 @@ SHUTDOWN_GRACE_S = 1
 
 
 class ConnectionPool(ServerFactory):
-    """A Twisted factory. Without a `site` it speaks plain lines only."""
+    """This is a Twisted factory. Without a `site` it speaks plain lines only."""
 
     noisy = False
 
@@ -27,6 +28,7 @@ class ConnectionPool(ServerFactory):
         self.admission = admission
         self.site = site
         self.encrypted = False
+        self.evictable = EvictableSockets()
         self.warnings = RareWarnings(admission.clock)
         self._open: dict[Connection, None] = {}
         self._spare_files: int | None = None
@@ -52,11 +54,10 @@ class ConnectionPool(ServerFactory):
     def buildProtocol(self, addr: IAddress | None) -> Connection:
         return Connection(self)
 
-    def enter(self, connection: Connection) -> bool:
+    def enter(self, connection: Connection) -> None:
         self._open[connection] = None
         if not self._timer.active:
             self._timer.set(LIVENESS_CHECK_S, self._check_liveness)
-        return len(self._open) <= self.limit
 
     def leave(self, connection: Connection) -> None:
         del self._open[connection]
@@ -66,7 +67,7 @@ class ConnectionPool(ServerFactory):
                 self._all_closed.callback(None)
 
     def shut_down(self, bye: Bye) -> Deferred[None]:
-        """Fires when all connections have closed."""
+        """Say `bye` to everyone. The result fires when all connections have closed."""
         for connection in self:
             connection.say_bye("shutdown", bye.message)
         if not self._open:

@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 
 
 def behind_proxy(factory: Any) -> Any:
-    """A factory that reads the header, and then hands the connection to `factory`."""
+    """Return a factory that reads the header, and then hands the connection to `factory`."""
     endpoint: Any = _GuardFactories()
     return proxyEndpoint(endpoint).listen(factory)
 

@@ -16,7 +16,7 @@ _PIECE_BYTES = 256  # parsed at a time, since a whole read may hold thousands of
 
 
 def accept_handshake(path: str, headers: Iterable[tuple[str, str]]) -> bytes | None:
-    """The answer that opens a WebSocket, or None if the request is not fit for one."""
+    """Return the answer that opens a WebSocket, or None if the request is not fit for one."""
     try:
         response = ServerProtocol().accept(Request(path, Headers(headers)))
     except InvalidHeader:
@@ -25,7 +25,7 @@ def accept_handshake(path: str, headers: Iterable[tuple[str, str]]) -> bytes | N
 
 
 class WebSocket:
-    """A framing, and its session's link. The handshake has been made."""
+    """This is a framing, and its session's link. The handshake has been made."""
 
     transport_name = "websocket"
 

@@ -1,6 +1,7 @@
 """Who is let into which room, and what they may add to the server: passwords, bans and quotas."""
 
 import logging
+from collections import OrderedDict
 
 from minepot.bots.builtin import STRATEGIES
 from minepot.protocol import requests
@@ -10,7 +11,7 @@ from minepot.runtime.clock import Clock
 
 from .. import credentials
 from ..addresses import address_group
-from ..config import CurrentConfig
+from ..config import CurrentConfig, Limits
 from ..counts import Counts
 from ..fairness.quotas import QuotaCounter
 from ..fairness.shares import Shares
@@ -20,9 +21,10 @@ from ..live.rooms import Rooms
 from ..room.room import seat_is_gone
 from ..room.seats import Seat
 from .bans import Bans, explain_ban
-from .guesses import Guesses
 
 Place = tuple[LiveRoom, Seat]
+
+REMEMBERED_GUESSERS = 100_000  # past it the oldest are forgotten
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +46,7 @@ class Admission:
         self._rooms = rooms
         self._quotas = quotas
         self._bans = bans
-        self._guesses = Guesses()
+        self._guesses = _Guesses()
 
     def may_guess(self, address: str | None) -> bool:
         """Past the limit even a right password fails, or guessing could go on."""
@@ -166,3 +168,22 @@ class Admission:
         fields = {"event": "wrong_password", "address": address, "room": room}
         log.info("wrong password for %s from %s", room or "the server", address, extra={"fields": fields})
         return Refusal("bad_password", f"Wrong password for this {what}. Ask whoever runs it.")
+
+
+class _Guesses:
+    """Wrong passwords are counted for each address group, and remembered after its connections have gone."""
+
+    def __init__(self) -> None:
+        self._wrong: OrderedDict[str, tuple[float, int]] = OrderedDict()  # group: (forgotten at, how many)
+
+    def may_guess(self, group: str, now: float, limits: Limits) -> bool:
+        forgotten_at, guesses = self._wrong.get(group, (now, 0))
+        return now >= forgotten_at or guesses < limits.wrong_passwords_per_address
+
+    def count_wrong(self, group: str, now: float, limits: Limits) -> None:
+        forgotten_at, guesses = self._wrong.pop(group, (now, 0))
+        if now >= forgotten_at:
+            forgotten_at, guesses = now + limits.wrong_password_window_ms / 1000, 0
+        self._wrong[group] = (forgotten_at, guesses + 1)
+        if len(self._wrong) > REMEMBERED_GUESSERS:
+            self._wrong.popitem(last=False)

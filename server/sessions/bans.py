@@ -22,7 +22,7 @@ class Bans:
         return [ban for ban in self._by_network.values() if _holds(ban)]
 
     def against(self, address: str) -> Ban | None:
-        """One look-up for each length of prefix, however many bans there are."""
+        """Finding a ban takes one look-up for each length of prefix, however many bans there are."""
         for version, prefix in self._prefixes:
             if version == ip_address(address).version:
                 ban = self._by_network.get(ip_network((address, prefix), strict=False))
@@ -31,7 +31,7 @@ class Bans:
         return None
 
     def add(self, network: Network, until: int | None, reason: str | None) -> Ban:
-        """It replaces any ban of the same range. Raises ValueError past the limit."""
+        """The new ban replaces any of the same range. Past the limit this raises ValueError."""
         if network not in self._by_network and len(self.all()) >= MAX_BANS:
             raise ValueError(f"A server keeps at most {MAX_BANS:,} bans. Ban ranges, or lift some.")
         ban = self._by_network[network] = Ban(str(network), int(time.time()), until, reason)
@@ -39,7 +39,7 @@ class Bans:
         return ban
 
     def remove(self, network: Network) -> bool:
-        """Whether that very range was banned."""
+        """Lift a ban, and say whether that very range was banned."""
         ban = self._by_network.pop(network, None)
         self._changed()
         return ban is not None and _holds(ban)
@@ -54,7 +54,7 @@ class Bans:
 
 
 def explain_ban(ban: Ban) -> str:
-    """What its target is told. The reason is the operator's own note, and is not shown."""
+    """Return what its target is told. The reason is the operator's own note, and is not shown."""
     until = f" until {time.strftime('%Y-%m-%d %H:%M', time.gmtime(ban.until))} UTC" if ban.until else ""
     return f"The operator has banned your address from this server{until}."
 

@@ -12,7 +12,7 @@ _NO_ROOM = ""
 
 
 def routed_room(first_line: bytes) -> str:
-    """The room that every JSON parser would read, or "" where they might differ."""
+    """Return the room that every JSON parser would read, or "" where they might differ."""
     try:
         room = orjson.loads(first_line).get("room")
         # Parsers differ over a repeated key and over escapes, so read it again with both left as they are.

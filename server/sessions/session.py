@@ -1,7 +1,14 @@
-"""One client's requests and answers, and the limits on them. It does not know what carries its lines."""
+"""One client's requests and answers, and the limits on them. A session does not know what carries its lines.
+
+A session starts without a seat, and may then only ping, list rooms or join. Once `Admission` has seated it,
+its requests go to the room. It ends with a `bye` or with its connection, and its seat is then kept, offline.
+
+Every message draws on a token bucket, whether or not it can be read, so that nonsense is not free. A refused
+request gets an `error` and the session goes on. A broken limit gets a `bye`.
+"""
 
 import logging
-from math import inf
+from math import ceil, inf
 from typing import Protocol
 
 from minepot.protocol import events, requests
@@ -9,15 +16,23 @@ from minepot.protocol.codec import DecodeError, decode_request, encode
 from minepot.protocol.codes import ByeCode, Refusal
 from minepot.protocol.names import MAIN_ROOM, clean_room_name
 
-from ..fairness.token_bucket import TokenBucket
+from ..config import Limits
+from ..fairness.sockets import SocketAccount
 from .admission import Admission, Place
 from .routing import routed_room
 
 log = logging.getLogger(__name__)
 
 
+def explain_full_address(limits: Limits) -> str:
+    return (
+        f"Your address has its limit of {limits.connections_per_address:,} connections. "
+        "Close one, or ask the operator to raise connections_per_address."
+    )
+
+
 class Link(Protocol):
-    """Something to write lines to."""
+    """A session writes its lines to a link."""
 
     @property
     def transport_name(self) -> str: ...
@@ -31,7 +46,7 @@ class Link(Protocol):
 
 
 class _NoLink:
-    """Stands in for a link that has gone."""
+    """This stands in for a link that has gone."""
 
     transport_name = "none"
 
@@ -45,11 +60,33 @@ class _NoLink:
         pass
 
 
+class TokenBucket:
+    """This is a session's rate limit. It holds a burst of requests, and refills steadily."""
+
+    __slots__ = ("_spent", "_spent_at")
+
+    def __init__(self, now: float) -> None:
+        self._spent = 0.0
+        self._spent_at = now
+
+    def spend(self, requests: float, now: float, limits: Limits) -> bool:
+        """Take that many requests out of the bucket, and say whether it held enough."""
+        self._spent = max(self._spent - (now - self._spent_at) * limits.requests_per_second, 0) + requests
+        self._spent_at = now
+        return self._spent <= limits.request_burst
+
+
 class Session:
-    """An occupant of one room at most. `url_room` is the room that the transport itself has named."""
+    """A session occupies one room at most. `url_room` is the room that the transport itself has named."""
 
     def __init__(
-        self, link: Link, admission: Admission, address: str | None, opened_at: float, url_room: str | None
+        self,
+        link: Link,
+        admission: Admission,
+        account: SocketAccount,
+        address: str | None,
+        opened_at: float,
+        url_room: str | None,
     ) -> None:
         self.link = link
         self.flush = link.flush
@@ -58,6 +95,7 @@ class Session:
         self.place: Place | None = None
         self.heard_at = self._opened_at = opened_at
         self._admission = admission
+        self._account = account
         self._config = admission.config
         self._now = admission.clock.seconds
         self._default_room = url_room or MAIN_ROOM
@@ -85,10 +123,10 @@ class Session:
         was_closed, self.closed = self.closed, True
         if self.place and not was_closed:
             # In its turn, like a request: it carries out all that is due in the room.
-            self._admission.shares.of(self.address).take_turn(self._go_offline)
+            self._account.share.take_turn(self._go_offline)
 
     def forget_link(self) -> None:
-        """It refers back to us, and such a cycle is freed only by a full collection, which is rare."""
+        """The link refers back to us, and such a cycle is freed only by a full collection, which is rare."""
         self.link = _NoLink()
 
     def _go_offline(self) -> None:
@@ -97,7 +135,7 @@ class Session:
             room.disconnect(seat)
 
     def check_liveness(self, now: float) -> float:
-        """End the session if its time is up. Returns when it could next be."""
+        """End the session if its time is up, and return when it could next be."""
         limits = self._config.now.limits
         join_s, silence_s = limits.join_ms / 1000, limits.silence_ms / 1000
         join_by = inf if self.place else self._opened_at + join_s
@@ -183,8 +221,15 @@ class Session:
 
     def _handle_without_a_seat(self, request: requests.Join | requests.ListRooms) -> None:
         resumes = isinstance(request, requests.Join) and request.token is not None  # its password is ignored
+        limits = self._config.now.limits
+        if not resumes and not self._account.claim_session():
+            self.say_bye("server_full", explain_full_address(limits))
+            return
         if request.password and not resumes and not self._admission.may_guess(self.address):
-            self.say_bye("too_fast", "Too many wrong passwords from your address. Try again later.")
+            most, minutes = limits.wrong_passwords_per_address, ceil(limits.wrong_password_window_ms / 60_000)
+            self.say_bye(
+                "too_fast", f"Your address gave {most:,} wrong passwords. Try again in {minutes} min."
+            )
             return
         try:
             if isinstance(request, requests.ListRooms):
@@ -194,9 +239,12 @@ class Session:
         except Refusal as refusal:
             if refusal.code == "bad_password" and request.password:
                 self._wrong_passwords += 1
-            if self._wrong_passwords <= self._config.now.limits.wrong_passwords:
+            if self._wrong_passwords <= limits.wrong_passwords:
                 raise
-            self.say_bye("too_fast", "Too many wrong passwords.")
+            self.say_bye(
+                "too_fast",
+                f"That was more than {limits.wrong_passwords} wrong passwords. Ask for the right one.",
+            )
 
     def _join(self, join: requests.Join) -> None:
         if self.place:
@@ -211,3 +259,5 @@ class Session:
             self.place = self._admission.admit(self, name, join, self.address)
         if self.place is None:
             self.say_bye("shutdown", "This room was closed by a fault in the server.")
+        else:
+            self._account.take_seat()

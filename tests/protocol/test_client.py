@@ -69,6 +69,19 @@ def test_these_byes_are_final(world, code):
     assert not world.clock.pending()
 
 
+def test_a_resume_that_finds_the_server_full_is_tried_again():
+    world = World(limits=Limits(connections=1))
+    ann = Player(world)
+    ann.client.drop()
+    world.wait(0)
+    bob = world.join("Bob")
+    world.wait(10)
+    assert ann.statuses == [Online(), Resuming()]
+    bob.drop()
+    world.wait(30)
+    assert (ann.statuses[2:], ann.client.view.you.id) == ([Online()], 1)
+
+
 def test_after_a_restart_without_data_it_joins_afresh_under_its_latest_name(world):
     ann = Player(world)
     ann.client.send(requests.Rename("Annie"))

@@ -7,7 +7,7 @@ import pytest
 
 from minepot.server import credentials
 from minepot.server.config import Limits
-from minepot.server.fairness.shares import JOBS_PER_ADDRESS
+from minepot.server.fairness.job_queue import JOBS_PER_ADDRESS
 from minepot.server.live import rooms
 from minepot.server.room.facts import MatchStarted, RoundScored, SeatChanged
 from minepot.server.storage.history import list_matches

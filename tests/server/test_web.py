@@ -144,10 +144,8 @@ def test_fetching_the_page_takes_none_of_an_addresss_connections():
     idle = Raw(world, "10.0.0.1")  # as a browser opens ahead of need
     assert Browser(world, host="10.0.0.1").joined().id == 1
     assert fetch(world, "/", host="10.0.0.1")[0] == 200
-    assert Browser(world, host="10.0.0.1").last("bye")["code"] == "server_full"
-    silent = world.connect("10.0.0.1")
+    assert Browser(world, host="10.0.0.1").send("join", version=1)[0]["code"] == "server_full"
     world.wait(1)
-    assert silent.last("bye")["code"] == "server_full"
     assert not idle.closed
 
 

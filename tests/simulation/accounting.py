@@ -18,15 +18,15 @@ def check_shares(world):
     for connection in server.connections:
         mine = held[ORIGINS[connection.transport.getPeer().host]]
         mine["socket"] += 1
-        mine["unsent_bytes"] += connection._stuck_bytes
+        mine["session"] += connection.account.is_session
+        mine["unsent_bytes"] += connection.account.unsent_bytes
     for origin, share in world.shares.items():
-        counted = share.held.copy()
-        counted["socket"] = sum(counted.pop(kind, 0) for kind in ("silent", "session", "passing"))
+        counted = share.held
         assert counted == held[origin], f"shares: {origin} is charged {counted}, and has {held[origin]}"
         assert share.seats.keys() == seats[origin], (
             f"shares: {origin} is charged the seats {list(share.seats)}, and has {seats[origin]}"
         )
-        assert not share._jobs_running, f"shares: {origin} is charged a worker's job that is over"
+    assert not len(server.job_queue), "shares: a worker's job that is over is still charged"
     bots = sum(each["bot"] for each in held.values())
     assert server.quotas.bot_count == bots, f"shares: {server.quotas.bot_count} bots counted, not {bots}"
     open_rooms = {room._review_requests for room in server.rooms.values()}
@@ -43,5 +43,6 @@ def check_empty(world, config):
         assert seated == bots, f"leftovers: {name} has seats with the strategies {seated}, not {bots}"
         assert not room.state.match, f"leftovers: a match is running in {name}"
     assert not len(server.connections), "leftovers: an empty server has connections"
+    assert not server.connections.evictable._by_share, "leftovers: an empty server has sockets to evict"
     assert not world.clock.pending(), f"leftovers: an empty server has the timers {world.clock.pending()}"
     check_shares(world)

@@ -8,8 +8,8 @@ from attrs import evolve
 from minepot.engine import scoring
 from minepot.protocol import events, requests
 from minepot.server.fairness.quotas import QuotaCounter
+from minepot.server.fairness.sockets import SocketAccount
 from minepot.server.live.odds_requests import OddsRequests
-from minepot.server.net.connection import Connection
 from minepot.server.room import absences, automatic, facts, hosting, seating, visibility
 from minepot.server.room.batches import UndecidedBatch
 from minepot.server.room.match import Match
@@ -318,7 +318,7 @@ def a_restart_forgets_whose_rooms_they_are(monkeypatch):
 
 @caught_by("shares")
 def a_closed_socket_stays_on_its_account(monkeypatch):
-    wrap(monkeypatch, Connection, "_count_as", lambda original, socket, what: what and original(socket, what))
+    monkeypatch.setattr(SocketAccount, "close", lambda account: None)
 
 
 @caught_by("shares")

@@ -1,7 +1,9 @@
-// The page: which screen is on, the user's preferences, and the browser's comings and goings.
+// The page: which screen is on, and the browser's comings and goings.
 
+/** @import { Ticket } from "./connection.js" */
 /** @import { Words } from "./language.js" */
-/** @import { Seat } from "./storage.js" */
+/** @import { Seat } from "./seats.js" */
+import { BackButton, InputPause } from "./accidents.js";
 import { Attention } from "./attention.js";
 import { roomLink } from "./connection.js";
 import { toggle } from "./controls.js";
@@ -9,17 +11,24 @@ import { h, patch } from "./dom.js";
 import { JoinScreen } from "./join.js";
 import { Preferences } from "./preferences.js";
 import { RoomScreen } from "./room.js";
-import { loadPreferences, TabSeat } from "./storage.js";
+import { Seats } from "./seats.js";
+import { loadPreferences } from "./storage.js";
 import { Visit } from "./visit.js";
+
+// The page's own text then stays, which says that the browser is too old.
+if (!Array.prototype.at) throw new Error("This browser is too old for Minepot.");
 
 const linkedRoom = location.pathname.split("/").pop()?.toLowerCase() || "main";
 const preferences = new Preferences(changed);
-const tabSeat = new TabSeat();
+const seats = new Seats();
 const attention = new Attention();
+const inputPause = new InputPause();
+const backButton = new BackButton(() => roomScreen?.goBack(), changed);
 const joinScreen = new JoinScreen(linkedRoom, join, changed);
 
 let visit = /** @type {Visit | null} */ (null);
 let roomScreen = /** @type {RoomScreen | null} */ (null);
+let findingSeat = true;
 let joinFocus = "";
 let frame = 0;
 
@@ -34,14 +43,16 @@ function changed() {
 
 function draw() {
 	frame = 0;
-	const { words } = preferences;
+	const { words, values } = preferences;
 	const room = roomScreen?.draw(words, alertsSwitch);
+	const joining = { name: values.name ?? "", busy: findingSeat || Boolean(visit), delay: visit?.trouble };
 	patch(document.body, [
 		h("header", {}, room?.header ?? h("h1.title.brand", {}, "Minepot"), preferences.buttons()),
 		h("aside", { "aria-live": "assertive" }, room?.banners),
-		room?.main ??
-			joinScreen.draw(words, { name: preferences.values.name ?? "", busy: Boolean(visit), delay: visit?.trouble }),
+		room?.main ?? joinScreen.draw(words, joining),
 	]);
+	inputPause.update(room?.layout ?? "join");
+	backButton.update(Boolean(roomScreen?.canGoBack));
 	if (room) roomScreen?.placeFocus();
 	else if (joinFocus) /** @type {HTMLElement | null} */ (document.querySelector(joinFocus))?.focus();
 	joinFocus = "";
@@ -54,49 +65,67 @@ function alertsSwitch({ _ }) {
 	return toggle(_("Alerts"), on, () => preferences.set({ alerts: !on }));
 }
 
-/** @param {Seat["ticket"]} ticket */
-function join(ticket) {
+/** A seat that this browser still has under that name is taken before a new one. @param {Ticket} ticket */
+async function join(ticket) {
+	if (findingSeat || visit) return;
+	findingSeat = true;
 	preferences.set({ name: ticket.name });
 	history.replaceState(null, "", roomLink(ticket.room));
-	enter({ ticket });
+	const old = await seats.ofAnyTab(
+		({ ticket: { room, name, spectator } }) =>
+			room === ticket.room && name === ticket.name && spectator === ticket.spectator,
+	);
+	enter({ ticket: { ...ticket, token: old?.ticket.token }, story: old?.story }, "join");
 }
 
-/** @param {Seat} seat */
-function enter(seat) {
-	visit = new Visit(seat, changed);
+/** @param {Seat} seat @param {import("./visit.js").IfGone} ifGone */
+function enter(seat, ifGone) {
+	findingSeat = false;
+	visit = new Visit(seat, changed, ifGone);
 	roomScreen = new RoomScreen(visit, exit, changed);
+	changed();
 }
 
 function exit() {
 	const last = visit;
+	keepSeat({ left: true });
 	visit = roomScreen = null;
+	findingSeat = false;
 	if (!last?.ended) last?.leave();
-	tabSeat.forget();
+	seats.forget();
 	preferences.values.name = loadPreferences().name ?? preferences.values.name;
-	joinScreen.open(last?.trouble ?? null);
+	joinScreen.open(last?.trouble ?? null, Boolean(last?.view));
 	joinFocus = joinScreen.focus;
+	changed();
 }
 
-/** @param {{held: boolean}} state */
+/** @param {{held?: boolean, left?: boolean}} state */
 function keepSeat(state) {
-	if (visit?.ended) tabSeat.forget();
+	if (visit?.ended) seats.forget();
 	else if (visit?.connection.ticket.token) {
-		tabSeat.save({ ticket: visit.connection.ticket, story: visit.story.chronicle }, state);
+		seats.save({ ticket: visit.connection.ticket, story: visit.story.chronicle, ...state });
 	}
 }
 
 function wake() {
 	if (!document.hidden && !visit?.ended) visit?.connection.wake();
+	changed();
+}
+
+async function start() {
+	const own = await seats.ofThisTab(linkedRoom);
+	const seat = own ?? (await seats.ofAnyTab(({ ticket, left }) => ticket.room === linkedRoom && !left));
+	if (seat) enter(seat, own ? "tell" : "end");
+	else exit();
 }
 
 addEventListener("keydown", (event) => roomScreen?.press(event));
 // Handlers only change state. The page is drawn again after whatever the user does.
-for (const type of ["click", "contextmenu", "input", "submit", "keydown", "focus"]) addEventListener(type, changed);
+for (const type of ["click", "contextmenu", "input", "submit", "keydown", "focus", "resize"]) {
+	addEventListener(type, changed);
+}
+addEventListener("click", () => attention.allowSound(), { once: true });
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
 addEventListener("pagehide", () => keepSeat({ held: false }));
-
-const seat = await tabSeat.claim(linkedRoom);
-if (seat) enter(seat);
-else exit();
-changed();
+start();

@@ -7,7 +7,7 @@ import { Viewport } from "./viewport.js";
 /**
  * @typedef {{row: number, col: number}} Place
  * @typedef {object} Actions
- * @property {(place: Place) => void} [select] By a tap, a click or the keys.
+ * @property {(place: Place, tapped: boolean) => void} [select] By a tap or a click, or else by the keys.
  * @property {(place: Place) => void} [note] By a right click or a long press.
  * @property {(place: Place | null) => void} [point] The mouse is over a cell, or has left.
  */
@@ -39,7 +39,7 @@ export class Board {
 	constructor(actions = {}) {
 		this.#actions = actions;
 		const cells = this.#grid.element;
-		cells.onclick = (event) => this.#select(this.#grid.placeOf(event));
+		cells.onclick = (event) => this.#select(this.#grid.placeOf(event), true);
 		cells.onkeydown = (event) => this.step(event);
 		cells.onpointerleave = () => this.#point(null);
 		cells.onpointermove = (event) => {
@@ -93,10 +93,10 @@ export class Board {
 	}
 
 	/** @param {Place | null} place */
-	#select(place) {
+	#select(place, tapped = false) {
 		if (!place) return;
 		this.#cursor = place;
 		this.focus();
-		this.#actions.select?.(place);
+		this.#actions.select?.(place, tapped);
 	}
 }

@@ -14,6 +14,13 @@ export function cellName(row, col) {
 	return `${columnName(col)}${row + 1}`;
 }
 
+/** `placeNamed("C4")` is `[3, 2]`. @param {string} name @returns {[row: number, col: number]} */
+export function placeNamed(name) {
+	const letters = [...name.replace(/\d/g, "")];
+	const col = letters.reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+	return [Number(name.slice(letters.length)) - 1, col - 1];
+}
+
 /** @param {import("./messages.js").Tally[]} tallies @returns {Map<string, [number, number]>} */
 export function talliesByCell(tallies) {
 	return new Map(tallies.map(([row, col, safe, mine]) => [cellName(row, col), [safe, mine]]));

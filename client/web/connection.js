@@ -1,18 +1,26 @@
 // A seat in a room, kept across broken connections.
+//
+// A connection is joining, online, waiting to try again, or ended. Once it has a token it never gives up by itself:
+// silence, a closed socket or a full server each lead to another try, after a wait that doubles. Only the server's
+// refusal or goodbye ends it. If the token is refused it joins afresh, unless that would open a locked room again
+// without its password.
 
 /** @import { Request, Rooms, ServerEvent, Trouble } from "./messages.js" */
 
 /**
  * @typedef {{room: string, name: string, spectator: boolean, presenter?: boolean, progress?: boolean,
- *   password?: string, token?: string}} Ticket
+ *   password?: string, token?: string, locked?: boolean}} Ticket
  * @typedef {object} Listener
  * @property {(event: ServerEvent) => void} hear
  * @property {(cause: Trouble) => void} interrupted The connection broke, and is being made again.
  * @property {(cause: Trouble) => void} ended
+ * @property {() => void} seatGone The token was refused. A fresh join follows, unless this leaves.
  */
 
 const RESUMABLE_BYES = ["timeout", "too_slow", "shutdown"];
 const JOIN_MS = 10_000;
+// Safari can fail to open a socket that would open at the next try.
+const FIRST_JOIN_TRIES = 3;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4_000;
 // A ping follows this much silence, or less after a request. Unanswered, it means a dead connection.
@@ -27,6 +35,7 @@ export class Connection {
 	#awaitingAnswer = false;
 	#retryMs = FIRST_RETRY_MS;
 	#seatedAt = 0;
+	#triesLeft = FIRST_JOIN_TRIES;
 	#hasSeat;
 	#listener;
 
@@ -41,6 +50,7 @@ export class Connection {
 	/** Nothing is queued while offline: it would be stale. @param {Request} request */
 	send(request) {
 		if (!this.online) return;
+		if (request.type === "set_access" && request.password) this.ticket.password = String(request.password);
 		this.#write(request);
 		if (!this.#awaitingAnswer) this.#pingAfter(ANSWER_MS);
 		this.#awaitingAnswer = true;
@@ -67,10 +77,11 @@ export class Connection {
 	}
 
 	#join() {
-		const { name, token } = this.ticket;
+		const { name, password, locked: _locked, ...rest } = this.ticket;
+		this.#triesLeft = 0; // The server may seat this join, and another would be a second seat.
 		// A resume needs no password, and one that it sent would count as a guess.
-		const password = token ? undefined : this.ticket.password;
-		this.#write({ type: "join", version: 1, grace: true, ...this.ticket, name: name || undefined, password });
+		const secret = rest.token ? {} : { password };
+		this.#write({ type: "join", version: 1, grace: true, name: name || undefined, ...rest, ...secret });
 	}
 
 	/** @param {ServerEvent} event */
@@ -87,7 +98,11 @@ export class Connection {
 		if (event.type === "welcome") {
 			this.online = this.#hasSeat = true;
 			this.#seatedAt = performance.now();
-			Object.assign(this.ticket, { room: event.room, token: event.token, name: event.you.name });
+			Object.assign(this.ticket, { room: event.room, token: event.token, name: event.you.name, locked: false });
+		}
+		if (event.type === "access") {
+			if (this.ticket.locked && !event.locked) this.ticket.password = undefined;
+			this.ticket.locked = event.locked;
 		}
 		if (event.type === "you") this.ticket.name = event.player.name;
 		this.#awaitingAnswer = false;
@@ -98,8 +113,11 @@ export class Connection {
 	/** @param {Trouble} error */
 	#refused(error) {
 		if (error.code === "bad_token" && this.ticket.token) {
+			this.#listener.seatGone();
+			if (!this.#socket) return;
 			this.ticket.token = undefined;
-			this.#join();
+			if (this.ticket.locked && !this.ticket.password) this.#end({ code: "was_locked" });
+			else this.#join();
 		} else if (error.code === "server_full" && this.ticket.token) {
 			this.#lost(error);
 		} else if (error.code === "bad_password" && !this.ticket.password) {
@@ -111,7 +129,7 @@ export class Connection {
 
 	/** @param {Trouble} cause */
 	#lost(cause) {
-		if (!this.#hasSeat) {
+		if (!this.#hasSeat && --this.#triesLeft <= 0) {
 			this.#end(cause);
 			return;
 		}
@@ -160,9 +178,17 @@ export class Connection {
 	}
 }
 
-/** @param {string} room @param {string} [password] @returns {Promise<Rooms | Trouble>} */
-export function listRooms(room, password) {
-	const socket = openSocket(room);
+/**
+ * Over HTTP where it can be, because a second socket to one host can hang in Safari.
+ * @param {string} [password] The server's own, if it has one. @returns {Promise<Rooms | Trouble>}
+ */
+export async function listRooms(password) {
+	if (!password) {
+		return fetch("assets/rooms.json")
+			.then((response) => (response.status === 403 ? { code: "needs_password" } : response.json()))
+			.catch(() => ({ code: "no_socket" }));
+	}
+	const socket = openSocket("main");
 	return new Promise((resolve) => {
 		socket.onopen = () => socket.send(JSON.stringify({ type: "list_rooms", password }));
 		socket.onclose = () => resolve({ code: "no_socket" });

@@ -41,7 +41,7 @@ export function choice(label, options, chosen, choose, disabled = false) {
 
 /** @param {string} label @param {string} name @param {Props} props */
 export function field(label, name, props = {}) {
-	const input = h("input", { name, autocomplete: "off", spellcheck: "false", ...props });
+	const input = h("input", { name, autocomplete: "off", autocorrect: "off", spellcheck: "false", ...props });
 	return h("label.field", { key: name }, h("span", {}, label), input);
 }
 

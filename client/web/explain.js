@@ -1,10 +1,13 @@
 // The server's codes, put into the user's language.
 
+// Only the server's own words say which limit or setting is meant.
+const MANY_CAUSES = ["server_full", "bad_settings"];
+
 /**
  * A code that we do not know keeps the server's words.
  * @param {import("./language.js").Words} words @param {import("./messages.js").Trouble} trouble
  */
-export function explain({ _ }, { code, message }) {
+export function explain({ _ }, { code, message, detail, until }) {
 	const sentences = new Map(
 		Object.entries({
 			bad_message: _("The server did not understand that. It may be another version of Minepot."),
@@ -12,6 +15,11 @@ export function explain({ _ }, { code, message }) {
 			bad_room: _("A room name is 1 to 32 of a-z, 0-9, _ and -."),
 			bad_password: _("That password is wrong. Ask whoever runs the room."),
 			needs_password: _("A password is needed. Ask whoever runs the room."),
+			no_new_rooms: _("This server has no such room, and opens no new ones."),
+			was_locked: _("This room was locked. Type its password to open it again."),
+			by_host: _("The host has banned you from this room."),
+			by_operator: _("The operator has banned you from this server."),
+			drain_cancelled: _("The server is staying up after all."),
 			bad_token: _("Your old seat was gone, so you have a new one."),
 			bad_name: _("A nickname needs at least one visible character."),
 			bad_settings: _("The server does not allow those settings."),
@@ -44,5 +52,9 @@ export function explain({ _ }, { code, message }) {
 			),
 		}),
 	);
-	return sentences.get(code) ?? (message || code).slice(0, 200);
+	const theirs = (message || code).slice(0, 200);
+	const ours = sentences.get(detail ?? "") ?? sentences.get(code);
+	const time = until && new Date(until * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+	const parts = [ours ?? theirs, ours && message && MANY_CAUSES.includes(code) && theirs];
+	return [...parts, time && _("The ban ends at {time}.", { time })].filter(Boolean).join(" ");
 }

@@ -6,7 +6,8 @@ import { element, h, patch } from "./dom.js";
 import { icon } from "./icons.js";
 
 /**
- * @typedef {"called-mine" | "called-safe" | "noted-mine" | "noted-safe" | "fresh" | "right" | "wrong"} Mark
+ * @typedef {"called-mine" | "called-safe" | "noted-mine" | "noted-safe" | "better-mine" | "better-safe"
+ *   | "fresh" | "right" | "wrong"} Mark
  * @typedef {object} Scene All that a board shows. The maps go by cell name, such as `C4`.
  * @property {string[]} rows
  * @property {Map<string, Mark>} [marks]
@@ -24,7 +25,14 @@ const TALLY_COST = 5;
 const RISK_FROM = [1, 45, 70, 100]; // The percent at which each tint begins.
 
 /** @type {Partial<Record<Mark, import("./icons.js").IconName>>} */
-const MARK_ICONS = { "called-mine": "mine", "called-safe": "tick", "noted-mine": "flag", "noted-safe": "tick" };
+const MARK_ICONS = {
+	"called-mine": "mine",
+	"called-safe": "tick",
+	"noted-mine": "flag",
+	"noted-safe": "tick",
+	"better-mine": "mine",
+	"better-safe": "tick",
+};
 
 export class Grid {
 	element = element("div.grid", { role: "grid" });
@@ -119,7 +127,8 @@ export class Grid {
 	/** @param {number} row @param {number} cols */
 	#addRow(row, cols) {
 		const cells = Array.from({ length: cols }, (_item, col) => {
-			return { node: element("div", { role: "gridcell" }), name: cellName(row, col), look: "" };
+			// A browser moves a tap to a focusable element nearby, so every cell must be one.
+			return { node: element("div", { role: "gridcell", tabindex: -1 }), name: cellName(row, col), look: "" };
 		});
 		const line = element("div", { role: "row" });
 		line.append(...cells.map((cell) => cell.node));
@@ -168,6 +177,8 @@ function describe({ _ }, name, { symbol, mark, tally, percent }) {
 			"called-safe": _("you called not a mine"),
 			"noted-mine": _("noted as a mine"),
 			"noted-safe": _("noted as safe"),
+			"better-mine": _("a better call: mine"),
+			"better-safe": _("a better call: not a mine"),
 			fresh: _("just revealed"),
 			right: _("your call was right"),
 			wrong: _("your call was wrong"),

@@ -2,18 +2,19 @@
 
 /** @import { Words } from "./language.js" */
 /** @import { Rooms, Summary, Trouble } from "./messages.js" */
-import { listRooms } from "./connection.js";
+import { listRooms, roomLink } from "./connection.js";
 import { field, form, toggle, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { explain } from "./explain.js";
 import { icon } from "./icons.js";
 
 const ROOM_NAME = /^[\w-]{1,32}$/;
-const ABOUT_PASSWORD = ["needs_password", "bad_password"];
+const ABOUT_PASSWORD = ["needs_password", "bad_password", "was_locked"];
 
 export class JoinScreen {
 	#rooms = /** @type {Rooms | null} */ (null);
 	#trouble = /** @type {Trouble | null} */ (null);
+	#serverIsLocked = false;
 	#needsPassword = false;
 	#password = "";
 	#spectator = false;
@@ -33,11 +34,13 @@ export class JoinScreen {
 		return ABOUT_PASSWORD.includes(this.#trouble?.code ?? "") ? "[name=password]" : "[name=name]";
 	}
 
-	/** @param {Trouble | null} trouble Why the last visit ended. */
-	open(trouble) {
+	/** @param {Trouble | null} trouble Why the last visit ended. @param {boolean} wasSeated */
+	open(trouble, wasSeated) {
+		if (wasSeated) this.#forgetPassword();
 		this.#trouble = trouble?.code === "left" ? null : trouble;
 		if (ABOUT_PASSWORD.includes(trouble?.code ?? "")) this.#needsPassword = true;
-		else this.#listRooms(); // Not with a wrong password, which the server would count twice.
+		// The server would count a wrong password twice.
+		if (trouble?.code !== "bad_password") this.#listRooms();
 	}
 
 	/** @param {Words} words @param {{name: string, busy: boolean, delay?: Trouble | null}} state */
@@ -46,7 +49,7 @@ export class JoinScreen {
 		const { _ } = words;
 		const known = this.#rooms?.rooms.find(({ room }) => room === this.#roomName);
 		const isNew = this.#rooms && !known && this.#roomName !== "main";
-		const locked = this.#needsPassword || known?.locked;
+		const locked = this.#serverIsLocked || this.#needsPassword || known?.locked;
 		/** @typedef {{target: HTMLInputElement}} Typing */
 		const password = field(locked ? _("Password") : _("Password (optional)"), "password", {
 			type: "password",
@@ -56,7 +59,7 @@ export class JoinScreen {
 		const room = field(_("Room: choose one, or name a new one"), "room", {
 			value: this.#room,
 			autocapitalize: "none",
-			oninput: (/** @type {Typing} */ { target }) => (this.#room = target.value),
+			oninput: (/** @type {Typing} */ { target }) => this.#choose(target.value),
 		});
 		return h(
 			"main.join",
@@ -64,16 +67,16 @@ export class JoinScreen {
 			h(
 				"div.welcome",
 				{},
-				h("img", { src: "assets/logo.svg", alt: "" }),
+				h("img", { src: document.querySelector("[rel=icon]")?.getAttribute("href"), alt: "" }),
 				h("p", {}, _("Each round, call one cell: mine or not."), h("br"), _("Right calls on a cell share the pot.")),
 			),
 			form(
 				"form.card",
-				(typed) => busy || this.#submit(typed.name, typed.password),
+				(typed) => this.#submit(typed.name, typed.password),
 				field(_("Nickname"), "name", { value: name, autocomplete: "nickname", enterkeyhint: "go" }),
 				(locked || isNew) && password,
 				toggle(_("Only watch"), this.#spectator, () => (this.#spectator = !this.#spectator)),
-				h("button.accent.large", { "aria-disabled": busy }, busy ? _("Connecting…") : _("Join")),
+				h("button.accent.large", { "aria-disabled": busy || null }, busy ? _("Connecting…") : _("Join")),
 				trouble && h("p.bad", { role: "alert" }, explain(words, trouble)),
 			),
 			h(
@@ -95,12 +98,31 @@ export class JoinScreen {
 					this.#rooms?.rooms.map((summary) => this.#roomRow(words, summary)),
 				),
 				room,
+				ROOM_NAME.test(this.#roomName) &&
+					h(
+						"p.links",
+						{},
+						h("a", { href: `${roomLink(this.#roomName)}?screen` }, _("Big screen")),
+						h("a", { href: `${roomLink(this.#roomName)}?screen=host` }, _("Host on the big screen")),
+					),
 			),
 		);
 	}
 
 	get #roomName() {
 		return this.#room.trim().toLowerCase() || "main";
+	}
+
+	/** @param {string} room */
+	#choose(room) {
+		this.#room = room;
+		this.#forgetPassword();
+	}
+
+	/** One room's password must not lock the next. The server's is the same for all of its rooms. */
+	#forgetPassword() {
+		this.#needsPassword = false;
+		if (!this.#serverIsLocked) this.#password = "";
 	}
 
 	/** @param {Words} words @param {Summary} summary */
@@ -111,7 +133,7 @@ export class JoinScreen {
 			playing && _("Playing"),
 			ngettext("{count} player", "{count} players", players),
 		];
-		const props = { "aria-pressed": room === this.#roomName, onclick: () => (this.#room = room) };
+		const props = { "aria-pressed": room === this.#roomName, onclick: () => this.#choose(room) };
 		const text = state.filter(Boolean).join(" · ");
 		return h("li", { key: room }, h("button", props, h("b", {}, room), locked && icon("lock"), h("small", {}, text)));
 	}
@@ -126,9 +148,9 @@ export class JoinScreen {
 	}
 
 	async #listRooms() {
-		const answer = await listRooms("main", this.#password || undefined);
+		const answer = await listRooms(this.#serverIsLocked ? this.#password : undefined);
 		if ("rooms" in answer) this.#rooms = answer;
-		else if (answer.code === "bad_password") this.#needsPassword = true;
+		else if (ABOUT_PASSWORD.includes(answer.code)) this.#serverIsLocked = true;
 		else this.#trouble ??= answer;
 		this.#changed();
 	}

@@ -2,11 +2,18 @@
 
 /** @typedef {ReturnType<typeof translator>} Words */
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** A right-to-left name would otherwise reorder the words around it. @param {string} text */
+export function isolated(text) {
+	return RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text;
+}
+
 /** @param {Record<string, string>} catalogue From English to another language. Empty for English. */
 export function translator(catalogue) {
 	/** @param {string} text @param {Record<string, unknown>} values What fills each `{name}`. */
 	function translate(text, values = {}) {
-		return (catalogue[text] ?? text).replace(/\{(\w+)\}/g, (_whole, name) => String(values[name]));
+		return (catalogue[text] ?? text).replace(/\{(\w+)\}/g, (_whole, name) => isolated(String(values[name])));
 	}
 
 	/**

@@ -7,6 +7,7 @@ import { explain } from "./explain.js";
 import { clock } from "./language.js";
 import { customSheet } from "./sheets.js";
 import { savePreferences } from "./storage.js";
+import { IDLE_ROUNDS } from "./visit.js";
 
 // Only to show which is chosen: the server is sent the name. A test holds them to protocol/settings.py.
 export const SIZES = {
@@ -15,6 +16,8 @@ export const SIZES = {
 	large: { rows: 20, cols: 20, mines: 133, match_ms: 540_000 },
 };
 const MIN_PLAYERS = 2;
+const GATHER_MS = 10_000;
+const LONGEST_SIDE = 100;
 const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
 
 /** @param {Context} context @param {import("./dom.js").Child} [footer] */
@@ -32,9 +35,17 @@ export function nextMatch({ words: { _, ngettext }, visit, view, settings, open 
 		if (size === "custom") open(customSheet);
 		else visit.send({ type: "configure", size });
 	}
+	/** @param {string} text @param {unknown} on @param {object} turnOn @param {object} turnOff */
+	function rule(text, on, turnOn, turnOff) {
+		const turn = () => visit.send({ type: "configure", ...(on ? turnOff : turnOn) });
+		return toggle(text, Boolean(on), turn, { disabled: !visit.inCharge });
+	}
 	const present = playersPresent(view);
 	const crowded = present >= MIN_PLAYERS && settings.rows * settings.cols < present * CELLS_A_PLAYER;
 	const players = ngettext("{count} player", "{count} players", present);
+	const fitting = sizeFor(present);
+	const resize = () => visit.send({ type: "configure", ...fitting });
+	const canGrow = visit.inCharge && fitting.rows * fitting.cols > settings.rows * settings.cols;
 	return h(
 		"section.card.next-match",
 		{},
@@ -48,10 +59,21 @@ export function nextMatch({ words: { _, ngettext }, visit, view, settings, open 
 			figure(_("Match"), clock(settings.match_ms)),
 			figure(_("Each round"), clock(settings.round_ms)),
 		),
-		toggle(_("Allow odds"), settings.odds, () => visit.send({ type: "configure", odds: !settings.odds }), {
-			disabled: !visit.inCharge,
-		}),
 		crowded && h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players })),
+		crowded && canGrow && button(_("Use {cols} × {rows}", fitting), resize, { key: "resize" }),
+		h(
+			"div.rules",
+			{},
+			rule(
+				_("Start by itself"),
+				settings.auto_start,
+				{ auto_start: MIN_PLAYERS, gather_ms: GATHER_MS },
+				{ auto_start: 0 },
+			),
+			rule(_("Let latecomers play"), settings.drop_in, { drop_in: true }, { drop_in: false }),
+			rule(_("Skip idle players"), settings.idle_rounds, { idle_rounds: IDLE_ROUNDS }, { idle_rounds: 0 }),
+			rule(_("Allow odds"), settings.odds, { odds: true }, { odds: false }),
+		),
 		footer,
 	);
 }
@@ -69,14 +91,19 @@ export function renameForm({ words: { _ }, visit, view }) {
 
 /** @param {Context} context @param {string} caption */
 export function startButton({ visit, view }, caption) {
-	const disabled = !visit.inCharge || playersPresent(view) < MIN_PLAYERS;
+	const disabled = !visit.inCharge || visit.draining || playersPresent(view) < MIN_PLAYERS;
 	const props = { icon: /** @type {const} */ ("play"), class: "accent large", disabled };
 	return view.isHost && button(caption, () => visit.send({ type: "start" }), props);
 }
 
 /** @param {Context} context */
-export function waitingFor({ words, view, settings }) {
+export function waitingFor({ words, visit, view, settings }) {
 	const { _, ngettext } = words;
+	if (visit.draining) return explain(words, { code: "draining" });
+	if (view.startsAt !== null) {
+		const seconds = Math.max(Math.ceil((view.startsAt - performance.now()) / 1000), 0);
+		return _("The match starts in {seconds} s", { seconds });
+	}
 	if (settings.auto_start) {
 		const players = ngettext("{count} player", "{count} players", settings.auto_start);
 		return _("A match starts by itself once {players} are in.", { players });
@@ -91,6 +118,13 @@ export function waitingFor({ words, view, settings }) {
 function playersPresent({ listed, total }) {
 	const unlisted = listed.at(-1)?.role === "spectator" ? 0 : total - listed.length;
 	return listed.filter(({ connected, role }) => connected && role !== "spectator").length + unlisted;
+}
+
+/** The first named size with enough cells, or else a square. @param {number} players */
+export function sizeFor(players) {
+	const cells = players * CELLS_A_PLAYER;
+	const side = Math.min(Math.ceil(Math.sqrt(cells)), LONGEST_SIDE);
+	return Object.values(SIZES).find(({ rows, cols }) => rows * cols >= cells) ?? { rows: side, cols: side };
 }
 
 /** @param {Record<string, unknown>} settings */

@@ -10,13 +10,14 @@ import { cellName, MINE, talliesByCell } from "./cells.js";
 import { button, figure, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { clock } from "./language.js";
-import { callersOf, prompt } from "./narration.js";
+import { callersOf, outcomeNews, prompt } from "./narration.js";
 
 export class Match {
 	#selected = /** @type {Place | null} */ (null);
 	#pointed = /** @type {Place | null} */ (null);
 	#lookingBack = false;
 	#round = "";
+	#offered = /** @type {Place | null} */ (null);
 	#news = /** @type {unknown} */ (null);
 	#visit;
 
@@ -24,7 +25,7 @@ export class Match {
 	constructor(visit, changed) {
 		this.#visit = visit;
 		this.board = new Board({
-			select: (place) => (this.#selected = this.#pointed = place),
+			select: (place, tapped) => this.#select(place, tapped),
 			note: (place) => this.#note(place),
 			point: (place) => {
 				this.#pointed = place;
@@ -56,19 +57,14 @@ export class Match {
 	draw(context) {
 		const { words, visit, view, settings } = context;
 		const { _ } = words;
-		const round = `${view.match} ${view.round}`;
-		if (round !== this.#round) {
-			// A tap that was meant for the last round must not become this one's pick.
-			this.#selected = this.#pointed = null;
-			this.#lookingBack = false;
-			this.#round = round;
-		}
+		this.#followRound();
 		const playing = view.you.role === "player";
 		this.board.show(this.#scene(context), words, { whole: !playing });
-		const onHidden = Boolean(this.#selected && view.isHidden(this.#selected.row, this.#selected.col));
-		const disabled = !onHidden || !visit.canPick;
+		const chosen = visit.sending ?? view.pick ?? this.#chosen;
+		const disabled = !this.#chosen || !visit.canPick;
 		const calls = [
-			tool(_("Private note"), "flag", () => this.#note(this.#selected), { disabled: !onHidden }),
+			tool(_("Private note"), "flag", () => this.#note(this.#selected), { disabled: !this.#chosen }),
+			h("b.chosen", {}, chosen ? placeName(chosen) : "–"),
 			button(_("Mine"), () => this.#call(true), { icon: "mine", class: "call danger", disabled }),
 			button(_("Not a mine"), () => this.#call(false), { icon: "tick", class: "call safe", disabled }),
 		];
@@ -85,50 +81,94 @@ export class Match {
 	/** @param {Context} context @returns {Line} */
 	line({ words, visit, view }) {
 		const { _ } = words;
+		const { sending, lostCall } = visit;
 		const isLast = view.canPick && view.undecided?.count === 1;
 		// A finger stays "pointing" at the cell that it last tapped, which must not hide what happens later.
 		const news = visit.toast ?? isLast;
 		if (news && news !== this.#news) this.#pointed = null;
 		this.#news = news;
-		const callers = this.#pointed && callersOf(words, view, cellName(this.#pointed.row, this.#pointed.col));
+		if (sending) return { text: _("Sending your call on {cell}…", { cell: placeName(sending) }) };
+		if (lostCall && lostCall === this.#selected) {
+			return { text: _("Your call on {cell} was lost. Call it again.", { cell: placeName(lostCall) }), tone: "bad" };
+		}
+		const callers = this.#pointed && callersOf(words, view, placeName(this.#pointed));
 		if (callers) return { text: callers };
-		if (visit.toast) return visit.toast(words);
-		if (isLast) return { text: _("Everyone is waiting for you."), tone: "gold" };
+		const last = this.#lastRound;
+		if (this.#lookingBack && last) return outcomeNews(words, last);
+		const howToPick = this.#howToPick(words);
+		const line = visit.toast?.(words) ?? prompt(words, view, howToPick);
+		const isLearning = view.canPick && !visit.hasCalled && line.text !== howToPick;
+		return isLearning ? { ...line, text: `${line.text} ${howToPick}` } : line;
+	}
 
-		return { text: prompt(words, view, this.#howToPick(words)), tone: view.phase === "holding" ? "gold" : undefined };
+	/** The selected cell, if it can be called. */
+	get #chosen() {
+		const place = this.#selected;
+		return place && this.#visit.view?.isHidden(place.row, place.col) ? place : null;
+	}
+
+	get #lastRound() {
+		const last = this.#visit.story.chronicle.rounds.at(-1);
+		return last?.round === (this.#visit.view?.round ?? 0) - 1 ? last : null;
+	}
+
+	/** A tap that was meant for the last round must not become this one's call. A lost call is offered again. */
+	#followRound() {
+		const { view, lostCall } = this.#visit;
+		const round = `${view?.match} ${view?.round}`;
+		if (round !== this.#round) {
+			this.#selected = this.#pointed = null;
+			this.#lookingBack = false;
+			this.#round = round;
+		}
+		if (lostCall && lostCall !== this.#offered) {
+			this.#selected = this.#offered = lostCall;
+			this.board.goTo(lostCall);
+		}
+	}
+
+	/**
+	 * A second tap on a hidden cell clears the choice. One that was offered again has not had its first.
+	 * @param {Place} place @param {boolean} tapped
+	 */
+	#select(place, tapped) {
+		const before = this.#chosen === this.#offered ? null : this.#chosen;
+		this.#pointed = place;
+		this.#selected = tapped && before && placeName(before) === placeName(place) ? null : place;
 	}
 
 	/** @param {Context["words"]} words */
 	#howToPick({ _ }) {
-		if (this.#selected && this.#visit.view?.isHidden(this.#selected.row, this.#selected.col)) {
-			return _("Is {cell} a mine?", { cell: cellName(this.#selected.row, this.#selected.col) });
-		}
-		if (matchMedia("(pointer: coarse)").matches) return _("Tap a hidden cell, then call it.");
+		if (this.#chosen) return _("Is {cell} a mine?", { cell: placeName(this.#chosen) });
+		if (matchMedia("(pointer: coarse)").matches) return _("Tap a hidden cell, then Mine or Not a mine.");
 		return _("Pick a hidden cell, and call it. Keys: arrows, M for a mine, N for not.");
 	}
 
 	/** @param {Context} context @returns {Scene} */
 	#scene({ visit, view, settings }) {
-		const { notes, rounds } = visit.story.chronicle;
+		const { notes } = visit.story.chronicle;
 		const marks = /** @type {Map<string, Mark>} */ (new Map(Object.entries(notes)));
 		let { tallies } = view;
 		if (view.lastReveal && (this.#lookingBack || visit.justRevealed)) {
 			for (const [row, col] of view.lastReveal.cells) marks.set(cellName(row, col), "fresh");
 			tallies = new Map([...talliesByCell(view.lastReveal.tallies), ...tallies]);
 		}
-		const last = rounds.at(-1);
-		if (last?.cell && last.round === view.round - 1) marks.set(last.cell, last.delta > 0 ? "right" : "wrong");
+		const last = this.#lastRound;
+		if (last?.cell) marks.set(last.cell, last.delta > 0 ? "right" : "wrong");
 		const { pick } = view;
 		if (pick) marks.set(cellName(pick.row, pick.col), pick.mine ? "called-mine" : "called-safe");
 		const hasOdds = settings.odds && visit.wantsOdds && visit.odds?.round === view.round;
-		const selected = this.#selected && cellName(this.#selected.row, this.#selected.col);
+		const place = visit.sending ?? this.#selected;
+		const selected = place && placeName(place);
 		return { rows: view.board, marks, tallies, selected, odds: hasOdds ? visit.odds?.percents : null };
 	}
 
 	/** @param {boolean} mine */
 	#call(mine) {
-		if (!this.#selected || !this.#visit.canPick) return;
-		this.#visit.pick(this.#selected, mine);
+		this.#followRound();
+		if (!this.#chosen || !this.#visit.canPick) return;
+		this.#visit.pick(this.#chosen, mine);
+		this.#lookingBack = false;
 		this.#selected = this.#pointed = null;
 		this.board.focus(); // The button that had the focus is about to be disabled.
 	}
@@ -139,6 +179,11 @@ export class Match {
 			this.#visit.story.cycleNote(cellName(place.row, place.col));
 		}
 	}
+}
+
+/** @param {Place} place */
+function placeName({ row, col }) {
+	return cellName(row, col);
 }
 
 /** @param {Context} context */

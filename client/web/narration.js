@@ -1,12 +1,12 @@
 // A round's story in words: who is awaited, who called a cell, and why you scored.
 
 /** @import { Words } from "./language.js" */
-/** @import { Call, Kicked, Outcome, Picked, Reveal } from "./messages.js" */
+/** @import { Call, Kicked } from "./messages.js" */
 /** @import { RoomView } from "./view.js" */
 import { cellName, talliesByCell } from "./cells.js";
 import { signed } from "./language.js";
 
-/** @typedef {{name: string, bot: boolean, address?: string | null}} Named */
+/** @typedef {{name: string, strategy?: string | null}} Named */
 
 const NAMED_AWAITED = 3;
 const NAMED_CALLERS = 5;
@@ -16,17 +16,11 @@ export function strategyNames({ _ }) {
 	return { random: _("Random"), casual: _("Casual"), expert: _("Expert") };
 }
 
-/** The parts of the name of one of the server's own bots, or else null. @param {Named} player */
-export function houseBot(player) {
-	return player.bot && !player.address ? /^(Random|Casual|Expert) (\d+)$/.exec(player.name) : null;
-}
-
-/** @param {Words} words @param {Named} player */
-export function nameOf(words, player) {
-	const parts = houseBot(player);
-	if (!parts) return player.name;
-	const strategy = new Map(Object.entries(strategyNames(words))).get(parts[1].toLowerCase());
-	return words._("{strategy} {number}", { strategy, number: parts[2] });
+/** The server's own bots are named in the user's language. @param {Words} words @param {Named} player */
+export function nameOf(words, { name, strategy: key }) {
+	const strategy = new Map(Object.entries(strategyNames(words))).get(key ?? "");
+	const number = / (\d+)$/.exec(name)?.[1];
+	return strategy && number ? words._("{strategy} {number}", { strategy, number }) : name;
 }
 
 /** The listed players who are known not to have picked yet. @param {RoomView} view */
@@ -34,13 +28,27 @@ export function awaited(view) {
 	if (view.phase !== "picking") return [];
 	if (!view.pick) return view.listed.filter((player) => view.undecided?.players.includes(player.id));
 	const picked = new Set([view.you.id, ...view.calls.map(([player]) => player)]);
-	return view.listed.filter(({ id, role, connected }) => role === "player" && connected && !picked.has(id));
+	return view.listed.filter(
+		({ id, role, connected, idle }) => role === "player" && connected && !idle && !picked.has(id),
+	);
+}
+
+/**
+ * What the round wants of you, or what it waits for.
+ * @param {Words} words @param {RoomView} view @param {string} howToPick @returns {import("./visit.js").Line}
+ */
+export function prompt(words, view, howToPick) {
+	const { _ } = words;
+	if (view.canPick && view.undecided?.count === 1) return { text: _("Everyone is waiting for you."), tone: "gold" };
+	if (view.pick && view.phase === "holding") return { text: _("All calls are in!"), tone: "gold" };
+	return { text: plainPrompt(words, view, howToPick) };
 }
 
 /** @param {Words} words @param {RoomView} view @param {string} howToPick */
-export function prompt(words, view, howToPick) {
+function plainPrompt(words, view, howToPick) {
 	const { _, ngettext } = words;
 	const { you, pick, undecided } = view;
+	if (you.role === "waiting" && view.settings?.drop_in) return _("You play from the next round.");
 	if (you.role === "waiting") return _("This match began without you. You play from the next one.");
 	if (you.role !== "player") return _("You are watching.");
 	if (!pick && undecided) {
@@ -48,7 +56,6 @@ export function prompt(words, view, howToPick) {
 		return ngettext("You and {count} other have yet to pick.", "You and {count} others have yet to pick.", others);
 	}
 	if (!pick) return howToPick;
-	if (view.phase === "holding") return _("All calls are in!");
 	const cell = cellName(pick.row, pick.col);
 	const call = pick.mine ? _("You called {cell} a mine.", { cell }) : _("You called {cell} not a mine.", { cell });
 	const names = awaited(view).map((player) => nameOf(words, player));
@@ -66,31 +73,20 @@ export function callersOf(words, view, cell) {
 	if (!tally) return "";
 	const calls = current ? view.calls : (view.lastReveal?.calls ?? []);
 	const here = calls.filter(([_player, row, col]) => cellName(row, col) === cell);
-	const [safe, mine] = tally;
-	const parts = [];
-	if (mine)
-		parts.push(
-			_("Mine: {names}", {
-				names: names(
-					words,
-					view,
-					here.filter((call) => call[3]),
-					mine,
-				),
-			}),
+	const [safe, mine] = [false, true].map((side) => {
+		const count = tally[Number(side)];
+		return (
+			count &&
+			names(
+				words,
+				view,
+				here.filter((call) => call[3] === side),
+				count,
+			)
 		);
-	if (safe)
-		parts.push(
-			_("Not a mine: {names}", {
-				names: names(
-					words,
-					view,
-					here.filter((call) => !call[3]),
-					safe,
-				),
-			}),
-		);
-	return `${cell} · ${parts.join(" · ")}`;
+	});
+	const parts = [cell, mine && _("Mine: {names}", { names: mine }), safe && _("Not a mine: {names}", { names: safe })];
+	return parts.filter(Boolean).join(" · ");
 }
 
 /** @param {Words} words @param {RoomView} view @param {Call[]} calls @param {number} count */
@@ -104,20 +100,26 @@ function names(words, view, calls, count) {
 }
 
 /**
- * @param {Words} words @param {Outcome} outcome @param {Picked} pick @param {Reveal} reveal
- * @returns {{text: string, tone: "good" | "bad"}}
+ * Why a round gave you what it did.
+ * @param {Words} words @param {import("./story.js").OwnRound} own @returns {import("./visit.js").Line}
  */
-export function outcomeNews({ _, ngettext }, outcome, pick, reveal) {
-	const cell = cellName(pick.row, pick.col);
-	const values = { cell, points: signed(outcome.delta), pot: reveal.pot };
-	if (!outcome.correct) {
-		const text = pick.mine
-			? _("Wrong: {cell} was safe, {points}", values)
-			: _("Wrong: {cell} was a mine, {points}", values);
-		return { text, tone: "bad" };
+export function outcomeNews(words, { cell, mine, delta, pot, others = 0 }) {
+	const { _, ngettext } = words;
+	if (!cell) return { text: _("You missed that round: no pick, no points.") };
+	if (!pot) return unscoredNews(words, cell, delta);
+	const values = { cell, points: signed(delta), pot };
+	if (delta <= 0) {
+		const text = mine ? _("Wrong: {cell} was safe, {points}", values) : _("Wrong: {cell} was a mine, {points}", values);
+		const cost = others
+			? ngettext(
+					"(a third of {pot}, shared with one other)",
+					"(a third of {pot}, shared with {count} others)",
+					others,
+					values,
+				)
+			: _("(a third of the pot of {pot})", values);
+		return { text: `${text} ${cost}`, tone: "bad" };
 	}
-	const [safe, mine] = talliesByCell(reveal.tallies).get(cell) ?? [1, 1];
-	const others = (pick.mine ? mine : safe) - 1;
 	if (!others) return { text: _("Right: {cell} was yours alone, {points}", values), tone: "good" };
 	const text = ngettext(
 		"Right: you shared {pot} with one other, {points}",
@@ -126,6 +128,16 @@ export function outcomeNews({ _, ngettext }, outcome, pick, reveal) {
 		values,
 	);
 	return { text, tone: "good" };
+}
+
+/**
+ * What became of a call whose reveal was not seen.
+ * @param {Words} words @param {string} cell @param {number} delta @returns {import("./visit.js").Line}
+ */
+export function unscoredNews({ _ }, cell, delta) {
+	if (!delta) return { text: _("Your call on {cell} did not count.", { cell }), tone: "bad" };
+	const text = _("Your call on {cell} counted while you were away: {points}", { cell, points: signed(delta) });
+	return { text, tone: delta > 0 ? "good" : "bad" };
 }
 
 /** @param {Words} words @param {Pick<Kicked, "name" | "by" | "banned">} kicked */

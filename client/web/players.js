@@ -7,13 +7,13 @@ import { button, choice, pageTurner, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { grouped, points, signed } from "./language.js";
-import { awaited, houseBot, nameOf, strategyNames } from "./narration.js";
+import { awaited, nameOf, strategyNames } from "./narration.js";
 import { accessSheet, kickSheet, stopSheet } from "./sheets.js";
 
 /** @typedef {{row: number, col: number, mine: boolean}} Call */
 /** @typedef {{call?: Call, delta?: number, rank?: number, thinking: boolean}} Standing */
 
-const FEW = 6; // With more players, a phone puts the host's controls before them.
+const LEADERS_IN_A_LINE = 2;
 
 export class PlayerList {
 	#strategy = "random";
@@ -24,7 +24,7 @@ export class PlayerList {
 		const { _ } = words;
 		const heading = h(
 			"div.heading",
-			{ "data-first": view.isHost && view.total > FEW },
+			{},
 			h("h2", {}, _("In the room: {count}", { count: grouped(view.total) })),
 			inviteSheet && tool(_("Invite"), "invite", () => open(inviteSheet)),
 			visit.inCharge && tool(_("Room access"), "lock", () => open(accessSheet)),
@@ -45,6 +45,31 @@ export class PlayerList {
 	}
 }
 
+/**
+ * What a phone shows of the list in a match: you, and the best of the others.
+ * @param {Context} context @param {() => void} openList
+ */
+export function standingLine(context, openList) {
+	const { words, visit, view } = context;
+	const { _ } = words;
+	const ranks = liveRanks(view, visit.leaders);
+	const ranked = view.total > view.listed.length ? visit.leaders : view.listed;
+	const others = ranked.filter(({ id, role }) => role === "player" && id !== view.you.id);
+	const leaders = others.sort((a, b) => b.score - a.score).slice(0, LEADERS_IN_A_LINE);
+	/** @param {Player} player @param {string} name */
+	function entry({ id, score }, name) {
+		const rank = ranks.has(id) && h("small", {}, _("#{rank}", { rank: ranks.get(id) }));
+		return h("p", { "aria-current": id === view.you.id || null }, rank, h("bdi", {}, name), h("b", {}, points(score)));
+	}
+	return h(
+		"div.standing",
+		{ onclick: openList },
+		view.you.role === "player" && entry(view.you, _("You")),
+		leaders.map((player) => entry(player, nameOf(words, player))),
+		tool(_("Players"), "person", () => {}),
+	);
+}
+
 /** @param {Context} context */
 function rows(context) {
 	const { visit, view } = context;
@@ -56,7 +81,7 @@ function rows(context) {
 	const deltas = new Map(playing ? view.lastReveal?.scores.map(([id, delta]) => [id, delta]) : []);
 	if (playing && view.lastOutcome) deltas.set(view.you.id, view.lastOutcome.delta);
 	const thinking = new Set(awaited(view).map(({ id }) => id));
-	const ranks = liveRanks(context);
+	const ranks = liveRanks(view, visit.leaders);
 	return (page?.players ?? view.players).map((player) => {
 		const { id } = player;
 		return row(context, player, {
@@ -68,14 +93,19 @@ function rows(context) {
 	});
 }
 
-/** Once scores differ. In a big room, only the leaders have one. @param {Context} context */
-function liveRanks({ view, visit }) {
-	const big = view.total > view.listed.length;
-	const players = big ? visit.leaders : view.listed.filter(({ role }) => role === "player");
+/**
+ * Ranks by id, and none while all are level. A big room has only its leaders, as the server ranks them.
+ * @param {Context["view"]} view @param {Player[]} leaders @returns {Map<number, number>}
+ */
+export function liveRanks(view, leaders) {
+	const players = view.players.filter(({ role }) => role === "player");
 	const scores = players.map(({ score }) => score).sort((a, b) => b - a);
-	const level = big ? view.round === 1 : scores[0] === scores.at(-1);
-	if (view.phase === "lobby" || level) return new Map();
-	return new Map(players.map(({ id, score }) => [id, scores.indexOf(score) + 1]));
+	const ranks = new Map(
+		view.total > view.listed.length
+			? leaders.map(({ id, rank }) => [id, rank ?? 0])
+			: players.map(({ id, score }) => [id, scores.indexOf(score) + 1]),
+	);
+	return view.phase !== "lobby" && new Set(ranks.values()).size > 1 ? ranks : new Map();
 }
 
 /** @param {Context} context @param {Player} player @param {Standing} standing */
@@ -87,17 +117,19 @@ function row(context, player, { call, delta, rank, thinking }) {
 		rank && h("span", {}, rank === 1 && icon("crown"), _("#{rank}", { rank })),
 		call && h("span", {}, cellName(call.row, call.col)),
 		!player.connected && h("span.bad", {}, _("Offline")),
+		player.idle && h("span", {}, _("Idle")),
 		thinking && h("span", {}, _("Choosing…")),
 		player.id === view.host && h("span.gold", {}, _("Host")),
-		player.bot && !houseBot(player) && h("span", {}, _("Bot")),
-		player.role === "waiting" && h("span.gold", {}, _("Waiting for next game")),
+		player.bot && !player.strategy && h("span", {}, _("Bot")),
+		player.role === "waiting" &&
+			h("span.gold", {}, view.settings?.drop_in ? _("Waiting for next round") : _("Waiting for next game")),
 		!["player", "waiting"].includes(player.role) && h("span.gold", {}, _("Watching")),
 		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
 		player.address && view.you.role !== "spectator" && h("span.address", {}, player.address),
 	];
 	return h(
 		"li",
-		{ "aria-current": isYou || null },
+		{ key: player.id, "aria-current": isYou || null },
 		call ? callBadge(words, call) : h("span.badge", {}, icon(player.bot ? "robot" : "person")),
 		h("div.who", {}, h("div", {}, h("bdi", {}, name)), h("small", {}, tags)),
 		h(
@@ -118,6 +150,6 @@ function callBadge({ _ }, { mine }) {
 
 /** @param {Context} context @param {Player} player */
 function askToKick({ visit, open }, player) {
-	if (!houseBot(player)) visit.send({ type: "check_ban", player: player.id });
+	if (!player.strategy) visit.send({ type: "check_ban", player: player.id });
 	open((context) => kickSheet(context, player));
 }

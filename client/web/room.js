@@ -10,23 +10,26 @@ import { h } from "./dom.js";
 import { Invitation } from "./invite.js";
 import { nextMatch, renameForm, startButton, waitingFor } from "./lobby.js";
 import { Match } from "./match.js";
-import { PlayerList } from "./players.js";
+import { PlayerList, standingLine } from "./players.js";
 import { Results } from "./results.js";
 import { Reviewer } from "./review.js";
+import { saveScoresButton } from "./screen-csv.js";
 import { helpSheet, leaveSheet, sheetFrame } from "./sheets.js";
 
 /** @typedef {{stage: Child, side?: Child, bar: Child, tools?: Child, line: Line}} Parts */
 
 /** @type {Record<string, number>} */
 const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1, 0: 0 };
+const PHONE = matchMedia("(max-width: 640px), (max-height: 520px)");
 
 export class RoomScreen {
 	#players = new PlayerList();
 	#results = /** @type {Results | null} */ (null);
 	#reviewer = /** @type {Reviewer | null} */ (null);
-	#wantsReview = false;
 	#dismissedMatch = 0;
 	#showing = "";
+	#subject = "";
+	#rearrangements = 0;
 	#sheet = /** @type {((context: Context) => Sheet) | null} */ (null);
 	#sheetOpener = /** @type {Element | null} */ (null);
 	#moveFocus = /** @type {(() => void) | null} */ (null);
@@ -45,23 +48,33 @@ export class RoomScreen {
 		this.#invitation = new Invitation(visit, changed);
 	}
 
+	get canGoBack() {
+		return Boolean(this.#sheet) || this.#showing === "review";
+	}
+
+	/** Closes the open sheet, or else the review. */
+	goBack() {
+		if (this.#sheet) this.#open(null);
+		else this.#visit.wantsReview = false;
+	}
+
 	/** @param {Words} words @param {(words: Words) => Child} alertsSwitch */
 	draw(words, alertsSwitch) {
 		const { _ } = words;
 		const visit = this.#visit;
 		const { view } = visit;
 		if (!view?.settings) return null;
-		if (view.phase !== "lobby") this.#closeReview();
 		/** @type {Context} */
 		const context = { words, visit, view, settings: view.settings, open: (sheet) => this.#open(sheet) };
-		if (this.#wantsReview && visit.review) return this.#drawReview(context, visit.review);
+		if (visit.wantsReview && visit.review) return this.#drawReview(context, visit.review);
 		const { stage, side, bar, tools, line } = this.#parts(context);
 		const sheet = this.#sheet?.(context);
+		const isModal = Boolean(sheet) && this.#showing === "lobby";
 		const { viewport } = this.#match.board;
-		const zoom = { "data-needless": view.board.join("").length <= 81, "data-zoom": true };
+		const zoom = { "data-needless": view.board.join("").length <= 81 };
 		const state = [view.access.locked && _("Password needed"), view.access.closed && _("Closed to newcomers")];
 		const header = [
-			tool(_("Leave"), "back", () => this.#askToLeave(context)),
+			tool(_("Leave"), "back", () => this.#askToLeave(context), { disabled: isModal }),
 			h(
 				"div.title",
 				{},
@@ -78,12 +91,15 @@ export class RoomScreen {
 			"main.room",
 			{ "data-screen": this.#showing, "data-sheet": Boolean(sheet) },
 			stage,
-			h("div.bar", {}, bar),
-			h("div.story", {}, h("p", { role: "status", "data-tone": line.tone }, line.text), tools),
+			h("div.bar", { key: this.#showing, inert: isModal }, bar),
+			h("div.story", { inert: isModal }, h("p", { role: "status", "data-tone": line.tone }, line.text), tools),
 			side && h("section.card.side", { key: this.#showing, hidden: Boolean(sheet) }, side),
+			isModal && h("div.shade", { onclick: () => this.#open(null) }),
 			sheet && sheetFrame(context, sheet),
 		);
-		return { header, banners: banners(context), main };
+		// A new host gets a button that starts the match.
+		const layout = `${this.#rearrangements} ${view.phase === "lobby" && view.isHost}`;
+		return { header, banners: banners(context), main, layout };
 	}
 
 	/** Call this once what `draw` gave is in the document. */
@@ -95,12 +111,8 @@ export class RoomScreen {
 	/** @param {KeyboardEvent} event */
 	press(event) {
 		const target = /** @type {Element} */ (event.target);
-		if (this.#showing === "review") {
-			if (event.key === "Escape") this.#closeReview();
-			else this.#reviewer?.press(event);
-			return;
-		}
-		if (event.key === "Escape" && this.#sheet) this.#open(null);
+		if (event.key === "Escape" && this.canGoBack) return this.goBack();
+		if (this.#showing === "review") return this.#reviewer?.press(event);
 		if (this.#showing === "lobby" || target.closest("input, .sheet")) return;
 		if (event.ctrlKey || event.metaKey || event.altKey) return;
 		if (event.key in ZOOM_KEYS) this.#match.board.viewport.zoom(ZOOM_KEYS[event.key]);
@@ -115,27 +127,22 @@ export class RoomScreen {
 	#parts(context) {
 		const { words, visit, view } = context;
 		const { _ } = words;
-		if (view.phase !== "lobby") {
-			this.#show("match", () => this.#match.begin());
-			this.#dismissedMatch = 0;
-			const side = [
-				this.#players.draw(context, () => ({ title: _("Invite players"), body: this.#invitation.draw(words) })),
-				view.you.role === "spectator" && this.#invitation.draw(words),
-			];
-			return { ...this.#match.draw(context), side, line: this.#match.line(context) };
-		}
+		if (view.phase !== "lobby") return this.#matchParts(context);
 		const line = visit.toast?.(words) ?? { text: visit.ended ? "" : waitingFor(context) };
 		const { standings } = view;
 		if (standings && (standings.match !== this.#dismissedMatch || visit.ended)) {
 			if (this.#results?.standings !== standings) this.#results = new Results(standings);
-			this.#show("results", () => focusFirst(".bar .accent:enabled", ".verdict h2"));
+			this.#show("results", () => focusFirst(".verdict h2"));
 			this.#match.board.show({ rows: standings.board }, words);
 			const back = button(_("Back to Lobby"), () => (this.#dismissedMatch = standings.match), { class: "large" });
-			const tools = visit.online && button(_("Review"), () => this.#askForReview(), { icon: "history" });
+			const tools = visit.online && [
+				view.isHost && saveScoresButton(context),
+				button(_("Review"), () => visit.openReview(), { key: "review", icon: "history" }),
+			];
 			const bar = visit.ended
 				? button(_("Close"), this.#exit, { class: "large" })
 				: [back, startButton(context, _("Rematch"))];
-			const news = visit.toast ? line : { text: view.isHost ? "" : line.text };
+			const news = visit.toast ? line : { text: view.isHost && view.startsAt === null ? "" : line.text };
 			return { stage: this.#match.board.element, side: this.#results.draw(context), bar, tools, line: news };
 		}
 		this.#show("lobby", () => focusFirst(".next-match h2"));
@@ -146,35 +153,47 @@ export class RoomScreen {
 			h("section.card.roster", {}, this.#players.draw(context, null)),
 			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
 		);
-		return { stage, bar: startButton(context, _("Start Game")), line };
+		const results = standings && button(_("Last Results"), () => (this.#dismissedMatch = 0), { class: "large" });
+		return { stage, bar: [results, startButton(context, _("Start Game"))], line };
 	}
 
-	#askForReview() {
-		this.#wantsReview = true;
-		if (this.#visit.review) return;
-		this.#visit.send({ type: "get_review" });
-		this.#visit.say(({ _ }) => ({ text: _("Working out the review…") }));
-	}
-
-	#closeReview() {
-		this.#wantsReview = false;
-		this.#reviewer?.pause();
+	/** @param {Context} context @returns {Parts} */
+	#matchParts(context) {
+		const { words, view } = context;
+		this.#show("match", () => this.#match.begin(), `${view.match} ${view.you.role}`);
+		this.#dismissedMatch = 0;
+		/** @param {Context} now */
+		const inviteSheet = (now) => ({ title: now.words._("Invite players"), body: this.#invitation.draw(now.words) });
+		/** @param {Context} now */
+		const listSheet = (now) => ({ title: now.words._("Players"), body: this.#players.draw(now, inviteSheet) });
+		const { stage, ...parts } = { ...this.#match.draw(context), line: this.#match.line(context) };
+		if (PHONE.matches) {
+			return { ...parts, stage: [!this.#sheet && standingLine(context, () => this.#open(listSheet)), stage] };
+		}
+		const invitation = view.you.role === "spectator" && this.#invitation.draw(words);
+		return { ...parts, stage, side: [this.#players.draw(context, inviteSheet), invitation] };
 	}
 
 	/** @param {Context} context @param {Reviewer["review"]} review */
 	#drawReview(context, review) {
-		const { words, view } = context;
+		const { words, visit, view } = context;
 		const { _ } = words;
 		if (this.#reviewer?.review !== review) this.#reviewer = new Reviewer(review, view.you.id, this.#changed);
 		this.#show("review", () => focusFirst(".timeline input"));
-		const header = [tool(_("Back"), "back", () => this.#closeReview()), h("h1.title", {}, _("Review"))];
-		return { header, banners: banners(context), main: this.#reviewer.draw(words) };
+		const back = tool(_("Back"), "back", () => this.goBack());
+		const header = [back, h("h1.title", {}, _("Review")), this.#reviewer.zoomTools(words)];
+		const toast = visit.toast && h("div.banner.toast", {}, h("p", {}, visit.toast(words).text));
+		const layout = String(this.#rearrangements);
+		return { header, banners: [banners(context), toast], main: this.#reviewer.draw(words), layout };
 	}
 
-	/** @param {string} screen @param {() => void} takeFocus */
-	#show(screen, takeFocus) {
-		if (screen === this.#showing) return;
+	/** @param {string} screen @param {() => void} takeFocus @param {string} subject With another, it opens afresh. */
+	#show(screen, takeFocus, subject = "") {
+		if (screen === this.#showing && subject === this.#subject) return;
 		this.#showing = screen;
+		this.#subject = subject;
+		this.#rearrangements++;
+		this.#reviewer?.pause();
 		this.#sheet = null;
 		this.#moveFocus = takeFocus;
 	}
@@ -183,22 +202,24 @@ export class RoomScreen {
 	#open(sheet) {
 		if (!this.#sheet) this.#sheetOpener = document.activeElement;
 		this.#sheet = sheet;
+		this.#rearrangements++;
 		const opener = this.#sheetOpener;
 		this.#moveFocus = () => {
 			if (sheet) focusFirst(".sheet");
-			else if (opener instanceof HTMLElement) opener.focus();
+			else if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
+			else focusFirst(".standing button");
 		};
 	}
 
 	/** @param {Context} context */
-	#askToLeave({ view }) {
-		if (this.#showing === "match" && view.you.role === "player") this.#open((now) => leaveSheet(now, this.#exit));
+	#askToLeave({ visit, view: { you, isHost, phase } }) {
+		const hasStake = isHost || you.total || you.score || (phase !== "lobby" && you.role === "player");
+		if (hasStake && !visit.ended) this.#open((now) => leaveSheet(now, this.#exit));
 		else this.#exit();
 	}
 }
 
-/** @param {string[]} selectors */
-function focusFirst(...selectors) {
-	const found = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
-	if (found instanceof HTMLElement) found.focus();
+/** @param {string} selector */
+function focusFirst(selector) {
+	/** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
 }

@@ -4,7 +4,7 @@
 /** @import { Player, Request } from "./messages.js" */
 import { button, field, form, toggle, tool } from "./controls.js";
 import { h } from "./dom.js";
-import { houseBot, nameOf } from "./narration.js";
+import { nameOf } from "./narration.js";
 
 /** @param {Context} context @param {Sheet} sheet */
 export function sheetFrame({ words: { _ }, open }, { title, body }) {
@@ -27,6 +27,7 @@ export function helpSheet({ words: { _ }, view }, alertsSwitch) {
 	];
 	const body = [
 		h("p", {}, _("A number counts the mines around it."), " ", _("Each round, call one cell: mine or not.")),
+		h("p", {}, _("Choose a hidden cell, then press Mine or Not a mine. A call is final.")),
 		h(
 			"p",
 			{},
@@ -49,12 +50,14 @@ export function helpSheet({ words: { _ }, view }, alertsSwitch) {
 
 /** @param {Context} context @param {() => void} leave @returns {Sheet} */
 export function leaveSheet(context, leave) {
-	const { _ } = context.words;
-	const text = _("You give up your seat, and cannot come back into this match.");
-	return {
-		title: _("Leave the match?"),
-		body: question(context, text, button(_("Leave"), leave, { class: "danger" })),
-	};
+	const { words, view } = context;
+	const { _ } = words;
+	const text = [
+		_("You give up your seat and your points."),
+		view.isHost && _("You are the host. Someone else takes over."),
+	];
+	const answer = button(_("Leave"), leave, { class: "danger" });
+	return { title: _("Leave the room?"), body: question(context, text.filter(Boolean).join(" "), answer) };
 }
 
 /** @param {Context} context @returns {Sheet} */
@@ -80,16 +83,19 @@ export function kickSheet(context, player) {
 				others,
 			)
 		: _("Nobody else here shares that address.");
-	const ban = !houseBot(player) && order(context, _("Kick and Ban"), { ...kick, ban: true }, others === null);
+	const ban = !player.strategy && order(context, _("Kick and Ban"), { ...kick, ban: true }, others === null);
 	const text = [_("They lose their seat in this room.")];
 	if (ban && others !== null) text.push(_("A ban keeps newcomers from their address out of this room."), sharing);
+	if (ban && others && banReach?.yours)
+		text.push(_("That address is yours too: once you leave, you cannot come back."));
 	const title = _("Remove {name}?", { name: nameOf(context.words, player) });
 	return { title, body: question(context, text.join(" "), [order(context, _("Kick"), kick), ban]) };
 }
 
 /** @param {Context} context @returns {Sheet} */
-export function accessSheet({ words: { _ }, visit, view, open }) {
-	const { closed, locked } = view.access;
+export function accessSheet({ words: { _, ngettext }, visit, view, open }) {
+	const { closed, locked, bans } = view.access;
+	const liftBans = () => visit.send({ type: "set_access", lift_bans: true });
 	/** @param {string} password */
 	function setPassword(password) {
 		visit.send({ type: "set_access", password });
@@ -99,6 +105,7 @@ export function accessSheet({ words: { _ }, visit, view, open }) {
 		"form.stack",
 		(typed) => setPassword(typed.password),
 		toggle(_("Closed to newcomers"), closed, () => visit.send({ type: "set_access", closed: !closed })),
+		bans > 0 && button(ngettext("Lift {count} Ban", "Lift {count} Bans", bans), liftBans),
 		field(_("New password"), "password", { required: true, autocapitalize: "none" }),
 		h(
 			"div.buttons",
@@ -128,10 +135,18 @@ export function customSheet({ words: { _ }, visit, settings, open }) {
 		visit.send({ type: "configure", rows, cols, mines, ...Object.fromEntries(times) });
 		open(null);
 	}
-	/** The browser then refuses more mines than fit, and says so. @param {{currentTarget: HTMLElement}} event */
-	function oninput({ currentTarget }) {
+	/**
+	 * The board keeps its share of mines until they are typed. The browser refuses more than fit, and says so.
+	 * @param {{currentTarget: HTMLElement, target: HTMLElement}} event
+	 */
+	function oninput({ currentTarget, target }) {
 		const [cols, rows, mines] = currentTarget.querySelectorAll("input");
-		mines.max = String(Number(cols.value) * Number(rows.value) - 1);
+		const cells = Number(cols.value) * Number(rows.value);
+		mines.max = String(cells - 1);
+		if (target === mines) mines.dataset.typed = "yes";
+		if (mines.dataset.typed) return;
+		const share = settings.mines / (settings.rows * settings.cols);
+		mines.value = String(Math.max(Math.min(Math.round(share * cells), cells - 1), 1));
 	}
 	const fields = [
 		count(_("Columns"), "cols", 2, 100),

@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64encode
 from functools import cache
 from importlib.resources import files
 
@@ -29,11 +30,9 @@ def _page_files(name: str) -> dict[str, str]:
     chinese = translations("zh", script).decode().replace("<", r"\u003c")
     head = f'<link rel="stylesheet" href="assets/{style}">\n'
     head += f'<script type="application/json" id="zh">{chinese}</script>\n</head>'
-    return {
-        name: STYLESHEET.sub("", html).replace("</head>", head),
-        entry: script,
-        style: joined_styles(html),
-    }
+    logo = "data:image/svg+xml;base64," + b64encode(source("logo.svg").encode()).decode()
+    page = STYLESHEET.sub("", html).replace("</head>", head).replace("assets/logo.svg", logo)
+    return {name: page, entry: script, style: joined_styles(html)}
 
 
 def translations(language: str, script: str) -> bytes:

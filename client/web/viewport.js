@@ -82,14 +82,27 @@ export class Viewport {
 		patch(this.#numbers, [Array.from({ length: rows }, (_item, row) => label(row, row + 1))]);
 	}
 
-	/** What is at (x, y) on the screen stays there. @param {number | null} cellPx @param {number} x @param {number} y */
+	/**
+	 * What is at (x, y) on the screen stays there, unless that would push the chosen cell out of view.
+	 * @param {number | null} cellPx @param {number} x @param {number} y
+	 */
 	#zoomTo(cellPx, x, y) {
 		const before = this.#box.getBoundingClientRect();
+		const chosen = this.#chosenInView();
 		this.#chosenPx = cellPx;
 		this.#scale();
 		const after = this.#box.getBoundingClientRect();
 		const growth = after.width / before.width;
 		this.element.scrollBy(after.left + (x - before.left) * growth - x, after.top + (y - before.top) * growth - y);
+		chosen?.scrollIntoView({ block: "nearest", inline: "nearest" });
+	}
+
+	#chosenInView() {
+		const chosen = this.#grid.querySelector("[aria-selected]");
+		if (!chosen) return null;
+		const [cell, frame] = [chosen.getBoundingClientRect(), this.element.getBoundingClientRect()];
+		const across = cell.right > frame.left && cell.left < frame.right;
+		return across && cell.bottom > frame.top && cell.top < frame.bottom ? chosen : null;
 	}
 
 	/** A trackpad's pinch arrives as the wheel with Ctrl. @param {WheelEvent} event */

@@ -1,20 +1,25 @@
 // One stay in a room, from knocking to leaving: its connection, and all that its news adds up to.
 
-/** @import { Ticket } from "./connection.js" */
 /** @import { Words } from "./language.js" */
-/** @import { Kicked, Notice, Odds, Player, Request, ServerEvent, Trouble } from "./messages.js" */
+/** @import { BanReach, Kicked, Notice, Odds, Player, Request, ServerEvent, Trouble } from "./messages.js" */
+import { cellName } from "./cells.js";
 import { Connection } from "./connection.js";
 import { explain } from "./explain.js";
-import { kickNews, outcomeNews } from "./narration.js";
-import { Pager } from "./pager.js";
+import { kickNews, outcomeNews, unscoredNews } from "./narration.js";
+import { PAGE, Pager } from "./pager.js";
 import { Story } from "./story.js";
 import { RoomView } from "./view.js";
 
-/** @typedef {{text: string, tone?: "good" | "bad" | "gold"}} Line */
+/**
+ * @typedef {{text: string, tone?: "good" | "bad" | "gold"}} Line
+ * @typedef {"tell" | "join" | "end"} IfGone What to do if the seat that a visit began with has gone: join afresh
+ *   and say so, join afresh in silence, or end.
+ */
 
 const TOAST_MS = 4_000;
 const FRESH_MS = 2_500;
 const LEADERS = 20;
+export const IDLE_ROUNDS = 2;
 
 export class Visit {
 	/** Null until the room's state has arrived. */
@@ -23,13 +28,18 @@ export class Visit {
 	trouble = /** @type {Trouble | null} */ (null);
 	ended = false;
 	notice = /** @type {Notice | null} */ (null);
+	draining = false;
 	/** A function, so that it follows a change of language. */
 	toast = /** @type {((words: Words) => Line) | null} */ (null);
 	justRevealed = false;
+	hasCalled = false;
+	/** A call that never reached the server, in a round that is still open. */
+	lostCall = /** @type {import("./board.js").Place | null} */ (null);
+	wantsReview = false;
 	wantsOdds = false;
 	odds = /** @type {Odds | null} */ (null);
 	review = /** @type {import("./review-types.js").Review | null} */ (null);
-	banReach = /** @type {{player: number, others: number} | null} */ (null);
+	banReach = /** @type {BanReach | null} */ (null);
 	/** The best of a room that is too big to list. */
 	leaders = /** @type {Player[]} */ ([]);
 	listPager = new Pager("list", (request) => this.send(request));
@@ -38,20 +48,24 @@ export class Visit {
 	listeners = new Set();
 	#folding = /** @type {RoomView | null} */ (null);
 	#lastKick = /** @type {Kicked | null} */ (null);
-	#pickOnItsWay = false;
+	#isNewSeat = false;
+	#isFirstHost = false;
 	#timers = { toast: 0, fresh: 0, clock: 0 };
 	#token;
+	#ifGone;
 	#changed;
 
-	/** @param {import("./storage.js").Seat} seat @param {() => void} changed */
-	constructor({ ticket, story }, changed) {
+	/** @param {import("./seats.js").Seat} seat @param {() => void} changed @param {IfGone} ifGone */
+	constructor({ ticket, story }, changed, ifGone = "tell") {
 		this.story = new Story(story);
 		this.#token = ticket.token;
+		this.#ifGone = ifGone;
 		this.#changed = changed;
 		this.connection = new Connection(ticket, {
 			hear: (event) => this.#hear(event),
 			interrupted: (cause) => this.#interrupted(cause),
 			ended: (cause) => this.#end(cause),
+			seatGone: () => this.#ifGone === "end" && this.leave(),
 		});
 	}
 
@@ -60,7 +74,12 @@ export class Visit {
 	}
 
 	get canPick() {
-		return this.online && Boolean(this.view?.canPick) && !this.#pickOnItsWay;
+		return this.online && Boolean(this.view?.canPick) && !this.story.chronicle.call;
+	}
+
+	/** The call that the server has not confirmed yet. */
+	get sending() {
+		return this.view?.pick ? undefined : this.story.chronicle.call;
 	}
 
 	get inCharge() {
@@ -79,8 +98,17 @@ export class Visit {
 	/** @param {import("./board.js").Place} place @param {boolean} mine */
 	pick({ row, col }, mine) {
 		if (!this.canPick || !this.view?.isHidden(row, col)) return;
-		this.#pickOnItsWay = true;
-		this.send({ type: "pick", match: this.view.match, round: this.view.round, row, col, mine });
+		const { match, round, you } = this.view;
+		this.story.chronicle.call = { round, row, col, mine, score: you.score };
+		this.lostCall = this.toast = null;
+		this.send({ type: "pick", id: round, match, round, row, col, mine });
+	}
+
+	openReview() {
+		this.wantsReview = true;
+		if (this.review) return;
+		this.send({ type: "get_review" });
+		this.say(workingOut);
 	}
 
 	toggleOdds() {
@@ -111,7 +139,9 @@ export class Visit {
 		if (!view) return;
 		view.apply(event, performance.now());
 		this.story.hear(event, view);
-		this.#react(event, view);
+		this.hasCalled ||= Boolean(view.pick ?? this.story.chronicle.rounds.at(-1)?.cell);
+		this.#followMatch(event, view);
+		this.#followRoom(event, view);
 		for (const listener of this.listeners) listener(event);
 		this.#changed();
 	}
@@ -120,55 +150,81 @@ export class Visit {
 	#welcome(welcome) {
 		this.#folding = new RoomView(welcome);
 		this.send({ type: "ping" });
-		if (this.#token && this.#token !== welcome.token) {
+		this.#isNewSeat = this.#token !== welcome.token;
+		if (this.#isNewSeat) {
 			this.story = new Story();
-			this.say((words) => ({ text: explain(words, { code: "bad_token" }) }));
-		} else if (this.trouble) {
+			this.review = null;
+			if (this.#token && this.#ifGone === "tell")
+				this.say((words) => ({ text: explain(words, { code: "bad_token" }) }));
+		} else if (this.trouble || this.#ifGone !== "tell") {
 			this.say(({ _ }) => ({ text: _("You are back in your seat."), tone: "good" }));
 		}
 		this.#token = welcome.token;
-		this.trouble = null;
-		if (this.notice?.code === "draining") this.notice = null;
+		this.#ifGone = "tell";
+		// A server that still drains says so again.
+		if (this.draining || this.trouble?.code === "shutdown") this.notice = null;
+		this.draining = false;
+		this.trouble = this.lostCall = null;
+	}
+
+	/** @param {RoomView} view It has just become whole. */
+	#arrive(view) {
+		this.view = view;
+		const hasCompany = view.players.slice(1).some(({ bot, role }) => !bot && role !== "spectator");
+		if (this.#isNewSeat) this.#isFirstHost = view.isHost && !hasCompany;
+		this.#catchUp(view);
+	}
+
+	/** Does what is due once a round has opened, a match has ended or the seat is back. @param {RoomView} view */
+	#catchUp(view) {
+		if (view !== this.view) return;
+		const call = this.story.settle(view);
+		this.lostCall = call?.isOpen ? call : null;
+		if (call?.isOpen) this.toast = null;
+		else if (call) this.say((words) => unscoredNews(words, cellName(call.row, call.col), call.delta));
+		if (view.phase !== "lobby") return;
+		if (this.#isFirstHost && view.isHost && !view.settings?.idle_rounds) {
+			this.send({ type: "configure", idle_rounds: IDLE_ROUNDS });
+		}
+		this.#isFirstHost = false;
+		// The awards are in the review, which is too large to send to a whole crowd unasked.
+		const mayHaveAward = view.standings?.you && view.standings.total <= PAGE;
+		if (!this.review && (mayHaveAward || this.wantsReview)) this.send({ type: "get_review" });
 	}
 
 	/** @param {ServerEvent} event @param {RoomView} view */
-	#react(event, view) {
+	#followMatch(event, view) {
 		switch (event.type) {
-			case "pong":
-				this.view = view;
+			case "match":
+				if (view === this.view) this.toast = null;
+				this.justRevealed = this.wantsReview = false;
+				this.leaders = [];
 				break;
 			case "round":
-				this.#pickOnItsWay = false;
 				this.odds = this.review = null;
+				this.#catchUp(view);
 				this.#askForOdds();
 				this.#tick(view);
-				if (view.total > view.listed.length)
+				if (event.round > 1 && view.total > view.listed.length) {
 					this.send({ type: "list_players", order: "rank", offset: 0, limit: LEADERS });
+				}
 				break;
+			case "countdown":
 			case "hold":
 				this.#tick(view);
 				break;
 			case "reveal":
 				this.justRevealed = true;
 				this.#after("fresh", FRESH_MS, () => (this.justRevealed = false));
-				if (view.canPick) this.say(({ _ }) => ({ text: _("You missed that round: no pick, no points.") }));
+				if (view.canPick && !view.you.idle) this.#tellLastRound();
 				break;
-			case "outcome": {
-				const { pick, lastReveal } = view;
-				if (pick && lastReveal) this.say((words) => outcomeNews(words, event, pick, lastReveal));
+			case "outcome":
+				this.#tellLastRound();
 				break;
-			}
 			case "standings":
 				if (event.match !== this.review?.match) this.review = null;
 				this.rankPager.turnTo(0);
-				break;
-			case "roster":
-				this.listPager.refresh();
-				break;
-			case "players":
-				if (event.order === "rank" && !event.offset) this.leaders = event.players;
-				this.listPager.hear(event);
-				this.rankPager.hear(event);
+				this.#catchUp(view);
 				break;
 			case "odds":
 				this.odds = event;
@@ -178,7 +234,24 @@ export class Visit {
 				break;
 			case "review":
 				this.review = event;
-				this.toast = null;
+				if (this.toast === workingOut) this.toast = null;
+				break;
+		}
+	}
+
+	/** @param {ServerEvent} event @param {RoomView} view */
+	#followRoom(event, view) {
+		switch (event.type) {
+			case "pong":
+				if (view !== this.view) this.#arrive(view);
+				break;
+			case "roster":
+				this.listPager.refresh();
+				break;
+			case "players":
+				if (event.order === "rank" && !event.offset) this.leaders = event.players;
+				this.listPager.hear(event);
+				this.rankPager.hear(event);
 				break;
 			case "ban_reach":
 				this.banReach = event;
@@ -189,13 +262,32 @@ export class Visit {
 				break;
 			case "notice":
 				this.notice = event;
+				if (event.code?.startsWith("drain")) this.draining = event.code === "draining";
 				break;
 			case "error":
-				if (event.request === "get_odds" && event.code === "no_match") break;
-				if (event.request === "pick") this.#pickOnItsWay = false;
-				this.say((words) => ({ text: explain(words, event), tone: "bad" }));
+				this.#refused(event);
 				break;
 		}
+	}
+
+	/** @param {ServerEvent & {type: "error"}} error */
+	#refused(error) {
+		const { chronicle } = this.story;
+		if (error.request === "get_odds" && error.code === "no_match") return;
+		if (error.request === "get_review") {
+			if (!this.wantsReview) return;
+			this.wantsReview = false;
+		}
+		if (error.request === "pick") {
+			if (error.id !== chronicle.call?.round) return; // Its player has been told that it did not count.
+			chronicle.call = undefined;
+		}
+		this.say((words) => ({ text: explain(words, error), tone: "bad" }));
+	}
+
+	#tellLastRound() {
+		const own = this.story.chronicle.rounds.at(-1);
+		if (own) this.say((words) => outcomeNews(words, own));
 	}
 
 	#askForOdds() {
@@ -204,8 +296,8 @@ export class Visit {
 
 	/** Wakes as each second of the countdown passes. @param {RoomView} view */
 	#tick(view) {
-		const leftMs = view.revealAt - performance.now();
-		if (view.phase === "lobby" || leftMs <= 0) return;
+		const leftMs = (view.phase === "lobby" ? (view.startsAt ?? 0) : view.revealAt) - performance.now();
+		if (leftMs <= 0) return;
 		this.listPager.refresh();
 		this.#after("clock", (leftMs % 1000) + 1, () => this.#tick(view));
 	}
@@ -229,10 +321,18 @@ export class Visit {
 	#end(cause) {
 		for (const timer of Object.values(this.#timers)) clearTimeout(timer);
 		const kick = this.#lastKick;
-		const byOperator = cause.code === "kicked" && kick?.player === this.view?.you.id && !kick?.by;
-		this.trouble = byOperator ? { code: "removed" } : cause;
+		this.trouble = cause;
+		if (cause.code === "kicked" && kick && kick.player === this.view?.you.id) {
+			if (kick.banned) this.trouble = { ...cause, code: "banned", detail: kick.by ? "by_host" : "by_operator" };
+			else if (!kick.by) this.trouble = { code: "removed" };
+		}
 		this.toast = null;
 		this.ended = true;
 		this.#changed();
 	}
+}
+
+/** @param {Words} words */
+function workingOut({ _ }) {
+	return { text: _("Working out the review…") };
 }

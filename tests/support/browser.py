@@ -33,6 +33,7 @@ class Tab:
         self.page = page
         self.status = page.get_by_role("status")
         self.sheet = page.get_by_role("dialog")
+        self.own_score = page.locator("[aria-current] b")
 
     # Looking
 

@@ -76,6 +76,9 @@ def test_axe_finds_no_fault_on_any_screen(open_tab, room, device, theme):
     ann.press("Mine")
     ann.hears("All calls are in!")
     assert ann.accessibility_faults() == []
+    if device is PHONE:
+        ann.press("Players")
+        assert ann.accessibility_faults() == []
     ann.press("Stop Game")
     assert ann.accessibility_faults() == []
     ann.sheet.get_by_role("button", name="Stop Game").click()

@@ -53,7 +53,7 @@ def test_a_phone_a_desktop_a_window_and_a_bot_play_to_the_leaderboard(open_tab, 
     bob.press("Your rounds")
     bob.sees("A2: not a mine")
     expect(bob.button("Rematch")).to_have_count(0)
-    ann.keys("Enter")
+    ann.press("Rematch")
     bob.sees_cell("B1, hidden")
 
 
@@ -73,8 +73,10 @@ def test_a_round_tells_its_story(open_tab, room, host, connect):
     ann.call("B1", mine=True)
     ann.hears("Right: you shared 5 with one other, +3")
     expect(ann.cell("B1")).to_have_accessible_name(re.compile("^B1, mine, your call was right"))
+    ann.press("Players")
     expect(ann.row("Ivy")).to_contain_text("#3")
     expect(ann.row("Ivy").locator(".score small")).to_have_text("−2")
+    ann.press("Close")
     ann.cell("B1").tap()
     ann.hears("Mine: You, Hal")
     ann.press("Last round")
@@ -174,7 +176,7 @@ def test_the_host_sets_the_board_and_keeps_order(open_tab, room):
     ann.press("Kick and Ban")
     ann.hears("Ann banned Rob.")
     bob.press("Join")
-    bob.sees("You are banned from here.")
+    bob.sees("The host has banned you from this room.")
 
 
 def test_another_room_is_chosen_from_the_list_and_has_its_own_link(open_tab, room, host):

@@ -33,12 +33,13 @@ def test_a_reload_and_a_restart_in_mid_round_give_the_seat_back(open_tab, host, 
     ann.sees("The server has shut down. Waiting for it to come back…")
     with run_server(*options, port=port):
         hal = connect(address).join(token=hal.token)
+        ann.hears("Your call on E1 was lost. Call it again.")
         ann.sees_cell("E1, hidden")
         ann.call("E1", mine=True)
         hal.synced()
         hal.pick(*E1, mine=False)
         ann.hears("Right: E1 was yours alone, +5")
-        expect(ann.row("Ann").locator("b")).to_have_text("10")
+        expect(ann.own_score).to_have_text("10")
     with run_server(port=port):
         ann.hears("Your old seat was gone, so you have a new one.")
         expect(ann.row("Ann")).to_be_visible()
@@ -96,6 +97,7 @@ def test_a_silently_dead_connection_is_noticed_within_10_s_of_a_pick(open_tab, r
 
 def test_a_proxy_without_websockets_is_named_as_the_likely_cause(open_tab, room):
     ann = open_tab(room, prepare=lambda page: page.route_web_socket("**", lambda socket: socket.close()))
+    ann.try_to_join("Ann")
     ann.sees("a proxy in front of it does not pass on WebSockets")
 
 
@@ -130,8 +132,9 @@ def test_hostile_nicknames_stay_text(open_tab, room, host, connect):
         connect(room).join(name=name, room=room.room)
     ann = open_tab(room).join("<svg onload=a()>")
     start(hal, ann)
+    ann.press("Players")
     expect(ann.page.locator("bdi")).to_have_text(["<svg onload=a()>", "Hal", *names])
     hal.send("kick", player=5)
     ann.hears("Hal removed {cell} $& $1.")
     assert ann.page.locator("main img, main script").count() == 0
-    assert ann.page.evaluate("document.querySelector('.side').scrollWidth") <= 360
+    assert ann.page.evaluate("document.querySelector('.sheet').scrollWidth") <= 360

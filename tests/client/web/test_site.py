@@ -33,7 +33,7 @@ def imports_of(name):
 
 
 def test_the_page_is_three_files_and_under_70_kb_compressed():
-    assert re.findall(r'"assets/(.*?)"', SITE["index.html"]) == ["logo.svg", "app.js", "index.css"]
+    assert re.findall(r'"assets/(.*?)"', SITE["index.html"]) == ["app.js", "index.css"]
     assert (
         sum(len(gzip.compress(SITE[name].encode())) for name in ("index.html", "app.js", "index.css"))
         < 68_000

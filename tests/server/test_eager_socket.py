@@ -1,5 +1,6 @@
-"""The eager write, on real sockets. Each test turns a reactor of its own by hand."""
+"""Batched reads and writes, on real sockets. Each test turns a reactor of its own by hand."""
 
+import selectors
 import socket
 import struct
 import sys
@@ -8,14 +9,26 @@ from contextlib import ExitStack, suppress
 import pytest
 from twisted.internet.protocol import Factory, Protocol
 
-from minepot.server.net.eager_socket import write_eagerly
+from minepot.server.net.eager_socket import BATCH_SOCKETS, write_eagerly
 from tests.support.sockets import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="epoll")
 
 
+def is_readable(each, within_s=0):
+    with selectors.DefaultSelector() as selector:
+        selector.register(each, selectors.EVENT_READ)
+        return bool(selector.select(within_s))
+
+
 class Accepted(Protocol):
     lost = False
+
+    def __init__(self, steps):
+        self.steps = steps
+
+    def dataReceived(self, data):
+        self.steps(self, data)
 
     def connectionLost(self, reason):
         self.lost = True
@@ -25,13 +38,25 @@ class Bench:
     def __init__(self, stack):
         from twisted.internet.epollreactor import EPollReactor
 
-        self.reactor, self.protocol = EPollReactor(), Accepted()
+        self.reactor, self.stack, self.on_data = EPollReactor(), stack, None
         stack.callback(self.reactor.disconnectAll)
-        port = self.reactor.listenTCP(0, Factory.forProtocol(lambda: self.protocol), interface="127.0.0.1")
-        write_eagerly(port)
-        self.client = stack.enter_context(socket.create_connection(("127.0.0.1", port.getHost().port), 60))
-        self.turn_until(lambda: self.protocol.transport)
+        self.port = self.reactor.listenTCP(0, Factory.forProtocol(lambda: self.newest), interface="127.0.0.1")
+        write_eagerly(self.port)
+        self.client, self.protocol = self.connect()
         self.transport = self.protocol.transport
+
+    def connect(self):
+        self.newest = Accepted(lambda *given: self.on_data(*given))
+        client = socket.create_connection(("127.0.0.1", self.port.getHost().port), 60)
+        self.stack.enter_context(client)
+        self.turn_until(lambda: self.newest.transport)
+        return client, self.newest
+
+    def send_from(self, pairs):
+        """Every message has arrived before the reactor next looks."""
+        for client, protocol in pairs:
+            client.sendall(b"ping")
+            assert is_readable(protocol.transport.socket, 60)
 
     def turn(self):
         self.reactor.runUntilCurrent()
@@ -48,9 +73,52 @@ def bench():
 
 
 def test_a_write_that_goes_through_never_reaches_epoll(bench):
-    bench.transport.write(b"hello")
+    bench.reactor.callLater(0, bench.transport.write, b"hello")
+    bench.turn()
     assert bench.reactor.getWriters() == []
     assert bench.client.recv(99) == b"hello"
+
+
+def test_a_batch_is_read_whole_then_served_and_then_answered_in_the_same_turn(bench):
+    pairs, unread = [bench.connect() for _ in range(BATCH_SOCKETS + 3)], []
+
+    def answer(protocol, data):
+        unread.append(sum(is_readable(each.transport.socket) for _, each in pairs))
+        protocol.transport.write(data)
+        protocol.transport.write(b"!")
+
+    bench.on_data = answer
+    bench.send_from(pairs)
+    bench.turn()
+    assert unread == [3] * BATCH_SOCKETS + [0] * 3
+    assert {client.recv(99) for client, _ in pairs} == {b"ping!"}
+
+
+@pytest.mark.parametrize("ending", ["loseConnection", "abortConnection"])
+def test_a_socket_that_its_batch_has_closed_is_not_served(bench, ending):
+    pairs, served = [bench.connect() for _ in range(3)], []
+
+    def close_all(protocol, data):
+        served.append(protocol)
+        for _, each in pairs:
+            getattr(each.transport, ending)()
+
+    bench.on_data = close_all
+    bench.send_from(pairs)
+    bench.turn_until(lambda: all(each.lost for _, each in pairs))
+    assert len(served) == 1
+
+
+def test_a_fault_in_one_protocol_loses_only_its_connection(bench, caplog):
+    pairs = [(bench.client, bench.protocol), bench.connect()]
+    bench.on_data = lambda protocol, data: (
+        1 / 0 if protocol is bench.protocol else protocol.transport.write(data)
+    )
+    bench.send_from(pairs)
+    bench.turn_until(lambda: bench.protocol.lost)
+    assert pairs[1][0].recv(99) == b"ping"
+    assert "ZeroDivisionError" in caplog.text
+    caplog.clear()
 
 
 def test_an_unfinished_write_is_left_to_epoll_until_it_is_done(bench):

@@ -20,7 +20,7 @@ def mean_interval(mean: float, variance: float, samples: int) -> tuple[float, fl
 
 
 def _student_t(freedom: int) -> float:
-    """The 97.5th percentile to within 1%: the first two from a table, then the Cornish-Fisher series."""
+    """Return the 97.5th percentile to within 1%, from a table or else the Cornish-Fisher series."""
     terms: tuple[float, ...] = (
         Z_95,
         (Z_95**3 + Z_95) / 4,

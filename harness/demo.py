@@ -88,7 +88,7 @@ class Demo:
             spectator.close()
 
     def _start_bots(self) -> None:
-        """A process for each strategy."""
+        """Start a process for each strategy."""
         for index, strategy in enumerate(_STRATEGIES[: self._bots]):
             count = len(range(index, self._bots, len(_STRATEGIES)))
             options = (

@@ -43,7 +43,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.fixture
 def minepot_table() -> "Table":
-    """A Minepot room in memory. Its transcript is shown if the test fails."""
+    """This is a Minepot room in memory. Its transcript is shown if the test fails."""
     return harness.Table(transcript=print)
 
 
@@ -90,7 +90,7 @@ class ScriptItem(pytest.Item):
             harness.run_script(self.path, transcript=print if verbose else None)
 
     def _run_live(self, address: str, verbose: bool) -> None:
-        """In a child, since a reactor runs only once, and other tests may have an event loop of their own."""
+        """Run it in a child, since a reactor runs only once and other tests may have their own event loop."""
         from minepot.runtime.children import Child
 
         from .children import minepot_command

@@ -68,7 +68,7 @@ class Address:
 
     @property
     def link(self) -> str:
-        """The room's web page, such as `http://192.168.1.20:18766/` or `https://example.org/mines/den`."""
+        """Return the room's web page, such as `http://192.168.1.20:18766/` or `https://example.org/mines/den`."""
         scheme = "https" if self.tls else "http"
         host = self.host_and_port.removesuffix(":443" if self.tls else ":80")
         return f"{scheme}://{host}{self.link_path}"
@@ -85,12 +85,12 @@ class Address:
 
 
 def names_a_room(text: str) -> bool:
-    """Whether an address spells out its room, if only as `main`. Raises as `Address.parse` does."""
+    """Say whether an address spells out its room, if only as `main`. It raises as `Address.parse` does."""
     return "room" in _split(text)
 
 
 def _split(text: str) -> dict[str, str]:
-    """The parts that are given, by name."""
+    """Return the parts that are given, by name."""
     # NFKC folds full-width digits and colons, but not the Chinese full stop.
     plain = unicodedata.normalize("NFKC", printable(text)).replace("。", ".").strip()
     found = _LINK.fullmatch(plain) or _PLAIN.fullmatch(plain)

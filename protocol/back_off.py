@@ -18,7 +18,7 @@ class BackOff:
         self._connected_at = now
 
     def next_wait_s(self, now: float) -> float | None:
-        """After a lost connection or a failed attempt. None says to give up."""
+        """Return the wait after a lost connection or a failed attempt, or None to give up."""
         lasted = self._connected_at is not None and now - self._connected_at >= LASTING_S
         self._connected_at = None
         if lasted or self._failing_since is None:

@@ -47,14 +47,14 @@ class DecodeError(ValueError):
 
 
 def encode(message: Request | Event) -> bytes:
-    """The message as one line, with its newline."""
+    """Return the message as one line, with its newline."""
     fields = {"type": message.type, **_TO_FIELDS[type(message)](message)}
     # orjson over-allocates its result; adding the newline this way leaves a queued line at its true size.
     return orjson.dumps(fields) + b"\n"
 
 
 def encode_standings_head(standings: Standings) -> bytes:
-    """The part of a `standings` line that is the same for everyone."""
+    """Return the part of a `standings` line that is the same for everyone."""
     fields = {"type": standings.type, **_TO_FIELDS[Standings](standings)}
     del fields["you"]
     return orjson.dumps(fields).removesuffix(b"}") + b',"you":'
@@ -79,7 +79,7 @@ def decode_request(line: bytes) -> Request:
 
 @lru_cache(maxsize=64)  # the bots of one process all receive the same broadcast
 def decode_event(line: bytes) -> Event | None:
-    """The event on a line, or None where its type is unknown: later servers may add some."""
+    """Return the event on a line, or None where its type is unknown: later servers may add some."""
     fields = _parse(line)
     kind = _EVENTS.get(fields["type"])
     return None if kind is None else _structure(fields, kind)

@@ -26,7 +26,7 @@ class _Impossible(Exception):
 
 
 def why_impossible(event: Event, view: RoomView) -> str | None:
-    """What is wrong with `event` as the next one for `view`, such as `a cell off the board`; or None."""
+    """Say why `event` cannot be the next one for `view`, such as `a cell off the board`, if it cannot."""
     try:
         if isinstance(event, _OF_A_ROUND):
             _require(view.phase != "lobby", "no match running")

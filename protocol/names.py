@@ -53,13 +53,13 @@ def clean_nickname(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """What names are compared by: two that differ only in case, or in what cannot be seen, share a key."""
+    """Return what names are compared by. Letter case and what cannot be seen make no difference."""
     visible = _in_plain_words(name, _ANY_INVISIBLE, "")
     return unicodedata.normalize("NFD", unicodedata.normalize("NFD", visible).casefold())
 
 
 def cut_name(name: str, limit: int) -> str:
-    """As many whole characters as fit in `limit` code points, without a space at the end."""
+    """Return as many whole characters as fit in `limit` code points, without a space at the end."""
     if len(name) <= limit:
         return name.rstrip()
     ends = [character.end() for character in _CHARACTER.finditer(name)]

@@ -44,7 +44,7 @@ class ReviewLines:
 
 
 def review_lines(match: MatchRecord, budget_s: float) -> ReviewLines:
-    """All that a server's worker does."""
+    """This is the whole job of a server's worker."""
     review = review_match(match, budget_s)
     event = review_event(review)
     unlisted = review.players[len(event.players) :]

@@ -41,5 +41,5 @@ MIN_PLAYERS = 2
 
 
 def default_mines(rows: int, cols: int) -> int:
-    """A third of the cells, rounded."""
+    """Return a third of the cells, rounded."""
     return (rows * cols + 1) // 3

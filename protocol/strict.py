@@ -79,7 +79,7 @@ def strict_converter(stand_ins: dict[Any, str] | None = None) -> Converter:
 
 
 def explain(error: BaseValidationError) -> str:
-    """The first thing wrong, as `field: cause`."""
+    """Return the first thing wrong, as `field: cause`."""
     cause, _, path = transform_error(error, path="", format_exception=_cause)[0].rpartition(" @ ")
     return f"{path.lstrip('.')}: {cause}" if path else cause
 

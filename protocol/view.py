@@ -55,7 +55,7 @@ class RoomView:
 
     @property
     def listed(self) -> list[Player]:
-        """The first 100 players in the server's order, with their current scores."""
+        """Return the first 100 players in the server's order, with their current scores."""
         scores = self._scores_since_roster
         return [
             evolve(player, score=scores[player.id][2], total=scores[player.id][3])
@@ -66,7 +66,7 @@ class RoomView:
 
     @property
     def players(self) -> list[Player]:
-        """The list as this viewer is shown it: themself, then the other listed players."""
+        """Return the list as this viewer is shown it: themself, then the other listed players."""
         you = self.you
         return [you, *(player for player in self.listed if player.id != you.id)] if you else []
 
@@ -81,7 +81,7 @@ class RoomView:
 
     @property
     def hidden_cells(self) -> tuple[tuple[int, int], ...]:
-        """The row and column of each cell that can be picked."""
+        """Return the row and column of each cell that can be picked."""
         return _hidden_cells(self.board)
 
     def is_hidden(self, row: int, col: int) -> bool:

@@ -79,7 +79,7 @@ class Child:
         self.stop()
 
     def read_stderr(self) -> str:
-        """All that it has written so far."""
+        """Return all that it has written so far."""
         if self._kept_stderr is None:
             return ""
         self._kept_stderr.seek(0)
@@ -167,7 +167,7 @@ def python_command(module: str, *arguments: object) -> list[str]:
 
 
 def take_stdin() -> IO[bytes]:
-    """In a child: the pipe from the parent, moved off descriptor 0, which then reads as empty.
+    """In a child, take the parent's pipe off descriptor 0, which then reads as empty.
 
     On Windows, a thread that is blocked on descriptor 0 hangs any new process that inherits it.
     """

@@ -18,7 +18,7 @@ class Family:
             self._head = psutil.Process(pid)
 
     def members(self) -> list[psutil.Process]:
-        """The head, then its descendants."""
+        """Return the head, then its descendants."""
         if self._head is None:
             return []
         try:

@@ -13,7 +13,7 @@ _WANTED_FILES = (1_048_576, 65_536, 10_240)  # macOS reports no hard limit, yet 
 
 
 def get_reactor() -> Reactor:
-    """The best reactor for this platform, on a monotonic clock. Call this instead of importing Twisted's."""
+    """Return this platform's best reactor, on a monotonic clock. Call this instead of importing one."""
     if "twisted.internet.reactor" not in sys.modules:
         import_module(f"twisted.internet.{_best_reactor_name()}").install()
     reactor: Any = sys.modules["twisted.internet.reactor"]

@@ -46,7 +46,7 @@ class Actor:
 
     @property
     def seat_id(self) -> int | None:
-        """Of the seat that it has, or last had."""
+        """Return the id of the seat that it has, or last had."""
         return self.view.you.id if self.view.you else None
 
     async def open_with(self, first: requests.Request | bytes, source: str | None = None) -> None:

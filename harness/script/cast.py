@@ -52,7 +52,7 @@ class Cast:
         self._listings: dict[Order, _Listing] = {}
 
     def add(self, name: str) -> Actor:
-        """The client of that name, made if there is none."""
+        """Return the client of that name, made if there is none."""
         if name not in self.actors:
             if len(self.actors) >= MAX_CLIENTS:
                 raise Mismatch(f"a script has at most {MAX_CLIENTS:,} clients")
@@ -60,12 +60,12 @@ class Cast:
         return self.actors[name]
 
     def find(self, name: str) -> Actor | None:
-        """By the name that it joined under, or else by the nickname that it has now."""
+        """Find a client by the name that it joined under, or else by the nickname that it has now."""
         renamed = (actor for actor in self.actors.values() if actor.view.you and actor.view.you.name == name)
         return self.actors.get(name) or next(renamed, None)
 
     def knows(self, name: str) -> bool:
-        """Whether anyone of that name has ever been seen in the room."""
+        """Say whether anyone of that name has ever been seen in the room."""
         return name in self._nicknames or self.find(name) is not None
 
     def stranger(self, name: str) -> Mismatch:
@@ -95,19 +95,19 @@ class Cast:
         return None
 
     async def witness(self) -> Actor:
-        """The client through which the room and the absent are seen."""
+        """Return the client through which the room and the absent are seen."""
         self._witness = self._witness or await self.earliest()
         if self._witness is None:
             raise Mismatch("nobody is connected to see it", next(iter(self.actors.values()), None))
         return self._witness
 
     async def host(self) -> Actor | None:
-        """The host, if that is one of these clients."""
+        """Return the host, if that is one of these clients."""
         witness = await self.earliest()
         return self.by_seat.get(witness.view.host or 0) if witness else None
 
     async def look_up(self, name: str, order: Order) -> Player | None:
-        """A client's or anyone else's entry in the room's list, or in its leaderboard."""
+        """Return a client's or anyone else's entry in the room's list, or in its leaderboard."""
         witness = await self.witness()
         if order not in self._listings:
             listed = witness.view.listed

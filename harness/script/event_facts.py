@@ -50,7 +50,7 @@ def _holds(condition: Condition, found: object) -> bool:
 
 
 def _field(event: Event, path: tuple[str, ...]) -> object:
-    """As it is on the wire. An absent field is null."""
+    """Return a field as it is on the wire. An absent field is null."""
     value: Any = orjson.loads(encode(event))
     for name in path:
         value = value.get(name) if value else None

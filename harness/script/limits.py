@@ -53,6 +53,6 @@ def _seat_rounds(connected: list[Actor], seconds: float, now: float) -> float:
 
 
 def _idles(actor: Actor) -> bool:
-    """Whether it makes each round last its full time."""
+    """Say whether it makes each round last its full time."""
     seat = actor.view.you
     return seat is not None and seat.role != "spectator" and actor.bot is None

@@ -37,7 +37,7 @@ def why_not_live(script: list[Step]) -> str | None:
 async def run_live(
     reactor: Reactor, server: LiveServer, path: Path, transcript: Callable[[str], object] | None = None
 ) -> None:
-    """As `run_script`. Also raises `ConnectionFailed`."""
+    """Run a script as `run_script` does. This also raises `ConnectionFailed`."""
     script = read_script(path)
     if reason := why_not_live(script):
         raise ScriptError(reason)

@@ -76,7 +76,7 @@ class _Parser:
         return script
 
     def _peek_line(self) -> Words | None:
-        """The next that is not blank. Lines are split only now, as a whole file's words would be huge."""
+        """Return the next line that is not blank. Splitting them all at once would take much memory."""
         if self._coming:
             return self._coming[1]
         for number, line in self._lines:

@@ -84,7 +84,7 @@ class Reporter:
 
 
 def _merged(streams: Iterable[list[_Heard]]) -> list[_Heard]:
-    """Each broadcast once, with every client's messages still in the order that it got them."""
+    """Give each broadcast once, with every client's messages still in the order that it got them."""
     groups: list[list[_Heard]] = []  # a message, after those that came just before it to later clients
     places: dict[str, list[int]] = {}
     for stream in streams:

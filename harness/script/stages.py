@@ -30,7 +30,7 @@ class Stage(Protocol):
     def clock(self) -> Clock: ...
 
     async def connect(self, channel: Channel, source: str) -> None:
-        """From the IP address `source`, where the stage can choose."""
+        """Connect from the IP address `source`, if the stage can choose."""
 
     async def pace(self, channel: Channel) -> None:
         """Comes before a request that is the runner's own, which must not trip the rate limit."""

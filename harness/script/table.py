@@ -91,7 +91,7 @@ class Table:
         return view.standings
 
     def view(self, name: str) -> RoomView:
-        """All that a client has been sent, folded into its view of the room."""
+        """Return all that a client has been sent, folded into its view of the room."""
         cast = self._runner.cast
         actor = cast.find(name)
         if actor is None:

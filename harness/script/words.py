@@ -38,7 +38,7 @@ class Words:
         return len(self._found)
 
     def peek(self, ahead: int = 0) -> str:
-        """A coming word in lower case. Quotes stay on, so a quoted word is never a keyword."""
+        """Return a coming word in lower case. Quotes stay on, so a quoted word is never a keyword."""
         return self._found[-1 - ahead][0].lower() if ahead < len(self._found) else ""
 
     def take(self, wanted: str) -> str:
@@ -90,7 +90,7 @@ class Words:
             ) from None
 
     def names(self) -> Iterable[str]:
-        """One name, or a range of them."""
+        """Take one name, or a range of them."""
         if self.peek().startswith('"') or ".." not in self.peek():
             return (self.name(),)
         word = _without_controls(self.take("a range"))
@@ -108,7 +108,7 @@ class Words:
         return " ".join([self.name(), *(self.name() for _ in range(len(self)))])
 
     def rest_as_names(self) -> Iterable[str]:
-        """A range, or one name that may have spaces."""
+        """Take a range, or one name that may have spaces."""
         return self.names() if len(self) == 1 else (self.rest_as_name(),)
 
     def rest_as_typed(self, wanted: str) -> str:
@@ -164,7 +164,7 @@ def unknown(word: str, choices: Collection[str]) -> ValueError:
 
 
 def shown(word: str) -> str:
-    """With what cannot be seen spelled out, as that may be the very mistake."""
+    """Spell out what cannot be seen, as that may be the very mistake."""
     return repr(_cut(word, _SHOWN_LENGTH))
 
 
@@ -178,5 +178,5 @@ def _cut(text: str, length: int) -> str:
 
 
 def quoted(name: str) -> str:
-    """A name as a script could spell it."""
+    """Return a name as a script could spell it."""
     return name if name.isalnum() else json.dumps(name, ensure_ascii=not name.isprintable())

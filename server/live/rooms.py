@@ -82,7 +82,7 @@ class Rooms(Mapping[str, LiveRoom]):
         self._observers.append(observer)
 
     def listing(self) -> bytes:
-        """The `rooms` event, encoded."""
+        """Return the `rooms` event, encoded."""
         if self._listing is None:
             states = [room.state for room in self._open.values()]
             fullest = heapq.nlargest(LISTED_ROOMS, states, key=lambda state: state.seats.ready_count)

@@ -121,7 +121,7 @@ class Result:
 
 
 def rank(players: Iterable[Seat]) -> dict[Seat, int]:
-    """Best first, ties in join order. Equal scores share a rank: 1, 1, 3."""
+    """Rank the players, best first and ties in join order. Equal scores share a rank: 1, 1, 3."""
     first_place_with: dict[int, int] = {}
     best_first = sorted(players, key=lambda seat: (-seat.score, seat.id))
     return {seat: first_place_with.setdefault(seat.score, place) for place, seat in enumerate(best_first, 1)}

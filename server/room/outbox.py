@@ -67,7 +67,7 @@ class Outbox:
         self._schedule(now_ms)
 
     def show_picks_to(self, picker: Seat) -> None:
-        """In a small room at once, in the packet that confirms the pick. In a big one, in the next batch."""
+        """A small room shows them with the confirmation of the pick, and a big one in the next batch."""
         self._picks.owe_everything(picker)
         if len(self._state.seats) <= LISTED_PLAYERS:
             self._deliveries += self._picks.owed_to((picker,))

@@ -51,7 +51,7 @@ class Play:
 
     @property
     def deadline_ms(self) -> int | None:
-        """When the phase will end, unless something ends it sooner."""
+        """Return when the phase will end, unless something ends it sooner."""
         phase = self._state.phase
         if self._paused_at_ms is not None:
             return None

@@ -101,7 +101,7 @@ class Seats:
 
     @property
     def listed(self) -> dict[Seat, None]:
-        """The first page of the list, as an ordered set: the only seats that a broadcast names."""
+        """Return the first page of the list, as an ordered set: the only seats that a broadcast names."""
         if self._listed is None:
             self._listed = dict.fromkeys(self.page(0, LISTED_PLAYERS))
         return self._listed
@@ -114,7 +114,7 @@ class Seats:
         return None if seat is None or seat.departed else seat
 
     def page(self, offset: int, limit: int) -> list[Seat]:
-        """A slice of the list: the host, other people, bots, then spectators, each in join order."""
+        """Return a slice of the list: the host, other people, bots, then spectators, each in join order."""
         host, seats = self.host, self._in_list_order
         if host is None:
             return seats[offset : offset + limit]
@@ -192,7 +192,7 @@ class Seats:
             del self._name_keys[key]
 
     def free_name(self, wanted: str) -> str:
-        """The name, with a number added if it is taken."""
+        """Return the name, with a number added if it is taken."""
         # Past the low numbers, jump to one that is surely near free: a crowd may all ask for one name.
         numbers = chain(_LOW_NUMBERS, count(max(_LOW_NUMBERS.stop, len(self._by_id) + 1)))
         name = wanted

@@ -43,7 +43,7 @@ class Setup:
         return Setup(settings, layout)
 
     def deal(self, rng: Random) -> tuple[Board, int]:
-        """A new board, and the cell that the match opens with."""
+        """Return a new board, and the cell that the match opens with."""
         rows, cols = self.settings.rows, self.settings.cols
         if self.layout:
             return board_from_layout(self.layout)

@@ -63,7 +63,7 @@ class RoomState:
 
     @property
     def match(self) -> Match | None:
-        """The running match."""
+        """Return the running match."""
         return None if isinstance(self.phase, Lobby) else self.phase.match
 
     def require_host(self, seat: Seat) -> None:

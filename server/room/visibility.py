@@ -18,7 +18,7 @@ from .state import Holding, Lobby, RoomState
 
 
 def may_see_picks(match: Match) -> Collection[Seat]:
-    """The seats that may see the open round's picks: those whose own pick stands."""
+    """Return the seats that may see the open round's picks: those whose own pick stands."""
     return match.round.picks
 
 
@@ -65,7 +65,7 @@ def own_pick(match: Match, choice: Choice) -> events.Picked:
 
 
 def picks(match: Match, cells: Iterable[int], callers: Iterable[Seat] | None) -> events.Picks:
-    """Only for those who `may_see_picks`."""
+    """This event may go only to those who `may_see_picks`."""
     calls = None if callers is None else _calls(match, callers)
     return events.Picks(match.round.number, _tallies(match, cells), calls)
 
@@ -129,7 +129,7 @@ def page(state: RoomState, viewer: Seat, request: ListPlayers) -> events.Players
 
 
 def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
-    """What brings a joiner, new or returning, up to date."""
+    """Return what brings a joiner, new or returning, up to date."""
     phase = state.phase
     news: list[Event] = [events.NewSettings(state.setup.settings), roster(state, with_players=True)]
     if state.closed or state.password_hash or state.banned:

@@ -70,7 +70,7 @@ def create_if_missing(folder: Path) -> None:
 
 @contextmanager
 def reading(folder: Path) -> Iterator[sqlite3.Connection]:
-    """A read-only connection. Whatever in the block shows the file to be damaged becomes a `StorageError`."""
+    """Open it read-only. Whatever in the block shows the file to be damaged becomes a `StorageError`."""
     path = folder / DATABASE_NAME
     if not os.access(path, os.R_OK):
         raise StorageError(
@@ -136,7 +136,7 @@ def wait_for_locks(database: sqlite3.Connection, *, patiently: bool) -> None:
 
 
 def _migrate(database: sqlite3.Connection, version: int) -> None:
-    """In one transaction, so that a failure or a crash leaves the older format whole."""
+    """Migrate in one transaction, so that a failure or a crash leaves the older format whole."""
     try:
         database.executescript(f"BEGIN IMMEDIATE;\n{_script(f'migration-{version}.sql')}\nCOMMIT;")
     except sqlite3.Error:

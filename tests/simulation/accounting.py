@@ -2,29 +2,29 @@
 
 from collections import Counter, defaultdict
 
-from tests.simulation.addresses import ORIGINS
+from tests.simulation.addresses import GROUP_OF
 
 
 def check_shares(world):
     server, held, seats = world.server, defaultdict(Counter), defaultdict(set)
     for name, room in server.rooms.items():
-        held[ORIGINS[room.state.creator]]["room"] += 1
+        held[GROUP_OF[room.state.creator]]["room"] += 1
         for seat in room.state.seats:
             if seat.strategy:
-                held[ORIGINS[seat.owner]]["bot"] += 1
+                held[GROUP_OF[seat.owner]]["bot"] += 1
             else:
-                seats[ORIGINS[seat.owner]].add((name, seat.id))
+                seats[GROUP_OF[seat.owner]].add((name, seat.id))
     held[None]["room"] = world.shares[None].held["room"]  # the server's own count only once used
     for connection in server.connections:
-        mine = held[ORIGINS[connection.transport.getPeer().host]]
+        mine = held[GROUP_OF[connection.transport.getPeer().host]]
         mine["socket"] += 1
         mine["session"] += connection.account.is_session
         mine["unsent_bytes"] += connection.account.unsent_bytes
-    for origin, share in world.shares.items():
+    for group, share in world.shares.items():
         counted = share.held
-        assert counted == held[origin], f"shares: {origin} is charged {counted}, and has {held[origin]}"
-        assert share.seats.keys() == seats[origin], (
-            f"shares: {origin} is charged the seats {list(share.seats)}, and has {seats[origin]}"
+        assert counted == held[group], f"shares: {group} is charged {counted}, and has {held[group]}"
+        assert share.seats.keys() == seats[group], (
+            f"shares: {group} is charged the seats {list(share.seats)}, and has {seats[group]}"
         )
     assert not len(server.job_queue), "shares: a worker's job that is over is still charged"
     bots = sum(each["bot"] for each in held.values())

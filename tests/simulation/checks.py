@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from minepot.protocol import events
 from minepot.server.room.state import Holding, Lobby
-from tests.simulation.addresses import ORIGINS, PUBLIC_HOSTS
+from tests.simulation.addresses import GROUP_OF, PUBLIC_HOSTS
 
 
 class Truth(NamedTuple):
@@ -165,9 +165,9 @@ def check_reach(peer):
     room, seat = peer.connection.session.place
     seats = room.state.seats
     assert seat is seats.host, f"secrecy: {peer} is not the host, and was sent {peer.reach}"
-    origin = ORIGINS[seats.with_id(peer.reach.player).address]
-    sharing = [each for each in seats if not each.departed and ORIGINS[each.address] == origin]
-    _same(peer, "a ban's reach", peer.reach.others, len(sharing) - 1 if origin else 0)
+    group = GROUP_OF[seats.with_id(peer.reach.player).address]
+    sharing = [each for each in seats if not each.departed and GROUP_OF[each.address] == group]
+    _same(peer, "a ban's reach", peer.reach.others, len(sharing) - 1 if group else 0)
     _same(peer, "its own address", peer.reach.yours, seat in sharing and seat.id != peer.reach.player)
 
 

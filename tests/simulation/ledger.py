@@ -14,7 +14,7 @@ from minepot.server.room.facts import (
     SeatChanged,
     StandingConfigChanged,
 )
-from tests.simulation.addresses import ORIGINS
+from tests.simulation.addresses import GROUP_OF
 
 RETURN_GRACE_MS = 5_000  # after a restart, a round waits this long for its players
 
@@ -104,10 +104,10 @@ class Ledger:
     def _note_seat(self, account, fact, settings):
         seat, account.steady = fact.seat, False
         if fact.change == "kicked" and fact.banned and fact.by:
-            account.banned.add(ORIGINS[seat.address])
+            account.banned.add(GROUP_OF[seat.address])
         if fact.change == "joined" and not seat.in_server:
             assert not account.closed, f"access: {seat} joined a room that is closed to newcomers"
-            assert ORIGINS[seat.address] not in account.banned, f"access: {seat} is banned from the room"
+            assert GROUP_OF[seat.address] not in account.banned, f"access: {seat} is banned from the room"
         if fact.change in ("joined", "resumed"):
             assert seat.address not in self.banned, f"access: {seat} is banned from the server"
             if account.paused_with_ms is not None:

@@ -20,7 +20,7 @@ from minepot.server.ops.draining import Drain
 from minepot.server.room.match import Choice, Match
 from minepot.server.room.play import Play
 from minepot.server.service import assemble
-from tests.simulation.addresses import ORIGINS
+from tests.simulation.addresses import GROUP_OF
 
 
 class World:
@@ -36,7 +36,7 @@ class World:
         )
         self.admin = AdminHandler(self.server, Drain(self.server, lambda: None), lambda: "")
         # Held, so that a leak cannot vanish with its share, and no run depends on the garbage collector.
-        self.shares = {origin: self.server.shares.of(host) for host, origin in ORIGINS.items()}
+        self.shares = {group: self.server.shares.of(host) for host, group in GROUP_OF.items()}
 
     def _stopwatch(self):
         if self.server and self.server.scheduler.waiting_count:

@@ -17,7 +17,7 @@ from minepot.protocol.address import Address
 from minepot.runtime.clock import Reactor
 from minepot.runtime.reactors import raise_open_file_limit
 
-from .eager_socket import write_eagerly
+from .batched_socket import work_in_batches
 from .pool import ConnectionPool
 from .proxy import behind_proxy
 
@@ -51,7 +51,7 @@ class Listener:
             factory = behind_proxy(factory)
         self._ports = listen(reactor, factory, host, port)
         for each in self._ports:
-            write_eagerly(each)
+            work_in_batches(each)
         bound = self._ports[0].getHost()
         self.address = Address(bound.host if host else _EVERY_INTERFACE[0], bound.port, tls=bool(tls_options))
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 import pytest
 from twisted.internet.protocol import Factory, Protocol
 
-from minepot.server.net.eager_socket import BATCH_SOCKETS, write_eagerly
+from minepot.server.net.batched_socket import BATCH_SOCKETS, work_in_batches
 from tests.support.sockets import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="epoll")
@@ -41,7 +41,7 @@ class Bench:
         self.reactor, self.stack, self.on_data = EPollReactor(), stack, None
         stack.callback(self.reactor.disconnectAll)
         self.port = self.reactor.listenTCP(0, Factory.forProtocol(lambda: self.newest), interface="127.0.0.1")
-        write_eagerly(self.port)
+        work_in_batches(self.port)
         self.client, self.protocol = self.connect()
         self.transport = self.protocol.transport
 

@@ -111,7 +111,7 @@ class BatchedSocket(tcp.Server):
         tcp.Server.abortConnection(self)
 
 
-def write_eagerly(port: Any) -> None:
+def work_in_batches(port: Any) -> None:
     """Have a listening port accept such sockets. Windows' completion ports have a kind of their own."""
     if isinstance(port, tcp.Port):
         port.transport = BatchedSocket

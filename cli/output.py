@@ -20,12 +20,14 @@ def put_out(text: str | Iterable[str], file: Path | None = None) -> None:
     A file or a pipe gets UTF-8, since Windows' own choice for a pipe cannot hold every name.
     """
     pieces = [text] if isinstance(text, str) else text
-    if not file:
+    try:
+        if file:
+            with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as opened:
+                opened.writelines(pieces)
+            return
         for piece in pieces:
             click.echo(piece if sys.stdout.isatty() else piece.encode(errors="backslashreplace"), nl=False)
-        return
-    try:
-        with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as opened:
-            opened.writelines(pieces)
+    except BrokenPipeError:
+        raise  # the reader has seen enough, and click ends quietly
     except OSError as error:
-        raise click.UsageError(f"Cannot write {file}: {error.strerror}.") from None
+        raise click.UsageError(f"Cannot write {file or 'the output'}: {error.strerror}.") from None

@@ -16,7 +16,8 @@ PublicUrl = NewType("PublicUrl", str)
 _IPV4_IN_IPV6 = IPv6Network("::ffff:0:0/96")
 _ORIGIN = re.compile(r"(?P<scheme>[a-z][a-z0-9+.-]*)://(?:[\w.-]+|\[[0-9a-f:.]+\])(?::\d{1,5})?", re.ASCII)
 _LINK = re.compile(
-    r"(https?://[^/]+)((?:/(?!\.\.?(?:/|$))(?:[\w.~-]|%[0-9a-f]{2})+)*)/?", re.ASCII | re.IGNORECASE
+    r"(https?://(?!\.|[^/]*\.\.)[^/]+)((?:/(?!\.\.?(?:/|$))(?:[\w.~-]|%[0-9a-f]{2})+)*)/?",
+    re.ASCII | re.IGNORECASE,
 )
 _LONGEST_LINK = 200  # characters, so that its code can still be scanned
 _USUAL_PORTS = {"http": ":80", "https": ":443"}

@@ -238,6 +238,13 @@ def test_the_big_screens_links_come_after_the_others(tmp_path, hosted):
     assert rest == [f"on a big screen, as the host: {link}main?screen=host"] * hosted
 
 
+def test_the_public_link_is_the_one_that_is_printed():
+    with run_server("--public-url", "https://example.org/mines") as (server, _):
+        lines = [server.process.stdout.readline().decode().strip() for _ in range(3)]
+    link = "https://example.org/mines/"
+    assert lines[1:] == [f"in a browser: {link}", f"on a big screen: {link}main?screen"]
+
+
 def test_history_lists_and_replays_a_real_match_while_the_server_runs(tmp_path):
     with run_server("--data", tmp_path, "--rows", 4, "--cols", 4, "--hold", 0) as (_, address):
         assert minepot("history", "--data", tmp_path).stdout == "No finished matches.\n"

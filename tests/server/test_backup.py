@@ -2,12 +2,15 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
 
 from minepot.cli.history import command
+from minepot.harness.children import minepot_command
 from minepot.server.storage.backup import back_up
 from minepot.server.storage.history import iter_matches, list_matches
 from tests.support.memory import MINE, OTHER_MINE, SAFE
@@ -75,6 +78,15 @@ def test_a_long_history_is_read_in_order_and_holds_up_no_writer(world):
     assert [entry["id"] for entry in listed] == list(range(12, 251, 2))
     assert len(history(world).stdout.split("\n\n")) == 252
     assert history(world, "--json", "--room", "nowhere").stdout == "[]\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_to_a_full_disk_gets_one_line(world):
+    with open("/dev/full", "w") as full:
+        listing = minepot_command("history", "--data", world.folder)
+        result = subprocess.run(listing, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 2
+    assert result.stderr == "minepot: Cannot write the output: No space left on device.\n"
 
 
 def test_a_wrong_folder_leaves_the_output_file_as_it_was(tmp_path):

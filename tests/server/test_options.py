@@ -151,6 +151,7 @@ def test_the_public_link_ends_in_a_slash(load, typed, link):
 @pytest.mark.parametrize(
     "typed",
     ["", "ftp://a.example", "http://", "http://a:99999", "http://a:0", "http://me@a", "http://[:]"]
+    + ["https://.../", "https://a..example"]
     + [f"https://a.example/{path}" for path in ("?a", "#a", "a b", "../a", "/", "%", '"', "雷", "a" * 200)],
     ids=lambda value: ascii(value)[:30],
 )

@@ -117,7 +117,7 @@ class AdminHandler:
         if self._ban_around(network, 64):
             return ""
         home = network.supernet(new_prefix=64)
-        return f" The rest of its /64 is still open, and a home has all of that. To close it: ban {home}"
+        return f" Its /64 is still open, and one home can use any address in it. To close it: ban {home}"
 
     def _ban_around(self, network: Network, longest_prefix: int) -> Network | None:
         """Return a banned range that holds `network`, and whose prefix is at most that long."""

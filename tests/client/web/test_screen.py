@@ -8,6 +8,7 @@ from itertools import groupby
 
 import pytest
 from attrs import evolve
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, link_to
@@ -79,8 +80,7 @@ def test_a_hundred_names_are_readable_and_the_code_scans_from_afar(open_screen, 
     expect(shown).to_have_text(names)
     assert shown.first.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 24
     assert screen.page.evaluate(SPILLING) == []
-    screen.page.screenshot(path=tmp_path / "screen.png")
-    subprocess.run([program("convert"), "screen.png", "-resize", "640", "far.jpg"], cwd=tmp_path, check=True)
+    Image.open(io.BytesIO(screen.page.screenshot())).resize((640, 360)).save(tmp_path / "far.jpg")
     scan = subprocess.run([program("zbarimg"), "-q", "--raw", tmp_path / "far.jpg"], capture_output=True)
     assert scan.stdout.decode().strip() == link_to(room)
     screen.page.set_viewport_size(SMALL_PROJECTOR["viewport"])

@@ -3,16 +3,14 @@
 import json
 import signal
 import socket
-import subprocess
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
 import pytest
 
 from minepot.harness.children import run_server
 from minepot.protocol import Address
-from tests.deploy.support import DEPLOY, fetch, web_wire
+from tests.deploy.support import DEPLOY, fetch, haproxy, web_wire
 from tests.support.operating import first_answer
-from tests.support.programs import program
 from tests.support.sockets import free_port, minepot, wait_until
 
 ROOMS = [f"room{number}" for number in range(16)]
@@ -20,23 +18,14 @@ ROOMS = [f"room{number}" for number in range(16)]
 
 class Shards:
     def __init__(self, stack, folder):
-        haproxy = program("haproxy")
         self.stack, self.folder, self.ports = stack, folder, [0, 0]
         self.servers = [self.start(0), self.start(1)]
         self.address = Address(port=free_port())
-        variables = {
-            f"MINEPOT_SERVER_{index + 1}": f"127.0.0.1:{port}" for index, port in enumerate(self.ports)
-        }
-        variables["MINEPOT_BIND"] = self.address.host_and_port
-        variables["MINEPOT_PEER"] = f"127.0.0.1:{free_port()}"
         self.master = Address(port=free_port())
         self.log = folder / "haproxy.log"
-        command = [haproxy, "-W", "-S", self.master.host_and_port, "-db", "-f", DEPLOY / "haproxy.cfg"]
-        self.proxy = proxy = subprocess.Popen(
-            command, env=variables, stderr=stack.enter_context(self.log.open("w"))
-        )
-        stack.enter_context(proxy)
-        stack.callback(proxy.terminate)
+        master, log = ("-W", "-S", self.master.host_and_port), stack.enter_context(self.log.open("w"))
+        proxy = haproxy(DEPLOY / "haproxy.cfg", self.address, self.ports, *master, stderr=log)
+        self.proxy = stack.enter_context(proxy)
 
     def start(self, index):
         options = ("--proxy-protocol", "--data", self.folder / str(index), "--hold", 0, "--round", "10m")
@@ -61,15 +50,9 @@ class Shards:
 
 
 @pytest.fixture
-def shards(tmp_path, connect):
-    def answers():
-        with suppress(ConnectionRefusedError):
-            return connect(shards.address)
-
+def shards(tmp_path):
     with ExitStack() as stack:
-        shards = Shards(stack, tmp_path)
-        wait_until(answers).close()
-        yield shards
+        yield Shards(stack, tmp_path)
 
 
 def test_a_rooms_players_meet_however_they_write_their_first_line(shards, connect):

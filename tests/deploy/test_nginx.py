@@ -2,58 +2,33 @@
 
 import re
 import ssl
-import subprocess
-from contextlib import suppress
 from types import SimpleNamespace
 
 import pytest
-import trustme
 
 from minepot.protocol import Address
-from tests.deploy.support import DEPLOY, fetch, web_wire
+from tests.deploy.support import fetch, nginx, web_wire, write_certificates
 from tests.support.operating import first_answer, operated
-from tests.support.programs import program
-from tests.support.sockets import free_port, minepot, wait_until, wires
+from tests.support.sockets import free_port, minepot, wires
 
 PLAYER = "127.0.0.9"
-TEMPORARY = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-
-
-def write_configuration(folder, front, back):
-    site = (DEPLOY / "nginx.conf").read_text()
-    site = site.replace("listen 443", f"listen {front.host_and_port}")
-    site = site.replace("127.0.0.1:18766", back.host_and_port)
-    site = site.replace("/etc/letsencrypt/live/example.org", str(folder))
-    paths = "".join(f"{kind}_temp_path {folder};" for kind in TEMPORARY)
-    process = f"daemon off; master_process off; pid {folder}/pid; error_log stderr; events {{}}"
-    (folder / "nginx.conf").write_text(f"{process} http {{ access_log off; {paths}\n{site} }}")
-    return folder / "nginx.conf"
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    nginx, folder = program("nginx"), tmp_path_factory.mktemp("nginx")
-    authority, context, front = trustme.CA(), ssl.create_default_context(), Address(port=free_port())
-    authority.configure_trust(context)
-    authority.cert_pem.write_to_path(folder / "ca.pem")
-    issued = authority.issue_cert("127.0.0.1")
-    issued.cert_chain_pems[0].write_to_path(folder / "fullchain.pem")
-    issued.private_key_pem.write_to_path(folder / "privkey.pem")
+    folder, front = tmp_path_factory.mktemp("nginx"), Address(port=free_port())
+    write_certificates(folder)
+    context = ssl.create_default_context(cafile=folder / "ca.pem")
 
     def dial(source=PLAYER):
-        with suppress(ConnectionRefusedError):
-            return context.wrap_socket(connect(front, source).socket, server_hostname=front.host)
+        return context.wrap_socket(connect(front, source).socket, server_hostname=front.host)
 
-    with operated(folder / "data", "--trusted-proxy", "127.0.0.1", "--hold", 0) as server, wires() as connect:
-        command = [nginx, "-e", "stderr", "-c", write_configuration(folder, front, server.address)]
-        with subprocess.Popen(command) as proxy:
-            try:
-                wait_until(dial).close()
-                yield SimpleNamespace(
-                    server=server, dial=dial, host=front.host_and_port, ca=folder / "ca.pem"
-                )
-            finally:
-                proxy.terminate()
+    with (
+        operated(folder / "data", "--trusted-proxy", "127.0.0.1", "--hold", 0) as server,
+        nginx(folder, front, server.address),
+        wires() as connect,
+    ):
+        yield SimpleNamespace(server=server, dial=dial, host=front.host_and_port, ca=folder / "ca.pem")
 
 
 def get(site, path):
@@ -80,7 +55,7 @@ def test_a_browser_meets_a_plain_client_under_its_own_address_and_is_banned_alon
             (row["name"], row["address"], row["transport"]) for row in site.server.admin.rows("who", "den")
         ]
         assert listed == [("Ann", "127.0.0.1", "tcp"), ("Bob", PLAYER, "websocket")]
-        assert "Unseated: 1." in site.server.admin("ban", PLAYER)
+        assert "removed 1 seat" in site.server.admin("ban", PLAYER)
         assert browser.until("bye")["code"] == "banned"
     with web_wire(site.dial(), "/mines/den") as browser:
         assert first_answer(browser)["code"] == "banned"

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -82,7 +83,7 @@ def test_a_long_history_is_read_in_order_and_holds_up_no_writer(world):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_output_to_a_full_disk_gets_one_line(world):
-    with open("/dev/full", "w") as full:
+    with Path("/dev/full").open("w") as full:
         listing = minepot_command("history", "--data", world.folder)
         result = subprocess.run(listing, stdout=full, stderr=subprocess.PIPE, text=True)
     assert result.returncode == 2

@@ -1,4 +1,4 @@
-"""Strategies, and the bots that play them."""
+"""This package holds strategies, and the bots that play them."""
 
 from .strategy import Move, uses_odds
 

@@ -1,4 +1,4 @@
-"""How many players a board suits."""
+"""A board suits only so many players."""
 
 from minepot.protocol.settings import MIN_PLAYERS, SIZES
 

@@ -1,4 +1,4 @@
-"""Plays a strategy: one pick a round. It does not know whether a network lies between it and its room."""
+"""A bot plays a strategy, one pick a round. It does not know if a network lies between it and its room."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -27,7 +27,7 @@ _LATEST_PICK = 0.75
 
 
 class Bot:
-    """Show it each event after `view` has it. It thinks for a random time of up to `think_ms`, then picks.
+    """A bot waits for a random time of up to `think_ms`, then picks. Show it each event after `view` has it.
 
     With `watched_as`, a strategy that does not return is reported under that name.
     """

@@ -1,4 +1,4 @@
-"""The strategies that ship with Minepot: the only ones that a server will run."""
+"""These strategies ship with Minepot, and a server runs no others."""
 
 from .expert import Expert
 from .simple import casual, random_strategy

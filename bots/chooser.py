@@ -1,4 +1,4 @@
-"""Calls one bot's strategy, and checks what comes back."""
+"""A `Chooser` calls one bot's strategy, and checks what comes back."""
 
 import inspect
 import operator
@@ -20,7 +20,7 @@ class Chooser:
         self._function: Any = strategy.choose if isinstance(strategy, WithOdds) else strategy
 
     def choose(self, view: RoomView, rng: Random, odds: Odds | None) -> Move:
-        """Raises what the strategy does, `Misuse` or `BadMove`, with the board as a note."""
+        """Return the move, or raise the strategy's error, `Misuse` or `BadMove`, with the board as a note."""
         try:
             return checked_move(self._ask(ReadOnlyView(view), rng, odds), view)
         except (Exception, SystemExit) as error:

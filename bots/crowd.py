@@ -1,4 +1,4 @@
-"""Standalone bots: many connections to one room, from one process."""
+"""A crowd is the bots of one `minepot bots`, each with its own connection to the same room."""
 
 from collections.abc import Callable
 from functools import partial
@@ -85,7 +85,7 @@ class Crowd:
         self._finished: Deferred[None] = Deferred()
 
     async def play(self) -> None:
-        """Join, then play until the matches are over or no bot is left. Raises `ConnectionFailed`."""
+        """Join, then play until the matches are over or no bot is left. It may raise `ConnectionFailed`."""
         first, *others = self._plan.members
         await self._join(first)  # alone, so that a wrong address or password is tried once
         for start in range(0, len(others), JOINS_AT_ONCE):

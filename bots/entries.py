@@ -5,8 +5,9 @@ main file, and the entry runs in the folder around it. People zip a folder and u
 main file may lie a few folders down.
 """
 
-from collections import Counter
+import re
 from collections.abc import Sequence
+from os.path import commonprefix
 from pathlib import Path
 
 from minepot.protocol.names import MAX_NICKNAME, clean_nickname, cut_name, name_key, printable
@@ -54,12 +55,15 @@ def plain_name(path: Path) -> str:
 
 def nicknames(names: Sequence[str]) -> list[str]:
     """Fit each name to a seat, so that no two are alike and the server has none to number."""
-    fitted = [clean_nickname(name) for name in names]
-    uses = Counter(map(name_key, fitted))
+    fitted = {name: clean_nickname(name) for name in names}
     taken: dict[str, str] = {}
-    for name, nickname in zip(names, fitted, strict=True):
-        if uses[name_key(nickname)] > 1 and len(name) > MAX_NICKNAME:  # they differ towards the end
-            nickname = clean_nickname(f"{cut_name(nickname, 6)}…{name[7 - MAX_NICKNAME :]}")
+    for name in names:
+        nickname = fitted[name]
+        alike = [other for other in fitted if other != name and fitted[other] == nickname]
+        if alike and len(name) > MAX_NICKNAME:  # show the word in which it differs from the most alike
+            shared = max((commonprefix([name, other]) for other in alike), key=len)  # noqa: RUF071
+            rest = name[min(len(re.sub(r"[^\W_]{1,5}$", "", shared)), len(name) + 7 - MAX_NICKNAME) :]
+            nickname = clean_nickname(f"{cut_name(nickname, 6)}…{rest}")
         wanted, number = nickname, 1
         while name_key(nickname) in taken:
             number += 1
@@ -69,7 +73,7 @@ def nicknames(names: Sequence[str]) -> list[str]:
 
 
 def main_file(path: Path) -> Path:
-    """Return the entry's `.py` file or `bot.toml`. Raises ValueError with the cause and the remedy."""
+    """Return the entry's `.py` file or `bot.toml`, or raise ValueError with the cause and the remedy."""
     try:
         if path.is_dir() or path.suffix.lower() == ".zip":
             return _search(path, entry_name(path), unzipped=False)
@@ -105,7 +109,7 @@ def _search(path: Path, name: str, *, unzipped: bool) -> Path:
 
 
 def _ending(path: Path) -> str:
-    """The part of a name that marks code or an archive: `.py` in `ann.b.py`, and `.py.txt` in `cy.py.txt`."""
+    """Return the part that marks code or an archive: `.py` in `ann.b.py`, and `.py.txt` in `cy.py.txt`."""
     endings = path.suffixes[-2:] if path.suffix.lower() in _ADDED_ENDINGS else [path.suffix]
     while endings and endings[0].lower() not in (*_PYTHON, *_ARCHIVES, *_PROGRAMS):
         del endings[0]

@@ -1,4 +1,4 @@
-"""What a strategy can do wrong, told at its author's own line."""
+"""Whatever a strategy does wrong is told at its author's own line."""
 
 import re
 import sys
@@ -12,9 +12,9 @@ from minepot.protocol.view import RoomView
 
 _MISSING_MODULE = (
     "If that is a file of yours, put it beside the entry. If it is a package, run `pipx inject minepot {0}`, "
-    "or repeat your `uv tool install` with `--with {0}`"
+    "or repeat your `uv tool install` with `--with {0}`. A package's name may differ from its module's"
 )
-_MINES_IN_NOTE = re.compile(r"WITH ([0-9]{1,9}) MINES IN ALL")
+_NOTE_HEADING = re.compile(r"ROUND ([0-9]{1,9}), WITH ([0-9]{1,9}) MINES IN ALL")
 
 
 class BadMove(Exception):
@@ -85,15 +85,16 @@ def board_note(view: RoomView) -> str:
     return "\n".join(lines)
 
 
-def without_labels(text: str) -> tuple[str, int | None]:
-    """Return the rows and the mine total of the first `board_note` in `text`, or else the text as it is."""
+def read_board_note(text: str) -> tuple[str, int | None, int]:
+    """Return the rows, the mine total and the round of the first `board_note`. Other text stays as it is."""
     lines = [words for line in text.upper().splitlines() if (words := line.split())]
     for place, letters in enumerate(lines):
         if letters[:2] == ["A", "B"] and letters == [column_name(col) for col in range(len(letters))]:
-            rows = takewhile(lambda words: words[0].isdigit(), lines[place + 1 :])
-            mines = _MINES_IN_NOTE.search(" ".join(lines[place - 1])) if place else None
-            return "\n".join("".join(words[1:]) for words in rows), int(mines[1]) if mines else None
-    return text, None
+            numbered = takewhile(lambda words: words[0].isdigit(), lines[place + 1 :])
+            rows = "\n".join("".join(words[1:]) for words in numbered)
+            heading = _NOTE_HEADING.search(" ".join(lines[place - 1])) if place else None
+            return (rows, int(heading[2]), int(heading[1])) if heading else (rows, None, 1)
+    return text, None, 1
 
 
 def place_of(frame: traceback.FrameSummary) -> str:

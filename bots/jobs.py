@@ -1,4 +1,4 @@
-"""Where slow work, such as odds and reviews, is done: in worker processes, or inline on a virtual clock."""
+"""Slow work, such as odds and reviews, is done in worker processes, or inline on a virtual clock."""
 
 import logging
 from collections.abc import Callable

@@ -1,5 +1,6 @@
-"""Finds and loads the strategy that a user names. Never give it a name from the network."""
+"""Every command finds and loads here the strategy that a user names. Never pass a name from the network."""
 
+import re
 import sys
 from contextlib import nullcontext
 from importlib import import_module
@@ -41,7 +42,7 @@ class Source:
 
 
 def find_strategy(given: str) -> Source:
-    """`given` has one of the `FORMS`. Raises ValueError with the cause."""
+    """Find a strategy that is given in one of the `FORMS`, or raise ValueError with the cause."""
     if given.lower() in STRATEGIES:
         return Source(given, given.lower())
     place, _, attribute = given.rpartition(":")
@@ -56,17 +57,22 @@ def find_strategy(given: str) -> Source:
 
 
 def load_strategy(
-    source: Source | str, limits: ProgramLimits | None = None, *, watched: bool = True
+    source: Source | str,
+    limits: ProgramLimits | None = None,
+    *,
+    watched: bool = True,
+    as_program: bool = False,
 ) -> Strategy:
     """Return the strategy, or raise ValueError with the cause.
 
-    The `limits` apply to a program. If `watched`, a file that does not finish loading is named.
+    The `limits` apply to a program, which with `as_program` a Python entry is too, as in a contest. If
+    `watched`, a file that does not finish loading is named.
     """
     source = find_strategy(source) if isinstance(source, str) else source
     place = source.place
     if place is None:
         return STRATEGIES[source.name]
-    if isinstance(place, Path) and place.name.lower() == MANIFEST:
+    if isinstance(place, Path) and (place.name.lower() == MANIFEST or (as_program and source.is_entry)):
         try:
             return program_strategy(place, limits or ProgramLimits())
         except ValueError as error:
@@ -98,4 +104,6 @@ def _import(module: str) -> dict[str, object]:
 
 def _why_not(error: BaseException) -> str:
     failure = describe_failure(error, authors_only=True)
+    if re.search("cannot contain null bytes|codec can't decode", failure):
+        return f"{failure}. Save the file as UTF-8"
     return f"it exits as it is loaded, with {failure}" if isinstance(error, SystemExit) else failure

@@ -1,4 +1,4 @@
-"""The exact odds of a room's board, worked out once a round for all who want them."""
+"""The exact odds of a room's board are worked out once a round for all who want them."""
 
 from collections.abc import Callable
 from functools import partial

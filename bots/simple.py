@@ -1,4 +1,4 @@
-"""The strategies that need no odds.
+"""These strategies need no odds.
 
 They run in servers with hundreds of big rooms, so they keep no list of a board's cells.
 """
@@ -27,7 +27,7 @@ def casual(view: RoomView, rng: Random) -> Move:
 
 
 def one_number_move(view: RoomView, rng: Random) -> Move:
-    """A call that a single number proves, or failing that a guess."""
+    """Make a call that a single number proves, or failing that guess."""
     certain, safe_count = _certain_cells(view.board)
     if not certain:
         return guess(view, rng)
@@ -37,14 +37,14 @@ def one_number_move(view: RoomView, rng: Random) -> Move:
 
 
 def guess(view: RoomView, rng: Random) -> Move:
-    """Any hidden cell, called as what most hidden cells are."""
+    """Pick any hidden cell, and call it what most hidden cells are."""
     cells = "".join(view.board)
     row, col = _any_hidden_cell(view.board, rng)
     return Move(row, col, mine=(view.mines - cells.count(MINE)) * 2 > cells.count(HIDDEN))
 
 
 def _any_hidden_cell(board: Rows, rng: Random) -> tuple[int, int]:
-    """The same as `rng.choice(view.hidden_cells)`."""
+    """This is the same as `rng.choice(view.hidden_cells)`."""
     cells = "".join(board)
     hidden_before = rng.randrange(cells.count(HIDDEN))
     cell = cells.replace(HIDDEN, " ", hidden_before).index(HIDDEN)
@@ -53,7 +53,7 @@ def _any_hidden_cell(board: Rows, rng: Random) -> tuple[int, int]:
 
 @lru_cache(maxsize=SHARED_BOARDS)
 def _certain_cells(board: Rows) -> tuple["array[int]", int]:
-    """The safe cells and then the mines, and how many are safe."""
+    """Return the safe cells and then the mines, and how many are safe."""
     safe, mines = obvious_cells(board)
     cols = len(board[0])
     return array("H", [row * cols + col for row, col in sorted(safe) + sorted(mines)]), len(safe)

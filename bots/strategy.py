@@ -1,4 +1,4 @@
-"""What a strategy is: a function from the public view and a random generator to a move."""
+"""A strategy is a function from the public view and a random generator to a move."""
 
 from collections.abc import Callable
 from random import Random

@@ -1,4 +1,4 @@
-"""Names a strategy that does not return, and gets a command out of one.
+"""The watchdog names a strategy that does not return, and gets a command out of one.
 
 A strategy runs on its caller's thread, so only another thread, or a signal handler, can notice.
 """
@@ -53,7 +53,7 @@ class _Watchdog:
             self._watched = None
 
     def interrupt(self) -> None:
-        """For a signal handler: break out of the strategy that is running, and run no other."""
+        """Break out of the strategy that is running, and run no other. A signal handler calls this."""
         self._interrupted = True
         if self._watched:
             last_resort = threading.Timer(_LAST_RESORT_S, self._exit_if_still_running)

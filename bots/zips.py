@@ -17,7 +17,7 @@ _EXECUTABLE = 0o100 << 16
 
 
 def unpack(file: Path) -> Path:
-    """Return the new folder. Raises ValueError with the cause and the remedy, or OSError."""
+    """Return the new folder, or raise OSError, or ValueError with the cause and the remedy."""
     if file.stat().st_size > _MOST_BYTES:
         raise ValueError(f"{file.name} {_TOO_LARGE}")
     try:

@@ -1,4 +1,4 @@
-"""`minepot arena`: strategies play each other."""
+"""`minepot arena` has strategies play each other."""
 
 import json
 from concurrent.futures import BrokenExecutor
@@ -14,6 +14,7 @@ from rich.text import Text
 from minepot.bots.builtin import STRATEGIES
 from minepot.bots.loading import FORMS
 from minepot.harness.arena import ArenaScore, StrategyFailed, run_arena
+from minepot.harness.confidence import percent
 from minepot.protocol.names import printable
 from minepot.runtime.parallel import MAX_PROCESSES
 
@@ -87,7 +88,7 @@ def _table(scores: list[ArenaScore]) -> Table:
             Text(printable(score.strategy)),
             f"{score.mean_score:.1f}",
             "{:.1f} to {:.1f}".format(*score.score_interval) if score.score_interval else "-",
-            f"{score.win_share:.1%}",
-            "{:.1%} to {:.1%}".format(*score.win_interval),
+            percent(score.win_share),
+            " to ".join(map(percent, score.win_interval)),
         )
     return table

@@ -1,4 +1,4 @@
-"""The options and warnings that `bots`, `arena`, `contest` and `check` share."""
+"""`bots`, `arena`, `contest` and `check` share these options and warnings."""
 
 import secrets
 import sys
@@ -29,7 +29,7 @@ def _time_limit_ms(text: str) -> int:
     return milliseconds
 
 
-def time_limit_option(flag: str, name: str, help: str) -> Callable[[_Command], _Command]:
+def _time_option(flag: str, name: str, help: str) -> Callable[[_Command], _Command]:
     default = f"{getattr(ProgramLimits(), name) / 1000:g}s"
     duration = parsed_by(_time_limit_ms, "duration")
     return click.option(flag, name, type=duration, default=default, show_default=True, help=help)
@@ -37,8 +37,8 @@ def time_limit_option(flag: str, name: str, help: str) -> Callable[[_Command], _
 
 def limit_options(command: _Command) -> _Command:
     """Add an option for each field of `ProgramLimits`."""
-    move = time_limit_option("--move-time", "move_ms", "The longest that a move may take.")
-    start = time_limit_option("--start-time", "start_ms", "The longest that an entry may take to get ready.")
+    move = _time_option("--move-time", "move_ms", "The longest that an entry's process may take to move.")
+    start = _time_option("--start-time", "start_ms", "The longest that it may take to get ready.")
     memory = click.option(
         "--memory",
         "memory_mb",
@@ -46,9 +46,19 @@ def limit_options(command: _Command) -> _Command:
         type=click.IntRange(min=64),
         default=ProgramLimits().memory_mb,
         show_default=True,
-        help="The most that an entry's processes may use.",
+        help="The most that it may use, with all that it starts.",
     )
     return move(start(memory(command)))
+
+
+def limit_words(limits: ProgramLimits) -> list[str]:
+    """Return the options that give another command these limits."""
+    usual = ProgramLimits()
+    return [
+        *(["--move-time", f"{limits.move_ms}ms"] if limits.move_ms != usual.move_ms else []),
+        *(["--start-time", f"{limits.start_ms}ms"] if limits.start_ms != usual.start_ms else []),
+        *(["--memory", str(limits.memory_mb)] if limits.memory_mb != usual.memory_mb else []),
+    ]
 
 
 matches_option = click.option("--matches", type=click.IntRange(min=1), default=200, show_default=True)

@@ -1,4 +1,4 @@
-"""`minepot bots`"""
+"""`minepot bots` seats bots in a room of a running server."""
 
 import os
 import signal
@@ -7,6 +7,7 @@ from collections import Counter
 from typing import Any
 
 import click
+from attrs import fields_dict
 from click.core import ParameterSource
 
 from minepot.bots.bot import THINK_MS
@@ -22,7 +23,7 @@ from minepot.protocol.names import cut_name, printable
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
 from . import params
-from .bot_params import explain, time_limit_option, warn
+from .bot_params import explain, limit_options, warn
 from .running import run_on_reactor
 
 _SPARE_FILES = 32
@@ -61,14 +62,10 @@ _SPARE_FILES = 32
     show_default=True,
     help="The longest wait before a pick, up to half the round.",
 )
-@time_limit_option(
-    "--move-time", "move_ms", "The longest that a program with a bot.toml may take over a move."
-)
+@limit_options
 @params.password_option
 @params.tls_ca_option
-def command(
-    strategies: tuple[str, ...], names: tuple[str, ...], count: int, move_ms: int, **options: Any
-) -> None:
+def command(strategies: tuple[str, ...], names: tuple[str, ...], count: int, **options: Any) -> None:
     """Run standalone bots in a room.
 
     ADDRESS is host[:port][/room], by default 127.0.0.1:18766/main.
@@ -81,7 +78,8 @@ def command(
         )
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=_forget_signal_handlers)
-    plan = CrowdPlan(members=_members(strategies, names, count, ProgramLimits(move_ms=move_ms)), **options)
+    limits = ProgramLimits(**{name: options.pop(name) for name in fields_dict(ProgramLimits)})
+    plan = CrowdPlan(members=_members(strategies, names, count, limits), **options)
     reactor = get_reactor()
     odds = ProcessJobs(reactor)
     crowd = Crowd(reactor, plan, odds, say=_say, warn=warn, explain=explain)
@@ -105,7 +103,8 @@ def _members(
 ) -> tuple[Member, ...]:
     try:
         sources = [find_strategy(given) for given in strategies]
-        loaded = [load_strategy(source, limits) for source in sources]
+        is_final = len(sources) > 1 and count == 1  # one entry that hangs must not stop its rivals
+        loaded = [load_strategy(source, limits, as_program=is_final) for source in sources]
     except ValueError as error:
         raise click.BadParameter(printable(str(error)), param_hint="'--strategy'") from None
     if click.get_current_context().get_parameter_source("names") is ParameterSource.DEFAULT:

@@ -1,4 +1,4 @@
-"""`minepot check`: one entry, tried as a contest would try it."""
+"""`minepot check` tries one entry as a contest would."""
 
 import sys
 from pathlib import Path
@@ -9,7 +9,7 @@ import click
 
 from minepot.bots.builtin import STRATEGIES
 from minepot.bots.entries import entry_name, is_passed_over
-from minepot.bots.failures import BadMove, without_labels
+from minepot.bots.failures import BadMove, read_board_note
 from minepot.bots.programs.program import ProgramLimits
 from minepot.bots.programs.turns import position_view
 from minepot.bots.strategy import Move, Odds
@@ -19,12 +19,14 @@ from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.cells import cell_name
 from minepot.engine.formats import read_position
 from minepot.engine.position import FLAG, check_shape
+from minepot.harness.confidence import percent
 from minepot.harness.contest.contestant import Contestant
 from minepot.harness.contest.entries import Entry, with_yardsticks
 from minepot.harness.contest.entry_files import EntryFiles, Fault
 from minepot.harness.contest.report import counted, write_results
 from minepot.harness.contest.run import Contest, ContestPlan
 from minepot.protocol.names import printable
+from minepot.protocol.view import RoomView
 
 from .bot_params import limit_options, saving, seed_option, size_option
 from .odds import mine_total, read_board_text
@@ -86,6 +88,8 @@ def _play_matches(contest: Contest, name: str) -> list[Fault]:
         contest.play(advance, needed=name)
     ranking = contest.ranking()
     row = next(row for row in ranking if row.name == name)
+    if not (row.matches or row.sat_out):
+        raise click.UsageError("the built-in bots cannot start within these limits; raise --start-time")
     if not row.matches:
         _say(f"{name} would not be accepted, as it cannot load.")
     else:
@@ -120,12 +124,12 @@ class _ShownOutput(EntryFiles):
 def _show_move(
     entry: Entry, limits: ProgramLimits, file: BinaryIO, mines: int | None, seed: int
 ) -> list[Fault]:
-    rows, mines, odds = _read_board(file, mines)
+    view, odds = _read_board(file, mines, entry.name)
     files = _ShownOutput(None, entry.name)
     contestant = Contestant(entry, entry.name, limits, files, warn=lambda _: None)
     try:
         contestant.start()
-        move = contestant.move(1, position_view(rows, mines, entry.name), Random(seed), odds)
+        move = contestant.move(1, view, Random(seed), odds)
     except BadMove:
         return files.faults
     finally:
@@ -142,14 +146,14 @@ def _show_move(
         for mine in (False, True)
     }
     best = max(chances, key=chances.__getitem__)
-    _say(f"Its chance of being right is {_percent(chances[move])}.")
+    _say(f"Its chance of being right is {percent(chances[move])}.")
     if chances[best] - chances[move] > 1e-9:
-        _say(f"The surest call is {_call_text(best)}, at {_percent(chances[best])}.")
+        _say(f"The surest call is {_call_text(best)}, at {percent(chances[best])}.")
     return []
 
 
-def _read_board(file: BinaryIO, given_mines: int | None) -> tuple[list[str], int, Odds | None]:
-    text, noted_mines = without_labels(read_board_text(file))
+def _read_board(file: BinaryIO, given_mines: int | None, name: str) -> tuple[RoomView, Odds | None]:
+    text, noted_mines, round = read_board_note(read_board_text(file))
     try:
         rows, stated_mines = read_position(text)
         check_shape(rows)
@@ -157,21 +161,16 @@ def _read_board(file: BinaryIO, given_mines: int | None) -> tuple[list[str], int
         mines = mine_total(noted_mines if stated_mines is None else stated_mines, given_mines)
         if HIDDEN not in "".join(rows):
             raise BadBoardError("the board has no hidden cell, so there is no move; write . for one")
-        try:
-            return rows, mines, tuple(map(tuple, mine_odds(rows, mines)))
-        except OverBudgetError:
-            return rows, mines, None
+        odds: Odds | None = tuple(map(tuple, mine_odds(rows, mines)))
+    except OverBudgetError:
+        odds = None
     except (BadBoardError, ImpossiblePositionError) as mistake:
         raise click.UsageError(str(mistake)) from None
+    return position_view(rows, mines, round, name), odds
 
 
 def _call_text(move: Move) -> str:
     return f"{cell_name(move.row, move.col)} {'a mine' if move.mine else 'safe'}"
-
-
-def _percent(chance: float) -> str:
-    """Only a certain call is shown as 0% or 100%."""
-    return f"{min(max(chance, 0.001), 0.999):.1%}" if 0 < chance < 1 else f"{chance:.0%}"
 
 
 def _say(*lines: str) -> None:

@@ -1,14 +1,21 @@
-"""`minepot contest`: a folder of entries, and their ranking."""
+"""`minepot contest` ranks a folder of entries."""
 
 import json
 import shlex
 import signal
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 
 import click
-from rich.console import Console
+from rich import box
+from rich.console import Console, Group
+from rich.live import Live
+from rich.table import Column, Table
+from rich.text import Text
 
 from minepot.bots.board_size import cells_of, seats_that_suit
 from minepot.bots.builtin import STRATEGIES
@@ -16,7 +23,8 @@ from minepot.bots.entries import entry_name
 from minepot.bots.programs.program import ProgramLimits
 from minepot.client.web.review_page import review_page
 from minepot.harness.contest.entries import MAX_ENTRIES, Entry, find_entries
-from minepot.harness.contest.report import headline, json_rows, write_results
+from minepot.harness.contest.ranking import RankingRow
+from minepot.harness.contest.report import FIGURES, KEY, figures, headline, json_rows, trouble, write_results
 from minepot.harness.contest.run import Contest, ContestPlan
 from minepot.protocol.address import Address
 from minepot.protocol.names import printable
@@ -24,10 +32,20 @@ from minepot.protocol.settings import MIN_PLAYERS
 from minepot.runtime.parallel import usable_cores
 from minepot.runtime.reactors import raise_open_file_limit
 
-from .bot_params import limit_options, matches_option, saving, seed_option, size_option, warn, warn_if_crowded
-from .contest_screen import live_table, print_ranking
+from .bot_params import (
+    limit_options,
+    limit_words,
+    matches_option,
+    saving,
+    seed_option,
+    size_option,
+    warn,
+    warn_if_crowded,
+)
 
 FINALISTS = 4
+
+_REDRAW_S = 0.5
 
 
 @click.command("contest")
@@ -84,9 +102,7 @@ def command(
     seats = min(seats or seats_that_suit(cells_of(size)), len(entries))
     warn_if_crowded(size, seats)
     if min(jobs, seats) > usable_cores():
-        warn(
-            f"--jobs {jobs} is more than the {usable_cores()} cores, so entries may be late through no fault"
-        )
+        warn(f"--jobs {jobs} is more than the {usable_cores()} cores, so entries may be late for want of one")
     plan = ContestPlan(
         matches=matches, seats=seats, size=size, seed=seed, limits=ProgramLimits(**limits), out=out, jobs=jobs
     )
@@ -95,7 +111,7 @@ def command(
     with saving():
         contest = Contest(entries, plan, warn)
         try:
-            with live_table(contest, matches) as update:
+            with _live_table(contest) as update:
                 contest.play(update)
         except KeyboardInterrupt:
             if contest.matches_played:
@@ -124,12 +140,49 @@ def _entries(folder: Path, yardsticks: tuple[str, ...]) -> list[Entry]:
     return entries
 
 
+@contextmanager
+def _live_table(contest: Contest) -> Iterator[Callable[[], None]]:
+    """Show the ranking to a person at a terminal, and yield a function to call after each match."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield lambda: None
+        return
+    drawn_at = 0.0
+    with Live("Starting the entries", console=console, transient=True, auto_refresh=False) as live:
+
+        def update() -> None:
+            nonlocal drawn_at
+            if monotonic() - drawn_at >= _REDRAW_S:
+                heading = Text(f"Match {contest.matches_played:,} of {contest.plan.matches:,}")
+                live.update(Group(heading, _table(contest.ranking())), refresh=True)
+                drawn_at = monotonic()
+
+        yield update
+
+
+def _table(ranking: list[RankingRow]) -> Table:
+    table = Table(
+        Column("#", justify="right", no_wrap=True),
+        Column("Entry", overflow="fold"),
+        *(Column(heading, justify="right", no_wrap=True) for heading in FIGURES),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        padding=0,
+    )
+    for row in ranking:
+        name = Text(row.name, style="italic" if row.yardstick else "")
+        table.add_row(str(row.rank), name, *figures(row, ranking), style=None if row.is_rated else "dim")
+    return table
+
+
 def _report(contest: Contest, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(json_rows(contest)))
     else:
-        click.echo(headline(contest))
-        print_ranking(Console(highlight=False), contest.ranking())
+        ranking = contest.ranking()
+        click.echo(f"{headline(contest)}\n")
+        Console(highlight=False).print(_table(ranking))
+        click.echo("\n".join(["", *KEY, *filter(None, map(trouble, ranking))]))
     if contest.plan.out:
         write_results(contest, review_page)
         if not as_json:
@@ -153,8 +206,7 @@ def _print_final(contest: Contest, entries: list[Entry]) -> None:
         usual_names.append(entry_name(source) if isinstance(source, Path) else source)
     if names != usual_names:
         words += [word for name in names for word in ("--name", name)]
-    if contest.plan.limits.move_ms != ProgramLimits().move_ms:
-        words += ["--move-time", f"{contest.plan.limits.move_ms}ms"]
+    words += limit_words(contest.plan.limits)
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     click.echo(
         f"\nFor a final, run `minepot serve --size {contest.plan.size}`, "

@@ -1,4 +1,4 @@
-"""Has strategies play many matches against each other, on the real server and a virtual clock."""
+"""In the arena, strategies play many matches against each other, on the real server and a virtual clock."""
 
 import random
 import sys
@@ -60,7 +60,8 @@ def run_arena(
     """Each of `strategies` gets a seat. They are named as for `minepot bots`.
 
     The result depends on the seed alone, whatever the machine or the number of processes. With `out`,
-    each match is saved in that folder. Raises ValueError for a wrong argument, OSError, and `StrategyFailed`.
+    each match is saved in that folder. It raises ValueError for a wrong argument, OSError, and
+    `StrategyFailed`.
     """
     if not MIN_PLAYERS <= len(strategies) <= MAX_SEATS:
         raise ValueError(f"a match needs {MIN_PLAYERS} to {MAX_SEATS} strategies; repeat one for more seats")

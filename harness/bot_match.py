@@ -51,7 +51,7 @@ class PlayedMatch:
 
 
 def prepare_folder(folder: Path) -> None:
-    """Make room for saved matches, without mixing them with those of an earlier run. Raises OSError."""
+    """Make a folder for saved matches, or raise OSError, also if it holds those of an earlier run."""
     matches = folder / MATCHES_FOLDER
     matches.mkdir(parents=True, exist_ok=True)
     if any(matches.iterdir()):
@@ -60,7 +60,7 @@ def prepare_folder(folder: Path) -> None:
 
 
 class BotMatch(Table):
-    """It has a server of its own, whose board depends on the seed, the size and its number alone."""
+    """A match has a server of its own. Its board depends on the seed, the size and its number alone."""
 
     def __init__(self, room: str, size: str, seed: int, number: int) -> None:
         super().__init__(seed=Random(f"{seed}/{number}").getrandbits(64))

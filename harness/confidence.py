@@ -1,4 +1,4 @@
-"""95% confidence intervals."""
+"""These give 95% confidence intervals, and write shares so that they do not mislead."""
 
 from math import pow, sqrt
 from statistics import NormalDist
@@ -7,14 +7,14 @@ Z_95: float = NormalDist().inv_cdf(0.975)
 
 
 def rate_interval(successes: float, trials: int) -> tuple[float, float]:
-    """Wilson's interval for a success rate. Unlike the usual one, it stays honest near 0% and 100%."""
+    """Return Wilson's interval for a success rate. Unlike the usual one, it holds near 0% and 100%."""
     centre = (successes + Z_95**2 / 2) / (trials + Z_95**2)
     margin = Z_95 * sqrt(successes * (trials - successes) / trials + Z_95**2 / 4) / (trials + Z_95**2)
     return (centre - margin if successes else 0.0), (centre + margin if successes < trials else 1.0)
 
 
 def mean_interval(mean: float, variance: float, samples: int) -> tuple[float, float]:
-    """Student's interval for the mean of two or more samples."""
+    """Return Student's interval for the mean of two or more samples."""
     margin = _student_t(samples - 1) * sqrt(variance / samples)
     return mean - margin, mean + margin
 
@@ -30,3 +30,9 @@ def _student_t(freedom: int) -> float:
     if freedom <= 2:
         return {1: 12.706, 2: 4.303}[freedom]
     return sum(term / pow(freedom, power) for power, term in enumerate(terms))
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """Write a share as a percentage, which is 0 or 100 only if it is so exactly."""
+    least = 0.01 / 10**decimals
+    return f"{min(max(share, least), 1 - least) if 0 < share < 1 else share:.{decimals}%}"

@@ -1,7 +1,19 @@
-"""The strategy that plays to win: for the gap to its rivals, and not for its own points.
+"""`expert` plays to win: for the gap to its rivals, and not for its own points.
 
-`tiers` sorts the calls by how sure they are. `rivals` learns from each reveal how the others choose. Against
-one rival that matters, `duel` chooses; against several, `spread` does.
+Right callers of one cell share its pot. So the surest cell is not always the best: if every good player takes
+it, each gets little, and nobody gets ahead. What is best depends on how many rivals play well, and on what
+they will call. Each round therefore has three steps.
+
+1. Learn. `rivals` holds the last reveal against the odds of the board that it was played on. It counts the
+   *sharp* players, whose calls were about as sure as an expert's. In a small room it also learns each rival's
+   habits, and which rivals are *greedy*: they take the surest cell however crowded it is.
+2. Sort. `tiers` groups the hidden cells into *tiers*, whose better call is equally sure.
+3. Choose. Against one sharp rival, `duel` bets on another call while that is cheap, and copies the rival once
+   it is ahead. Against several, `spread` deals *lots* to the tiers, so that no cell opens a bigger gap than
+   another, and the expert draws one. It leaves the surest cell to greedy rivals, but never to just one.
+
+The expert remembers only its rivals and the last round's tiers. With no reveal to learn from, it takes every
+player to be sharp. Without odds, it makes a call that a single number proves.
 """
 
 from random import Random
@@ -43,7 +55,7 @@ class Expert:
         return tiers.draw(tier, rng)
 
     def _learn_from_reveal(self, view: RoomView) -> int:
-        """How many players, ourselves included, are likely to make a good call."""
+        """Return how many players, ourselves included, are likely to make a good call."""
         last, reveal = self._last, view.last_reveal
         if last is None or reveal is None or not reveal.tallies or not _follows(view, last):
             return view.total
@@ -51,6 +63,6 @@ class Expert:
 
 
 def _follows(view: RoomView, last: _LastRound) -> bool:
-    """Whether the last reveal was on the board that we remember. We may have missed rounds, or matches."""
+    """Tell whether the last reveal was on the remembered board. Rounds or matches may have been missed."""
     same_shape = last.tiers.shape == (len(view.board), len(view.board[0]))
     return same_shape and view.match == last.match and 0 <= view.round - last.round <= 1

@@ -1,4 +1,4 @@
-"""The choice against one rival, where only the gap counts.
+"""Against one rival, only the gap between the two scores counts.
 
 Making the rival's own call freezes the gap, and any other call is a bet on it. So the expert weighs each
 call by its chance of winning the match afterwards: it bets while that is cheap, and copies once ahead.
@@ -23,14 +23,14 @@ _POINTS_MATTER = 1e-4  # where the match is as good as decided
 
 
 class _Bet(NamedTuple):
-    """The chances that the gap widens, and that it narrows, by one right call against one wrong."""
+    """A bet has a chance to widen the gap and one to narrow it, by one right call against one wrong."""
 
     gains: float
     loses: float
 
 
 def _bet(ours: float, theirs: float, *, same: float = 0, opposite: float = 0) -> _Bet:
-    """From how sure each call is, and the chances that the rival makes our call, or its opposite."""
+    """Work out a bet from how sure each call is, and how often the rival makes ours or its opposite."""
     apart = 1 - same - opposite
     return _Bet(
         gains=opposite * ours + apart * ours * (1 - theirs),
@@ -74,7 +74,7 @@ def duel_move(view: RoomView, rng: Random, tiers: Tiers, rivals: Rivals) -> Move
 
 
 def _after(bet: _Bet, half_bets: int, guesses_left: int) -> float:
-    """The chance of winning the match after this bet, from a lead of `half_bets`."""
+    """Return the chance of winning the match after this bet, from a lead of `half_bets`."""
     return (
         bet.gains * _chance_of_winning(half_bets + 2, guesses_left)
         + bet.loses * _chance_of_winning(half_bets - 2, guesses_left)

@@ -1,4 +1,4 @@
-"""What one expert has learnt of the others from their calls."""
+"""An expert learns how the others play from their calls."""
 
 from collections import defaultdict, deque
 from math import log
@@ -21,7 +21,7 @@ _LESSONS = 12  # choices among equal cells that are enough to tell a habit
 
 
 class Rivals:
-    """Each is followed by itself only in a small room. In a crowd, the tallies say enough."""
+    """Each rival is followed by itself only in a small room. In a crowd, the tallies say enough."""
 
     def __init__(self) -> None:
         self._greed: dict[int, float] = {}  # the log of the odds that a player is greedy, and no expert
@@ -39,11 +39,11 @@ class Rivals:
         return sharp_players
 
     def count_greedy(self) -> int:
-        """How many take the surest cell however crowded it is."""
+        """Return how many rivals take the surest cell however crowded it is."""
         return len([evidence for evidence in self._greed.values() if evidence > _CONVINCED])
 
     def forecast(self, player: int, top: list[Move]) -> dict[Move, float]:
-        """The chance that this rival makes each of the surest calls."""
+        """Return the chance that this rival makes each of the surest calls."""
         return self._habits[player].forecast(top)
 
     def _weigh_greed(self, you: int, signs: dict[int, float]) -> None:
@@ -60,7 +60,7 @@ class Rivals:
 
 
 class _Habits:
-    """How one rival chooses among the surest cells, and how often it takes one of them at all."""
+    """This learns how one rival chooses among the surest cells, and how often it takes one of them at all."""
 
     def __init__(self) -> None:
         self._calls = self._top_calls = 1
@@ -87,7 +87,7 @@ class _Habits:
         return chances
 
     def _update_beliefs(self, top: list[Move], move: Move) -> None:
-        """By Bayes' rule. No belief falls to nothing, since a rival may change its ways."""
+        """Apply Bayes' rule. No belief falls to nothing, since a rival may change its ways."""
         slip = _SLIP / len(top)
         weights = [
             belief * (slip + (1 - _SLIP) / len(choices)) if move in choices else belief * slip
@@ -108,7 +108,7 @@ def _choices_by_habit(top: list[Move]) -> list[list[Move]]:
 
 
 def _signs_of_greed(tiers: Tiers, pot: int, calls: tuple[events.Call, ...]) -> dict[int, float]:
-    """For each player, the log of how much likelier its call is from a greedy bot than from an expert."""
+    """Return the log of how much likelier each player's call is from a greedy bot than from an expert."""
     drawn = tiers.once(lots, pot, max(len(calls), 2), 0)
     by_chance = min(max(drawn.count(0) / len(drawn), _SLIP), 1 - _SLIP)
     if_top, if_not = log((1 - _SLIP) / by_chance), log(_SLIP / (1 - by_chance))
@@ -116,7 +116,7 @@ def _signs_of_greed(tiers: Tiers, pot: int, calls: tuple[events.Call, ...]) -> d
 
 
 def _count_sharp(tiers: Tiers, pot: int, tallies: tuple[events.Tally, ...]) -> int:
-    """How many made a call that a room of experts might have."""
+    """Return how many made a call that a room of experts might have."""
     callers = sum(safe + mine for _, _, safe, mine in tallies)
     if callers <= 2:
         return callers

@@ -1,4 +1,4 @@
-"""How several good players share the board without talking.
+"""Several good players must share the board without talking.
 
 Each draws its cell at random, with chances at which no cell is a better buy than another. A cell's price is
 the gap that it opens: the caller's own points, plus what sharing it takes from the average rival. As the gaps
@@ -23,7 +23,7 @@ _FEWEST_LOTS = 24
 
 
 def lots(tiers: Tiers, pot: int, players: int, greedy: int) -> list[int]:
-    """Tiers to draw from, with repeats. `greedy` of the `players` draw none, and always take the top tier.
+    """Return tiers to draw from, with repeats. `greedy` of the `players` always take the top tier instead.
 
     The lots are dealt one at a time, each to the tier that is then the best buy.
     """
@@ -53,7 +53,7 @@ def lots(tiers: Tiers, pot: int, players: int, greedy: int) -> list[int]:
 
 @lru_cache(maxsize=4096)
 def _stakes(pot: int, rivals: int, expected_there: float) -> tuple[float, float]:
-    """What a right call is worth and a wrong one costs, with so many rivals expected on its cell."""
+    """Return what a right call is worth and a wrong one costs, with so many rivals expected on its cell."""
     if rivals >= SMALL_ROOM:
         # In a crowd, callers are as in a Poisson process, and one call hardly moves the average rival.
         gain = pot * -expm1(-expected_there) / expected_there

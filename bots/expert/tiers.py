@@ -1,4 +1,4 @@
-"""A board's calls, sorted by their chance of being right."""
+"""`Tiers` sorts a board's calls by their chance of being right."""
 
 from array import array
 from collections import defaultdict
@@ -38,7 +38,7 @@ class Tiers:
         self._worked_out: dict[Hashable, Any] = {}
 
     def once(self, work: Callable[..., _Result], *arguments: Hashable) -> _Result:
-        """`work(self, *arguments)`, done once for all the bots of a room, and forgotten with this board."""
+        """Return `work(self, *arguments)`, which is done once for this board and all the bots of a room."""
         key = work, arguments
         if key not in self._worked_out:
             self._worked_out[key] = work(self, *arguments)
@@ -52,7 +52,7 @@ class Tiers:
         return self._move(rng.choice(self._cells[self.confidences[tier]]))
 
     def top_moves(self) -> list[Move]:
-        """In reading order."""
+        """Return the surest calls in reading order."""
         return [self._move(cell) for cell in sorted(self._cells[self.confidences[0]])]
 
     def confidence(self, row: int, col: int, mine: bool) -> float:

@@ -1,1 +1,1 @@
-"""Bots that are programs of their own, in any language: a turn goes in on one line, and a move comes out."""
+"""A bot can be a program of its own, in any language: a turn goes in on one line, and a move comes out."""

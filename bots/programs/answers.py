@@ -1,4 +1,4 @@
-"""Tells a program's answers from whatever else it prints on standard output.
+"""A program's answers must be told from whatever else it prints on standard output.
 
 An answer is a JSON object at the end of a line. It is *plain* if it has the line to itself and the fields
 that are due. It is *doubtful* if it could as well be debug output: when text comes before it, or when it is

@@ -1,4 +1,4 @@
-"""Lets a program play wherever a strategy can: on a live server, in the arena, at a `Table`."""
+"""A program can play wherever a strategy can: on a live server, in the arena, or at a `Table`."""
 
 import atexit
 import sys
@@ -16,7 +16,7 @@ MOST_SEATS = 100
 
 
 def program_strategy(manifest: Path, limits: ProgramLimits) -> Strategy:
-    """Starts the program, to learn whether it wants odds. Raises ValueError with the cause."""
+    """Start the program, to learn whether it wants odds, or raise ValueError with the cause."""
     seats = _Seats(launch_for(manifest), limits)
     return uses_odds(seats.play) if seats.wants_odds else seats.play
 

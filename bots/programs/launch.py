@@ -1,4 +1,4 @@
-"""How an entry on disk is started: a Python file through `python_host`, anything else by its `bot.toml`."""
+"""A Python entry is started through `python_host`, and any other as its `bot.toml` says."""
 
 import shutil
 from contextlib import suppress
@@ -19,7 +19,7 @@ class Launch:
 
 
 def launch_for(file: Path) -> Launch:
-    """`file` is an entry's main file. Raises ValueError with what is wrong in a `bot.toml`."""
+    """Return how to start an entry's main file, or raise ValueError with what is wrong in a `bot.toml`."""
     file = file.absolute()
     if file.name.lower() != MANIFEST:
         return python_launch(str(file), file.parent)

@@ -51,7 +51,7 @@ class ProcessLost(BadMove):
 
 
 class Process:
-    """`on_output` gets all that is no answer, on other threads. Raises OSError if it cannot start."""
+    """`on_output` gets all that is no answer, on other threads. A failure to start is an OSError."""
 
     def __init__(self, launch: Launch, memory_mb: int, on_output: Callable[[bytes], object]) -> None:
         self._memory_mb = memory_mb
@@ -62,6 +62,7 @@ class Process:
         self._is_ready = False
         self._takes_doubtful = False
         self._asked_at = monotonic()
+        self._answered_at = inf
         self._printed = 0  # since the last turn, as are the next three
         self._stray_line = b""
         self._last_output = b""
@@ -85,12 +86,17 @@ class Process:
         for _ in range(self._answers.qsize()):  # an answer may come just as a doubtful one stands
             if self._answers.get() is None:
                 self._answers.put(None)
-        self._asked_at, self._is_ready, self._answer_due = monotonic(), True, True
+        self._asked_at, self._answered_at = monotonic(), inf
+        self._is_ready = self._answer_due = True
         self._lines_to_send.put(line)
         return self.answer(within_s, "it gave no answer")
 
+    def thinking_s(self) -> float:
+        """Return the time that the last turn took, without any wait for a plainer answer."""
+        return min(self._answered_at, monotonic()) - self._asked_at
+
     def answer(self, within_s: float, if_late: str) -> Message:
-        """Wait for the answer that is due. Raises `ProcessLost`."""
+        """Wait for the answer that is due, or raise `ProcessLost`."""
         deadline, doubtful = monotonic() + within_s, None
         try:
             while answer := self._answers.get(timeout=max(deadline - monotonic(), 0)):
@@ -161,7 +167,7 @@ class Process:
             self._keep(line)
         if answer and self._answer_due:
             counts = answer.is_plain or self._takes_doubtful
-            self._answer_due = not counts
+            self._answer_due, self._answered_at = not counts, monotonic()
             self._answers.put(Answer(answer.message, counts))
 
     def _read_errors(self, reader: BufferedReader) -> None:

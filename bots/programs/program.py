@@ -36,13 +36,15 @@ class Program:
 
     def __init__(self, launch: Launch, limits: ProgramLimits, on_output: Callable[[bytes], object]) -> None:
         self.wants_odds = False  # known once it has started
+        self.moves = 0
+        self.thinking_s = self.slowest_s = 0.0  # replacing a process is no part of a move
         self._launch = launch
         self._limits = limits
         self._on_output = on_output
         self._process: Process | None = None
 
     def start(self) -> None:
-        """Wait until it is ready, unless it is already. Raises `CannotStart`."""
+        """Wait until it is ready, unless it is already, or raise `CannotStart`."""
         if self._process:
             return
         try:
@@ -62,16 +64,18 @@ class Program:
         self.wants_odds = ready.get("odds") is True
 
     def move(self, view: RoomView, rng: Random, odds: Odds | None, match: int) -> Move:
-        """Raises `BadMove` for a late, wrong or missing answer."""
+        """Return its move, or raise `BadMove` for a late, wrong or missing answer."""
         self.start()
-        assert self._process
-        move_ms = self._limits.move_ms
+        process, move_ms = self._process, self._limits.move_ms
+        assert process
         turn = encode_turn(view, odds, match=match, seed=rng.getrandbits(SEED_BITS), move_ms=move_ms)
         try:
-            answer = self._process.ask(turn, move_ms / 1000)
+            answer = process.ask(turn, move_ms / 1000)
         except ProcessLost:
+            self._count_move(process.thinking_s())
             self.stop()  # a late answer would be taken for that of the next turn
             raise
+        self._count_move(process.thinking_s())
         _raise_own_error(answer)
         move = answer.get("row"), answer.get("col"), answer.get("mine")
         if tuple(map(type, move)) != (int, int, bool):
@@ -83,6 +87,11 @@ class Program:
         process, self._process = self._process, None
         if process:
             process.stop()
+
+    def _count_move(self, took_s: float) -> None:
+        self.moves += 1
+        self.thinking_s += took_s
+        self.slowest_s = max(self.slowest_s, took_s)
 
 
 def _raise_own_error(message: Message) -> None:

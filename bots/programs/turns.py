@@ -1,4 +1,4 @@
-"""A turn as a program reads it, and the way back from one to a `RoomView`."""
+"""A turn is a `RoomView` written as one line for a program. `TurnView` makes it a view again."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,7 @@ _converter = strict_converter()
 
 @frozen
 class _Seen:
-    """The part of a turn that a view is built from."""
+    """This is the part of a turn that a view is built from."""
 
     room: str
     match: int
@@ -71,7 +71,7 @@ def _fields(record: Any) -> dict[str, object]:
 
 
 class TurnView(RoomView):
-    """The view that a turn was made from. Its clock stands at 0 as the round begins."""
+    """This is the view that a turn was made from. Its clock stands at 0 as the round begins."""
 
     def __init__(self, turn: dict[str, Any]) -> None:
         super().__init__()
@@ -93,8 +93,8 @@ class TurnView(RoomView):
         self.last_outcome = seen.last_outcome
 
 
-def position_view(rows: Sequence[str], mines: int, name: str) -> RoomView:
-    """Return the view of a lone player who meets this position in a match's first round."""
+def position_view(rows: Sequence[str], mines: int, round: int, name: str) -> RoomView:
+    """Return the view of a lone player who meets this position in that round of a match."""
     view, you = RoomView(), events.Player(1, name, None, True, True, "player", 0, 0, None)
     settings = Settings(rows=len(rows), cols=len(rows[0]), mines=mines)
     for event in (
@@ -102,7 +102,7 @@ def position_view(rows: Sequence[str], mines: int, name: str) -> RoomView:
         events.NewSettings(settings),
         events.Roster(you.id, 1, (you,)),
         events.Match(1, mines, tuple(rows)),
-        events.Round(1, 1, SMALLEST_POT, settings.round_ms, settings.match_ms),
+        events.Round(1, round, SMALLEST_POT, settings.round_ms, settings.match_ms),
     ):
         view.apply(event, now=0)
     return view

@@ -1,1 +1,1 @@
-"""A contest between a folder of entries. `entries` finds them, `run` plays, and `ranking` judges."""
+"""A contest ranks a folder of entries. `entries` lists them, `run` plays, and `ranking` judges."""

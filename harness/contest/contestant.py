@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from time import perf_counter
 
 from minepot.bots.failures import BadMove, board_note
 from minepot.bots.programs.program import CannotStart, Program, ProgramLimits
@@ -41,22 +40,19 @@ class Contestant:
         self.faults = 0
         self.first_fault: str | None = None
         self.sat_out: str | None = None  # why
-        self.moves = 0
-        self.thinking_s = 0.0
-        self.slowest_s = 0.0
+        self.program: Program | None = None  # None if the entry has nothing to run
         self._entry = entry
         self._limits = limits
         self._files = files
         self._warn = warn
-        self._program: Program | None = None
         self._recent_faults: deque[bool] = deque(maxlen=RECENT_TURNS)
         self._stopped = False
 
     def start(self) -> None:
         self._files.mark_output("at the start")
         try:
-            self._program = Program(self._entry.launch(), self._limits, self._files.add_output)
-            self._program.start()
+            self.program = Program(self._entry.launch(), self._limits, self._files.add_output)
+            self.program.start()
         except (ValueError, CannotStart) as fault:
             if not self._stopped:
                 self._count_fault("at the start", fault)
@@ -64,26 +60,27 @@ class Contestant:
 
     def stop(self) -> None:
         self._stopped = True
-        if self._program:
-            self._program.stop()
+        if self.program:
+            self.program.stop()
 
     def strategy(self, match: int) -> Strategy:
-        assert self._program
+        assert self.program
         play = partial(self.move, match)
-        return uses_odds(play) if self._program.wants_odds else play
+        return uses_odds(play) if self.program.wants_odds else play
 
     def add_result(self, match: PlayedMatch, seat: SeatResult) -> None:
         self.results.append(seat)
         self._files.add_match(match, seat)
 
     def move(self, match: int, view: RoomView, rng: Random, odds: Odds | None = None) -> Move:
-        """Raises `BadMove` for a fault, which has been counted by then."""
+        """Return its move, or count a fault and raise `BadMove`."""
         if self._stopped:
             raise BadMove("it plays no more")
+        assert self.program
         when = f"match {match}, round {view.round}"
         self._files.mark_output(when)
         try:
-            move = self._timed_move(match, view, rng, odds)
+            move = self.program.move(view, rng, odds if self.program.wants_odds else None, match)
         except BadMove as fault:
             if self._stopped:  # the contest was interrupted, which is no fault of the entry's
                 raise
@@ -95,18 +92,6 @@ class Contestant:
             raise
         self._recent_faults.append(False)
         return move
-
-    def _timed_move(self, match: int, view: RoomView, rng: Random, odds: Odds | None) -> Move:
-        assert self._program
-        self._program.start()  # replacing a process is no part of the move
-        started_at = perf_counter()
-        try:
-            return self._program.move(view, rng, odds if self._program.wants_odds else None, match)
-        finally:
-            took_s = perf_counter() - started_at
-            self.moves += 1
-            self.thinking_s += took_s
-            self.slowest_s = max(self.slowest_s, took_s)
 
     def _count_fault(self, when: str, fault: Exception, board: str = "") -> None:
         line = printable(f"{when}: {fault}")

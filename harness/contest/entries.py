@@ -1,4 +1,4 @@
-"""Lists the entries of a contest: those in a folder, and the yardsticks."""
+"""The entries of a contest are those in a folder, and the yardsticks."""
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -26,14 +26,14 @@ class Entry:
         return isinstance(self.source, str)
 
     def launch(self) -> Launch:
-        """Raises ValueError, which costs this entry alone."""
+        """Return how to start it, or raise ValueError, which costs this entry alone."""
         if isinstance(self.source, str):
             return python_launch(self.source, Path.cwd())
         return launch_for(main_file(self.source))
 
 
 def find_entries(folder: Path, yardsticks: Iterable[str], warn: Callable[[str], object]) -> list[Entry]:
-    """Every attempt is listed, even one that cannot play. Raises ValueError for too many, and OSError."""
+    """List every attempt, even one that cannot play, or raise OSError, or ValueError for too many."""
     entries: list[Entry] = []
     for path in sorted(folder.iterdir(), key=_naming_order):
         if is_passed_over(path) or _holds_results(path):

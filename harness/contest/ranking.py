@@ -1,4 +1,4 @@
-"""Rates the entries by the places that they take, and ranks them.
+"""Entries are rated by the places that they take, and ranked by their ratings.
 
 The model is openskill's Plackett-Luce. Only differences between its ratings mean anything, and their mean
 drifts, most of all when an entry loses to everyone and then sits out. So the ratings that are shown are
@@ -21,7 +21,7 @@ _POINTS = 10  # for each unit of openskill's own scale
 
 @frozen(kw_only=True)
 class RankingRow:
-    """Its fields are those of `--json`."""
+    """A row's fields are those of `--json`."""
 
     name: str
     rank: int
@@ -82,7 +82,7 @@ class Ratings:
         return gap < hypot(self._uncertainty(one), self._uncertainty(other))
 
     def _row(self, contestant: Contestant, rank: int, rating: float, order: list[Contestant]) -> RankingRow:
-        results = contestant.results
+        results, program = contestant.results, contestant.program
         return RankingRow(
             name=contestant.name,
             rank=rank,
@@ -95,8 +95,8 @@ class Ratings:
             right=sum(result.right for result in results),
             wrong=sum(result.wrong for result in results),
             shared=sum(result.shared for result in results),
-            move_ms=round(1000 * contestant.thinking_s / max(contestant.moves, 1), 2),
-            slowest_move_ms=round(1000 * contestant.slowest_s, 2),
+            move_ms=round(1000 * program.thinking_s / max(program.moves, 1), 2) if program else 0.0,
+            slowest_move_ms=round(1000 * program.slowest_s, 2) if program else 0.0,
             faults=contestant.faults,
             first_fault=contestant.first_fault,
             sat_out=contestant.sat_out,

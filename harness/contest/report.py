@@ -1,4 +1,4 @@
-"""Presents a contest's result: as the cells of a table, and as the files of `--out`."""
+"""A contest's result is shown as the cells of a table, and as the files of `--out`."""
 
 import json
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from minepot.runtime.spreadsheet import spreadsheet_csv
 
+from ..confidence import percent
 from .entry_files import ENTRIES_FOLDER, PageMaker
 from .ranking import RankingRow
 from .run import Contest
@@ -28,9 +29,8 @@ def headline(contest: Contest) -> str:
     plan, played = contest.plan, contest.matches_played
     fewest, most = min(contest.table_sizes, default=0), max(contest.table_sizes, default=0)
     seats = f"{fewest} to {most}" if fewest < most else most
-    line = (
-        f"{counted(played, 'match', 'matches')} with {seats} seats on the {plan.size} board, seed {plan.seed}"
-    )
+    matches = counted(played, "match", "matches") + (f" with {seats} seats" if played else "")
+    line = f"{matches} on the {plan.size} board, seed {plan.seed}"
     return line if played == plan.matches else f"{line} (stopped early: {plan.matches:,} were planned)"
 
 
@@ -41,10 +41,7 @@ def figures(row: RankingRow, ranking: Sequence[RankingRow]) -> list[str]:
     averages = ["-"] * 6
     if row.matches:
         calls = (f"{count / row.matches:.1f}" for count in (row.right, row.wrong, row.shared))
-        wins = (
-            min(max(row.win_share, 0.01), 0.99) if 0 < row.win_share < 1 else row.win_share
-        )  # not 0% or 100%
-        averages = [f"{row.mean_score:.1f}", f"{wins:.0%}", *calls, f"{row.move_ms:.1f}"]
+        averages = [f"{row.mean_score:.1f}", percent(row.win_share, 0), *calls, f"{row.move_ms:.1f}"]
     level_ranks = f"{min(level)}-{max(level)}" if row.level_with else ""
     return ["sat out" if row.sat_out else rating, level_ranks, *averages, str(row.faults)]
 
@@ -62,15 +59,13 @@ def json_rows(contest: Contest) -> list[dict[str, object]]:
 
 
 def write_results(contest: Contest, make_review_page: PageMaker) -> None:
-    """Complete the folder `--out`. Raises OSError."""
+    """Complete the folder `--out`, or raise OSError."""
     out, ranking, rows = contest.plan.out, contest.ranking(), json_rows(contest)
     assert out
     (out / "ranking.json").write_text(json.dumps(rows, indent=1) + "\n", "utf-8")
     for row, cells in zip(ranking, rows, strict=True):
         cells["level_with"] = "; ".join(row.level_with)
-        if (
-            not row.is_rated
-        ):  # a rank and a rating of 0 would enter a formula for marks as if they were earned
+        if not row.is_rated:  # a formula for marks would take a rank and a rating of 0 as earned
             cells.update(rank=None, rating=None, uncertainty=None)
     (out / "ranking.csv").write_bytes(spreadsheet_csv([rows[0].keys(), *(cells.values() for cells in rows)]))
 
@@ -78,16 +73,11 @@ def write_results(contest: Contest, make_review_page: PageMaker) -> None:
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
-    shared: dict[str, object] = {
-        "headline": headline(contest),
-        "ranking": ranking,
-        "headings": FIGURES,
-        "key": KEY,
-    }
-    shared |= {"figures": figures, "trouble": trouble, "entries_folder": ENTRIES_FOLDER}
-    (out / "index.html").write_text(template.render(shared, entry=None), "utf-8")
+    template.globals.update(headline=headline(contest), ranking=ranking, headings=FIGURES, key=KEY)
+    template.globals.update(figures=figures, trouble=trouble, entries_folder=ENTRIES_FOLDER)
+    (out / "index.html").write_text(template.render(entry=None), "utf-8")
     for row in ranking:
         kept = contest.files[row.name]
         assert kept.folder
-        (kept.folder / "index.html").write_text(template.render(shared, entry=row, kept=kept), "utf-8")
+        (kept.folder / "index.html").write_text(template.render(entry=row, kept=kept), "utf-8")
         kept.write_reviews(make_review_page)

@@ -1,4 +1,4 @@
-"""Plays a contest's matches, one after another, on the real server with a virtual clock.
+"""A contest plays its matches one after another, on the real server with a virtual clock.
 
 Game time and real time are kept apart, so that a result depends on the seed alone. A seat is asked for its
 move at a moment of game time that its own generator draws, and its pick is made a fixed game time later.
@@ -6,6 +6,7 @@ All seats are asked before the first pick is due, so with `jobs` threads that ma
 Who answers first changes nothing: the picks are made in the order of asking.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from copy import copy
@@ -29,12 +30,12 @@ from .contestant import Contestant
 from .entries import Entry
 from .entry_files import EntryFiles
 from .ranking import RankingRow, Ratings
-from .schedule import Schedule
 
 # Every round takes the same game time, about as long as a usual one. With the usual clocks a missing answer
 # would use up 20 s of the match, and so cost the whole table.
 _CLOCKS = "set round 4s\nset hold 4s"
 _PICK_AFTER_S = THINK_MS / 1000 - 0.001  # seats are asked within THINK_MS, so this is inside the round
+_TABLES_TRIED = 8
 
 
 @frozen(kw_only=True)
@@ -49,7 +50,7 @@ class ContestPlan:
 
 
 class Contest:
-    """Raises OSError, here or in `play`, if `plan.out` cannot be written."""
+    """A contest raises OSError, when it is made or in `play`, if `plan.out` cannot be written."""
 
     def __init__(self, entries: Sequence[Entry], plan: ContestPlan, warn: Callable[[str], object]) -> None:
         if plan.out:
@@ -106,6 +107,41 @@ class Contest:
             contestant.add_result(played, seat)
         if self.plan.out:
             played.save(self.plan.out)
+
+
+class Schedule:
+    """The schedule seats one table at a time, since an entry may drop out at any point.
+
+    Nobody gets a match while another has had fewer. Within that, those who have met least sit together.
+    """
+
+    def __init__(self, rng: Random) -> None:
+        self._rng = rng
+        self._played: Counter[str] = Counter()
+        self._met: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def next_table(self, names: Sequence[str], seats: int) -> list[str]:
+        tables = [self._fill_table(names, seats) for _ in range(_TABLES_TRIED)]
+        table = min(tables, key=self._meetings_so_far)
+        for name in table:
+            self._played[name] += 1
+            self._met[name].update(table)
+        self._rng.shuffle(table)
+        return table
+
+    def _fill_table(self, names: Sequence[str], seats: int) -> list[str]:
+        meetings = dict.fromkeys(self._rng.sample(names, len(names)), 0)  # with those seated so far
+        table: list[str] = []
+        while meetings and len(table) < seats:
+            chosen = min(meetings, key=lambda name: (self._played[name], meetings[name]))
+            table.append(chosen)
+            del meetings[chosen]
+            for name in meetings:
+                meetings[name] += self._met[chosen][name]
+        return table
+
+    def _meetings_so_far(self, table: list[str]) -> int:
+        return sum(self._met[one][other] for one in table for other in table if one < other)
 
 
 class _ThreadedBot(Bot):

@@ -12,8 +12,7 @@ from minepot.harness.contest.contestant import Contestant
 from minepot.harness.contest.entries import Entry, find_entries
 from minepot.harness.contest.entry_files import MOST_OUTPUT, EntryFiles
 from minepot.harness.contest.ranking import Ratings
-from minepot.harness.contest.run import Contest, ContestPlan
-from minepot.harness.contest.schedule import Schedule
+from minepot.harness.contest.run import Contest, ContestPlan, Schedule
 from tests.support.entries import ANSWER, write_program
 
 PATIENT = ProgramLimits(move_ms=60_000, start_ms=60_000)

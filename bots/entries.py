@@ -81,6 +81,8 @@ def main_file(path: Path) -> Path:
         raise ValueError(f"{Path(error.filename or path).name} cannot be read: {error.strerror}") from None
     if path.suffix.lower() == ".py" or path.name.lower() == MANIFEST:
         return path
+    if path.suffix.lower() in _PROGRAMS and path.with_name(MANIFEST).is_file():
+        raise ValueError(f"{path.name} is run by the {MANIFEST} beside it: name their folder instead")
     raise ValueError(_remedy(path.name, f"{plain_name(path)}.py"))
 
 

@@ -16,6 +16,7 @@ from ..entries import MANIFEST, MANIFEST_EXAMPLE
 class Launch:
     command: tuple[str, ...]
     folder: Path
+    if_not_ready: str = "it printed no {} to say that it is ready"
 
 
 def launch_for(file: Path) -> Launch:
@@ -36,7 +37,7 @@ def launch_for(file: Path) -> Launch:
 
 
 def python_launch(strategy: str, folder: Path) -> Launch:
-    return Launch(tuple(python_command(f"{__package__}.python_host", strategy)), folder)
+    return Launch(tuple(python_command(f"{__package__}.python_host", strategy)), folder, "it did not load")
 
 
 def line_end_advice(launch: Launch) -> str | None:

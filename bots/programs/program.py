@@ -53,9 +53,7 @@ class Program:
             cause = line_end_advice(self._launch) or why_it_cannot_run(self._launch, error)
             raise CannotStart(cause) from None
         try:
-            ready = self._process.answer(
-                self._limits.start_ms / 1000, "it printed no {} to say that it is ready"
-            )
+            ready = self._process.answer(self._limits.start_ms / 1000, self._launch.if_not_ready)
             _raise_own_error(ready)
         except BadMove as fault:
             self.stop()

@@ -9,7 +9,6 @@ from pathlib import Path
 from attrs import frozen
 
 from minepot.engine.review import review_match
-from minepot.protocol.events import Review
 from minepot.protocol.reviews import review_event
 from minepot.runtime.spreadsheet import safe_cell
 from minepot.server.storage.reviewing import stored_record
@@ -20,7 +19,7 @@ ENTRIES_FOLDER = "entries"
 MOST_OUTPUT = 1024 * 1024
 MOST_FAULTS_IN_FULL = 50  # every later one still gets its line
 
-PageMaker = Callable[[Review, int], str]  # from a review, and the player to follow
+PageMaker = Callable[..., str]  # this is `review_page`, which the harness may not import
 
 _CUT = b"\n[The rest is left out: only the first 1 MB is kept.]\n"
 
@@ -90,7 +89,7 @@ class EntryFiles:
         for kind, (match, seat) in self.extremes.items():
             record = stored_record(match.stored.match, match.rounds)
             you = next(player.id for player in record.players if player.name == seat.nickname)
-            page = make_page(review_event(review_match(record), you), you)
+            page = make_page(review_event(review_match(record), you), you, room=match.stored.room)
             (self.folder / f"{kind}.html").write_bytes(page.encode())
 
     def _add_row(self, *cells: object) -> None:

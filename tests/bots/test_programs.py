@@ -1,16 +1,22 @@
 import json
+import subprocess
+import sys
 from random import Random
+from subprocess import PIPE
 
 import psutil
 import pytest
 
 from minepot.bots import uses_odds
 from minepot.bots.failures import BadMove
+from minepot.bots.programs.answers import read_answer
 from minepot.bots.programs.launch import launch_for
+from minepot.bots.programs.process import MIB, _holds_more_than
 from minepot.bots.programs.program import CannotStart, Program, ProgramLimits
 from minepot.bots.programs.turns import TurnView, encode_turn, odds_in
 from minepot.harness import Table
 from minepot.protocol import RoomView, events
+from minepot.runtime.family import Family
 from tests.support.entries import ANSWER, write_program
 from tests.support.sockets import is_alive, wait_until
 
@@ -81,6 +87,47 @@ def test_what_is_no_answer_is_kept_as_output(program, output):
     assert move(chatty) == (0, 1, False)
     chatty.stop()
     assert sorted(output.split()) == [b"hm", b"{thinking}"]
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        "print('thinking... ', end='')",
+        """print('{"best": 0.3}')""",
+        """print('{"best": {"row": 1}}', end='')""",
+        """print('tried {"row": 1, "col": 1, "mine": true}')""",
+        "print('{}')",
+    ],
+)
+def test_debug_output_before_a_move_costs_nothing(program, output, noise):
+    chatty = program(f"{noise}\n{ANSWER}", first="""print('{"loading": 1}')\nprint('{"odds": true}')""")
+    assert [move(chatty) for _ in range(3)] == [(0, 1, False)] * 3
+    assert chatty.wants_odds
+    assert output.startswith(b'{"loading": 1}\n' + noise.split("'")[1].encode())
+
+
+def test_any_text_may_come_before_a_move():
+    rng, answer = Random(1), {"row": 1, "col": 2, "mine": True}
+    parts = [b"{", b"}", b'"', b"\\", b":", b" ", b"\r", b"\xff", b"\0", b"{}", b'{"row":', b"[" * 2000]
+    for _ in range(2000):
+        noise = b"".join(rng.choices(parts, k=rng.randint(0, 9)))
+        assert read_answer(noise + json.dumps(answer).encode() + b"\r\n", is_move=True).message == answer
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork, and the right to weigh a process in detail")
+@pytest.mark.parametrize(("after_fork", "is_over"), [("pass", False), ("own = b'y' * 30_000_000", True)])
+def test_memory_that_processes_share_counts_once(after_fork, is_over):
+    code = f"""import os
+kept = b'x' * 30_000_000
+os.fork(), os.fork()
+{after_fork}
+os.write(1, b'.')
+os.read(0, 1)"""
+    with subprocess.Popen([sys.executable, "-S", "-c", code], stdin=PIPE, stdout=PIPE) as head:
+        assert head.stdout.read(4) == b"...."
+        family = Family(head.pid).members()
+        assert sum(each.memory_info().rss for each in family) > 100 * MIB
+        assert _holds_more_than(family, 100 * MIB) == is_over
 
 
 def test_starting_has_a_time_limit_of_its_own(program):

@@ -145,3 +145,22 @@ def test_mistakes_get_one_line():
             (("--strategy", "clever"), 2, "no strategy 'clever'"),
         ]:
             assert message in one_line_failure(minepot("bots", *arguments), status)
+
+
+@pytest.mark.long
+def test_a_finalist_that_dies_does_not_stop_its_rival(tmp_path):
+    (tmp_path / "ann.py").write_text("import os\ndef play(view, rng): os._exit(7)")
+    finalists = (
+        "--strategy",
+        tmp_path / "ann.py",
+        "--strategy",
+        "casual",
+        "--start-time",
+        "1m",
+        "--move-time",
+        "1m",
+    )
+    with run_server(*QUICK, "--round", "1s", "--match", "10s") as (_, address):
+        done = minepot("bots", address, *finalists, "--start", "--matches", 1, "--think", 0)
+    assert "ann.py failed: it ended with status 7" in done.stderr
+    assert (done.returncode, "match 1 ended" in done.stdout) == (1, True)

@@ -1,14 +1,17 @@
 import csv
 import json
 import re
+import shlex
+import shutil
 import signal
 import subprocess
 from pathlib import Path
+from urllib.parse import unquote
 
 import psutil
 import pytest
 
-from minepot.harness.children import minepot_command
+from minepot.harness.children import minepot_command, run_server
 from tests.support.entries import write_program
 from tests.support.programs import program
 from tests.support.reviews import data_in
@@ -83,3 +86,47 @@ def test_each_entry_gets_its_best_and_worst_match_as_a_page_that_follows_it(tmp_
             data = data_in(folder / file)
             (you,) = [player for player in data["review"]["players"] if player["id"] == data["you"]]
             assert (you["name"], you["score"]) == (name, score)
+
+
+@pytest.mark.long
+def test_every_attempt_gets_feedback_and_the_printed_final_plays(tmp_path, connect):
+    entries, long_names = tmp_path / "class", ["Alexandria Montgomery-Smith", "Alexandria Montgomery-Jones"]
+    write_program(entries / long_names[0] / "inner")
+    shutil.make_archive(entries / long_names[1], "zip", write_program(tmp_path / "zipped"))
+    (entries / "=1+1.js").touch()
+    (entries / "R&D.py").write_text(
+        "def play(view, rng):\n    print('x' * 600_000)\n"
+        "    assert view.round != 3, '<b>'\n    return *view.hidden_cells[-1], False"
+    )
+    done = minepot("contest", "class", "--matches", 1, "--seed", 1, "--out", "out", *PATIENT, cwd=tmp_path)
+    out = tmp_path / "out"
+    rows = {
+        row["name"]: row for row in csv.DictReader((out / "ranking.csv").read_text("utf-8-sig").splitlines())
+    }
+    assert (rows["'=1+1"]["rating"], rows["R&D"]["faults"]) == ("", "1")
+    for page in [out / "index.html", *out.glob("entries/*/index.html")]:
+        links = re.findall(r'<a href="(.*?)"', page.read_text("utf-8"))
+        assert links
+        assert all((page.parent / unquote(link)).is_file() and ".." not in link for link in links)
+    assert "needs a folder with a bot.toml" in (out / "entries/=1+1/index.html").read_text("utf-8")
+    chatty = out / "entries" / "R&D"
+    assert "AssertionError" not in (chatty / "output.txt").read_text("utf-8")
+    page = (chatty / "index.html").read_text("utf-8")
+    for text in (
+        f"Rank {rows['R&D']['rank']} of 4",
+        "AssertionError: &lt;b&gt;",
+        "line 3",
+        "The board in round 3",
+    ):
+        assert text in page
+    review = data_in(chatty / "worst.html")
+    (you,) = [player for player in review["review"]["players"] if player["id"] == review["you"]]
+    assert you["costs"]["missed"][0] == 1
+
+    _, *final = shlex.split(done.stdout.splitlines()[-1])
+    with run_server("--rows", 3, "--cols", 3, "--hold", 0) as (_, address):
+        watcher = connect(address).join(spectator=True)
+        minepot(*final, address, "--start", "--matches", 1, "--think", 0, cwd=tmp_path)
+        seated = {player["name"] for player in watcher.until("standings")["players"]}
+    assert seated == {player["name"] for player in review["review"]["players"]}
+    assert seated == {"R&D", "Alexan…ery-Smith", "Alexan…ery-Jones"}

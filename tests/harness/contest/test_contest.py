@@ -8,6 +8,7 @@ from attrs import evolve
 
 from minepot.bots.programs.program import ProgramLimits
 from minepot.harness import run_script
+from minepot.harness.confidence import percent
 from minepot.harness.contest.contestant import Contestant
 from minepot.harness.contest.entries import Entry, find_entries
 from minepot.harness.contest.entry_files import MOST_OUTPUT, EntryFiles
@@ -19,8 +20,8 @@ PATIENT = ProgramLimits(move_ms=60_000, start_ms=60_000)
 BY_SEED = ANSWER.replace("[0]", '[turn["seed"] % len(turn["hidden_cells"])]')
 
 
-def run(folder, matches=2, seed=1, out=None):
-    plan = ContestPlan(matches=matches, seats=8, size="small", seed=seed, limits=PATIENT, out=out)
+def run(folder, matches=2, seed=1, out=None, jobs=1):
+    plan = ContestPlan(matches=matches, seats=8, size="small", seed=seed, limits=PATIENT, out=out, jobs=jobs)
     contest = Contest(find_entries(folder, [], print), plan, print)
     contest.play()
     return {row.name: row for row in contest.ranking()}
@@ -62,16 +63,56 @@ def test_equals_are_seldom_told_apart_and_the_unequal_are():
     assert sum(len(row.level_with) for row in rest) > 0.9 * 19 * 18
 
 
-def test_the_same_seed_gives_the_same_ranking(tmp_path):
+def test_the_same_seed_gives_the_same_ranking_with_any_jobs(tmp_path):
     for name in "abcdef":
         write_program(tmp_path / name, BY_SEED)
 
-    def result(seed):
-        return [evolve(each, move_ms=0, slowest_move_ms=0) for each in run(tmp_path, seed=seed).values()]
+    write_program(tmp_path / "flaky", f"assert turn['round'] != 3\n{BY_SEED}")
+
+    def result(seed, jobs=1):
+        ranking = run(tmp_path, seed=seed, jobs=jobs)
+        return [evolve(each, move_ms=0, slowest_move_ms=0) for each in ranking.values()]
 
     first = result(1)
-    assert result(1) == first
+    assert result(1, jobs=3) == first
     assert result(2) != first
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_as_many_seats_as_jobs_think_at_once(tmp_path, jobs):
+    """Each waits in its first turn until `jobs` have begun theirs, and notes how many are then thinking."""
+    meet = f"""if turn["round"] == 1:
+    open(f"../_began/{{os.getpid()}}", "w").close()
+    while len(os.listdir("../_began")) < {jobs}:
+        time.sleep(0.01)
+    print(len(os.listdir("../_began")) - len(os.listdir("../_ended")))
+    time.sleep(0.05)
+    open(f"../_ended/{{os.getpid()}}", "w").close()
+{ANSWER}"""
+    for name in "abcd":
+        write_program(tmp_path / name, meet)
+    for folder in ("_began", "_ended"):
+        (tmp_path / folder).mkdir()
+    assert [row.faults for row in run(tmp_path, 1, out=tmp_path / "_out", jobs=jobs).values()] == [0] * 4
+    thinking = [int(file.read_text().split()[-1]) for file in tmp_path.glob("_out/entries/*/output.txt")]
+    assert max(thinking) == jobs
+
+
+def test_the_mean_rating_is_1500_when_the_weakest_sits_out():
+    field = [Contestant(Entry(name, None), name, PATIENT, EntryFiles(None, ""), print) for name in "abcd"]
+    ratings = Ratings(field)
+    for _ in range(20):
+        ratings.add_match(field, [1, 2, 3, 4])
+    field[3].sat_out = "it kept failing"
+    shown = [row.rating for row in ratings.ranking()]
+    assert (sum(shown[:3]) / 3, shown[3]) == (pytest.approx(1500, abs=0.1), 0)
+
+
+@pytest.mark.parametrize(
+    ("share", "text"), [(0, "0%"), (0.004, "1%"), (0.5, "50%"), (0.996, "99%"), (1, "100%")]
+)
+def test_a_share_is_never_rounded_to_none_or_all(share, text):
+    assert percent(share, 0) == text
 
 
 def test_broken_entries_sit_out_and_everything_is_kept(tmp_path):

@@ -1,0 +1,176 @@
+"""Entries as they are handed in."""
+
+import io
+import tempfile
+from pathlib import Path
+from random import Random
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
+
+import pytest
+
+from minepot.bots import zips
+from minepot.bots.entries import entry_name, is_attempt, main_file, nicknames
+from minepot.bots.loading import find_strategy, load_strategy
+from minepot.protocol.names import clean_nickname, name_key
+from tests.support.sockets import posix_only
+
+CODE = "def play(): return 42"
+
+
+def zipped(files, compression=ZIP_DEFLATED):
+    content = io.BytesIO()
+    with ZipFile(content, "w", compression) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+@pytest.fixture
+def hand_in(tmp_path, monkeypatch):
+    """Write the files, and return the entry that the first belongs to."""
+    (tmp_path / "unpacked").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "unpacked"))
+
+    def write(files):
+        for name, content in files.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / Path(next(iter(files))).parts[0]
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ann.py": f"\ufeff\r\n{CODE}\r\n"},
+        {"ann/ann.py": CODE, "ann/helper.py": ""},
+        {"ann/ann/BOT.PY": CODE, "ann/__MACOSX/ann/._bot.py": b"\0", "ann/.DS_Store": b"\0"},
+        {"ann/bot.py": CODE, "ann/old/bot.py": ""},
+        {"ann/work/bot.py": CODE, "ann/venv/bot.py": ""},
+        {"ann.zip": zipped({"bot.py": CODE})},
+        {"ann.ZIP": zipped({"week 3/ann/bot.py": CODE, "__MACOSX/week 3/ann/bot.py": ""})},
+        {"ann.zip": zipped({"ann\\bot.py": CODE})},
+        {"ann.py.zip": zipped({"ann.py": CODE})},
+        {"ann/upload.zip": zipped({"bot.py": CODE}), "ann/comments.txt": ""},
+    ],
+)
+def test_an_entry_is_found_and_named_however_it_is_wrapped(hand_in, files):
+    source = find_strategy(str(hand_in(files)))
+    assert (source.name, load_strategy(source)()) == ("ann", 42)
+
+
+@pytest.mark.parametrize(
+    ("files", "remedy"),
+    [
+        ({"ann.js": ""}, "ann.js needs a folder with a bot.toml"),
+        ({"ann/main.go": ""}, "main.go needs a folder with a bot.toml"),
+        ({"ann/ann_bot.py": CODE, "ann/a.py": ""}, "ann_bot.py has another name: rename it to bot.py"),
+        ({"ann.py.txt": CODE}, r"ends in \.txt: rename it to ann.py"),
+        ({"ann/bot.toml.txt": "", "ann/bot.js": ""}, "rename it to bot.toml"),
+        ({"ann.ipynb": ""}, "save the code as ann.py"),
+        ({"ann.tar.gz": ""}, "unpack it"),
+        ({"ann/notes.txt": ""}, "holds no bot.py"),
+        ({"ann/a/bot.py": CODE, "ann/b/bot.py": CODE}, "a/bot.py and b/bot.py: keep one"),
+        ({"ann.py": CODE.encode("utf-16")}, "Save the file as UTF-8"),
+        ({"ann.py": "def choose(): pass"}, r"add def play\(view, rng\)"),
+        ({"ann.py": "import no_such"}, "pipx inject minepot no_such.*uv tool install.*--with no_such"),
+        ({"ann/bot.toml": "command = " + "[" * 600 + "]" * 600}, "bot.toml: it is nested too deeply"),
+        ({"ann/bot.toml": "a." * 20_000 + "a = 1"}, "bot.toml: it is nested too deeply"),
+        ({"ann/bot.toml": "a" * 40_000 + " = 1"}, "bot.toml: a key has over"),
+        ({"ann/bot.toml": 'command = ["node bot.js"]'}, "Quote each word by itself"),
+        ({"ann.zip": "no zip"}, "is not a zip: make it again"),
+        ({"ann.zip": zipped({"bot.py": CODE}, ZIP_BZIP2)}, "unusual compression"),
+        ({"ann.zip": zipped({"ann.zip": zipped({"bot.py": CODE})})}, "hand in a single .zip"),
+    ],
+)
+def test_an_attempt_is_told_the_cause_and_the_remedy(hand_in, files, remedy):
+    entry = hand_in(files)
+    assert (is_attempt(entry), entry_name(entry)) == (True, "ann")
+    with pytest.raises(ValueError, match=remedy):
+        load_strategy(str(entry))
+
+
+@posix_only
+@pytest.mark.parametrize("command", ['["./run.sh"]', '["sh", "run.sh"]'])
+def test_a_script_with_windows_line_ends_is_told_so(hand_in, command):
+    entry = hand_in({"ann/bot.toml": f"command = {command}", "ann/run.sh": "#!/bin/sh\r\nexec true\r\n"})
+    (entry / "run.sh").chmod(0o700)
+    with pytest.raises(ValueError, match=r"run\.sh has Windows line ends"):
+        load_strategy(str(entry))
+
+
+def test_a_zip_has_limits_of_size_and_count(hand_in, tmp_path, monkeypatch):
+    monkeypatch.setattr(zips, "_MOST_BYTES", 1_000_000)
+    for files in ({"bot.py": " " * 1_000_001}, dict.fromkeys(map(str, range(zips.MOST_FILES + 1)), "")):
+        with pytest.raises(ValueError, match="is over 50 MB or 2,000 files"):
+            main_file(hand_in({"ann.zip": zipped(files)}))
+    assert list((tmp_path / "unpacked").iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["../out.py", "a/../../out.py", "..\\out.py", "C:/out.py"])
+def test_a_zip_that_points_outside_itself_is_refused(hand_in, tmp_path, name):
+    with pytest.raises(ValueError, match="lies outside it"):
+        main_file(hand_in({"ann.zip": zipped({"bot.py": CODE, name: ""})}))
+    assert list(tmp_path.rglob("*.py")) == []
+
+
+@posix_only
+def test_a_link_or_an_absolute_name_in_a_zip_stays_inside_it(hand_in, tmp_path):
+    link = ZipInfo("link")
+    link.external_attr = 0o120777 << 16
+    files = {"bot.py": CODE, link: str(tmp_path), str(tmp_path / "out.py"): ""}
+    folder = main_file(hand_in({"ann.zip": zipped(files)})).parent
+    assert (folder / "link").read_text() == str(tmp_path)
+    assert not (tmp_path / "out.py").exists()
+
+
+def test_a_damaged_zip_is_found_or_refused(hand_in):
+    rng, whole, refused = Random(1), zipped({"ann/bot.py": CODE, "ann/é.txt": "1" * 99}), 0
+    for _ in range(300):
+        damaged = bytearray(whole)
+        for _ in range(rng.randint(1, 3)):
+            damaged[rng.randrange(len(damaged))] = rng.randrange(256)
+        try:
+            assert main_file(hand_in({"ann.zip": bytes(damaged)})).read_text() == CODE
+        except ValueError as error:
+            refused += bool(str(error))
+    assert 0 < refused < 300
+
+
+@pytest.mark.parametrize("given", ["ann", "ann/bot.py", "ann/bot.py:play"])
+@pytest.mark.parametrize("path", ["weights.txt", "ann/weights.txt"])
+@pytest.mark.parametrize(
+    "code", ["W = Path({!r}).read_text()\ndef play(): return W", "def play(): return Path({!r}).read_text()"]
+)
+def test_a_path_may_start_at_the_entry_or_at_the_command(hand_in, tmp_path, monkeypatch, given, path, code):
+    hand_in({"ann/bot.py": "from pathlib import Path\n" + code.format(path), "ann/weights.txt": "0.5"})
+    monkeypatch.chdir(tmp_path)
+    assert load_strategy(given)() == "0.5"
+    assert Path.cwd() == tmp_path
+
+
+def test_entries_of_one_file_name_each_pickle_their_own_class(hand_in):
+    code = "from pickle import *\nclass Own: name = {!r}\ndef play(): return loads(dumps(Own())).name"
+    ann, bob = (load_strategy(str(hand_in({f"{name}/bot.py": code.format(name)}))) for name in ("ann", "bob"))
+    assert [ann(), bob(), ann()] == ["ann", "bob", "ann"]
+
+
+def test_long_names_show_where_they_differ():
+    names = [f"Alexandria Montgomery-{end}_submission" for end in ("Smith_1001", "Jones_1002")]
+    names += ["computer-science-group-1", "computer-science-group-2", "ann", "Ann"]
+    assert nicknames(names) == [
+        *("Alexan…Smith_100", "Alexan…Jones_100"),
+        *("comput…e-group-1", "comput…e-group-2"),
+        *("ann", "Ann 2"),
+    ]
+
+
+def test_nicknames_are_distinct_and_the_server_changes_none():
+    rng = Random(1)
+    parts = ["a", "A", " ", " 2", "…", "王", "e\u0301", "\u200d", "👩‍🔬", "long-shared-start"]
+    for _ in range(300):
+        names = ["x" + "".join(rng.choices(parts, k=rng.randint(0, 5))) for _ in range(12)]
+        fitted = nicknames(names)
+        assert len(set(map(name_key, fitted))) == len(names)
+        assert list(map(clean_nickname, fitted)) == fitted

@@ -81,7 +81,8 @@ def test_a_hundred_names_are_readable_and_the_code_scans_from_afar(open_screen, 
     assert shown.first.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 24
     assert screen.page.evaluate(SPILLING) == []
     Image.open(io.BytesIO(screen.page.screenshot())).resize((640, 360)).save(tmp_path / "far.jpg")
-    scan = subprocess.run([program("zbarimg"), "-q", "--raw", tmp_path / "far.jpg"], capture_output=True)
+    scanner = [program("zbarimg"), "-q", "--raw", "-Sdisable", "-Sqrcode.enable"]  # names can pass for bars
+    scan = subprocess.run([*scanner, tmp_path / "far.jpg"], capture_output=True)
     assert scan.stdout.decode().strip() == link_to(room)
     screen.page.set_viewport_size(SMALL_PROJECTOR["viewport"])
     guests("One too many")

@@ -91,6 +91,10 @@ class LoadBot:
         reveal_is_late = self._reveal_due is not None and self._reveal_due < self._now()
         return self._join_due is not None or bool(self._picks_due) or self._dropped or reveal_is_late
 
+    @property
+    def answers_due(self) -> list[float]:
+        return [due for due in (self._join_due, self._reveal_due, *self._picks_due) if due is not None]
+
     def drop(self) -> None:
         self._dropped = True
         self._client.drop()
@@ -159,7 +163,7 @@ class LoadBot:
     def _pick_answered(self) -> bool:
         if not self._picks_due:  # a bot that resumes is told its pick again
             return False
-        self._meter.time("pick", self._now() - self._picks_due.pop(0))
+        self._meter.answered("pick", self._picks_due.pop(0), self._now())
         return True
 
     def _revealed(self) -> None:
@@ -167,7 +171,7 @@ class LoadBot:
         if self.is_first_in_room:
             self._meter.counts["rounds"] += 1
         if self._reveal_due is not None:
-            self._meter.time("reveal", self._now() - self._reveal_due)
+            self._meter.answered("reveal", self._reveal_due, self._now())
             self._reveal_due = None
 
     def _match_ended(self, standings: events.Standings) -> None:
@@ -205,7 +209,7 @@ class LoadBot:
     def _seated(self, status: Online) -> None:
         self._bye_code = "lost"
         if self._join_due is not None:
-            self._meter.time("join", self._now() - self._join_due)
+            self._meter.answered("join", self._join_due, self._now())
         elif status.afresh:
             self._meter.fail("A bot could not get its seat back, and joined afresh.")
         else:
@@ -216,9 +220,9 @@ class LoadBot:
         """An answer that never comes took at least this long. Leaving it out would flatter a stall."""
         now = self._now()
         if self._join_due is not None:
-            self._meter.time("join", now - self._join_due)
+            self._meter.answered("join", self._join_due, now)
         if self._reveal_due is not None and self._reveal_due < now:
-            self._meter.time("reveal", now - self._reveal_due)
+            self._meter.answered("reveal", self._reveal_due, now)
         while self._pick_answered():
             pass
         self._join_due, self._reveal_due, self._dropped = None, None, False

@@ -1,4 +1,4 @@
-"""A load test in the terminal: live while it runs, then its summary."""
+"""This module shows a load test in the terminal: live while it runs, and then as a summary."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from .result import Result
 
 LOG_EVERY_READINGS = 10  # where standard error is not a terminal
 
-_VERDICT_STYLES = {"passed": "bold green", "failed": "bold red", "interrupted": "bold yellow"}
+_VERDICT_STYLES = {"good": "bold green", "bad": "bold red", "doubtful": "bold yellow"}
 
 
 @contextmanager
@@ -40,7 +40,8 @@ def live_display() -> Iterator[Callable[[Result], None]]:
 def print_summary(result: Result) -> None:
     console = Console()
     console.print(_figures(result))
-    console.print(Text(result.verdict.capitalize(), _VERDICT_STYLES[result.verdict]))
+    console.print(Text(summary.headline(result).capitalize(), _VERDICT_STYLES[summary.tone(result)]))
+    console.print(Text(result.judged_by))
 
 
 def _progress(result: Result) -> RenderableType:

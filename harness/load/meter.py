@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from attrs import frozen
 from ddsketch import DDSketch
@@ -11,6 +11,7 @@ from ddsketch import DDSketch
 Timing = Literal["join", "pick", "reveal", "lag"]
 Count = Literal["picks", "rounds", "matches", "drops", "resumes", "late_joins", "lost"]
 
+STALL_S = 1  # an answer that takes this long is part of a stall
 DISTINCT_MESSAGES = 50  # a server that says something new each time must not fill our memory
 
 _LONGEST_US = 3_600_000_000
@@ -26,6 +27,20 @@ class Latency:
     max_ms: float
 
 
+class Stall(NamedTuple):
+    """A stall is a run of overlapping waits, each of at least `STALL_S`. Its times count from the start."""
+
+    start_s: float
+    end_s: float
+
+    @property
+    def length_s(self) -> float:
+        return self.end_s - self.start_s
+
+    def __str__(self) -> str:
+        return f"{self.length_s:,.1f} s, starting at {self.start_s:,.1f} s"
+
+
 @frozen
 class Reading:
     """A reading is what one worker has measured since its last reading."""
@@ -34,6 +49,7 @@ class Reading:
     counts: Counter[Count]
     errors: Counter[str]
     failures: Counter[str]
+    stalls: list[Stall]
     connections: int = 0
     cpu_s: float = 0
 
@@ -43,10 +59,20 @@ class Meter:
         self.counts: Counter[Count] = Counter()
         self.errors: Counter[str] = Counter()  # by code
         self.failures: Counter[str] = Counter()  # by message; any of them fails the test
+        self.stalls: list[Stall] = []  # in order
+        self.began = 0.0  # the start of the test, on the bots' clock
         self._histograms = _empty_histograms()
 
     def time(self, timing: Timing, seconds: float) -> None:
         self._histograms[timing].add(min(max(round(seconds * 1e6), 0), _LONGEST_US))
+
+    def answered(self, timing: Timing, due: float, now: float) -> None:
+        self.time(timing, now - due)
+        self.waited(due, now)
+
+    def waited(self, since: float, now: float) -> None:
+        if now - since >= STALL_S:
+            self.stalls = _merged([*self.stalls, Stall(since - self.began, now - self.began)])
 
     def error(self, code: str, times: int = 1) -> None:
         _count_bounded(self.errors, code, times)
@@ -56,8 +82,10 @@ class Meter:
 
     def take(self, connections: int = 0, cpu_s: float = 0) -> Reading:
         """Return everything so far, and start again from nothing."""
-        reading = Reading(self._histograms, self.counts, self.errors, self.failures, connections, cpu_s)
-        self.counts, self.errors, self.failures = Counter(), Counter(), Counter()
+        reading = Reading(
+            self._histograms, self.counts, self.errors, self.failures, self.stalls, connections, cpu_s
+        )
+        self.counts, self.errors, self.failures, self.stalls = Counter(), Counter(), Counter(), []
         self._histograms = _empty_histograms()
         return reading
 
@@ -65,28 +93,37 @@ class Meter:
         for timing, histogram in reading.histograms.items():
             self._histograms[timing].merge(histogram)
         self.counts += reading.counts
+        self.stalls = _merged(self.stalls + reading.stalls)
         for code, times in reading.errors.items():
             self.error(code, times)
         for message, times in reading.failures.items():
             self.fail(message, times)
 
     def latency(self, timing: Timing) -> Latency | None:
-        histogram = self._histograms[timing]
-        if not histogram.count:
+        if not (count := round(self._histograms[timing].count)):
             return None
-        percentiles = (_percentile_ms(histogram, percent) for percent in (50, 95, 99, 100))
-        return Latency(round(histogram.count), *percentiles)
+        return Latency(count, *(self.percentile_ms(timing, percent) for percent in (50, 95, 99, 100)))
+
+    def percentile_ms(self, timing: Timing, percent: int) -> float:
+        """Use the nearest rank. The library rounds down, which would leave the slowest of few out of p99."""
+        histogram = self._histograms[timing]
+        rank = math.ceil(histogram.count * percent / 100)
+        quantile = min((rank - 0.5) / max(histogram.count - 1, 1), 1)
+        return round(histogram.get_quantile_value(quantile) or 0) / 1000
 
 
 def _empty_histograms() -> dict[Timing, DDSketch]:
     return {timing: DDSketch(_RELATIVE_ERROR) for timing in get_args(Timing)}
 
 
-def _percentile_ms(histogram: DDSketch, percent: int) -> float:
-    """Use the nearest rank. The library rounds it down, which would leave the slowest of few out of p99."""
-    rank = math.ceil(histogram.count * percent / 100)
-    quantile = min((rank - 0.5) / max(histogram.count - 1, 1), 1)
-    return round(histogram.get_quantile_value(quantile) or 0) / 1000
+def _merged(stalls: list[Stall]) -> list[Stall]:
+    merged: list[Stall] = []
+    for stall in sorted(stalls):
+        if merged and stall.start_s <= merged[-1].end_s:
+            merged[-1] = Stall(merged[-1].start_s, max(merged[-1].end_s, stall.end_s))
+        else:
+            merged.append(stall)
+    return merged
 
 
 def _count_bounded(counter: Counter[str], key: str, times: int) -> None:

@@ -24,11 +24,12 @@ class ServerUse:
 
 @frozen
 class Interval:
-    """An interval lasts about a second, and ends at `at_s`."""
+    """An interval ends at `at_s`. It lasts about a second, or in `overtime` until the last answer."""
 
     at_s: float
     length_s: float
     ramping: bool
+    overtime: bool  # the bots ask for nothing more, so it is left out of every mean
     connections: int
     picks_per_s: float
     errors: int
@@ -47,24 +48,33 @@ class Result:
         self.interrupted = False
 
     def add_interval(
-        self, at_s: float, ramping: bool, readings: list[Reading], server: ServerUse | None
+        self,
+        at_s: float,
+        ramping: bool,
+        readings: list[Reading],
+        server: ServerUse | None,
+        *,
+        overtime: bool = False,
     ) -> None:
+        """Every reading comes through here, so that the timeline holds all that the totals do."""
         meter = Meter()
         for reading in readings:
             meter.add(reading)
             self.totals.add(reading)
         length_s = max(at_s - self.elapsed_s, 1e-3)
+        divisor_s = max(length_s, 1) if overtime else length_s  # one answer in a millisecond is no rate
         self.timeline.append(
             Interval(
                 at_s=at_s,
                 length_s=length_s,
                 ramping=ramping,
+                overtime=overtime,
                 connections=sum(reading.connections for reading in readings),
-                picks_per_s=meter.counts["picks"] / length_s,
+                picks_per_s=meter.counts["picks"] / divisor_s,
                 errors=meter.errors.total(),
                 latency={timing: meter.latency(timing) for timing in get_args(Timing)},
-                worker_cpu_percent=max(reading.cpu_s for reading in readings) / length_s * 100,
-                server_cpu_percent=server.cpu_s / length_s * 100 if server else None,
+                worker_cpu_percent=max(reading.cpu_s for reading in readings) / divisor_s * 100,
+                server_cpu_percent=server.cpu_s / divisor_s * 100 if server else None,
                 server_memory_mb=server.memory_mb if server else None,
             )
         )
@@ -88,7 +98,8 @@ class Result:
 
     def mean(self, figure: str) -> float:
         """Average a field over the time after the ramp, or over the ramp if the test got no further."""
-        intervals = [interval for interval in self.timeline if not interval.ramping] or self.timeline
+        planned = [interval for interval in self.timeline if not interval.overtime]
+        intervals = [interval for interval in planned if not interval.ramping] or planned
         weighted = sum((getattr(interval, figure) or 0) * interval.length_s for interval in intervals)
         return weighted / sum(interval.length_s for interval in intervals) if intervals else 0
 
@@ -98,22 +109,34 @@ class Result:
             message if times == 1 else f"{message} ({times:,} times)"
             for message, times in self.totals.failures.most_common()
         ]
-        found += self._missed_thresholds()
+        found += self._missed_limits()
         if not self.totals.counts["picks"] and not self.interrupted:
             hint = "" if found else " Give a longer --duration, and rooms in which a bot is the host."
             found.append(f"No pick was confirmed.{hint}")
         return found
 
-    def _missed_thresholds(self) -> Iterator[str]:
+    @property
+    def _limits_ms(self) -> dict[Timing, float]:
         plan = self.plan
-        limits_ms: dict[Timing, float | None] = {
+        limits: dict[Timing, float | None] = {
             "pick": plan.max_p99_ms,
             "join": plan.max_join_p99_ms,
             "reveal": plan.max_reveal_p99_ms,
         }
-        for timing, limit in limits_ms.items():
-            if limit is None:
-                continue
+        return {timing: limit for timing, limit in limits.items() if limit is not None}
+
+    @property
+    def judged_by(self) -> str:
+        limits = [f"{timing} p99 at most {limit:g} ms" for timing, limit in self._limits_ms.items()]
+        if self.plan.min_picks_per_s is not None:
+            limits.append(f"at least {self.plan.min_picks_per_s:g} picks a second")
+        if limits:
+            return f"The limits were: {'; '.join(limits)}."
+        return "No limit was set, so speed was not judged. Set one with --max-p99."
+
+    def _missed_limits(self) -> Iterator[str]:
+        plan = self.plan
+        for timing, limit in self._limits_ms.items():
             latency = self.totals.latency(timing)
             if latency and latency.p99_ms > limit:
                 yield f"{timing.title()} p99 was {latency.p99_ms:,.2f} ms, over the limit of {limit:g} ms."
@@ -125,6 +148,16 @@ class Result:
 
     @property
     def warnings(self) -> list[str]:
+        return [warning for warning in (self._stall_warning(), self._generator_warning()) if warning]
+
+    def _stall_warning(self) -> str | None:
+        if not (stalls := self.totals.stalls):
+            return None
+        longest = max(stalls, key=lambda stall: stall.length_s)
+        times = f" {len(stalls):,} times, the longest" if len(stalls) > 1 else ""
+        return f"Answers stalled{times} for {longest}."
+
+    def _generator_warning(self) -> str | None:
         busy = self.mean("worker_cpu_percent")
         lag, pick = self.totals.latency("lag"), self.totals.latency("pick")
         if busy > BUSY_WORKER_PERCENT:
@@ -132,11 +165,9 @@ class Result:
         elif lag and pick and lag.p99_ms > max(NOTICEABLE_LAG_MS, pick.p99_ms * LAG_FRACTION):
             sign = f"bots sent their picks {lag.p99_ms:,.0f} ms late (p99)"
         else:
-            return []
+            return None
         remedy = "Give it more --processes and free cores, or another machine."
-        return [
-            f"The load generator is a bottleneck: {sign}, so the server may be faster than shown. {remedy}"
-        ]
+        return f"The load generator is a bottleneck: {sign}, so the server may be faster than shown. {remedy}"
 
     @property
     def verdict(self) -> str:
@@ -147,18 +178,22 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         plan = self.plan
         pacing = ("rooms", "players", "think_ms", "ramp_ms", "duration_ms", "churn_per_s")
-        thresholds = ("max_p99_ms", "max_join_p99_ms", "max_reveal_p99_ms", "min_picks_per_s")
+        limits = ("max_p99_ms", "max_join_p99_ms", "max_reveal_p99_ms", "min_picks_per_s")
         return {
             "version": FORMAT_VERSION,
             "passed": self.verdict == "passed",
             "interrupted": self.interrupted,
             "failures": self.failures,
             "warnings": self.warnings,
+            "judged_by": self.judged_by,
+            "stalls": [
+                {"start_s": stall.start_s, "length_s": stall.length_s} for stall in self.totals.stalls
+            ],
             "began": self.began.isoformat(timespec="seconds"),
             "elapsed_s": self.elapsed_s,
             "plan": {
                 "address": str(plan.address) if plan.address else None,
-                **{name: getattr(plan, name) for name in (*pacing, *thresholds)},
+                **{name: getattr(plan, name) for name in (*pacing, *limits)},
                 "processes": len(plan.seats_by_worker()),
                 "settings": asdict(plan.settings),
             },

@@ -26,7 +26,7 @@ class _OwnServer:
         self._cpu_s = 0.0
 
     def read(self) -> ServerUse:
-        """Raises ChildFailed once the server has ended."""
+        """Return what the server has used, or raise `ChildFailed` once it has ended."""
         if (status := self._child.process.poll()) is not None:
             raise ChildFailed(f"The server ended during the test, with status {status}.")
         before, self._cpu_s = self._cpu_s, sum(self._process.cpu_times()[:2])
@@ -34,7 +34,7 @@ class _OwnServer:
 
 
 def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result: None) -> Result:
-    """Raises CannotRun, ConnectionFailed or TlsError if the test cannot begin. Ctrl-C ends it early."""
+    """Run the test, or raise `CannotRun`, `ConnectionFailed` or `TlsError`. Ctrl-C ends it early."""
     result = Result(plan)
     with ExitStack() as stack:
         try:
@@ -76,5 +76,7 @@ def _measure(
         ramping = due_s <= result.plan.ramp_ms / 1000
         result.add_interval(time.perf_counter() - began, ramping, readings, server.read() if server else None)
         on_progress(result)
-    for reading in workers.run_step("finish"):
-        result.totals.add(reading)
+    readings = workers.run_step("finish")
+    result.add_interval(
+        time.perf_counter() - began, False, readings, server.read() if server else None, overtime=True
+    )

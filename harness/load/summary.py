@@ -1,8 +1,12 @@
-"""A result in words and rows, the same for the terminal and the report."""
+"""This module puts a result into words and rows, the same for the terminal and the report."""
 
-from .meter import Timing
+from typing import Literal
+
+from .meter import STALL_S, Timing
 from .plan import Plan
 from .result import Result
+
+Tone = Literal["good", "doubtful", "bad"]
 
 LATENCY_HEADINGS = ("Latency, ms", "count", "p50", "p95", "p99", "max")
 
@@ -33,6 +37,18 @@ def conditions(plan: Plan) -> str:
     )
 
 
+def headline(result: Result) -> str:
+    stalls = len(result.totals.stalls)
+    return result.verdict + (f", with {counted(stalls, 'stall')}" if stalls else "")
+
+
+def tone(result: Result) -> Tone:
+    """Only a pass with no warning is shown as good."""
+    if result.verdict == "failed":
+        return "bad"
+    return "doubtful" if result.interrupted or result.warnings else "good"
+
+
 def facts(result: Result) -> list[tuple[str, str]]:
     counts, errors = result.totals.counts, result.totals.errors
     rows = [
@@ -47,6 +63,7 @@ def facts(result: Result) -> list[tuple[str, str]]:
         drops = f"{counted(counts['drops'], 'drop')}; {counts['resumes']:,} resumed"
         rows.append(("Churn", f"{drops}; {counted(counts['late_joins'], 'late joiner')}"))
     rows.append(("Errors", "; ".join(f"{code} {times:,}" for code, times in errors.most_common()) or "none"))
+    rows.append(("Stalls", "; ".join(map(str, result.totals.stalls)) or f"none of {STALL_S} s or more"))
     if server := result.server:
         rows.append(
             ("Server", f"{server['cpu_percent']:.0f}% of a core; {server['peak_memory_mb']:,.0f} MB at most")
@@ -60,7 +77,7 @@ def latency_rows(result: Result) -> list[tuple[str, ...]]:
     for timing, name in _TIMING_NAMES.items():
         if found := result.totals.latency(timing):
             times_ms = (found.p50_ms, found.p95_ms, found.p99_ms, found.max_ms)
-            rows.append((name, f"{found.count:,}", *(f"{ms:,.1f}" for ms in times_ms)))
+            rows.append((name, f"{found.count:,}", *(f"{ms:,.{1 if ms < 1000 else 0}f}" for ms in times_ms)))
         else:
             rows.append((name, "0", *"----"))
     return rows

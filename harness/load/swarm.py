@@ -30,8 +30,14 @@ class Swarm:
         return sum(1 for bot in self._bots if bot.online)
 
     def begin(self) -> None:
-        self._began = self._clock.seconds()
+        self._began = self._context.meter.began = self._clock.seconds()
         self._ramp()
+
+    def note_longest_wait(self) -> None:
+        """A stall must show while it lasts, since the test may be interrupted before any answer comes."""
+        now = self._clock.seconds()
+        oldest = min((due for bot in self._bots for due in bot.answers_due), default=now)
+        self._context.meter.waited(oldest, now)
 
     async def finish(self) -> None:
         """Stop asking, and wait a while for the answers still owed."""

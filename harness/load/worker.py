@@ -76,6 +76,7 @@ class _Worker:
             return None
         if step == "finish":
             await self._swarm.finish()
+        self._swarm.note_longest_wait()
         before, self._cpu_s = self._cpu_s, time.process_time()
         return self._context.meter.take(self._swarm.connections, self._cpu_s - before)
 

@@ -1,7 +1,7 @@
 import json
 import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
@@ -16,9 +16,9 @@ QUICK = ("--rooms", 2, "--players", 3, "--ramp", "200ms", "--think", "100ms", "-
 
 
 @contextmanager
-def load_under_way():
+def load_under_way(duration="2m"):
     """Yields a long test whose bots are all connected, with its server and its worker."""
-    arguments = minepot_command("load", *QUICK, "--duration", "2m", "--json")
+    arguments = minepot_command("load", *QUICK, "--duration", duration, "--json")
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as load:
         try:
             wait_until(lambda: len(psutil.Process(load.pid).children()) == 2)
@@ -51,6 +51,22 @@ def test_a_short_run_with_churn_passes_and_reports(tmp_path):
     assert result["latency"]["join"]["count"] == 6 + result["late_joins"]
     assert result["server"]["peak_memory_mb"] > 10
     assert report.read_text(encoding="utf-8").count("<svg") == 8
+
+
+@posix_only
+@pytest.mark.long
+def test_a_server_that_is_frozen_past_the_end_is_a_stall_in_the_timeline():
+    with load_under_way("3s") as processes:
+        load, server, _worker = processes
+        server.suspend()
+        with suppress(subprocess.TimeoutExpired):
+            load.wait(4.5)  # this is the length of the freeze, and no wait for a condition
+        server.resume()
+        _status, result = ending_of(*processes)
+    assert max(stall["length_s"] for stall in result["stalls"]) > 3
+    for timing, total in result["latency"].items():
+        found = [latency for interval in result["timeline"] if (latency := interval["latency"][timing])]
+        assert sum(latency["count"] for latency in found) == (total["count"] if total else 0)
 
 
 def test_over_tls_with_a_password_a_missed_threshold_exits_1(tmp_path):

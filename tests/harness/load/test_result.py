@@ -156,3 +156,66 @@ def test_a_long_test_is_plotted_by_its_peaks():
     heights = [float(y) for y in re.findall(r" ([\d.]+)h0", picks_line)]
     assert len(heights) <= MOST_POINTS
     assert min(heights) == 0
+
+
+def waits(*spans):
+    meter = Meter()
+    for due, now in spans:
+        meter.answered("pick", due, now)
+        meter.counts["picks"] += 1
+    return meter.take()
+
+
+def plot(page, title):
+    return next(figure for figure in page.split("<figure>") if f"<b>{title}" in figure)
+
+
+def test_answers_after_the_end_are_plotted_and_change_no_mean():
+    result = result_of(reading([5] * 30))
+    result.add_interval(8.5, False, [waits((0.5, 8.48))], None, overtime=True)
+    page = render_report(result)
+    assert ">8,000</text>" in plot(page, "Pick to picked")
+    assert 'class="stall"' in plot(page, "Pick to picked")
+    assert '<span class="doubtful">passed, with 1 stall</span>' in page
+    assert result.to_json()["picks_per_s"] == 30
+
+
+def test_a_moment_of_overtime_is_no_spike_and_no_collapse():
+    result = Result(plan())
+    for second in (1, 2):
+        result.add_interval(second, False, [reading([5] * 30)], None)
+    result.add_interval(2.002, False, [reading([5])], None, overtime=True)
+    assert [interval.picks_per_s for interval in result.timeline] == [30, 30, 1]
+    assert re.findall(r" ([\d.]+)h0", plot(render_report(result), "Picks a second")) == ["0.0", "0.0"]
+
+
+def test_every_stall_is_named_once_whichever_workers_saw_it(capsys):
+    result = result_of(waits((2, 4), (9, 9.9), (20, 21.5)), waits((3, 5.5), (2.5, 4)))
+    assert result.to_json()["stalls"] == [{"start_s": 2, "length_s": 3.5}, {"start_s": 20, "length_s": 1.5}]
+    assert result.warnings == ["Answers stalled 2 times, the longest for 3.5 s, starting at 2.0 s."]
+    print_summary(result)
+    for text in (capsys.readouterr().out, render_report(result)):
+        assert "3.5 s, starting at 2.0 s; 1.5 s, starting at 20.0 s" in text
+    assert result.verdict == "passed"
+
+
+@pytest.mark.parametrize(
+    ("limits", "sentence"),
+    [
+        ({}, "No limit was set"),
+        ({"max_p99_ms": 50, "min_picks_per_s": 1}, "pick p99 at most 50 ms; at least 1 picks a second."),
+    ],
+)
+def test_the_verdict_states_its_limits(limits, sentence, capsys):
+    result = result_of(reading([1]), **limits)
+    print_summary(result)
+    for text in (capsys.readouterr().out, render_report(result), result.to_json()["judged_by"]):
+        assert sentence in text
+
+
+def test_the_joins_of_a_short_ramp_are_a_line():
+    meter = Meter()
+    for ms in range(1, 41):
+        meter.time("join", ms / 1000)
+    heights = re.findall(r" ([\d.]+)h0", plot(render_report(result_of(meter.take())), "Joins from quickest"))
+    assert len(set(heights)) == 40

@@ -79,6 +79,20 @@ def test_a_stall_shows_in_the_pick_latency():
     rig.recover()
     rig.wait(5)
     assert 3_000 < rig.finish().latency("pick").p99_ms <= 4_010
+    (stall,) = rig.meter.stalls
+    assert 5 <= stall.start_s < 6
+    assert stall.end_s == pytest.approx(9, abs=0.02)
+
+
+def test_a_stall_shows_before_any_answer_comes():
+    rig = Rig(plan())
+    rig.wait(5)
+    rig.swarms[0].note_longest_wait()
+    assert rig.meter.stalls == []
+    rig.stall()
+    rig.wait(4)
+    rig.swarms[0].note_longest_wait()
+    assert [stall.end_s for stall in rig.meter.stalls] == [pytest.approx(9)]
 
 
 def test_a_pick_refused_because_the_stall_outlasted_its_round_is_timed():

@@ -64,36 +64,53 @@ def command(
     except BrokenExecutor:
         raise click.ClickException("a worker process was ended from outside; try --processes 1") from None
     if as_json:
-        click.echo(json.dumps([_as_json(score, seed) for score in scores]))
+        conditions = {"seed": seed, "level": level, "start": start}
+        click.echo(json.dumps([_as_json(score) | conditions for score in scores]))
     else:
         size = LEVELS[level]
         rule = ", classic start" if start == "classic" else ""
         click.echo(f"{level.title()}: {size.cols}x{size.rows} with {size.mines} mines{rule}, seed {seed}")
         Console().print(_table(scores))
+    for score in scores:
+        if moves := score.moves_over_budget:
+            cause = f"{score.solver} ran over its budget on {moves:,} of its moves"
+            click.echo(f"minepot: warning: {cause}, and single made those instead.", err=True)
 
 
-def _as_json(score: SolverScore, seed: int) -> dict[str, object]:
+def _as_json(score: SolverScore) -> dict[str, object]:
     return {
         "solver": score.solver,
         "games": score.games,
         "wins": score.wins,
         "interval": score.interval,
         "cpu_s_per_game": score.cpu_s / score.games,
-        "seed": seed,
+        "longest_cpu_s": score.longest_cpu_s,
+        "moves_over_budget": score.moves_over_budget,
     }
 
 
 def _table(scores: list[SolverScore]) -> Table:
-    figures = ("Wins", "Games", "Rate", "95% interval", "CPU a game")
-    table = Table("Solver", *(Column(name, justify="right") for name in figures), box=box.SIMPLE_HEAD)
+    figures = ("Wins", "Games", "Rate", "95% interval", "Mean CPU", "Longest")
+    table = Table(
+        "Solver",
+        *(Column(name, justify="right") for name in figures),
+        box=box.SIMPLE_HEAD,
+        collapse_padding=True,
+    )
     for score in scores:
         low, high = score.interval
         table.add_row(
             score.solver,
             str(score.wins),
             str(score.games),
-            f"{score.wins / score.games:.1%}",
-            f"{low:.1%} to {high:.1%}",
+            _percent(score.wins / score.games),
+            f"{_percent(low)} to {_percent(high)}",
             f"{1000 * score.cpu_s / score.games:.1f} ms",
+            f"{1000 * score.longest_cpu_s:.0f} ms",
         )
     return table
+
+
+def _percent(rate: float) -> str:
+    """Rounding never turns a few losses into 100.0%, or a few wins into 0.0%."""
+    return f"{min(max(rate, 0.001), 0.999) if 0 < rate < 1 else rate:.1%}"

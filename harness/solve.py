@@ -21,6 +21,8 @@ class SolverScore:
     games: int = 0
     wins: int = 0
     cpu_s: float = 0.0
+    longest_cpu_s: float = 0.0  # of one game
+    moves_over_budget: int = 0
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -40,12 +42,13 @@ def compare_solvers(
     """The wins depend on the seed alone, whatever the machine or the number of processes."""
     scores = [SolverScore(solver) for solver in solvers]
 
-    def count(outcomes: list[tuple[bool, float]]) -> None:
-        for score, (won, cpu_s) in zip(scores, outcomes, strict=True):
+    def count(on_one_board: list[SolverScore]) -> None:
+        for score, game in zip(scores, on_one_board, strict=True):
             score.games += 1
-            if won:
-                score.wins += 1
-            score.cpu_s += cpu_s
+            score.wins += game.wins
+            score.cpu_s += game.cpu_s
+            score.longest_cpu_s = max(score.longest_cpu_s, game.cpu_s)
+            score.moves_over_budget += game.moves_over_budget
         on_board_done()
 
     board_seeds = (f"{seed}/{game}" for game in range(games))
@@ -54,10 +57,16 @@ def compare_solvers(
     return scores
 
 
-def _play_board(solvers: Sequence[str], level: Level, classic: bool, seed: str) -> list[tuple[bool, float]]:
-    outcomes = []
-    for solver in solvers:
-        started_s = process_time()
-        won = solver_wins(solver, level, seed, classic=classic)
-        outcomes.append((won, process_time() - started_s))
-    return outcomes
+def _play_board(solvers: Sequence[str], level: Level, classic: bool, seed: str) -> list[SolverScore]:
+    return [_play_game(solver, level, classic, seed) for solver in solvers]
+
+
+def _play_game(solver: str, level: Level, classic: bool, seed: str) -> SolverScore:
+    score, started_s = SolverScore(solver, games=1), process_time()
+
+    def count_move() -> None:
+        score.moves_over_budget += 1
+
+    score.wins = int(solver_wins(solver, level, seed, classic=classic, on_over_budget=count_move))
+    score.cpu_s = process_time() - started_s
+    return score

@@ -12,7 +12,7 @@ the best one, because a guess is also worth what its number tells. `best` tries 
 `hint` limits it by the clock, because a player is waiting, and adds a reason from `proofs`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 
 from attrs import field, frozen
@@ -85,10 +85,18 @@ def opening_cell(rows: int, cols: int) -> int:
     return min(inset, (rows - 1) // 2) * cols + min(inset, (cols - 1) // 2)
 
 
-def solver_wins(solver: str, level: Level, seed: int | str, *, classic: bool = False) -> bool:
+def solver_wins(
+    solver: str,
+    level: Level,
+    seed: int | str,
+    *,
+    classic: bool = False,
+    on_over_budget: Callable[[], object] = lambda: None,
+) -> bool:
     """Play one game. The board does not depend on the solver, so solvers can be compared.
 
     The first cell is a zero. In a `classic` game it is only safe, and a corner is the likeliest zero.
+    Where the solver runs over its budget, `single` makes that move instead.
     """
     board_rng = Random(f"board {seed}")
     if classic:
@@ -111,4 +119,5 @@ def solver_wins(solver: str, level: Level, seed: int | str, *, classic: bool = F
         try:
             choices = SOLVERS[solver](position, rng, Budget(steps=_STEPS_PER_MOVE))
         except OverBudgetError:
+            on_over_budget()
             choices = single(position, rng, Budget())

@@ -15,13 +15,13 @@ def system_language(window: tk.Misc) -> str:
 
 
 def why_no_chinese(window: tk.Misc) -> str | None:
-    """None where Chinese can be drawn. The reason is in English, as it has to be."""
+    """Return None where Chinese can be drawn. The reason is in English, as it has to be."""
     if window.tk.call("tk", "windowingsystem") != "x11":
         return None
-    typeface = font.Font(window, size=-_EM)
-    width = typeface.measure("中")
-    if width == typeface.measure(r"\u4e2d"):  # such a Tk draws the escape in place of the character
+    # Widths cannot tell, since such a Tk stretches any bitmap font to fit. It may lack the command too.
+    if window.tk.eval("try {::tk::pkgconfig get fontsystem} on error {} {}") != "xft":
         return "This Python's Tk was built without Xft, so it cannot draw Chinese. Use your system's Python."
+    width = font.Font(window, size=-_EM).measure("中")
     if abs(width - _EM) > _EM / 10:  # a Chinese character is one em wide, and an empty box is narrower
         return "Chinese needs a font: install fonts-noto-cjk or google-noto-sans-cjk-fonts, then start again."
     return None

@@ -11,6 +11,7 @@ from typing import get_args
 import pytest
 
 from minepot.client.catalogue import read_catalogue
+from minepot.client.tk.desktop import why_no_chinese
 from minepot.client.tk.wording import clock, displayable, explain
 from minepot.protocol import status
 from minepot.protocol.codes import ByeCode, ErrorCode
@@ -87,6 +88,13 @@ with open_desktop() as desktop:
     subprocess.run(
         [sys.executable, "-c", program], env=environment, cwd=Path(__file__).parents[3], check=True
     )
+
+
+@pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="only X11 has Xft")
+@pytest.mark.parametrize("build", ["proc ::tk::pkgconfig args {return x11}", "rename ::tk::pkgconfig {}"])
+def test_a_tk_without_xft_is_known_however_wide_its_characters_are(window, build):
+    window.app.tk.eval(build)
+    assert "without Xft" in why_no_chinese(window.app)
 
 
 def test_the_page_s_strings_are_found_however_they_are_laid_out():

@@ -6,7 +6,7 @@ from typing import BinaryIO
 import click
 
 from minepot.engine import BadBoardError, ImpossiblePositionError, OverBudgetError, mine_odds
-from minepot.engine.formats import read_position
+from minepot.engine.formats import is_replay, read_position
 from minepot.engine.position import check_shape
 
 MAX_FILE_BYTES = 1_000_000
@@ -57,4 +57,8 @@ def read_board_text(file: BinaryIO) -> str:
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
+        if is_replay(str(getattr(file, "name", "")), content):
+            raise click.UsageError(
+                "the file is a replay; give a board as text, or a .mine position"
+            ) from None
         raise click.UsageError("the file is not UTF-8 text; save it again as UTF-8") from None

@@ -1,4 +1,4 @@
-"""The figures that players compare: 3BV, and what is made of it."""
+"""This module finds a board's openings, and the figures that players compare, such as 3BV."""
 
 from collections.abc import Sequence
 
@@ -38,6 +38,12 @@ def figures_of(board: Board, clicks: int, seconds: float) -> Figures:
     tasks = _tasks(board)
     solved = [cells for cells in tasks if not any(map(board.is_hidden, cells))]
     return Figures(len(tasks), len(solved), clicks, seconds)
+
+
+def safe_start(board: Board) -> int:
+    """Return a cell in the middle of the largest opening or, on a board with none, the lowest number."""
+    cells = sorted(min(_tasks(board), key=lambda cells: (board.solution[cells[0]], -len(cells))))
+    return cells[len(cells) // 2]
 
 
 def _tasks(board: Board) -> list[list[int]]:

@@ -15,10 +15,18 @@ from .position import FLAG
 _MBF_HEADER = struct.Struct(">BBH")  # width, height, mines
 MAX_MBF_BYTES = _MBF_HEADER.size + 2 * MAX_SIDE**2
 
+_REPLAY_SUFFIXES = (".avf", ".evf", ".mvf", ".rmv")
+_REPLAY_STARTS = (b"*rmv", b"\x11M")  # only .rmv and .mvf have a signature
+
 _TYPED = str.maketrans("?#f", HIDDEN + HIDDEN + FLAG)
 _MINE_HEADER = re.compile("[x×]".join(["([0-9]{1,9})"] * 3), re.IGNORECASE)
 _MINE_SYMBOLS = str.maketrans("HhMm?f", HIDDEN * 5 + FLAG)
 _MINE_STRAY = re.compile("[^0-8HhMm?Ff]")
+
+
+def is_replay(name: str, content: bytes) -> bool:
+    """Ask this only about a file that could not be read, since a board may begin as a replay does."""
+    return name.lower().endswith(_REPLAY_SUFFIXES) or content.startswith(_REPLAY_STARTS)
 
 
 def read_position(text: str) -> tuple[list[str], int | None]:

@@ -10,10 +10,10 @@ odds prove, and its proof names the unflagged ones that it uses. Within a rule, 
 fewest of those wins. A wrong flag is never used. A safe cell that needs a longer argument gets no proof.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 from .bitboards import members
 from .position import Position
@@ -28,7 +28,7 @@ class Proof:
     """The `rule` is one of these.
 
     - `one`: the number has all its mines.
-    - `pair`: the second number forces all the missing mines of the first into the cells that they share.
+    - `pair`: the second number needs `shared_mines` among the `shared` cells, and the first needs no more.
     - `count`: the numbers, of which there may be none, need all the mines that are left.
 
     `mines` are those that it counts on although they have no flag. Other numbers prove them.
@@ -37,12 +37,16 @@ class Proof:
     rule: Rule
     numbers: tuple[tuple[int, int], ...]
     mines: tuple[tuple[int, int], ...] = ()
+    shared: tuple[tuple[int, int], ...] = field(default=(), eq=False)
+    shared_mines: int = field(default=0, eq=False)
 
 
 class _Deduction(NamedTuple):
     rule: Rule
     numbers: tuple[int, ...]
     safe: int
+    shared: int = 0
+    shared_mines: int = 0
 
 
 def simplest_proof(shown: Position, mines: int, flags: int, choices: int) -> tuple[int, Proof] | None:
@@ -57,6 +61,9 @@ def simplest_proof(shown: Position, mines: int, flags: int, choices: int) -> tup
             return unflagged
         return unflagged & shown.touching(sum(1 << number for number in deduction.numbers))
 
+    def pairs(cells: Iterable[int]) -> tuple[tuple[int, int], ...]:
+        return tuple(divmod(cell, shown.cols) for cell in cells)
+
     # A proof that the player can read off the board beats one that starts from mines not yet flagged.
     for taken_as_known in (mines & flags, mines):
         position = shown.copy()
@@ -64,9 +71,9 @@ def simplest_proof(shown: Position, mines: int, flags: int, choices: int) -> tup
         for rule in (_by_one_number, _by_two_numbers, _by_the_count):
             if found := [deduction for deduction in rule(position) if deduction.safe & choices]:
                 best = min(found, key=lambda each: (relied_on(each) & taken_as_known).bit_count())
-                numbers = tuple(divmod(cell, shown.cols) for cell in best.numbers)
-                unseen = reversed(members(relied_on(best) & taken_as_known))
-                proof = Proof(best.rule, numbers, tuple(divmod(cell, shown.cols) for cell in unseen))
+                unseen = pairs(reversed(members(relied_on(best) & taken_as_known)))
+                shared = pairs(reversed(members(best.shared)))
+                proof = Proof(best.rule, pairs(best.numbers), unseen, shared, best.shared_mines)
                 return members(best.safe & choices)[-1], proof
     return None
 
@@ -82,7 +89,7 @@ def _by_two_numbers(position: Position) -> Iterator[_Deduction]:
         for other in members(position.touching(cells) & position.numbers):
             other_cells, other_need = position.clues[other]
             if need and other_need - (other_cells & ~cells).bit_count() == need:
-                yield _Deduction("pair", (number, other), cells & ~other_cells)
+                yield _Deduction("pair", (number, other), cells & ~other_cells, cells & other_cells, need)
 
 
 def _by_the_count(position: Position) -> Iterator[_Deduction]:

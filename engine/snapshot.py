@@ -2,7 +2,9 @@
 
 from attrs import frozen
 
+from .board import HIDDEN
 from .odds import Odds, mine_odds
+from .position import FLAG
 from .solvers import Hint, hint
 
 
@@ -22,6 +24,8 @@ class Snapshot:
         """This calls `mine_odds`. `ImpossiblePositionError` means that the flags fit no layout."""
         if self.first_is_safe and self._untouched:
             return [[0.0] * len(row) for row in self.rows]
+        if self.known_start and self._untouched and (odds := self._odds_beside(*self.known_start)):
+            return odds
         return mine_odds(self.rows, self.mines)
 
     def hint(self) -> Hint:
@@ -30,6 +34,17 @@ class Snapshot:
         if self.known_start:
             return Hint(*self.known_start, odds=0.0)
         return Hint(0, 0, odds=self.mines / len("".join(self.rows)))  # a corner is the likeliest to be a zero
+
+    def _odds_beside(self, row: int, col: int) -> Odds | None:
+        """The start is safe, so the other hidden cells share its chance. This is None if the flags disagree."""
+        hidden = "".join(self.rows).count(HIDDEN)
+        left = self.mines - "".join(self.rows).count(FLAG)
+        if self.rows[row][col] == FLAG or not 0 <= left < hidden:
+            return None
+        chance = left / max(hidden - 1, 1)
+        odds: Odds = [[1.0 if symbol == FLAG else chance for symbol in symbols] for symbols in self.rows]
+        odds[row][col] = 0.0
+        return odds
 
     @property
     def _untouched(self) -> bool:

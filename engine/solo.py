@@ -1,23 +1,28 @@
-"""The solo game. It does no I/O and reads no clock: each move is handed the time, in seconds."""
+"""The solo game does no I/O and reads no clock: each move is handed the time, in seconds."""
 
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from math import inf
 from random import Random
 from typing import Self
 
+from attrs import field, frozen
+from attrs.validators import deep_iterable, ge, instance_of, lt, optional
+
 from .board import HIDDEN, Board
-from .figures import Figures, figures_of
-from .layout import board_of, layout_of
+from .figures import Figures, figures_of, safe_start
+from .layout import SAFE, board_of, layout_of
 from .levels import Level, random_mines
 from .minefield import EXPLODED, WRONG_FLAG, Minefield
 from .no_guess import check_no_guess_density, no_guess_mines
 from .position import FLAG
-from .saved_game import SavedGame
 from .snapshot import Snapshot
 
-__all__ = ["EXPLODED", "WRONG_FLAG", "Cell", "SoloGame", "SoloStatus"]
+__all__ = ["EXPLODED", "WRONG_FLAG", "Cell", "SavedGame", "SoloGame", "SoloStatus"]
 
 Cell = tuple[int, int]
+
+_ROWS = deep_iterable(instance_of(str), instance_of(list))
 
 
 class SoloStatus(Enum):
@@ -25,6 +30,26 @@ class SoloStatus(Enum):
     PLAYING = "playing"
     WON = "won"
     LOST = "lost"
+
+
+@frozen(kw_only=True)
+class SavedGame:
+    """This is all that an unfinished game needs in order to go on, in plain values that JSON can hold."""
+
+    layout: list[str] = field(validator=_ROWS)
+    visible: list[str] = field(validator=_ROWS)
+    seconds: float = field(validator=[ge(0.0), lt(inf)])
+    clicks: int = field(validator=[instance_of(int), ge(0)])
+    start: int | None = field(validator=optional(instance_of(int)))  # counted along the rows
+    no_guess: bool = field(validator=instance_of(bool))
+    flags_win: bool = field(validator=instance_of(bool))
+    assisted: bool = field(validator=instance_of(bool))
+    practice: bool = field(validator=instance_of(bool))
+
+    def __attrs_post_init__(self) -> None:
+        cells = "".join(self.layout)
+        if self.start is not None and not (0 <= self.start < len(cells) and cells[self.start] == SAFE):
+            raise ValueError("the saved game's start is not a safe cell")
 
 
 class SoloGame:
@@ -45,7 +70,7 @@ class SoloGame:
         self.paused = False
         self.assisted = False  # a hint or the odds were asked for, so the time is no record
         self.practice = False  # the player may have seen the mines, so the time is no record
-        self.start: Cell | None = None  # the first cell revealed on these mines, if it was safe
+        self.start: Cell | None = None  # a safe cell: the one marked, or else the first one revealed
         self._flags_win = flags_win
         self._rng = rng or Random()
         self._field = Minefield(Board(level.rows, level.cols, ()))  # stands in until the first reveal
@@ -53,12 +78,24 @@ class SoloGame:
         self._timer = _Stopwatch()
 
     @classmethod
-    def from_layout(cls, layout: Sequence[str], *, no_guess: bool = False, flags_win: bool = False) -> Self:
-        """Make a practice game on these mines, whose first reveal may lose, or raise `ValueError`."""
+    def from_layout(
+        cls,
+        layout: Sequence[str],
+        *,
+        no_guess: bool = False,
+        flags_win: bool = False,
+        mark_start: bool = False,
+    ) -> Self:
+        """Make a practice game on these mines, or raise `ValueError`.
+
+        Its first reveal may lose. With `mark_start`, `start` is a safe cell to begin with.
+        """
         board = board_of(layout)
         game = cls(Level(board.rows, board.cols, board.mines), no_guess=no_guess, flags_win=flags_win)
         game._field = Minefield(board)
         game.practice = True
+        if mark_start:
+            game.start = divmod(safe_start(board), board.cols)
         return game
 
     @classmethod
@@ -102,6 +139,11 @@ class SoloGame:
     def needs_mines(self) -> bool:
         """This is true while the next reveal has to place the mines first. See `plan_mines`."""
         return not self._field.mines
+
+    @property
+    def marked_start(self) -> Cell | None:
+        """This is the `start` for as long as nothing is revealed."""
+        return self.start if self._field.board.hidden_count == self.level.cells and not self.paused else None
 
     @property
     def mines_left(self) -> int:
@@ -217,7 +259,8 @@ class SoloGame:
             self.status = SoloStatus.WON
             changed = changed | field.flag_every_mine()
         if self.over:
-            self._timer.stop(now_s)
+            # The records keep milliseconds. A finer time could round to another hundredth than its record.
+            self._timer = _Stopwatch(round(self.elapsed_s(now_s), 3))
         return self._pairs(changed)
 
     def _field_before_loss(self) -> Minefield:

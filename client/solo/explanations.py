@@ -1,4 +1,4 @@
-"""The sentences that explain a hint or a loss. `_` translates them; the terminal passes `str`."""
+"""These sentences explain a hint or a loss. `_` translates them; the terminal passes `str`."""
 
 from collections.abc import Callable, Sequence
 
@@ -12,7 +12,7 @@ _CELLS_NAMED = 4
 
 
 def why_safe(hint: Hint, rows: Sequence[str], _: Translate) -> str:
-    """For a certain hint on these rows."""
+    """Explain a certain hint. A proof by two numbers is told in two steps, each on a line of its own."""
     if not any(symbol.isdigit() for row in rows for symbol in row):
         return _("The game starts there.")
     if hint.proof is None:
@@ -43,8 +43,14 @@ def _proof_in_words(proof: Proof, rows: Sequence[str], _: Translate) -> str:
     if proof.rule == "one":
         return _("The {first} already has all its mines.").format(first=numbers[0])
     if proof.rule == "pair":
-        sentence = _("The {second} forces every mine that the {first} lacks into the cells they share.")
-        return sentence.format(first=numbers[0], second=numbers[1])
+        if proof.shared_mines == 1:
+            first_step = _("Step 1: the {second} needs a mine among {cells}.")
+        else:
+            first_step = _("Step 1: the {second} needs {count} mines among {cells}.")
+        second_step = _("Step 2: that completes the {first}, so its other cells are safe.")
+        return f"\n{first_step}\n{second_step}".format(
+            first=numbers[0], second=numbers[1], count=proof.shared_mines, cells=_names(proof.shared)
+        )
     if numbers:
         return _("Every mine that is left must lie next to {cells}.").format(cells=_names(proof.numbers))
     return _("All the mines are accounted for.")

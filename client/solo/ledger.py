@@ -8,13 +8,15 @@ from typing import Any
 from attrs import asdict, frozen
 
 from minepot.engine import SoloGame, SoloStatus
-from minepot.engine.saved_game import SavedGame
+from minepot.engine.solo import SavedGame
 
 from ..files.best_times import BestTimes
 from ..files.user_files import DamagedFile, JsonFile, data_folder
 from .statistics import Statistics, WinCount
 
 MOST_KEPT = 10
+
+_TOO_MANY = 10**9
 
 
 @frozen
@@ -91,6 +93,8 @@ def _parse(fields: dict[str, Any]) -> list[SavedGame]:
     games = [SavedGame(**saved) for saved in fields.get("games", [])[:MOST_KEPT]]
     for saved in games:
         SoloGame.restored(saved)  # raises for a game that cannot be
+        if max(saved.seconds, saved.clicks) >= _TOO_MANY:
+            raise ValueError("a game's time or clicks are out of range")
     return games
 
 

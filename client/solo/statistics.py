@@ -1,9 +1,9 @@
-"""Games, wins and streaks at each level, shared by the terminal game and the window."""
+"""The statistics count games, wins and streaks at each level, for the terminal and the window alike."""
 
 from collections.abc import Callable
 from typing import Any
 
-from attrs import asdict, field, frozen
+from attrs import asdict, astuple, field, frozen
 from attrs.validators import and_, ge, instance_of
 
 from minepot.engine import LEVELS, SoloGame, SoloStatus
@@ -12,6 +12,7 @@ from ..files.best_times import table_for, table_name
 from ..files.user_files import DamagedFile, JsonFile, data_folder
 
 _COUNT = and_(instance_of(int), ge(0))
+_TOO_MANY = 10**9
 
 
 @frozen
@@ -53,7 +54,10 @@ class Statistics:
 
 
 def _parse(fields: dict[str, Any]) -> dict[str, WinCount]:
-    return {name: WinCount(**counts) for name, counts in fields.items()}
+    win_counts = {name: WinCount(**counts) for name, counts in fields.items()}
+    if any(max(astuple(win_count)) >= _TOO_MANY for win_count in win_counts.values()):
+        raise ValueError("a count is out of range")
+    return win_counts
 
 
 def _unparse(win_counts: dict[str, WinCount]) -> dict[str, Any]:

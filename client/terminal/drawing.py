@@ -8,6 +8,7 @@ from rich.text import Text
 from minepot.engine import cell_name, format_odds
 from minepot.engine.cells import column_name
 from minepot.engine.odds import Odds
+from minepot.engine.proofs import Proof
 from minepot.engine.solo import Cell
 
 Tile = tuple[str, str]
@@ -48,14 +49,14 @@ class Terminal:
     def clear(self) -> None:
         self._console.clear()
 
-    def draw_board(
-        self, rows: Sequence[str], marked: Sequence[Cell] = (), chosen: Cell | None = None
-    ) -> None:
-        """A tip has `chosen` a cell, and `marked` the numbers that prove it."""
+    def draw_board(self, rows: Sequence[str], chosen: Cell | None = None, proof: Proof | None = None) -> None:
+        """The `chosen` cell is a safe one, and the cells of its `proof` are marked too."""
         width = 3 if 3 * len(rows[0]) + 10 <= self._console.width else 2
         tiles = [[_tile(symbol) for symbol in row] for row in rows]
-        for row, col in marked:
-            tiles[row][col] = f">{rows[row][col]}", _PROOF_STYLE
+        marks = {">{}": proof.numbers, "?": proof.shared, "*": proof.mines} if proof else {}
+        for mark, cells in marks.items():
+            for row, col in cells:
+                tiles[row][col] = mark.format(rows[row][col]), _PROOF_STYLE
         if chosen:
             tiles[chosen[0]][chosen[1]] = "o", _SAFE_STYLE
         self._draw(tiles, width)

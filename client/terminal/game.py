@@ -1,4 +1,4 @@
-"""Solo games in the terminal, one typed line at a time."""
+"""This module plays solo games in the terminal, one typed line at a time."""
 
 import io
 import sys
@@ -37,7 +37,8 @@ Open every safe cell, or flag exactly the mines. A number counts the mines aroun
   q          quit; minepot solo --resume returns to the game
 
 A cell is C4, or row and column: 4 3, or just 43 on boards up to 9x9.
-On the board:  . hidden   F flag   * mine   ! the mine that went off   X a wrong flag"""
+On the board:  . hidden   F flag   * mine   ! the mine that went off   X a wrong flag
+In a tip:      o safe   > a number that proves it   ? a cell that two numbers share"""
 
 
 class TerminalGame:
@@ -56,7 +57,7 @@ class TerminalGame:
         self.game = SoloGame(level, rng, no_guess=no_guess, flags_win=True)
 
     def play_board(self, layout: list[str]) -> None:
-        self.game = SoloGame.from_layout(layout, flags_win=True)
+        self.game = SoloGame.from_layout(layout, flags_win=True, mark_start=True)
 
     def resume(self) -> bool:
         """Return to the game that was left last, and say whether there was one."""
@@ -170,8 +171,6 @@ class TerminalGame:
         else:
             self.game = SoloGame(command.level or old.level, self._rng, no_guess=old.no_guess, flags_win=True)
         self._draw()
-        if start := self.game.start:
-            self._terminal.say(f"The same board again. You started at {cell_name(*start)}.")
 
     def _undo(self) -> None:
         if self.game.status is SoloStatus.LOST:
@@ -217,7 +216,9 @@ class TerminalGame:
         game = self.game
         title = reports.title(game.level.name, game.no_guess) + (", practice" if game.practice else "")
         self._terminal.say()
-        self._terminal.draw_board(game.visible_rows())
+        self._terminal.draw_board(game.visible_rows(), start := game.marked_start)
         self._terminal.say(
             f"{title}   Mines left: {game.mines_left}   Time: {game.elapsed_s(self._clock()):.0f} s"
         )
+        if start:
+            self._terminal.say(f"Start at the o, {cell_name(*start)}: it is safe.")

@@ -1,4 +1,4 @@
-"""What the terminal game says: tips, the end of a game, and the records."""
+"""This module prints the terminal game's tips, the end of a game, and the records."""
 
 from contextlib import suppress
 
@@ -41,7 +41,7 @@ def show_tip(terminal: Terminal, game: SoloGame) -> None:
         terminal.say(f"{move}: it is a guess, with a {format_odds(hint.odds)} chance of a mine.")
         return
     if hint.proof:
-        terminal.draw_board(snapshot.rows, marked=hint.proof.numbers, chosen=(hint.row, hint.col))
+        terminal.draw_board(snapshot.rows, (hint.row, hint.col), hint.proof)
     terminal.explain(f"{move}: it is certain to be safe. {why_safe(hint, snapshot.rows, str)}")
 
 

@@ -2,7 +2,9 @@ import json
 import subprocess
 
 import pytest
+from click.testing import CliRunner
 
+from minepot.cli.odds import command as odds_command
 from minepot.harness.children import minepot_command
 from tests.support.positions import lattice_position
 
@@ -64,3 +66,8 @@ def test_a_total_that_is_missing_or_contradicted_gets_one_line(board, options, s
     status, output, errors = odds(board, *options)
     assert (status, output, len(errors.splitlines())) == (2, "", 1)
     assert says in errors
+
+
+def test_a_replay_is_called_one(tmp_path):
+    (tmp_path / "game.avf").write_bytes(bytes([52, 7, 200, 255]))
+    assert "is a replay" in CliRunner().invoke(odds_command, [str(tmp_path / "game.avf")]).stderr

@@ -46,10 +46,14 @@ def test_an_mbf_board_is_played_as_it_lies(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "options", "says"),
-    [("short", [], "too short"), ("missing", [], "cannot read"), ("short", ["--no-guess"], "--no-guess out")],
+    [
+        ("short.mbf", [], "too short"),
+        ("missing", [], "cannot read"),
+        ("short.mbf", ["--no-guess"], "--no-guess out"),
+    ],
 )
 def test_a_board_file_that_cannot_be_played_gets_one_line(tmp_path, name, options, says):
-    (tmp_path / "short").write_bytes(bytes([3, 2, 0, 1, 2]))
+    (tmp_path / "short.mbf").write_bytes(bytes([3, 2, 0, 1, 2]))
     status, output, errors = solo(b"", "--board", str(tmp_path / name), *options)
     assert (status, output, len(errors.splitlines())) == (2, "", 1)
     assert says in errors

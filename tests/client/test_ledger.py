@@ -62,6 +62,13 @@ def test_times_from_before_no_guess_records_stay_classic(ledger, home):
     assert Statistics(pytest.fail).load()["easy"] == WinCount()
 
 
+def test_a_time_and_its_record_round_to_the_same_hundredth(ledger):
+    game = begun()
+    game.reveal(8, 0, 0.0249)
+    ledger.close(game)
+    assert BestTimes(pytest.fail).load()["easy"][0].seconds == game.elapsed_s(0) == 0.025
+
+
 def test_a_game_is_kept_once_and_only_until_it_ends(ledger):
     game = begun()
     ledger.keep(game, 1)
@@ -84,7 +91,16 @@ def test_only_the_latest_games_are_kept(ledger):
 
 
 @pytest.mark.parametrize(
-    "damage", [{"layout": ["."]}, {"visible": "0"}, {"seconds": "1"}, {"seconds": 10**400}, {"start": [0]}]
+    "damage",
+    [
+        {"layout": ["."]},
+        {"visible": "0"},
+        {"seconds": "1"},
+        {"seconds": 10**400},
+        {"seconds": 1e300},
+        {"clicks": 10**400},
+        {"start": [0]},
+    ],
 )
 def test_a_damaged_game_is_set_aside_and_reported(ledger, home, damage):
     ledger.keep(begun(), 1)

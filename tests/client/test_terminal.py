@@ -1,4 +1,5 @@
 import io
+import json
 from random import Random
 
 import pytest
@@ -10,7 +11,7 @@ from minepot.client.solo.board_files import load_board
 from minepot.client.terminal.commands import Command, TypoError, Verb, parse_command, parse_commands
 from minepot.client.terminal.drawing import Terminal
 from minepot.client.terminal.game import TerminalGame
-from minepot.engine import LEVELS, Level, SoloStatus, cell_name
+from minepot.engine import LEVELS, BadBoardError, Level, SoloStatus, cell_name
 
 EASY, HARD = LEVELS["easy"], LEVELS["hard"]
 MINES = [(4, col) for col in range(9)] + [(8, 8)]
@@ -195,7 +196,9 @@ def test_a_tip_marks_its_number_and_says_why():
 
 
 def test_a_loss_says_whether_a_safe_move_existed():
-    assert "A safe move existed: B6. The 3 at B4 forces" in Player().types("a1", "a6", "c5")
+    shown = Player().types("a1", "a6", "c5")
+    assert "A safe move existed: B6. \nStep 1: the 3 at B4 needs 2 mines among A5, B5.\n" in shown
+    assert "Step 2: that completes the 2 at A6, so its other cells are safe." in shown
     assert "No safe move existed. The best guess was" in Player().types("a1", "c5")
 
 
@@ -224,3 +227,49 @@ def test_a_board_is_saved_but_never_over_another_file(tmp_path):
     assert "exists already" in player.types(f"s {tmp_path / 'My Board.mbf'}")
     assert "Cannot save" in player.types(f"s {tmp_path / 'nowhere' / 'board'}")
     assert "no mines until" in Player(HARD).types(f"s {tmp_path / 'early'}")
+
+
+def test_a_tip_by_two_numbers_marks_every_cell_that_it_names():
+    player = Player()
+    player.session.play_board(["..*.*", ".....", "...*."])
+    shown = player.types("a1", "t")
+    assert "1 |    1  *  o  .  | 1\n2 |    1 >2  ?  .  | 2\n3 |      >1  ?  .  | 3" in shown
+    assert "Step 1: the 1 at C3 needs a mine among D2, D3.\n" in shown
+
+
+def test_a_board_from_a_file_marks_its_start_until_a_cell_is_open():
+    player = Player()
+    player.session.play_board(["*....", ".....", "*...."])
+    assert "2 | .  .  .  o  .  | 2" in player.types("")
+    assert "A safe move existed: D2." in player.types("a1")
+    assert "Start at the o, D2: it is safe." in player.types("u")
+    assert "Start at" not in player.types("b1")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "says"),
+    [
+        ("game.AVF", bytes([52, 7, 9, 200, 1, 5]) + bytes(30_000), "is a replay"),
+        ("game.evf", bytes([3, 128, 0, 16, 30, 0, 99]), "is a replay"),
+        ("renamed.mbf", b"\x11M" + bytes(99), "is a replay"),
+        ("download", b"*rmv\0\1" + bytes(99), "is a replay"),
+        ("board.txt", b"..*\n*..\n", "is not an .mbf board, which"),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else None,
+)
+def test_a_file_of_another_kind_is_not_measured_as_a_board(tmp_path, name, content, says):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(BadBoardError, match=says):
+        load_board(tmp_path / name)
+
+
+def test_a_board_that_begins_as_a_replay_does_is_still_a_board(tmp_path):
+    (tmp_path / "tall.mbf").write_bytes(b"\x11M" + bytes([0, 1, 0, 0]))
+    assert len(load_board(tmp_path / "tall.mbf")) == 77
+
+
+@pytest.mark.parametrize("count", ["games", "wins", "streak", "best_streak"])
+def test_statistics_with_an_absurd_count_are_set_aside(home, count):
+    home.mkdir()
+    (home / "statistics.json").write_text(json.dumps({"version": 1, "easy": {"games": 1, count: 10**400}}))
+    assert "kept as statistics.json.damaged-1" in Player().types("r")

@@ -59,6 +59,13 @@ def test_a_proof_holds_with_every_other_number_rubbed_out():
             )
             if fits and (proof.rule != "count" or len(layout) == mines):
                 assert (found.row, found.col) not in layout
+            if proof.rule == "pair":  # each step holds by its own number alone
+                first, second = (
+                    len(layout.intersection(around(rows, r, c))) == int(rows[r][c]) for r, c in proof.numbers
+                )
+                enough = len(layout.intersection(proof.shared)) >= proof.shared_mines
+                assert enough or not second
+                assert not (first and enough and (found.row, found.col) in layout)
 
     check()
     assert rules == {"one", "pair", "count"}

@@ -118,3 +118,20 @@ def test_a_restored_game_goes_on_as_the_saved_one_does(before, after, mines):
 def test_a_saved_game_that_cannot_be_is_refused(game, damage):
     with pytest.raises(ValueError):
         SoloGame.restored(evolve(game.saved(101), **damage))
+
+
+@given(st.sets(st.integers(0, 19), min_size=1, max_size=19))
+def test_a_marked_start_is_safe_and_opens_the_most_zeros(mines):
+    layout = ["".join(".*"[row * 5 + col in mines] for col in range(5)) for row in range(4)]
+
+    def zeros_from(cell):
+        game = SoloGame.from_layout(layout)
+        game.reveal(*cell, 0)
+        return -1 if game.status is SoloStatus.LOST else "".join(game.visible_rows()).count("0")
+
+    game = SoloGame.from_layout(layout, mark_start=True)
+    row, col = game.marked_start
+    assert zeros_from((row, col)) == max(map(zeros_from, cells_with(layout, ".")))
+    assert game.assist().hint() == Hint(row, col, 0.0)
+    odds = game.assist().odds()
+    assert (odds[row][col], sum(map(sum, odds))) == (0, pytest.approx(len(mines)))

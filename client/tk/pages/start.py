@@ -1,4 +1,4 @@
-"""The start screen."""
+"""The start screen offers a solo game, or a room to create or join."""
 
 from tkinter import ttk
 
@@ -10,8 +10,8 @@ from ..look.icons import Icon
 from ..shell import Shell
 from ..solo.controller import SoloController
 from ..solo.records import LEVEL_NAMES, RecordsDialog
-from ..widgets.controls import Button, Choice, Switch, card, change, label, paragraph
-from ..wording import board_size, level_name
+from ..widgets.controls import Button, Choice, Switch, card, change, label, paragraph, show
+from ..wording import board_size, clock, level_name
 from .create import open_create_page
 from .custom_board import ask_for_level
 from .join import open_join_page
@@ -23,6 +23,7 @@ class StartPage(Page):
     def __init__(self, shell: Shell, solo: SoloController) -> None:
         super().__init__(shell, "")
         self._solo = solo
+        self._unfinished = {kind: game for kind, game in solo.waiting_games().items() if game.paused}
         self.add_tool(_("How to play"), lambda: shell.open_dialog(HowToPlay), icons.question)
         self.add_tool(_("Best times"), lambda: shell.open_dialog(RecordsDialog), icons.trophy)
         middle = ttk.Frame(self.stage, style="Stage.TFrame")
@@ -36,9 +37,17 @@ class StartPage(Page):
         preferences = self.shell.preferences.current
         name = preferences.level.name
         self._levels.set(name if name in LEVEL_NAMES else "custom")
-        size = board_size(preferences.level) if name not in LEVEL_NAMES else _("Any size")
-        change(self._levels.buttons["custom"], text=f"{level_name('custom')}\n{size}")
+        for key, button in self._levels.buttons.items():
+            level = LEVELS.get(key) or (None if name in LEVEL_NAMES else preferences.level)
+            if level and (game := self._unfinished.get((level, preferences.no_guess))):
+                detail = _("Unfinished, at {time}").format(time=clock(int(game.elapsed_s(now_s))))
+            else:
+                detail = board_size(level) if level else _("Any size")
+            change(button, text=f"{level_name(key)}\n{detail}")
         self._no_guess.set(preferences.no_guess)
+        unfinished = (preferences.level, preferences.no_guess) in self._unfinished
+        show(self._open_game, not unfinished)
+        show(self._continue_game, unfinished)
 
     def _masthead(self, parent: ttk.Frame) -> ttk.Frame:
         masthead = ttk.Frame(parent, style="Stage.TFrame")
@@ -51,13 +60,15 @@ class StartPage(Page):
 
     def _alone(self, parent: ttk.Frame) -> ttk.Frame:
         panel = self._card(parent, _("Play alone"), icons.flag)
-        captions = {name: f"{level_name(name)}\n{board_size(LEVELS[name])}" for name in LEVEL_NAMES}
-        self._levels = Choice(panel, captions | {"custom": level_name("custom")}, self._choose, columns=2)
+        captions = {name: level_name(name) for name in (*LEVEL_NAMES, "custom")}
+        self._levels = Choice(panel, captions, self._choose, columns=2)
         self._levels.grid(sticky="new")
         self._no_guess = Switch(panel, _("No guessing needed"), self._set_no_guess)
         self._no_guess.grid(sticky="w", pady=self.px(8))
-        open_game = Button(panel, _("Open Game"), self._solo.open_game, icons.play, "Accent")
-        open_game.grid(sticky="ew", ipady=self.px(4))
+        self._open_game = Button(panel, _("Open Game"), self._solo.open_game, icons.play, "Accent")
+        self._continue_game = Button(panel, _("Continue Game"), self._solo.open_game, icons.play, "Accent")
+        for button in (self._open_game, self._continue_game):
+            button.grid(row=3, sticky="ew", ipady=self.px(4))
         return panel
 
     def _together(self, parent: ttk.Frame) -> ttk.Frame:

@@ -28,10 +28,10 @@ class SoloController:
         self.play_level(preferences.level, preferences.no_guess)
 
     def play_level(self, level: Level, no_guess: bool) -> None:
-        """The game that was left unfinished at this level goes on, or else a new one begins."""
+        """Show the game that was left unfinished at this level, paused, or else a new one."""
         self._trouble = None
         try:
-            game = self._unfinished(level, no_guess) or SoloGame(level, no_guess=no_guess)
+            game = self.waiting_games().get((level, no_guess)) or SoloGame(level, no_guess=no_guess)
         except NoGuessError:
             remedy = _("Without guessing, a board of this size holds at most {most} mines.")
             self._shell.say(remedy.format(most=most_no_guess_mines(level.rows, level.cols)), "bad", seconds=6)
@@ -40,12 +40,12 @@ class SoloController:
 
     def play_board(self, layout: list[str]) -> None:
         self._trouble = None
-        self._show(SoloGame.from_layout(layout))
+        self._show(SoloGame.from_layout(layout, mark_start=True))
 
-    def _unfinished(self, level: Level, no_guess: bool) -> SoloGame | None:
+    def waiting_games(self) -> dict[tuple[Level, bool], SoloGame]:
+        """Return the latest game that is not over, for each level with and without guessing."""
         at_hand = [self.session.game] if self.session and not self.session.game.over else []
-        games = [*at_hand, *self._ledger.kept()]
-        return next((game for game in games if (game.level, game.no_guess) == (level, no_guess)), None)
+        return {(game.level, game.no_guess): game for game in reversed([*at_hand, *self._ledger.kept()])}
 
     def _show(self, game: SoloGame) -> None:
         shell = self._shell
@@ -57,7 +57,6 @@ class SoloController:
         if (preferences.level, preferences.no_guess) != (game.level, game.no_guess):
             shell.preferences.change(level=game.level, no_guess=game.no_guess)  # so Open Game returns to it
         shell.go(partial(SoloPage, session=self.session, games=self))
-        self.session.resume(time.monotonic())
         if self._trouble:  # going to a page has taken its toast away
             shell.report_file(self._trouble)
 

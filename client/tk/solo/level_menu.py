@@ -1,18 +1,20 @@
-"""The card that drops down over the board, to change the level or open a board."""
+"""The level menu drops down over the board, to change the level or open a board."""
 
 import tkinter as tk
+from tkinter import filedialog
 from typing import Protocol
 
-from minepot.engine import LEVELS, Level, SoloGame
+from minepot.engine import LEVELS, BadBoardError, Level, SoloGame
 
+from ...solo.board_files import SUFFIX, load_board
 from ..language import _
 from ..look.look import look_of
 from ..pages.custom_board import ask_for_level
 from ..shell import Shell
 from ..widgets.controls import Button, Choice, Switch, label
-from ..wording import level_name
+from ..widgets.files import ask_for_file
+from ..wording import displayable, level_name
 from . import icons
-from .file_dialogs import ask_for_board
 from .floating import Floating
 from .records import LEVEL_NAMES
 
@@ -52,5 +54,15 @@ class LevelMenu(Floating):
         self._games.play_level(level, self._no_guess)
 
     def _open_board(self) -> None:
-        if layout := ask_for_board(self._shell):
+        if not (
+            path := ask_for_file(self._shell, filedialog.askopenfilename, _("Minesweeper boards"), SUFFIX)
+        ):
+            return
+        try:
+            layout = load_board(path, _)
+        except (OSError, BadBoardError) as trouble:
+            detail = trouble.strerror if isinstance(trouble, OSError) else trouble
+            refusal = _("Cannot open {file}: {detail}").format(file=displayable(path.name), detail=detail)
+            self._shell.say(refusal, "bad", seconds=10)
+        else:
             self._games.play_board(layout)

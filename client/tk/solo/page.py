@@ -1,13 +1,14 @@
-"""The solo game."""
+"""The solo page shows one game: its board, the strip above it and the prompt below."""
 
 import time
 import tkinter as tk
 from collections.abc import Callable
 
-from minepot.engine import SoloStatus
 from minepot.engine.board import HIDDEN
+from minepot.engine.formats import write_mbf
 from minepot.engine.solo import Cell
 
+from ...solo.board_files import SUFFIX
 from ...solo.session import SoloSession
 from ..language import _
 from ..look import icons
@@ -17,16 +18,16 @@ from ..pages.reference import HowToPlay
 from ..shell import ScreenMaker, Shell
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, label, show
+from ..widgets.files import save_file
 from ..wording import board_size, level_name
 from . import icons as solo_icons
-from .file_dialogs import save_board
 from .floating import Floating
 from .level_menu import Games, LevelMenu
 from .prompts import prompt_for
 from .records import RecordsDialog
 from .strips import ControlStrip, ResultStrip
 
-_FOOTER = 62  # room for an explanation of two lines
+_FOOTER = 82  # room for a hint and its two steps
 
 
 class SoloPage(Page):
@@ -40,7 +41,7 @@ class SoloPage(Page):
         self.stage.columnconfigure(0, weight=1)
         self.stage.rowconfigure(1, weight=1)
         self._controls = ControlStrip(self.stage, session, self._toggle_pause)
-        self._results = ResultStrip(self.stage, session, lambda: save_board(shell, session.game.layout()))
+        self._results = ResultStrip(self.stage, session, self._save_board)
         for strip in (self._controls, self._results):
             strip.grid(row=0, column=0, sticky="nsew", pady=(0, self.px(10)))
         self.board = self._make_board()
@@ -120,15 +121,19 @@ class SoloPage(Page):
         marks: dict[Cell, Mark] = {}
         if hint and hint.proof:
             marks |= dict.fromkeys(hint.proof.numbers, "proof")
+            marks |= dict.fromkeys(hint.proof.shared, "suspect")
             unflagged = [(row, col) for row, col in hint.proof.mines if session.rows[row][col] == HIDDEN]
             marks |= dict.fromkeys(unflagged, "called mine")
         if hint and (hint.certain or session.live):
             marks[hint.row, hint.col] = "chosen"
         elif session.first_cell:
             marks[session.first_cell] = "chosen"
-        elif session.game.status is SoloStatus.READY and session.game.start:
-            marks[session.game.start] = "chosen"
+        elif start := session.game.marked_start:
+            marks[start] = "chosen"
         return marks
+
+    def _save_board(self) -> None:
+        save_file(self.shell, write_mbf(self.session.game.layout()), _("Minesweeper boards"), SUFFIX)
 
     def _toggle_pause(self) -> None:
         if self.session.game.paused:

@@ -1,4 +1,4 @@
-"""What the line under the solo board says."""
+"""This module chooses what the prompt under the solo board says."""
 
 from minepot.engine import SoloStatus, cell_name, format_odds
 from minepot.engine.solo import WRONG_FLAG
@@ -62,6 +62,8 @@ def _advice(session: SoloSession, odds: object) -> Toast:
         return Toast(guess.format(cell=cell, odds=format_odds(hint.odds)), "gold")
     if isinstance(odds, BaseException):
         return Toast(why_no_odds(odds), "plain")
+    if start := session.game.marked_start:
+        return Toast(_("Start at the marked cell, {cell}: it is safe.").format(cell=cell_name(*start)))
     if session.game.practice:
         return Toast(_("A practice game sets no record."))
     return Toast(_("Click to reveal. Right-click to flag."))

@@ -168,7 +168,8 @@ def test_the_game_outlasts_a_new_language_a_new_theme_and_the_start_screen(solo)
     assert solo.shows("剩余雷数")
     solo.press("浅色主题")
     solo.press("返回")
-    solo.press("开始单人游戏")
+    solo.press("继续单人游戏")
+    solo.press("继续")
     assert symbols(solo) == before
     assert solo.board.canvas["background"] == "#e7ebf4"
 
@@ -193,7 +194,15 @@ def test_the_game_outlasts_the_window(solo, desktop):
     before = symbols(solo)
     solo.app.close()
     later = desktop.open()
-    later.press("Open Game")
+    assert later.button("Custom")["text"].startswith("Custom\nUnfinished, at 0:")
+    later.press("No guessing needed")
+    assert not later.shows("Unfinished")
+    assert later.button("Open Game")
+    later.press("No guessing needed")
+    later.press("Continue Game")
+    assert later.app.solo.session.game.paused
+    assert symbols(later) == ["....."] * 3
+    later.press("Resume")
     assert symbols(later) == before
 
 
@@ -205,7 +214,7 @@ def test_the_level_changes_beside_the_board_and_each_keeps_its_game(window):
     for caption in ("Level", "Medium", "Odds", "Level", "No guessing needed"):
         window.press(caption)
     assert window.shows("16 × 16 · 40 mines · No guessing needed")
-    for caption in ("Level", "No guessing needed", "Odds", "Level", "Easy"):
+    for caption in ("Level", "No guessing needed", "Odds", "Level", "Easy", "Resume"):
         window.press(caption)
     assert symbols(window) == before
     window.click_cell((8, 0))
@@ -237,7 +246,10 @@ def test_the_same_board_again_marks_where_it_began(solo):
 def test_a_hint_marks_its_numbers_and_says_why(solo):
     solo.click_cell((0, 2), button=3)
     solo.keys("h")
-    solo.sees("The 1 at C3 forces every mine that the 2 at C2 lacks into the cells they share.")
+    solo.sees(
+        "\nStep 1: the 1 at C3 needs a mine among D2, D3.\nStep 2: that completes the 2 at C2, so its other"
+    )
+    assert {cell for cell, tile in solo.board.drawn.items() if tile.mark == "suspect"} == {(1, 3), (2, 3)}
     assert {cell for cell, tile in solo.board.drawn.items() if tile.mark == "proof"} == {(1, 2), (2, 2)}
 
 
@@ -254,7 +266,10 @@ def test_a_board_is_saved_and_opened_and_a_bad_file_is_explained(solo, monkeypat
     solo.click_cell((2, 3))
     for caption in ("Save Board…", "Level", "Hard", "Level", "Open Board…"):
         solo.press(caption)
+    solo.sees("Start at the marked cell, A3")
+    assert solo.board.drawn[2, 0].mark == "chosen"
     solo.click_cell((0, 2))
+    solo.sees("A safe move existed: A3.")
     assert symbols(solo) == ["..!.*", ".....", "...*."]
     path.write_bytes(path.read_bytes()[:-1])
     solo.press("Level")

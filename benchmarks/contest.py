@@ -2,7 +2,7 @@
 
     python benchmarks/contest.py
 
-Exits 1 if it takes a minute or more.
+Exits 1 if it takes a minute or more, or if an entry has a fault.
 """
 
 import json
@@ -36,7 +36,7 @@ def main() -> None:
     met = took_s < TARGET_S and faults == 0
     print(f"{ENTRIES} entries, {MATCHES} matches: {took_s:.1f} s, {cpu_s:.1f} s of CPU, {faults} faults")
     print(f"pairs of these equal entries that were told apart: {told_apart:.1%}")
-    print(f"under {TARGET_S} s: {'met' if met else 'MISSED'}")
+    print(f"under {TARGET_S} s with no fault: {'met' if met else 'MISSED'}")
     sys.exit(0 if met else 1)
 
 

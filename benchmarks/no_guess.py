@@ -15,10 +15,15 @@ TRIALS = [
 ]
 
 
+def summary(times_ms: list[float]) -> str:
+    figures = f"{median(times_ms):10.1f}{max(times_ms):10.1f}" if times_ms else f"{'-':>10}" * 2
+    return f"{len(times_ms):8}{figures}"
+
+
 def main() -> None:
-    print(f"{'CPU ms':24}{'boards':>8}{'failed':>8}{'median':>10}{'worst':>10}")
+    print(f"{'CPU ms':24}{'made':>8}{'median':>10}{'worst':>10}{'failed':>8}{'median':>10}{'worst':>10}")
     for level, boards in TRIALS:
-        times_ms, failed = [], 0
+        made_ms, failed_ms = [], []
         for seed in range(boards):
             rng = Random(seed)
             game = SoloGame(level, rng, no_guess=True)
@@ -26,10 +31,11 @@ def main() -> None:
             try:
                 game.plan_mines(rng.randrange(level.rows), rng.randrange(level.cols))
             except NoGuessError:
-                failed += 1
-            times_ms.append(1000 * (process_time() - started_s))
+                failed_ms.append(1000 * (process_time() - started_s))
+            else:
+                made_ms.append(1000 * (process_time() - started_s))
         name = f"{level.name} {level.cols}x{level.rows}, {level.mines}"
-        print(f"{name:24}{boards:8}{failed:8}{median(times_ms):10.1f}{max(times_ms):10.1f}")
+        print(f"{name:24}{summary(made_ms)}{summary(failed_ms)}")
 
 
 if __name__ == "__main__":

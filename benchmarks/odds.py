@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from math import inf, isnan
 from multiprocessing.connection import Connection
 from pathlib import Path
 from statistics import median
@@ -41,7 +42,8 @@ def largest_error(position: dict) -> float:
     odds = mine_odds(position["rows"], position["mines"])
     rows = zip(odds, position["odds"], strict=True)
     pairs = [pair for ours, true in rows for pair in zip(ours, true, strict=True)]
-    return max(0 if ours == true else abs(ours - true) for ours, true in pairs)
+    errors = [0 if ours == true else abs(ours - true) for ours, true in pairs]
+    return inf if any(map(isnan, errors)) else max(errors)  # max alone can pass over a NaN
 
 
 def run_peer(position: dict, answer: Connection) -> None:
@@ -56,24 +58,24 @@ def run_peer(position: dict, answer: Connection) -> None:
                 board[r][c] -= rows[r][c].isdigit()
     solve = ms_toollib.cal_probability_enum if revealed else ms_toollib.cal_probability_onboard
     ms_toollib.cal_probability_onboard([[1, 10], [10, 10]], 1)  # its first call builds tables, for 0.1 s
-    answer.send("started")
+    answer.send(process_time())
     answer.send(best_time(lambda: solve(board, position["mines"] - len(revealed))))
 
 
-def time_peer(position: dict) -> float:
-    """CPU seconds, up to the limit. It can run for minutes or abort, so it gets a process of its own."""
+def time_peer(position: dict) -> float | None:
+    """Return CPU seconds up to the limit, or None if it aborts. It runs in a process that can be killed."""
     answers, answer = multiprocessing.Pipe(duplex=False)
     child = multiprocessing.Process(target=run_peer, args=(position, answer), daemon=True)
     child.start()
     answer.close()
     try:
-        answers.recv()
+        started_s = answers.recv()
         while not answers.poll(0.05):
-            if sum(psutil.Process(child.pid).cpu_times()[:2]) > PEER_LIMIT_S:
+            if sum(psutil.Process(child.pid).cpu_times()[:2]) - started_s > PEER_LIMIT_S:
                 return PEER_LIMIT_S
         return min(answers.recv(), PEER_LIMIT_S)
     except EOFError:
-        return PEER_LIMIT_S
+        return None
     finally:
         child.kill()
         child.join()
@@ -89,8 +91,16 @@ def peak_megabytes() -> float:
     )
 
 
-def summary(seconds: list[float]) -> str:
-    return f"{1000 * median(seconds):10.2f}{1000 * max(seconds):10.1f}{1000 * sum(seconds):10.0f}"
+def summary(times: list[float | None], limit_s: float = inf) -> str:
+    """A figure that includes a run stopped at the limit is only a lower bound, and is marked with >."""
+    if not (seconds := sorted(time for time in times if time is not None)):
+        return f"{'-':>10}" * 3
+    figures = [
+        (f"{1000 * median(seconds):.2f}", seconds[len(seconds) // 2]),
+        (f"{1000 * seconds[-1]:.1f}", seconds[-1]),
+        (f"{1000 * sum(seconds):.0f}", seconds[-1]),
+    ]
+    return "".join(f"{'>' * (longest >= limit_s) + text:>10}" for text, longest in figures)
 
 
 @click.command(help=__doc__)
@@ -110,21 +120,24 @@ def main(path: Path, peer: bool) -> None:
         families[position["id"].rsplit("-", 1)[0]].append(index)
     families[f"all {len(positions)}"] = list(range(len(positions)))
 
-    print(f"{'CPU ms':26}{'Minepot':>30}" + f"{'ms-toollib':>30}" * peer)
+    print(f"{'CPU ms, best of up to 3':26}{'Minepot':>30}" + f"{'ms-toollib':>30}" * peer)
     print(" " * 26 + f"{'median':>10}{'worst':>10}{'total':>10}" * (1 + peer))
     for family, indexes in families.items():
-        print(
-            f"{family:26}" + "".join(summary([times[i] for i in indexes]) for times in (ours, peers) if times)
-        )
+        theirs = summary([peers[i] for i in indexes], PEER_LIMIT_S) if peer else ""
+        print(f"{family:26}{summary([ours[i] for i in indexes])}{theirs}")
     targets = [
         ("largest error", max(map(largest_error, positions)), 1e-9),
         ("worst time, ms", 1000 * max(ours), 150),
         ("peak memory, MB", peak_megabytes(), 200),
     ]
     if peer:
-        print(f"ms-toollib ran out of time or aborted on {peers.count(PEER_LIMIT_S)}")
-        targets.append(("median / ms-toollib's", median(ours) / median(peers), 2))
-        targets.append(("total / ms-toollib's", sum(ours) / sum(peers), 0.1))
+        print(f"ms-toollib was stopped at {PEER_LIMIT_S:g} s on {peers.count(PEER_LIMIT_S)} positions.")
+        print(f"It aborted on {peers.count(None)}, which are left out of its figures and of the ratios.")
+        if not (timed := [pair for pair in zip(ours, peers, strict=True) if pair[1] is not None]):
+            raise click.ClickException("ms-toollib aborted on every position; pass --no-peer")
+        own_s, peer_s = zip(*timed, strict=True)
+        targets.append(("median / ms-toollib's", median(own_s) / median(peer_s), 2))
+        targets.append(("total / ms-toollib's", sum(own_s) / sum(peer_s), 0.1))
     for name, found, limit in targets:
         print(f"{name:26}{found:10.3g}  at most {limit:<6g} {'met' if found <= limit else 'MISSED'}")
     sys.exit(any(found > limit for _, found, limit in targets))

@@ -1,4 +1,4 @@
-"""Times the review of 9-minute matches of 8 on Large, and checks that luck averages zero.
+"""Times the review of 9-minute matches of 8 on Large, and shows mean luck, which should be zero.
 
 python benchmarks/review.py [ARENA_MATCHES]
 """
@@ -43,6 +43,7 @@ def play(seed: int, size: str, strategies: list[Strategy | str], round_s: int = 
 
 
 def time_reviews() -> None:
+    print(f"{TIMED_MATCHES} matches each: rounds are the median, and those with no odds are the total")
     print(f"{'CPU ms, page included':24}{'rounds':>8}{'no odds':>9}{'median':>8}{'worst':>8}")
     for name, (strategies, round_s) in TABLES.items():
         times_ms, rounds, without_odds = [], [], 0

@@ -12,7 +12,7 @@ from time import process_time
 from minepot.harness import Table
 
 REPEATS = 3
-MOST_GROWTH = 1.5  # in the cost of one step or client, at four times the size
+MOST_GROWTH = 1.5  # in the cost of one step or client, at two or four times the size
 
 
 def full_match(rounds: int, wait_s: float) -> str:
@@ -64,10 +64,11 @@ def cpu_s(script: str, repeats: int = REPEATS) -> float:
 
 
 def growth(what: str, make_script, sizes: list[int], repeats: int) -> float:
+    print(f"CPU time, the quickest of {repeats} runs:" if repeats > 1 else "CPU time, from one run:")
     each_s = [cpu_s(make_script(size), repeats) / size for size in sizes]
     for size, seconds in zip(sizes, each_s, strict=True):
         print(f"{size:8,} {what:8}{seconds * size:8.2f} s{seconds * 1000:8.3f} ms each")
-    return each_s[-1] / each_s[0]
+    return max(each_s[1:]) / each_s[0]
 
 
 def main() -> None:
@@ -76,9 +77,10 @@ def main() -> None:
     targets = [
         ("9-minute match of 8, 27 rounds, s", cpu_s(full_match(27, 17)), 0.25),
         ("9-minute match of 8, 108 rounds, s", cpu_s(full_match(108, 2)), 0.25),
-        ("cost of a step, at 4x the steps", by_steps, MOST_GROWTH),
-        ("cost of a client, at 4x the clients", by_clients, MOST_GROWTH),
+        ("cost of a step, worse of 2x and 4x", by_steps, MOST_GROWTH),
+        ("cost of a client, worse of 2x and 4x", by_clients, MOST_GROWTH),
     ]
+    print(f"Targets, where a match's time is the quickest of {REPEATS} runs:")
     for name, found, limit in targets:
         print(f"{name:38}{found:8.3f}  at most {limit:<6g} {'met' if found <= limit else 'MISSED'}")
     sys.exit(any(found > limit for _, found, limit in targets))

@@ -24,7 +24,11 @@ HEARTBEAT_MS = 5
 
 def report(what: str, times_s: list[float], target_ms: int | None = None) -> None:
     figures = (median(times_s), quantiles(times_s, n=100, method="inclusive")[98], max(times_s))
-    print(f"{what:44}{len(times_s):7}", *(f"{1000 * each:7.1f}" for each in figures), f"{target_ms or '':>7}")
+    verdict = ""
+    if target_ms:
+        over = sum(1000 * each > target_ms for each in times_s)
+        verdict = f"{target_ms:7} " + (f"MISSED by {over:,} of them" if over else "met by all")
+    print(f"{what:44}{len(times_s):7}", *(f"{1000 * each:7.1f}" for each in figures), verdict)
 
 
 def painted(app: App, act: Callable[[], object]) -> float:
@@ -44,6 +48,7 @@ def click(app: App, board, cell: tuple[int, int]) -> None:
 def open_level(app: App, level: Level) -> None:
     app.preferences.change(level=level)
     app.solo.open_game()
+    app.solo.session.resume(time.monotonic())
     app.update()
 
 
@@ -126,7 +131,7 @@ def main() -> None:
         try:
             print(f"{'ms':44}{'count':>7}", *(f"{name:>7}" for name in ("median", "p99", "worst", "target")))
             time_clicks(app, "Hard: click to paint", 5, odds=False)
-            time_clicks(app, "Hard, odds on: click to paint", 5, odds=True)
+            time_clicks(app, "Hard, odds on: click to paint, before odds", 5, odds=True)
             time_largest_board(app)
             time_big_room(app, 20)
             time_big_room(app, 100)

@@ -41,7 +41,7 @@ def ending_of(load, *children):
 def test_a_short_run_with_churn_passes_and_reports(tmp_path):
     report = tmp_path / "report.html"
     run = minepot(
-        "load", *QUICK, "--duration", 2, "--processes", 2, "--churn", 4, "--json", "--report", report
+        "load", *QUICK, "--duration", 4, "--processes", 2, "--churn", 4, "--json", "--report", report
     )
     assert run.returncode == 0, run.stderr
     result = json.loads(run.stdout)
@@ -69,13 +69,14 @@ def test_a_server_that_is_frozen_past_the_end_is_a_stall_in_the_timeline():
         assert sum(latency["count"] for latency in found) == (total["count"] if total else 0)
 
 
+@pytest.mark.long
 def test_over_tls_with_a_password_a_missed_threshold_exits_1(tmp_path):
     authority, ca, pem = trustme.CA(), tmp_path / "ca.pem", tmp_path / "server.pem"
     issued = authority.issue_cert("127.0.0.1")
     authority.cert_pem.write_to_path(ca)
     issued.private_key_and_cert_chain_pem.write_to_path(pem)
     with run_server("--tls-cert", pem, "--tls-key", pem, "--password", "sesame") as (_, address):
-        target = ("load", f"tls://{address.host_and_port}", "--tls-ca", ca, *QUICK, "--duration", 1)
+        target = ("load", f"tls://{address.host_and_port}", "--tls-ca", ca, *QUICK, "--duration", 4)
         assert "--password" in one_line_failure(minepot(*target), 1)
         run = minepot(*target, "--password", "sesame", "--max-p99", "0.001ms")
     assert run.returncode == 1
@@ -89,6 +90,7 @@ def test_it_fails_at_once_where_no_server_answers():
     assert "No server answers" in one_line_failure(run, 1)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("victim", "failure"), [(1, "The server ended"), (2, "A worker died")])
 def test_a_dead_child_fails_the_test_and_the_other_is_ended(victim, failure):
     with load_under_way() as processes:
@@ -99,7 +101,7 @@ def test_a_dead_child_fails_the_test_and_the_other_is_ended(victim, failure):
 
 
 @posix_only
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, pytest.param(signal.SIGTERM, marks=pytest.mark.long)])
 def test_an_interrupted_test_reports_and_leaves_no_process(number):
     with load_under_way() as processes:
         processes[0].send_signal(number)
@@ -108,9 +110,10 @@ def test_an_interrupted_test_reports_and_leaves_no_process(number):
 
 
 @posix_only
+@pytest.mark.long
 def test_a_low_open_file_limit_is_raised_or_named():
     def under(limit):
-        arguments = minepot_command("load", "--rooms", 15, "--duration", 1, "--think", "300ms")
+        arguments = minepot_command("load", "--rooms", 15, "--duration", 3, "--think", "300ms")
         shell = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *arguments]
         return subprocess.run(shell, capture_output=True, text=True, timeout=PATIENCE_S)
 

@@ -105,9 +105,9 @@ def test_a_tiny_chance_is_not_a_certainty():
 
 def test_the_callers_decimal_settings_do_not_matter():
     known = KNOWN[0]
-    expected = mine_odds(known["rows"], known["mines"])
+    expected = mine_odds(known["rows"], known["mines"], None)
     with localcontext(Context(prec=2, traps=[Inexact])):
-        assert mine_odds(known["rows"], known["mines"]) == expected
+        assert mine_odds(known["rows"], known["mines"], None) == expected
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 from collections import defaultdict
 from functools import cache
-from itertools import permutations
+from itertools import count, permutations
 from random import Random
 
 import pytest
@@ -152,6 +152,7 @@ def test_safest_takes_the_lowest_odds(position):
     assert {odds[divmod(cell, known.cols)] for cell in picks} == {min(odds.values())}
 
 
+@pytest.mark.long
 def test_stronger_logic_wins_more_of_the_same_boards():
     games = [[solver_wins(name, LEVELS["retro"], seed) for seed in range(80)] for name in SOLVER_NAMES]
     single, subset, safest, best = (outcomes.count(True) for outcomes in games)
@@ -173,7 +174,9 @@ def test_a_wrong_flag_does_not_mislead_a_hint():
     assert hint(["F.", "0."], 0) == Hint(0, 1, odds=0)
 
 
-def test_a_certain_hint_needs_no_counting():
+def test_a_certain_hint_needs_no_counting(monkeypatch):
+    ticks = count()
+    monkeypatch.setattr("minepot.engine.budget.perf_counter", lambda: next(ticks) / 1000)
     rows = lattice_position(40, 400)
     assert hint(rows, 400, budget_s=0.3).certain
     with pytest.raises(OverBudgetError):

@@ -1,4 +1,4 @@
-"""`minepot load`"""
+"""`minepot load` measures a server under a crowd of bots."""
 
 import json
 import os
@@ -149,7 +149,7 @@ def _run(options: dict[str, Any]) -> Result:
 
 
 def _treat_termination_as_ctrl_c() -> None:
-    """So that the child processes are ended too. A signal that is ignored, as under nohup, stays so."""
+    """This lets the child processes be ended too. A signal that is ignored, as under nohup, stays so."""
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.default_int_handler)

@@ -1,4 +1,4 @@
-"""`minepot odds`: the exact odds of a position."""
+"""`minepot odds` prints the exact odds of a position."""
 
 import json
 from typing import BinaryIO

@@ -1,4 +1,4 @@
-"""`minepot solo`: single-player in the terminal."""
+"""`minepot solo` plays the single-player game in the terminal."""
 
 from pathlib import Path
 from random import Random

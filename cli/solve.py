@@ -1,4 +1,4 @@
-"""`minepot solve`: solvers play solo games."""
+"""`minepot solve` has solvers play solo games."""
 
 import json
 import secrets

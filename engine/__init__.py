@@ -1,4 +1,4 @@
-"""Boards, exact odds, the solo game and its solvers. No I/O."""
+"""The engine holds boards, exact odds, the solo game and its solvers. It does no I/O."""
 
 from .cells import cell_name, parse_cell_name
 from .errors import (

@@ -1,4 +1,4 @@
-"""What the engine refuses. Each cause has a type of its own, so that an interface can translate it."""
+"""Each of the engine's refusals has a type of its own, so that an interface can translate it."""
 
 
 class BadBoardError(ValueError):
@@ -11,7 +11,7 @@ class ImpossiblePositionError(ValueError):
     def __init__(self, message: str, cell: tuple[int, int] | None = None) -> None:
         super().__init__(message)
         self.cell = cell
-        """The row and column of a number that cannot be met, or None where the mine total is at fault."""
+        """This is the row and column of a number that cannot be met, or None if the total is at fault."""
 
 
 class OverBudgetError(TimeoutError):

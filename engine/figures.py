@@ -42,8 +42,8 @@ def figures_of(board: Board, clicks: int, seconds: float) -> Figures:
 
 def safe_start(board: Board) -> int:
     """Return a cell in the middle of the largest opening or, on a board with none, the lowest number."""
-    cells = sorted(min(_tasks(board), key=lambda cells: (board.solution[cells[0]], -len(cells))))
-    return cells[len(cells) // 2]
+    cells = min(_tasks(board), key=lambda task: (board.solution[task[0]], -len(task)))
+    return sorted(cells)[len(cells) // 2]
 
 
 def _tasks(board: Board) -> list[list[int]]:

@@ -1,4 +1,4 @@
-"""The sizes of solo games, and where their mines go."""
+"""This module gives the sizes of solo games, and chooses where their mines go."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""The pot, and how a cell's callers split it."""
+"""This module works out the pot, and how a cell's callers split it."""
 
 SMALLEST_POT = 5
 
@@ -8,12 +8,12 @@ def pot_for(players: int) -> int:
 
 
 def gain(pot: int, right_calls: int) -> int:
-    """What each right call on a cell wins."""
+    """Return what each right call on a cell wins."""
     return max(1, _divide_up(pot, right_calls))
 
 
 def loss(pot: int, wrong_calls: int) -> int:
-    """What each wrong call on a cell costs."""
+    """Return what each wrong call on a cell costs."""
     return max(1, _divide_up(pot, wrong_calls * 3))
 
 

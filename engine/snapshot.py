@@ -36,7 +36,7 @@ class Snapshot:
         return Hint(0, 0, odds=self.mines / len("".join(self.rows)))  # a corner is the likeliest to be a zero
 
     def _odds_beside(self, row: int, col: int) -> Odds | None:
-        """The start is safe, so the other hidden cells share its chance. This is None if the flags disagree."""
+        """Share the safe start's chance among the other hidden cells, unless the flags disagree."""
         hidden = "".join(self.rows).count(HIDDEN)
         left = self.mines - "".join(self.rows).count(FLAG)
         if self.rows[row][col] == FLAG or not 0 <= left < hidden:

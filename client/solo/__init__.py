@@ -1,1 +1,1 @@
-"""What solo play in the window and in the terminal share, around the engine."""
+"""This package holds what solo play in the window and in the terminal share, around the engine."""

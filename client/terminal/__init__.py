@@ -1,1 +1,1 @@
-"""The solo game and the odds map, in a terminal."""
+"""This package shows the solo game and the odds in a terminal."""

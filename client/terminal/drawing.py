@@ -12,7 +12,7 @@ from minepot.engine.proofs import Proof
 from minepot.engine.solo import Cell
 
 Tile = tuple[str, str]
-"""What a cell shows, and its style."""
+"""A tile is what a cell shows, and its style."""
 
 _STYLES = {
     "1": "bright_blue",

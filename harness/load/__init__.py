@@ -1,1 +1,1 @@
-"""`minepot load`: bots on real connections, in worker processes, measuring a server. Internal."""
+"""This internal package measures a server with bots on real connections, in worker processes."""

@@ -1,21 +1,27 @@
 """This module runs a load test from start to end."""
 
+import pickle
+import subprocess
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
 
 import psutil
 from attrs import evolve
 
 from minepot.protocol.status import Closed, ConnectionFailed
 from minepot.protocol.tls import TlsError
-from minepot.runtime.children import Child, ChildFailed
+from minepot.runtime.children import Child, ChildFailed, python_command
 from minepot.runtime.workers import WorkerDied
 
 from ..children import run_server
+from . import worker
 from .plan import CannotRun, Plan
 from .result import Result, ServerUse
-from .workers import Workers, start_workers
+
+ANSWER_WITHIN_S = 60
 
 
 class _OwnServer:
@@ -33,6 +39,23 @@ class _OwnServer:
         return ServerUse(self._cpu_s - before, self._process.memory_info().rss / 1e6)
 
 
+class _Workers:
+    """This is the parent's end of the pipes to the workers. `worker` describes what is said on them."""
+
+    def __init__(self, children: list[Child], readers: ThreadPoolExecutor) -> None:
+        self._children = children
+        self._readers = readers  # threads, as only they can wait on a pipe with a time limit everywhere
+
+    def run_step(self, step: worker.Step) -> list[Any]:
+        """Have every worker run a step, and return their answers."""
+        answers: list[tuple[Child, Future[Any]]] = []
+        for child in self._children:
+            assert child.process.stdout
+            _send(child, step)
+            answers.append((child, self._readers.submit(pickle.load, child.process.stdout)))
+        return [_await(child, answer) for child, answer in answers]
+
+
 def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result: None) -> Result:
     """Run the test, or raise `CannotRun`, `ConnectionFailed` or `TlsError`. Ctrl-C ends it early."""
     result = Result(plan)
@@ -42,7 +65,7 @@ def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result
             if plan.address is None:
                 child, address = stack.enter_context(run_server())
                 server, plan = _OwnServer(child), evolve(plan, address=address, password=None)
-            workers = stack.enter_context(start_workers(plan))
+            workers = stack.enter_context(_start_workers(plan))
             refusal = workers.run_step("probe")[0]
         except (ChildFailed, WorkerDied, OSError, psutil.Error) as error:
             raise CannotRun(f"Cannot start the test's processes. {error}") from None
@@ -60,7 +83,7 @@ def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result
 
 
 def _measure(
-    workers: Workers, server: _OwnServer | None, result: Result, on_progress: Callable[[Result], object]
+    workers: _Workers, server: _OwnServer | None, result: Result, on_progress: Callable[[Result], object]
 ) -> None:
     if server:
         server.read()  # starting up is not part of the test
@@ -80,3 +103,44 @@ def _measure(
     result.add_interval(
         time.perf_counter() - began, False, readings, server.read() if server else None, overtime=True
     )
+
+
+@contextmanager
+def _start_workers(plan: Plan) -> Iterator[_Workers]:
+    children: list[Child] = []
+    with ThreadPoolExecutor(plan.processes) as readers, ExitStack() as stack:
+        try:
+            for seats in plan.seats_by_worker():
+                child = Child(python_command(worker.__name__), stdout=subprocess.PIPE, ends_with_stdin=True)
+                children.append(stack.enter_context(child))
+                _send(child, (plan, seats))
+            yield _Workers(children, readers)
+        finally:
+            _let_bots_leave(children)
+
+
+def _let_bots_leave(children: list[Child]) -> None:
+    for child in children:  # all before any is waited for, so that their bots leave together
+        assert child.process.stdin
+        with suppress(OSError):
+            child.process.stdin.close()
+    with suppress(subprocess.TimeoutExpired):
+        for child in children:
+            child.process.wait(worker.LEAVE_GRACE_S)
+
+
+def _send(child: Child, message: object) -> None:
+    assert child.process.stdin
+    with suppress(OSError):  # it has died, which its missing answer reports
+        child.process.stdin.write(pickle.dumps(message))
+        child.process.stdin.flush()
+
+
+def _await(child: Child, answer: Future[Any]) -> Any:
+    try:
+        return answer.result(ANSWER_WITHIN_S)
+    except TimeoutError:
+        raise WorkerDied(f"A worker did not answer for {ANSWER_WITHIN_S} s.") from None
+    except (EOFError, pickle.UnpicklingError):
+        child.process.wait()
+        raise WorkerDied(f"A worker died: {child.failure()}.") from None

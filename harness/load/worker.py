@@ -105,7 +105,7 @@ def _relay_steps(steps: IO[bytes], reactor: Reactor, worker: _Worker) -> None:
 
 
 def _exit(result: object) -> None:
-    """At once: there is nothing to save, and freeing thousands of bots one by one takes seconds."""
+    """Exit at once. There is nothing to save, and freeing thousands of bots one by one takes seconds."""
     if isinstance(result, Failure):
         print(f"{type(result.value).__name__}: {result.getErrorMessage()}", file=sys.stderr, flush=True)
         os._exit(1)

@@ -1,1 +1,1 @@
-"""Playing alone, in the window."""
+"""This package shows the solo game in the window."""

@@ -1,4 +1,4 @@
-"""A panel that lies over the board. A rounded card would show its corners there."""
+"""A floating panel lies over the board. A rounded card would show its corners there."""
 
 import tkinter as tk
 

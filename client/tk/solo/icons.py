@@ -1,4 +1,4 @@
-"""The icons that only the solo game uses."""
+"""Only the solo game uses these icons."""
 
 from ..look.pen import Pen
 

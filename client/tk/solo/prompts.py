@@ -6,7 +6,7 @@ from minepot.engine.solo import WRONG_FLAG
 from ...solo.explanations import explain_loss, why_safe
 from ...solo.session import SoloSession
 from ..language import _
-from ..toast import Toast
+from ..shell import Toast
 from ..wording import why_no_odds
 
 

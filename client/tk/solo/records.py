@@ -1,4 +1,4 @@
-"""The best times, wins and streaks of each level."""
+"""The records dialog shows the best times, wins and streaks of each level."""
 
 from tkinter import ttk
 

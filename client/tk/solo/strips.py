@@ -1,4 +1,4 @@
-"""The strip above the board: one during a game, and another in its place afterwards."""
+"""One strip lies above the board during a game, and another takes its place afterwards."""
 
 import time
 import tkinter as tk

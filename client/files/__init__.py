@@ -1,1 +1,1 @@
-"""The files that a user's preferences, best times and seats are kept in."""
+"""These modules keep a user's preferences, best times and seats in files."""

@@ -1,4 +1,4 @@
-"""What the window remembers about its user."""
+"""The window remembers its user's choices in one file."""
 
 from collections.abc import Callable
 from operator import index
@@ -40,7 +40,7 @@ def _parse(fields: dict[str, Any]) -> Preferences:
 
 
 class PreferenceStore:
-    """`current` always works. If the file is unusable, `on_trouble` hears why, and changes last a run."""
+    """`current` is always usable. If the file is not, `on_trouble` hears why, and changes last one run."""
 
     def __init__(self, on_trouble: Callable[[DamagedFile | OSError], None]) -> None:
         self._on_trouble = on_trouble

@@ -1,4 +1,4 @@
-"""Seats kept on disk, so that a window that was killed can have its seat back.
+"""Seats are kept on disk, so that a window that was killed can have its seat back.
 
 A window holds a lock for as long as it sits in a seat. The system frees the lock however the window ends,
 so a saved seat whose lock is free belongs to nobody.
@@ -31,7 +31,7 @@ class SavedSeat:
 
 
 class SeatClaim:
-    """One window's hold on one seat file. Its methods raise `OSError` where the folder cannot be used."""
+    """A claim is one window's hold on one seat file. Its methods raise `OSError` if the disk fails."""
 
     def __init__(self, key: str | None = None) -> None:
         self._path = _folder() / f"{key or secrets.token_hex(8)}.json"
@@ -39,7 +39,7 @@ class SeatClaim:
         self._lock = FileLock(self._path.with_suffix(".held"), blocking=False)
 
     def take(self) -> SavedSeat | None:
-        """The saved seat, now held by this window; or None, if it is gone or another window has it."""
+        """Hold the saved seat and return it. Return None if it is gone, or another window has it."""
         try:
             self._lock.acquire()
         except Timeout:
@@ -67,7 +67,7 @@ class SeatClaim:
 
 
 def take_abandoned_seat(address: Address | None = None) -> tuple[SeatClaim, SavedSeat] | None:
-    """The latest seat that no window holds, in any room or in the one at `address`."""
+    """Take the latest seat that no window holds, in any room or in the one at `address`."""
     with suppress(OSError):  # then there is just nothing to offer
         for path in sorted(_folder().glob("*.json"), key=lambda path: -path.stat().st_mtime):
             claim = SeatClaim(path.stem)

@@ -1,4 +1,4 @@
-"""Small JSON files in the user's folders: versioned, written atomically, and never lost."""
+"""The user's small JSON files are versioned, written atomically, and never lost."""
 
 import json
 import os
@@ -33,7 +33,7 @@ def _chosen_home() -> Path | None:
 
 @frozen
 class DamagedFile:
-    """A file that could not be understood, and where it is now."""
+    """This file could not be understood, so it was moved aside."""
 
     path: Path
     moved_to: Path
@@ -48,7 +48,7 @@ class NewerFileError(OSError):
 
 @frozen
 class JsonFile(Generic[Content]):
-    """One JSON object with a `version`. Both methods raise `OSError` where the folder cannot be used.
+    """The file holds one object with a `version`. Both methods raise `OSError` if the folder is unusable.
 
     `parse` turns the other fields into content, and `{}` into the content of a missing file. If it trips
     over a value or raises `ValueError`, the file is set aside and `on_damaged` is told.

@@ -1,1 +1,1 @@
-"""A seat in a room, without its screen."""
+"""These modules hold what the window knows of a room. None of them needs Tk."""

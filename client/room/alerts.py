@@ -1,4 +1,4 @@
-"""When a round calls for its player's attention."""
+"""This module decides when a round needs its player's attention."""
 
 from minepot.protocol import RoomView
 
@@ -8,7 +8,7 @@ HURRY_S = 5
 
 
 class Alerts:
-    """A round calls at its start, when everyone else has picked, and in its last seconds: once for each."""
+    """A round alerts once at its start, once when everyone else has picked, and once in its last seconds."""
 
     def __init__(self) -> None:
         self._round = (0, 0)

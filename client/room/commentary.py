@@ -1,4 +1,4 @@
-"""A match, put into words."""
+"""This module puts a match into words."""
 
 from math import ceil
 
@@ -76,7 +76,7 @@ def _waiting_for(group: Group | None) -> str:
 
 
 def outcome(own: OwnRound) -> Toast:
-    """Why a round gave you what it did."""
+    """Say why a round gave you what it did."""
     if own.pick is None:
         return Toast(_("You missed that round: no pick, no points."), "plain")
     cell, points = cell_name(own.pick.row, own.pick.col), signed(own.points)

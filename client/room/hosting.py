@@ -1,4 +1,4 @@
-"""Create Room: a real server inside the player's own process."""
+"""Create Room runs a real server inside the player's own process."""
 
 from functools import partial
 
@@ -15,9 +15,9 @@ from ..web.site import site_files
 
 
 class HostedRoom:
-    """Make and stop it on the reactor's thread. `host` None means every interface.
+    """This server is made and stopped on the reactor's thread. A `host` of None means every interface.
 
-    Any free port stands in for a taken one. Raises `ConnectionFailed`, as `cannot_host`.
+    Any free port stands in for a taken one. If there is none, it raises `ConnectionFailed` as `cannot_host`.
     """
 
     def __init__(

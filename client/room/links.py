@@ -1,4 +1,4 @@
-"""Where guests can reach a room, which is not always where this window reached it."""
+"""This module finds where guests can reach a room, which is not always where the window reached it."""
 
 import json
 import ssl

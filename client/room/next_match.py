@@ -1,4 +1,4 @@
-"""What the lobby works out about the next match: who would play it, and which board suits them."""
+"""This module works out who would play the next match, and which board suits them."""
 
 from math import ceil, sqrt
 
@@ -14,7 +14,7 @@ _PLAYING = ("player", "waiting")
 
 
 def players_present(view: RoomView) -> int:
-    """Those past the listed ones are taken to be players, unless spectators, who come last, have begun."""
+    """Count who would play. The unlisted count too, unless the list has reached the spectators at its end."""
     listed = view.listed
     unlisted = view.total - len(listed) if listed and listed[-1].role in _PLAYING else 0
     return len([player for player in listed if player.connected and player.role in _PLAYING]) + unlisted

@@ -1,4 +1,4 @@
-"""The players that a broadcast leaves out, fetched a page at a time as someone scrolls towards them."""
+"""The players that a broadcast leaves out are fetched a page at a time, as someone scrolls towards them."""
 
 from collections.abc import Iterable
 from math import inf
@@ -24,7 +24,7 @@ class PlayerPages:
         return [call for page in self._pages.values() for call in page.calls]
 
     def after(self, listed: Iterable[Player], total: int) -> list[Player]:
-        """`listed`, then everyone else fetched so far. One who has moved between pages comes once."""
+        """Return `listed`, then everyone else fetched so far. One who has moved between pages comes once."""
         players = {player.id: player for player in listed}
         for offset in range(LISTED_PLAYERS, total, PAGE):
             if offset not in self._pages:
@@ -34,7 +34,7 @@ class PlayerPages:
         return list(players.values())[: max(total, 1)]
 
     def wanted(self, in_sight: range, total: int, now_s: float) -> list[ListPlayers]:
-        """What to ask for while these rows are on show."""
+        """Return the requests that are due while these rows are on show."""
         due = [
             offset
             for offset in range(LISTED_PLAYERS, min(in_sight.stop + LOOK_AHEAD, total), PAGE)

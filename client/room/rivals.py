@@ -1,4 +1,4 @@
-"""What a player may know of the others in a round: who leads, who is awaited, and who called a cell."""
+"""This module works out who leads, who is awaited and who called a cell, as far as a player may know."""
 
 from collections.abc import Iterable
 
@@ -13,7 +13,7 @@ from .story import Story
 
 @frozen
 class Group:
-    """Some players: how many there are, and those of them whom we can name."""
+    """A group has a number of players, of whom we may be able to name only some."""
 
     count: int
     named: tuple[Player, ...] = ()
@@ -24,7 +24,7 @@ def everyone_is_listed(view: RoomView) -> bool:
 
 
 def live_ranks(view: RoomView, leaders: Iterable[Player]) -> dict[int, int]:
-    """By id, and none while all are level. A big room has only its `leaders`, as the server ranks them."""
+    """Return ranks by id, or none while all are level. In a big room only the `leaders` have one."""
     if view.phase == "lobby":
         return {}
     if everyone_is_listed(view):
@@ -37,7 +37,7 @@ def live_ranks(view: RoomView, leaders: Iterable[Player]) -> dict[int, int]:
 
 
 def known_calls(view: RoomView, fetched: Iterable[Call] = ()) -> dict[int, Call]:
-    """This round's, by id. There are none until you have picked."""
+    """Return this round's calls by id. There are none until you have picked."""
     calls = {call[0]: call for call in (*fetched, *view.calls)}
     if view.you and view.pick:
         calls[view.you.id] = (view.you.id, view.pick.row, view.pick.col, view.pick.mine)
@@ -45,7 +45,7 @@ def known_calls(view: RoomView, fetched: Iterable[Call] = ()) -> dict[int, Call]
 
 
 def awaited(view: RoomView) -> Group | None:
-    """Those who have yet to pick, or None while we cannot tell."""
+    """Return those who have yet to pick, or None while we cannot tell."""
     if view.phase != "picking":
         return None
     if view.undecided:
@@ -72,7 +72,7 @@ def is_last_to_pick(view: RoomView) -> bool:
 
 
 def callers(cell: Cell, view: RoomView, story: Story) -> dict[bool, Group]:
-    """By whether they called it a mine: in this round for a hidden cell, and else in the last."""
+    """Group a cell's callers by their call: in this round for a hidden cell, and else in the last."""
     if view.is_hidden(*cell):
         calls, tally = known_calls(view), view.tallies.get(cell, (0, 0))
     elif story.reveal:

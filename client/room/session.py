@@ -1,4 +1,4 @@
-"""A seat in a room, as the interface's thread sees it.
+"""A session is a seat in a room, as the interface's thread sees it.
 
 The `Client` lives on the reactor's thread. It posts each event to the mailbox, and this side folds them into
 a view of its own, so the two threads share no state.
@@ -34,7 +34,7 @@ UNASKED = 1  # the id of a request that the user did not make, and whose refusal
 
 @frozen
 class Ticket:
-    """All that it takes to join."""
+    """A ticket has all that it takes to join a room."""
 
     address: Address
     name: str | None = None
@@ -58,7 +58,7 @@ News = Event | Status | CaughtUp
 
 
 class RoomSession:
-    """Joins at once. `on_news` hears each event and change of status, after `view` and `status` have it."""
+    """A session joins at once. `on_news` hears each event and status, after `view` and `status` have it."""
 
     def __init__(
         self, network: Network, ticket: Ticket, tls_ca: Path | None, on_news: Callable[[News], None]
@@ -97,7 +97,7 @@ class RoomSession:
 
     @property
     def players(self) -> list[Player]:
-        """You, the listed players, and whoever else has been fetched."""
+        """The list has you, the listed players, and whoever else has been fetched."""
         return self.list_pages.after(self.view.players, self.view.total)
 
     def pick(self, row: int, col: int, mine: bool) -> None:
@@ -116,7 +116,7 @@ class RoomSession:
     def leave(self) -> None:
         """Give the seat up. `on_news` hears nothing more."""
         self.status = Closed("left", "")
-        self._network.wind_up(lambda: self._client and self._client.leave())
+        self._network.call_before_stop(lambda: self._client and self._client.leave())
 
     def _apply(self, event: Event, arrived_at: float) -> None:
         if isinstance(self.status, Closed):

@@ -1,4 +1,4 @@
-"""What one player has seen of a match, beyond its present state: their rounds, others' calls, their notes."""
+"""A story is what one player has seen of a match so far: their rounds, others' calls, and their notes."""
 
 from collections import Counter, deque
 from math import inf
@@ -36,7 +36,7 @@ class Record:
 
 
 class Story:
-    """Feed it each event after the view has had it. It outlasts a resumed connection, as a view does not."""
+    """A story takes each event after the view has had it. Unlike a view, it outlasts a lost connection."""
 
     def __init__(self) -> None:
         self._begin(None)
@@ -54,7 +54,7 @@ class Story:
 
     @property
     def own_last_call(self) -> OwnRound | None:
-        """Your part in `reveal`, if you had one."""
+        """This is your part in `reveal`, if you had one."""
         if (
             self.reveal
             and self.rounds
@@ -72,13 +72,13 @@ class Story:
         return now_s - self._revealed_at < FRESH_S
 
     def record_of(self, player: Player) -> Record | None:
-        """None unless the calls that we saw explain the score: we may have come late, or they be unlisted."""
+        """Return the player's record, or None if the calls that we saw do not explain their score."""
         if player.id not in self._points or self._points[player.id] != player.score:
             return None
         return Record(self._right[player.id], self._wrong[player.id])
 
     def turn_note(self, cell: Cell) -> None:
-        """From no note to a mine, to safe, and to none again."""
+        """Change the cell's note from none to a mine, to safe, and to none again."""
         if cell not in self.notes:
             self.notes[cell] = "mine"
         elif self.notes[cell] == "mine":

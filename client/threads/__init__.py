@@ -1,1 +1,1 @@
-"""The threads beside the interface's own, and how they reach it."""
+"""These modules run work outside the interface's thread, and bring the results back to it."""

@@ -1,4 +1,4 @@
-"""How other threads reach the interface's thread."""
+"""Other threads reach the interface's thread by posting actions to its mailbox."""
 
 import time
 from collections.abc import Callable
@@ -14,22 +14,22 @@ Arguments = ParamSpec("Arguments")
 
 class Mailbox:
     def __init__(self) -> None:
-        self._letters: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._actions: SimpleQueue[Callable[[], object]] = SimpleQueue()
 
     @property
     def full(self) -> bool:
         """A sender that could go on for ever must stop while this is true."""
-        return self._letters.qsize() >= BACKLOG
+        return self._actions.qsize() >= BACKLOG
 
     def post(
         self, action: Callable[Arguments, object], *args: Arguments.args, **kw: Arguments.kwargs
     ) -> None:
-        """From any thread."""
-        self._letters.put(partial(action, *args, **kw))
+        """Queue an action. Any thread may call this."""
+        self._actions.put(partial(action, *args, **kw))
 
     def deliver(self) -> bool:
-        """Run what was posted, in order and for one short turn at most. True if there was anything."""
-        had_mail, deadline = not self._letters.empty(), time.monotonic() + _TURN_S
-        while not self._letters.empty() and time.monotonic() < deadline:
-            self._letters.get()()
+        """Run what was posted, in order and for one short turn at most. Return whether there was any."""
+        had_mail, deadline = not self._actions.empty(), time.monotonic() + _TURN_S
+        while not self._actions.empty() and time.monotonic() < deadline:
+            self._actions.get()()
         return had_mail

@@ -1,4 +1,4 @@
-"""The reactor, on a thread of its own: whatever the interface does, pings go on and a hosted room runs."""
+"""The reactor has its own thread, so pings go on and a hosted room runs whatever the interface does."""
 
 import threading
 from collections.abc import Callable
@@ -17,12 +17,12 @@ _STOP_TIMEOUT_S = 5
 
 
 class Network:
-    """Call it from the interface's thread. The work that it is handed runs on the reactor's."""
+    """The interface's thread calls this object, and the work that it hands over runs on the reactor's."""
 
     def __init__(self, reactor: Reactor, mailbox: Mailbox) -> None:
         self.reactor = reactor
         self.mailbox = mailbox
-        self._farewells: set[Deferred[Any]] = set()
+        self._unfinished: set[Deferred[Any]] = set()
         self._thread = threading.Thread(target=reactor.run, args=(False,), name="reactor", daemon=True)
         self._thread.start()
 
@@ -44,16 +44,16 @@ class Network:
             lambda: maybeDeferred(work).addCallbacks(lambda result: self.mailbox.post(done, result), explain)
         )
 
-    def wind_up(self, work: Callable[[], Any]) -> None:
+    def call_before_stop(self, work: Callable[[], Any]) -> None:
         """Run `work`, and let `stop` wait for it."""
 
         def start() -> None:
-            farewell: Deferred[Any] = maybeDeferred(work)
-            self._farewells.add(farewell)
-            farewell.addCallback(lambda _: self._farewells.discard(farewell))
+            job: Deferred[Any] = maybeDeferred(work)
+            self._unfinished.add(job)
+            job.addCallback(lambda _: self._unfinished.discard(job))
 
         self.call(start)
 
     def stop(self) -> None:
-        self.call(lambda: DeferredList(list(self._farewells)).addCallback(lambda _: self.reactor.stop()))
+        self.call(lambda: DeferredList(list(self._unfinished)).addCallback(lambda _: self.reactor.stop()))
         self._thread.join(_STOP_TIMEOUT_S)

@@ -1,7 +1,7 @@
-"""Slow thinking: odds, hints and no-guess boards.
+"""Odds, hints and no-guess boards are slow, so they are worked out in another process.
 
-It is done in another process. A thread would do for the waiting, but every Tk call gives up the GIL and
-would then queue for it again, so a busy thread makes one repaint take seconds.
+A thread would do for the waiting, but every Tk call gives up the GIL and would then queue for it again, so a
+busy thread makes one repaint take seconds.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,7 @@ Answer = TypeVar("Answer")
 
 
 class Worker:
-    """Its process starts with the first job. `on_done` is called after each job, on some other thread."""
+    """A worker's process starts with its first job. `on_done` is called after each, on another thread."""
 
     def __init__(self, on_done: Callable[[], object]) -> None:
         self._on_done = on_done
@@ -31,7 +31,7 @@ class Worker:
 
 
 class Question(Generic[Subject, Answer]):
-    """One question, asked again and again about a subject that changes. It has one job out at a time."""
+    """A question is asked again and again about a subject that changes. It has one job out at a time."""
 
     def __init__(self, worker: Worker, work: Callable[[Subject], Answer]) -> None:
         self._worker = worker
@@ -39,7 +39,7 @@ class Question(Generic[Subject, Answer]):
         self._asked: tuple[Subject, Future[Answer]] | None = None
 
     def about(self, subject: Subject) -> Answer | BaseException | None:
-        """The answer for this very subject, or what the work raised. None means ask again later."""
+        """Return the answer for this very subject, or what the work raised. None means ask again later."""
         if self._asked:
             asked_about, job = self._asked
             if not job.done():

@@ -1,4 +1,4 @@
-"""The window: its pages, and the loop that keeps them up to date.
+"""The window holds a page and at most one dialog, and its loop keeps them up to date.
 
 Pages hold no state that matters. Each reads a session or a draft in `refresh`, which runs after any input
 or news and ten times a second. So a new language or theme just builds the pages again.
@@ -34,7 +34,7 @@ _REFRESH_S = 0.1
 
 
 class App(tk.Tk):
-    """The `Shell` of every screen. It runs `reactor` on a thread until `close`."""
+    """The app is the `Shell` of every screen. It runs `reactor` on a thread until `close`."""
 
     def __init__(self, reactor: Reactor, options: Options) -> None:
         super().__init__(className="Minepot")
@@ -67,7 +67,7 @@ class App(tk.Tk):
 
     @property
     def front(self) -> Screen:
-        """The dialog if one is open, or else the page."""
+        """This is the dialog if one is open, or else the page."""
         return self._stack[-1][1]
 
     @property

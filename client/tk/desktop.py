@@ -1,4 +1,4 @@
-"""What differs from one desktop to the next: its language, its fonts, and how a window calls its user."""
+"""Desktops differ in their language, their fonts, and how a window gets its user's attention."""
 
 import ctypes
 import sys

@@ -1,4 +1,4 @@
-"""The window's language. Source strings are English, and `zh/` is their gettext catalogue in Chinese."""
+"""This module translates the window. Source strings are English, and `zh/` has them in Chinese."""
 
 from ..catalogue import read_catalogue
 
@@ -10,12 +10,12 @@ def _(text: str) -> str:
 
 
 def pgettext(context: str, text: str) -> str:
-    """For an English word that is two words in Chinese."""
+    """Translate an English word that is two words in Chinese."""
     return _catalogue.get(f"{context}\x04{text}", text)
 
 
 def ngettext(one: str, many: str, count: int, **fields: object) -> str:
-    """The right form, with `{count}` and the fields filled in. Chinese has one form for any count."""
+    """Return the right form, with `{count}` and the fields filled in. Chinese has only one form."""
     return _catalogue.get(one, one if count == 1 else many).format(count=f"{count:,}", **fields)
 
 

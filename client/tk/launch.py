@@ -1,4 +1,4 @@
-"""Opens the window and runs it until it is closed."""
+"""This module opens the window and runs it until it is closed."""
 
 import ctypes
 import signal
@@ -22,9 +22,9 @@ class NoWindowError(Exception):
 
 
 def run(options: Options, address: Address | None, name: str | None) -> None:
-    """Raises `ConnectionFailed` if `address` cannot be joined.
+    """Run the window. This raises `ConnectionFailed` if `address` cannot be joined.
 
-    Raises `KeyboardInterrupt` after Ctrl-C, once the seat is given up and any hosted room is closed.
+    It raises `KeyboardInterrupt` after Ctrl-C, once the seat is given up and any hosted room is closed.
     """
     app = _open_window(options)
     signals: list[int] = []
@@ -56,7 +56,7 @@ def run(options: Options, address: Address | None, name: str | None) -> None:
 
 
 def tell(text: str, *, mistake: bool) -> None:
-    """Say in a dialog what a command would print. Raises `NoWindowError` if even that cannot open."""
+    """Say in a dialog what a command would print, or raise `NoWindowError` if even that cannot open."""
     try:
         root = tk.Tk(className="Minepot")
     except tk.TclError as error:

@@ -1,4 +1,4 @@
-"""What a screen may ask of the window around it, and what the window tells a screen."""
+"""This module says what a screen may ask of the window around it, and what the window tells a screen."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -29,13 +29,13 @@ class Options:
 
 
 class Screen(ttk.Frame):
-    """A page, or a dialog over one. It holds no state that matters: a new language builds it again."""
+    """A screen is a page or a dialog. It holds no state that matters, as a new language builds it again."""
 
     def refresh(self, now_s: float) -> None:
         """Show the present state. It is called often, so it must be cheap when nothing has changed."""
 
     def show_toast(self, toast: Toast | None) -> None:
-        """Called after each `refresh`."""
+        """Show the toast, or take it away. This is called after each `refresh`."""
 
     def take_focus(self) -> None:
         self.focus_set()
@@ -50,7 +50,7 @@ class Screen(ttk.Frame):
 
     @property
     def dock(self) -> tk.Misc | None:
-        """Where a dialog goes, while the rest of this page has to stay in sight."""
+        """This is where a dialog goes, while the rest of this page has to stay in sight."""
         return None
 
     def minimised(self) -> None:
@@ -68,7 +68,7 @@ ScreenMaker = Callable[["Shell"], Screen]
 
 
 class Shell(Protocol):
-    """The window, as a screen knows it."""
+    """The shell is the window, as a screen knows it."""
 
     window: tk.Tk  # the parent of every screen
     language: str
@@ -80,7 +80,7 @@ class Shell(Protocol):
 
     @property
     def dock(self) -> tk.Misc | None:
-        """The present page's."""
+        """This is the present page's dock."""
 
     @property
     def has_dialog(self) -> bool: ...

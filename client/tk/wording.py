@@ -1,4 +1,4 @@
-"""Codes, names and numbers, put into the user's language."""
+"""This module puts codes, names and numbers into the user's language."""
 
 import re
 import sys
@@ -21,13 +21,13 @@ _EMOJI_STYLE = "\ufe0f"
 
 
 def displayable(text: str) -> str:
-    """Someone's own text, made safe to draw: a colour emoji crashes Tk on many Linux systems."""
+    """Make someone's own text safe to draw: a colour emoji crashes Tk on many Linux systems."""
     text = printable(text)
     return text if sys.platform in ("win32", "darwin") else _EMOJI.sub("□", text).replace(_EMOJI_STYLE, "")
 
 
 def explain(code: str, message: str = "", address: Address | None = None) -> str:
-    """An `error`, a `bye` or a failure to connect. A code that we do not know keeps the server's words."""
+    """Explain an `error`, a `bye` or a failure to connect. An unknown code keeps the server's words."""
     if sentence := (_refusals() | _endings()).get(code):
         where = address.host_and_port if address else ""
         reason = displayable(message).split(": ", 1)[-1]  # what follows the message's own opening
@@ -175,7 +175,7 @@ def board_size(level: Level) -> str:
 
 
 def clock(seconds: float) -> str:
-    """`2:05`, or `1:02:05`. A countdown shows 0 only when it is over."""
+    """Write a time as `2:05` or `1:02:05`. A countdown shows 0 only when it is over."""
     minutes, second = divmod(max(ceil(seconds), 0), 60)
     hours, minute = divmod(minutes, 60)
     return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"

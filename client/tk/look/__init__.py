@@ -1,1 +1,1 @@
-"""Colours, fonts and everything drawn. No picture comes from a file, so all are crisp at any size."""
+"""These modules hold the colours and fonts, and draw every picture, so all are crisp at any size."""

@@ -1,4 +1,4 @@
-"""Icons, each a function that draws on the grid in one colour. Emoji would be boxes, or a crash, on Linux."""
+"""An icon is a function that draws on the grid in one colour. Emoji would be boxes, or a crash, on Linux."""
 
 from collections.abc import Callable
 from functools import cache
@@ -152,7 +152,7 @@ def switch_off(pen: Pen, colour: str) -> None:
 
 
 def logo(pen: Pen, colour: str) -> None:
-    """A mine in a pot of gold."""
+    """Draw a mine in a pot of gold."""
     pen.plate("#4a5ca8", (0, 0, 24, 24), 5.5)
     with pen.inset(12, 10, 16):
         mine(pen, INK)

@@ -1,4 +1,4 @@
-"""A window's scale, fonts, palette and pictures."""
+"""A look holds a window's scale, fonts, palette and pictures."""
 
 import tkinter as tk
 from collections.abc import Callable, Hashable
@@ -60,7 +60,7 @@ class Look:
         radius: float = 8,
         on: str | None = None,
     ) -> tk.PhotoImage:
-        """A rounded box of this many pixels. With the colour that it lies `on`, Tk paints it much faster."""
+        """Return a rounded box. Given the colour that it lies `on`, Tk paints it much faster."""
 
         def draw() -> Pen:
             pen = Pen(width, height, background=on)
@@ -70,7 +70,7 @@ class Look:
         return self._picture((width, height, fill, edge, radius, on), draw)
 
     def focus_plate(self, width: int, height: int, fill: str, radius: float, on: str) -> tk.PhotoImage:
-        """A plate inside a ring. The gap between them lets the ring show against any fill."""
+        """Return a plate inside a ring. The gap between them lets the ring show against any fill."""
 
         def draw() -> Pen:
             pen, gap = Pen(width, height, background=on), self.px(3.5)

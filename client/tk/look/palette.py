@@ -1,4 +1,4 @@
-"""The two themes' colours."""
+"""Each of the two themes has a palette of colours."""
 
 from attrs import frozen
 from PIL.ImageColor import getrgb
@@ -63,6 +63,6 @@ PALETTES = {
 
 
 def mix(base: str, other: str, share: float) -> str:
-    """`base`, with this share of `other`."""
+    """Return `base` with this share of `other` mixed in."""
     channels = (round(a + (b - a) * share) for a, b in zip(getrgb(base), getrgb(other), strict=True))
     return "#{:02x}{:02x}{:02x}".format(*channels)

@@ -1,4 +1,4 @@
-"""Smooth drawing, which a Tk canvas cannot do: draw large, then shrink."""
+"""A Tk canvas cannot draw smoothly, so a pen draws large with Pillow and then shrinks."""
 
 import io
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ Box = tuple[float, float, float, float]
 
 
 class Pen:
-    """Draws one picture of `width` by `height` pixels, in units of `unit` pixels."""
+    """A pen draws one picture of `width` by `height` pixels, in units of `unit` pixels."""
 
     def __init__(self, width: int, height: int, unit: float = 1, background: str | None = None) -> None:
         size = (width * _OVERSAMPLING, height * _OVERSAMPLING)
@@ -53,13 +53,13 @@ class Pen:
         self._draw.rounded_rectangle(self._corners(box), round(radius * self._unit), fill, edge, line)
 
     def digits(self, colour: str, x: float, y: float, text: str, size: float) -> None:
-        """Bold, and centred on `x`, `y`."""
+        """Write bold text, centred on `x`, `y`."""
         pixels = max(round(size * self._unit), 1)
         middle, baseline = self._at(x, y + size * 0.35)
         self._draw.text((middle, baseline), text, colour, _font(pixels), "ms", stroke_width=pixels / 26)
 
     def encoded(self) -> bytes:
-        """In a format that Tk reads."""
+        """Return the picture in a format that Tk reads."""
         file = io.BytesIO()
         kind = "PPM" if self._image.mode == "RGB" else "PNG"
         self._image.reduce(_OVERSAMPLING).save(file, kind, compress_level=0)

@@ -1,4 +1,4 @@
-"""The ttk theme. Ready-made ones are fixed bitmaps, whose controls come out half size at 200%."""
+"""This module draws the ttk theme. Ready-made ones are bitmaps, whose controls come out half size at 200%."""
 
 import tkinter as tk
 from tkinter import ttk

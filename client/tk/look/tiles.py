@@ -1,4 +1,4 @@
-"""What one cell of a board looks like."""
+"""A tile is the picture of one cell of a board."""
 
 from typing import Literal, NamedTuple
 
@@ -46,7 +46,7 @@ class Tile(NamedTuple):
 
 
 def whole_percent(chance: float) -> int:
-    """0 and 100 are kept for what is certain."""
+    """Round a chance to a percentage, keeping 0 and 100 for what is certain."""
     if chance in (0, 1):
         return round(chance * 100)
     return min(max(round(chance * 100), 1), 99)
@@ -88,7 +88,7 @@ def _draw_ring(pen: Pen, tile: Tile, palette: Palette) -> None:
 
 
 def _draw_verdict(pen: Pen, *, right: bool) -> None:
-    """In a corner that tallies leave free, so that colour is not the only sign."""
+    """Draw a tick or a cross in a corner that tallies leave free, so that colour is not the only sign."""
     pen.disc(GREEN if right else RED, 19.6, 4.4, 4.4)
     icon = icons.tick if right else icons.cross
     with pen.inset(19.6, 4.4, 7.5):

@@ -1,1 +1,1 @@
-"""The pages outside a room."""
+"""These are the pages outside a room, and what all pages and dialogs share."""

@@ -1,4 +1,4 @@
-"""What the window does as it opens: offers back a seat that was left behind, or joins a given address."""
+"""As the window opens, it offers back a seat that was left behind, or joins a given address."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,7 +17,7 @@ from .page import Page
 
 
 def arrive(shell: Shell, address: Address | None, on_failure: Callable[[Closed], None] | None = None) -> None:
-    """`on_failure` hears if `address` cannot be joined."""
+    """Choose the first page. `on_failure` hears if `address` cannot be joined."""
 
     def start_afresh() -> None:
         if address:

@@ -1,4 +1,4 @@
-"""Create Room."""
+"""The Create Room page starts a server in this process, and joins it."""
 
 from minepot.protocol import Closed
 
@@ -15,7 +15,7 @@ from .page import Page
 
 
 class _Draft:
-    """What the page holds and does, apart from its widgets."""
+    """The draft has what the page holds and does, apart from its widgets."""
 
     def __init__(self, shell: Shell) -> None:
         self.typed = {"name": shell.preferences.current.name, "password": shell.options.password}
@@ -34,7 +34,7 @@ class _Draft:
 
         def opened(room: HostedRoom) -> None:
             if self._abandoned:
-                network.wind_up(room.stop)
+                network.call_before_stop(room.stop)
             else:
                 ticket = Ticket(room.own_address, name, password)
                 self._visit = enter_room(shell, ticket, self._failed, hosted=room)
@@ -45,7 +45,7 @@ class _Draft:
     def abandon(self) -> None:
         self._abandoned = True
         if self._visit:
-            self._visit.stop_knocking()
+            self._visit.cancel_joining()
 
     def _failed(self, failure: Closed) -> None:
         self.busy, self.failure = False, failure

@@ -1,4 +1,4 @@
-"""The dialogs for a board of one's own size: alone, and for a room."""
+"""These dialogs ask for a board of one's own size, to play alone or in a room."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Pages that lie over another. They open no window and start no loop, so the game goes on beneath."""
+"""A dialog lies over a page. It opens no window and starts no loop, so the game goes on beneath."""
 
 from collections.abc import Callable, Mapping
 from tkinter import ttk
@@ -11,7 +11,7 @@ from .page import Page
 
 
 class Dialog(Page):
-    """Grid the content into `body`. With an `action`, the other button cancels.
+    """A dialog's content is gridded into `body`. With an `action`, the other button cancels.
 
     It fills the window, unless the page beneath has a dock for it: then it is `docked`, and narrow.
     """
@@ -57,7 +57,7 @@ class Message(Dialog):
 
 
 class NumbersDialog(Dialog):
-    """Asks for a few numbers. `apply` reads them with `number`, which may raise, and closes the dialog."""
+    """This dialog asks for numbers. `apply` reads them with `number`, which may raise, and closes it."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Join Room."""
+"""The Join Room page asks for a server, lists its rooms, and joins one."""
 
 from functools import partial
 from tkinter import ttk

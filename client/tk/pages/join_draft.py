@@ -1,4 +1,4 @@
-"""What the Join Room page holds and does, apart from its widgets."""
+"""The draft has what the Join Room page holds and does, apart from its widgets."""
 
 from collections.abc import Callable
 
@@ -36,7 +36,7 @@ class JoinDraft:
 
     @property
     def server(self) -> Address | None:
-        """The address as it is typed now, if it is one."""
+        """This is the address as it is typed now, or None if it is not one."""
         try:
             return Address.parse(self.typed["address"])
         except ValueError:
@@ -44,7 +44,7 @@ class JoinDraft:
 
     @property
     def room(self) -> str:
-        """The room that is typed, or else the one in the address."""
+        """This is the room that is typed, or else the one in the address."""
         return self.typed["room"].strip() or (self.server or Address()).room
 
     @property
@@ -56,7 +56,7 @@ class JoinDraft:
 
     def abandon(self) -> None:
         if self._visit:
-            self._visit.stop_knocking()
+            self._visit.cancel_joining()
 
     def take_back(self, seat: SavedSeat, claim: SeatClaim) -> None:
         self.spectator = seat.spectator

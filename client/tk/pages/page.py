@@ -1,4 +1,4 @@
-"""What every page has: a toolbar, a stage, and a line at the bottom for prompts and toasts."""
+"""Every page has a toolbar, a stage, and a line at the bottom for prompts and toasts."""
 
 from collections.abc import Callable
 from tkinter import ttk
@@ -55,7 +55,7 @@ class Page(Screen):
         ]
 
     def centred_card(self, width: int) -> ttk.Frame:
-        """A card in the middle of the stage, with one column of this width."""
+        """Add a card in the middle of the stage, with one column of this width."""
         panel = card(self.stage, 22)
         panel.columnconfigure(0, minsize=self.px(width), weight=1)
         panel.place(relx=0.5, rely=0.5, anchor="center")

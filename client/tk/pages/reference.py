@@ -1,4 +1,4 @@
-"""How to play."""
+"""The How to play dialog gives the rules and the keys."""
 
 from tkinter import ttk
 
@@ -11,7 +11,7 @@ from .dialogs import Dialog
 
 
 class HowToPlay(Dialog):
-    """Beside a running match, it is about matches only."""
+    """Beside a running match, this dialog is about matches only."""
 
     def __init__(self, shell: Shell, pot: int = SMALLEST_POT) -> None:
         super().__init__(shell, _("How to play"), width=680)

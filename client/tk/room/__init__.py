@@ -1,1 +1,1 @@
-"""A visit to a room, and its page."""
+"""These modules hold a visit to a room, and the parts of its page."""

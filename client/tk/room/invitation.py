@@ -1,4 +1,4 @@
-"""Invite: the room's link, its QR code, the big screen, and the addresses to type."""
+"""The Invite dialog gives the room's link, its QR code, the big screen, and the addresses to type."""
 
 from functools import partial
 from tkinter import ttk
@@ -13,7 +13,7 @@ from ..shell import Shell
 from ..widgets.controls import Button, change, paragraph
 from ..widgets.qr_code import QrCode
 from ..widgets.row_list import Row, RowList
-from .browser import browse
+from .exports import browse
 from .visit import Visit
 
 _CODE_SIZE = 190

@@ -1,4 +1,4 @@
-"""Between matches: the next board and its rules, the room's code, and Start Game."""
+"""The lobby shows the next board and its rules, the room's code, and Start Game."""
 
 import tkinter as tk
 from tkinter import ttk

@@ -1,4 +1,4 @@
-"""A match: its clocks, and the board that calls are made on."""
+"""This part of a room's page shows a match's clocks, and the board that calls are made on."""
 
 import tkinter as tk
 from functools import partial
@@ -109,7 +109,7 @@ class Match(ttk.Frame):
         self._bar.place(relheight=1, relwidth=min(left_s / whole_s, 1) if whole_s else 0)
 
     def _calls_on_show(self, now_s: float) -> tuple[dict[Cell, Mark], dict[Cell, tuple[int, int]]]:
-        """The last round's lie on revealed cells and this round's on hidden ones, so they never clash."""
+        """Return marks and tallies. The last round's lie on revealed cells, and this round's on hidden."""
         view, story = self._session.view, self._session.story
         marks: dict[Cell, Mark] = {}
         tallies = dict(view.tallies)

@@ -1,4 +1,4 @@
-"""The dialogs with which a host moderates: kick and ban, stop, and who may come in."""
+"""With these dialogs a host kicks, bans, stops a match, and decides who may come in."""
 
 from functools import partial
 from tkinter import ttk

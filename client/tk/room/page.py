@@ -1,4 +1,4 @@
-"""A room's page: its header, and the lobby, the match or the results beneath."""
+"""A room's page has a header, and beneath it the lobby, the match or the results."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -15,13 +15,13 @@ from ...room.session import Ticket
 from .. import desktop
 from ..language import _
 from ..look import icons
+from ..pages.dialogs import Message
 from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
 from ..shell import Shell
 from ..widgets.controls import Button, Command, IconButton, Switch, change, label, paragraph, show
 from ..wording import displayable, explain, notice_text
 from .invitation import Invitation, copy
-from .leaving import ask_to_leave
 from .lobby import Lobby
 from .match import Match
 from .moderation import ask_for_access
@@ -41,7 +41,7 @@ def enter_room(
     hosted: HostedRoom | None = None,
     claim: SeatClaim | None = None,
 ) -> Visit:
-    """Knock, and go to the room's page once seated."""
+    """Start joining, and go to the room's page once seated."""
 
     def show_room(visit: Visit) -> None:
         shell.go(partial(RoomPage, visit=visit))
@@ -51,7 +51,7 @@ def enter_room(
 
 class RoomPage(Page):
     def __init__(self, shell: Shell, visit: Visit) -> None:
-        super().__init__(shell, "Minepot", " ", back=lambda: ask_to_leave(shell, visit, then=shell.go_home))
+        super().__init__(shell, "Minepot", " ", back=lambda: self.ask_to_close(shell.go_home))
         self.visit = visit
         self._showing: Lobby | Match | Results | None = None
         self._is_locked: bool | None = None
@@ -78,7 +78,14 @@ class RoomPage(Page):
             self.lobby.take_focus()
 
     def ask_to_close(self, close: Command) -> None:
-        ask_to_leave(self.shell, self.visit, then=close)
+        def leave() -> None:
+            self.visit.end()
+            close()
+
+        if stake := _at_stake(self.visit):
+            self.shell.open_dialog(partial(_leave_dialog, stake=stake, leave=leave))
+        else:
+            leave()
 
     def left(self) -> None:
         desktop.stop_calling(self.shell.window)
@@ -216,6 +223,35 @@ class RoomPage(Page):
         self.lobby.grid(row=0, column=0, sticky="nsew")
         self.match.grid(row=0, column=0, sticky="nsew")
         self.results.grid(row=0, column=0, columnspan=2, sticky="nsew")
+
+
+def _at_stake(visit: Visit) -> str | None:
+    """Name the most that leaving would lose, or return None if it would lose nothing."""
+    view, you = visit.session.view, visit.session.view.you
+    if visit.room_closed or you is None:
+        return None
+    others = view.players[1:]
+    has_guests = view.total > len(view.listed) or any(player.strategy is None for player in others)
+    stakes = {
+        "room": visit.hosted and has_guests,
+        "match": view.phase != "lobby" and you.role == "player",
+        "points": you.score or you.total,
+        "host": view.is_host and any(player.connected for player in others),
+    }
+    return next((stake for stake, applies in stakes.items() if applies), None)
+
+
+def _leave_dialog(shell: Shell, stake: str, leave: Command) -> Message:
+    if stake == "room":
+        text = _("The room runs on this computer, so leaving ends it for everyone in it.")
+        return Message(shell, _("Close the room?"), text, (_("Close Room"), leave))
+    title = _("Leave the match?") if stake == "match" else _("Leave the room?")
+    losses = {
+        "match": _("You give up your seat, and cannot come back into this match."),
+        "points": _("You give up your seat and your points."),
+        "host": _("You are the host. Someone else takes over."),
+    }
+    return Message(shell, title, losses[stake], (_("Leave"), leave))
 
 
 def _shortened(text: str, longest: int) -> str:

@@ -1,23 +1,42 @@
-"""The player list, and the switches and the host's controls beneath it."""
+"""The sidebar lists the players, with the switches and the host's controls beneath."""
 
 import tkinter as tk
 from functools import partial
 from tkinter import ttk
+from typing import NamedTuple
 
 from minepot.bots.builtin import STRATEGIES
+from minepot.engine import cell_name
+from minepot.protocol.events import Call, Player
 from minepot.protocol.names import MAX_NICKNAME
 
 from ...room.rivals import awaited, known_calls, live_ranks, plays_next_round
 from ..language import _
 from ..look import icons
+from ..look.icons import Icon
 from ..look.look import look_of
+from ..look.palette import GREEN, RED, WHITE, Palette
 from ..shell import Shell
-from ..widgets.controls import Button, Choice, Switch, TextBox, change, label, show
+from ..widgets.controls import Button, Choice, Command, Switch, TextBox, change, label, show
 from ..widgets.row_list import Row, RowList
-from ..wording import access_tags, strategy_name
+from ..wording import access_tags, name_of, points, signed, strategy_name, total_if_it_differs
 from .moderation import ask_to_kick, ask_to_stop
-from .player_row import Entry, draw_player
 from .visit import Visit
+
+UPPER, LOWER = -9, 10  # a row's two lines
+
+
+class Entry(NamedTuple):
+    player: Player
+    you: bool
+    host: bool
+    call: Call | None
+    awaited: bool
+    rank: int | None
+    delta: int | None  # from the last round
+    in_lobby: bool
+    plays_next_round: bool  # if they are waiting
+    can_kick: bool
 
 
 class Players(ttk.Frame):
@@ -33,7 +52,7 @@ class Players(ttk.Frame):
         label(self, _("Score"), "Small").grid(row=0, column=1, padx=px(18))
         self._access = label(self, style="Tag")
         self._access.grid(columnspan=2, sticky="w", padx=px(8))
-        self.list = RowList(self, 50, self._draw)
+        self.list = RowList(self, 50, self._draw, key=lambda entry: entry.player.id)
         self.list.grid(columnspan=2, sticky="nsew", pady=(px(6), 0))
         self.name_editor = TextBox(self.list, limit=MAX_NICKNAME)
         self.name_editor.on_enter(self._finish_renaming)
@@ -111,13 +130,13 @@ class Players(ttk.Frame):
 
     def _draw(self, row: Row, entry: Entry) -> None:
         if entry.you and entry.in_lobby:
-            draw_player(row, entry, (icons.pencil, self._start_renaming))
+            _draw_player(row, entry, (icons.pencil, self._start_renaming))
         elif entry.can_kick and row.hovered:
-            draw_player(
+            _draw_player(
                 row, entry, (icons.cross, partial(ask_to_kick, self._shell, self._visit, entry.player))
             )
         else:
-            draw_player(row, entry, None)
+            _draw_player(row, entry, None)
 
     def _start_renaming(self) -> None:
         px, you = self._px, self._session.view.you
@@ -132,3 +151,62 @@ class Players(ttk.Frame):
     def _finish_renaming(self) -> None:
         self._visit.rename(self.name_editor.get())
         self.stop_renaming()
+
+
+def _draw_player(row: Row, entry: Entry, button: tuple[Icon, Command] | None) -> None:
+    player, look = entry.player, row.look
+    px, palette, right = look.px, look.palette, row.width - look.px(8)
+    if entry.you:
+        row.shade(palette.raised)
+    _draw_badge(row, entry)
+    ink = palette.text if player.connected else palette.muted
+    taken = row.text(right, points(player.score), look.strong, ink, dy=UPPER, anchor="e")
+    if entry.delta is not None:
+        colour = palette.good if entry.delta > 0 else palette.bad
+        taken = max(taken, px(18)) + px(8)
+        taken += row.text(right - taken, signed(entry.delta), look.strong, colour, dy=UPPER, anchor="e")
+    name_width = row.text(px(46), name_of(player), look.strong, ink, dy=UPPER, until=right - taken - px(30))
+    if button:
+        row.button(px(60) + name_width, *button, UPPER)
+    x, until = px(46), right
+    if total := total_if_it_differs(player):
+        until -= row.text(right, total, look.small, palette.muted, dy=LOWER, anchor="e") + px(4)
+    for text, colour in _details(entry, palette):
+        if x < until - px(24):
+            x += row.text(x, text, look.small, colour, dy=LOWER, until=until) + px(7)
+
+
+def _draw_badge(row: Row, entry: Entry) -> None:
+    """Draw their call if we may see it, or else what they are. A full dot is online, a ring offline."""
+    px, palette = row.look.px, row.look.palette
+    if entry.call is None:
+        row.icon(px(23), icons.dot, palette.line, 32)
+        row.icon(px(23), icons.robot if entry.player.bot else icons.person, palette.muted)
+    else:
+        *_cell, mine = entry.call
+        row.icon(px(23), icons.dot, RED if mine else GREEN, 32)
+        row.icon(px(23), icons.mine if mine else icons.tick, WHITE, 20)
+    if entry.rank == 1:
+        row.icon(px(12), icons.crown, palette.accent, 17, dy=-15)
+    row.icon(px(35), icons.dot, palette.raised if entry.you else palette.surface, 13, dy=11)
+    status = (icons.dot, palette.good) if entry.player.connected else (icons.ring, palette.bad)
+    row.icon(px(35), *status, 9, dy=11)
+
+
+def _details(entry: Entry, palette: Palette) -> list[tuple[str, str]]:
+    """Return a row's tags, each with its colour. The least needed come last, as they may not fit."""
+    player, call = entry.player, entry.call
+    waits_for = _("Waiting for next round") if entry.plays_next_round else _("Waiting for next game")
+    details = [
+        (entry.rank is not None, _("#{rank}").format(rank=entry.rank), palette.text),
+        (call is not None, cell_name(call[1], call[2]) if call else "", palette.text),
+        (entry.awaited, _("Choosing…"), palette.accent),
+        (not player.connected, _("Offline"), palette.bad),
+        (player.idle, _("Idle"), palette.muted),
+        (entry.host, _("Host"), palette.accent),
+        (player.bot, _("Bot"), palette.muted),
+        (player.role == "waiting", waits_for, palette.accent),
+        (player.role not in ("player", "waiting"), _("Watching"), palette.accent),
+        (entry.in_lobby and player.address is not None, player.address or "", palette.muted),
+    ]
+    return [(text, colour) for applies, text, colour in details if applies]

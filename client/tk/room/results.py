@@ -1,4 +1,4 @@
-"""Game over: the whole board, and the leaderboard in a panel of its own."""
+"""The results show the whole board, and the leaderboard in a panel of its own."""
 
 import tkinter as tk
 from tkinter import ttk
@@ -20,7 +20,7 @@ from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, Choice, card, change, label, paragraph, show
 from ..widgets.row_list import Row, RowList
 from ..wording import name_of, points, signed, total_if_it_differs
-from .player_row import LOWER, UPPER
+from .players import LOWER, UPPER
 from .visit import Visit
 
 _PAUSE_ON_WINNERS_S = 3

@@ -1,7 +1,7 @@
-"""One stay in a room, from knocking to leaving: what its news means for the window.
+"""A visit is one stay in a room. It decides what the session's news means for the window.
 
 A visit outlasts the widgets, which a new language builds again, so it holds all that they show beside the
-session's own state. It knocks, is seated, and ends. The seat is saved on disk meanwhile, and stays there only
+session's own state. It joins, is seated, and ends. The seat is saved on disk meanwhile, and stays there only
 if the visit ends through a failure that a later window may get past.
 """
 
@@ -26,8 +26,7 @@ from ..language import _
 from ..pages.dialogs import Message
 from ..shell import Shell
 from ..wording import displayable, explain, explain_closed, name_of
-from .browser import open_review
-from .scores import save_scores
+from .exports import open_review, save_scores
 
 _WORTH_ANOTHER_TRY = (
     "lost",
@@ -37,13 +36,15 @@ _WORTH_ANOTHER_TRY = (
     "tls_failed",
     "tls_setup",
     "bad_gateway",
+    "server_full",
+    "too_fast",
 )
 # What these codes mean once we have had a seat.
 _ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password", "not_minepot": "broken"}
 
 
 class Visit:
-    """Knocks at once. `on_seated` hears of the first welcome or, if none comes, `on_refused` hears why."""
+    """A visit joins at once. `on_seated` hears of the first welcome, or else `on_refused` hears why not."""
 
     def __init__(
         self,
@@ -130,7 +131,7 @@ class Visit:
     def add_bot(self) -> None:
         self.session.send(AddBot(self.strategy))
 
-    def stop_knocking(self) -> None:
+    def cancel_joining(self) -> None:
         if not self._seated:
             self.end()
 
@@ -140,7 +141,7 @@ class Visit:
         self._ended = True
         self.session.leave()
         if self.hosted:
-            self._shell.network.wind_up(self.hosted.stop)
+            self._shell.network.call_before_stop(self.hosted.stop)
         with self._reporting_trouble():
             if keep_seat:
                 self._claim.release()
@@ -181,7 +182,7 @@ class Visit:
                 self._tell_outcome(news.round)
             case events.Standings(you=Player() as you) if you.score or self.session.has_called:
                 self.session.send(GetReview(id=UNASKED))  # for its awards
-            case events.Review():
+            case events.Review() if news.match == self.session.view.match:
                 self.awards = news.awards
                 if self.awaits_review:
                     self._show_review(news)
@@ -195,7 +196,7 @@ class Visit:
             open_review(self._shell, review, you.id if you else None)
 
     def _match_began(self, match: int) -> None:
-        self.results_dismissed = self._wants_scores = False
+        self.results_dismissed = self.awaits_review = self._wants_scores = False
         self.awards = ()
         if (self.session.token, match) != self._match_seen:  # a resumed seat is told of its match again
             self._match_seen = (self.session.token, match)

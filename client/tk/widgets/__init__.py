@@ -1,1 +1,1 @@
-"""The parts that pages are built from."""
+"""Pages are built from these widgets."""

@@ -1,4 +1,4 @@
-"""A board that people play on, with the mouse or the keys."""
+"""People play on a board with the mouse or the keys."""
 
 import tkinter as tk
 from collections.abc import Callable, Mapping
@@ -12,9 +12,9 @@ from minepot.engine.solo import Cell
 
 from ...room.story import Note
 from ..look.tiles import Mark, Tile, whole_percent
-from .floaters import PickPopup, draw_odds_tip, draw_text_tip
 from .keyboard import letter_of
 from .pointer import Event, Gestures, has_left
+from .popups import PickPopup, draw_odds_tip, draw_text_tip
 from .tile_canvas import TileCanvas
 
 _ARROWS = {"Up": (-1, 0), "Down": (1, 0), "Left": (0, -1), "Right": (0, 1)}
@@ -23,7 +23,7 @@ _ZOOM_KEYS = {"plus": 1, "equal": 1, "KP_Add": 1, "minus": -1, "KP_Subtract": -1
 
 @frozen
 class Scene:
-    """All that a board shows."""
+    """A scene is all that a board shows."""
 
     rows: tuple[str, ...] = ()
     live: bool = False  # whether cells answer the pointer

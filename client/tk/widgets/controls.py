@@ -1,4 +1,4 @@
-"""Labels, buttons and text boxes.
+"""This module has the labels, buttons and text boxes.
 
 None uses a `tk.Variable`: the garbage collector may free one on the reactor's thread, where Tk must not run.
 """
@@ -57,7 +57,7 @@ def wrappable(text: str) -> str:
 
 
 def paragraph(parent: tk.Misc, text: str = "", style: str = "Muted") -> ttk.Label:
-    """A label that wraps to whatever width it is stretched to."""
+    """Make a label that wraps to whatever width it is stretched to."""
     widget = label(parent, wrappable(text), style, width=1, wraplength=look_of(parent).px(280))
     widget.bind("<Configure>", lambda event: change(widget, wraplength=event.width - 4))
     return widget
@@ -70,7 +70,7 @@ class Button(ttk.Button):
         super().__init__(parent, command=self._pressed, style=f"{style}.TButton".lstrip("."))
         self.caption = text
         self._command, self._ink = command, INK if style == "Accent" else None
-        self._deaf_until = -inf
+        self._ignored_until = -inf
         self.configure(text=f" {text}" if icon and text else text)
         if icon:
             self.set_icon(icon)
@@ -78,12 +78,12 @@ class Button(ttk.Button):
     def guarded(self) -> Self:
         """Ignore a press just after the button appears: it was meant for what was there before."""
 
-        def deafen(seconds: float) -> None:
-            self._deaf_until = time.monotonic() + seconds
+        def ignore_for(seconds: float) -> None:
+            self._ignored_until = time.monotonic() + seconds
 
-        deafen(inf)
-        self.bind("<Map>", lambda event: deafen(GUARD_S), add=True)
-        self.bind("<Unmap>", lambda event: deafen(inf), add=True)
+        ignore_for(inf)
+        self.bind("<Map>", lambda event: ignore_for(GUARD_S), add=True)
+        self.bind("<Unmap>", lambda event: ignore_for(inf), add=True)
         return self
 
     def set_icon(self, icon: Icon) -> None:
@@ -93,7 +93,7 @@ class Button(ttk.Button):
         self.configure(image=f"{usual} disabled {faded}", compound="left" if has_text else "image")
 
     def _pressed(self) -> None:
-        if time.monotonic() >= self._deaf_until:
+        if time.monotonic() >= self._ignored_until:
             self._command()
 
     def enable(self, enabled: bool) -> None:
@@ -106,7 +106,7 @@ class Button(ttk.Button):
 
 
 class IconButton(Button):
-    """Its caption shows under the pointer or after Tab, as a label: a window would steal the focus."""
+    """This button's caption shows under the pointer or after Tab, in a label: a window would take focus."""
 
     def __init__(self, parent: tk.Misc, caption: str, command: Command, icon: Icon) -> None:
         super().__init__(parent, "", command, icon, "Flat")
@@ -153,7 +153,7 @@ class Switch(Button):
 
 
 class Choice(ttk.Frame):
-    """Buttons in a grid, of which one is highlighted."""
+    """A choice is a grid of buttons, of which one is highlighted."""
 
     def __init__(
         self,
@@ -197,7 +197,7 @@ class TextBox(ttk.Entry):
             self.bind("<Control-KeyPress>", self._shortcut)
 
     def _shortcut(self, event: Event) -> str | None:
-        """Tk's own work under Latin layouts only, and on X11 its Control-A goes to the start of the line."""
+        """Tk's own shortcuts need a Latin layout, and on X11 its Control-A goes to the start of the line."""
         action = _SHORTCUTS.get(letter_of(event) or "")
         if action is None or int(event.state) & _WINDOWS_ALT:
             return None
@@ -228,7 +228,7 @@ class TextBox(ttk.Entry):
 
 
 class Figure(ttk.Frame):
-    """A large number under a small caption."""
+    """A figure is a large number under a small caption."""
 
     def __init__(self, parent: tk.Misc, caption: str, digits: int) -> None:
         super().__init__(parent)

@@ -1,4 +1,4 @@
-"""The system's own dialogs for files."""
+"""Files are chosen in the system's own dialogs."""
 
 from collections.abc import Callable
 from functools import partial

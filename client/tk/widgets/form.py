@@ -1,4 +1,4 @@
-"""Captioned text boxes."""
+"""A form is a set of text boxes with captions."""
 
 import tkinter as tk
 from collections.abc import Mapping, MutableMapping

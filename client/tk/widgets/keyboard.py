@@ -1,4 +1,4 @@
-"""Letter keys under any layout, and the order of the Tab key."""
+"""This module reads letter keys under any layout, and gives the Tab key its order."""
 
 import tkinter as tk
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _MAC_KEYS = {
 
 
 def letter_of(event: Event) -> str | None:
-    """The Latin letter that was typed or, under a layout such as Russian or Greek, the one on that key."""
+    """Return the Latin letter that was typed or, under a layout such as Russian, the one on that key."""
     if len(event.keysym) == 1 and event.keysym.lower() in ascii_lowercase:
         return event.keysym.lower()
     if event.char and event.char.isascii() and event.char.isprintable():

@@ -1,4 +1,4 @@
-"""Mouse buttons and wheels, which every system and Tk version numbers in its own way."""
+"""This module reads mouse buttons and wheels, which every system and Tk version numbers in its own way."""
 
 import struct
 import tkinter as tk
@@ -49,7 +49,7 @@ def glide_of(delta: int) -> tuple[int, int]:
 
 
 class Gestures:
-    """Turns presses and releases into clicks, right clicks and chords.
+    """This class turns presses and releases into clicks, right clicks and chords.
 
     A chord is the middle button, or both others together. It happens once, on whichever is released first.
     """

@@ -1,7 +1,8 @@
-"""A link's QR code."""
+"""This widget draws a link's QR code."""
 
 import io
 import tkinter as tk
+from functools import lru_cache
 
 import segno
 
@@ -11,7 +12,7 @@ _LARGEST = 260
 
 
 class QrCode(tk.Canvas):
-    """It asks for a square of side `size`, and draws the largest code that fits what it is given."""
+    """The canvas asks for a square of side `size`, and draws the largest code that fits what it gets."""
 
     def __init__(self, parent: tk.Misc, size: int = 1) -> None:
         self._look = look_of(parent)
@@ -28,12 +29,18 @@ class QrCode(tk.Canvas):
             return
         self._painted = link, width, height
         self.delete("all")
-        code, file = segno.make_qr(link, error="m"), io.BytesIO()
-        if scale := min(width, height, self._look.px(_LARGEST)) // int(code.symbol_size()[0]):
-            code.save(file, "ppm", scale=scale)
-            self._picture = tk.PhotoImage(master=self, data=file.getvalue())
+        code = tk.PhotoImage(master=self, data=_smallest_code(link))
+        if scale := min(width, height, self._look.px(_LARGEST)) // code.width():
+            self._picture = code.zoom(scale)
             self.create_image(width // 2, height // 2, image=self._picture)
 
     def destroy(self) -> None:
         super().destroy()
         self._picture = None  # now, or the garbage collector may free it on the reactor's thread
+
+
+@lru_cache(maxsize=1)  # a window that is being resized draws the same code many times
+def _smallest_code(link: str) -> bytes:
+    file = io.BytesIO()
+    segno.make_qr(link, error="m").save(file, "ppm")
+    return file.getvalue()

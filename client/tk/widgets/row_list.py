@@ -1,4 +1,4 @@
-"""A scrolling list of any length. It draws only the rows in sight, so a thousand cost the same as ten."""
+"""A scrolling list draws only the rows in sight, so a thousand cost the same as ten."""
 
 import tkinter as tk
 from collections.abc import Callable, Sequence
@@ -18,7 +18,7 @@ _STEPS = {"Up": -1, "Down": 1, "Prior": -10, "Next": 10, "Home": -(10**9), "End"
 
 
 class Row:
-    """Draws one row. `x` is in pixels from the left; `dy` is in scaled units from the row's middle."""
+    """This draws one row. `x` is in pixels from the left, and `dy` in scaled units from the row's middle."""
 
     def __init__(self, canvas: tk.Canvas, top: int, height: int, hovered: bool) -> None:
         self.hovered = hovered
@@ -47,7 +47,7 @@ class Row:
         anchor: Literal["w", "e", "center"] = "w",
         until: int | None = None,
     ) -> int:
-        """Text that would run past `until` is cut short. Returns its width."""
+        """Draw text, cut short if it would run past `until`, and return its width."""
         text = displayable(text)
         while until is not None and len(text) > 1 and x + typeface.measure(text) > until:
             text = text.removesuffix("…")[:-1] + "…"
@@ -80,9 +80,16 @@ class RowList(ttk.Frame, Generic[Item]):
     """`draw` must depend on its item alone: a row is drawn again only when the items in sight change.
 
     With the keyboard, the arrows move from row to row, and Enter, Space or Delete presses a row's button.
+    Where items have a `key`, the keyboard stays with its item as the rows move, and lets go if the item goes.
     """
 
-    def __init__(self, parent: tk.Misc, row_height: float, draw: Callable[[Row, Item], None]) -> None:
+    def __init__(
+        self,
+        parent: tk.Misc,
+        row_height: float,
+        draw: Callable[[Row, Item], None],
+        key: Callable[[Item], object] | None = None,
+    ) -> None:
         super().__init__(parent)
         look = look_of(parent)
         self.row_height = look.px(row_height)
@@ -92,7 +99,7 @@ class RowList(ttk.Frame, Generic[Item]):
             self, background=look.palette.surface, highlightthickness=0, width=1, height=1
         )
         self._scrollbar = ttk.Scrollbar(self, command=self._dragged)
-        self._draw = draw
+        self._draw, self._key = draw, key
         self._items: Sequence[Item] = ()
         self._rows: dict[int, Row] = {}
         self._pointer_y: int | None = None
@@ -122,6 +129,9 @@ class RowList(ttk.Frame, Generic[Item]):
         return range(self.top // self.row_height, min(bottom // self.row_height + 1, len(self._items)))
 
     def show(self, items: Sequence[Item]) -> None:
+        if self._key and self._focused is not None:
+            keys, focused = list(map(self._key, items)), self._key(self._items[self._focused])
+            self._focused = keys.index(focused) if focused in keys else None
         self._items = items
         change(self.canvas, takefocus=1 if items else 0)
         self.scroll_to(self.top)
@@ -165,6 +175,8 @@ class RowList(ttk.Frame, Generic[Item]):
         self.scroll_to(self.top + pixels)
 
     def _step(self, rows: int, event: object = None) -> None:
+        if not self._items:
+            return
         start = self.in_sight.start if self._focused is None else self._focused
         self._focused = max(min(start + rows, len(self._items) - 1), 0)
         above = self._focused * self.row_height - self.top

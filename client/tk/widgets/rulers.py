@@ -1,4 +1,4 @@
-"""Column letters and row numbers, which stay in sight as a board scrolls."""
+"""The rulers keep column letters and row numbers in sight as a board scrolls."""
 
 import tkinter as tk
 from math import ceil
@@ -56,6 +56,6 @@ class Rulers:
 
 
 def _labelled(start: int, end: int, size: int, label_size: int) -> list[int]:
-    """The lines in sight. Where their labels would touch, some are left out."""
+    """Return the lines in sight, leaving some out where their labels would touch."""
     every = ceil(label_size / size)
     return [index for index in range(round(start / size), ceil(end / size)) if index % every == 0]

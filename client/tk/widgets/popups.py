@@ -1,4 +1,4 @@
-"""What floats over a board. All are drawn on its canvas: windows would steal the focus on Wayland."""
+"""Tips and the popup are drawn on a board's own canvas, since windows would steal the focus on Wayland."""
 
 from collections.abc import Callable
 
@@ -39,7 +39,7 @@ def draw_text_tip(board: TileCanvas, cell: Cell, text: str) -> None:
 
 
 class PickPopup:
-    """Mine, or not a mine. A call is final, so it takes a press and a release on the same button."""
+    """The popup offers Mine and Not a mine. A call is final, so it takes a press and a release on one."""
 
     def __init__(self, board: TileCanvas) -> None:
         self.cell: Cell | None = None
@@ -67,7 +67,7 @@ class PickPopup:
         self._pressed = self._call_at(x, y)
 
     def release(self, x: int, y: int) -> bool:
-        """Returns whether the click was the popup's own, and so means nothing to the cell beneath."""
+        """Return whether the click was the popup's own, and so means nothing to the cell beneath."""
         pressed, self._pressed = self._pressed, None
         if self.cell and pressed is not None and pressed == self._call_at(x, y):
             cell, self.cell = self.cell, None
@@ -114,7 +114,7 @@ class PickPopup:
 
 
 def _beside(board: TileCanvas, cell: Cell, width: int, height: int, *, clear: int) -> tuple[int, int]:
-    """The corner for a box above a cell, or else below it, with `clear` rows between. It stays in sight."""
+    """Return the corner for a box in sight, above a cell or else below it, with `clear` rows between."""
     (left, top, right, bottom), (x0, y0, x1, y1) = board.viewport, board.box_of(cell)
     gap = board.look.px(3) + clear * board.tile_size
     y = y0 - gap - height if y0 - gap - height >= top else y1 + gap

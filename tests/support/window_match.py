@@ -1,20 +1,32 @@
-"""Two windows in a match on a known board."""
+"""These helpers seat Ann and Bob for a match on a known board, whose clocks outlast any test."""
 
 from minepot.protocol.requests import Configure
 
 LAYOUT = ("o...*", ".....", "*..**")
 MINE, SAFE = (0, 4), (1, 4)
+LONG_CLOCKS = {"round_ms": 600_000, "match_ms": 3_600_000}
 
 
 def seat_two(desktop, room, bob_via=None, **settings):
     ann, bob = desktop.open(), desktop.open()
     ann.sit_down(room, "Ann")
     bob.sit_down(bob_via or room, "Bob")
-    ann.visit.session.send(Configure(layout=LAYOUT, **{"hold_ms": 0} | settings))
+    set_up(ann, **settings)
     return ann, bob
+
+
+def set_up(host, **settings):
+    host.visit.session.send(Configure(**{"layout": LAYOUT, "hold_ms": 0} | LONG_CLOCKS | settings))
+    host.until(lambda: host.view.settings.fixed)
 
 
 def start(host, *others):
     host.press("Start Game")
     for window in (host, *others):
         window.sees("Time to pick")
+
+
+def call_by_wire(wire, cell, mine):
+    wire.synced()
+    wire.pick(*cell, mine)
+    wire.until("picked")

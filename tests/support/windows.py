@@ -1,4 +1,8 @@
-"""Real windows, driven by events as a person would: whatever is clicked has to be on show and uncovered."""
+"""Real windows are driven here as a person would: whatever is clicked has to be on show and uncovered.
+
+A busy machine could let a toast pass unseen. So time stands still for toasts, until a test waits for the
+prompt that one hides.
+"""
 
 import gc
 import os
@@ -7,6 +11,7 @@ import sys
 import time
 import tkinter as tk
 from contextlib import contextmanager
+from math import inf
 from tkinter import ttk
 
 import pytest
@@ -49,6 +54,7 @@ class Desktop:
         options = {"listen_host": "127.0.0.1", "listen_port": 0} | options
         app = App(reactor, Options(language=language, **options))
         app.report_callback_exception = lambda kind, error, trace: self.faults.append(error)
+        app.say = lambda text, tone="plain", seconds=None: App.say(app, text, tone, inf)
         app.geometry("+0+0")
         self.windows.append(window := Window(self, app))
         window.until(app.winfo_viewable)
@@ -128,7 +134,15 @@ class Window:
         return any(text in each for each in self.texts())
 
     def sees(self, text):
-        self.until(lambda: self.shows(text))
+        def is_on_show():
+            if self.app.toast and any(each and text in each.text for each in self._prompts()):
+                self.app.hush()
+            return self.shows(text)
+
+        self.until(is_on_show)
+
+    def _prompts(self):
+        return self.app.page.prompt, self.app.front.prompt
 
     def button(self, caption):
         matches = (each for each in self.widgets(Button) if each.caption.split("\n")[0] == caption)
@@ -198,7 +212,7 @@ class Window:
         self.fill("name", name)
         self.fill("password", password)
         self.keys("Return")
-        self.sees("Next match")
+        self.settles_in()
         return self.visit.hosted.own_address
 
     def try_to_join(self, address, name, **fields):
@@ -209,13 +223,22 @@ class Window:
 
     def join(self, address, name, **fields):
         self.try_to_join(address, name, **fields)
-        self.sees("In the room")
+        self.settles_in()
 
     def sit_down(self, address, name):
         """Join without the form, for a test that is about what follows."""
         self.app.preferences.take_name(name)
         enter_room(self.app, Ticket(address, name), pytest.fail)
-        self.sees("In the room")
+        self.settles_in()
+
+    def settles_in(self):
+        """Wait until the room's state has come, with the rule that a new room's host turns on."""
+        self.until(lambda: hasattr(self.app.page, "visit"))
+        session = self.visit.session
+        self.until(lambda: not session._catching_up)
+        self.until(lambda: self.view.settings.idle_rounds or not self.view.is_host)
+        self.app.refresh()
+        self.settle()
 
     def hear(self, event):
         """Take an event that only an operator, or a later server, would send."""

@@ -17,11 +17,11 @@ from ..wording import name_of
 FILE_NAME = "review.html"
 
 
-def open_review(shell: Shell, review: Review, you: int | None) -> None:
+def open_review(shell: Shell, review: Review, you: int | None, room: str) -> None:
     """Save the review over the last one's file, and open it. This raises `OSError` if it cannot be saved."""
     file = (data_folder() / FILE_NAME).resolve()
     file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(review_page(review, you, shell.language).encode())
+    file.write_bytes(review_page(review, you, shell.language, room=room).encode())
     shell.say(_("The review opens in your browser. It is saved as {file}.").format(file=file), seconds=8)
     browse(shell, file.as_uri(), _("No browser would open. The review is saved as {file}.").format(file=file))
 

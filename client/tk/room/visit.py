@@ -191,9 +191,9 @@ class Visit:
 
     def _show_review(self, review: events.Review) -> None:
         self.awaits_review = False
-        you = self.session.view.you
+        view = self.session.view
         with self._reporting_trouble():
-            open_review(self._shell, review, you.id if you else None)
+            open_review(self._shell, review, view.you.id if view.you else None, view.room)
 
     def _match_began(self, match: int) -> None:
         self.results_dismissed = self.awaits_review = self._wants_scores = False

@@ -72,3 +72,15 @@ def server():
 def room(server):
     """The address of a room that nobody has used."""
     return evolve(server, room=f"room-{next(_room_numbers)}")
+
+
+@pytest.fixture
+def table(window, room, connect):
+    """Ann hosts in a window. Bob has only a socket, which is far quicker where nobody looks at his screen."""
+    from tests.support.window_match import set_up
+
+    window.sit_down(room, "Ann")
+    bob = connect(room).join(room=room.room, name="Bob")
+    set_up(window)
+    window.sees("Bob")
+    return window, bob

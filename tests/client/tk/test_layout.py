@@ -35,7 +35,10 @@ def _inside(widget, outer):
     return min(x, y, *spare) >= 0
 
 
-@pytest.mark.parametrize(("language", "scaling"), [("en", 1), ("zh", 1), ("en", 2), ("zh", 2)])
+@pytest.mark.parametrize(
+    ("language", "scaling"),
+    [("en", 1), ("zh", 1), *(pytest.param(each, 2, marks=pytest.mark.long) for each in ("en", "zh"))],
+)
 def test_every_screen_fits(desktop, language, scaling, monkeypatch):
     if scaling > 1:
         if not shutil.which("Xvfb"):

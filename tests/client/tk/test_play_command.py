@@ -1,5 +1,6 @@
 import os
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -7,10 +8,11 @@ from contextlib import contextmanager
 import pytest
 import trustme
 
+from minepot.client.files.saved_seats import SavedSeat, SeatClaim
 from minepot.client.tk.pages.arrival import arrive
 from minepot.harness.children import minepot_command, run_server
 from minepot.protocol import Client, Closed, ConnectionFailed
-from tests.support.sockets import free_port, minepot, one_line_failure, posix_only, wait_until
+from tests.support.sockets import minepot, one_line_failure, posix_only, wait_until
 
 
 @contextmanager
@@ -30,6 +32,15 @@ def ann(display, room, home):
         yield process
 
 
+@pytest.fixture
+def abandoned_seat(room, connect):
+    """This leaves what a killed window does, without the wait for a process."""
+    wire, claim = connect(room).join(room=room.room, name="Ann", grace=True), SeatClaim()
+    claim.save(SavedSeat(room, "Ann", False, wire.token))
+    claim.release()
+    wire.close()
+
+
 def test_a_killed_window_s_seat_is_offered_back_but_a_live_one_s_is_not(ann, desktop):
     window = desktop.open(language=None)
     assert window.app.language == "zh"
@@ -45,12 +56,10 @@ def test_a_killed_window_s_seat_is_offered_back_but_a_live_one_s_is_not(ann, des
     assert (window.view.you.id, window.view.you.name) == (1, "Ann")
 
 
-def test_a_seat_is_still_taken_back_when_the_first_try_finds_no_server(ann, desktop, monkeypatch):
+def test_a_seat_is_still_taken_back_when_the_first_try_finds_no_server(abandoned_seat, desktop, monkeypatch):
     def unreachable(client):
         raise ConnectionFailed(Closed("unreachable", ""))
 
-    ann.kill()
-    ann.wait()
     window = desktop.open()
     arrive(window.app, None)
     with monkeypatch.context() as offline:
@@ -62,9 +71,7 @@ def test_a_seat_is_still_taken_back_when_the_first_try_finds_no_server(ann, desk
     assert (window.view.you.id, window.view.you.name) == (1, "Ann")
 
 
-def test_a_seat_that_is_turned_down_is_not_offered_again(ann, desktop, room, home):
-    ann.kill()
-    ann.wait()
+def test_a_seat_that_is_turned_down_is_not_offered_again(abandoned_seat, desktop, room, home):
     window = desktop.open()
     arrive(window.app, room)
     window.press("No, Thanks")
@@ -81,6 +88,7 @@ def test_ctrl_c_gives_up_the_seat_and_says_nothing(ann, home):
     assert not list(home.glob("seats/*"))
 
 
+@pytest.mark.long
 def test_tls_needs_a_trusted_certificate(desktop, tmp_path):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
@@ -112,7 +120,14 @@ def test_no_tkinter_is_one_line_and_other_commands_work(tmp_path):
 
 
 def test_an_address_that_cannot_be_joined_is_one_line(display):
-    assert "No server answers" in one_line_failure(minepot("play", f"127.0.0.1:{free_port()}"), 1)
+    with socket.socket() as unused:  # held, so that no other test's server can take the port
+        unused.bind(("127.0.0.1", 0))
+        result = minepot("play", f"127.0.0.1:{unused.getsockname()[1]}")
+    assert "No server answers" in one_line_failure(result, 1)
+
+
+@pytest.mark.long
+def test_a_wrong_password_is_one_line(display):
     with run_server("--password", "right") as (_child, address):
         assert "Wrong password" in one_line_failure(minepot("play", address, "--password", "wrong"), 1)
 

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from minepot.client.tk import desktop as system
-from minepot.protocol.requests import Configure
 from tests.support.programs import cannot_run
+from tests.support.window_match import set_up
 from tests.support.windows import open_desktop, start_xvfb
 
 LAYOUT = ("o.*", "...")  # C1 and C2 are left hidden
@@ -44,8 +44,8 @@ def pair(managed_display, room, monkeypatch):
         ann.until(lambda: bob.app.winfo_rootx() >= 1100)
         ann.sit_down(room, "Ann")
         bob.sit_down(room, "Bob")
-        ann.visit.session.send(Configure(layout=LAYOUT, hold_ms=0))
-        ann.until(lambda: ann.view.settings.fixed and ann.shows("Bob"))
+        set_up(ann, layout=LAYOUT)
+        ann.sees("Bob")
         click(ann, ann.page.title, 3, 3)
         ann.until(lambda: system.is_in_front(ann.app))
         yield ann, bob
@@ -111,7 +111,7 @@ def test_a_match_is_played_by_mouse_and_a_click_on_the_cross_kicks(pair):
     assert ann.shows("2 right · 0 wrong")
 
 
-@pytest.mark.parametrize("layout", ["ru", "gr"])
+@pytest.mark.parametrize("layout", ["ru", pytest.param("gr", marks=pytest.mark.long)])
 def test_a_match_a_rematch_and_a_kick_need_only_the_keys_under_any_layout(pair, layout, request):
     ann, bob = pair
     keys("Return")

@@ -42,12 +42,12 @@ def test_each_sees_themself_first_and_only_the_host_has_the_controls(pair):
     assert bob.shows("Waiting for Ann to start the game.")
 
 
-def test_a_tie_for_first_place_is_not_called_a_win(pair):
-    ann, bob = pair
+def test_a_tie_for_first_place_is_not_called_a_win(table):
+    ann, _bob = table
     ann.press("Start Game")
     ann.press("Stop Game")
     ann.press("Stop Game")
-    bob.sees("You share first place")
+    ann.sees("You share first place")
 
 
 def test_start_game_needs_two_players(window):
@@ -117,8 +117,10 @@ def test_names_stay_text_and_emoji_are_safe(window, room, connect):
     assert window.shows("[exit] {$x} 100%")
 
 
-def test_a_refusal_is_shown_in_the_user_s_language(pair):
-    _ann, bob = pair
+def test_a_refusal_is_shown_in_the_user_s_language(window, room, connect):
+    connect(room).join(room=room.room, name="Ann")
+    bob = window
+    bob.sit_down(room, "Bob")
     bob.press("中文")
     bob.visit.session.send(Start())
     bob.sees("只有房主可以这样做。")

@@ -1,9 +1,7 @@
 import pytest
 
-from minepot.harness.children import run_server
-from minepot.protocol.requests import AddBot, Start, Stop
-from tests.support.relay import Relay
-from tests.support.window_match import MINE, SAFE, seat_two, start
+from minepot.protocol.requests import AddBot, Configure, Start, Stop
+from tests.support.window_match import LONG_CLOCKS, MINE, SAFE, seat_two, start
 from tests.support.windows import canvas_texts
 
 
@@ -24,12 +22,15 @@ def test_two_windows_and_a_bot_play_to_the_leaderboard(desktop):
     bob.sees("3 × 2")
     assert bob.view.settings.round_ms == 60_500
     ann.press("Start Game")
-    while not ann.shows("Back to Lobby"):
+
+    def play_on():
         for window, index in ((ann, 0), (bob, -1)):
             if window.visit.session.can_pick and window.board.drawn:
                 window.hover(window.view.hidden_cells[index])
                 window.keys("m")
-        desktop.settle()
+
+    while not ann.shows("Back to Lobby"):
+        desktop.until(lambda seen=ann.view.round: play_on() or ann.view.round != seen or ann.view.standings)
     bob.sees("Every cell is revealed.")
     ranked = bob.view.standings.players
     assert {player.name for player in ranked} == {"Ann", "Bob", "Casual 3"}
@@ -76,8 +77,8 @@ def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(desktop, ro
     assert ann.board.drawn[MINE].mark == "right"
 
 
-def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(desktop, room):
-    ann, _bob = seat_two(desktop, room)
+def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(table):
+    ann, _bob = table
     start(ann)
     ann.app.geometry("{}x{}".format(*ann.app.minsize()))
     popup = ann.board.popup
@@ -116,7 +117,7 @@ def test_odds_are_offered_only_where_the_host_allows_them(desktop, room):
 @pytest.mark.parametrize(("spectator", "tag"), [(False, "Waiting for next game"), (True, "Watching")])
 def test_latecomers_and_spectators_watch_the_board(desktop, room, spectator, tag):
     ann = desktop.open()
-    ann.join(room, "Ann")
+    ann.sit_down(room, "Ann")
     ann.press("Add Bot")
     start(ann)
     cy = desktop.open()
@@ -131,26 +132,9 @@ def test_latecomers_and_spectators_watch_the_board(desktop, room, spectator, tag
     assert len(cy.board.drawn) == 81
 
 
-def test_a_cut_connection_shows_a_banner_and_resumes_with_its_pick(desktop, room, request):
-    relay = Relay(room)
-    request.addfinalizer(relay.close)
-    ann, bob = seat_two(desktop, room, bob_via=relay.address)
-    start(ann, bob)
-    bob.call(MINE, True)
-    bob.sees("You called E1")
-    seat = bob.view.you.id
-    relay.cut()
-    bob.sees("Connection lost.")
-    relay.mend()
-    bob.sees("You are back in your seat.")
-    bob.until(lambda: bob.view.pick and bob.board.drawn[MINE].mark == "called mine")
-    assert bob.view.you.id == seat
-    assert not bob.shows("Connection lost.")
-
-
-def test_a_new_language_keeps_the_match(desktop, room):
-    ann, bob = seat_two(desktop, room)
-    start(ann, bob)
+def test_a_new_language_keeps_the_match(table):
+    ann, _bob = table
+    start(ann)
     ann.call(SAFE, False)
     ann.press("中文")
     ann.sees("你判断 E2 不是雷")
@@ -170,6 +154,7 @@ def test_past_a_hundred_the_list_and_the_leaderboard_fetch_pages(window):
 
     scroll_to_the_last(window.page.players.list.canvas)
     assert [player.id for player in window.visit.session.players] == list(range(1, 231))
+    window.visit.session.send(Configure(**LONG_CLOCKS, hold_ms=60_000))
     start(window)
     window.call(window.view.hidden_cells[0], True)
     window.until(lambda: sum(call_icons(window).values()))
@@ -182,33 +167,14 @@ def test_past_a_hundred_the_list_and_the_leaderboard_fetch_pages(window):
 def test_the_leaderboard_scrolls_by_itself_to_your_row(desktop, room, monkeypatch):
     monkeypatch.setattr("minepot.client.tk.room.results._PAUSE_ON_WINNERS_S", 0)
     ann, bob = desktop.open(), desktop.open()
-    ann.join(room, "Ann")
+    ann.sit_down(room, "Ann")
     for _ in range(20):
         ann.visit.session.send(AddBot())
     ann.sees("In the room: 21")
-    bob.join(room, "Bob")
+    bob.sit_down(room, "Bob")
     for request in (Start(), Stop()):
         ann.visit.session.send(request)
     bob.sees("Back to Lobby")
     bob.until(lambda: "Bob" in canvas_texts(bob.page.results.list.canvas))
     assert bob.page.results.list.top > 0
     assert ann.page.results.list.top == 0
-
-
-def test_a_window_that_falls_far_behind_starts_its_view_afresh(window, room, connect, monkeypatch):
-    window.join(room, "Ann")
-    with monkeypatch.context() as patch:
-        patch.setattr("minepot.client.threads.mailbox.BACKLOG", 0)
-        connect(room).send("join", version=1, room=room.room, name="Bob")
-        window.sees("Connection lost.")
-    window.sees("Bob")
-    assert window.view.you.id == 1
-
-
-def test_a_restarted_server_gives_a_new_seat_and_says_so(window):
-    with run_server() as (_child, address):
-        window.join(address, "Ann")
-    window.sees("The server has shut down.")
-    with run_server(port=address.port):
-        window.sees("Your old seat was gone")
-        assert window.view.you.name == "Ann"

@@ -3,7 +3,11 @@
 import pytest
 from attrs import evolve
 
+from minepot.client.tk.language import _, speak
+from minepot.client.tk.look import icons
+from minepot.client.tk.wording import explain_closed
 from minepot.protocol import Closed, events
+from minepot.protocol.requests import SetAccess
 from tests.support.window_match import seat_two, start
 from tests.support.windows import canvas_texts
 
@@ -40,6 +44,59 @@ def test_the_server_s_bot_can_be_kicked_but_not_banned(window):
     assert window.button("Kick and Ban") is None
     window.press("Kick")
     window.sees("Ann removed Random 2.")
+
+
+def test_a_network_bot_with_the_name_of_the_server_s_keeps_it_and_can_be_banned(desktop, room, connect):
+    ann = desktop.open("zh")
+    ann.sit_down(room, "Ann")
+    bot = connect(room).join(room=room.room, name="Expert 1", bot=True)
+    ann.sees("Expert 1")
+    ask_to_kick(ann, 1)
+    ann.press(_("Kick and Ban"))
+    assert bot.until("kicked")["banned"]
+
+
+def test_the_keyboard_stays_with_its_player_as_others_leave(table, room, connect):
+    ann, bob = table
+    cy, _di = (connect(room).join(room=room.room, name=name) for name in ("Cy", "Di"))
+    ann.sees("In the room: 4")
+    ann.page.players.list.canvas.focus_force()
+    ann.keys("Down", "Down")
+    bob.send("leave")
+    ann.sees("In the room: 3")
+    ann.keys("Delete")
+    assert ann.shows("Remove Cy?")
+    ann.keys("Escape")
+    ann.page.players.list.canvas.focus_force()
+    ann.keys("Home", "Down")
+    cy.send("leave")
+    ann.sees("In the room: 2")
+    ann.keys("Delete")
+    assert not ann.app.has_dialog
+
+
+def test_the_padlock_is_open_while_the_room_is(table):
+    ann, _bob = table
+
+    def shows(icon):
+        return str(ann.button("Room access")["image"][0]) == str(ann.app.look.icon(icon))
+
+    assert shows(icons.open_lock)
+    ann.visit.session.send(SetAccess(closed=True))
+    ann.until(lambda: shows(icons.lock))
+
+
+@pytest.mark.parametrize(
+    ("closed", "words"),
+    [
+        (Closed("bad_room", "", "no_new_rooms"), "This server has no such room, and opens no new ones."),
+        (Closed("banned", "", "by_operator", 1_800_000_000), "from this server. The ban ends at 2027-01-1"),
+        (Closed("banned", "", None, 10**30), "You are banned from here."),
+    ],
+)
+def test_a_refusal_keeps_the_server_s_reason(closed, words):
+    speak("en")
+    assert words in explain_closed(closed)
 
 
 def test_the_host_closes_the_room_and_changes_its_password(desktop):

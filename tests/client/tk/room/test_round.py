@@ -7,7 +7,7 @@ from minepot.client.tk.widgets.controls import Button
 from minepot.client.tk.widgets.keyboard import physical_letter, tab_stops
 from minepot.client.tk.widgets.pointer import glide_of
 from minepot.protocol.requests import Configure, Stop
-from tests.support.window_match import MINE, SAFE, seat_two, start
+from tests.support.window_match import MINE, SAFE, call_by_wire, seat_two, start
 from tests.support.windows import canvas_texts
 
 
@@ -41,9 +41,9 @@ def test_the_popup_leaves_the_cell_and_its_neighbours_clear_at_any_zoom(window):
             window.app.refresh()
 
 
-def test_a_change_of_mind_is_no_pick_and_the_popup_closes_with_the_round(desktop, room):
-    ann, bob = seat_two(desktop, room)
-    start(ann, bob)
+def test_a_change_of_mind_is_no_pick_and_the_popup_closes_with_the_round(table):
+    ann, _bob = table
+    start(ann)
     board = ann.board
     ann.click_cell(MINE)
     ann.click_cell(SAFE)
@@ -59,7 +59,7 @@ def test_a_change_of_mind_is_no_pick_and_the_popup_closes_with_the_round(desktop
     ann.visit.session.send(Configure(round_ms=400, idle_rounds=0))
     ann.press("Rematch")
     ann.sees("Time to pick")
-    ann.until(lambda: ann.click_cell(MINE) or board.popup.cell == MINE)  # a round may end under the click
+    board.popup.open(MINE, pytest.fail)  # a click could take longer than such a round
     ann.until(lambda: board.popup.cell is None)
     ann.sees("You missed that round")
 
@@ -100,19 +100,55 @@ def test_the_list_and_the_board_tell_of_the_last_round_and_the_leaderboard_sums_
     bob.sees("Total 5")
 
 
-def test_help_lies_beside_a_match_that_goes_on(pair):
-    ann, bob = pair
+def test_help_lies_beside_a_match_that_goes_on(table):
+    ann, bob = table
+    start(ann)
     ann.press("How to play")
     assert ann.shows("the pot, 5 points")
+    assert ann.shows("Click it, then press Mine or Not a mine.")
     assert ann.shows("Time to pick")
     ann.call(MINE, True)
-    bob.call(SAFE, False)
+    call_by_wire(bob, SAFE, False)
     ann.sees("Right: E1")
     ann.press("中文")
     assert ann.shows("玩法说明")
     ann.visit.session.send(Stop())
     ann.sees("再来一局")
     assert not ann.app.has_dialog
+
+
+def test_the_instruction_stays_until_a_first_call_and_last_round_brings_the_outcome_back(table):
+    ann, bob = table
+    start(ann)
+    call_by_wire(bob, SAFE, False)
+    ann.sees("Everyone is waiting for you. Pick a hidden cell, and call it.")
+    ann.call(MINE, False)
+    ann.sees("Wrong: E1 was a mine, −2 (a third of the pot of 5)")
+    call_by_wire(bob, (2, 0), True)
+    ann.sees("Everyone is waiting for you.")
+    assert not ann.shows("Pick a hidden cell")
+    assert not ann.shows("Wrong")
+    ann.press("Last round")
+    assert ann.shows("Wrong: E1")
+
+
+def test_a_match_puts_the_host_s_extras_away(window):
+    port = str(window.create_room("Ann").port)
+    window.press("Add Bot")
+    window.sees("Random 2")
+    extras = ("Add Bot", "firewall", "127.0.0.1", port)
+    assert all(map(window.shows, extras))
+    start(window)
+    assert not any(map(window.shows, extras))
+
+
+def test_a_board_that_does_not_fit_opens_on_its_revealed_cells(table):
+    ann, _bob = table
+    layout = ["." * 100] * 97 + ["." * 97 + "***", "." * 97 + "*..", "." * 97 + "*.o"]
+    ann.visit.session.send(Configure(layout=tuple(layout)))
+    start(ann)
+    ann.until(lambda: (99, 99) in ann.board.drawn)
+    assert ann.board.cell_at(*ann.middle_of(ann.board.box_of((99, 99)))) == (99, 99)
 
 
 def test_hundreds_of_tallies_are_all_drawn_though_not_in_one_turn(window):
@@ -127,8 +163,9 @@ def test_hundreds_of_tallies_are_all_drawn_though_not_in_one_turn(window):
     board.destroy()
 
 
-def test_tab_goes_in_reading_order(pair):
-    ann, _bob = pair
+def test_tab_goes_in_reading_order(table):
+    ann, _bob = table
+    start(ann)
     stops = [each.caption if isinstance(each, Button) else each for each in tab_stops(ann.app)]
     assert stops == [
         *("Back", "Invite", "Room access", "Zoom out", "Zoom in", "How to play"),

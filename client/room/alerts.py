@@ -2,7 +2,7 @@
 
 from minepot.protocol import RoomView
 
-from .rivals import is_last_to_pick
+from .rivals import others_awaited
 
 HURRY_S = 5
 
@@ -20,7 +20,7 @@ class Alerts:
         if self._round != (view.match, view.round):
             self._round, self._given = (view.match, view.round), set()
         reasons = {"start"}
-        if is_last_to_pick(view):
+        if others_awaited(view) == 0:
             reasons.add("last")
         if view.reveal_at - now_s <= HURRY_S:
             reasons.add("hurry")

@@ -9,7 +9,7 @@ from minepot.protocol.requests import Pick
 from ..tk.language import _, ngettext
 from ..tk.toast import Toast
 from ..tk.wording import displayable, name_of, signed
-from .rivals import Group, awaited, is_last_to_pick, plays_next_round
+from .rivals import Group, awaited, others_awaited, plays_next_round
 from .story import OwnRound
 
 _NAMED_WHILE_WAITING = 3
@@ -36,10 +36,11 @@ def prompt(view: RoomView, *, has_called: bool = True) -> Toast:
 
 def _asking_for_a_pick(view: RoomView, has_called: bool) -> Toast:
     instruction = _("Pick a hidden cell, and call it. Keys: arrows, M for a mine, N for not.")
-    if is_last_to_pick(view):
+    others = others_awaited(view)
+    if others == 0:
         nudge = _("Everyone is waiting for you.")
         return Toast(nudge if has_called else f"{nudge} {instruction}", "gold")
-    if has_called and view.undecided and (others := view.undecided.count - 1) > 0:
+    if has_called and others:
         return Toast(
             ngettext(
                 "You and {count} other have yet to pick.", "You and {count} others have yet to pick.", others

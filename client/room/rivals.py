@@ -67,8 +67,11 @@ def plays_next_round(waiting: Player, view: RoomView) -> bool:
     return view.settings.drop_in or waiting.first_round is not None
 
 
-def is_last_to_pick(view: RoomView) -> bool:
-    return view.can_pick and view.undecided is not None and view.undecided.count == 1
+def others_awaited(view: RoomView) -> int | None:
+    """Count who else has yet to pick. Return None if the round does not wait for you, or we cannot tell."""
+    if view.can_pick and view.undecided and view.you and not view.you.idle:
+        return view.undecided.count - 1
+    return None
 
 
 def callers(cell: Cell, view: RoomView, story: Story) -> dict[bool, Group]:

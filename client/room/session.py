@@ -157,7 +157,8 @@ class RoomSession:
             return
         self._catching_up = False
         view, resumed = self.view, self.token == self._last_token
-        founded = not resumed and view.is_host and view.phase == "lobby"
+        has_company = any(not each.bot and each.role != "spectator" for each in view.players[1:])
+        founded = not resumed and view.is_host and view.phase == "lobby" and not has_company
         if founded and not view.settings.idle_rounds:
             self.send(Configure(idle_rounds=IDLE_ROUNDS, id=UNASKED))
         lock_lost = founded and self.locked and not view.access.locked

@@ -236,7 +236,7 @@ class Window:
         self.until(lambda: hasattr(self.app.page, "visit"))
         session = self.visit.session
         self.until(lambda: not session._catching_up)
-        self.until(lambda: self.view.settings.idle_rounds or not self.view.is_host)
+        self.until(lambda: self.view.settings.idle_rounds or self.view.total > 1 or not self.view.is_host)
         self.app.refresh()
         self.settle()
 

@@ -15,7 +15,7 @@ from ..look import icons
 from ..look.look import look_of
 from ..pages.custom_board import ask_for_settings
 from ..shell import Shell, Toast
-from ..widgets.controls import Button, Choice, Figure, Switch, card, change, label, paragraph, show
+from ..widgets.controls import Button, Choice, Figure, Switch, card, change, label, paragraph, show, wrappable
 from ..widgets.qr_code import QrCode
 from ..wording import clock, displayable, explain, player_count
 from .visit import Visit
@@ -80,7 +80,7 @@ class Lobby(ttk.Frame):
         show(self._crowding, larger is not None and self._session.in_charge and players >= MIN_PLAYERS)
         if larger:
             advice = _("{players} will finish this board in a few rounds. Try a larger one.")
-            change(self._advice, text=advice.format(players=player_count(players)))
+            change(self._advice, text=wrappable(advice.format(players=player_count(players))))
             self._enlarge.caption = _("Use {cols} × {rows}").format(cols=larger.cols, rows=larger.rows)
             change(self._enlarge, text=self._enlarge.caption)
 

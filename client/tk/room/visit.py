@@ -181,7 +181,9 @@ class Visit:
             case events.Reveal() | events.Outcome():
                 self._tell_outcome(news.round)
             case events.Standings(you=Player() as you) if you.score or self.session.has_called:
-                self.session.send(GetReview(id=UNASKED))  # for its awards
+                # The awards are in the review, which is too large to send to all of a crowd.
+                if any(player.id == you.id for player in news.players):
+                    self.session.send(GetReview(id=UNASKED))
             case events.Review() if news.match == self.session.view.match:
                 self.awards = news.awards
                 if self.awaits_review:

@@ -181,6 +181,13 @@ def test_a_round_calls_once_for_each_reason_and_never_after_the_pick(seat):
     assert not alerts.due(seat.view, 19)
 
 
+def test_an_idle_player_is_not_told_that_the_room_waits_for_them(seat):
+    seat.hear(events.You(evolve(ANN, idle=True)))
+    for count in (2, 1):
+        seat.hear(events.Undecided(1, count, (BOB.id, CY.id)[:count]))
+        assert seat.prompt.startswith("Pick a hidden cell")
+
+
 def test_an_unknown_role_watches_and_an_unknown_reason_just_ends(seat):
     seat.hear(events.You(evolve(ANN, role="referee")))
     assert seat.prompt == "You are watching."

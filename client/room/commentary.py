@@ -7,8 +7,7 @@ from minepot.protocol import RoomView, events
 from minepot.protocol.requests import Pick
 
 from ..tk.language import _, ngettext
-from ..tk.toast import Toast
-from ..tk.wording import displayable, name_of, signed
+from ..tk.wording import Toast, displayable, name_of, signed
 from .rivals import Group, awaited, others_awaited, plays_next_round
 from .story import OwnRound
 

@@ -23,9 +23,8 @@ from .look.theme import use_theme
 from .pages.start import StartPage
 from .shell import Options, Screen, ScreenMaker
 from .solo.controller import SoloController
-from .toast import Toast, Tone
 from .widgets.keyboard import tab_in_reading_order
-from .wording import file_trouble
+from .wording import Toast, Tone, file_trouble
 
 SMALLEST_SIZE = (760, 540)
 USUAL_SIZE = (1040, 720)

@@ -4,7 +4,10 @@ import re
 import sys
 import time
 from contextlib import suppress
-from math import ceil
+from math import ceil, inf
+from typing import Literal
+
+from attrs import frozen
 
 from minepot.engine import ImpossiblePositionError, Level
 from minepot.protocol import Address, Closed
@@ -18,6 +21,17 @@ _EMOJI = re.compile("[\u231a-\u23ff\u25fd\u25fe\u2600-\u27bf\u2b00-\u2bff\U0001f
 _MANY_CAUSES = ("server_full", "bad_settings", "no_review")  # only the server's words tell which
 _LONGEST_NOTICE = 500
 _EMOJI_STYLE = "\ufe0f"
+
+Tone = Literal["quiet", "plain", "gold", "good", "bad"]
+
+
+@frozen
+class Toast:
+    """A toast is the line at the bottom of a page."""
+
+    text: str
+    tone: Tone = "quiet"
+    until_s: float = inf
 
 
 def displayable(text: str) -> str:

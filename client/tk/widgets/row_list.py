@@ -113,10 +113,10 @@ class RowList(ttk.Frame, Generic[Item]):
         self.canvas.bind("<Leave>", self._hovered)
         self.canvas.bind("<<TraverseIn>>", lambda event: self._step(0))
         self.canvas.bind("<FocusOut>", self._lost_focus)
-        for key, rows in _STEPS.items():
-            self.canvas.bind(f"<KeyPress-{key}>", partial(self._step, rows))
-        for key in ("Return", "KP_Enter", "space", "Delete"):
-            self.canvas.bind(f"<KeyPress-{key}>", self._press_focused)
+        for keysym, rows in _STEPS.items():
+            self.canvas.bind(f"<KeyPress-{keysym}>", partial(self._step, rows))
+        for keysym in ("Return", "KP_Enter", "space", "Delete"):
+            self.canvas.bind(f"<KeyPress-{keysym}>", self._press_focused)
         bind_wheel(
             self.canvas,
             on_turn=lambda notches, event: self._scroll_by(notches * self.row_height),

@@ -112,6 +112,7 @@ def test_no_display_is_one_line():
     assert "minepot solo" in one_line_failure(minepot("play", env=environment), 1)
 
 
+@pytest.mark.long
 def test_no_tkinter_is_one_line_and_other_commands_work(tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['_tkinter'] = None")
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
@@ -136,6 +137,7 @@ def test_a_blank_name_is_one_line():
     assert "visible character" in one_line_failure(minepot("play", "--name", " "), 2)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("argument", "dialog", "words", "status"),
     [("what?", "showerror", "is not an address", 2), ("--help", "showinfo", "--language", 0)],

@@ -132,7 +132,7 @@ class RoomSession:
                 if event.round > 1 and not everyone_is_listed(self.view):
                     self.send(ListPlayers(0, LEADERS, "rank"))
             case events.Picked():
-                self.sending = None
+                self.sending, self.has_called = None, True
             case events.Reveal() | events.Error(request="pick"):
                 self.sending = self._open_call = None
             case events.Access():

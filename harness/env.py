@@ -1,4 +1,4 @@
-"""Minepot as a PettingZoo environment. docs/learning.md is its manual.
+"""This offers Minepot as a PettingZoo environment. docs/learning.md is its manual.
 
 Each episode is one match in a `Room` of its own, so every rule is the server's. There is no network and no
 clock: a step hands the room its picks, and then jumps from deadline to deadline until the reveal.
@@ -6,6 +6,7 @@ Nothing here reads the room's state. Each opponent has a view of its own seat's 
 observe the board of the first one's view, which is the same for every seat. So no secret can reach them.
 """
 
+import operator
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
@@ -16,8 +17,11 @@ try:
     from numpy.typing import NDArray
     from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 except ModuleNotFoundError as error:
-    _HOW = f"minepot.harness.env needs {error.name}. Install it with: pip install 'minepot[rl]'"
-    raise ModuleNotFoundError(_HOW, name=error.name) from None
+    raise ModuleNotFoundError(
+        f"minepot.harness.env needs {error.name}, from the rl extra. "
+        "Install Minepot again with it, as in: pip install '.[rl]'",
+        name=error.name,
+    ) from None
 
 from minepot.bots.chooser import Chooser
 from minepot.bots.failures import describe_failure, failure_details
@@ -81,14 +85,14 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{number}" for number in range(players)]
         self.agents: list[str] = []
         rows, cols = self._setup.settings.rows, self._setup.settings.cols
-        self._actions = 2 * rows * cols
+        self._action_count = 2 * rows * cols
         self.action_spaces: dict[str, Space[Any]] = {
-            agent: Discrete(self._actions) for agent in self.possible_agents
+            agent: Discrete(self._action_count) for agent in self.possible_agents
         }
         self.observation_spaces: dict[str, Space[Any]] = {
             agent: Dict(
                 observation=Box(-1 if odds else 0, 1, (rows, cols, len(PLANES) + odds), np.float32),
-                action_mask=Box(0, 1, (self._actions,), np.int8),
+                action_mask=Box(0, 1, (self._action_count,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -101,7 +105,7 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> tuple[Observations, Infos]:
-        """Starts a match. Without a seed, it goes on from the last one."""
+        """Start a match. Without a seed, the random numbers go on from those of the last match."""
         if seed is not None:
             self._rng = Random(int(seed))
         state = RoomState("env", self._setup, last_match_number=self._matches)
@@ -126,7 +130,7 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """Plays a round. An agent without an action, or with one that the mask forbids, misses it."""
+        """Play a round. An agent without an action, or with one that the mask forbids, misses it."""
         if not self.agents:
             raise RuntimeError("no match is running: call reset()")
         picks = {agent: self._pick_for(agent, action) for agent, action in actions.items()}
@@ -160,9 +164,11 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
     def _pick_for(self, agent: str, action: Any) -> requests.Pick:
         if agent not in self._seats:
             raise ValueError(f"no agent {agent!r}: use player_0 to {self.agents[-1]}")
-        if not (0 <= action < self._actions and action == int(action)):
-            raise ValueError(f"{agent}'s action is {action!r}, not an integer from 0 to {self._actions - 1}")
-        cell, mine = divmod(int(action), 2)
+        try:
+            cell, mine = divmod(range(self._action_count).index(operator.index(action)), 2)
+        except (TypeError, ValueError):
+            last = self._action_count - 1
+            raise ValueError(f"{agent}'s action is {action!r}, not an integer from 0 to {last}") from None
         return self._view.pick_request(*divmod(cell, self._setup.settings.cols), bool(mine))
 
     def _ask_opponents(self) -> list[tuple[Seat, requests.Pick]]:
@@ -178,7 +184,7 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         return picks
 
     def _finish_round(self) -> dict[str, int]:
-        """Returns the points of those who picked, by name."""
+        """Let time pass until the reveal, and return the points of those who picked, by name."""
         last_reveal, points = self._view.last_reveal, {}
         while self._view.last_reveal is last_reveal:
             deadline_ms = self._room.deadline_ms
@@ -189,7 +195,7 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         return points
 
     def _deliver(self) -> dict[str, int]:
-        """Brings the views up to date, and returns any points that were scored."""
+        """Bring the views up to date, and return any points that were scored."""
         points, views, now = {}, self._views, self._now_ms / 1000
         for event, seats, _ in self._room.take_output()[1]:
             for seat in seats:

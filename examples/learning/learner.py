@@ -1,4 +1,4 @@
-"""Learns to play from its rewards, with NumPy alone, and saves itself as a contest entry.
+"""This bot learns to play from its rewards, with NumPy alone, and saves itself as a contest entry.
 
     python examples/learning/learner.py my_learner
     minepot check my_learner
@@ -20,7 +20,7 @@ LEARNING_RATE = 0.05
 
 
 def neighbours(grid):
-    """The eight grids that have, in each cell's place, one of its neighbours."""
+    """Return eight grids, each of which has in every cell's place one of its neighbours."""
     rows, cols = grid.shape
     padded = np.pad(grid, 1)
     return np.array(
@@ -29,7 +29,7 @@ def neighbours(grid):
 
 
 def clues(planes):
-    """For each cell, the eight clues around it, as indexes of the weights. 0 is no clue."""
+    """Return the eight clues around each cell, as indexes of the weights. 0 is no clue."""
     numbers, mines, hidden = planes[..., :9], planes[..., 9], planes[..., 10]
     left = numbers.argmax(axis=-1) - neighbours(mines).sum(axis=0)
     kinds = numbers.any(axis=-1) * (9 * left + neighbours(hidden).sum(axis=0))
@@ -37,14 +37,14 @@ def clues(planes):
 
 
 def best_action(weights, planes):
-    """It makes the call that it is surest of. An action is `2 * cell + mine`."""
+    """Choose the call that the weights are surest of. An action is `2 * cell + mine`."""
     for_mine = weights[clues(planes)].sum(axis=1)
     cell = np.where(planes[..., 10].ravel(), abs(for_mine), -1).argmax()
     return 2 * cell + (for_mine[cell] > 0)
 
 
 def practise(weights, seeds, learning):
-    """Returns its mean score, and that of `random` in the same matches."""
+    """Play a match for each seed, and return the learner's mean score and that of `random`."""
     from minepot.harness.env import parallel_env  # an entry does not need it
 
     env, rng, scores = parallel_env(players=1, opponents=["random"]), np.random.default_rng(0), []
@@ -75,11 +75,13 @@ def play(view, rng):
 
 
 def main(folder):
+    if folder.exists():
+        sys.exit(f"{folder} already exists. Remove it, or name a new folder for the entry.")
     weights = np.zeros(9 * 9)
     practise(weights, range(MATCHES), learning=True)
     learner, random = practise(weights, range(MATCHES, MATCHES + 100), learning=False)
     print(f"Mean score in 100 new matches: learner {learner:.1f}, random {random:.1f}")
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True)
     np.savetxt(folder / "weights.txt", weights)
     shutil.copy(__file__, folder / "bot.py")
     print(f"Saved as the entry {folder}. Try it: minepot check {folder}")

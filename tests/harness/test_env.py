@@ -64,6 +64,22 @@ def test_rewards_are_the_round_s_points(seed):
     assert infos["player_1"] == {"scores": rewards}
 
 
+@pytest.mark.parametrize("size", ["small", "medium"])
+@pytest.mark.parametrize("seed", range(3))
+def test_agents_that_often_miss_get_a_step_a_round_until_the_end(size, seed):
+    env, rng, total = parallel_env(2, size, ["random"]), Random(seed), 0
+    seen, _ = env.reset(seed)
+    while env.agents:
+        hidden = len(allowed(seen["player_0"]))
+        actions = {agent: rng.choice(allowed(seen[agent])) for agent in seen if rng.random() < 0.8}
+        seen, rewards, cleared, timed_out, infos = env.step(actions)
+        total += rewards["player_0"]
+        assert {agent for agent in rewards if rewards[agent]} == actions.keys()
+        assert len(allowed(seen["player_0"])) < hidden
+    assert cleared["player_0"] != timed_out["player_0"]
+    assert infos["player_0"]["scores"]["player_0"] == total
+
+
 def test_an_observation_is_the_visible_board_and_the_odds_that_follow_from_it():
     env = parallel_env(2, "medium", odds=True, render_mode="ansi")
     seen = env.reset(1)[0]["player_1"]
@@ -93,7 +109,9 @@ def test_a_forbidden_or_absent_action_misses_the_round_until_time_is_up():
         env.step({})
 
 
-@pytest.mark.parametrize("actions", [{"player_0": 162}, {"player_0": -1}, {"player_0": 1.5}, {"player_9": 0}])
+@pytest.mark.parametrize(
+    "actions", [{"player_9": 0}, *({"player_0": bad} for bad in (162, -1, 1.5, None, (0, 1)))]
+)
 def test_a_step_that_makes_no_sense_changes_nothing(actions):
     env = parallel_env(2)
     action = allowed(env.reset(1)[0]["player_1"])[0]
@@ -128,7 +146,7 @@ def test_an_entry_sees_no_pick_of_the_round_and_its_failure_is_raised(tmp_path):
 
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
-    with pytest.raises(ImportError, match=r"pip install 'minepot\[rl\]'"):
+    with pytest.raises(ImportError, match=r"pip install '\.\[rl\]'"):
         runpy.run_path(sys.modules[parallel_env.__module__].__file__)
 
 
@@ -139,3 +157,10 @@ def test_the_example_learns_to_beat_random_and_saves_an_entry(tmp_path):
     learner, random = run_arena([entry, "random"], 10, processes=1)
     assert learner.mean_score > 2 * random.mean_score
     subprocess.run(minepot_command("check", entry), check=True)
+
+
+def test_the_example_overwrites_nobody_s_bot(tmp_path):
+    (tmp_path / "bot.py").write_text("mine")
+    result = subprocess.run([sys.executable, LEARNER, tmp_path], capture_output=True, text=True, check=False)
+    assert (result.returncode, (tmp_path / "bot.py").read_text()) == (1, "mine")
+    assert "already exists" in result.stderr

@@ -1,4 +1,4 @@
-"""Compares the rounds a second of the PettingZoo environment with those of `arena`, in one process.
+"""This compares the rounds a second of the PettingZoo environment with those of `arena`, in one process.
 
 python benchmarks/env.py [MATCHES]
 

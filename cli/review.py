@@ -1,4 +1,4 @@
-"""`minepot review`: what was skill in a match, and what was luck."""
+"""`minepot review` shows what was skill in a match, and what was luck."""
 
 import json
 from datetime import date
@@ -98,9 +98,8 @@ def _stored(folder: Path, source: str) -> tuple[MatchRecord, date]:
         entry, rounds = read_match(folder, int(digits))
     except StorageError as error:
         raise click.UsageError(str(error)) from None
-    return evolve(stored_record(entry.match, rounds), room=entry.room), date.fromtimestamp(
-        entry.match.ended_at
-    )
+    match = evolve(stored_record(entry.match, rounds), room=entry.room)
+    return match, date.fromtimestamp(entry.match.ended_at)
 
 
 def _scripted(path: Path, nth: int | None) -> MatchRecord:

@@ -1,4 +1,4 @@
-"""A review as text, and as JSON."""
+"""These functions write a review as text, and as JSON."""
 
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
@@ -26,7 +26,7 @@ _INCIDENTS = {
 _KEY = (
     "Chance: that the call was right, on the board as its round began. Best: of any possible call.\n"
     "Expected: the points that those chances were worth. Luck: the score less that.\n"
-    "Possible: a lone right call in every round. What the three costs leave of it is the score."
+    "Possible: the score of a lone right call in every round. Less the three costs, it is the real score."
 )
 
 
@@ -117,8 +117,8 @@ def as_text(review: Review, followed: int | None) -> str:
     cost_heading = ("Player", "Possible", "Wrong calls", "Shared pots", "Missed rounds", "Costliest round")
     parts = [
         f"Match {match.number}: {board}. {_ENDINGS[match.reason]}{by}.",
-        *(_lesson(each) for each in review.players if each.entrant.id == followed),
-        _table([round_heading, *_story(review, names, followed)], "><<<<>>><"),
+        *(_summary(each) for each in review.players if each.entrant.id == followed),
+        _table([round_heading, *_round_rows(review, names, followed)], "><<<<>>><"),
         _table([player_heading, *(_player_row(each, names) for each in review.players)], "><>>>>>><"),
         _table([cost_heading, *(_cost_row(each, names) for each in review.players)], "<>>>>>"),
         "\n".join([_award_line(review, award) for award in awards_among(review.players)]),
@@ -127,16 +127,13 @@ def as_text(review: Review, followed: int | None) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _lesson(player: PlayerReview) -> str:
+def _summary(player: PlayerReview) -> str:
     entrant, costs = player.entrant, player.costs
     lines = [f"{printable(entrant.name)} scored {entrant.score} of a possible {costs.possible}."]
-    for what, cost in {
-        "wrong call": costs.wrong,
-        "shared pot": costs.shared,
-        "missed round": costs.missed,
-    }.items():
+    causes = {"wrong call": costs.wrong, "shared pot": costs.shared, "missed round": costs.missed}
+    for cause, cost in causes.items():
         if cost.rounds:
-            lines.append(f"{cost.rounds:,} {what}{'s' * (cost.rounds > 1)} cost {cost.points}.")
+            lines.append(f"{cost.rounds:,} {cause}{'s' * (cost.rounds > 1)} cost {cost.points}.")
     if luck := round(player.known_luck, 1):
         lines.append(
             f"Good luck added {luck}." if luck > 0 else f"Bad luck accounts for {-luck} of what was lost."
@@ -146,7 +143,7 @@ def _lesson(player: PlayerReview) -> str:
     return "\n".join(lines)
 
 
-def _story(review: Review, names: dict[int, str], followed: int | None) -> list[Row]:
+def _round_rows(review: Review, names: dict[int, str], followed: int | None) -> list[Row]:
     """Within a round, who came and went stands before the calls."""
     entrants = review.match.players
     rows: list[tuple[int, Row]] = [
@@ -170,8 +167,8 @@ def _story(review: Review, names: dict[int, str], followed: int | None) -> list[
             rows.append((number, f"{number:>5}  {_list_names(absent, names)} missed this round."))
         if played.new_leaders:
             rows.append((number, f"{number:>5}  {_list_names(played.new_leaders, names)} took the lead."))
-    story = [row for _, row in sorted(rows, key=itemgetter(0))]
-    return story if review.rounds else [*story, "Nobody made a call."]
+    in_order = [row for _, row in sorted(rows, key=itemgetter(0))]
+    return in_order if review.rounds else [*in_order, "Nobody made a call."]
 
 
 def _list_names(players: Sequence[int], names: dict[int, str]) -> str:
@@ -245,7 +242,7 @@ def _player_row(player: PlayerReview, names: dict[int, str]) -> Row:
 
 
 def _table(rows: Sequence[Row], alignments: str) -> str:
-    """Never wrapped or cut, whatever the terminal: it may be kept as a record."""
+    """A table is never wrapped or cut to fit the terminal, because it may be kept as a record."""
     columns = zip(*(row for row in rows if not isinstance(row, str)), strict=True)
     widths = [max(map(cell_len, column)) for column in columns]
     lines = [row if isinstance(row, str) else "  ".join(map(_pad, row, widths, alignments)) for row in rows]

@@ -1,4 +1,4 @@
-"""What a server sends. Events are immutable all the way down, so one object can serve many readers."""
+"""A server sends these events. They are immutable throughout, so one object can serve many readers."""
 
 from typing import ClassVar, Literal
 

@@ -1,4 +1,4 @@
-"""A review as the `review` event, which is also what the viewer reads. It is cut to fit on one line."""
+"""This turns a review into the `review` event, which the viewer reads. The event is cut to fit one line."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ _BLUNDERS = (None, "provably_wrong", "needless_guess")
 
 @frozen
 class ReviewLines:
-    """A review for each of a room's seats: the same head, and a tail of their own."""
+    """Every seat's `review` line has the same head, so it is encoded once. Only the tail, `you`, differs."""
 
     head: bytes
     tails: dict[int, bytes]  # of the players who are not listed
@@ -44,7 +44,7 @@ class ReviewLines:
 
 
 def review_lines(match: MatchRecord, budget_s: float) -> ReviewLines:
-    """This is the whole job of a server's worker."""
+    """Review and encode the match, so that a worker does all of it and the server only sends bytes."""
     review = review_match(match, budget_s)
     event = review_event(review)
     unlisted = review.players[len(event.players) :]
@@ -112,13 +112,13 @@ def _award(award: Award) -> events.Award:
 
 
 def _rounds(rounds: Sequence[RoundReview], listed: set[int]) -> Iterator[events.ReviewedRound]:
-    overlay = _Overlay()
+    odds = _OddsChanges()
     for played in rounds:
         callers = Counter((call.cell, call.mine) for call in played.calls)
         cells = sorted({call.cell for call in played.calls})
         leaders = tuple([player for player in played.new_leaders if player in listed][:MOST_LEADERS])
         better = played.better
-        usual, changes = overlay.change_to(played.percents)
+        usual, changes = odds.change_to(played.percents)
         yield events.ReviewedRound(
             round=played.number,
             pot=played.pot,
@@ -133,7 +133,7 @@ def _rounds(rounds: Sequence[RoundReview], listed: set[int]) -> Iterator[events.
         )
 
 
-class _Overlay:
+class _OddsChanges:
     """Most cells have the same odds, and few of the others change in a round. Only those are sent."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""A review as one file that fetches nothing: the web client's own modules and styles, and the match."""
+"""A saved review is one file that fetches nothing. It holds the match, and the page's script and styles."""
 
 import json
 from base64 import b64encode

@@ -1,4 +1,14 @@
-"""Reviews a finished match: what was skill, and what was luck. docs/review.md defines each figure."""
+"""A review tells what was skill in a finished match, and what was luck. docs/review.md defines each figure.
+
+The match is played again on a board of its own. Before each reveal, the odds of the visible board give each
+call its chance of being right, and so the points that it was worth on average. Luck is the score less that.
+A round whose odds run out of time is still scored, but nothing is guessed about its calls.
+
+A lone right call wins the whole pot, so the pots of a player's rounds are the most that they could have
+scored. A round falls short of its pot in at most one way: by a wrong call, a shared pot, or no call. These
+three costs and the score therefore add up to the pots exactly. Luck is no fourth cost: it tells how much
+more or less the wrong calls cost than was to be expected.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -12,8 +22,17 @@ from ..errors import OverBudgetError
 from ..layout import SAFE, board_of
 from ..odds.layouts import Layouts
 from ..position import Position
-from .costs import costs_of
-from .findings import REVEALED, BetterCall, Blunder, JudgedCall, PlayerReview, Review, RoundReview
+from .findings import (
+    REVEALED,
+    BetterCall,
+    Blunder,
+    Cost,
+    Costs,
+    JudgedCall,
+    PlayerReview,
+    Review,
+    RoundReview,
+)
 from .record import Entrant, Incident, MatchRecord, PlayedRound
 
 DEFAULT_BUDGET_S = 60
@@ -31,8 +50,10 @@ def review_match(match: MatchRecord, budget_s: float | None = DEFAULT_BUDGET_S) 
     budget = Budget(budget_s)
     board = board_of([row.replace(_OPENING, SAFE) for row in match.layout])
     opening = board.reveal(["".join(match.layout).index(_OPENING)])
-    race = _Race(match.players)
-    rounds = tuple([_play(played, board, _odds(board, budget), race) for played in match.rounds])
+    leaderboard = _Leaderboard(match.players)
+    rounds = tuple(
+        [_review_round(played, board, _odds(board, budget), leaderboard) for played in match.rounds]
+    )
     return Review(
         match=match,
         solution=tuple(board.solution_rows()),
@@ -50,8 +71,8 @@ def whole_percent(chance: float) -> int:
     return min(max(round(chance * 100), 1), 99)
 
 
-class _Race:
-    """The scores so far. A leader keeps the lead until somebody has more: drawing level does not take it."""
+class _Leaderboard:
+    """This holds the scores so far. A leader keeps the lead until somebody has more, not just as many."""
 
     def __init__(self, players: Sequence[Entrant]) -> None:
         self.scores: dict[int, int] = {}
@@ -63,8 +84,8 @@ class _Race:
         while self._to_come and self._to_come[-1].first_round <= round_number:
             self.scores[self._to_come.pop().id] = 0
 
-    def advance(self, calls: Iterable[JudgedCall]) -> tuple[int, ...]:
-        """Returns who took the lead, if anybody did."""
+    def add_round(self, calls: Iterable[JudgedCall]) -> tuple[int, ...]:
+        """Add a round's points, and return who took the lead, if anybody did."""
         for call in calls:
             self.scores[call.player] += call.points
         best = max(self.scores.values())
@@ -87,10 +108,12 @@ def _odds(board: Board, budget: Budget) -> MineOdds | None:
     return {cell: chance for cells, chance in groups for cell in members(cells) if board.is_hidden(cell)}
 
 
-def _play(played: PlayedRound, board: Board, odds: MineOdds | None, race: _Race) -> RoundReview:
-    """Judges a round's calls, and then reveals their cells."""
-    race.admit(played.number)
-    pot = scoring.pot_for(len(race.scores) - played.offline)
+def _review_round(
+    played: PlayedRound, board: Board, odds: MineOdds | None, leaderboard: _Leaderboard
+) -> RoundReview:
+    """Judge a round's calls, and then reveal their cells."""
+    leaderboard.admit(played.number)
+    pot = scoring.pot_for(len(leaderboard.scores) - played.offline)
     callers = Counter((pick.cell, pick.mine) for pick in played.picks)
     picked = {pick.cell for pick in played.picks}
     sure = {cell for cell, chance in (odds or {}).items() if chance in (0, 1)}
@@ -118,12 +141,12 @@ def _play(played: PlayedRound, board: Board, odds: MineOdds | None, race: _Race)
         best_chance=max(*odds.values(), _chance_of_safe(min(odds.values()))) if odds else None,
         missed_cell=missed_cell,
         better=better,
-        new_leaders=race.advance(calls),
+        new_leaders=leaderboard.add_round(calls),
     )
 
 
 def _better_call(odds: MineOdds, made: Collection[tuple[int, bool]], picked: set[int]) -> BetterCall:
-    """The likeliest call that would have had the pot to itself, or the likeliest of all if each was made."""
+    """Find the likeliest call that nobody made, or the likeliest of all if every likely one was made."""
     likely = [(cell, chance > 0.5) for cell, chance in odds.items()]
     free = [call for call in likely if call not in made] or likely
     rated = [BetterCall(cell, mine, _chance_of(cell, mine, odds)) for cell, mine in free]
@@ -169,7 +192,27 @@ def _players(entrants: Sequence[Entrant], rounds: Sequence[RoundReview]) -> Iter
     }
     for entrant in entrants:
         own = tuple(calls[entrant.id])
-        yield PlayerReview(entrant, own, costs_of(own, pots_from[entrant.first_round]))
+        yield PlayerReview(entrant, own, _costs(own, pots_from[entrant.first_round]))
+
+
+def _costs(calls: Sequence[JudgedCall], pots: dict[int, int]) -> Costs:
+    """`pots` has the pot of each round since the player came in, by the round's number."""
+    missed = pots.copy()
+    shortfalls = {call: missed.pop(call.round) - call.points for call in calls}
+    wrong = [points for call, points in shortfalls.items() if not call.correct]
+    shared = [points for call, points in shortfalls.items() if call.correct and points]
+    # Of two rounds that cost the same, the one with the less likely call teaches more.
+    ranked = [(-points, call.chance or 0, call.round) for call, points in shortfalls.items() if points]
+    if missed:
+        largest = max(missed, key=missed.__getitem__)
+        ranked.append((-missed[largest], 0, largest))
+    return Costs(
+        possible=sum(pots.values()),
+        wrong=Cost(len(wrong), sum(wrong)),
+        shared=Cost(len(shared), sum(shared)),
+        missed=Cost(len(missed), sum(missed.values())),
+        costliest_round=min(ranked)[-1] if ranked else None,
+    )
 
 
 def _incidents(match: MatchRecord) -> tuple[Incident, ...]:

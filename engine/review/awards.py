@@ -1,4 +1,4 @@
-"""The awards of a match. A tie goes to the better rank, and an award that nobody earned is left out."""
+"""A match has up to three awards. A tie goes to the better rank, and one that nobody earned is left out."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -19,9 +19,9 @@ class Award(NamedTuple):
 
 def awards_among(players: Sequence[PlayerReview]) -> Iterator[Award]:
     """The players come best first. Only calls that have odds count."""
-    wisest = max(players, key=lambda player: round(player.known_expected, 6))
-    if wisest.known_expected >= FEWEST_POINTS:
-        yield Award("judgement", wisest.entrant, wisest.known_expected)
+    best_judge = max(players, key=lambda player: round(player.known_expected, 6))
+    if best_judge.known_expected >= FEWEST_POINTS:
+        yield Award("judgement", best_judge.entrant, best_judge.known_expected)
     luckiest = max(players, key=lambda player: round(player.known_luck, 6))
     if luckiest.known_luck >= FEWEST_POINTS:
         yield Award("luck", luckiest.entrant, luckiest.known_luck)

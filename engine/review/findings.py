@@ -1,4 +1,4 @@
-"""What a review finds. None stands for whatever needs odds that could not be worked out in time."""
+"""These are a review's findings. A figure is None if it needs odds that were not worked out in time."""
 
 from typing import Literal, NamedTuple
 
@@ -83,12 +83,12 @@ class PlayerReview:
 
     @property
     def known_expected(self) -> float:
-        """The points that were to be expected from the calls that have odds."""
+        """The calls that have odds were worth this many points on average."""
         return sum([call.expected for call in self.calls if call.expected is not None], 0.0)
 
     @property
     def known_luck(self) -> float:
-        """Points above what was to be expected, from the calls that have odds."""
+        """The calls that have odds scored this much more than they were worth on average."""
         return sum([call.points - call.expected for call in self.calls if call.expected is not None], 0.0)
 
     @property

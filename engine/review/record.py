@@ -1,4 +1,4 @@
-"""What a review is made from: who played a match, on what board, and every call that was scored."""
+"""A review is made from this record of a match: who played, on what board, and every scored call."""
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
-MOST_COMINGS_AND_GOINGS = 2_000
+MOST_LOGGED_INCIDENTS = 2_000
 _INCIDENT_BYTES = 100
 
 # `departed` is leaving, or a kick that was not recorded as one.
@@ -47,7 +47,7 @@ class PlayedRound(NamedTuple):
 
 
 class RoundLog:
-    """A match's rounds at 8 bytes a pick, as a server holds one for every room.
+    """The log holds a match's rounds in 8 bytes a pick, because a server has one for every room.
 
     A round without a pick changes neither the board nor a score, so it is left out.
     """
@@ -65,7 +65,7 @@ class RoundLog:
 
     @property
     def size(self) -> int:
-        """About how many bytes it takes."""
+        """The log takes about this many bytes."""
         numbers = len(self._picks) + len(self._numbers)
         return numbers * self._picks.itemsize + len(self.incidents) * _INCIDENT_BYTES
 
@@ -78,8 +78,8 @@ class RoundLog:
     ) -> None:
         """Each pick starts with its player, cell and call. The `departed` are among the `offline`."""
         if (offline, departed) != (self._offline, self._departed):
-            self.incidents += self._comings_and_goings(number, set(offline), set(departed))
-            del self.incidents[MOST_COMINGS_AND_GOINGS:]
+            self.incidents += self._new_incidents(number, set(offline), set(departed))
+            del self.incidents[MOST_LOGGED_INCIDENTS:]
             self._offline, self._departed = offline, departed
         if picks:
             self._numbers.extend((number, len(offline), len(picks)))
@@ -94,7 +94,7 @@ class RoundLog:
                 number, offline, [Pick(player, call // 2, call % 2 == 1) for player, call in sorted(pairs)]
             )
 
-    def _comings_and_goings(self, number: int, offline: set[int], departed: set[int]) -> Iterable[Incident]:
+    def _new_incidents(self, number: int, offline: set[int], departed: set[int]) -> Iterable[Incident]:
         changes: dict[IncidentKind, set[int]] = {
             "disconnected": offline.difference(self._offline, departed),
             "returned": set(self._offline) - offline,

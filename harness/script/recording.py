@@ -1,4 +1,4 @@
-"""The matches that a script plays, as a review wants them."""
+"""This table records the matches that a script plays, so that they can be reviewed."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,7 +26,7 @@ class RecordingTable(Table):
         return bool(self._running)
 
     def run_file(self, path: Path) -> None:
-        """Raises `ScriptFailure`, or `ScriptError` if it cannot be read."""
+        """Run a script. This raises `ScriptFailure` if it fails, and `ScriptError` if it cannot be read."""
         self._act(read_script(path))
         self._runner.finish()
 

@@ -1,4 +1,4 @@
-"""From a finished match's facts to what a review is made from."""
+"""This turns a finished match's facts into the record that a review is made from."""
 
 from attrs import asdict
 

@@ -1,4 +1,4 @@
-"""From a stored match to what a review is made from."""
+"""This turns a stored match into the record that a review is made from."""
 
 from collections.abc import Iterable
 

@@ -9,7 +9,7 @@ from minepot.engine import parse_cell_name
 from minepot.engine.review import review_match, whole_percent
 from minepot.engine.review.awards import awards_among
 from minepot.engine.review.findings import Costs
-from minepot.engine.review.record import MOST_COMINGS_AND_GOINGS, Incident, RoundLog
+from minepot.engine.review.record import MOST_LOGGED_INCIDENTS, Incident, RoundLog
 from tests.support.positions import brute_layouts
 from tests.support.reviews import random_match, record_of
 
@@ -124,9 +124,9 @@ def test_comings_and_goings_are_known_from_rounds_without_a_pick_too():
 
 def test_a_log_of_idle_rounds_stops_growing():
     log = RoundLog()
-    for number in range(1, 2 * MOST_COMINGS_AND_GOINGS):
+    for number in range(1, 2 * MOST_LOGGED_INCIDENTS):
         log.add(number, [], offline=(number % 2,))
-    assert log.size == 100 * MOST_COMINGS_AND_GOINGS
+    assert log.size == 100 * MOST_LOGGED_INCIDENTS
 
 
 def test_only_certainties_round_to_0_or_100():

@@ -1,4 +1,4 @@
-// A review's chart of the scores, round by round.
+// This chart shows a review's scores, round by round.
 
 /** @import { Words } from "./language.js" */
 /** @import { Player, Viewer } from "./review-types.js" */
@@ -23,9 +23,11 @@ export function chart({ _ }, { review: { rounds }, players, followed, step }) {
 		"svg",
 		{ viewBox: `0 ${-high} ${rounds.length || 1} ${high - low}`, preserveAspectRatio: "none" },
 		h("path.muted", { d: `M0 0H${rounds.length}M${step} ${-high}V${-low}` }),
-		lines.map((line, index) =>
-			h("path", { class: ink(charted[index], players, followed), d: `M${line.map((y, x) => [x, -y]).join(" ")}` }),
-		),
+		charted.map((player, index) => {
+			const before = rounds.filter(({ round }) => round < player.first_round).length;
+			const corners = lines[index].map((y, x) => [x, -y]).slice(before);
+			return h("path", { class: lineClass(player, players, followed), d: `M${corners.join(" ")}` });
+		}),
 		h("path.dots.bad", {
 			d: rounds.map(({ round }, x) => (blunders.has(round) ? `M${x} ${-own[x]}${DOT}` : "")).join(""),
 		}),
@@ -34,7 +36,7 @@ export function chart({ _ }, { review: { rounds }, players, followed, step }) {
 	return h("div.chart", { role: "img", "aria-label": _("Score") }, svg, h("small", {}, high));
 }
 
-/** A player's line has this class. @param {Player} player @param {Player[]} players @param {Player} followed */
-export function ink(player, players, followed) {
+/** @param {Player} player @param {Player[]} players @param {Player} followed */
+export function lineClass(player, players, followed) {
 	return player === followed ? "followed" : `n${players.indexOf(player) + 1}`;
 }

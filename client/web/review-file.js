@@ -1,4 +1,4 @@
-// The review as a page of its own, with no server. review_page.py puts it together.
+// This shows a review as a page of its own, with no server. review_page.py puts it together.
 
 import { button } from "./controls.js";
 import { h, patch } from "./dom.js";

@@ -1,4 +1,4 @@
-// What a review shows beside its board.
+// These are the lists beside a review's board: one round's calls, one player's rounds, and the leaderboard.
 
 /** @import { Child } from "./dom.js" */
 /** @import { Words } from "./language.js" */
@@ -6,9 +6,10 @@
 import { cellName } from "./cells.js";
 import { button, figure } from "./controls.js";
 import { h } from "./dom.js";
-import { points, signed } from "./language.js";
+import { isolated, points, signed } from "./language.js";
 import { ending, kickNews, nameOf } from "./narration.js";
-import { ink } from "./review-chart.js";
+import { lineClass } from "./review-chart.js";
+import { awardsOf } from "./screen-awards.js";
 
 const POOR_BY_PERCENT = 10; // As in engine/review.
 
@@ -22,13 +23,13 @@ export function callIn({ calls }, { round }) {
 	return calls.find((call) => call[0] === round);
 }
 
-/** The round's better call, if this call was a poor one. @param {Call | undefined} call @param {Round} round */
+/** Returns the round's better call, if this call was a poor one. @param {Call | undefined} call @param {Round} round */
 export function betterThan(call, { better }) {
 	return call && better && (call[5] || better[2] - call[4] >= POOR_BY_PERCENT) ? better : null;
 }
 
 /** @param {Words} words @param {Viewer} viewer */
-export function roundNews(words, viewer) {
+export function roundList(words, viewer) {
 	const { _ } = words;
 	const { review, step, players, followed, selected } = viewer;
 	const round = review.rounds[step];
@@ -46,7 +47,7 @@ export function roundNews(words, viewer) {
 		if (first > Math.max(since, 1) && first <= until) news.push(_("{name} came in.", { name: names.get(id) }));
 	}
 	if (!round) return [notes(ending(words, review), ...news), leaderboard(words, viewer)];
-	const leaders = round.leaders?.map((id) => names.get(id)).join(_(", "));
+	const leaders = round.leaders?.map((id) => isolated(names.get(id) ?? "")).join(_(", "));
 	if (round.leaders) news.push(_("New in the lead: {names}", { names: leaders || "…" }));
 	if (round.best_chance < 0) news.push(_("The odds ran out of time."));
 	else if (round.usual < 0) news.push(_("This match is too big to show more odds."));
@@ -58,12 +59,12 @@ export function roundNews(words, viewer) {
 			const title = label(words, player, viewer);
 			return callRow(words, viewer, step, call, title, current, () => viewer.follow(player));
 		});
-	const best = `${_("Pot")} ${round.pot} · ${_("Best chance")} ${percent(round.best_chance)}`;
-	return [h("small", {}, best), notes(...news), rows];
+	const best = round.best_chance >= 0 && ` · ${_("Best call: {chance}% to be right", { chance: round.best_chance })}`;
+	return [h("small", {}, `${_("Pot")} ${round.pot}`, best), notes(...news), rows];
 }
 
 /** @param {Words} words @param {Viewer} viewer */
-export function story(words, viewer) {
+export function playerList(words, viewer) {
 	const { _ } = words;
 	const { review, followed, selected } = viewer;
 	const rows = review.rounds.map((round, step) => {
@@ -80,29 +81,25 @@ export function story(words, viewer) {
 	});
 	const figures = [
 		figure(_("Score"), points(followed.score)),
-		figure(_("Luck"), luck(followed)),
+		figure(_("Luck"), signedLuck(followed)),
 		figure(_("Blunders"), followed.blunders),
 	];
-	return [lesson(words, viewer), h("div.figures", {}, figures), limits(words, review), rows];
+	return [summary(words, viewer), h("div.figures", {}, figures), limits(words, review), rows];
 }
 
 /** A few sentences tell where the followed player's points went. @param {Words} words @param {Viewer} viewer */
-function lesson(words, viewer) {
+function summary(words, viewer) {
 	const { _, ngettext } = words;
 	const { followed, review } = viewer;
 	const { costs, first_round: first } = followed;
 	if (!costs) return null;
 	const { possible, wrong, shared, missed, costliest_round: round } = costs;
-	const [name, score, fortune] = [nameOf(words, followed), points(followed.score), Number(followed.luck.toFixed(1))];
+	const values = { name: nameOf(words, followed), score: points(followed.score), first, possible };
+	const luck = Number(followed.luck.toFixed(1));
 	const sentences = [
 		first > 1
-			? _("{name} came in at round {first}, and scored {score} of a possible {possible}.", {
-					name,
-					first,
-					score,
-					possible,
-				})
-			: _("{name} scored {score} of a possible {possible}.", { name, score, possible }),
+			? _("{name} came in at round {first}, and scored {score} of a possible {possible}.", values)
+			: _("{name} scored {score} of a possible {possible}.", values),
 		wrong[0] &&
 			ngettext("{count} wrong call cost {cost}.", "{count} wrong calls cost {cost}.", wrong[0], { cost: wrong[1] }),
 		shared[0] &&
@@ -111,12 +108,12 @@ function lesson(words, viewer) {
 			ngettext("{count} missed round cost {cost}.", "{count} missed rounds cost {cost}.", missed[0], {
 				cost: missed[1],
 			}),
-		fortune > 0 && _("Good luck added {luck}.", { luck: fortune }),
-		fortune < 0 && _("Bad luck accounts for {luck} of what was lost.", { luck: -fortune }),
+		luck > 0 && _("Good luck added {luck}.", { luck }),
+		luck < 0 && _("Bad luck accounts for {luck} of what was lost.", { luck: -luck }),
 	];
 	const isShown = review.rounds.some((each) => each.round === round);
 	return [
-		h("p.lesson", {}, sentences.filter(Boolean).join(" ")),
+		h("p.summary", {}, sentences.filter(Boolean).join("\n")),
 		round &&
 			isShown &&
 			button(_("See the costliest: round {round}", { round }), () => viewer.showRound(round), { class: "link" }),
@@ -127,14 +124,24 @@ function lesson(words, viewer) {
 export function leaderboard(words, viewer) {
 	const { _ } = words;
 	const rows = viewer.players.map((player) => {
-		const detail = `${_("Luck")} ${luck(player)} · ${_("Blunders")} ${player.blunders}`;
+		const detail = `${_("Luck")} ${signedLuck(player)} · ${_("Blunders")} ${player.blunders}`;
 		const missed = player.costs?.missed[0];
 		const more = missed ? ` · ${words.ngettext("{count} missed round", "{count} missed rounds", missed)}` : "";
 		const title = [`${player.rank}. `, label(words, player, viewer)];
 		const score = h("b", {}, points(player.score));
 		return row(title, detail + more, score, player === viewer.followed, () => viewer.follow(player));
 	});
-	return [rows, limits(words, viewer.review)];
+	const awards = awardsOf(words, viewer.review).map(({ title, player, name, detail }) => {
+		const winner = viewer.players.find(({ id }) => id === player);
+		return h(
+			"p",
+			{},
+			h("b.gold", {}, `${title} `),
+			h("bdi", {}, winner ? nameOf(words, winner) : name),
+			h("small", {}, ` · ${detail}`),
+		);
+	});
+	return [rows, awards, limits(words, viewer.review)];
 }
 
 /** @param {Words} words @param {Review} review */
@@ -168,7 +175,7 @@ function callRow(words, viewer, step, call, title, current, onclick) {
 		verdict && [" ", h("span.bad", {}, verdict)],
 	];
 	const better = betterThan(call, round);
-	const advice = better && _("Better: {call}", { call: callText(words, review, ...better) });
+	const advice = better && `${_("Better")} · ${callText(words, review, ...better)}`;
 	return [
 		row(title, detail, h(won > 0 ? "b.good" : "b.bad", {}, signed(won)), current, onclick),
 		better && advice && button(advice, () => viewer.goTo(step, better[0]), { class: "link" }),
@@ -190,7 +197,7 @@ function row(title, detail, score, current, onclick) {
 
 /** @param {Words} words @param {Player} player @param {Viewer} viewer */
 function label(words, player, { players, followed }) {
-	return [h("i", { class: ink(player, players, followed) }), h("bdi", {}, nameOf(words, player))];
+	return [h("i", { class: lineClass(player, players, followed) }), h("bdi", {}, nameOf(words, player))];
 }
 
 /** @param {string[]} texts */
@@ -199,11 +206,6 @@ function notes(...texts) {
 }
 
 /** @param {Player} player */
-function luck(player) {
+function signedLuck(player) {
 	return signed(Math.round(player.luck * 10) / 10);
-}
-
-/** @param {number} chance */
-function percent(chance) {
-	return chance < 0 ? "?" : `${chance}%`;
 }

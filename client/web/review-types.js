@@ -1,4 +1,4 @@
-// The shape of the `review` event (docs/review.md), for the type checker. A browser never loads this.
+// The type checker reads the shape of the `review` event (docs/review.md) here. A browser never loads this.
 
 /**
  * @typedef {[round: number, cell: number, mine: boolean, points: number, chance: number, blunder: number]} Call

@@ -1,4 +1,5 @@
-// The review of a finished match: its board round by round, and a chart. It knows nothing of rooms.
+// A reviewer steps through a finished match, with a board, a chart and a list that follow one player and one round.
+// It knows nothing of rooms, so the page and a saved file both use it.
 
 /** @import { Words } from "./language.js" */
 /** @import { Review } from "./review-types.js" */
@@ -8,7 +9,7 @@ import { choice, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { nameOf } from "./narration.js";
 import { chart } from "./review-chart.js";
-import { betterThan, callIn, cellAt, leaderboard, roundNews, story } from "./review-panels.js";
+import { betterThan, callIn, cellAt, leaderboard, playerList, roundList } from "./review-panels.js";
 
 const LIST = ".review .stack";
 const PLAY_MS = 1_200;
@@ -16,11 +17,11 @@ const PLAY_MS = 1_200;
 const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1, 0: 0 };
 
 export class Reviewer {
-	/** An index of `review.rounds`. One past the last is the end of the match. */
+	/** This is an index of `review.rounds`. One past the last is the end of the match. */
 	step = 0;
 	selected = "";
 	board = new Board({ select: ({ row, col }) => this.#select(row * this.review.board[0].length + col) });
-	#tab = "story";
+	#tab = "player";
 	#showsOdds = true;
 	#playing = 0;
 	#changed;
@@ -40,8 +41,8 @@ export class Reviewer {
 		const { step, review } = this;
 		const last = review.rounds.length;
 		const title = step < last ? _("Round {round}", review.rounds[step]) : _("Game over");
-		const tabs = { round: title, story: h("bdi", {}, nameOf(words, this.followed)), ranks: _("Leaderboard") };
-		const panel = { round: roundNews, story }[this.#tab] ?? leaderboard;
+		const tabs = { round: title, player: h("bdi", {}, nameOf(words, this.followed)), ranks: _("Leaderboard") };
+		const panel = { round: roundList, player: playerList }[this.#tab] ?? leaderboard;
 		const slider = { type: "range", max: last, value: step, "aria-label": _("Round"), "aria-valuetext": title };
 		this.board.show(this.#scene(), words, { whole: false });
 		return h(
@@ -65,7 +66,7 @@ export class Reviewer {
 						"div",
 						{},
 						h("b", { role: "status" }, title),
-						this.#showsOdds && step < last && h("small", {}, _("On cells: chance of a mine")),
+						this.#showsOdds && step < last && h("small", {}, _("Cells: chance of a mine")),
 					),
 					tool(_("Odds"), "percent", () => this.#toggleOdds(), { "aria-pressed": this.#showsOdds }),
 				),
@@ -81,7 +82,7 @@ export class Reviewer {
 
 	/** These go in the header, as they do in a match. @param {Words} words */
 	zoomTools({ _ }) {
-		const props = { "data-needless": this.review.board.join("").length <= 81, "data-zoom": true };
+		const props = { "data-needless": this.review.board.join("").length <= 81 };
 		return [
 			tool(_("Zoom out"), "minus", () => this.board.viewport.zoom(-1), props),
 			tool(_("Zoom in"), "plus", () => this.board.viewport.zoom(1), props),
@@ -115,7 +116,7 @@ export class Reviewer {
 	/** @param {Review["players"][0]} player */
 	follow(player) {
 		this.followed = player;
-		this.#tab = "story";
+		this.#tab = "player";
 		this.selected = "";
 		this.#panTo();
 		requestAnimationFrame(() => document.querySelector(LIST)?.scrollTo(0, 0));
@@ -145,14 +146,14 @@ export class Reviewer {
 		this.selected = cellAt(this.review, cell);
 		const { rounds } = this.review;
 		if (rounds[this.step]?.tallies.some((tally) => tally[0] === cell)) this.#tab = "round";
-		else if (this.followed.calls.some((call) => call[1] === cell)) this.#tab = "story";
+		else if (this.followed.calls.some((call) => call[1] === cell)) this.#tab = "player";
 		scrollList();
 	}
 
 	/** @param {string} tab */
 	#openTab(tab) {
 		this.#tab = tab;
-		if (tab !== "story") scrollList();
+		if (tab !== "player") scrollList();
 	}
 
 	/** @param {number} step @param {number} [cell] */
@@ -172,7 +173,7 @@ export class Reviewer {
 		requestAnimationFrame(() => this.board.viewport.centre(Math.floor(cell / cols), cell % cols));
 	}
 
-	/** The board as the round began, with its calls. @returns {import("./grid.js").Scene} */
+	/** Returns the board as the round began, with its calls. @returns {import("./grid.js").Scene} */
 	#scene() {
 		const { review, step, selected } = this;
 		const { board, rounds } = review;

@@ -1,5 +1,7 @@
 """The review's viewer in Chromium: in a file of its own, and from the page's leaderboard."""
 
+from datetime import date
+
 import pytest
 from playwright.sync_api import expect
 
@@ -29,6 +31,40 @@ Ann picks E3 safe
 wait 3s
 Ann stops
 """
+HEBREW = "דנה"
+DRIFTING = f"""
+board
+  o*..*
+  .....
+  *....
+set drop_in on
+Ann joins
+Bob joins
+Ann starts
+{HEBREW} joins
+Ann picks B1 mine
+Bob picks B1 mine
+wait 3s
+Bob picks A2 safe
+{HEBREW} picks D3 safe
+wait 20s
+Ann picks D1 mine
+Bob picks C1 safe
+{HEBREW} picks E1 mine
+wait 3s
+Ann stops
+"""
+# Ann's calls are in two far corners, and the first round's better call is in a third.
+LARGE = "\n".join(
+    [
+        "board",
+        "  o*" + "." * 18,
+        *["  " + "*." * 10] * 19,
+        "Ann joins\nBob joins\nAnn starts",
+        *(f"Ann picks {cell} mine\nwait 20s" for cell in ("T20", "T19", "T18", "T17", "T16", "T15", "A20")),
+        "Ann stops",
+    ]
+)
 
 
 @pytest.fixture
@@ -36,10 +72,11 @@ def open_file(browser, tmp_path):
     """Any error, breach of its policy or request for another file fails the test."""
     file, faults = tmp_path / "review.html", []
 
-    def open_file(device, budget_s=None):
+    def open_file(device, script=SCRIPT, budget_s=None, you=None):
         table = RecordingTable()
-        table.run(SCRIPT)
-        file.write_text(review_page(review_event(review_match(table.finished[0], budget_s))), "utf-8")
+        table.run(script)
+        review = review_event(review_match(table.finished[0], budget_s))
+        file.write_text(review_page(review, you, room="den", day=date(2026, 3, 4)), "utf-8")
         page = browser.new_context(locale="en", **device).new_page()
         page.set_default_timeout(1000 * PATIENCE_S)
         page.clock.install()
@@ -87,6 +124,61 @@ def test_on_a_phone_a_name_stays_text_and_leads_to_its_story_in_either_language(
     tab.press("中文")
     tab.sees("运气")
     assert tab.page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
+
+
+def test_it_opens_on_where_the_points_went_and_leads_to_a_better_call(open_file):
+    tab = open_file(PHONE, DRIFTING, you=1)
+    expect(tab.page).to_have_title("den · 2026-03-04 · Match 1")
+    expect(tab.page.locator(".summary")).to_have_text(
+        "Ann scored 1 of a possible 15. 1 wrong call cost 7. 1 shared pot cost 2. 1 missed round cost 5. "
+        "Good luck added 2.7."
+    )
+    expect(tab.button("See the costliest: round 3")).to_be_in_viewport(ratio=1)
+    tab.sees("B1: mine · 33% to be right · shared with 1 other")
+    expect(tab.button("Round 2 Missed: no call 0")).to_be_visible()
+    tab.button("See the costliest: round 3").tap()
+    tab.hears("Round 3")
+    expect(tab.button("Better · A3: mine · 100% to be right")).to_be_in_viewport()
+    tab.sees_cell("A3, hidden, a better call: mine, 100% chance of a mine")
+    tab.press("Leaderboard")
+    tab.sees("Blunders 1 · 1 missed round")
+    tab.sees("Boldest right call Bob · Called B1 a mine, at odds of 33%")
+
+
+def test_a_latecomer_has_no_rounds_before_theirs_and_their_name_is_isolated(open_file):
+    tab = open_file(DESKTOP, DRIFTING, you=3)
+    tab.sees(f"\u2068{HEBREW}\u2069 came in at round 2, and scored 10 of a possible 10.")
+    expect(tab.page.locator(".stack .who > b")).to_have_text(["Round 2", "Round 3"])
+    expect(tab.page.locator(".chart .followed")).to_have_attribute("d", "M1,0 2,-5 3,-10")
+    tab.press("Round 1")
+    expect(tab.page.locator(".stack .who > b")).to_have_text(["Bob", "Ann"])
+    tab.keys("ArrowRight")
+    tab.sees(f"\u2068{HEBREW}\u2069 came in.")
+
+
+def test_on_a_phone_a_large_board_and_its_list_follow_the_choice(open_file):
+    tab = open_file(PHONE, LARGE, you=1)
+    first, last = (tab.page.get_by_role("button", name=row) for row in ("Round 1 T20", "Round 7 A20"))
+    expect(tab.cell("T20")).to_be_in_viewport()
+    width = tab.cell("T20").bounding_box()["width"]
+    assert width >= 30
+    tab.page.get_by_role("slider").fill("6")
+    expect(tab.cell("A20")).to_be_in_viewport()
+    expect(last).to_be_in_viewport()
+    expect(first).not_to_be_in_viewport()
+    tab.cell("T20").click()
+    expect(first).to_be_in_viewport()
+    tab.page.get_by_role("button", name="Better").first.tap()
+    tab.hears("Round 1")
+    expect(tab.page.get_by_role("gridcell", name="a better call")).to_be_in_viewport()
+    tab.press("Zoom in")
+    assert tab.cell("T20").bounding_box()["width"] > width
+
+
+def test_no_dot_of_the_chart_is_a_path_without_length(open_file):
+    """WebKit stretches the cap of such a path into a band across the chart."""
+    dots = open_file(DESKTOP, you=2).page.locator(".dots")
+    assert [dot.evaluate("path => path.getTotalLength() > 0") for dot in dots.all()] == [True, True]
 
 
 def test_rounds_without_odds_say_so(open_file):

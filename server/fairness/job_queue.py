@@ -5,8 +5,7 @@ therefore not enough, since a few long jobs would keep every worker while a shor
 
 So all workers but one run a job to its end, and the last gives it only `QUICK_S`. A job that needs longer is
 stopped, keeps its place in its address's queue, and starts again when another worker is free. Either way the
-time is charged to the address. A short job from a light address thus waits `QUICK_S` at most, once each of
-the heavy addresses has shown itself to be heavy.
+time is charged to the address. A short job from a light address thus waits about `QUICK_S` at most.
 """
 
 from collections import deque
@@ -71,9 +70,10 @@ class JobQueue:
         return [job for job in firsts if job]
 
     def _weight(self, job: _Job) -> float:
+        """Jobs that wait count too, so that an address with many is known to be heavy from the start."""
         now = self._clock.seconds()
         under_way = [now - other.began_at for other in self._running if other.usage is job.usage]
-        return job.usage.recent_s(now) + sum(under_way)
+        return job.usage.recent_s(now) + sum(under_way) + QUICK_S * len(self._waiting[job.usage])
 
     def _start(self, job: _Job, quick: bool) -> None:
         work = job.make()

@@ -29,7 +29,7 @@ Held = Literal["socket", "session", "unsent_bytes", "room", "bot"]
 
 # These follow `connections_per_address`, so that an operator has one number to raise.
 SOCKETS_PER_CONNECTION = 8  # a browser fetches a page on six at once
-TLS_SOCKETS_PER_CONNECTION = 4  # each holds about 90 KB
+TLS_SOCKETS_PER_CONNECTION = 6  # each holds up to 60 KB
 SEATS_PER_CONNECTION = 4
 UNSENT_BYTES_PER_CONNECTION = 64 * 1024
 

@@ -133,8 +133,10 @@ class Connection(protocol.Protocol):
 
     def shake_hands(self, step: Callable[[], None]) -> None:
         """Take one step of the TLS handshake, in the address's turn."""
+        asked_at = self._admission.clock.seconds()
 
         def take_step() -> None:
+            self._opened_at += self._admission.clock.seconds() - asked_at  # the wait was not the client's
             self._turn_is_due = False
             self._read_on()
             step()
@@ -163,6 +165,8 @@ class Connection(protocol.Protocol):
         self.dataReceived(first_bytes)
 
     def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session:
+        if self._framing:  # a WebSocket cannot join before its upgrade, which may have had to wait
+            self._opened_at = self._admission.clock.seconds()
         self.session = Session(link, self._admission, self.account, address, self._opened_at, url_room)
         return self.session
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from OpenSSL import SSL
 from twisted.internet.interfaces import IOpenSSLServerConnectionCreator
+from twisted.internet.protocol import connectionDone
 from twisted.protocols.tls import BufferingTLSTransport, TLSMemoryBIOFactory
 from zope.interface import implementer
 
@@ -25,6 +26,17 @@ class _ChargedTls(BufferingTLSTransport):
     def _read_if_open(self, data: bytes) -> None:
         if self.wrappedProtocol:
             BufferingTLSTransport.dataReceived(self, data)
+
+    # Twisted leaves two cycles behind, which would keep 30 KB of each socket until a full collection.
+
+    def connectionLost(self, reason: Any = connectionDone) -> None:
+        BufferingTLSTransport.connectionLost(self, reason)
+        self._producer = None
+
+    def _tlsShutdownFinished(self, reason: Any) -> None:
+        if reason is not None:
+            reason.tb = reason.value.__traceback__ = None
+        BufferingTLSTransport._tlsShutdownFinished(self, reason)
 
 
 @implementer(IOpenSSLServerConnectionCreator)

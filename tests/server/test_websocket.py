@@ -116,6 +116,15 @@ def test_a_page_under_a_name_that_was_never_given_gets_in_but_has_a_strangers_li
     assert (first["type"], second["type"]) == ("welcome", "welcome" if exempt else "error")
 
 
+def test_the_time_to_join_starts_at_the_upgrade(world):
+    class Late(Browser):
+        def emit(self, event):
+            world.wait(9)
+            return super().emit(event)
+
+    assert Late(world).joined().id == 1
+
+
 def test_a_message_may_be_16_kib_however_it_is_cut(world):
     browser = Browser(world)
     assert browser.emit(events.TextMessage('{"type":"ping"}'.ljust(16 * 1024)))[0]["type"] == "pong"

@@ -1,6 +1,10 @@
 """What a busy address can do to a server without breaking a limit. Each sets it going, and returns."""
 
+import ssl
+from contextlib import suppress
+
 from benchmarks.server.busy import Busy, join, request
+from benchmarks.server.loop import tls_context
 
 CONNECTIONS = 250
 
@@ -40,9 +44,9 @@ def pages(busy: Busy) -> None:
         busy.repeat(join("crowd"), _PAGE * 10)
 
 
-def unread_pages(busy: Busy) -> None:
+def unread_pages(busy: Busy, connections: int = CONNECTIONS) -> None:
     busy.ask(_CROWD)
-    for _ in range(CONNECTIONS):
+    for _ in range(connections):
         busy.never_read(join("crowd"), _PAGE)
 
 
@@ -71,6 +75,33 @@ def odds_and_passwords(busy: Busy) -> None:
         round_trip = request("start") + request("get_odds") + request("stop")
         busy.repeat(join(f"odds{number}") + _A_BOT + _HUGE + allow, round_trip)
         busy.repeat(join(f"keys{number}"), request("set_access", password="sesame") * 10)
+
+
+def client_hello() -> bytes:
+    sent = ssl.MemoryBIO()
+    with suppress(ssl.SSLWantReadError):
+        tls_context().wrap_bio(ssl.MemoryBIO(), sent).do_handshake()
+    return sent.read()
+
+
+def hellos(busy: Busy) -> None:
+    hello = client_hello()
+    for _ in range(CONNECTIONS):
+        busy.keep_visiting(hello, until=b"")
+
+
+def huge_reviews(busy: Busy) -> None:
+    """Each room plays a short match of many reveals, has it reviewed, and begins again."""
+    pace = request("configure", match_ms=2_000, round_ms=50, hold_ms=0)
+    for number in range(3):
+        room = join(f"{busy.address.replace('.', '-')}-{number}") + _A_BOT * 40 + _HUGE + pace
+        busy.reply(room + request("start"), standings=request("get_review"), review=request("start"))
+
+
+def unfinished_requests(busy: Busy) -> None:
+    """With the server's limit at 1,000 connections, this is all that an address may hold."""
+    for _ in range(500):
+        busy.keep_visiting(b"GET / HTTP/1.1\r\n")
 
 
 def a_bit_of_everything(busy: Busy) -> None:

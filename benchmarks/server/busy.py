@@ -3,8 +3,9 @@
 import socket
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 
 import orjson
 
@@ -14,6 +15,7 @@ REQUESTS_PER_SECOND = 90  # on each connection, where the server allows 100
 MOST_VISITS = 30_000
 
 _PONG = b'{"type":"pong"'
+_LONGEST_WORD = 20
 
 
 def request(type: str, **fields: object) -> bytes:
@@ -31,14 +33,14 @@ class Busy:
         self.loop = Loop()
         self.counts: Counter[str] = Counter()
         self._port = port
-        self._address = address
+        self.address = address
         self._buffer = memoryview(bytearray(1 << 20))
 
     def ask(self, *scripts: bytes, stay: bool = True) -> None:
         """Send each on a new connection, and return once all have been answered."""
         answered: list[socket.socket] = []
         for lines in scripts:
-            self._open(answered.append).sendall(lines + request("ping"))
+            self._open({_PONG: answered.append}).sendall(lines + request("ping"))
         self.loop.run_until(lambda: len(answered) == len(scripts), "the busy client's answers")
         if not stay:
             for connection in answered:
@@ -61,10 +63,21 @@ class Busy:
         def come_back() -> None:
             self.loop.later(0.1, lambda: self.repeat(opening, lines))
 
-        send(self._open(again, come_back), opening + burst)
+        send(self._open({_PONG: again}, come_back), opening + burst)
 
-    def keep_visiting(self, data: bytes) -> None:
-        """Connect, send, hang up at the first pong or be hung up on, and begin again."""
+    def reply(self, opening: bytes, **replies: bytes) -> None:
+        """Answer each event of these types with its lines."""
+
+        def send(type: str, connection: socket.socket) -> None:
+            self.counts[type] += 1
+            connection.sendall(replies[type])
+
+        self._open({b'{"type":"%s"' % type.encode(): partial(send, type) for type in replies}).sendall(
+            opening
+        )
+
+    def keep_visiting(self, data: bytes, until: bytes = _PONG) -> None:
+        """Connect, send, hang up on reading `until` or be hung up on, and begin again."""
 
         def leave(connection: socket.socket) -> None:
             self.loop.close(connection)
@@ -73,13 +86,13 @@ class Busy:
         def again() -> None:
             self.counts["visits"] += 1
             if self.counts["visits"] < MOST_VISITS:
-                self.keep_visiting(data)
+                self.keep_visiting(data, until)
 
         with suppress(OSError):
-            self._open(leave, again).sendall(data)
+            self._open({until: leave}, again).sendall(data)
 
     def never_read(self, opening: bytes, line: bytes) -> None:
-        connection = connect(self._port, self._address)
+        connection = connect(self._port, self.address)
 
         def send(data: bytes) -> None:
             try:
@@ -93,9 +106,11 @@ class Busy:
         send(opening + line * 10)
 
     def _open(
-        self, on_pong: Callable[[socket.socket], None], on_close: Callable[[], None] = lambda: None
+        self,
+        on_word: Mapping[bytes, Callable[[socket.socket], None]],
+        on_close: Callable[[], None] = lambda: None,
     ) -> socket.socket:
-        connection, tail = connect(self._port, self._address), b""
+        connection, tail = connect(self._port, self.address), b""
 
         def read() -> None:
             nonlocal tail
@@ -110,13 +125,14 @@ class Busy:
                 self.loop.close(connection)
                 on_close()
                 return
-            data = tail + self._buffer[:size].tobytes()
-            tail = data[1 - len(_PONG) :]  # a word may be split between two reads
+            data, old = tail + self._buffer[:size].tobytes(), len(tail)
+            tail = data[-_LONGEST_WORD:]  # a word may be split between two reads
             self.counts["bytes read"] += size
-            self.counts["errors"] += data.count(b'{"type":"error')
-            if _PONG in data:
-                self.counts["pongs"] += 1
-                on_pong(connection)
+            self.counts["errors"] += data.count(b'{"type":"error', max(old - 13, 0))
+            for word, react in on_word.items():
+                if data.find(word, max(old + 1 - len(word), 0)) >= 0:
+                    self.counts["answers"] += 1
+                    react(connection)
 
         self.loop.watch(connection, read)
         return connection

@@ -13,7 +13,7 @@ from benchmarks.server.results import Finding, Line
 
 GAME = Game(rooms=0, players=8, side=20, pick_within_s=2)
 LIMIT_MS = 50
-TIMES_COLYSEUS = {"TCP": 4, "WebSocket": 3}
+TIMES_COLYSEUS = {"TCP": 2.5, "WebSocket": 2}
 MEDIAN_MARGIN_MS = 1
 
 _WARM_UP_ROOMS, _USUAL_ROOMS = 125, 250

@@ -1,6 +1,7 @@
 """Players who join, and pick once a round at a random moment. A subclass of `Seat` speaks to each server."""
 
 import socket
+import ssl
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -27,6 +28,7 @@ class Game:
     hold_ms: int = 0
     room_prefix: str = "room"
     address: str | None = None  # on loopback, that the players come from
+    tls: bool = False
 
     @property
     def seats(self) -> int:
@@ -140,7 +142,7 @@ class Seat(ABC):
     def receive(self, data: bytes) -> None: ...
 
     def connect(self) -> None:
-        self.connection = connect(self.driver.port, self.driver.game.address)
+        self.connection = connect(self.driver.port, self.driver.game.address, self.driver.game.tls)
         self.driver.loop.watch(self.connection, self._read)
 
     def send(self, data: bytes) -> None:
@@ -185,7 +187,7 @@ class Seat(ABC):
         driver = self.driver
         try:
             size = self.connection.recv_into(driver.buffer)
-        except BlockingIOError:
+        except (BlockingIOError, ssl.SSLWantReadError):
             return
         except OSError:
             size = 0

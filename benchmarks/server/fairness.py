@@ -5,21 +5,23 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve, frozen
 
-from benchmarks.server import burdens, servers
+from benchmarks.server import burdens, probes, servers
 from benchmarks.server.busy import Busy, join, request
 from benchmarks.server.driver import Driver, Game
 from benchmarks.server.line_seats import MinepotSeat
 from benchmarks.server.loop import BenchmarkFailed
 from benchmarks.server.measure import Options, Usage, driving, percentile_ms, say
+from benchmarks.server.probes import QUIET_ADDRESS
 from benchmarks.server.results import Figure, Finding, Line
 from minepot.server.storage.history import list_matches
 
-BUSY_ADDRESS, QUIET_ADDRESS = "127.0.0.2", "127.0.0.3"
 PAIR = Game(rooms=1, players=2, side=20, pick_within_s=0.5, round_ms=1_000, address=QUIET_ADDRESS)
 SCHOOL = evolve(PAIR, rooms=25, players=10, pick_within_s=2, round_ms=5_000)
 PINGS_PER_SECOND = 20
@@ -33,6 +35,9 @@ class Scene:
     game: Game = PAIR
     idle_rooms: int = 0  # that other addresses have left open
     stored: bool = False
+    addresses: int = 1  # that each bring the burden
+    limits: str = ""  # as in the configuration file
+    probe: Callable[[int, float], Figure] | None = None
 
 
 SCENES = {
@@ -48,6 +53,31 @@ SCENES = {
     "odds": Scene("asks for 100x100 odds, and sets passwords", burdens.odds_and_passwords),
     "mix": Scene("does seven of these at once, with `--data`", burdens.a_bit_of_everything, stored=True),
     "school": Scene("starts and stops, beside a school of 250", burdens.huge_matches, SCHOOL),
+    "hellos": Scene("sends TLS ClientHellos, 250 at a time", burdens.hellos, evolve(PAIR, tls=True)),
+    "reviews": Scene(
+        "with one more, asks for 100x100 reviews",
+        burdens.huge_reviews,
+        addresses=2,
+        probe=probes.slowest_odds,
+    ),
+    "more-reviews": Scene(
+        "with five more, asks for 100x100 reviews",
+        burdens.huge_reviews,
+        addresses=6,
+        probe=probes.slowest_odds,
+    ),
+    "unfinished": Scene(
+        "with one more, holds unfinished `GET`s",
+        burdens.unfinished_requests,
+        addresses=2,
+        limits="connections = 1000",
+        probe=probes.turned_away,
+    ),
+    "buffers": Scene(
+        "leaves 60 connections unread",
+        partial(burdens.unread_pages, connections=60),
+        probe=probes.kernel_buffers,
+    ),
 }
 
 
@@ -58,15 +88,19 @@ def fairness(options: Options) -> list[Finding]:
 def _play(scene: Scene, seconds: float) -> Line:
     say(f"  it {scene.name}")
     with tempfile.TemporaryDirectory() as folder:
-        config, data = Path(folder, "minepot.toml"), Path(folder, "data")
-        config.write_text("[limits]\nexempt_loopback = false\n", encoding="utf-8")
+        data = Path(folder, "data")
         storage = ("--data", data, "--keep-matches", KEPT_MATCHES) if scene.stored else ()
-        with driving(servers.minepot("--config", config, *storage), scene.game) as (server, driver):
+        contender = servers.public_minepot(Path(folder), *storage, limits=scene.limits, tls=scene.game.tls)
+        with driving(contender, scene.game) as (server, driver):
             _prepare(server.port, scene)
             driver.join()
             driver.start()
             idle_bytes, before = server.memory_bytes(), Usage.so_far(server, driver)
-            with _kept_busy(server.port, scene.burden, seconds):
+            with ExitStack() as stack:
+                for number in range(1, scene.addresses + 1):
+                    stack.enter_context(_kept_busy(server.port, f"127.0.2.{number}", scene.burden, seconds))
+                thread = stack.enter_context(ThreadPoolExecutor())
+                probing = [thread.submit(scene.probe, server.port, seconds)] if scene.probe else []
                 pongs_s = _time_pongs(driver, seconds)
             used = Usage.so_far(server, driver) - before
             lost = _missed_picks(driver) + driver.losses.total()
@@ -78,6 +112,7 @@ def _play(scene: Scene, seconds: float) -> Line:
                 Figure("worst", "ms", percentile_ms(pongs_s, 100), limit=500),
                 Figure("lost", "", lost, limit=0),
                 Figure("growth", "MB", (server.peak_memory_bytes() - idle_bytes) / 1e6, limit=100),
+                *[probe.result() for probe in probing],
             ]
     line = Line(
         scene.name,
@@ -100,14 +135,14 @@ def _prepare(port: int, scene: Scene) -> None:
 
 
 @contextmanager
-def _kept_busy(port: int, burden: Callable[[Busy], None], seconds: float) -> Iterator[None]:
-    """From a process of its own, whose work cannot delay the players' stopwatch."""
+def _kept_busy(port: int, address: str, burden: Callable[[Busy], None], seconds: float) -> Iterator[None]:
+    """The address works in a process of its own, which cannot delay the players' stopwatch."""
 
     def work() -> None:
-        ends_at, busy = time.monotonic() + seconds, Busy(port, BUSY_ADDRESS)
+        ends_at, busy = time.monotonic() + seconds, Busy(port, address)
         burden(busy)
         busy.loop.run_for(ends_at - time.monotonic())
-        say(f"    the busy address: {', '.join(f'{count:,} {what}' for what, count in busy.counts.items())}")
+        say(f"    {address}: {', '.join(f'{count:,} {what}' for what, count in busy.counts.items())}")
 
     process = multiprocessing.get_context("fork").Process(target=work)
     process.start()

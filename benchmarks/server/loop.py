@@ -3,6 +3,7 @@
 import heapq
 import select
 import socket
+import ssl
 import struct
 import time
 from collections.abc import Callable
@@ -16,14 +17,24 @@ class BenchmarkFailed(Exception):
     """A run could not be measured."""
 
 
-def connect(port: int, address: str | None) -> socket.socket:
-    """To the server on this machine, from one of its loopback addresses."""
+def tls_context() -> ssl.SSLContext:
+    """It checks no certificate: the server is our own, and checking would only slow the driver."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    context.set_alpn_protocols(["h2", "http/1.1"])
+    return context
+
+
+def connect(port: int, address: str | None, tls: bool = False) -> socket.socket:
+    """Connect to the server on this machine, from one of its loopback addresses."""
     connection = socket.socket()
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _RESET_ON_CLOSE)
     if address:
         connection.bind((address, 0))
     connection.connect(("127.0.0.1", port))
+    if tls:
+        connection = tls_context().wrap_socket(connection)
     connection.setblocking(False)
     return connection
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
+import trustme
 from attrs import evolve, frozen
 
 from benchmarks.server.colyseus_seat import ColyseusSeat
@@ -33,6 +34,17 @@ def minepot(*options: object, name: str = "Minepot") -> Contender:
     return Contender(
         name, minepot_command("serve", "--host", "127.0.0.1", "--port", 0, *options), MinepotSeat
     )
+
+
+def public_minepot(folder: Path, *options: object, limits: str = "", tls: bool = False) -> Contender:
+    """This one limits loopback as it would any address. Its key is RSA, the dearer kind for a server."""
+    config, key = folder / "minepot.toml", folder / "key.pem"
+    config.write_text(f"[limits]\nexempt_loopback = false\n{limits}\n", encoding="utf-8")
+    if tls:
+        issued = trustme.CA().issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA)
+        issued.private_key_and_cert_chain_pem.write_to_path(key)
+        options += ("--tls-cert", key, "--tls-key", key)
+    return minepot("--config", config, *options)
 
 
 def minepot_over_websocket() -> Contender:

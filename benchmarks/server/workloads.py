@@ -10,6 +10,7 @@ from statistics import fmean
 from attrs import evolve, frozen
 
 from benchmarks.server import servers
+from benchmarks.server.arrival import arrival
 from benchmarks.server.capacity import capacity
 from benchmarks.server.driver import Driver, Game
 from benchmarks.server.fairness import fairness
@@ -181,6 +182,7 @@ class Workload:
 WORKLOADS = {
     "capacity": Workload("capacity, in rooms of 8", capacity, 4),
     "fairness": Workload("pongs, while another address", fairness, 10),
+    "arrival": Workload("250 browsers at once, over TLS", arrival, 0),
     "small-rooms": Workload("250 rooms of 8", small_rooms, 20),
     "big-room": Workload("one room of 1,000", big_room, 16),
     "scaling": Workload("one room of 10,000", scaling, 15),

@@ -35,7 +35,7 @@ _NOT_CONNECTED = Closed("lost", "Not connected.")
 
 
 class Client:
-    """Joins a room, keeps `view` current, pings, and resumes its seat by itself.
+    """A client joins a room, keeps `view` current, pings, and resumes its seat by itself.
 
     `on_event` is called with each event once the view has it, and `on_status` whenever `status` changes.
     `endpoint` replaces the network, for tests. Use a client on the reactor's thread only.
@@ -88,7 +88,7 @@ class Client:
         self._left: Deferred[None] | None = None
 
     def connect(self) -> Deferred[None]:
-        """Fires when seated and `view` is whole, or fails with `ConnectionFailed`.
+        """The result fires once there is a seat and `view` is whole, or fails with `ConnectionFailed`.
 
         There are no retries until there is a seat.
         """
@@ -103,7 +103,7 @@ class Client:
         return True
 
     def sync(self) -> Deferred[None]:
-        """Fires once the view has all that was due before now, and earlier requests have their answers."""
+        """The result fires once the view has all that was due, and earlier requests have their answers."""
         if self._channel is None or not isinstance(self.status, Online):
             return fail(ConnectionFailed(_NOT_CONNECTED))
 
@@ -114,7 +114,7 @@ class Client:
         return self._channel.sync().addCallback(ended)
 
     def leave(self) -> Deferred[None]:
-        """Give the seat up. Fires when the connection has ended."""
+        """Give the seat up. The result fires when the connection has ended."""
         if not self.send(Leave()):
             self.close()
             return succeed(None)

@@ -12,7 +12,7 @@ class TlsError(ValueError):
 
 @cache  # building a context reads the system's certificates; a crowd of bots shares one
 def client_options(host: str, ca_file: Path | None) -> Any:
-    """Verifies the certificate and its name: against `ca_file`, or else the public authorities."""
+    """These options verify the certificate and its name, against `ca_file` or else the public authorities."""
     _require_extra()
     from cryptography import x509
 

@@ -33,7 +33,7 @@ def main(
     minepot_only: bool,
     write_docs: bool,
 ) -> None:
-    """Run the named workloads, or all. Exits 1 if a target is missed."""
+    """Run the named workloads, or all. The exit status is 1 if a target is missed."""
     if write_docs and minepot_only:
         raise click.UsageError("The docs need the comparisons: leave out --minepot-only.")
     if write_docs and (scenes or runs < 3):

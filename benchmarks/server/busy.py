@@ -27,7 +27,7 @@ def join(room: str, **fields: object) -> bytes:
 
 
 class Busy:
-    """The connections of one address. `counts` says what the server did for them."""
+    """These are the connections of one address. `counts` says what the server did for them."""
 
     def __init__(self, port: int, address: str) -> None:
         self.loop = Loop()

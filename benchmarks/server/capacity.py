@@ -37,7 +37,7 @@ class Load:
 
 @frozen
 class Climb:
-    """One run against one server."""
+    """A climb is one run against one server."""
 
     loads: list[Load]
 
@@ -54,7 +54,7 @@ class Climb:
 
     @property
     def cut_short(self) -> bool:
-        """By the driver or the open-file limit, so that the server might bear more."""
+        """The driver or the open-file limit ended the climb, so the server might bear more."""
         return self.loads[-1].borne or self.loads[-1].driver_was_late
 
 
@@ -119,7 +119,7 @@ def _measure(server: servers.RunningServer, driver: Driver, seconds: float) -> L
 
 
 def report(climbs: dict[str, list[Climb]]) -> list[Finding]:
-    """Of the servers by name."""
+    """Return the table's lines for these climbs, which are listed by their server's name."""
     rival = climbs.get("Colyseus")
     ours = [(name.partition(", ")[2], runs) for name, runs in climbs.items() if runs is not rival]
     lines = []

@@ -11,7 +11,7 @@ _COLOURS = ("#1668c7", "#1f9d6b", "#d9730d")
 
 
 def draw(curves: dict[str, list[Curve]], limit_ms: float) -> str:
-    """A colour for each server, and a line for each of its runs."""
+    """Each server gets a colour, and each of its runs a line."""
     thousands = ceil(max(load for runs in curves.values() for run in runs for load, _ in run) / 1000)
 
     def x(load: float) -> int:

@@ -60,7 +60,7 @@ class Driver:
         self.start(tables)
 
     def join(self, tables: list["Table"] | None = None) -> None:
-        """Hosts first, since a room's first player is its host."""
+        """Hosts join first, since a room's first player is its host."""
         tables = tables or self.tables
         self._join([table.seats[0] for table in tables])
         self._join([seat for table in tables for seat in table.seats[1:]])
@@ -95,7 +95,7 @@ class Driver:
 
 
 class Table:
-    """A room. Its host reads the board for everyone, so the others need not parse the large messages."""
+    """A table is a room. Its host reads the board for all, so the others need not parse large messages."""
 
     def __init__(self, driver: Driver, name: str, seat_kind: type["Seat"]) -> None:
         self.driver = driver

@@ -171,7 +171,7 @@ def _time_pongs(driver: Driver, seconds: float) -> list[float]:
 
 
 def _missed_picks(driver: Driver) -> int:
-    """Those that were refused, and those never sent because their round was already over."""
+    """Count those that were refused, and those never sent because their round was already over."""
     if not driver.pick_latencies_s:
         raise BenchmarkFailed("the players made no pick")
     return driver.refusals.total() + driver.picks_overtaken

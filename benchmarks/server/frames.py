@@ -13,14 +13,14 @@ def upgrade_request(path: str) -> bytes:
 
 
 def frame(kind: int, payload: bytes) -> bytes:
-    """Masked with zeros."""
+    """Return a frame that is masked with zeros."""
     size = len(payload)
     head = bytes([kind, 0x80 | size]) if size < 126 else bytes([kind, 0x80 | 126]) + size.to_bytes(2)
     return head + b"\0\0\0\0" + payload
 
 
 class FrameReader:
-    """Skips the answer to the upgrade, and then hands on each frame's first byte and payload."""
+    """This skips the answer to the upgrade, and then hands on each frame's first byte and payload."""
 
     def __init__(self, on_frame: Callable[[int, bytes], None]) -> None:
         self._on_frame = on_frame

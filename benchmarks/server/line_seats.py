@@ -54,7 +54,7 @@ class FloorSeat(LineSeat):
 
 
 class MinepotSeat(LineSeat):
-    """Parses only the lines that it acts on. The rest it skips by their first bytes, without keeping them."""
+    """This parses only the lines that it acts on. It skips the rest by their first bytes."""
 
     def __init__(self, table: Table, number: int) -> None:
         super().__init__(table, number)

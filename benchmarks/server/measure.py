@@ -34,7 +34,7 @@ class Options:
 
 @frozen
 class Usage:
-    """Running totals; subtract two for what was used in between."""
+    """These are running totals. Subtract two for what was used in between."""
 
     wall_s: float
     server_cpu_s: float
@@ -87,7 +87,7 @@ def most_seats() -> int:
 
 @contextmanager
 def driving(contender: Contender, game: Game) -> Iterator[tuple[RunningServer, Driver]]:
-    """A fresh server, and a driver whose players have yet to join."""
+    """Yield a fresh server, and a driver whose players have yet to join."""
     if game.seats > (most := most_seats()):
         raise BenchmarkFailed(f"the open-file limit (ulimit -n) allows {most:,} players, not {game.seats:,}")
     gc.collect()

@@ -43,7 +43,7 @@ class Figure:
 
 @frozen
 class Line:
-    """A row that is already in words, since it holds more than one number."""
+    """This row is already in words, since it holds more than one number."""
 
     name: str
     ours: str

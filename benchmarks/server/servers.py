@@ -75,14 +75,14 @@ class RunningServer:
     port: int
 
     def cpu_s(self) -> float:
-        """User and system time of every thread and child."""
+        """Return the user and system time of every thread and child."""
         return sum(sum(process.cpu_times()[:4]) for process in self._family())
 
     def memory_bytes(self) -> int:
         return sum(process.memory_info().rss for process in self._family())
 
     def peak_memory_bytes(self) -> int:
-        """The kernel's high-water mark, which sampling could miss."""
+        """Return the kernel's high-water mark, which sampling could miss."""
         statuses = [Path(f"/proc/{process.pid}/status").read_text() for process in self._family()]
         return sum(int(kib) * 1024 for status in statuses for kib in re.findall(r"VmHWM:\s*(\d+)", status))
 

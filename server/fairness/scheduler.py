@@ -32,7 +32,7 @@ SLICE_S = 0.002
 
 
 class Usage:
-    """How much time one user has had lately."""
+    """This is how much time one user has had lately."""
 
     __slots__ = ("_seconds", "_when")
 
@@ -65,7 +65,7 @@ class FairScheduler:
 
     @property
     def waiting_count(self) -> int:
-        """How many users have work waiting."""
+        """This many users have work waiting."""
         return len(self._queues)
 
     def has_waiting(self, usage: Usage) -> bool:

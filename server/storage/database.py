@@ -117,8 +117,8 @@ def open_for_writing(folder: Path) -> sqlite3.Connection:
         # A commit reaches the system without waiting for the disk: safe from kill -9, not from a power cut.
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
-        for version in range(version_of(database) + 1, SCHEMA_VERSION + 1):
-            _migrate(database, version)
+        if versions := range(version_of(database) + 1, SCHEMA_VERSION + 1):
+            _migrate(database, versions)
         wait_for_locks(database, patiently=True)
     except (OSError, sqlite3.Error) as error:
         raise StorageError(
@@ -135,10 +135,11 @@ def wait_for_locks(database: sqlite3.Connection, *, patiently: bool) -> None:
     database.execute(f"PRAGMA busy_timeout = {_BUSY_TIMEOUT_MS if patiently else 0}")
 
 
-def _migrate(database: sqlite3.Connection, version: int) -> None:
+def _migrate(database: sqlite3.Connection, versions: range) -> None:
     """Migrate in one transaction, so that a failure or a crash leaves the older format whole."""
+    steps = "\n".join(_script(f"migration-{version}.sql") for version in versions)
     try:
-        database.executescript(f"BEGIN IMMEDIATE;\n{_script(f'migration-{version}.sql')}\nCOMMIT;")
+        database.executescript(f"BEGIN IMMEDIATE;\n{steps}\nCOMMIT;")
     except sqlite3.Error:
         database.close()
         raise

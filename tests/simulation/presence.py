@@ -1,6 +1,7 @@
 """The rules for people who drift in and out, as bounds on what the server may do and how late.
 
 It follows the real server's facts and the requests that its rooms accept, and uses none of their counts.
+A bound includes its own millisecond, since a step can end in it, just ahead of the timer.
 """
 
 from collections import Counter, defaultdict
@@ -125,7 +126,7 @@ class Presence:
         if host is None and "player" not in there and (state.draining or "waiting" in there):
             gone_ms = [notes.offline_ms.get(s.id, self._started_ms) for s in guests if s.role == "player"]
             assert gone_ms, f"presence: only bots are left in {state.name}, and they play on"
-            assert now_ms < max(gone_ms) + DESERTED_MS, f"presence: {state.name} is deserted, and plays on"
+            assert now_ms <= max(gone_ms) + DESERTED_MS, f"presence: {state.name} is deserted, and plays on"
 
     def _check_seat(self, room, notes, seat):
         settings, now_ms = room.state.setup.settings, self._now_ms()
@@ -135,7 +136,7 @@ class Presence:
         elif seat.connected:
             away_ms = now_ms - notes.detached_ms.setdefault(seat.id, now_ms)
             assert seat.grace, f"presence: seat {seat.id} is online without a connection"
-            assert away_ms < BLINK_MS, f"presence: seat {seat.id} is still online after {away_ms} ms"
+            assert away_ms <= BLINK_MS, f"presence: seat {seat.id} is still online after {away_ms} ms"
         missed = notes.whole_rounds_missed[seat.id]
         if not settings.idle_rounds:
             notes.whole_rounds_missed[seat.id] = 0

@@ -27,13 +27,12 @@ export function lobby(context, players, count) {
 		return h("li", { ...props, "--tint": `var(--n${(player.id % TINTS) + 1})` }, h("bdi", {}, nameOf(words, player)));
 	});
 	const more = count - shown.length;
-	const seconds = view.startsAt && Math.max(Math.ceil((view.startsAt - performance.now()) / 1000), 0);
 	return h(
 		"section.gathering",
 		{},
-		seconds === null
+		view.startsAt === null
 			? [h("h2", {}, ngettext("{count} player", "{count} players", count)), h("p.muted", {}, waitingFor(context))]
-			: h("h2.gold", { role: "timer" }, _("The match starts in {seconds} s", { seconds })),
+			: h("h2.gold", { role: "timer" }, waitingFor(context)),
 		h(
 			"ul.names",
 			{ "--columns": columns, "--size": `${size}rem` },
@@ -41,7 +40,7 @@ export function lobby(context, players, count) {
 			more > 0 && h("li", {}, _("and {count} more", { count: more })),
 		),
 		h(
-			"div.rules",
+			"div.primer",
 			{},
 			h("p", {}, _("A number counts the mines around it.")),
 			h("p", {}, _("Each round, call one cell: mine or not.")),

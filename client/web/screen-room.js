@@ -54,11 +54,14 @@ export class BigScreen {
 		this.#ending?.advance(context);
 		const { info, stage } = this.#parts(context);
 		const toast = visit.toast?.(words);
+		const sheet = this.#sheet?.(context);
 		return {
 			banners: [banners(context), toast?.tone === "bad" && h("div.banner.trouble", {}, h("p", {}, toast.text))],
 			main: h("main", {}, h("div.info", {}, info, this.#wayIn(context)), stage),
 			controls: this.#controls(context),
-			sheet: this.#sheet && sheetFrame(context, this.#sheet(context)),
+			sheet: sheet && sheetFrame(context, sheet),
+			// At a match's end, Rematch appears where Players was.
+			layout: `${view.phase === "lobby"} ${sheet?.title}`,
 		};
 	}
 
@@ -103,7 +106,7 @@ export class BigScreen {
 			{},
 			h("h1", {}, closed ? _("Closed to newcomers") : locked ? _("Password needed") : _("Scan to play")),
 			h("img", { src: `assets/qr.svg?link=${encodeURIComponent(link)}`, alt: _("A QR code of the link") }),
-			h("b", {}, link.replace("http://", "")),
+			h("b", {}, link.replace(/^http:\/\/|\/$/g, "")),
 		);
 	}
 
@@ -112,7 +115,7 @@ export class BigScreen {
 		const { words, view, open } = context;
 		const { _ } = words;
 		const between = view.phase === "lobby";
-		const played = this.#ending || view.listed.some(({ total }) => total);
+		const played = view.standings || view.listed.some(({ total }) => total);
 		/** @type {Record<string, (context: Context) => Sheet>} */
 		const sheets = {
 			invite: (now) => ({ title: now.words._("Invite players"), body: this.#invitation.draw(now.words) }),

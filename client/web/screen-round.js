@@ -137,8 +137,7 @@ function calledCells(view, reveal) {
  */
 function newsOf({ words, view }, reveal, newLeader) {
 	const { _ } = words;
-	const isolated = (/** @type {Player} */ player) => `\u2068${nameOf(words, player)}\u2069`;
-	if (newLeader) return _("{name} takes the lead!", { name: isolated(newLeader) });
+	if (newLeader) return _("{name} takes the lead!", { name: nameOf(words, newLeader) });
 	const cells = calledCells(view, reveal);
 	const [worst] = cells.sort((a, b) => b.wrong - a.wrong);
 	if (!worst) return _("Nobody picked in that round.");
@@ -148,14 +147,14 @@ function newsOf({ words, view }, reveal, newLeader) {
 			? _("{count} players trusted {cell}. It was a mine!", values)
 			: _("{count} players feared {cell}. It was safe!", values);
 	}
-	// The list has people before bots, and a person's call is the better story.
-	const calls = new Map(reveal.calls.map(([id, row, col, mine]) => [id, { cell: cellName(row, col), mine }]));
-	const lone = cells.filter(({ right }) => right === 1);
-	for (const player of view.listed) {
-		const call = calls.get(player.id);
-		if (!call || !lone.some(({ cell, mined }) => cell === call.cell && mined === call.mine)) continue;
-		return _("Only {name} got {cell} right: +{pot}", { name: isolated(player), cell: call.cell, pot: reveal.pot });
-	}
+	const lone = reveal.calls.flatMap(([id, row, col, mine]) => {
+		const [player, cell] = [view.listed.find((each) => each.id === id), cellName(row, col)];
+		const isLone = cells.some((each) => each.cell === cell && each.mined === mine && each.right === 1);
+		return player && isLone ? [{ name: nameOf(words, player), bot: player.bot, cell, pot: reveal.pot }] : [];
+	});
+	// A person's call is the better story. Most rounds of a crowd have several, so they take turns.
+	const best = lone.some(({ bot }) => !bot) ? lone.filter(({ bot }) => !bot) : lone;
+	if (best.length) return _("Only {name} got {cell} right: +{pot}", best[reveal.round % best.length]);
 	const sum = (/** @type {"right" | "wrong"} */ kind) => cells.reduce((total, cell) => total + cell[kind], 0);
 	return _("{right} right · {wrong} wrong", { right: sum("right"), wrong: sum("wrong") });
 }

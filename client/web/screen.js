@@ -1,5 +1,6 @@
 // The big screen's page. It takes a seat without asking, and hides its controls while nobody uses them.
 
+import { InputPause } from "./accidents.js";
 import { field, form, toggle } from "./controls.js";
 import { h, patch } from "./dom.js";
 import { explain } from "./explain.js";
@@ -8,6 +9,9 @@ import { BigScreen } from "./screen-room.js";
 import { Sounds } from "./screen-sounds.js";
 import { read, write } from "./storage.js";
 import { Visit } from "./visit.js";
+
+// The page's own text then stays, which says that the browser is too old.
+if (!Array.prototype.at) throw new Error("This browser is too old for Minepot.");
 
 const REDRAW_MS = 100;
 const CONTROLS_SHOWN_MS = 3_000;
@@ -19,6 +23,7 @@ const store = presenter ? "localStorage" : "sessionStorage";
 const seatKey = `minepot screen ${location.pathname}`;
 const preferences = new Preferences(changed);
 const sounds = new Sounds();
+const inputPause = new InputPause();
 
 let frame = 0;
 let usedAt = performance.now();
@@ -26,10 +31,13 @@ let screen = join();
 
 /** @param {string} [password] */
 function join(password) {
-	const [name, token] = [preferences.words._("Big screen"), read(store, seatKey)?.token];
-	const ticket = { room, name, spectator: true, presenter, progress: true, password, token };
+	const name = preferences.words._("Big screen");
+	const ticket = { ...read(store, seatKey), room, name, spectator: true, presenter, progress: true, password };
 	const visit = new Visit({ ticket }, changed);
-	visit.listeners.add((event) => event.type === "welcome" && write(store, seatKey, { token: event.token }));
+	visit.listeners.add(({ type }) => {
+		const { token, locked } = visit.connection.ticket;
+		if (type === "welcome" || type === "access") write(store, seatKey, { token, locked });
+	});
 	return new BigScreen(visit, sounds, presenter, changed);
 }
 
@@ -51,16 +59,20 @@ function draw() {
 		h("nav", { "data-resting": resting }, soundSwitch, preferences.buttons(), parts?.controls),
 		parts?.sheet,
 	]);
+	inputPause.update(parts?.layout ?? "");
 }
 
 function passwordOrTrouble() {
 	const { _ } = preferences.words;
 	const { trouble, ended } = screen.visit;
 	if (!trouble || !ended) return h("main.gate", {}, h("p", {}, _("Connecting…")));
-	const locked = trouble.code.endsWith("_password");
+	const locked = trouble.code.endsWith("_password") || trouble.code === "was_locked";
 	const card = form(
 		"form.card",
-		({ password }) => (screen = join(password || undefined)),
+		({ password }) => {
+			if (locked) write(store, seatKey, null); // The seat has gone, and no password now means none is wanted.
+			screen = join(password || undefined);
+		},
 		h("p", { role: "alert" }, explain(preferences.words, trouble)),
 		locked && field(_("Password"), "password", { type: "password", autofocus: true }),
 		h("button.accent.large", {}, _("Join")),

@@ -11,9 +11,10 @@ from attrs import evolve
 from PIL import Image
 from playwright.sync_api import expect
 
+from minepot.harness.children import run_server
 from tests.support.browser import PHONE, link_to
 from tests.support.programs import program
-from tests.support.sockets import PATIENCE_S, wait_until
+from tests.support.sockets import PATIENCE_S, free_port, wait_until
 
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
 SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 768}}
@@ -30,8 +31,8 @@ KEEP_SOCKET = (
     "WebSocket = class extends WebSocket { constructor(url) { super(url); window.socket = this; } };"
 )
 WHAT_IS_SHOWN = """() => [...document.querySelectorAll(
-    ".news, .podium bdi, .awards h3, .totals li:first-child bdi, .rules p:first-child"
-)].map((node) => node.textContent.replace(/[\u2068\u2069]/g, ""))"""
+    ".news, .podium bdi, .awards h3, .totals li:first-child bdi, .primer p:first-child"
+)].map((node) => node.textContent)"""
 SPILLING = """() => [...document.querySelectorAll("main :is(bdi, h1, h2, p, img)")].filter((node) => {
     const [box, outer] = [node, node.closest(".names, main")].map((each) => each.getBoundingClientRect());
     return box.top < outer.top || box.bottom > outer.bottom
@@ -113,13 +114,24 @@ def test_a_round_shows_how_many_picked_and_the_reveal_tells_its_story(open_scree
         player.until("round")
     screen.hears("3 right · 0 wrong")
     play(players, (C1, True), (C1, True), (C1, False))
-    screen.hears("<b>Bob\u2069 takes the lead!")
+    screen.hears("<b>Bob takes the lead!")
     wait_until(lambda: leaders(screen) == ["<b>Bob", "Hal", "Ann"])
     play(players, (E1, False), (E1, False), (E1, False))
     screen.hears("3 players trusted E1. It was a mine!")
     play(players, (A2, True), (A2, False), (A2, True))
-    screen.hears("Only \u2068Ann\u2069 got A2 right: +5")
+    screen.hears("Only Ann got A2 right: +5")
     assert screen.accessibility_faults() == []
+
+
+def test_lone_right_calls_take_turns_in_the_news(open_screen, room, host, guests):
+    players = [host(room), *guests("Ann")]
+    screen = open_screen(room, device=SMALL_PROJECTOR)
+    screen.sees("2 players")
+    begin(players)
+    play(players, (B1, True), (E1, True))
+    screen.hears("Only Ann got E1 right")
+    play(players, (C1, False), (A2, False))
+    screen.hears("Only Hal got C1 right")
 
 
 @pytest.mark.parametrize("restarts", [False, True], ids=["at leisure", "before an auto-start"])
@@ -185,6 +197,28 @@ def test_a_presenter_runs_the_room_and_keeps_it_across_a_reload(open_screen, roo
     bob.until("match", lambda match: match["match"] == 2)
 
 
+def test_a_late_click_on_players_starts_no_rematch(open_screen, room, guests):
+    screen = open_screen(
+        room, "screen=host", SMALL_PROJECTOR, prepare=lambda page: page.clock.install(time=0)
+    )
+    screen.sees("0 players")
+    ann, _bob = guests("Ann", "Bob")
+    for name in ("Start Game", "Players", "Stop Game"):
+        screen.press(name)
+    screen.button("Cancel").hover()
+    expect(screen.page.locator("body")).not_to_have_attribute("aria-disabled", "true")
+    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000") + PATIENCE_S)
+    screen.button("Stop Game").dispatch_event("click")
+    ann.until("standings")
+    wait_until(lambda: screen.page.clock.run_for(20) or screen.button("Rematch").count())
+    screen.page.evaluate("() => { WebSocket.prototype.send = (text) => (window.sent = text); }")
+    screen.button("Rematch").dispatch_event("click")
+    assert "start" not in screen.page.evaluate("window.sent ?? ''")
+    screen.page.clock.run_for(1000)
+    screen.button("Rematch").dispatch_event("click")
+    assert json.loads(screen.page.evaluate("sent")) == {"type": "start"}
+
+
 def test_the_scores_are_saved_whole_and_names_stay_text(open_screen, room, host, guests):
     names = ["=1+1", "小明", 'a,"b"', "-2"]
     players = [host(room), *guests(*names)]
@@ -216,6 +250,46 @@ def test_a_password_is_asked_for_once(open_screen, room, host):
         screen.sees(answer)
     screen.page.reload()
     screen.sees("1 player")
+
+
+@pytest.mark.long
+def test_a_presenter_has_the_match_back_after_a_restart(open_screen, connect, tmp_path):
+    port = free_port()
+    with run_server("--data", tmp_path, port=port) as (_child, address):
+        screen = open_screen(address, "screen=host", SMALL_PROJECTOR)
+        screen.sees("0 players")
+        ann, _bob = (connect(address).join(name=name) for name in ("Ann", "Bob"))
+        screen.press("Start Game")
+        ann.until("round")
+    screen.sees("The server has shut down.")
+    with run_server("--data", tmp_path, port=port):
+        ann = connect(address).join(token=ann.token)
+        expect(screen.page.locator(".banner")).to_have_count(0)
+        assert leaders(screen) == ["Ann", "Bob"]
+        for name in ("Players", "Stop Game", "Stop Game"):
+            screen.press(name)
+        assert ann.until("standings")["reason"] == "stopped"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("password", ["sesame", ""])
+def test_a_locked_room_that_a_restart_lost_is_not_opened_unasked(open_screen, password):
+    port = free_port()
+    with run_server(port=port) as (_child, address):
+        screen = open_screen(evolve(address, room="party"), "screen=host", SMALL_PROJECTOR)
+        screen.press("Players")
+        screen.press("Room access")
+        screen.fill("New password", "sesame")
+        screen.press("Set Password")
+        screen.sees("Password needed")
+        link = screen.page.url
+        screen.page.goto("about:blank")
+    with run_server(port=port):
+        screen.page.goto(link)
+        screen.sees("This room was locked.")
+        screen.fill("Password", password)
+        screen.press("Join")
+        screen.sees("Password needed" if password else "Scan to play")
 
 
 def test_sounds_have_a_switch_and_are_off_on_a_phone(open_screen, room, host, guests):

@@ -49,7 +49,7 @@ def test_a_guest_plays_a_match_and_opens_its_review(room, host):
         red = ann.run("return getComputedStyle(document.querySelector('.dots.bad')).color")
         assert wait_until(lambda: width_of_colour(ann.picture(".chart"), red)) <= 6
         ann.press("Next round")
-        ann.sees("Round 2\nOn cells")
+        ann.sees("Round 2\nCells")
         assert ann.run("return faults") == []
 
 

@@ -11,11 +11,12 @@ layouts, so they are counted without being listed, in five steps.
 4. Combine (`layouts`). Only the mine total ties the components to each other, and to the cells that touch
    no number. Combining them tells how many ways there are to complete a component's layout that holds k
    mines. That is the layout's *weight*.
-5. Retrace (`component` again). The weights are passed back through step 3, which gives the odds of all
-   cells in one pass, instead of one count for each cell.
+5. Retrace (`component` again). Step 3's tables are read backwards with those weights, which gives the odds of
+   all cells in one pass, instead of one count for each cell.
 
-Take the row `.1.1...` with 2 mines. Its one component has the layouts {C} and {A, E}. The first leaves a
-mine for F or G, so its weight is 2. The second leaves none, so its weight is 1. The odds of C are 2/3.
+Take the row `.1.1...`, whose cells are A to G, with 2 mines. Its one component has the layouts {C} and
+{A, E}. The first leaves a mine for F or G, so its weight is 2. The second leaves none, so its weight is 1.
+The odds of C are 2/3.
 
 Counting layouts is #P-hard, so some legal positions take too long. Every loop therefore spends from a
 `Budget`, which raises when time, steps or memory run out. Nothing is ever sampled or estimated.
@@ -55,6 +56,7 @@ def mine_odds(
     budget = Budget(budget_s, budget_steps)
     position = Position.from_rows(rows, mines)
     groups = Layouts(position, budget).odds()
+    # What is neither proved safe nor in a group of cells with equal odds is a proved mine.
     odds: list[float | None] = [None if cell == MINE or cell.isdigit() else 1.0 for cell in "".join(rows)]
     for cells, chance in [(position.safe, 0.0), *groups]:
         for cell in members(cells):

@@ -4,8 +4,8 @@ The server has one thread, so one client's flood of cheap requests, or a few dea
 Counting requests cannot prevent that, because they differ a thousandfold in cost. So a stopwatch times each
 piece of work, and adds the time to a `Usage`, which fades over a few seconds. Each address has one.
 
-An address is in one of two states. While its usage is under `LIGHT_S` it is light, and its work is done at
-once. Otherwise it is waiting: its work goes into a queue of its own, in order. On each turn of the reactor
+An address is in one of two states. It is light, and its work is done at once, until its usage is over
+`LIGHT_S`. Then it is waiting: its work goes into a queue of its own, in order. On each turn of the reactor
 the lightest waiting address gets `SLICE_S` for its queue, and then sockets are read again. Once its queue is
 empty it stops waiting.
 
@@ -32,7 +32,7 @@ SLICE_S = 0.002
 
 
 class Usage:
-    """This is how much time one user has had lately."""
+    """This is how much time one address has had lately."""
 
     __slots__ = ("_seconds", "_when")
 
@@ -65,14 +65,18 @@ class FairScheduler:
 
     @property
     def waiting_count(self) -> int:
-        """This many users have work waiting."""
+        """This many addresses have work waiting."""
         return len(self._queues)
 
     def has_waiting(self, usage: Usage) -> bool:
         return usage in self._queues
 
     def take(self, usage: Usage, work: Work, *, for_others: bool) -> None:
-        """Do the work now, or in that user's turn. What others wait for goes second in the user's queue."""
+        """Do the work now, or in that address's turn.
+
+        Work `for_others` is in a room where other addresses play, so it jumps the queue. It goes second and
+        not first, so that the rest of the queue is not always passed over.
+        """
         if usage in self._queues:
             queue = self._queues[usage]
             queue.insert(1 if for_others else len(queue), work)

@@ -9,10 +9,11 @@ connection, the operator's command or a timer, goes through `LiveRoom.run`, in t
    events sent, so that a crash loses nothing that a player was shown. The alarm is set for the next deadline.
 
 Odds and reviews are too slow for this thread. The room checks such a request and returns a job, which
-`OddsRequests` or `ReviewRequests` has worked out and answers later.
+`OddsRequests` or `ReviewRequests` gives to a worker, and answers when it is done.
 
 A live room is open or closed, and never opens again. An input that finds it closed does nothing, and returns
-None. An exception other than `Refusal` closes it, as its state can no longer be trusted. Others go on.
+None. A `Refusal` changes nothing, so there is nothing to settle. Any other exception closes the room, as its
+state can no longer be trusted. Other rooms go on.
 """
 
 from collections.abc import Callable
@@ -100,7 +101,7 @@ class LiveRoom:
 
     def handle(self, seat: Seat, request: requests.SeatRequest) -> None:
         def step(room: Room, now_ms: int) -> None:
-            if not seat.connected:  # what was due has unseated this bot
+            if not seat.connected:  # what was due has unseated a bot; a session would have been dismissed
                 return
             job = room.handle(seat, request, now_ms)
             if isinstance(job, OddsJob):
@@ -170,7 +171,7 @@ class LiveRoom:
 
     def _wake(self) -> None:
         """Nothing may be due, since the deadline may have moved."""
-        self._deadline_ms = None  # this is the room's own time already, so `run` need not charge it
+        self._deadline_ms = None  # the clock charges this timer to the sponsor, so `run` need not
         self.advance()
 
     def _close(self, message: str) -> None:

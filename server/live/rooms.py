@@ -99,7 +99,7 @@ class Rooms(Mapping[str, LiveRoom]):
     def restore(self, state: RoomState) -> None:
         """Take over a stored room, before anyone has joined."""
         if state.name == MAIN_ROOM and state.standing is None and MAIN_ROOM not in self._config.now.rooms:
-            # Format 1 did not record the operator's settings, so take it that they have not changed.
+            # The first database format lacked the operator's settings, so assume that they have not changed.
             state = evolve(state, standing=StandingRoomConfig(self._config.now.settings))
         if state.standing:
             self._standing_names.add(state.name)
@@ -183,7 +183,7 @@ class Rooms(Mapping[str, LiveRoom]):
             self._standing_names.add(state.name)
 
     def _publish(self, state: RoomState, facts: list[Fact]) -> None:
-        if not all(isinstance(fact, RoundScored) for fact in facts):
+        if not all(isinstance(fact, RoundScored) for fact in facts):  # scores change neither of these
             self._listing = None
             self._quotas.count(state, facts)
         for observe in self._observers:
@@ -201,7 +201,7 @@ def _with_password_hashed(standing: StandingRoom, old: StandingRoomConfig | None
 
 
 def _release(room: Room, now_ms: int) -> None:
-    """A room that no longer stands is an ordinary one while anybody has a seat in it. It stays locked."""
+    """A room that no longer stands is an ordinary one while a guest has a seat in it. It stays locked."""
     state = room.state
     if state.standing and len(state.seats) > len(state.seats.house_bots):
         room.set_standing_config(evolve(state.standing, bots=(), hosted=True), now_ms)

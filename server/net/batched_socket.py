@@ -1,4 +1,4 @@
-"""Accepted sockets that are read, served and written to in batches. They override public methods only.
+"""Accepted sockets that are read, served and written to in batches.
 
 Left to itself, Twisted reads one socket and serves it before it reads the next, so system calls and Python
 keep pushing each other out of the processor's caches. It also buffers each write, and asks the system in a
@@ -10,6 +10,8 @@ So an idle server answers at once, and the further a busy one falls behind, the 
 
 Only what the system will not take is left to Twisted. The socket is then backed up, and all its writes go
 through Twisted's buffer, in order, until that is empty.
+
+Only public methods are replaced: the socket's, and the reactor's `doIteration`, which polls once.
 """
 
 from functools import cache
@@ -20,7 +22,7 @@ from twisted.internet import main, tcp
 from ..counts import log_fault
 
 BATCH_SOCKETS = 64  # more would gain little, and delay the first answers
-HELD_BYTES = 4096  # more are sent at once, so that the writer learns in time that the socket is full
+HELD_BYTES = 4096  # past this a write is not held, so that the writer learns in time that the socket is full
 
 
 class Batch:
@@ -46,7 +48,7 @@ class Batch:
             each.send_held()
 
     def _take_turn(self, timeout_s: float | None) -> None:
-        if self.writers:  # which timers wrote to
+        if self.writers:  # timers have written since the last poll
             self.send()
         self._poll(timeout_s)
         self.serve()
@@ -107,12 +109,12 @@ class BatchedSocket(tcp.Server):
 
     def abortConnection(self) -> None:
         self.send_held()
-        self.disconnecting = True
+        self.disconnecting = True  # so that a read in the batch is not served
         tcp.Server.abortConnection(self)
 
 
 def work_in_batches(port: Any) -> None:
-    """Have a listening port accept such sockets. Windows' completion ports have a kind of their own."""
+    """Have a listening port accept such sockets. Windows' IOCP reactor keeps its own kind."""
     if isinstance(port, tcp.Port):
         port.transport = BatchedSocket
         _batch_of(port.reactor)  # now, since it takes effect only from the reactor's next turn

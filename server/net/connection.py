@@ -2,7 +2,7 @@
 
 A connection goes through these states, and can be closed in any of them.
 
-1. Unidentified. Behind a PROXY header, the address is unknown until the first bytes have come.
+1. Unidentified. Behind HAProxy, the address is unknown until its PROXY header has come with the first bytes.
 2. Silent. Nothing has come yet, or too little to tell HTTP from plain lines. TLS shakes hands here.
 3. Framed. A `Framing` turns its bytes into messages: `Lines`, or an `HttpExchange` that either answers and
    closes or hands over to a `WebSocket`. `Lines` and `WebSocket` carry a `Session`.
@@ -10,9 +10,9 @@ A connection goes through these states, and can be closed in any of them.
 
 These rules hold throughout.
 
-- All work is done in the address's turn, one message at a time, so that a burst cannot delay other players.
+- Messages are handled in the address's turn, one at a time, so that a burst cannot delay other players.
 - While a turn is due the socket is not read, so the server holds one read at most and TCP slows the client.
-  A connection is not timed out for a wait that is the server's doing.
+  A wait that is the server's doing does not time a connection out, unless it lasts for all of `silence_ms`.
 - Its `SocketAccount` does all the counting against the address's share. The connection acts on the answers.
 - A session past its address's limit has `RESUME_WAIT_S` to show a valid token, and gets nothing else.
 - Where the page is served, a silent socket is closed without a `bye`. Browsers open spare sockets ahead of
@@ -47,7 +47,7 @@ from .site import Site
 
 CLOSE_GRACE_S = 5  # a client that never reads its `bye` would otherwise never close
 RESUME_WAIT_S = 1
-MOST_TLS_REFUSALS = 8  # at a time, since each keeps one of the spare files until its handshake is over
+MOST_TLS_REFUSALS = 8  # at a time, since each keeps a file open, past the limit, until its handshake is over
 
 
 class Pool(Protocol):
@@ -153,7 +153,7 @@ class Connection(protocol.Protocol):
     def _choose_framing(self, first_bytes: bytes) -> None:
         pool, self._first_bytes = self._pool, first_bytes
         http = pool.site is not None and is_http(first_bytes)
-        if http is None:
+        if http is None:  # too few bytes to tell
             return
         if http and pool.site and self._address:
             self._framing = HttpExchange(
@@ -262,7 +262,7 @@ class Connection(protocol.Protocol):
 
     def say_bye(self, code: ByeCode, message: str) -> None:
         if self._framing is None and not self.closed and (self._first_bytes or self._pool.site is None):
-            self._framing = Lines(self, self._address)
+            self._framing = Lines(self, self._address)  # which opens a session
         if self.session:
             self.session.say_bye(code, message)
         else:

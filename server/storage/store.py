@@ -1,7 +1,8 @@
 """The store keeps each room's facts in SQLite as they happen. If the disk fails, matches go on.
 
-A room hands over its facts before its players hear of them, and they are committed together. So whatever a
-player has been shown survives a crash. The store is in one of three states.
+A room hands over its facts before its players hear of them, and they are committed together. So, while the
+disk works, whatever a player has been shown survives a crash. The store is in one of three states, and
+`failing` is true in the last two.
 
 - Up to date: `keep` commits at once.
 - Failing: a write has failed. Nothing is tried until the retry, 2 s later, so that a held lock costs one wait
@@ -67,8 +68,8 @@ class Store:
         self.restored_count = len(self._restored)
         self.matches_were_spoiled = self._flag.is_raised or from_backup
         self._flag.set(self.matches_were_spoiled)
-        if from_backup and self._flag.is_raised:
-            with suppress(sqlite3.Error):  # a mark that stays only stops the next start's matches too
+        if from_backup and self._flag.is_raised:  # raising the flag can fail, and the mark then stands in
+            with suppress(sqlite3.Error):  # at worst, the next start stops its matches too
                 backup.remove_mark(self._db)
         self._writer = Writer(self._db, retention)
         self._stored_names = {state.name for state in self._restored}

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from functools import partial
 
 import psutil
@@ -33,3 +35,8 @@ def test_a_job_past_its_time_is_stopped_and_its_worker_goes_on(pool):
 def test_a_limit_that_falls_just_as_the_job_ends_harms_no_later_job(pool):
     jobs = [pool.submit(call_within, step / 1e6, partial(sum, range(5_000))) for step in range(300)]
     assert {job.result() for job in jobs} <= {OutOfTime, sum(range(5_000))}
+
+
+def test_a_worker_that_writes_reviews_does_not_load_twisted():
+    check = "import sys, minepot.cli, minepot.protocol.reviews; sys.exit('twisted' in sys.modules)"
+    assert subprocess.run([sys.executable, "-P", "-c", check]).returncode == 0

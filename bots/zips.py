@@ -22,24 +22,22 @@ def unpack(file: Path) -> Path:
         raise ValueError(f"{file.name} {_TOO_LARGE}")
     try:
         with ZipFile(file) as archive:
-            if refusal := _refusal(archive.infolist()):
-                raise _Refused(refusal)
-            folder = Path(tempfile.mkdtemp(prefix="minepot-entry-"))
-            atexit.register(shutil.rmtree, folder, ignore_errors=True)
-            for member in archive.infolist():
-                member.filename = member.filename.replace("\\", "/")  # as older Windows tools write it
-                unpacked = Path(archive.extract(member, folder))  # a link becomes a plain file
-                if member.external_attr & _EXECUTABLE:
-                    unpacked.chmod(0o700)
-    except _Refused as refused:
-        raise ValueError(f"{file.name} {refused}") from None
+            if not (refusal := _refusal(archive.infolist())):
+                return _extract(archive)
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, IndexError, OverflowError):
-        raise ValueError(f"{file.name} is damaged, or is not a zip: make it again") from None
+        refusal = "is damaged, or is not a zip: make it again"
+    raise ValueError(f"{file.name} {refusal}")
+
+
+def _extract(archive: ZipFile) -> Path:
+    folder = Path(tempfile.mkdtemp(prefix="minepot-entry-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    for member in archive.infolist():
+        member.filename = member.filename.replace("\\", "/")  # as older Windows tools write it
+        unpacked = Path(archive.extract(member, folder))  # a link becomes a plain file
+        if member.external_attr & _EXECUTABLE:
+            unpacked.chmod(0o700)
     return folder
-
-
-class _Refused(Exception):
-    pass
 
 
 def _refusal(members: list[ZipInfo]) -> str | None:

@@ -211,6 +211,6 @@ def _print_final(contest: Contest, entries: list[Entry]) -> None:
     click.echo(
         f"\nFor a final, run `minepot serve --size {contest.plan.size}`, "
         f"and show {Address().link}?screen=host on the big screen.\n"
-        f"Seat the best {len(finalists)} with this command, and then press Start there:"
+        f"Seat the best {len(finalists)} with this command, and then press Start Game there:"
     )
     click.echo(printable(join(words)))

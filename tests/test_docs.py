@@ -64,12 +64,11 @@ def test_links_lead_somewhere(source):
 
 
 def test_the_example_bots_play():
-    corner, safest = blocks("bots.md", "python")
-    assert corner in (ROOT / "examples" / "corner_bot.py").read_text()
+    starter, safest = blocks("bots.md", "python")
     names = {}
-    exec(corner + safest, names)
+    exec(starter + safest, names)
     table = Table(seed=1)
-    table.add_bot("corner", names["near_the_corner"])
+    table.add_bot("starter", names["play"])
     table.add_bot("safest", names["safest"])
     assert all(player.score > 0 for player in table.play_match().players)
 

@@ -73,9 +73,9 @@ def _fields(record: Any) -> dict[str, object]:
 class TurnView(RoomView):
     """This is the view that a turn was made from. Its clock stands at 0 as the round begins."""
 
-    def __init__(self, turn: dict[str, Any]) -> None:
+    def __init__(self, turn: dict[str, Any] | _Seen) -> None:
         super().__init__()
-        seen = _converter.structure(turn, _Seen)
+        seen = turn if isinstance(turn, _Seen) else _converter.structure(turn, _Seen)
         # A turn has the viewer first. The server lists the host, then people, bots and spectators.
         listed = sorted(
             seen.players,
@@ -95,17 +95,10 @@ class TurnView(RoomView):
 
 def position_view(rows: Sequence[str], mines: int, round: int, name: str) -> RoomView:
     """Return the view of a lone player who meets this position in that round of a match."""
-    view, you = RoomView(), events.Player(1, name, None, True, True, "player", 0, 0, None)
-    settings = Settings(rows=len(rows), cols=len(rows[0]), mines=mines)
-    for event in (
-        events.Welcome(VERSION, "check", "", you),
-        events.NewSettings(settings),
-        events.Roster(you.id, 1, (you,)),
-        events.Match(1, mines, tuple(rows)),
-        events.Round(1, round, SMALLEST_POT, settings.round_ms, settings.match_ms),
-    ):
-        view.apply(event, now=0)
-    return view
+    you = events.Player(1, name, None, True, True, "player", 0, 0, None)
+    rules = Settings(rows=len(rows), cols=len(rows[0]), mines=mines)
+    position = "check", 1, round, tuple(rows), mines, SMALLEST_POT, rules.match_ms
+    return TurnView(_Seen(*position, you, (you,), 1, you.id, rules, None, None))
 
 
 def odds_in(turn: dict[str, Any]) -> Odds | None:

@@ -36,7 +36,7 @@ def test_the_starters_play_without_a_fault():
 def test_a_starter_is_short_and_is_the_one_in_the_docs(file):
     text = (STARTERS / file).read_text()
     assert len(text.splitlines()) < 25
-    assert text in (ROOT / "docs" / "contest.md").read_text("utf-8")
+    assert text in (ROOT / "docs" / "bots.md").read_text("utf-8")
 
 
 def test_the_table_names_what_went_wrong_in_python_entries(tmp_path):

@@ -1,6 +1,7 @@
 """`minepot check` tries one entry as a contest would."""
 
 import sys
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import Any, BinaryIO
@@ -161,12 +162,12 @@ def _read_board(file: BinaryIO, given_mines: int | None, name: str) -> tuple[Roo
         mines = mine_total(noted_mines if stated_mines is None else stated_mines, given_mines)
         if HIDDEN not in "".join(rows):
             raise BadBoardError("the board has no hidden cell, so there is no move; write . for one")
-        odds: Odds | None = tuple(map(tuple, mine_odds(rows, mines)))
-    except OverBudgetError:
-        odds = None
+        view = position_view(rows, mines, round, name)
+        with suppress(OverBudgetError):
+            return view, tuple(map(tuple, mine_odds(rows, mines)))
+        return view, None
     except (BadBoardError, ImpossiblePositionError) as mistake:
         raise click.UsageError(str(mistake)) from None
-    return position_view(rows, mines, round, name), odds
 
 
 def _call_text(move: Move) -> str:

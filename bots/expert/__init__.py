@@ -1,16 +1,19 @@
-"""`expert` plays to win: for the gap to its rivals, and not for its own points.
+"""`expert` plays to finish first. What counts is its *lead*: its score less a rival's.
 
-Right callers of one cell share its pot. So the surest cell is not always the best: if every good player takes
-it, each gets little, and nobody gets ahead. What is best depends on how many rivals play well, and on what
-they will call. Each round therefore has three steps.
+Those who call one cell rightly share its pot. So the surest cell is not always the best: if every good player
+takes it, each gets little, and nobody gains a lead. What is best depends on how many rivals play well, and on
+what they will call. Each round therefore has three steps.
 
-1. Learn. `rivals` holds the last reveal against the odds of the board that it was played on. It counts the
-   *sharp* players, whose calls were about as sure as an expert's. In a small room it also learns each rival's
-   habits, and which rivals are *greedy*: they take the surest cell however crowded it is.
-2. Sort. `tiers` groups the hidden cells into *tiers*, whose better call is equally sure.
-3. Choose. Against one sharp rival, `duel` bets on another call while that is cheap, and copies the rival once
-   it is ahead. Against several, `spread` deals *lots* to the tiers, so that no cell opens a bigger gap than
-   another, and the expert draws one. It leaves the surest cell to greedy rivals, but never to just one.
+1. Learn. `rivals` looks up each call of the last round in that round's odds. It counts the *sharp* players,
+   whose calls were about as sure as an expert's. In a small room it also learns each rival's habits, and
+   which rivals are *greedy*: they take the surest cell however crowded it is.
+2. Sort. `tiers` groups the hidden cells into *tiers* of equally sure cells. All experts of a room share
+   these, and `Tiers.once` caches what is worked out from them.
+3. Choose. With at most one sharp rival, `duel` weighs two kinds of call by the chance of winning the match.
+   The rival's own call keeps the lead as it is, which suits a leader. Any other call risks the lead to gain
+   some. With more sharp rivals, `spread` gives each tier a chance, so that if all drew by those chances, no
+   rival could gain by preferring one cell. It lists each tier so many times (its *lots*), and the expert
+   draws one. The chances allow for the greedy rivals less one, as a lone one would win if given way.
 
 The expert remembers only its rivals and the last round's tiers. With no reveal to learn from, it takes every
 player to be sharp. Without odds, it makes a call that a single number proves.
@@ -65,4 +68,5 @@ class Expert:
 def _follows(view: RoomView, last: _LastRound) -> bool:
     """Tell whether the last reveal was on the remembered board. Rounds or matches may have been missed."""
     same_shape = last.tiers.shape == (len(view.board), len(view.board[0]))
+    # A resumed bot may be asked twice in one round. Its tiers are then a round too new, but still fit.
     return same_shape and view.match == last.match and 0 <= view.round - last.round <= 1

@@ -72,7 +72,7 @@ def write_results(contest: Contest, make_review_page: PageMaker) -> None:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    template = environment.from_string((files(__package__) / "report.html").read_text("utf-8"))
+    template = environment.from_string((files("minepot.harness.contest") / "report.html").read_text("utf-8"))
     template.globals.update(headline=headline(contest), ranking=ranking, headings=FIGURES, key=KEY)
     template.globals.update(figures=figures, trouble=trouble, entries_folder=ENTRIES_FOLDER)
     (out / "index.html").write_text(template.render(entry=None), "utf-8")

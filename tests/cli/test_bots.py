@@ -139,7 +139,7 @@ def test_mistakes_get_one_line():
         for arguments, status, message in [
             ((f"127.0.0.1:{free_port()}", "--count", 99), 1, "No server answers"),
             ((address, "--password", "wrong", "--count", 99), 1, "Wrong password"),
-            ((address, "--password", "right", "--count", 9), 1, "all the connections"),
+            ((address, "--password", "right", "--count", 9), 1, "limit of 2 connections"),
             ((address, "--count", 10**9), 1, "open-file limit"),
             (("a b",), 2, "is not an address"),
             (("--strategy", "clever"), 2, "no strategy 'clever'"),

@@ -88,7 +88,7 @@ export class Rounds {
 	#drawClock({ words: { _ }, visit, view, settings }) {
 		const [now, seconds, holding] = [performance.now(), visit.secondsLeft, view.phase === "holding"];
 		const urgent = !holding && seconds <= LAST_SECONDS;
-		if (seconds && seconds !== this.#lastSecond && (urgent || holding)) this.#sounds.play("tick");
+		if (visit.online && seconds && seconds !== this.#lastSecond && (urgent || holding)) this.#sounds.play("tick");
 		this.#lastSecond = seconds;
 		const share = Math.max(view.revealAt - now, 0) / ((holding ? settings.hold_ms : settings.round_ms) || 1);
 		const { picked = 0, count = 0 } = view.undecided ?? {};

@@ -222,6 +222,8 @@ class Play:
                     seat.missed_rounds += 1
                     if seat.missed_rounds >= limit:
                         facts += self.set_idle(seat, True, now_ms)
+        if facts:  # the batches have just seen the old round's picks, which must not count in the next
+            self._outbox.end_round()
         return facts
 
     def _let_latecomers_in(self, match: Match, now_ms: int) -> list[Fact]:

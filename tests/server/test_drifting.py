@@ -95,6 +95,17 @@ def test_only_the_servers_own_bots_have_a_strategy(world):
     assert [player.strategy for player in ann.synced().listed] == [None, None, "expert"]
 
 
+def test_the_round_after_someone_goes_idle_opens_after_the_roster_and_without_undecided(world):
+    ann, bob, _ = world.match(3, idle_rounds=1)
+    ann.pick(MINE)
+    bob.pick(MINE)
+    world.wait(19)
+    ann.take()
+    world.wait(3)
+    assert ann.take() == ["reveal", "outcome", "roster", "round"]
+    assert [player.idle for player in ann.view.listed] == [False, False, True]
+
+
 def test_turning_idle_rounds_off_wakes_everyone(world):
     ann, bob = world.match(idle_rounds=1)
     world.wait(20)

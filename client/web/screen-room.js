@@ -106,7 +106,7 @@ export class BigScreen {
 			{},
 			h("h1", {}, closed ? _("Closed to newcomers") : locked ? _("Password needed") : _("Scan to play")),
 			h("img", { src: `assets/qr.svg?link=${encodeURIComponent(link)}`, alt: _("A QR code of the link") }),
-			h("b", {}, link.replace(/^http:\/\/|\/$/g, "")),
+			h("b", {}, link.replace("http://", "")),
 		);
 	}
 

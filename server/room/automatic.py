@@ -53,7 +53,8 @@ class Automatic:
         match, seats = self._state.match, self._state.seats
         if match is None or seats.host or any(s.role == "player" and not s.in_server for s in seats.online):
             return None
-        if not (self._state.draining or any(s.role == "waiting" and not s.in_server for s in seats.online)):
+        bots_delay_a_drain = self._state.draining and any(s.role == "player" for s in seats.online)
+        if not (bots_delay_a_drain or any(s.role == "waiting" and not s.in_server for s in seats.online)):
             return None
         last_ms = self._absences.last_disconnection_ms(match.players)
         return now_ms if last_ms is None else last_ms + DESERTED_MS

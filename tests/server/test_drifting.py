@@ -57,6 +57,16 @@ def test_a_drain_ends_a_match_of_bots_and_calls_off_the_countdown():
     assert bob.synced().starts_at is None
 
 
+def test_a_drain_leaves_a_match_without_bots_its_minute_for_the_players_to_resume(world):
+    ann, bob = world.join("Ann"), world.join("Bob")
+    ann.do("start")
+    ann.drop()
+    bob.drop()
+    world.server.rooms.drain(DRAIN)
+    world.wait(59)
+    assert world.resume(ann).view.can_pick
+
+
 def test_a_reload_within_a_blink_does_not_cut_the_round_short():
     world = World(rooms=PUBLIC)
     ann = world.join("Ann", grace=True)

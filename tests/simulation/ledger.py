@@ -102,7 +102,8 @@ class Ledger:
         account.steady = True
 
     def _note_seat(self, account, fact, settings):
-        seat, account.steady = fact.seat, False
+        seat = fact.seat
+        account.steady = account.steady and fact.change == "idled"  # which comes between two rounds
         if fact.change == "kicked" and fact.banned and fact.by:
             account.banned.add(GROUP_OF[seat.address])
         if fact.change == "joined" and not seat.in_server:

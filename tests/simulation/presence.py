@@ -7,7 +7,7 @@ A bound includes its own millisecond, since a step can end in it, just ahead of 
 from collections import Counter, defaultdict
 
 from minepot.protocol import requests
-from minepot.server.room.facts import MatchStarted, RoomClosed, RoundScored, SeatChanged
+from minepot.server.room.facts import MatchEnded, MatchStarted, RoomClosed, RoundScored, SeatChanged
 from minepot.server.room.state import Lobby, Picking
 
 BLINK_MS = 5_000
@@ -66,7 +66,9 @@ class Presence:
                     del self._rooms[state.name]
 
     def _note_seat(self, state, notes, fact, facts):
-        who, now_ms, settings = fact.seat, self._now_ms(), state.setup.settings
+        who, now_ms = fact.seat, self._now_ms()
+        # A standing room takes the operator's new settings in the step that ends its match.
+        settings = next((each for each in facts if isinstance(each, MatchEnded)), state.setup).settings
         if seat := state.seats.with_id(who.id):
             notes.grace[who.id] = seat.grace
         grace = notes.grace.get(who.id, False)
@@ -123,7 +125,8 @@ class Presence:
             missing = [seat for seat in awaited if seat not in state.match.round.picks]
             assert missing or not awaited, f"presence: {state.name} waits for an idle player"
         there = {seat.role for seat in guests if seat.connected}
-        if host is None and "player" not in there and (state.draining or "waiting" in there):
+        only_bots_drain = state.draining and any(seat.in_server and seat.connected for seat in players)
+        if host is None and "player" not in there and (only_bots_drain or "waiting" in there):
             gone_ms = [notes.offline_ms.get(s.id, self._started_ms) for s in guests if s.role == "player"]
             assert gone_ms, f"presence: only bots are left in {state.name}, and they play on"
             assert now_ms <= max(gone_ms) + DESERTED_MS, f"presence: {state.name} is deserted, and plays on"

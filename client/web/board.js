@@ -28,7 +28,7 @@ const STEPS = {
 
 export class Board {
 	#grid = new Grid();
-	viewport = new Viewport(this.#grid.element);
+	viewport = new Viewport(this.#grid.element, () => this.#grid.moved());
 	element = this.viewport.element;
 	#rows = /** @type {string[]} */ ([]);
 	#cursor = { row: 0, col: 0 };

@@ -17,18 +17,21 @@ export class Viewport {
 	#numbers = element("div.ruler.numbers", { "aria-hidden": true });
 	#box = element("div.cells");
 	#grid;
+	#moved;
 	#shape = { rows: 0, cols: 0, whole: false };
 	#space = { width: 0, height: 0 };
 	#chosenPx = /** @type {number | null} */ (null);
 	#cellPx = CELL_PX;
 	#pinch = { spread: 1, cellPx: CELL_PX };
 
-	/** @param {HTMLElement} grid */
-	constructor(grid) {
+	/** @param {HTMLElement} grid @param {() => void} moved It is called after each pan and zoom. */
+	constructor(grid, moved) {
+		this.#moved = moved;
 		this.#grid = grid;
 		this.#box.append(grid);
 		this.element.append(element("div.ruler.corner"), this.#letters, this.#numbers, this.#box);
 		new ResizeObserver(() => this.#measure()).observe(this.element, { box: "border-box" });
+		this.element.addEventListener("scroll", moved);
 		this.element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
 		this.element.addEventListener("touchstart", (event) => this.#touch(event), { passive: true });
 		this.element.addEventListener("touchmove", (event) => this.#touch(event), { passive: false });
@@ -75,7 +78,8 @@ export class Viewport {
 		this.#box.style.width = `${cols * cellPx}px`;
 		this.#box.style.height = `${rows * cellPx}px`;
 		this.#grid.style.transform = `scale(${cellPx / CELL_PX})`;
-		const every = Math.ceil(16 / cellPx); // Small cells have no room for a label each.
+		this.#moved();
+		const every = Math.ceil((cols > 26 ? 22 : 16) / cellPx); // Small cells have no room for a label each.
 		const label = (/** @type {number} */ index, /** @type {string | number} */ text) =>
 			h("span", {}, index % every === 0 && text);
 		patch(this.#letters, [Array.from({ length: cols }, (_item, col) => label(col, columnName(col)))]);

@@ -1,5 +1,7 @@
 // Calls a player back to a tab that is not in front, and keeps the screen of one that is from locking.
 
+import { othersAwaited } from "./narration.js";
+
 export const HURRY_S = 5;
 
 export class Attention {
@@ -25,7 +27,7 @@ export class Attention {
 		if (document.title !== title) document.title = title;
 		this.#stayAwake(Boolean(view) && !document.hidden);
 		if (!view) return;
-		const call = `${view.match} ${view.round} ${view.undecided?.count === 1} ${visit.secondsLeft <= HURRY_S}`;
+		const call = `${view.match} ${view.round} ${othersAwaited(view) === 0} ${visit.secondsLeft <= HURRY_S}`;
 		if (wanted && call !== this.#lastCall) this.#chime();
 		this.#lastCall = call;
 	}

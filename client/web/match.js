@@ -10,7 +10,7 @@ import { cellName, MINE, talliesByCell } from "./cells.js";
 import { button, figure, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { clock } from "./language.js";
-import { callersOf, outcomeNews, prompt } from "./narration.js";
+import { callersOf, othersAwaited, outcomeNews, prompt } from "./narration.js";
 
 export class Match {
 	#selected = /** @type {Place | null} */ (null);
@@ -82,7 +82,7 @@ export class Match {
 	line({ words, visit, view }) {
 		const { _ } = words;
 		const { sending, lostCall } = visit;
-		const isLast = view.canPick && view.undecided?.count === 1;
+		const isLast = othersAwaited(view) === 0;
 		// A finger stays "pointing" at the cell that it last tapped, which must not hide what happens later.
 		const news = visit.toast ?? isLast;
 		if (news && news !== this.#news) this.#pointed = null;
@@ -91,25 +91,19 @@ export class Match {
 		if (lostCall && lostCall === this.#selected) {
 			return { text: _("Your call on {cell} was lost. Call it again.", { cell: placeName(lostCall) }), tone: "bad" };
 		}
-		const callers = this.#pointed && callersOf(words, view, placeName(this.#pointed));
+		const last = visit.lastRound;
+		const callers = this.#pointed && callersOf(words, view, this.#pointed, last);
 		if (callers) return { text: callers };
-		const last = this.#lastRound;
 		if (this.#lookingBack && last) return outcomeNews(words, last);
-		const howToPick = this.#howToPick(words);
-		const line = visit.toast?.(words) ?? prompt(words, view, howToPick);
-		const isLearning = view.canPick && !visit.hasCalled && line.text !== howToPick;
-		return isLearning ? { ...line, text: `${line.text} ${howToPick}` } : line;
+		const [howToPick, toast] = [this.#howToPick(words), visit.toast?.(words)];
+		if (!toast) return prompt(words, view, howToPick, visit.hasCalled);
+		return view.canPick && !visit.hasCalled ? { ...toast, text: `${toast.text} ${howToPick}` } : toast;
 	}
 
 	/** The selected cell, if it can be called. */
 	get #chosen() {
 		const place = this.#selected;
 		return place && this.#visit.view?.isHidden(place.row, place.col) ? place : null;
-	}
-
-	get #lastRound() {
-		const last = this.#visit.story.chronicle.rounds.at(-1);
-		return last?.round === (this.#visit.view?.round ?? 0) - 1 ? last : null;
 	}
 
 	/** A tap that was meant for the last round must not become this one's call. A lost call is offered again. */
@@ -153,7 +147,7 @@ export class Match {
 			for (const [row, col] of view.lastReveal.cells) marks.set(cellName(row, col), "fresh");
 			tallies = new Map([...talliesByCell(view.lastReveal.tallies), ...tallies]);
 		}
-		const last = this.#lastRound;
+		const last = visit.lastRound;
 		if (last?.cell) marks.set(last.cell, last.delta > 0 ? "right" : "wrong");
 		const { pick } = view;
 		if (pick) marks.set(cellName(pick.row, pick.col), pick.mine ? "called-mine" : "called-safe");

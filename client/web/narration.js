@@ -1,10 +1,14 @@
 // A round's story in words: who is awaited, who called a cell, and why you scored.
+// It mirrors rivals.py and commentary.py in client/room, and a test holds the two to the same words.
 
 /** @import { Words } from "./language.js" */
-/** @import { Call, Kicked } from "./messages.js" */
+/** @import { Place } from "./board.js" */
+/** @import { Kicked, Player } from "./messages.js" */
+/** @import { OwnRound } from "./story.js" */
 /** @import { RoomView } from "./view.js" */
+/** @import { Line } from "./visit.js" */
 import { cellName, talliesByCell } from "./cells.js";
-import { signed } from "./language.js";
+import { grouped, signed } from "./language.js";
 
 /** @typedef {{name: string, strategy?: string | null}} Named */
 
@@ -27,86 +31,97 @@ export function nameOf(words, { name, strategy: key }) {
 export function awaited(view) {
 	if (view.phase !== "picking") return [];
 	if (!view.pick) return view.listed.filter((player) => view.undecided?.players.includes(player.id));
+	if (!view.tallies.size) return [];
 	const picked = new Set([view.you.id, ...view.calls.map(([player]) => player)]);
 	return view.listed.filter(
 		({ id, role, connected, idle }) => role === "player" && connected && !idle && !picked.has(id),
 	);
 }
 
+/** How many are awaited beside you. It is null if you are not, or nobody has said. @param {RoomView} view */
+export function othersAwaited({ canPick, undecided, you }) {
+	return canPick && undecided && !you.idle ? undecided.count - 1 : null;
+}
+
+/** @param {Player} waiting @param {RoomView} view */
+export function playsNextRound(waiting, view) {
+	return Boolean(view.settings?.drop_in || waiting.first_round);
+}
+
 /**
- * What the round wants of you, or what it waits for.
- * @param {Words} words @param {RoomView} view @param {string} howToPick @returns {import("./visit.js").Line}
+ * Says what the round wants of you, or what it waits for. A newcomer is always told how to call.
+ * @param {Words} words @param {RoomView} view @param {string} howToPick @param {boolean} hasCalled @returns {Line}
  */
-export function prompt(words, view, howToPick) {
-	const { _ } = words;
-	if (view.canPick && view.undecided?.count === 1) return { text: _("Everyone is waiting for you."), tone: "gold" };
-	if (view.pick && view.phase === "holding") return { text: _("All calls are in!"), tone: "gold" };
-	return { text: plainPrompt(words, view, howToPick) };
+export function prompt(words, view, howToPick, hasCalled) {
+	const { _, ngettext } = words;
+	const { you, pick } = view;
+	if (you.role === "waiting" && playsNextRound(you, view)) return { text: _("You play from the next round.") };
+	if (you.role === "waiting") return { text: _("This match began without you. You play from the next one.") };
+	if (you.role !== "player") return { text: _("You are watching.") };
+	if (pick && view.phase === "holding") return { text: _("All calls are in!"), tone: "gold" };
+	if (pick) {
+		const cell = cellName(pick.row, pick.col);
+		const call = pick.mine ? _("You called {cell} a mine.", { cell }) : _("You called {cell} not a mine.", { cell });
+		return { text: `${call} ${waitingLine(words, view)}` };
+	}
+	const others = othersAwaited(view);
+	if (others === 0) {
+		const nudge = _("Everyone is waiting for you.");
+		return { text: hasCalled ? nudge : `${nudge} ${howToPick}`, tone: "gold" };
+	}
+	if (!hasCalled || !others) return { text: howToPick };
+	return {
+		text: ngettext("You and {count} other have yet to pick.", "You and {count} others have yet to pick.", others),
+	};
 }
 
-/** @param {Words} words @param {RoomView} view @param {string} howToPick */
-function plainPrompt(words, view, howToPick) {
-	const { _, ngettext } = words;
-	const { you, pick, undecided } = view;
-	if (you.role === "waiting" && view.settings?.drop_in) return _("You play from the next round.");
-	if (you.role === "waiting") return _("This match began without you. You play from the next one.");
-	if (you.role !== "player") return _("You are watching.");
-	if (!pick && undecided) {
-		const others = undecided.count - 1;
-		return ngettext("You and {count} other have yet to pick.", "You and {count} others have yet to pick.", others);
-	}
-	if (!pick) return howToPick;
-	const cell = cellName(pick.row, pick.col);
-	const call = pick.mine ? _("You called {cell} a mine.", { cell }) : _("You called {cell} not a mine.", { cell });
+/** @param {Words} words @param {RoomView} view */
+function waitingLine(words, view) {
+	const { _ } = words;
 	const names = awaited(view).map((player) => nameOf(words, player));
-	if (!names.length || names.length > NAMED_AWAITED || view.total > view.listed.length) {
-		return `${call} ${_("Waiting for the others…")}`;
-	}
-	return `${call} ${_("Waiting for {names}…", { names: names.join(_(", ")) })}`;
+	const canName = names.length && names.length <= NAMED_AWAITED && view.total <= view.listed.length;
+	return canName ? _("Waiting for {names}…", { names: names.join(_(", ")) }) : _("Waiting for the others…");
 }
 
-/** Who called a cell, in this round or the last. Empty if nobody did. @param {Words} words @param {RoomView} view @param {string} cell */
-export function callersOf(words, view, cell) {
+/**
+ * Says who called a cell: in this round if it is hidden, and else in the last. It is empty if nobody did.
+ * @param {Words} words @param {RoomView} view @param {Place} place @param {OwnRound} [own] Your part in the last round.
+ */
+export function callersOf(words, view, { row, col }, own) {
 	const { _ } = words;
-	const current = view.tallies.get(cell);
-	const tally = current ?? talliesByCell(view.lastReveal?.tallies ?? []).get(cell);
+	const [cell, isHidden] = [cellName(row, col), view.isHidden(row, col)];
+	const tally = (isHidden ? view.tallies : talliesByCell(view.lastReveal?.tallies ?? [])).get(cell);
 	if (!tally) return "";
-	const calls = current ? view.calls : (view.lastReveal?.calls ?? []);
-	const here = calls.filter(([_player, row, col]) => cellName(row, col) === cell);
-	const [safe, mine] = [false, true].map((side) => {
-		const count = tally[Number(side)];
-		return (
-			count &&
-			names(
-				words,
-				view,
-				here.filter((call) => call[3] === side),
-				count,
-			)
-		);
-	});
-	const parts = [cell, mine && _("Mine: {names}", { names: mine }), safe && _("Not a mine: {names}", { names: safe })];
-	return parts.filter(Boolean).join(" · ");
+	const calls = (isHidden ? view : view.lastReveal)?.calls ?? [];
+	// Your own call is not among the others if you are not listed.
+	const yours = isHidden ? view.pick && { ...view.pick, cell: cellName(view.pick.row, view.pick.col) } : own;
+	/** @param {boolean} mine */
+	function callers(mine) {
+		const ids = calls.filter((call) => call[1] === row && call[2] === col && call[3] === mine).map(([id]) => id);
+		if (yours?.cell === cell && yours.mine === mine) ids.push(view.you.id);
+		return { names: names(words, view, ids, tally?.[Number(mine)] ?? 0) };
+	}
+	const parts = [tally[0] && _("Not a mine: {names}", callers(false)), tally[1] && _("Mine: {names}", callers(true))];
+	return [cell, ...parts].filter(Boolean).join(" · ");
 }
 
-/** @param {Words} words @param {RoomView} view @param {Call[]} calls @param {number} count */
-function names(words, view, calls, count) {
-	const { _, ngettext } = words;
-	const known = view.players.filter(({ id }) => calls.some(([player]) => player === id));
+/** @param {Words} words @param {RoomView} view @param {number[]} ids @param {number} count */
+function names(words, view, ids, count) {
+	const { _ } = words;
+	const known = view.players.filter(({ id }) => ids.includes(id));
 	const named = known.slice(0, NAMED_CALLERS).map((player) => (player === view.you ? _("You") : nameOf(words, player)));
-	if (!named.length) return ngettext("{count} player", "{count} players", count);
-	const text = named.join(_(", "));
-	return count > named.length ? _("{names} and {count} more", { names: text, count: count - named.length }) : text;
+	if (!named.length) return grouped(count);
+	const [text, more] = [named.join(_(", ")), count - named.length];
+	return more > 0 ? _("{names} and {count} more", { names: text, count: grouped(more) }) : text;
 }
 
 /**
  * Why a round gave you what it did.
- * @param {Words} words @param {import("./story.js").OwnRound} own @returns {import("./visit.js").Line}
+ * @param {Words} words @param {OwnRound} own @returns {Line}
  */
 export function outcomeNews(words, { cell, mine, delta, pot, others = 0 }) {
 	const { _, ngettext } = words;
 	if (!cell) return { text: _("You missed that round: no pick, no points.") };
-	if (!pot) return unscoredNews(words, cell, delta);
 	const values = { cell, points: signed(delta), pot };
 	if (delta <= 0) {
 		const text = mine ? _("Wrong: {cell} was safe, {points}", values) : _("Wrong: {cell} was a mine, {points}", values);
@@ -132,7 +147,7 @@ export function outcomeNews(words, { cell, mine, delta, pot, others = 0 }) {
 
 /**
  * What became of a call whose reveal was not seen.
- * @param {Words} words @param {string} cell @param {number} delta @returns {import("./visit.js").Line}
+ * @param {Words} words @param {string} cell @param {number} delta @returns {Line}
  */
 export function unscoredNews({ _ }, cell, delta) {
 	if (!delta) return { text: _("Your call on {cell} did not count.", { cell }), tone: "bad" };
@@ -151,5 +166,6 @@ export function kickNews({ _ }, { name, by: host, banned }) {
 export function ending({ _ }, { reason, stopped_by: name }) {
 	if (reason === "cleared") return _("Every cell is revealed.");
 	if (reason === "time") return _("Time is up.");
+	if (reason !== "stopped") return _("The match has ended.");
 	return name ? _("{name} stopped the match.", { name }) : _("The match was stopped.");
 }

@@ -7,7 +7,7 @@ import { button, choice, pageTurner, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { grouped, points, signed } from "./language.js";
-import { awaited, nameOf, strategyNames } from "./narration.js";
+import { awaited, nameOf, playsNextRound, strategyNames } from "./narration.js";
 import { accessSheet, kickSheet, stopSheet } from "./sheets.js";
 
 /** @typedef {{row: number, col: number, mine: boolean}} Call */
@@ -122,7 +122,7 @@ function row(context, player, { call, delta, rank, thinking }) {
 		player.id === view.host && h("span.gold", {}, _("Host")),
 		player.bot && !player.strategy && h("span", {}, _("Bot")),
 		player.role === "waiting" &&
-			h("span.gold", {}, view.settings?.drop_in ? _("Waiting for next round") : _("Waiting for next game")),
+			h("span.gold", {}, playsNextRound(player, view) ? _("Waiting for next round") : _("Waiting for next game")),
 		!["player", "waiting"].includes(player.role) && h("span.gold", {}, _("Watching")),
 		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
 		player.address && view.you.role !== "spectator" && h("span.address", {}, player.address),

@@ -97,8 +97,8 @@ export class RoomScreen {
 			isModal && h("div.shade", { onclick: () => this.#open(null) }),
 			sheet && sheetFrame(context, sheet),
 		);
-		// A new host gets a button that starts the match.
-		const layout = `${this.#rearrangements} ${view.phase === "lobby" && view.isHost}`;
+		// A new host gets a button that starts the match, and an idle player one that moves all else down.
+		const layout = `${this.#rearrangements} ${view.phase === "lobby" && view.isHost} ${Boolean(view.you.idle)}`;
 		return { header, banners: banners(context), main, layout };
 	}
 

@@ -7,7 +7,7 @@ import { cellName, placeNamed, talliesByCell } from "./cells.js";
 
 /**
  * @typedef {{round: number, cell?: string, mine?: boolean, delta: number, pot?: number, others?: number}} OwnRound
- *   It has no pot if its reveal was not seen. `others` made the same call.
+ *   `others` made the same call.
  * @typedef {{round: number, row: number, col: number, mine: boolean, score: number}} OpenCall
  *   A call that has not been scored yet, with the score that you had when you made it.
  * @typedef {object} Chronicle Plain data, so that it outlasts a reload.
@@ -44,7 +44,9 @@ export class Story {
 			const { mine } = view.pick;
 			const cell = cellName(view.pick.row, view.pick.col);
 			const others = (talliesByCell(view.lastReveal.tallies).get(cell)?.[Number(mine)] ?? 1) - 1;
-			this.#scored(view.you, { round: event.round, cell, mine, delta: event.delta, pot: view.lastReveal.pot, others });
+			chronicle.rounds.push({ round: event.round, cell, mine, delta: event.delta, pot: view.lastReveal.pot, others });
+			chronicle.call = undefined;
+			this.#count(view.you.id, event.delta);
 		}
 	}
 
@@ -58,9 +60,7 @@ export class Story {
 		const isOpen = view.phase !== "lobby" && view.round === call?.round;
 		if (!call || (isOpen && view.pick)) return null;
 		this.chronicle.call = undefined;
-		const { round, row, col, mine, score } = call;
-		const delta = match === view.match ? (view.standings?.you ?? view.you).score - score : 0;
-		if (delta) this.#scored(view.you, { round, cell: cellName(row, col), mine, delta });
+		const delta = match === view.match ? (view.standings?.you ?? view.you).score - call.score : 0;
 		return { ...call, isOpen, delta };
 	}
 
@@ -97,13 +97,6 @@ export class Story {
 		for (const [player, delta] of reveal.scores) {
 			if (player !== you.id) this.#count(player, delta); // Yours come in `outcome`, listed or not.
 		}
-	}
-
-	/** @param {Player} you @param {OwnRound} own */
-	#scored(you, own) {
-		this.chronicle.rounds.push(own);
-		this.chronicle.call = undefined;
-		this.#count(you.id, own.delta);
 	}
 
 	/** @param {number} player @param {number} delta */

@@ -1,4 +1,9 @@
-// One stay in a room, from knocking to leaving: its connection, and all that its news adds up to.
+// One stay in a room, from joining to leaving: its connection, and all that its news adds up to.
+//
+// A welcome starts a new view, and the room's state follows with nothing to mark its end. So a ping goes out
+// after each welcome, and the old view stays on show until the pong. Only then, and whenever a round opens or a
+// match ends, is the story asked what became of a call that has had no outcome.
+// It mirrors `RoomSession` in client/room/session.py.
 
 /** @import { Words } from "./language.js" */
 /** @import { BanReach, Kicked, Notice, Odds, Player, Request, ServerEvent, Trouble } from "./messages.js" */
@@ -82,6 +87,12 @@ export class Visit {
 		return this.view?.pick ? undefined : this.story.chronicle.call;
 	}
 
+	/** Your part in the last reveal, if you saw it. */
+	get lastRound() {
+		const last = this.story.chronicle.rounds.at(-1);
+		return last?.round === this.view?.lastReveal?.round ? last : undefined;
+	}
+
 	get inCharge() {
 		return this.online && Boolean(this.view?.isHost);
 	}
@@ -101,6 +112,7 @@ export class Visit {
 		const { match, round, you } = this.view;
 		this.story.chronicle.call = { round, row, col, mine, score: you.score };
 		this.lostCall = this.toast = null;
+		this.hasCalled = true;
 		this.send({ type: "pick", id: round, match, round, row, col, mine });
 	}
 
@@ -146,7 +158,7 @@ export class Visit {
 		this.#changed();
 	}
 
-	/** The old view stays on show until the new one is whole, which the pong tells. @param {ServerEvent & {type: "welcome"}} welcome */
+	/** @param {ServerEvent & {type: "welcome"}} welcome */
 	#welcome(welcome) {
 		this.#folding = new RoomView(welcome);
 		this.send({ type: "ping" });
@@ -169,6 +181,11 @@ export class Visit {
 
 	/** @param {RoomView} view It has just become whole. */
 	#arrive(view) {
+		const old = this.#isNewSeat ? null : this.view;
+		// The server does not send the last reveal again.
+		if (old?.match === view.match && old.lastReveal?.round === view.round - 1 && !view.lastReveal) {
+			Object.assign(view, { lastReveal: old.lastReveal, lastOutcome: old.lastOutcome });
+		}
 		this.view = view;
 		const hasCompany = view.players.slice(1).some(({ bot, role }) => !bot && role !== "spectator");
 		if (this.#isNewSeat) this.#isFirstHost = view.isHost && !hasCompany;
@@ -322,7 +339,7 @@ export class Visit {
 		for (const timer of Object.values(this.#timers)) clearTimeout(timer);
 		const kick = this.#lastKick;
 		this.trouble = cause;
-		if (cause.code === "kicked" && kick && kick.player === this.view?.you.id) {
+		if (["kicked", "banned"].includes(cause.code) && kick && kick.player === this.view?.you.id) {
 			if (kick.banned) this.trouble = { ...cause, code: "banned", detail: kick.by ? "by_host" : "by_operator" };
 			else if (!kick.by) this.trouble = { code: "removed" };
 		}

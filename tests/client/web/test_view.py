@@ -1,50 +1,24 @@
 """The page's view agrees with `RoomView` after every event that the simulation's clients were sent."""
 
 import json
-import subprocess
-from collections import defaultdict
-from pathlib import Path
 
 import pytest
 from attrs import asdict, has
 
 from minepot.engine import cell_name
 from minepot.protocol import RoomView, decode_event
-from tests.simulation.peer import Peer
-from tests.simulation.simulation import simulate
-from tests.support.programs import program
+from tests.client.web.recorded import SEEDS, in_javascript, simulated_streams
 
-SEEDS = range(4)
-STEPS = 300
 FOLDED = {"you", "settings", "access", "roster", "match", "round", "picked", "picks", "undecided", "hold"}
 FOLDED |= {"reveal", "outcome", "standings"}
 
 
 @pytest.fixture
-def streams(monkeypatch, world):
-    """For each client, its events from its first welcome on, with their times in milliseconds."""
-    program("node")
-    recorded, read = defaultdict(list), Peer.read
-
-    def record(peer, seen):
-        lines = read(peer, seen)
-        for at_s, line in lines:
-            event = json.loads(line)
-            if peer in recorded or event["type"] == "welcome":
-                recorded[peer].append((round(at_s * 1000), event))
-        return lines
-
-    monkeypatch.setattr(Peer, "read", record)
-    for seed in SEEDS:
-        simulate(seed, STEPS)
+def streams(world):
     host = world.join("Ann")  # so short a simulation may never get to change a room's access
     host.do("set_access", closed=True)
-    return [*recorded.values(), [(0, event) for event in host.inbox]]
-
-
-def in_javascript(streams):
-    command = [program("node"), Path(__file__).with_name("fold.js")]
-    return json.loads(subprocess.check_output(command, input=json.dumps(streams).encode()))
+    simulated = [stream for seed in SEEDS for stream in simulated_streams(seed)]
+    return [*simulated, [(0, event) for event in host.inbox]]
 
 
 def in_python(stream):
@@ -81,6 +55,6 @@ def plain(value):
 
 def test_the_two_views_agree_after_every_event(streams):
     assert {event["type"] for stream in streams for _, event in stream} >= FOLDED
-    for stream, states in zip(streams, in_javascript(streams), strict=True):
+    for stream, states in zip(streams, in_javascript("fold.js", streams), strict=True):
         for event, state, expected in zip(stream, states, in_python(stream), strict=True):
             assert plain(state) == plain(expected), event

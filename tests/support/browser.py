@@ -1,20 +1,30 @@
 """Real pages in Chromium, found and driven by the roles and names that a screen reader hears."""
 
 import re
+from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
-from tests.support.programs import cannot_run
+from tests.support.programs import cannot_run, program
 from tests.support.sockets import PATIENCE_S
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 740, "height": 360}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
+# Without these, each new window starts two more processes, which no test uses.
+_UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
 _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
 expect.set_options(timeout=1000 * PATIENCE_S)
+
+
+@contextmanager
+def chromium():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=[f"--disable-features={_UNUSED}"])
 
 
 def link_to(address):

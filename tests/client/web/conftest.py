@@ -2,18 +2,13 @@ from itertools import count
 
 import pytest
 from attrs import evolve
-from playwright.sync_api import sync_playwright
 
 from minepot.harness.children import run_server
-from tests.support.browser import PHONE, Tab, link_to
-from tests.support.programs import program
+from tests.support.browser import PHONE, Tab, chromium, link_to
 from tests.support.sockets import PATIENCE_S
 
 # Opening it reveals A1 alone. The mines are B1, E1 and A3.
 LAYOUT = ["o*..*", ".....", "*...."]
-
-# Without these, each new window starts two more processes, which no test uses.
-_UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
 
 _room_numbers = count(1)
 
@@ -21,9 +16,8 @@ _room_numbers = count(1)
 @pytest.fixture(scope="module")
 def browser():
     """Not for the whole session, since Playwright keeps an asyncio loop running on this thread."""
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[f"--disable-features={_UNUSED}"])
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,51 @@
 """The page on a phone, in two languages, and for a screen reader."""
 
+from contextlib import closing
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, start
+from tests.support.relay import Relay
 from tests.support.sockets import wait_until
+
+OVERFLOWING = """() => [...document.querySelectorAll("body *")]
+    .filter((node) => !node.closest(".board") && node.getBoundingClientRect().right > innerWidth + 0.5)
+    .map((node) => node.outerHTML.slice(0, 80))"""
+
+
+def test_the_page_takes_4_requests_and_70_kb_on_the_wire(open_tab, room):
+    wire = []
+    with closing(Relay(room, lambda data: wire.append(data) or data)) as relay:
+        ann = open_tab(relay.address, locale="zh-CN")
+        ann.sees("昵称")
+        ann.page.wait_for_load_state("networkidle")
+    assert 0 < sum(data.startswith(b"GET ") for data in wire) <= 4
+    assert sum(map(len, wire)) <= 70_000
+
+
+@pytest.mark.parametrize("language", ["en", "zh-CN"])
+def test_nothing_overflows_at_320_px(open_tab, room, connect, language):
+    ann = open_tab(room, PHONE | {"viewport": {"width": 320, "height": 568}}, locale=language)
+    page = ann.page
+
+    def fits(part):
+        expect(page.locator(part).first).to_be_visible()
+        assert page.evaluate(OVERFLOWING) == [], part
+
+    page.fill("[name=name]", "W" * 16)
+    fits(".join")
+    page.click(".join .accent")
+    fits(".lobby")
+    for letter in "MO":
+        connect(room).join(name=letter * 16, room=room.room)
+    page.click(".bar .accent")
+    fits(".standing")
+    page.click(".standing button")
+    fits(".sheet .people")
+    page.locator(".sheet > .heading:nth-child(2) button").last.click()
+    page.click(".sheet .danger")
+    fits(".verdict")
 
 
 @pytest.mark.parametrize("device", [PHONE, PHONE_ON_ITS_SIDE], ids=["upright", "on its side"])
@@ -28,6 +69,30 @@ def test_a_small_board_needs_no_scrolling_and_a_large_one_pans_under_the_clock(o
     for _ in range(5):
         ann.press("Zoom out")
     expect(ann.cell("A1")).to_be_in_viewport()
+
+
+def test_a_huge_board_has_elements_only_in_sight_and_a_canvas_from_afar(open_tab, room, host):
+    hal = host(room, layout=["o" + "*" * 99] + ["*" * 100] * 99)
+    ann = open_tab(room).join("Ann")
+    start(hal, ann)
+    cells, canvas = ann.page.locator(".cell"), ann.page.locator("canvas")
+    ann.page.locator(".board").evaluate("board => board.scrollTo(9999, 9999)")
+    expect(ann.cell("CV100")).to_be_in_viewport()
+    expect(ann.cell("A1")).to_be_focused()
+    assert cells.count() < 1_000
+    ann.keys(*"-" * 12)
+    expect(cells).to_have_count(1)
+    box = canvas.bounding_box()
+    ann.page.touchscreen.tap(box["x"] + 0.025 * box["width"], box["y"] + 0.015 * box["height"])
+    expect(ann.page.locator(".bar .chosen")).to_have_text("C2")
+    ann.keys("ArrowDown")
+    expect(ann.cell("C3")).to_be_focused()
+    hidden = ann.cell("C3").evaluate("cell => getComputedStyle(cell).getPropertyValue('--hidden-tile')")
+    pixel = "canvas => [...canvas.getContext('2d').getImageData(1990, 1990, 1, 1).data].slice(0, 3)"
+    wait_until(lambda: f"#{bytes(canvas.evaluate(pixel)).hex()}" == hidden)
+    ann.keys("0")
+    expect(canvas).to_be_hidden()
+    expect(ann.cell("D4")).to_be_attached()
 
 
 def test_two_fingers_zoom_the_board_and_not_the_page(open_tab, room, host):

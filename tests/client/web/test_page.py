@@ -7,8 +7,9 @@ import pytest
 from attrs import evolve
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, start
+from tests.support.browser import DESKTOP, Tab, link_to, start
 from tests.support.programs import cannot_run, program
+from tests.support.sockets import wait_until
 
 B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
 
@@ -68,7 +69,7 @@ def test_a_round_tells_its_story(open_tab, room, host, connect):
     hal.pick(*B1)
     ivy.until("round")
     ivy.pick(*C2)
-    ann.hears("Everyone is waiting for you.")
+    ann.hears("Everyone is waiting for you. Is C2 a mine?")
     ann.sees_cell("B1, hidden")
     ann.call("B1", mine=True)
     ann.hears("Right: you shared 5 with one other, +3")
@@ -85,6 +86,68 @@ def test_a_round_tells_its_story(open_tab, room, host, connect):
     ann.sees_cell("A2, hidden, 0% chance of a mine")
     ann.call("E1", mine=False)
     ann.hears("You called E1 not a mine. Waiting for Hal, Ivy…")
+
+
+def test_the_first_round_teaches_and_a_wrong_call_is_explained(open_tab, room, host):
+    hal = host(room)
+    ann = open_tab(room).join("Ann")
+    start(hal, ann)
+    hal.pick(*C2)
+    ann.hears("Everyone is waiting for you. Tap a hidden cell, then Mine or Not a mine.")
+    ann.call("B1", mine=False)
+    ann.sees_round(2)
+    hal.synced()
+    hal.pick(*E1)
+    expect(ann.status).to_have_text("Everyone is waiting for you.")
+    ann.press("Last round")
+    ann.hears("Wrong: B1 was a mine, −2 (a third of the pot of 5)")
+
+
+def test_the_chosen_cell_is_named_stays_in_view_and_is_cleared_by_a_second_tap(open_tab, room, host):
+    hal = host(room, layout=["o" + "*" * 19] + ["*" * 20] * 19)
+    ann = open_tab(room).join("Ann")
+    start(hal, ann)
+    ann.cell("I2").tap()
+    expect(ann.page.locator(".bar .chosen")).to_have_text("I2")
+    for _ in range(4):
+        ann.press("Zoom in")
+    expect(ann.cell("I2")).to_be_in_viewport(ratio=0.9)
+    ann.cell("I2").tap()
+    expect(ann.button("Mine")).to_be_disabled()
+
+
+def test_results_show_an_award_and_the_lobby_leads_back_to_them(open_tab, room, host):
+    hal = host(room)
+    ann = open_tab(room).join("Ann")
+    start(hal, ann)
+    hal.pick(*C2)
+    ann.call("E1", mine=True)
+    ann.sees_round(2)
+    hal.send("leave")
+    ann.press("Players")
+    ann.press("Stop Game")
+    ann.sheet.get_by_role("button", name="Stop Game").click()
+    ann.sees("Boldest right call")
+    ann.press("Back to Lobby")
+    ann.press("Last Results")
+    with ann.page.expect_download() as download:
+        ann.press("Save Scores")
+    assert '"Ann",1,5,5,0' in download.value.path().read_text("utf-8")
+    ann.press("Review")
+    expect(ann.button("Back")).to_be_visible()
+    ann.page.go_back()
+    ann.sees("You win!")
+
+
+def test_an_idle_player_is_told_and_one_tap_brings_them_back(open_tab, room, host):
+    hal = host(room, idle_rounds=1, round_ms=300)
+    ann = open_tab(room).join("Ann")
+    hal.send("start")
+    ann.sees("The room has stopped waiting for you.")
+    hal.send("stop")
+    ann.sees("Hal stopped the match.")
+    ann.press("I Am Back")
+    expect(ann.button("I Am Back")).to_have_count(0)
 
 
 def test_a_chosen_cell_is_dropped_with_its_round(open_tab, room, host):
@@ -173,10 +236,65 @@ def test_the_host_sets_the_board_and_keeps_order(open_tab, room):
     bob.press("Join")
     ann.press("Kick Rob")
     ann.sees("1 other player here shares that address, and stays.")
+    ann.sees("That address is yours too")
     ann.press("Kick and Ban")
     ann.hears("Ann banned Rob.")
-    bob.press("Join")
     bob.sees("The host has banned you from this room.")
+    ann.press("Room access")
+    ann.press("Lift 1 Ban")
+    expect(ann.button("Lift 1 Ban")).to_have_count(0)
+    bob.fill("Password", "sesame")
+    bob.join("Rob")
+
+
+def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, room, connect):
+    ann = open_tab(room).join("Ann")
+    others = [connect(room).join(name=f"Expert {number}", room=room.room) for number in range(8)]
+    wait_until(lambda: others[0].synced().settings.idle_rounds == 2)
+    ann.press("Kick Expert 1")
+    expect(ann.button("Kick and Ban")).to_be_enabled()  # it is no bot of the server's
+    ann.press("Cancel")
+    ann.press("Use 16 × 16")
+    for rule in ("Let latecomers play", "Skip idle players"):
+        ann.flip(rule)
+    ann.press("Custom")
+    ann.fill("Columns", "32")
+    ann.press("中文")
+    expect(ann.sheet.locator("[name=cols]")).to_have_value("32")
+    ann.press("EN")
+    ann.press("Apply")
+    ann.flip("Start by itself")
+    others[0].until("countdown")
+    ann.hears("The match starts in ")
+    settings = others[0].view.settings
+    assert (settings.cols, settings.mines, settings.drop_in, settings.idle_rounds) == (32, 170, True, 0)
+
+
+def test_the_focus_stays_with_its_player_when_a_row_goes(open_tab, room, connect):
+    ann = open_tab(room, DESKTOP).join("Ann")
+    al, _bob, _cy = (connect(room).join(name=name, room=room.room) for name in ("Al", "Bob", "Cy"))
+    ann.button("Kick Bob").focus()
+    al.send("leave")
+    expect(ann.row("Al")).to_have_count(0)
+    expect(ann.button("Kick Bob")).to_be_focused()
+
+
+def test_one_room_s_password_does_not_lock_the_next(open_tab, room, connect):
+    ann = open_tab(room)
+    ann.fill("Password (optional)", "sesame")
+    ann.join("Ann").press("Leave")
+    ann.sheet.get_by_role("button", name="Leave").click()
+    ann.fill("Room: choose one, or name a new one", f"{room.room}-b")
+    ann.join("Ann")
+    assert not connect(room).join(room=f"{room.room}-b").synced().access.locked
+
+
+def test_a_browser_that_is_too_old_is_told_so(browser, room):
+    with browser.new_context() as context:
+        context.add_init_script("delete Array.prototype.at")
+        tab = Tab(context.new_page())
+        tab.page.goto(link_to(room))
+        tab.sees("the browser is too old")
 
 
 def test_another_room_is_chosen_from_the_list_and_has_its_own_link(open_tab, room, host):

@@ -2,12 +2,17 @@
 
 import json
 import re
+from contextlib import closing
 
+import pytest
+from attrs import evolve
 from playwright.sync_api import expect
 
 from minepot.harness.children import run_server
-from tests.support.browser import DESKTOP, Tab, start
-from tests.support.sockets import free_port
+from tests.support.browser import DESKTOP, PHONE, Tab, link_to, start
+from tests.support.operating import first_answer, operated
+from tests.support.relay import Relay
+from tests.support.sockets import free_port, wait_until
 
 B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
 
@@ -58,12 +63,74 @@ def test_a_duplicated_tab_is_another_player(open_tab, room):
     expect(ann.row("Ann")).to_have_attribute("aria-current", "true")
 
 
+def test_a_closed_tab_s_seat_comes_back_with_its_points_on_plain_http(open_tab, room, host):
+    hal, insecure = host(room), evolve(room, host="[::ffff:127.0.0.1]")
+    ann = open_tab(insecure).join("Ann")
+    assert not ann.page.evaluate("isSecureContext")
+    start(hal, ann)
+    hal.pick(*C2)
+    ann.call("B1", mine=True)
+    ann.sees_round(2)
+    again = Tab(ann.page.context.new_page())
+    ann.page.close()
+    again.page.goto(link_to(insecure))
+    again.hears("You are back in your seat.")
+    expect(again.own_score).to_have_text("5")
+    assert [player.name for player in hal.synced().listed] == ["Hal", "Ann"]
+
+
+@pytest.mark.long
+def test_a_locked_room_that_a_restart_forgot_asks_for_its_password(open_tab, connect):
+    port = free_port()
+    with run_server(port=port) as (_child, address):
+        ann = open_tab(evolve(address, room="club"))
+        ann.fill("Password (optional)", "sesame")
+        ann.join("Ann").page.reload()
+        ann.sees("Password needed")
+    with run_server(port=port):
+        ann.sees("This room was locked. Type its password to open it again.")
+        ann.fill("Password", "sesame")
+        ann.join("Ann")
+        assert first_answer(connect(address), room="club")["code"] == "bad_password"
+
+
+def test_the_screen_is_kept_awake_only_in_a_room(open_tab, room):
+    count_locks = """window.locks = 0;
+        navigator.wakeLock.request = async () => (locks++, {release: () => locks--})"""
+    ann = open_tab(room, prepare=lambda page: page.add_init_script(count_locks)).join("Ann", watch=True)
+    assert ann.page.evaluate("locks") == 1
+    ann.press("Leave")
+    wait_until(lambda: ann.page.evaluate("locks") == 0)
+
+
+def test_under_a_sub_path_the_page_plays_and_invites_by_the_public_url(browser):
+    public = "https://example.org/mines/"
+    with (
+        run_server("--public-url", public) as (_child, address),
+        closing(Relay(address, lambda data: data.replace(b"GET /mines/", b"GET /"))) as proxy,
+        browser.new_context(locale="en", **PHONE) as context,
+    ):
+        ann, asked, base = Tab(context.new_page()), [], f"http://{proxy.address.host_and_port}/mines/"
+        for kind in ("request", "websocket"):
+            ann.page.on(kind, lambda request: asked.append(request.url.replace("ws:", "http:")))
+        ann.page.goto(base)
+        ann.fill("Room: choose one, or name a new one", "club")
+        expect(ann.page.get_by_role("link", name="Big screen", exact=True)).to_have_attribute(
+            "href", f"{base}club?screen"
+        )
+        ann.join("Ann").page.reload()
+        ann.sees(f"{public}club")
+        assert [url for url in asked if not url.startswith(base)] == []
+
+
 class Tap:
     """Sits in a page's WebSockets, to add events or to go silent."""
 
     def __init__(self):
         self.sockets = []
         self.dead = []
+        self.refusals = []  # the answers to the next connections, which never reach the server
+        self.joins = []
 
     def install(self, page):
         page.clock.install()
@@ -74,7 +141,18 @@ class Tap:
 
     def _connect(self, socket):
         self.sockets.append(socket)
+        if self.refusals:
+            refusal = json.dumps(self.refusals.pop())
+            socket.on_message(lambda _join: socket.send(refusal))
+            return
         server = socket.connect_to_server()
+
+        def note(message):
+            if (request := json.loads(message))["type"] == "join":
+                self.joins.append(request)
+            server.send(message)
+
+        socket.on_message(note)
 
         def forward(message):
             if socket not in self.dead:
@@ -93,6 +171,53 @@ def test_a_silently_dead_connection_is_noticed_within_10_s_of_a_pick(open_tab, r
     ann.page.clock.fast_forward(6_000)
     ann.hears("You are back in your seat.")
     assert len(tap.sockets) == 2
+
+
+def test_a_resume_outlasts_a_full_server_and_sends_no_password(open_tab, room):
+    tap = Tap()
+    ann = open_tab(room, prepare=tap.install)
+    ann.fill("Password (optional)", "sesame")
+    ann.join("Ann")
+    tap.refusals = [{"type": kind, "code": "server_full", "message": "Full."} for kind in ("error", "bye")]
+    tap.sockets[0].close()
+    ann.hears("You are back in your seat.")
+    assert not tap.refusals
+    assert [(join["grace"], join.get("password")) for join in tap.joins] == [(True, "sesame"), (True, None)]
+
+
+def test_what_happened_while_the_link_was_down_is_told(open_tab, room, host, connect):
+    hal = host(room, round_ms=600_000)
+    with closing(Relay(room)) as relay:
+        ann = open_tab(relay.address).join("Ann")
+        start(hal, ann)
+        ann.call("B1", mine=True)
+        ann.hears("You called B1 a mine.")
+        relay.cut()
+        hal.pick(*C2)
+        hal.until("round")
+        relay.mend()
+        ann.hears("Your call on B1 counted while you were away: +5")
+        relay.go_silent()
+        ann.call("E1", mine=True)
+        ann.hears("Sending your call on E1…")
+        hal.send("stop")
+        hal.until("standings")
+        relay.cut()
+        relay.mend()
+        ann.hears("Your call on E1 did not count.")
+        ann.press("Your rounds")
+        expect(ann.row("While you were away")).to_contain_text("+5")
+
+
+def test_a_match_that_began_while_away_opens_on_its_clues(open_tab, room, host):
+    hal = host(room, layout=["*" * 30] * 29 + ["*" * 29 + "o"])
+    hal.send("add_bot")
+    with closing(Relay(room)) as relay:
+        ann = open_tab(relay.address).join("Ann")
+        relay.cut()
+        start(hal)
+        relay.mend()
+        expect(ann.cell("AD30")).to_be_in_viewport()
 
 
 def test_a_proxy_without_websockets_is_named_as_the_likely_cause(open_tab, room):
@@ -121,8 +246,26 @@ def test_notices_closing_and_the_unknown_are_taken_calmly(open_tab, room, host):
     tap.tell(type="standings", match=1, reason="rain", board=["1*", "11"], total=1, players=players, you=None)
     tap.tell(type="bye", code="closed", message="")
     ann.sees("The room has been closed.")
-    ann.sees("The match was stopped.")
+    ann.sees("The match has ended.")
     expect(ann.row(hal.view.you.name)).to_be_visible()
+
+
+@pytest.mark.long
+def test_the_server_s_own_reasons_are_given(open_tab, tmp_path, connect):
+    with operated(tmp_path, "--no-other-rooms", "--auto-start", 2, "--gather", "1s") as server:
+        ann = open_tab(evolve(server.address, room="club"))
+        ann.try_to_join("Ann")
+        ann.sees("This server has no such room, and opens no new ones.")
+        ann.fill("Room: choose one, or name a new one", "main")
+        ann.join("Ann")
+        connect(server.address).join(name="Hal")
+        ann.sees("Time to pick")
+        server.admin("drain")
+        ann.sees("The server is about to shut down")
+        server.admin("drain", "--cancel")
+        ann.sees("The server is staying up after all.")
+        server.admin("ban", "127.0.0.1", "--for", "1h")
+        ann.sees("The operator has banned you from this server. The ban ends at ")
 
 
 def test_hostile_nicknames_stay_text(open_tab, room, host, connect):

@@ -18,7 +18,7 @@ export const SIZES = {
 const MIN_PLAYERS = 2;
 const GATHER_MS = 10_000;
 const LONGEST_SIDE = 100;
-const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
+export const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
 
 /** @param {Context} context @param {import("./dom.js").Child} [footer] */
 export function nextMatch({ words: { _, ngettext }, visit, view, settings, open }, footer) {

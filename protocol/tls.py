@@ -39,7 +39,10 @@ def server_options(cert_file: Path, key_file: Path) -> Any:
         certificates = x509.load_pem_x509_certificates(cert_file.read_bytes())
         own, *chain = map(crypto.X509.from_cryptography, certificates)
         key: Any = load_pem_private_key(key_file.read_bytes(), password=None)
-        options = ssl.CertificateOptions(crypto.PKey.from_cryptography_key(key), own, extraCertChain=chain)
+        # A browser makes a connection for each file, and a ticket saves the signature of all but the first.
+        options = ssl.CertificateOptions(
+            crypto.PKey.from_cryptography_key(key), own, extraCertChain=chain, enableSessionTickets=True
+        )
         context = options.getContext()  # fails now, rather than at the first player, if the key is another's
     except SSL.Error:
         raise TlsError(f"{key_file} is not the key of {cert_file}. Give a matching pair.") from None

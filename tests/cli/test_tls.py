@@ -58,6 +58,18 @@ def test_an_untrusted_certificate_or_a_wrong_name_is_refused(files, port, host, 
     assert "Cannot verify" in one_line_failure(minepot("bots", f"tls://{host}:{port}", *trust), 1)
 
 
+def test_a_second_connection_resumes_the_first_ones_session(files, port):
+    context, session, resumed = ssl.create_default_context(cafile=files / "ca.pem"), None, []
+    for _ in range(2):
+        plain = socket.create_connection(("127.0.0.1", port))
+        with context.wrap_socket(plain, server_hostname="localhost", session=session) as secure:
+            secure.sendall(b"GET / HTTP/1.0\r\n\r\n")
+            assert secure.recv(12) == b"HTTP/1.1 200"
+            session = secure.session
+            resumed.append(secure.session_reused)
+    assert resumed == [False, True]
+
+
 def test_a_plain_client_is_told_about_tls(port):
     socket.create_connection(("127.0.0.1", port)).close()
     assert "tls://" in one_line_failure(minepot("bots", f"127.0.0.1:{port}"), 1)

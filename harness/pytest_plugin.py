@@ -14,10 +14,10 @@ import pytest
 from minepot import harness
 
 if TYPE_CHECKING:
-    from . import Table
+    from minepot.harness import Table
 
 _SNIFFED_BYTES = 64 * 1024
-_JOINING = ("joins", "spectates")
+_JOINING = ("joins", "spectates", "presents")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

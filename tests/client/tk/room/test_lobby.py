@@ -188,6 +188,7 @@ def test_closing_a_room_that_others_are_in_asks_first(desktop):
     ann, bob = desktop.open(), desktop.open()
     address = ann.create_room("Ann", password="sesame")
     bob.join(address, "Bob", password="sesame")
+    ann.sees("Bob")
     ann.app.tk.call(ann.app.protocol("WM_DELETE_WINDOW"))
     ann.press("Cancel")
     ann.sees("Bob")

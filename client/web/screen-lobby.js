@@ -3,7 +3,7 @@
 /** @import { Context } from "./context.js" */
 /** @import { Player } from "./messages.js" */
 import { h } from "./dom.js";
-import { waitingFor } from "./lobby.js";
+import { CELLS_A_PLAYER, waitingFor } from "./lobby.js";
 import { nameOf } from "./narration.js";
 
 const MOST_NAMES = 100;
@@ -18,7 +18,7 @@ const TINTS = 7; // They are the colours of the board's digits.
 
 /** @param {Context} context @param {Player[]} players @param {number} count There may be more than are known. */
 export function lobby(context, players, count) {
-	const { words, view } = context;
+	const { words, view, settings } = context;
 	const { _, ngettext } = words;
 	const shown = players.slice(0, count > MOST_NAMES ? MOST_NAMES - 1 : MOST_NAMES);
 	const [, columns, size] = LAYOUTS.find(([most]) => count <= most) ?? [];
@@ -27,12 +27,15 @@ export function lobby(context, players, count) {
 		return h("li", { ...props, "--tint": `var(--n${(player.id % TINTS) + 1})` }, h("bdi", {}, nameOf(words, player)));
 	});
 	const more = count - shown.length;
+	const present = ngettext("{count} player", "{count} players", count);
+	const crowded = view.isHost && count > 1 && settings.rows * settings.cols < count * CELLS_A_PLAYER;
+	const advice = crowded
+		? h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players: present }))
+		: h("p.muted", {}, waitingFor(context));
 	return h(
 		"section.gathering",
 		{},
-		view.startsAt === null
-			? [h("h2", {}, ngettext("{count} player", "{count} players", count)), h("p.muted", {}, waitingFor(context))]
-			: h("h2.gold", { role: "timer" }, waitingFor(context)),
+		view.startsAt === null ? [h("h2", {}, present), advice] : h("h2.gold", { role: "timer" }, waitingFor(context)),
 		h(
 			"ul.names",
 			{ "--columns": columns, "--size": `${size}rem` },

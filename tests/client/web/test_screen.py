@@ -79,6 +79,7 @@ def test_a_hundred_names_are_readable_and_the_code_scans_from_afar(open_screen, 
     guests(*names)
     shown = screen.page.locator(".names bdi")
     expect(shown).to_have_text(names)
+    screen.sees("100 players will finish this board in a few rounds.")
     assert shown.first.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 24
     assert screen.page.evaluate(SPILLING) == []
     Image.open(io.BytesIO(screen.page.screenshot())).resize((640, 360)).save(tmp_path / "far.jpg")

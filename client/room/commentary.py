@@ -6,8 +6,8 @@ from minepot.engine import cell_name
 from minepot.protocol import RoomView, events
 from minepot.protocol.requests import Pick
 
-from ..tk.language import _, ngettext
-from ..tk.wording import Toast, displayable, name_of, signed
+from ..language import _, ngettext
+from ..wording import Toast, displayable, name_of, signed
 from .rivals import Group, awaited, others_awaited, plays_next_round
 from .story import OwnRound
 

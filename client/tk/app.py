@@ -12,11 +12,12 @@ from minepot.runtime.clock import Reactor
 
 from ..files.preferences import PreferenceStore
 from ..files.user_files import DamagedFile
+from ..language import speak
 from ..threads.mailbox import Mailbox
 from ..threads.network import Network
 from ..threads.worker import Worker
+from ..wording import Toast, Tone, file_trouble
 from . import desktop
-from .language import speak
 from .look import icons
 from .look.look import Look
 from .look.theme import use_theme
@@ -24,7 +25,6 @@ from .pages.start import StartPage
 from .shell import Options, Screen, ScreenMaker
 from .solo.controller import SoloController
 from .widgets.keyboard import tab_in_reading_order
-from .wording import Toast, Tone, file_trouble
 
 SMALLEST_SIZE = (760, 540)
 USUAL_SIZE = (1040, 720)

@@ -9,10 +9,10 @@ from tkinter import messagebox
 
 from minepot.protocol import Address, Closed, ConnectionFailed, get_reactor
 
+from ..wording import displayable
 from .app import App
 from .pages.arrival import arrive
 from .shell import Options
-from .wording import displayable
 
 __all__ = ["NoWindowError", "Options", "run", "tell"]
 

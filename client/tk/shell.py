@@ -14,7 +14,7 @@ from ..files.preferences import LanguageSetting, PreferenceStore
 from ..files.user_files import DamagedFile
 from ..threads.network import Network
 from ..threads.worker import Worker
-from .wording import Toast, Tone
+from ..wording import Toast, Tone
 
 __all__ = ["Options", "Screen", "ScreenMaker", "Shell", "Toast"]
 

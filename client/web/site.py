@@ -6,7 +6,7 @@ from base64 import b64encode
 from functools import cache
 from importlib.resources import files
 
-from ..catalogue import read_catalogue
+from ..language import read_catalogue
 from .bundle import STYLESHEET, joined_script, joined_styles, source
 
 _MODULE = re.compile(r'<script type="module" src="assets/([^"]+)">')

@@ -7,10 +7,10 @@ from functools import partial
 from minepot.protocol import Address, Closed
 
 from ...files.saved_seats import SavedSeat, take_abandoned_seat
-from ..language import _
+from ...language import _
+from ...wording import displayable
 from ..shell import Shell
 from ..widgets.controls import Button, Command, label, paragraph
-from ..wording import displayable
 from .join import JoinPage
 from .join_draft import JoinDraft
 from .page import Page

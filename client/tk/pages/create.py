@@ -2,15 +2,15 @@
 
 from minepot.protocol import Closed
 
+from ...language import _
 from ...room.hosting import HostedRoom
 from ...room.session import Ticket
-from ..language import _
+from ...wording import explain_closed
 from ..room.page import enter_room
 from ..room.visit import Visit
 from ..shell import Shell, Toast
 from ..widgets.controls import Button, paragraph
 from ..widgets.form import Form
-from ..wording import explain_closed
 from .page import Page
 
 

@@ -10,8 +10,8 @@ from minepot.protocol import Settings
 from minepot.protocol.requests import Configure
 from minepot.protocol.settings import RANGES, default_mines
 
+from ...language import _
 from ...room.next_match import same_share_of_mines
-from ..language import _
 from ..shell import Shell
 from .dialogs import NumbersDialog
 

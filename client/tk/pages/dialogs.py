@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from tkinter import ttk
 
-from ..language import _
+from ...language import _
 from ..shell import Shell
 from ..widgets.controls import Button, Command, card, paragraph
 from ..widgets.form import Form

@@ -6,13 +6,13 @@ from tkinter import ttk
 from minepot.protocol import Closed
 from minepot.protocol.events import RoomSummary
 
-from ..language import _
+from ...language import _
+from ...wording import displayable, explain_closed, player_count
 from ..look import icons
 from ..shell import Shell, Toast
 from ..widgets.controls import Button, Switch, card, change, label
 from ..widgets.form import Form
 from ..widgets.row_list import Row, RowList
-from ..wording import displayable, explain_closed, player_count
 from .join_draft import JoinDraft
 from .page import Page
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from tkinter import ttk
 
-from ..language import _
+from ...language import _
 from ..look import icons
 from ..look.icons import Icon
 from ..look.look import look_of

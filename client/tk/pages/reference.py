@@ -4,7 +4,7 @@ from tkinter import ttk
 
 from minepot.engine.scoring import SMALLEST_POT, loss
 
-from ..language import _
+from ...language import _
 from ..shell import Shell
 from ..widgets.controls import label, paragraph
 from .dialogs import Dialog

@@ -4,14 +4,14 @@ from tkinter import ttk
 
 from minepot.engine import LEVELS
 
-from ..language import _
+from ...language import _
+from ...wording import board_size, clock, level_name
 from ..look import icons
 from ..look.icons import Icon
 from ..shell import Shell
 from ..solo.controller import SoloController
 from ..solo.records import LEVEL_NAMES, RecordsDialog
 from ..widgets.controls import Button, Choice, Switch, card, change, label, paragraph, show
-from ..wording import board_size, clock, level_name
 from .create import open_create_page
 from .custom_board import ask_for_level
 from .join import open_join_page

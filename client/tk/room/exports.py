@@ -8,11 +8,11 @@ from minepot.protocol.events import Player, Review
 from minepot.runtime.spreadsheet import spreadsheet_csv
 
 from ...files.user_files import data_folder
+from ...language import _
 from ...web.review_page import review_page
-from ..language import _
+from ...wording import name_of
 from ..shell import Shell
 from ..widgets.files import save_file
-from ..wording import name_of
 
 FILE_NAME = "review.html"
 

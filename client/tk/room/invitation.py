@@ -5,8 +5,8 @@ from tkinter import ttk
 
 from minepot.protocol import Address
 
+from ...language import _
 from ...room.links import is_this_computer
-from ..language import _
 from ..look import icons
 from ..pages.dialogs import Dialog
 from ..shell import Shell

@@ -7,17 +7,17 @@ from minepot.protocol import RoomView
 from minepot.protocol.requests import Configure, Start
 from minepot.protocol.settings import MIN_PLAYERS, SIZES
 
+from ...language import _
 from ...room import commentary
 from ...room.links import is_this_computer
 from ...room.next_match import GATHER_MS, IDLE_ROUNDS, larger_board, players_present, size_name
-from ..language import _
+from ...wording import clock, displayable, explain, player_count
 from ..look import icons
 from ..look.look import look_of
 from ..pages.custom_board import ask_for_settings
 from ..shell import Shell, Toast
 from ..widgets.controls import Button, Choice, Figure, Switch, card, change, label, paragraph, show, wrappable
 from ..widgets.qr_code import QrCode
-from ..wording import clock, displayable, explain, player_count
 from .visit import Visit
 
 

@@ -10,18 +10,18 @@ from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.solo import Cell
 from minepot.protocol.requests import Pick
 
+from ...language import _
 from ...room import commentary
 from ...room.alerts import HURRY_S
 from ...room.rivals import callers
 from ...threads.worker import Question
-from ..language import _
+from ...wording import clock, why_no_odds
 from ..look.look import look_of
 from ..look.palette import GOLD
 from ..look.tiles import Mark
 from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Figure, card, change
-from ..wording import clock, why_no_odds
 from .visit import Visit
 
 

@@ -6,13 +6,13 @@ from tkinter import ttk
 from minepot.protocol.events import Player
 from minepot.protocol.requests import Kick, Request, SetAccess, Stop
 
-from ..language import _, ngettext
+from ...language import _, ngettext
+from ...wording import name_of
 from ..look import icons
 from ..pages.dialogs import Dialog, Message
 from ..shell import Shell
 from ..widgets.controls import Button, Switch, change, paragraph, show, wrappable
 from ..widgets.form import Form
-from ..wording import name_of
 from .visit import Visit
 
 

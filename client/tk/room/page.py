@@ -10,17 +10,17 @@ from minepot.protocol import Closed
 from minepot.protocol.requests import Back
 
 from ...files.saved_seats import SeatClaim
+from ...language import _
 from ...room.hosting import HostedRoom
 from ...room.session import Ticket
+from ...wording import displayable, explain, notice_text
 from .. import desktop
-from ..language import _
 from ..look import icons
 from ..pages.dialogs import Message
 from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
 from ..shell import Shell
 from ..widgets.controls import Button, Command, IconButton, Switch, change, label, paragraph, show
-from ..wording import displayable, explain, notice_text
 from .invitation import Invitation, copy
 from .lobby import Lobby
 from .match import Match

@@ -10,8 +10,9 @@ from minepot.engine import cell_name
 from minepot.protocol.events import Call, Player
 from minepot.protocol.names import MAX_NICKNAME
 
+from ...language import _
 from ...room.rivals import awaited, known_calls, live_ranks, plays_next_round
-from ..language import _
+from ...wording import access_tags, name_of, points, signed, strategy_name, total_if_it_differs
 from ..look import icons
 from ..look.icons import Icon
 from ..look.look import look_of
@@ -19,7 +20,6 @@ from ..look.palette import GREEN, RED, WHITE, Palette
 from ..shell import Shell
 from ..widgets.controls import Button, Choice, Command, Switch, TextBox, change, label, show
 from ..widgets.row_list import Row, RowList
-from ..wording import access_tags, name_of, points, signed, strategy_name, total_if_it_differs
 from .moderation import ask_to_kick, ask_to_stop
 from .visit import Visit
 

@@ -7,9 +7,10 @@ from minepot.engine.solo import Cell
 from minepot.protocol.events import Player, Standings
 from minepot.protocol.requests import Start
 
+from ...language import _
 from ...room import commentary
 from ...room.story import OwnRound, Record
-from ..language import _
+from ...wording import name_of, points, signed, total_if_it_differs
 from ..look import icons
 from ..look.look import look_of
 from ..look.palette import MEDALS
@@ -19,7 +20,6 @@ from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, Choice, card, change, label, paragraph, show
 from ..widgets.row_list import Row, RowList
-from ..wording import name_of, points, signed, total_if_it_differs
 from .players import LOWER, UPPER
 from .visit import Visit
 

@@ -17,15 +17,15 @@ from minepot.protocol.events import Player
 from minepot.protocol.requests import AddBot, CheckBan, GetReview, Rename
 
 from ...files.saved_seats import SavedSeat, SeatClaim
+from ...language import _
 from ...room import commentary
 from ...room.alerts import Alerts
 from ...room.hosting import HostedRoom
 from ...room.links import fetch_addresses
 from ...room.session import UNASKED, CaughtUp, News, RoomSession, Ticket
-from ..language import _
+from ...wording import displayable, explain, explain_closed, name_of
 from ..pages.dialogs import Message
 from ..shell import Shell
-from ..wording import displayable, explain, explain_closed, name_of
 from .exports import open_review, save_scores
 
 _WORTH_ANOTHER_TRY = (

@@ -7,9 +7,9 @@ from minepot.engine import Level, NoGuessError, SoloGame
 from minepot.engine.no_guess import most_no_guess_mines
 
 from ...files.user_files import DamagedFile
+from ...language import _
 from ...solo.ledger import Ledger
 from ...solo.session import SoloSession
-from ..language import _
 from ..shell import Shell
 from .page import SoloPage
 

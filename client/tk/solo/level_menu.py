@@ -6,14 +6,14 @@ from typing import Protocol
 
 from minepot.engine import LEVELS, BadBoardError, Level, SoloGame
 
+from ...language import _
 from ...solo.board_files import SUFFIX, load_board
-from ..language import _
+from ...wording import displayable, level_name
 from ..look.look import look_of
 from ..pages.custom_board import ask_for_level
 from ..shell import Shell
 from ..widgets.controls import Button, Choice, Switch, label
 from ..widgets.files import ask_for_file
-from ..wording import displayable, level_name
 from . import icons
 from .floating import Floating
 from .records import LEVEL_NAMES

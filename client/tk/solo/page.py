@@ -8,9 +8,10 @@ from minepot.engine.board import HIDDEN
 from minepot.engine.formats import write_mbf
 from minepot.engine.solo import Cell
 
+from ...language import _
 from ...solo.board_files import SUFFIX
 from ...solo.session import SoloSession
-from ..language import _
+from ...wording import board_size, level_name
 from ..look import icons
 from ..look.tiles import Mark
 from ..pages.page import MARGIN, Page
@@ -19,7 +20,6 @@ from ..shell import ScreenMaker, Shell
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, label, show
 from ..widgets.files import save_file
-from ..wording import board_size, level_name
 from . import icons as solo_icons
 from .floating import Floating
 from .level_menu import Games, LevelMenu

@@ -3,13 +3,13 @@
 from tkinter import ttk
 
 from ...files.best_times import KEPT_PER_LEVEL, BestTime, BestTimes
+from ...language import _
 from ...solo.statistics import Statistics, WinCount
-from ..language import _
+from ...wording import level_name
 from ..look import icons
 from ..pages.dialogs import Dialog
 from ..shell import Shell
 from ..widgets.controls import Choice, label, paragraph
-from ..wording import level_name
 
 LEVEL_NAMES = ("easy", "medium", "hard")
 

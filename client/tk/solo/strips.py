@@ -8,12 +8,12 @@ from tkinter import ttk
 from minepot.engine import SoloStatus
 from minepot.engine.figures import Figures
 
+from ...language import _
 from ...solo.session import SoloSession
-from ..language import _
+from ...wording import clock
 from ..look import icons
 from ..look.look import look_of
 from ..widgets.controls import Button, Command, Figure, IconButton, Switch, change, label, show
-from ..wording import clock
 from . import icons as solo_icons
 from .records import wins_in_words
 

@@ -13,11 +13,11 @@ from typing import Any, Self
 
 from minepot.protocol.names import cut_name
 
+from ...wording import displayable
 from ..look import icons
 from ..look.icons import Icon
 from ..look.look import look_of
 from ..look.palette import INK
-from ..wording import displayable
 from .keyboard import letter_of
 from .pointer import Event
 

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from tkinter import filedialog
 
-from ..language import _
+from ...language import _
+from ...wording import displayable
 from ..shell import Shell
-from ..wording import displayable
 
 
 def ask_for_file(shell: Shell, dialog: Callable[..., str], kind: str, suffix: str) -> Path | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from minepot.engine import format_odds
 from minepot.engine.solo import Cell
 
-from ..language import _
+from ...language import _
 from ..look import icons
 from ..look.palette import GREEN, RED, WHITE, mix
 from .rulers import Box

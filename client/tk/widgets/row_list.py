@@ -6,9 +6,9 @@ from functools import partial
 from tkinter import font, ttk
 from typing import Generic, Literal, TypeVar
 
+from ...wording import displayable
 from ..look.icons import Icon
 from ..look.look import look_of
-from ..wording import displayable
 from .controls import change
 from .pointer import Event, bind_wheel, has_left
 

@@ -6,12 +6,12 @@ import sys
 import pytest
 from attrs import evolve
 
+from minepot.client import language
 from minepot.client.room import commentary
 from minepot.client.room.alerts import Alerts
 from minepot.client.room.rivals import awaited, callers, live_ranks
 from minepot.client.room.story import Record, Story
-from minepot.client.tk import language
-from minepot.client.tk.wording import level_name, name_of
+from minepot.client.wording import level_name, name_of
 from minepot.protocol import RoomView, events
 from minepot.protocol.events import Player
 

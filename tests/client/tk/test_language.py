@@ -10,9 +10,9 @@ from typing import get_args
 
 import pytest
 
-from minepot.client.catalogue import read_catalogue
+from minepot.client.language import read_catalogue
 from minepot.client.tk.desktop import why_no_chinese
-from minepot.client.tk.wording import clock, displayable, explain
+from minepot.client.wording import clock, displayable, explain
 from minepot.protocol import status
 from minepot.protocol.codes import ByeCode, ErrorCode
 from tests.support.catalogue import javascript_strings, source_strings

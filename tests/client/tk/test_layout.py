@@ -7,7 +7,7 @@ from tkinter import ttk
 import pytest
 from PIL import Image, ImageColor
 
-from minepot.client.tk.language import _
+from minepot.client.language import _
 from minepot.client.tk.look.palette import GREEN, PALETTES, RED
 from minepot.client.tk.look.tiles import Tile, draw_tile
 from tests.support.programs import cannot_run

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from minepot.client import language
 from minepot.client.room import commentary, rivals
 from minepot.client.room.session import RoomSession, Ticket
-from minepot.client.tk import language
-from minepot.client.tk.wording import displayable
+from minepot.client.wording import displayable
 from minepot.engine import cell_name
 from minepot.protocol import Address, Online, RoomView, decode_event
 from minepot.protocol.requests import Configure

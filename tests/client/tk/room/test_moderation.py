@@ -3,9 +3,9 @@
 import pytest
 from attrs import evolve
 
-from minepot.client.tk.language import _, speak
+from minepot.client.language import _, speak
 from minepot.client.tk.look import icons
-from minepot.client.tk.wording import explain_closed
+from minepot.client.wording import explain_closed
 from minepot.protocol import Closed, events
 from minepot.protocol.requests import SetAccess
 from tests.support.window_match import seat_two, start

@@ -14,7 +14,7 @@ from minepot.protocol import Address, Closed
 from minepot.protocol.events import Access, Notice, Player
 from minepot.protocol.names import printable
 
-from ..files.user_files import DamagedFile, NewerFileError
+from .files.user_files import DamagedFile, NewerFileError
 from .language import _, ngettext, pgettext
 
 _EMOJI = re.compile("[\u231a-\u23ff\u25fd\u25fe\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")

@@ -121,10 +121,11 @@ function playersPresent({ listed, total }) {
 }
 
 /** The first named size with enough cells, or else a square. @param {number} players */
-export function sizeFor(players) {
+function sizeFor(players) {
 	const cells = players * CELLS_A_PLAYER;
 	const side = Math.min(Math.ceil(Math.sqrt(cells)), LONGEST_SIDE);
-	return Object.values(SIZES).find(({ rows, cols }) => rows * cols >= cells) ?? { rows: side, cols: side };
+	const square = { rows: side, cols: side, match_ms: SIZES.large.match_ms };
+	return Object.values(SIZES).find(({ rows, cols }) => rows * cols >= cells) ?? square;
 }
 
 /** @param {Record<string, unknown>} settings */

@@ -22,12 +22,13 @@ export class PlayerList {
 	draw(context, inviteSheet) {
 		const { words, visit, view, open } = context;
 		const { _ } = words;
+		const padlock = view.access.locked || view.access.closed ? "lock" : "unlocked";
 		const heading = h(
 			"div.heading",
 			{},
 			h("h2", {}, _("In the room: {count}", { count: grouped(view.total) })),
 			inviteSheet && tool(_("Invite"), "invite", () => open(inviteSheet)),
-			visit.inCharge && tool(_("Room access"), "lock", () => open(accessSheet)),
+			visit.inCharge && tool(_("Room access"), padlock, () => open(accessSheet), { key: "access" }),
 			visit.inCharge && view.phase !== "lobby" && tool(_("Stop Game"), "stop", () => open(stopSheet)),
 		);
 		const addBot = h(
@@ -58,7 +59,7 @@ export function standingLine(context, openList) {
 	const leaders = others.sort((a, b) => b.score - a.score).slice(0, LEADERS_IN_A_LINE);
 	/** @param {Player} player @param {string} name */
 	function entry({ id, score }, name) {
-		const rank = ranks.has(id) && h("small", {}, _("#{rank}", { rank: ranks.get(id) }));
+		const rank = ranks.has(id) && h("small", {}, `#${ranks.get(id)}`);
 		return h("p", { "aria-current": id === view.you.id || null }, rank, h("bdi", {}, name), h("b", {}, points(score)));
 	}
 	return h(

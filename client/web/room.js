@@ -92,7 +92,12 @@ export class RoomScreen {
 			{ "data-screen": this.#showing, "data-sheet": Boolean(sheet) },
 			stage,
 			h("div.bar", { key: this.#showing, inert: isModal }, bar),
-			h("div.story", { inert: isModal }, h("p", { role: "status", "data-tone": line.tone }, line.text), tools),
+			h(
+				"div.story",
+				{ inert: isModal, "data-host": view.isHost },
+				h("p", { role: "status", "data-tone": line.tone }, line.text),
+				tools,
+			),
 			side && h("section.card.side", { key: this.#showing, hidden: Boolean(sheet) }, side),
 			isModal && h("div.shade", { onclick: () => this.#open(null) }),
 			sheet && sheetFrame(context, sheet),
@@ -132,7 +137,10 @@ export class RoomScreen {
 		const { standings } = view;
 		if (standings && (standings.match !== this.#dismissedMatch || visit.ended)) {
 			if (this.#results?.standings !== standings) this.#results = new Results(standings);
-			this.#show("results", () => focusFirst(".verdict h2"));
+			this.#show("results", () => {
+				document.querySelector(".people [aria-current]")?.scrollIntoView({ block: "nearest" });
+				focusFirst(".verdict h2");
+			});
 			this.#match.board.show({ rows: standings.board }, words);
 			const back = button(_("Back to Lobby"), () => (this.#dismissedMatch = standings.match), { class: "large" });
 			const tools = visit.online && [

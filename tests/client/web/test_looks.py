@@ -24,9 +24,15 @@ def test_the_page_takes_4_requests_and_70_kb_on_the_wire(open_tab, room):
     assert sum(map(len, wire)) <= 70_000
 
 
-@pytest.mark.parametrize("language", ["en", "zh-CN"])
-def test_nothing_overflows_at_320_px(open_tab, room, connect, language):
-    ann = open_tab(room, PHONE | {"viewport": {"width": 320, "height": 568}}, locale=language)
+@pytest.mark.parametrize(
+    ("width", "height", "language"),
+    [
+        (320, 568, "en"),
+        *(pytest.param(*each, marks=pytest.mark.long) for each in [(320, 568, "zh"), (568, 320, "en")]),
+    ],
+)
+def test_nothing_overflows_on_the_smallest_phone(open_tab, room, connect, width, height, language):
+    ann = open_tab(room, PHONE | {"viewport": {"width": width, "height": height}}, locale=language)
     page = ann.page
 
     def fits(part):

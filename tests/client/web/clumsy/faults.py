@@ -51,7 +51,7 @@ FAULTS = {
     ),
     "your rounds do not add up": Fault(
         {"unseen !== 0": "false"},
-        "points in round 0",
+        "the results show",
         (moves.start, moves.miss_the_reveal, moves.add_up_rounds),
     ),
 }

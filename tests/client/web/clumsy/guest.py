@@ -152,6 +152,8 @@ class Guest:
         view, seen = self.truth(), self.seen
         ranked = view.standings.players if view.standings and seen.screen == "results" else view.listed
         score = next((player.score for player in ranked if player.id == self.seat), 0)
+        if view.phase == "lobby" and seen.screen == "results" and seen.score not in (None, score):
+            assert self.look(0).score == score, f"the results show {self.seen.score} points, not {score}"
         round = 0 if view.phase == "lobby" else view.round
         self._state = f"{seen.score} points in round {seen.round}, not {score} in {round}; {seen.status!r}"
         return seen.score in (None, score) and seen.round == round and "Sending" not in seen.status

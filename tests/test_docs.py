@@ -64,12 +64,10 @@ def test_links_lead_somewhere(source):
 
 
 def test_the_example_bots_play():
-    starter, safest = blocks("bots.md", "python")
-    names = {}
-    exec(starter + safest, names)
     table = Table(seed=1)
-    table.add_bot("starter", names["play"])
-    table.add_bot("safest", names["safest"])
+    for name, source in zip(["starter", "safest"], blocks("bots.md", "python"), strict=True):
+        exec(source, names := {})
+        table.add_bot(name, names["play"])
     assert all(player.score > 0 for player in table.play_match().players)
 
 

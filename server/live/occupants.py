@@ -60,7 +60,11 @@ class Occupants:
                 self._unflushed[occupant] = None
 
     def flush(self) -> None:
-        if self._unflushed and not self._flush_timer.active:
+        if len(self._unflushed) <= WRITES_PER_TURN:
+            waiting, self._unflushed = self._unflushed, {}
+            for occupant in waiting:
+                occupant.flush()
+        elif not self._flush_timer.active:
             self._flush_some()
 
     def _flush_some(self) -> None:

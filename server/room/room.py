@@ -95,17 +95,18 @@ class Room:
 
     def advance(self, now_ms: int) -> None:
         """Carry out what is due. A request that arrives exactly on a deadline is too late."""
-        if _is_due(self._absences.abandon_ms, now_ms):
+        absence_is_due = _is_due(self._absences.deadline_ms, now_ms)
+        if absence_is_due and _is_due(self._absences.abandon_ms, now_ms):
             self.over = True
             self.stop_match(now_ms)
             return
-        while seat := self._absences.overdue_blink(now_ms):
+        while absence_is_due and (seat := self._absences.overdue_blink(now_ms)):
             self._record(self._seating.disconnect(seat, now_ms), now_ms)
         if _is_due(self._play.deadline_ms, now_ms):
             self._record(self._play.meet_deadline(now_ms), now_ms)
         if _is_due(self._automatic.stop_ms, now_ms):
             self.stop_match(now_ms)
-        while seat := self._absences.overdue_expiry(now_ms):
+        while absence_is_due and (seat := self._absences.overdue_expiry(now_ms)):
             self.expire(seat, now_ms)
         if _is_due(self._outbox.batch_due_ms, now_ms):
             self._outbox.flush()

@@ -39,7 +39,7 @@ def get(site, path):
 
 def test_the_page_and_its_files_come_from_under_the_sub_path(site):
     for path in ("/mines/", "/mines/den"):
-        files = re.findall(r'(?:src|href)="([^"#]+)"', get(site, path)[1])
+        files = re.findall(r'(?:src|href)="(?!data:)([^"#]+)"', get(site, path)[1])
         assert {get(site, f"/mines/{file}")[0].status for file in files} == {200}
     assert get(site, "/mines")[0].getheader("Location").endswith("/mines/")
     assert get(site, "/mines/den/")[0].getheader("Location") == "../den"

@@ -51,9 +51,9 @@ def test_a_ban_ends_with_the_room(world):
 def test_a_room_can_be_closed_and_locked_in_a_match_and_tokens_still_resume(world):
     ann, bob = world.match()
     ann.do("set_access", closed=True, password="sesame")
-    assert bob.view.access == events.Access(closed=True, locked=True, bans=1)
+    assert bob.view.access == events.Access(closed=True, locked=True)
     assert world.connect().refusal("join", version=1, password="sesame") == "room_closed"
-    assert world.resume(bob).view.access == events.Access(closed=True, locked=True, bans=1)
+    assert world.resume(bob).view.access == events.Access(closed=True, locked=True)
     assert world.connect().send("list_rooms")[0]["rooms"][0]["closed"] is True
     ann.do("set_access", closed=False)
     assert world.connect().refusal("join", version=1) == "bad_password"

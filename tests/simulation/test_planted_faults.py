@@ -331,6 +331,7 @@ def a_count_raises(monkeypatch):
     monkeypatch.setattr(QuotaCounter, "_add", lambda *arguments: 1 / 0)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_caught(fault, monkeypatch):
     plant, check = FAULTS[fault]

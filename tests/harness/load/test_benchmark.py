@@ -22,7 +22,9 @@ def test_the_driver_plays_through_matches_and_churn():
         driver.start()
         play_rounds(driver, 20)
         (table,) = driver.tables
-        assert (len(driver.pick_latencies_s), driver.refusals) == (19 * 4, {})
+        # The host may read of round 20 before another seat has read that its last pick was confirmed.
+        driver.loop.run_until(lambda: len(driver.pick_latencies_s) >= 19 * 4, "every pick to be confirmed")
+        assert (driver.picks_overtaken, driver.refusals) == (0, {})
         assert table.turn[0] > 1
         table.seats[1].drop_and_resume()
         table.seats[2].leave_and_be_replaced()

@@ -62,6 +62,7 @@ def test_the_others_clear_the_board_after_a_process_that_had_not_picked_is_kille
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="select() cannot hold 1,000 sockets")
+@pytest.mark.long
 def test_1000_bots_all_pick_in_every_round_and_the_server_stays_under_100_mb(connect):
     with run_server("--rows", 30, "--cols", 30, "--hold", "100ms", "--round", "2m") as (server, address):
         watcher, callers, peak = connect(address).join(spectator=True), [], 0

@@ -6,6 +6,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import pytest
+
 from minepot.harness import Table
 from minepot.harness.children import run_child, run_server
 from minepot.harness.replay import match_script
@@ -107,6 +109,7 @@ def test_nothing_shown_is_lost(tmp_path):
     print(f"{KILLS} kills, {len(stored)} matches, {sum(len(each.totals) for each in witnesses)} scores shown")
 
 
+@pytest.mark.long
 def test_bot_processes_resume_by_themselves_and_finish_the_match(connect, tmp_path):
     options, port = ("--data", tmp_path, *OPTIONS), free_port()
     with run_server(*options, port=port) as (first, address):

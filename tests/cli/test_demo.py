@@ -9,6 +9,7 @@ from minepot.harness.children import run_child
 from tests.support.sockets import is_alive, minepot, posix_only, wait_until
 
 
+@pytest.mark.long
 def test_piped_it_prints_plain_rounds_and_ends_on_the_leaderboard():
     result = minepot("demo", "--bots", 8, "--seed", 1)
     assert (result.returncode, result.stderr) == (0, "")

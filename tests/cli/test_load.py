@@ -38,6 +38,7 @@ def ending_of(load, *children):
     return load.returncode, json.loads(output)
 
 
+@pytest.mark.long
 def test_a_short_run_with_churn_passes_and_reports(tmp_path):
     report = tmp_path / "report.html"
     run = minepot(

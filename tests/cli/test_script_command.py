@@ -84,6 +84,7 @@ def test_the_examples_that_need_no_clock_pass_over_tcp(script, server):
     assert len(suited) >= 25
 
 
+@pytest.mark.long
 def test_over_tcp_waits_are_real_expectations_are_retried_and_a_seed_is_an_error(script, server):
     match = "set match 1s\nann joins\nbob joins\nann starts\n"
     files = {"a": match + "expect ended time", "b": match + "wait 1s\nann starts", "c": "seed 1\nann joins"}

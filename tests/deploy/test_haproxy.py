@@ -90,6 +90,7 @@ def test_browsers_meet_plain_clients_in_the_room_of_their_path(shards, connect):
     assert b"<html" in fetch(connect(shards.address).socket, "/room1").read()
 
 
+@pytest.mark.long
 def test_unchanged_bots_and_load_tests_work_through_it(shards):
     bots = minepot("bots", f"{shards.address}/den", "--count", 3, "--think", 0, "--start", "--matches", 1)
     assert (bots.returncode, bots.stderr) == (0, "")
@@ -97,6 +98,7 @@ def test_unchanged_bots_and_load_tests_work_through_it(shards):
     assert load.returncode == 0, load.stdout + load.stderr
 
 
+@pytest.mark.long
 def test_a_dead_servers_rooms_wait_for_it_and_none_is_split(shards, connect):
     hosts = {room: connect(shards.address).join(room=room) for room in ROOMS}
     for host in hosts.values():

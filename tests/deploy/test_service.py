@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tomllib
 
+import pytest
+
 from minepot.harness.children import run_server
 from tests.deploy.support import DEPLOY
 from tests.support.operating import metrics_url
@@ -26,6 +28,7 @@ def dockerfile_command(instruction):
     )
 
 
+@pytest.mark.long
 def test_the_images_command_serves_the_example_and_passes_its_health_check(tmp_path, connect):
     here = {"/etc/minepot/minepot.toml": DEPLOY / "minepot.toml", "/data": tmp_path, "18767": 0}
     options = [here.get(word, word) for word in dockerfile_command("ENTRYPOINT")[2:]]

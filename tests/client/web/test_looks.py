@@ -135,6 +135,7 @@ def test_the_language_follows_the_browser_and_a_choice_is_remembered(open_tab, r
 
 
 @pytest.mark.parametrize(("device", "theme"), [(PHONE, "dark"), (DESKTOP, "light")], ids=["phone", "desktop"])
+@pytest.mark.long
 def test_axe_finds_no_fault_on_any_screen(open_tab, room, device, theme):
     ann = open_tab(room, device, color_scheme=theme)
     ann.sees("Rooms")

@@ -213,6 +213,7 @@ def test_a_big_room_is_paged(open_tab, room, host):
 # The host
 
 
+@pytest.mark.long
 def test_the_host_sets_the_board_and_keeps_order(open_tab, room):
     ann, bob = open_tab(room).join("Ann"), open_tab(room).join("Bob")
     ann.press("Custom")

@@ -171,6 +171,7 @@ def test_the_ending_moves_on_by_itself(open_screen, room, host, guests, restarts
     ]
 
 
+@pytest.mark.long
 def test_a_presenter_runs_the_room_and_keeps_it_across_a_reload(open_screen, room, guests):
     screen = open_screen(room, "screen=host")
     screen.sees("0 players")

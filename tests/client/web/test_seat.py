@@ -20,6 +20,7 @@ B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
 # Keeping a seat
 
 
+@pytest.mark.long
 def test_a_reload_and_a_restart_in_mid_round_give_the_seat_back(open_tab, host, connect, tmp_path):
     options, port = ("--allow-fixed-boards", "--data", tmp_path), free_port()
     with run_server(*options, port=port) as (_child, address):

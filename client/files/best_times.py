@@ -31,7 +31,7 @@ def table_name(level_name: str, no_guess: bool) -> str:
 
 
 def table_for(game: SoloGame) -> str | None:
-    """Where this game's result belongs, unless it sets no record."""
+    """Return where this game's result belongs, unless it sets no record."""
     if game.assisted or game.practice or game.level.name not in LEVELS:
         return None
     return table_name(game.level.name, game.no_guess)
@@ -44,7 +44,7 @@ class BestTimes:
         self._file = JsonFile(data_folder() / "best-times.json", 1, _parse, _unparse, on_damaged)
 
     def load(self, no_guess: bool = False) -> TimesByLevel:
-        """The times of every level in `LEVELS`, quickest first."""
+        """Return the times of every level in `LEVELS`, quickest first."""
         times = self._file.load()
         return {name: times.get(table_name(name, no_guess), []) for name in LEVELS}
 

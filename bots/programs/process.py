@@ -226,7 +226,7 @@ def _memory(process: psutil.Process, *, in_detail: bool) -> tuple[int, int]:
     """Return the bytes that are its own, and those that it is known to share."""
     with suppress(psutil.Error):
         if in_detail:
-            with suppress(psutil.AccessDenied):
+            with suppress(psutil.AccessDenied, OSError):  # not every system gives the detail
                 memory = process.memory_full_info()
                 return memory.uss, memory.rss - memory.uss
         return process.memory_info().rss, 0

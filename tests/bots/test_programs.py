@@ -103,7 +103,7 @@ def test_debug_output_before_a_move_costs_nothing(program, output, noise):
     chatty = program(f"{noise}\n{ANSWER}", first="""print('{"loading": 1}')\nprint('{"odds": true}')""")
     assert [move(chatty) for _ in range(3)] == [(0, 1, False)] * 3
     assert chatty.wants_odds
-    assert output.startswith(b'{"loading": 1}\n' + noise.split("'")[1].encode())
+    assert output.replace(b"\r", b"").startswith(b'{"loading": 1}\n' + noise.split("'")[1].encode())
 
 
 def test_any_text_may_come_before_a_move():

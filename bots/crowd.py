@@ -10,16 +10,16 @@ from twisted.internet.defer import Deferred, FirstError, gatherResults
 
 from minepot.protocol import events
 from minepot.protocol.address import Address
-from minepot.protocol.client import Client
+from minepot.protocol.client.client import Client
+from minepot.protocol.client.starter import MatchStarter
+from minepot.protocol.client.status import Closed, Online, Resuming, Status
 from minepot.protocol.settings import MIN_PLAYERS
-from minepot.protocol.starter import MatchStarter
-from minepot.protocol.status import Closed, Online, Resuming, Status
 from minepot.runtime.clock import Reactor
+from minepot.runtime.jobs import Jobs
 
 from .board_size import crowding_warning
 from .bot import THINK_MS, Bot
 from .failures import Misuse, describe_failure, failure_details
-from .jobs import Jobs
 from .odds import RoomOdds
 from .strategy import Strategy
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from minepot.engine.odds.compact import odds_or_none, with_shared_chances
 from minepot.protocol.events import Rows
+from minepot.runtime.jobs import Jobs
 
-from .jobs import Jobs
 from .strategy import Odds
 
 OddsReceiver = Callable[[Odds | None], None]

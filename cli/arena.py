@@ -12,7 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from minepot.bots.builtin import STRATEGIES
-from minepot.bots.loading import FORMS
+from minepot.bots.entries.loading import FORMS
 from minepot.harness.arena import ArenaScore, StrategyFailed, run_arena
 from minepot.harness.confidence import percent
 from minepot.protocol.names import printable

@@ -13,13 +13,13 @@ from click.core import ParameterSource
 from minepot.bots.bot import THINK_MS
 from minepot.bots.builtin import DEFAULT_STRATEGY
 from minepot.bots.crowd import Crowd, CrowdPlan, Member
-from minepot.bots.entries import nicknames
-from minepot.bots.jobs import ProcessJobs
-from minepot.bots.loading import FORMS, find_strategy, load_strategy
+from minepot.bots.entries.finding import nicknames
+from minepot.bots.entries.loading import FORMS, find_strategy, load_strategy
 from minepot.bots.programs.program import ProgramLimits
 from minepot.bots.watchdog import watchdog
 from minepot.protocol.address import Address
 from minepot.protocol.names import cut_name, printable
+from minepot.runtime.jobs import ProcessJobs
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
 from . import params

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import click
 
 from minepot.bots.builtin import STRATEGIES
-from minepot.bots.entries import entry_name, is_passed_over
+from minepot.bots.entries.finding import entry_name, is_passed_over
 from minepot.bots.failures import BadMove, read_board_note
 from minepot.bots.programs.program import ProgramLimits
 from minepot.bots.programs.turns import position_view

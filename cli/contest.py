@@ -19,7 +19,7 @@ from rich.text import Text
 
 from minepot.bots.board_size import cells_of, seats_that_suit
 from minepot.bots.builtin import STRATEGIES
-from minepot.bots.entries import entry_name
+from minepot.bots.entries.finding import entry_name
 from minepot.bots.programs.program import ProgramLimits
 from minepot.client.web.review_page import review_page
 from minepot.harness.contest.entries import MAX_ENTRIES, Entry, find_entries

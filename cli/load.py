@@ -16,12 +16,12 @@ from minepot.harness.load.report import render_report
 from minepot.harness.load.result import Result
 from minepot.harness.load.run import run_load
 from minepot.protocol.address import Address
+from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_exact_duration_ms
 from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.requests import Configure
 from minepot.protocol.settings import MIN_PLAYERS, SIZES, Settings
-from minepot.protocol.status import ConnectionFailed
 from minepot.protocol.tls import TlsError
 from minepot.runtime.parallel import MAX_PROCESSES, usable_cores
 from minepot.runtime.reactors import raise_open_file_limit

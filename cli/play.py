@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from minepot.protocol.address import Address
+from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
-from minepot.protocol.status import ConnectionFailed
 
 from . import params
 from .running import connection_mistake

@@ -11,7 +11,7 @@ from twisted.internet.error import ReactorNotRunning
 from twisted.python.failure import Failure
 
 from minepot.harness.children import end_with_parent
-from minepot.protocol.status import ConnectionFailed
+from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.tls import TlsError
 from minepot.runtime.clock import Reactor
 

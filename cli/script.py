@@ -16,8 +16,8 @@ from minepot.harness.script.steps import ScriptError, ScriptFailure
 from minepot.harness.script.suite import Result, find_scripts, junit_xml
 from minepot.harness.script.table import run_script
 from minepot.protocol.address import Address, names_a_room
+from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.names import printable
-from minepot.protocol.status import ConnectionFailed
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
 from . import params

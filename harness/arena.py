@@ -10,8 +10,8 @@ from pathlib import Path
 
 from attrs import frozen
 
+from minepot.bots.entries.loading import Source, find_strategy, load_strategy
 from minepot.bots.failures import describe_failure, failure_details
-from minepot.bots.loading import Source, find_strategy, load_strategy
 from minepot.bots.strategy import Strategy
 from minepot.protocol.settings import MIN_PLAYERS, SIZES
 from minepot.runtime.parallel import run_jobs, usable_cores

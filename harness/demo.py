@@ -7,8 +7,8 @@ from twisted.internet.defer import Deferred
 
 from minepot.protocol import events
 from minepot.protocol.address import Address
-from minepot.protocol.client import Client
-from minepot.protocol.status import Online, Status
+from minepot.protocol.client.client import Client
+from minepot.protocol.client.status import Online, Status
 from minepot.protocol.view import RoomView
 from minepot.runtime.children import Child, ChildFailed
 from minepot.runtime.clock import Reactor

@@ -24,8 +24,8 @@ except ModuleNotFoundError as error:
     ) from None
 
 from minepot.bots.chooser import Chooser
+from minepot.bots.entries.loading import load_strategy
 from minepot.bots.failures import describe_failure, failure_details
-from minepot.bots.loading import load_strategy
 from minepot.bots.odds import REPEATABLE_BUDGET_STEPS
 from minepot.bots.strategy import Odds
 from minepot.engine.board import HIDDEN

@@ -13,16 +13,16 @@ from .view import RoomView
 
 # These bring in Twisted, which would double the memory of each worker that only writes a review.
 if TYPE_CHECKING:
-    from .client import Client
-    from .room_list import fetch_rooms
-    from .status import Closed, ConnectionFailed, Online, Resuming
+    from .client.client import Client
+    from .client.room_list import fetch_rooms
+    from .client.status import Closed, ConnectionFailed, Online, Resuming
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = {"Client": ".client", "fetch_rooms": ".room_list"}.get(name, ".status")
-        return getattr(import_module(module, __name__), name)
+        module = {"Client": "client", "fetch_rooms": "room_list"}.get(name, "status")
+        return getattr(import_module(f".client.{module}", __name__), name)
 
 
 __all__ = [

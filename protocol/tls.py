@@ -16,7 +16,7 @@ def client_options(host: str, ca_file: Path | None) -> Any:
     _require_extra()
     from cryptography import x509
 
-    from .tls_client import VerifyingClient
+    from .client.tls import VerifyingClient
 
     if ca_file is None:
         return VerifyingClient(host, None)

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from minepot.bots.jobs import ProcessJobs
 from minepot.runtime.clock import Reactor
+from minepot.runtime.jobs import ProcessJobs
 
 from .config import ServerConfig
 from .live.rooms import Observer

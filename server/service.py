@@ -6,9 +6,9 @@ from attrs import frozen
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IAddress
 
-from minepot.bots.jobs import Jobs
 from minepot.protocol.events import Bye
 from minepot.runtime.clock import Clock
+from minepot.runtime.jobs import Jobs
 
 from .config import CurrentConfig, ServerConfig
 from .counts import Counts

@@ -8,7 +8,7 @@ import orjson
 from benchmarks.server import frames
 from benchmarks.server.driver import Seat, Table
 from minepot.protocol import encode, requests
-from minepot.protocol.channel import PING_INTERVAL_S
+from minepot.protocol.client.channel import PING_INTERVAL_S
 from minepot.protocol.settings import default_mines
 
 _PICK = b'{"type":"pick","match":%d,"round":%d,"row":%d,"col":%d,"mine":%s}\n'

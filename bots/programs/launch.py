@@ -9,7 +9,7 @@ from attrs import frozen
 from minepot.runtime.children import python_command
 from minepot.runtime.toml import TomlError, read_toml
 
-from ..entries import MANIFEST, MANIFEST_EXAMPLE
+from ..entries.finding import MANIFEST, MANIFEST_EXAMPLE
 
 
 @frozen

@@ -14,6 +14,7 @@ from typing import IO, Any
 from minepot.runtime.children import take_stdin
 
 from ..chooser import Chooser
+from ..entries.loading import CannotLoad, load_strategy
 from ..failures import (
     authors_traceback,
     describe_failure,
@@ -22,7 +23,6 @@ from ..failures import (
     place_of,
     running_frames,
 )
-from ..loading import CannotLoad, load_strategy
 from ..strategy import WithOdds
 from .answers import STACK
 from .program import LONGEST_DETAILS

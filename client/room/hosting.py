@@ -4,8 +4,8 @@ from functools import partial
 
 from minepot.protocol import Address, Settings
 from minepot.protocol.address import DEFAULT_PORT
+from minepot.protocol.client.status import Closed, ConnectionFailed
 from minepot.protocol.names import MAIN_ROOM
-from minepot.protocol.status import Closed, ConnectionFailed
 from minepot.runtime.clock import Reactor
 from minepot.server.config import ServerConfig, StandingRoom
 from minepot.server.net.listener import ListenError

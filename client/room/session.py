@@ -18,9 +18,9 @@ from pathlib import Path
 from attrs import field, frozen
 
 from minepot.protocol import Address, Client, Closed, Online, RoomView, events
+from minepot.protocol.client.status import Status
 from minepot.protocol.events import Event, Player
 from minepot.protocol.requests import Configure, ListPlayers, Pick, Request
-from minepot.protocol.status import Status
 
 from ..threads.network import Network
 from .next_match import IDLE_ROUNDS

@@ -5,6 +5,7 @@ That holds for only two forms, `import { a, b } from "./file.js";` and `export` 
 one constant. Any other form would be misread, so it raises `BundleError`.
 """
 
+import posixpath
 import re
 from collections.abc import Callable
 from importlib.resources import files
@@ -13,7 +14,7 @@ STYLESHEET = re.compile(r' *<link rel="stylesheet" href="assets/([^"]+)">\n')
 
 _TYPES = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _COMMENT = re.compile(r"^\s*//.*", re.MULTILINE)
-_IMPORT = re.compile(r'^import \{([\w\s,]*)\} from "\./([\w-]+\.js)";', re.MULTILINE)
+_IMPORT = re.compile(r'^import \{([\w\s,]*)\} from "(\.[\w./-]+\.js)";', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async function|function|class|const) (\w+))", re.MULTILINE)
 _OTHER_FORM = re.compile(r"^\s*(?:import|export)\b.*|\bimport\s*\(.*|\bimport\.meta\b", re.MULTILINE)
 
@@ -42,11 +43,15 @@ def joined_script(entry: str, read: Callable[[str], str] = source) -> str:
         if name in exports:
             return
         code = _COMMENT.sub("", _TYPES.sub("", read(name)))
-        for names, imported in _IMPORT.findall(code):
+
+        def link(line: re.Match[str]) -> str:
+            names, imported = line[1], posixpath.normpath(posixpath.join(posixpath.dirname(name), line[2]))
             add(imported, (*importers, name))
             if missing := {each.strip() for each in names.split(",")} - {"", *exports[imported]}:
                 raise BundleError(f"{name} imports {min(missing)!r}, which {imported} does not export.")
-        body = _EXPORT.sub("", _IMPORT.sub(r'const {\1} = modules["\2"];', code))
+            return f'const {{{names}}} = modules["{imported}"];'
+
+        body = _EXPORT.sub("", _IMPORT.sub(link, code))
         if other := _OTHER_FORM.search(body):
             raise BundleError(
                 f"{name} has a form of import or export that cannot be joined: {other[0].strip()}"

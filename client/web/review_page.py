@@ -43,7 +43,7 @@ def review_page(
     """
     played = (day or date.today()).isoformat()
     script = _script()
-    style = joined_styles(source("index.html"))
+    style = joined_styles(source("play/index.html"))
     data = {
         "review": json.loads(encode(review)),
         "you": you,
@@ -63,7 +63,7 @@ def review_page(
 
 @cache
 def _script() -> str:
-    return joined_script("review-file.js")
+    return joined_script("review/file.js")
 
 
 def _fingerprint(text: str) -> str:

@@ -1,10 +1,9 @@
-"""The files that a server hands out. Each page of this folder becomes three: itself, a script and a style."""
+"""The files that a server hands out. Each page becomes three: itself, a script and a style."""
 
 import json
 import re
 from base64 import b64encode
 from functools import cache
-from importlib.resources import files
 
 from ..language import read_catalogue
 from .bundle import STYLESHEET, joined_script, joined_styles, source
@@ -14,23 +13,21 @@ _MODULE = re.compile(r'<script type="module" src="assets/([^"]+)">')
 
 def site_files() -> dict[str, bytes]:
     """Returns each file by its name. A page asks for the others as `assets/NAME`."""
-    site = {"logo.svg": source("logo.svg")}
-    for file in files("minepot.client.web").iterdir():
-        if file.name.endswith(".html"):
-            site |= _page_files(file.name)
+    site = {"logo.svg": source("shared/logo.svg")}
+    site |= _page_files("play", "index.html") | _page_files("screen", "screen.html")
     site["zh.json"] = translations("zh", "".join(site.values())).decode()
     return {name: text.encode() for name, text in site.items()}
 
 
 @cache
-def _page_files(name: str) -> dict[str, str]:
-    html, style = source(name), name.removesuffix(".html") + ".css"
+def _page_files(folder: str, name: str) -> dict[str, str]:
+    html, style = source(f"{folder}/{name}"), name.removesuffix(".html") + ".css"
     (entry,) = _MODULE.findall(html)
-    script = joined_script(entry)
+    script = joined_script(f"{folder}/{entry}")
     chinese = translations("zh", script).decode().replace("<", r"\u003c")
     head = f'<link rel="stylesheet" href="assets/{style}">\n'
     head += f'<script type="application/json" id="zh">{chinese}</script>\n</head>'
-    logo = "data:image/svg+xml;base64," + b64encode(source("logo.svg").encode()).decode()
+    logo = "data:image/svg+xml;base64," + b64encode(source("shared/logo.svg").encode()).decode()
     page = STYLESHEET.sub("", html).replace("</head>", head).replace("assets/logo.svg", logo)
     return {name: page, entry: script, style: joined_styles(html)}
 

@@ -37,7 +37,7 @@ from .record import Entrant, Incident, MatchRecord, PlayedRound
 
 DEFAULT_BUDGET_S = 60
 STEPS_A_ROUND = 7_500_000  # about 1.5 s, so that one hard position leaves time for the others
-POOR_BY_PERCENT = 10  # client/web/review-panels.js has the same rule
+POOR_BY_PERCENT = 10  # client/web/review/panels.js has the same rule
 
 _OPENING = "o"
 _NEARLY_SURE = nextafter(1, 0)

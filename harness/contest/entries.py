@@ -5,7 +5,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from minepot.bots.entries import is_attempt, is_passed_over, main_file, plain_name
+from minepot.bots.entries.finding import is_attempt, is_passed_over, main_file, plain_name
 from minepot.bots.programs.launch import Launch, launch_for, python_launch
 from minepot.protocol.names import printable
 

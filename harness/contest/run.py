@@ -18,7 +18,7 @@ from typing import Any
 from attrs import frozen
 
 from minepot.bots.bot import THINK_MS, Bot
-from minepot.bots.entries import nicknames
+from minepot.bots.entries.finding import nicknames
 from minepot.bots.failures import BadMove
 from minepot.bots.programs.program import ProgramLimits
 from minepot.bots.strategy import Odds

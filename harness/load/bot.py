@@ -16,10 +16,10 @@ from twisted.internet.interfaces import IStreamClientEndpoint
 from minepot.bots.bot import describe_failure
 from minepot.bots.simple import random_strategy
 from minepot.protocol import events
-from minepot.protocol.client import Client
+from minepot.protocol.client.client import Client
+from minepot.protocol.client.starter import MatchStarter
+from minepot.protocol.client.status import Closed, ConnectionFailed, Online, Resuming, Status
 from minepot.protocol.names import printable
-from minepot.protocol.starter import MatchStarter
-from minepot.protocol.status import Closed, ConnectionFailed, Online, Resuming, Status
 from minepot.runtime.clock import Reactor
 from minepot.runtime.timer import Timer
 

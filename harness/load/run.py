@@ -11,7 +11,7 @@ from typing import Any
 import psutil
 from attrs import evolve
 
-from minepot.protocol.status import Closed, ConnectionFailed
+from minepot.protocol.client.status import Closed, ConnectionFailed
 from minepot.protocol.tls import TlsError
 from minepot.runtime.children import Child, ChildFailed, python_command
 from minepot.runtime.workers import WorkerDied

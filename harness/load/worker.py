@@ -29,8 +29,8 @@ from twisted.internet.defer import Deferred, DeferredQueue
 from twisted.logger import LogEvent, globalLogBeginner
 from twisted.python.failure import Failure
 
-from minepot.protocol.client import Client
-from minepot.protocol.status import Closed, ConnectionFailed
+from minepot.protocol.client.client import Client
+from minepot.protocol.client.status import Closed, ConnectionFailed
 from minepot.protocol.tls import TlsError
 from minepot.runtime.children import take_stdin
 from minepot.runtime.clock import Reactor

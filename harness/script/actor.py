@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from minepot.bots.bot import Bot
 from minepot.protocol import events, requests
-from minepot.protocol.channel import BARRIER_IDS, Channel
+from minepot.protocol.client.channel import BARRIER_IDS, Channel
+from minepot.protocol.client.impossible import why_impossible
+from minepot.protocol.client.status import Closed, ConnectionFailed, broken_server, diagnose
 from minepot.protocol.codec import encode
 from minepot.protocol.events import Event, Player
-from minepot.protocol.impossible import why_impossible
-from minepot.protocol.status import Closed, ConnectionFailed, broken_server, diagnose
 from minepot.protocol.view import RoomView
 from minepot.runtime.timer import Timer
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from minepot.protocol.channel import PING_INTERVAL_S
+from minepot.protocol.client.channel import PING_INTERVAL_S
 
 from . import steps
 from .actor import Actor

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from minepot.protocol.address import Address
-from minepot.protocol.status import ConnectionFailed
+from minepot.protocol.client.status import ConnectionFailed
 from minepot.runtime.clock import Reactor
 
 from .parser import read_script

@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.task import deferLater
 
-from minepot.bots.jobs import InlineJobs
 from minepot.protocol.address import Address
-from minepot.protocol.channel import BARRIER_IDS, Channel
-from minepot.protocol.endpoints import endpoint_for
-from minepot.protocol.status import ConnectionFailed, diagnose
+from minepot.protocol.client.channel import BARRIER_IDS, Channel
+from minepot.protocol.client.endpoints import endpoint_for
+from minepot.protocol.client.status import ConnectionFailed, diagnose
 from minepot.runtime.clock import Clock, Reactor
+from minepot.runtime.jobs import InlineJobs
 from minepot.server.config import Limits, ServerConfig
 from minepot.server.live.rooms import Observer
 from minepot.server.service import Service, assemble

@@ -8,12 +8,12 @@ from random import Random
 from typing import Any, TypeVar
 
 from minepot.bots.bot import Bot
-from minepot.bots.jobs import InlineJobs
-from minepot.bots.loading import load_strategy
+from minepot.bots.entries.loading import load_strategy
 from minepot.bots.odds import RoomOdds
 from minepot.bots.strategy import Strategy
 from minepot.protocol.events import Standings
 from minepot.protocol.view import RoomView
+from minepot.runtime.jobs import InlineJobs
 
 from . import steps
 from .parser import parse_script, read_script

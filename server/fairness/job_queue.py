@@ -15,8 +15,8 @@ from typing import Any
 
 from attrs import define
 
-from minepot.bots.jobs import WORKERS, Jobs, MakeJob
 from minepot.runtime.clock import Clock
+from minepot.runtime.jobs import WORKERS, Jobs, MakeJob
 from minepot.runtime.workers import OutOfTime, call_within
 
 from .scheduler import Usage

@@ -18,7 +18,7 @@ from functools import partial
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
-from minepot.bots.jobs import MakeJob
+from minepot.runtime.jobs import MakeJob
 
 from ..addresses import address_group, is_loopback
 from ..config import CurrentConfig

@@ -7,8 +7,8 @@ Without one, anybody could open rooms full of bots, leave, and have the server w
 from collections.abc import Callable
 from functools import partial
 
-from minepot.bots.jobs import MakeJob, Result
 from minepot.runtime.clock import Clock, DelayedCall
+from minepot.runtime.jobs import MakeJob, Result
 from minepot.runtime.pending import PendingAction
 
 from ..addresses import address_group

@@ -21,10 +21,10 @@ from functools import partial
 from random import Random, SystemRandom
 from typing import Protocol, TypeVar
 
-from minepot.bots.jobs import Jobs
 from minepot.bots.odds import RoomOdds
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
+from minepot.runtime.jobs import Jobs
 
 from ..counts import Counts, log_fault
 from ..credentials import new_token

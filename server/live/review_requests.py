@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from minepot.bots.jobs import Jobs
 from minepot.engine.review.record import MatchRecord, RoundLog
 from minepot.protocol import events
 from minepot.protocol.codec import encode
 from minepot.protocol.codes import Refusal
 from minepot.protocol.requests import GetReview
 from minepot.protocol.reviews import ReviewLines, review_lines
+from minepot.runtime.jobs import Jobs
 
 from ..room.facts import Fact, MatchEnded, MatchStarted, RoundScored
 from ..room.reviewing import record_of

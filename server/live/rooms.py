@@ -17,10 +17,10 @@ from typing import Protocol
 from attrs import evolve
 
 from minepot.bots.builtin import DEFAULT_STRATEGY, STRATEGIES
-from minepot.bots.jobs import Jobs
 from minepot.protocol import events
 from minepot.protocol.codec import encode
 from minepot.protocol.names import MAIN_ROOM
+from minepot.runtime.jobs import Jobs
 
 from ..config import CurrentConfig, StandingRoom
 from ..counts import Counts, log_fault

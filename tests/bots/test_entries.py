@@ -8,9 +8,9 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pytest
 
-from minepot.bots import zips
-from minepot.bots.entries import entry_name, is_attempt, main_file, nicknames
-from minepot.bots.loading import find_strategy, load_strategy
+from minepot.bots.entries import zips
+from minepot.bots.entries.finding import entry_name, is_attempt, main_file, nicknames
+from minepot.bots.entries.loading import find_strategy, load_strategy
 from minepot.protocol.names import clean_nickname, name_key
 from tests.support.sockets import posix_only
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from minepot.bots import watchdog
+from minepot.bots.entries.loading import load_strategy
 from minepot.bots.failures import Misuse, describe_failure, failure_details
-from minepot.bots.loading import load_strategy
 from minepot.harness import Table
 from tests.support.sockets import wait_until
 

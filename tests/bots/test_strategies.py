@@ -10,12 +10,12 @@ from twisted.internet.defer import Deferred
 
 from minepot.bots import Move, simple
 from minepot.bots.builtin import STRATEGIES
+from minepot.bots.entries.loading import load_strategy
 from minepot.bots.expert import Expert
-from minepot.bots.jobs import InlineJobs, ProcessJobs
-from minepot.bots.loading import load_strategy
 from minepot.bots.odds import RoomOdds
 from minepot.bots.simple import casual, random_strategy
 from minepot.protocol import RoomView, events, get_reactor
+from minepot.runtime.jobs import InlineJobs, ProcessJobs
 
 # B1 is surely a mine and C1 surely safe; the second row is less sure.
 ODDS = ((None, 1.0, 0.0), (0.1, 0.5, 0.5))

@@ -1,9 +1,9 @@
 import pytest
 from twisted.internet.protocol import Factory, Protocol
 
-from minepot.bots.jobs import InlineJobs
 from minepot.harness.memory_network import MemoryEndpoint
 from minepot.protocol import Address, Client, Closed, Online, Resuming, events, requests
+from minepot.runtime.jobs import InlineJobs
 from minepot.server.config import Limits
 from minepot.server.service import assemble
 from tests.support.memory import MINE, World

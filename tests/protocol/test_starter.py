@@ -1,6 +1,6 @@
 from minepot.harness.memory_network import MemoryEndpoint
 from minepot.protocol import Address, Client, Settings
-from minepot.protocol.starter import MatchStarter
+from minepot.protocol.client.starter import MatchStarter
 
 
 class Host:

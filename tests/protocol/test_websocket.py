@@ -8,7 +8,7 @@ from wsproto import ConnectionType, WSConnection
 from wsproto import events as frames
 
 from minepot.protocol import Address, Online, Resuming
-from minepot.protocol.websocket import WebSocketEndpoint
+from minepot.protocol.client.websocket import WebSocketEndpoint
 from tests.support.mock_server import WELCOME, MockConnection, MockServer, Visitor
 
 LINK = Address.parse("http://example.org/mines/den")

@@ -5,8 +5,8 @@ from functools import partial
 from hypothesis import given
 from hypothesis import strategies as st
 
-from minepot.bots.jobs import WORKERS
 from minepot.harness.virtual_clock import VirtualClock
+from minepot.runtime.jobs import WORKERS
 from minepot.runtime.workers import OutOfTime, call_within
 from minepot.server.fairness.job_queue import QUICK_S, JobQueue
 from minepot.server.fairness.scheduler import Usage

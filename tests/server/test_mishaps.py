@@ -4,7 +4,7 @@ import logging
 import sqlite3
 from contextlib import closing
 
-from minepot.bots.jobs import InlineJobs
+from minepot.runtime.jobs import InlineJobs
 from minepot.server import credentials
 from minepot.server.config import ServerConfig
 from minepot.server.room.match import Match

@@ -107,7 +107,7 @@ def test_the_undecided_are_told_once_half_have_picked(world):
 
 
 def test_odds_are_worked_out_once_a_round_from_what_all_can_see(world, monkeypatch):
-    from minepot.bots.jobs import InlineJobs
+    from minepot.runtime.jobs import InlineJobs
 
     jobs, run = [], InlineJobs.run
     monkeypatch.setattr(InlineJobs, "run", lambda *arguments: jobs.append(arguments[1]) or run(*arguments))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from minepot.bots.jobs import InlineJobs
+from minepot.runtime.jobs import InlineJobs
 from minepot.server.fairness import review_cache
 from minepot.server.live import review_requests
 from tests.support.memory import LAYOUT, MINE, OTHER_MINE, SAFE

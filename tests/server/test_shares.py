@@ -115,7 +115,7 @@ def test_a_room_with_other_players_does_not_wait_behind_all_of_its_sponsors_work
 
 
 def test_an_address_has_only_some_of_the_odds_workers(world, monkeypatch):
-    from minepot.bots.jobs import InlineJobs
+    from minepot.runtime.jobs import InlineJobs
 
     receivers = []
     monkeypatch.setattr(InlineJobs, "run", lambda jobs, make_job, receiver: receivers.append(receiver))

@@ -12,9 +12,9 @@ from weakref import WeakKeyDictionary
 
 from attrs import evolve
 
-from minepot.bots.jobs import InlineJobs
 from minepot.engine.board import Board
 from minepot.harness.virtual_clock import VirtualClock
+from minepot.runtime.jobs import InlineJobs
 from minepot.server.ops.admin.handler import AdminHandler
 from minepot.server.ops.draining import Drain
 from minepot.server.room.match import Choice, Match

@@ -5,10 +5,10 @@ import json
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.protocol import Protocol
 
-from minepot.bots.jobs import InlineJobs
 from minepot.harness.memory_network import MemoryEndpoint
 from minepot.harness.virtual_clock import VirtualClock
 from minepot.protocol import RoomView, decode_event
+from minepot.runtime.jobs import InlineJobs
 from minepot.server.config import Limits, ServerConfig
 from minepot.server.service import assemble
 

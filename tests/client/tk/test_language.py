@@ -13,7 +13,7 @@ import pytest
 from minepot.client.language import read_catalogue
 from minepot.client.tk.desktop import why_no_chinese
 from minepot.client.wording import clock, displayable, explain
-from minepot.protocol import status
+from minepot.protocol.client import status
 from minepot.protocol.codes import ByeCode, ErrorCode
 from tests.support.catalogue import javascript_strings, source_strings
 from tests.support.programs import cannot_run

@@ -1,7 +1,7 @@
 // Reads streams of [time, event] from standard input, and writes the page's view after each event.
 
 import { readFileSync } from "node:fs";
-import { RoomView } from "../../../client/web/view.js";
+import { RoomView } from "../../../client/web/shared/view.js";
 
 function states(stream) {
 	let view;

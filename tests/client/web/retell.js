@@ -1,12 +1,12 @@
 // Reads stays in a room from standard input, and writes what the page would say after each step of each.
 
 import { readFileSync } from "node:fs";
-import { cellName } from "../../../client/web/cells.js";
-import { translator } from "../../../client/web/language.js";
-import { awaited, callersOf, ending, kickNews, outcomeNews, prompt } from "../../../client/web/narration.js";
-import { liveRanks } from "../../../client/web/players.js";
-import { verdict } from "../../../client/web/results.js";
-import { Visit } from "../../../client/web/visit.js";
+import { verdict } from "../../../client/web/play/results.js";
+import { cellName } from "../../../client/web/shared/cells.js";
+import { translator } from "../../../client/web/shared/language.js";
+import { awaited, callersOf, ending, kickNews, outcomeNews, prompt } from "../../../client/web/shared/narration.js";
+import { liveRanks } from "../../../client/web/shared/players.js";
+import { Visit } from "../../../client/web/shared/visit.js";
 
 const HOW_TO_PICK = "Pick a hidden cell, and call it. Keys: arrows, M for a mine, N for not.";
 const words = translator({});

@@ -1,4 +1,5 @@
 import json
+import posixpath
 import re
 import subprocess
 from pathlib import Path
@@ -17,7 +18,7 @@ from tests.support.programs import program
 
 SITE = {name: content.decode() for name, content in site_files().items()}
 FOLDER = Path(minepot.client.web.__file__).parent
-SCRIPTS = {file.name: file.read_text("utf-8") for file in FOLDER.glob("*.js")}
+SCRIPTS = {file.relative_to(FOLDER).as_posix(): file.read_text("utf-8") for file in FOLDER.glob("*/*.js")}
 
 
 def in_javascript(module, expression):
@@ -27,7 +28,8 @@ def in_javascript(module, expression):
 
 
 def imports_of(name):
-    direct = set(re.findall(r'^import [^;]* from "\./(.*)";', SCRIPTS[name], re.MULTILINE))
+    paths = re.findall(r'^import [^;]* from "(.*)";', SCRIPTS[name], re.MULTILINE)
+    direct = {posixpath.normpath(f"{name}/../{path}") for path in paths}
     return direct.union(*map(imports_of, direct))  # a cycle would never return
 
 
@@ -57,7 +59,7 @@ def test_the_bundler_refuses_what_it_would_misread(line):
 
 def test_the_chinese_has_every_string_of_the_page():
     chinese = json.loads(re.search(r'id="zh">(.*)</script>', SITE["index.html"])[1])
-    strings = {text for name in imports_of("app.js") for text in javascript_strings(SCRIPTS[name], name)}
+    strings = {text for name in imports_of("play/app.js") for text in javascript_strings(SCRIPTS[name], name)}
     assert strings - chinese.keys() == set()
 
 
@@ -67,19 +69,14 @@ def test_no_text_can_become_markup():
 
 
 def test_every_script_is_loaded_but_those_for_the_type_checker():
-    entries = {name for name in SITE if name in SCRIPTS} | {"review-file.js"}
+    entries = {"play/app.js", "screen/screen.js", "review/review.js", "review/file.js"}
     unloaded = SCRIPTS.keys() - entries.union(*map(imports_of, entries))
-    assert unloaded == {"context.js", "messages.js", "review-types.js"}
+    assert unloaded == {"shared/context.js", "shared/messages.js", "shared/review-types.js"}
 
 
 def test_the_board_can_be_drawn_without_a_room():
-    assert imports_of("board.js") == {
-        "cells.js",
-        "dom.js",
-        "grid.js",
-        "icons.js",
-        "overview.js",
-        "viewport.js",
+    assert imports_of("shared/board.js") == {
+        f"shared/{name}.js" for name in ("cells", "dom", "grid", "icons", "overview", "viewport")
     }
 
 
@@ -94,11 +91,11 @@ def test_the_colours_are_the_window_s(theme):
 
 
 def test_the_sizes_are_the_protocol_s():
-    assert in_javascript("lobby.js", "module.SIZES") == SIZES
+    assert in_javascript("shared/lobby.js", "module.SIZES") == SIZES
 
 
 def test_cells_have_the_engine_s_names():
     names = in_javascript(
-        "cells.js", "Array.from({length: 100}, (_, index) => module.cellName(index, index))"
+        "shared/cells.js", "Array.from({length: 100}, (_, index) => module.cellName(index, index))"
     )
     assert names == [cell_name(index, index) for index in range(100)]

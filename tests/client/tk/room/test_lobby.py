@@ -5,7 +5,8 @@ from attrs import evolve
 
 from minepot.client.files.preferences import PreferenceStore
 from minepot.engine import Level
-from minepot.protocol import Address, channel
+from minepot.protocol import Address
+from minepot.protocol.client import channel
 from minepot.protocol.requests import Ping, Start
 from tests.support.windows import canvas_texts
 

@@ -6,7 +6,7 @@ from attrs import evolve
 from minepot.client.tk.pages.arrival import arrive
 from minepot.harness.children import run_server
 from minepot.protocol import Closed, events
-from minepot.protocol.channel import Channel
+from minepot.protocol.client.channel import Channel
 from minepot.protocol.requests import Stop
 from tests.support.relay import Relay
 from tests.support.window_match import MINE, SAFE, call_by_wire, set_up, start

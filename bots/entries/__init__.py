@@ -1,0 +1,1 @@
+"""What an author hands in is found, unpacked and loaded here."""

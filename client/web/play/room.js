@@ -1,0 +1,233 @@
+// A room's screen: the lobby, the match or the results, and whichever sheet is open.
+
+import { Reviewer } from "../review/review.js";
+import { banners } from "../shared/banners.js";
+/** @import { Context, Sheet } from "../shared/context.js" */
+/** @import { Child } from "../shared/dom.js" */
+/** @import { Words } from "../shared/language.js" */
+/** @import { Line, Visit } from "../shared/visit.js" */
+import { button, tool } from "../shared/controls.js";
+import { h } from "../shared/dom.js";
+import { Invitation } from "../shared/invite.js";
+import { nextMatch, renameForm, startButton, waitingFor } from "../shared/lobby.js";
+import { PlayerList, standingLine } from "../shared/players.js";
+import { saveScoresButton } from "../shared/scores-csv.js";
+import { helpSheet, leaveSheet, sheetFrame } from "../shared/sheets.js";
+import { Match } from "./match.js";
+import { Results } from "./results.js";
+
+/** @typedef {{stage: Child, side?: Child, bar: Child, tools?: Child, line: Line}} Parts */
+
+/** @type {Record<string, number>} */
+const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1, 0: 0 };
+const PHONE = matchMedia("(max-width: 640px), (max-height: 520px)");
+
+export class RoomScreen {
+	#players = new PlayerList();
+	#results = /** @type {Results | null} */ (null);
+	#reviewer = /** @type {Reviewer | null} */ (null);
+	#dismissedMatch = 0;
+	#showing = "";
+	#subject = "";
+	#rearrangements = 0;
+	#sheet = /** @type {((context: Context) => Sheet) | null} */ (null);
+	#sheetOpener = /** @type {Element | null} */ (null);
+	#moveFocus = /** @type {(() => void) | null} */ (null);
+	#visit;
+	#match;
+	#invitation;
+	#exit;
+	#changed;
+
+	/** @param {Visit} visit @param {() => void} exit @param {() => void} changed */
+	constructor(visit, exit, changed) {
+		this.#visit = visit;
+		this.#exit = exit;
+		this.#changed = changed;
+		this.#match = new Match(visit, changed);
+		this.#invitation = new Invitation(visit, changed);
+	}
+
+	get canGoBack() {
+		return Boolean(this.#sheet) || this.#showing === "review";
+	}
+
+	/** Closes the open sheet, or else the review. */
+	goBack() {
+		if (this.#sheet) this.#open(null);
+		else this.#visit.wantsReview = false;
+	}
+
+	/** @param {Words} words @param {(words: Words) => Child} alertsSwitch */
+	draw(words, alertsSwitch) {
+		const { _ } = words;
+		const visit = this.#visit;
+		const { view } = visit;
+		if (!view?.settings) return null;
+		/** @type {Context} */
+		const context = { words, visit, view, settings: view.settings, open: (sheet) => this.#open(sheet) };
+		if (visit.wantsReview && visit.review) return this.#drawReview(context, visit.review);
+		const { stage, side, bar, tools, line } = this.#parts(context);
+		const sheet = this.#sheet?.(context);
+		const isModal = Boolean(sheet) && this.#showing === "lobby";
+		const { viewport } = this.#match.board;
+		const zoom = { "data-needless": view.board.join("").length <= 81 };
+		const state = [view.access.locked && _("Password needed"), view.access.closed && _("Closed to newcomers")];
+		const header = [
+			tool(_("Leave"), "back", () => this.#askToLeave(context), { disabled: isModal }),
+			h(
+				"div.title",
+				{},
+				h("h1", {}, _("Room: {room}", { room: view.room })),
+				h("small", {}, state.filter(Boolean).join(" · ")),
+			),
+			this.#showing !== "lobby" && [
+				tool(_("Zoom out"), "minus", () => viewport.zoom(-1), zoom),
+				tool(_("Zoom in"), "plus", () => viewport.zoom(1), zoom),
+			],
+			tool(_("How to play"), "question", () => this.#open((now) => helpSheet(now, alertsSwitch(now.words)))),
+		];
+		const main = h(
+			"main.room",
+			{ "data-screen": this.#showing, "data-sheet": Boolean(sheet) },
+			stage,
+			h("div.bar", { key: this.#showing, inert: isModal }, bar),
+			h(
+				"div.story",
+				{ inert: isModal, "data-host": view.isHost },
+				h("p", { role: "status", "data-tone": line.tone }, line.text),
+				tools,
+			),
+			side && h("section.card.side", { key: this.#showing, hidden: Boolean(sheet) }, side),
+			isModal && h("div.shade", { onclick: () => this.#open(null) }),
+			sheet && sheetFrame(context, sheet),
+		);
+		// A new host gets a button that starts the match, and an idle player one that moves all else down.
+		const layout = `${this.#rearrangements} ${view.phase === "lobby" && view.isHost} ${Boolean(view.you.idle)}`;
+		return { header, banners: banners(context), main, layout };
+	}
+
+	/** Call this once what `draw` gave is in the document. */
+	placeFocus() {
+		this.#moveFocus?.();
+		this.#moveFocus = null;
+	}
+
+	/** @param {KeyboardEvent} event */
+	press(event) {
+		const target = /** @type {Element} */ (event.target);
+		if (event.key === "Escape" && this.canGoBack) return this.goBack();
+		if (this.#showing === "review") return this.#reviewer?.press(event);
+		if (this.#showing === "lobby" || target.closest("input, .sheet")) return;
+		if (event.ctrlKey || event.metaKey || event.altKey) return;
+		if (event.key in ZOOM_KEYS) this.#match.board.viewport.zoom(ZOOM_KEYS[event.key]);
+		if (this.#showing !== "match") return;
+		if (event.key.startsWith("Arrow") && !target.closest(".grid, .side")) this.#match.board.step(event);
+		// Under a Russian or Greek layout, or an input method, the key's place stands in for its letter.
+		const isLatin = /^[a-z]$/i.test(event.key);
+		this.#match.press((isLatin ? event.key : event.code.replace("Key", "")).toLowerCase());
+	}
+
+	/** @param {Context} context @returns {Parts} */
+	#parts(context) {
+		const { words, visit, view } = context;
+		const { _ } = words;
+		if (view.phase !== "lobby") return this.#matchParts(context);
+		const line = visit.toast?.(words) ?? { text: visit.ended ? "" : waitingFor(context) };
+		const { standings } = view;
+		if (standings && (standings.match !== this.#dismissedMatch || visit.ended)) {
+			if (this.#results?.standings !== standings) this.#results = new Results(standings);
+			this.#show("results", () => {
+				document.querySelector(".people [aria-current]")?.scrollIntoView({ block: "nearest" });
+				focusFirst(".verdict h2");
+			});
+			this.#match.board.show({ rows: standings.board }, words);
+			const back = button(_("Back to Lobby"), () => (this.#dismissedMatch = standings.match), { class: "large" });
+			const tools = visit.online && [
+				view.isHost && saveScoresButton(context),
+				button(_("Review"), () => visit.openReview(), { key: "review", icon: "history" }),
+			];
+			const bar = visit.ended
+				? button(_("Close"), this.#exit, { class: "large" })
+				: [back, startButton(context, _("Rematch"))];
+			const news = visit.toast ? line : { text: view.isHost && view.startsAt === null ? "" : line.text };
+			return { stage: this.#match.board.element, side: this.#results.draw(context), bar, tools, line: news };
+		}
+		this.#show("lobby", () => focusFirst(".next-match h2"));
+		const stage = h(
+			"div.lobby",
+			{ inert: Boolean(this.#sheet) },
+			nextMatch(context, renameForm(context)),
+			h("section.card.roster", {}, this.#players.draw(context, null)),
+			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
+		);
+		const results = standings && button(_("Last Results"), () => (this.#dismissedMatch = 0), { class: "large" });
+		return { stage, bar: [results, startButton(context, _("Start Game"))], line };
+	}
+
+	/** @param {Context} context @returns {Parts} */
+	#matchParts(context) {
+		const { words, view } = context;
+		this.#show("match", () => this.#match.begin(), `${view.match} ${view.you.role}`);
+		this.#dismissedMatch = 0;
+		/** @param {Context} now */
+		const inviteSheet = (now) => ({ title: now.words._("Invite players"), body: this.#invitation.draw(now.words) });
+		/** @param {Context} now */
+		const listSheet = (now) => ({ title: now.words._("Players"), body: this.#players.draw(now, inviteSheet) });
+		const { stage, ...parts } = { ...this.#match.draw(context), line: this.#match.line(context) };
+		if (PHONE.matches) {
+			return { ...parts, stage: [!this.#sheet && standingLine(context, () => this.#open(listSheet)), stage] };
+		}
+		const invitation = view.you.role === "spectator" && this.#invitation.draw(words);
+		return { ...parts, stage, side: [this.#players.draw(context, inviteSheet), invitation] };
+	}
+
+	/** @param {Context} context @param {Reviewer["review"]} review */
+	#drawReview(context, review) {
+		const { words, visit, view } = context;
+		const { _ } = words;
+		if (this.#reviewer?.review !== review) this.#reviewer = new Reviewer(review, view.you.id, this.#changed);
+		this.#show("review", () => focusFirst(".timeline input"));
+		const back = tool(_("Back"), "back", () => this.goBack());
+		const header = [back, h("h1.title", {}, _("Review")), this.#reviewer.zoomTools(words)];
+		const toast = visit.toast && h("div.banner.toast", {}, h("p", {}, visit.toast(words).text));
+		const layout = String(this.#rearrangements);
+		return { header, banners: [banners(context), toast], main: this.#reviewer.draw(words), layout };
+	}
+
+	/** @param {string} screen @param {() => void} takeFocus @param {string} subject With another, it opens afresh. */
+	#show(screen, takeFocus, subject = "") {
+		if (screen === this.#showing && subject === this.#subject) return;
+		this.#showing = screen;
+		this.#subject = subject;
+		this.#rearrangements++;
+		this.#reviewer?.pause();
+		this.#sheet = null;
+		this.#moveFocus = takeFocus;
+	}
+
+	/** @param {((context: Context) => Sheet) | null} sheet */
+	#open(sheet) {
+		if (!this.#sheet) this.#sheetOpener = document.activeElement;
+		this.#sheet = sheet;
+		this.#rearrangements++;
+		const opener = this.#sheetOpener;
+		this.#moveFocus = () => {
+			if (sheet) focusFirst(".sheet");
+			else if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
+			else focusFirst(".standing button");
+		};
+	}
+
+	/** @param {Context} context */
+	#askToLeave({ visit, view: { you, isHost, phase } }) {
+		const hasStake = isHost || you.total || you.score || (phase !== "lobby" && you.role === "player");
+		if (hasStake && !visit.ended) this.#open((now) => leaveSheet(now, this.#exit));
+		else this.#exit();
+	}
+}
+
+/** @param {string} selector */
+function focusFirst(selector) {
+	/** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
+}

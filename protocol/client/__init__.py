@@ -1,0 +1,1 @@
+"""One client's connection, its retries and its status."""

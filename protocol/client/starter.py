@@ -1,0 +1,73 @@
+"""Starts matches for a program that may find itself host."""
+
+from collections.abc import Callable
+
+from attrs import asdict
+from attrs.filters import exclude
+from twisted.python.failure import Failure
+
+from .. import events
+from ..requests import Configure, Start
+from ..settings import MIN_PLAYERS, Settings
+from .client import Client
+from .status import ConnectionFailed
+
+
+class MatchStarter:
+    """While `wanted()`, starts a match whenever its client is host of a lobby with `seats` taken.
+
+    Show it each of the client's events, and call `consider` when `wanted` turns true. It first gives the room
+    any `settings`. `on_started` is called when a match that it asked for begins.
+    """
+
+    def __init__(
+        self,
+        client: Client,
+        *,
+        wanted: Callable[[], bool] = lambda: True,
+        on_started: Callable[[], object] = lambda: None,
+        seats: int = MIN_PLAYERS,
+        settings: Settings | None = None,
+    ) -> None:
+        self._client = client
+        self._wanted = wanted
+        self._on_started = on_started
+        self._seats = seats
+        self._settings = settings
+        self._catching_up = False
+        self._asked = False
+
+    def see(self, event: events.Event) -> None:
+        match event:
+            case events.Roster() | events.Standings():
+                self.consider()
+            case events.Match() if self._asked:
+                self._asked = False
+                self._on_started()
+            case events.Welcome() | events.Error(request="start"):
+                self._asked = False
+
+    def consider(self) -> None:
+        # Just after a join or a resume, a running match still looks like a lobby.
+        if self._is_due() and not self._catching_up:
+            self._catching_up = True
+            self._client.sync().addCallbacks(self._caught_up, self._lost)
+
+    def _is_due(self) -> bool:
+        view = self._client.view
+        return view.is_host and view.phase == "lobby" and not self._asked and self._wanted()
+
+    def _caught_up(self, _: None) -> None:
+        self._catching_up = False
+        if not self._is_due():
+            return
+        view = self._client.view
+        if self._settings and view.settings != self._settings:
+            self._client.send(Configure(**asdict(self._settings, filter=exclude("fixed"))))
+        players = [player for player in view.listed if player.connected and player.role != "spectator"]
+        if view.total >= self._seats and len(players) >= MIN_PLAYERS:
+            self._asked = self._client.send(Start())
+
+    def _lost(self, failure: Failure) -> None:
+        failure.trap(ConnectionFailed)
+        self._catching_up = False

@@ -8,6 +8,9 @@ ErrorCode = Literal[
     "bad_room",
     "bad_password",
     "bad_token",
+    "bad_key",
+    "bad_host_key",
+    "seat_in_use",
     "bad_name",
     "bad_settings",
     "bad_strategy",
@@ -15,6 +18,7 @@ ErrorCode = Literal[
     "not_joined",
     "already_joined",
     "not_host",
+    "not_owner",
     "match_running",
     "no_match",
     "too_few_players",
@@ -43,6 +47,9 @@ ByeCode = Literal[
     "closed",
     "banned",
 ]
+
+# Why the server itself stopped a match.
+StopCause = Literal["newcomer", "drain", "empty", "interrupted", "closed"]
 
 Detail = Literal["no_new_rooms", "by_host", "by_operator"]
 

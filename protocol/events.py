@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from attrs import field, frozen
 
-from .requests import Order
+from .requests import Order, Span
 from .settings import Settings
 
 LISTED_PLAYERS = 100  # a broadcast names no more, so that big rooms cost the same per player
@@ -33,6 +33,21 @@ class Player:
     idle: bool = False
     strategy: str | None = None  # set only for the server's own bots
     first_round: int | None = None  # set only for a player who came in after round 1
+    enters: str | None = None  # when a waiting player starts to play: the next "round", or the next "match"
+    time_ms: int | None = None  # taken over their picks; set only beside a rank, and with `tiebreak`
+    owner: bool | None = None  # has all of a host's rights, even while the roster names another host
+    kicked: bool | None = None  # is listed only for the points that they made before
+
+
+@frozen
+class TotalsRow:
+    name: str
+    points: int
+    matches: int
+    wins: int
+    rank: int
+    player: int | None = None  # the id of their latest seat, by which the host can still name them
+    bot: bool | None = None
 
 
 @frozen
@@ -54,6 +69,11 @@ class Welcome:
 
 
 @frozen
+class Ready:
+    type: ClassVar[str] = "ready"
+
+
+@frozen
 class You:
     type: ClassVar[str] = "you"
     player: Player
@@ -71,6 +91,7 @@ class Roster:
     host: int | None
     total: int
     players: tuple[Player, ...] | None = None
+    stands_in: bool | None = None  # the host has only a stand-in's rights
 
 
 @frozen
@@ -141,6 +162,17 @@ class Hold:
 
 
 @frozen
+class Paused:
+    type: ClassVar[str] = "paused"
+    paused: bool
+    round_ms: int
+    match_ms: int
+    reveal_ms: int | None = None  # set during a hold
+    pause_ms: int | None = None  # until the pause ends by itself
+    by: str | None = None  # the host's name
+
+
+@frozen
 class Reveal:
     type: ClassVar[str] = "reveal"
     round: int
@@ -171,6 +203,7 @@ class Standings:
     players: tuple[Player, ...]
     you: Player | None
     stopped_by: str | None = None  # the host's name
+    cause: str | None = None  # a StopCause, where the server stopped the match
 
 
 # In a review a cell is one number, `row * cols + col`, and a chance is a whole percentage, or -1 if unknown.
@@ -267,6 +300,22 @@ class Players:
 
 
 @frozen
+class Totals:
+    type: ClassVar[str] = "totals"
+    span: Span
+    offset: int
+    total: int
+    rows: tuple[TotalsRow, ...]
+
+
+@frozen
+class TotalsChanged:
+    """The host has changed the totals, so a table that is on show must be fetched again."""
+
+    type: ClassVar[str] = "totals_changed"
+
+
+@frozen
 class Rooms:
     type: ClassVar[str] = "rooms"
     rooms: tuple[RoomSummary, ...]
@@ -288,6 +337,7 @@ class Kicked:
     name: str
     by: str | None  # the host's name, or None for the operator
     banned: bool
+    erased: bool | None = None
 
 
 @frozen
@@ -332,6 +382,7 @@ class Bye:
 
 Event = (
     Welcome
+    | Ready
     | You
     | NewSettings
     | Roster
@@ -343,11 +394,14 @@ Event = (
     | Undecided
     | Odds
     | Hold
+    | Paused
     | Reveal
     | Outcome
     | Standings
     | Review
     | Players
+    | Totals
+    | TotalsChanged
     | Rooms
     | Access
     | Kicked

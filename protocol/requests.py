@@ -8,6 +8,7 @@ VERSION = 1
 MAX_PAGE = 500
 
 Order = Literal["list", "rank"]
+Span = Literal["evening", "season"]
 
 
 @frozen
@@ -28,6 +29,9 @@ class Join(_Request):
     grace: bool | None = None
     presenter: bool | None = None
     progress: bool | None = None
+    key: str | None = field(default=None, repr=False)
+    host_key: str | None = field(default=None, repr=False)
+    if_free: bool | None = None  # with `key`: leave the member's seat alone while it is connected
 
 
 @frozen
@@ -44,14 +48,30 @@ class ListPlayers(_Request):
     order: Order | None = None
 
     def __attrs_post_init__(self) -> None:
-        if self.offset < 0 or not 1 <= self.limit <= MAX_PAGE:
-            raise ValueError(f"offset must be 0 or more, and limit 1 to {MAX_PAGE}")
+        _check_page(self.offset, self.limit)
+
+
+@frozen
+class ListTotals(_Request):
+    type: ClassVar[str] = "list_totals"
+    span: Span
+    offset: int
+    limit: int
+
+    def __attrs_post_init__(self) -> None:
+        _check_page(self.offset, self.limit)
+
+
+def _check_page(offset: int, limit: int) -> None:
+    if offset < 0 or not 1 <= limit <= MAX_PAGE:
+        raise ValueError(f"offset must be 0 or more, and limit 1 to {MAX_PAGE}")
 
 
 @frozen
 class Rename(_Request):
     type: ClassVar[str] = "rename"
     name: str
+    player: int | None = None  # someone else, whom the host renames
 
 
 @frozen(kw_only=True)
@@ -70,6 +90,7 @@ class Configure(_Request):
     gather_ms: int | None = None
     drop_in: bool | None = None
     idle_rounds: int | None = None
+    tiebreak: bool | None = None
 
 
 @frozen
@@ -83,6 +104,12 @@ class Stop(_Request):
 
 
 @frozen
+class Pause(_Request):
+    type: ClassVar[str] = "pause"
+    paused: bool
+
+
+@frozen
 class AddBot(_Request):
     type: ClassVar[str] = "add_bot"
     strategy: str | None = None
@@ -93,6 +120,26 @@ class Kick(_Request):
     type: ClassVar[str] = "kick"
     player: int
     ban: bool | None = None
+    erase: bool | None = None
+
+
+@frozen
+class Appoint(_Request):
+    type: ClassVar[str] = "appoint"
+    player: int
+
+
+@frozen
+class Merge(_Request):
+    type: ClassVar[str] = "merge"
+    player: int
+    name: str  # their old self, as the season's totals name it
+
+
+@frozen
+class ResetTotals(_Request):
+    type: ClassVar[str] = "reset_totals"
+    span: Span
 
 
 @frozen
@@ -144,6 +191,10 @@ class Ping(_Request):
     type: ClassVar[str] = "ping"
 
 
-HostRequest = Configure | Start | Stop | AddBot | Kick | CheckBan | SetAccess
-SeatRequest = Pick | Ping | ListPlayers | Rename | Back | Leave | GetOdds | GetReview | HostRequest
+HostRequest = (
+    Configure | Start | Stop | Pause | AddBot | Kick | CheckBan | SetAccess | Appoint | Merge | ResetTotals
+)
+SeatRequest = (
+    Pick | Ping | ListPlayers | ListTotals | Rename | Back | Leave | GetOdds | GetReview | HostRequest
+)
 Request = Join | ListRooms | SeatRequest

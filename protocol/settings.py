@@ -19,6 +19,7 @@ class Settings:
     gather_ms: int = 0
     drop_in: bool = False
     idle_rounds: int = 0
+    tiebreak: bool = False
 
 
 SIZES = {

@@ -31,6 +31,7 @@ class RoomView:
         self.you: Player | None = None
         self.settings = Settings()
         self.host: int | None = None
+        self.host_stands_in = False
         self.total = 0
         self.phase: Phase = "lobby"
         self.match = 0
@@ -42,6 +43,7 @@ class RoomView:
         self.round_ends_at = 0.0
         self.match_ends_at = 0.0
         self.reveal_at = 0.0  # the end of the hold, or else of the round
+        self.pause: events.Paused | None = None  # its times are what the stopped clocks show
         self.pick: events.Picked | None = None
         self.tallies: dict[tuple[int, int], tuple[int, int]] = {}  # (row, col): (not a mine, mine)
         self.calls: tuple[events.Call, ...] = ()
@@ -72,7 +74,12 @@ class RoomView:
 
     @property
     def is_host(self) -> bool:
-        return self.you is not None and self.you.id == self.host
+        return self.you is not None and (self.you.id == self.host or bool(self.you.owner))
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Say whether this viewer hosts, but may not ban, lock the room or change the totals."""
+        return self.you is not None and self.you.id == self.host and self.host_stands_in
 
     @property
     def can_pick(self) -> bool:
@@ -120,6 +127,8 @@ class RoomView:
                 self.access = event
             case events.Countdown():
                 self.starts_at = None if event.start_ms is None else now + event.start_ms / 1000
+            case events.Paused():
+                self._set_pause(event, now)
             case events.You():
                 self.you = event.player
             case events.NewSettings():
@@ -130,12 +139,13 @@ class RoomView:
             case events.Standings():
                 self._clear_picks()
                 self.phase, self.match, self.board, self.standings = "lobby", event.match, event.board, event
+                self.pause = None
             case events.Welcome():
                 self._clear()
                 self.room, self.you = event.room, event.you
 
     def _update_roster(self, roster: events.Roster) -> None:
-        self.host, self.total = roster.host, roster.total
+        self.host, self.host_stands_in, self.total = roster.host, bool(roster.stands_in), roster.total
         if roster.players is not None:
             self._listed, self._scores_since_roster = roster.players, {}
 
@@ -144,6 +154,12 @@ class RoomView:
         self.phase, self.round, self.pot = "picking", event.round, event.pot
         self.round_ends_at = self.reveal_at = now + event.round_ms / 1000
         self.match_ends_at = now + event.match_ms / 1000
+
+    def _set_pause(self, event: events.Paused, now: float) -> None:
+        self.pause = event if event.paused else None
+        self.round_ends_at = now + event.round_ms / 1000
+        self.match_ends_at = now + event.match_ms / 1000
+        self.reveal_at = self.round_ends_at if event.reveal_ms is None else now + event.reveal_ms / 1000
 
     def _update_picks(self, picks: events.Picks) -> None:
         for row, col, not_a_mine, mine in picks.tallies:

@@ -8,7 +8,7 @@ from .words import Words
 _CLOCKS = ("match", "round", "hold", "gather")
 _SWITCH = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False}
 
-SETTINGS = ("rows", "cols", "mines", *_CLOCKS, "odds", "auto_start", "drop_in", "idle_rounds")
+SETTINGS = ("rows", "cols", "mines", *_CLOCKS, "odds", "auto_start", "drop_in", "idle_rounds", "tiebreak")
 _OTHER_SPELLINGS = ("auto-start", "drop-in", "idle-rounds", *(f"{clock}_ms" for clock in _CLOCKS))
 
 
@@ -19,7 +19,7 @@ def read_setting(words: Words, names: tuple[str, ...] = SETTINGS) -> tuple[str, 
         return f"{name}_ms", _sendable(parse_duration_ms(words.rest_as_duration()))
     if name == "size":
         return name, words.keyword(SIZES)
-    if name in ("odds", "drop_in"):
+    if name in ("odds", "drop_in", "tiebreak"):
         return name, _SWITCH[words.keyword(_SWITCH)]
     if name in ("auto_start", "idle_rounds") and words.skip("off"):
         return name, 0

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from attrs import frozen
 
+from minepot.protocol.codes import StopCause
 from minepot.protocol.events import EndReason, Rows
 from minepot.protocol.settings import Settings
 
@@ -67,6 +68,7 @@ class Placing(NamedTuple):
     total: int
     kick: Kick | None
     first_round: int = 1
+    time_ms: int | None = None
 
 
 # Wherever a fact has `by`, None stands for the operator or the server itself.
@@ -121,12 +123,20 @@ class MatchStarted:
 
 
 @frozen
+class PauseChanged:
+    paused: bool
+    by: Who | None
+
+
+@frozen
 class RoundScored:
     round: int
     calls: tuple[ScoredCall, ...]
     match_ms: int  # left
     offline: tuple[int, ...]  # players who were not connected at the reveal
     departed: tuple[int, ...]  # those of them who had left or been kicked
+    length_ms: int = 0
+    took_ms: tuple[int, ...] = ()  # for each of the calls, in a match with a tiebreak
 
 
 @frozen
@@ -139,6 +149,7 @@ class MatchEnded:
     rounds: int
     scored_picks: int
     placings: tuple[Placing, ...]  # best first
+    cause: StopCause | None = None
 
 
 @frozen
@@ -154,6 +165,7 @@ Fact = (
     | AccessChanged
     | StandingConfigChanged
     | MatchStarted
+    | PauseChanged
     | RoundScored
     | MatchEnded
     | RoomClosed

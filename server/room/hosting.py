@@ -49,12 +49,18 @@ class Hosting:
                 setup = self._state.setup.configured(request, allow_layout=self._rules.allow_layout)
                 return self._sponsored_by(host, self._set_up(setup, Who.of(host), now_ms))
             case requests.Start():
-                return self._sponsored_by(host, self._play.start(now_ms))
+                return self._sponsored_by(host, self._play.start(now_ms, by_host=True))
             case requests.AddBot():
                 bot = self._seating.add_bot(self._strategy(request), host.address, now_ms)
                 return self._sponsored_by(host, bot)
             case requests.Stop():
                 return self._play.stop(Who.of(host), now_ms)
+            case requests.Pause(paused=True):
+                return self._play.begin_pause(Who.of(host), now_ms)
+            case requests.Pause():
+                return self._play.end_pause(Who.of(host), now_ms)
+            case requests.Appoint() | requests.Merge() | requests.ResetTotals():
+                raise Refusal("bad_message", "This room has no members.")
             case requests.Kick():
                 return self._kick(host, request, now_ms)
             case requests.CheckBan():
@@ -131,8 +137,7 @@ class Hosting:
         self._outbox.to_all(events.NewSettings(setup.settings))
         facts: list[Fact] = [Configured(setup.settings, by)]
         if not setup.settings.idle_rounds:
-            for seat in [seat for seat in self._state.seats if seat.idle or seat.missed_rounds]:
-                facts += self._play.set_idle(seat, False, now_ms)
+            facts += self._play.forget_idleness(now_ms)
         return facts
 
     def _strategy(self, request: requests.AddBot) -> str:

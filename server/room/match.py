@@ -8,6 +8,7 @@ from attrs import Factory, define, field, frozen
 
 from minepot.engine import scoring
 from minepot.engine.board import Board
+from minepot.protocol.codes import StopCause
 from minepot.protocol.events import EndReason, Rows
 
 from .seats import Seat
@@ -26,10 +27,19 @@ class ScoredPick(NamedTuple):
     delta: int
 
 
+@frozen
+class Pause:
+    since_ms: int
+    until_ms: int
+    by: str
+
+
 @define
 class Round:
     number: int
     ends_ms: int
+    length_ms: int
+    took_ms: dict[Seat, int] = Factory(dict)  # how long each pick took
     picks: dict[Seat, Choice] = Factory(dict)  # of connected players only
     tallies: dict[int, list[int]] = Factory(dict)  # cell: [calls of "not a mine", calls of "mine"]
     _suspended: dict[Seat, Choice] = Factory(dict)
@@ -67,6 +77,8 @@ class Match:
     idle_count: int = 0  # of those online, the ones that the round does not wait for
     scored_picks: int = 0
     last_seat_id: int = 0  # when it began; later seats are latecomers
+    pause: Pause | None = None
+    offered_ms: int = 0  # the full length of the rounds so far, which a latecomer has missed
     _ranks: dict[Seat, int] | None = field(default=None, init=False)
 
     @property
@@ -86,6 +98,22 @@ class Match:
     @property
     def layout(self) -> Rows:
         return layout_of(self.board, self.opening)
+
+    def clock_ms(self, now_ms: int) -> int:
+        """Return the time that the match's deadlines are measured against. It stands still in a pause."""
+        return self.pause.since_ms if self.pause else now_ms
+
+    def delay(self, delay_ms: int) -> None:
+        self.ends_ms += delay_ms
+        self.round.ends_ms += delay_ms
+
+    def count_time(self) -> None:
+        """Add the round to each player's time. Whoever has no pick in play took all of it."""
+        ended = self.round
+        self.offered_ms += ended.length_ms
+        for seat in self.players:
+            took_ms = ended.took_ms[seat] if seat in ended.picks else ended.length_ms
+            seat.time_ms = (seat.time_ms or 0) + took_ms
 
     def count_present(self, seat: Seat, change: int) -> None:
         self.present_count += change
@@ -118,10 +146,17 @@ class Result:
     solution: Rows
     ranks: dict[Seat, int]
     stopped_by: str | None = None
+    cause: StopCause | None = None
 
 
 def rank(players: Iterable[Seat]) -> dict[Seat, int]:
-    """Rank the players, best first and ties in join order. Equal scores share a rank: 1, 1, 3."""
-    first_place_with: dict[int, int] = {}
-    best_first = sorted(players, key=lambda seat: (-seat.score, seat.id))
-    return {seat: first_place_with.setdefault(seat.score, place) for place, seat in enumerate(best_first, 1)}
+    """Rank the players, best first and ties in join order. Equal results share a rank: 1, 1, 3."""
+    first_place_with: dict[tuple[int, int], int] = {}
+    best_first = sorted(players, key=lambda seat: (_result(seat), seat.id))
+    return {
+        seat: first_place_with.setdefault(_result(seat), place) for place, seat in enumerate(best_first, 1)
+    }
+
+
+def _result(seat: Seat) -> tuple[int, int]:
+    return -seat.score, seat.time_ms or 0

@@ -6,14 +6,17 @@ first, it reveals at once. A round waits for the players who are connected and n
 
 Latecomers enter only between a reveal and the next round, so that nobody picks after seeing part of a round.
 
-After a restart the clocks are paused until somebody is back, and the first round then lasts long enough for
+The host can pause a match. Picks are still taken, but no deadline comes, and when the pause ends every
+deadline is put off by its length.
+
+After a restart the match sleeps until somebody is back, and the first round then lasts long enough for
 the others to resume too.
 """
 
 from random import Random
 
 from minepot.protocol import events
-from minepot.protocol.codes import Refusal
+from minepot.protocol.codes import Refusal, StopCause
 from minepot.protocol.requests import Pick
 from minepot.protocol.settings import MIN_PLAYERS
 
@@ -22,6 +25,7 @@ from .facts import (
     Fact,
     MatchEnded,
     MatchStarted,
+    PauseChanged,
     Placing,
     RoundScored,
     ScoredCall,
@@ -29,13 +33,14 @@ from .facts import (
     SeatRemoved,
     Who,
 )
-from .match import Choice, Match, Result, Round
+from .match import Choice, Match, Pause, Result, Round
 from .outbox import Outbox
 from .seats import Seat
 from .state import Holding, Lobby, Picking, RoomState
 
 AUTO_START_PAUSE_MS = 10_000
 RETURN_GRACE_MS = 5_000  # after a restart: clients retry up to 4 s apart
+LONGEST_PAUSE_MS = 30 * 60_000
 
 _AT_ONCE_MS = 0
 
@@ -45,7 +50,7 @@ class Play:
         self._state = state
         self._outbox = outbox
         self._board_rng = board_rng
-        self._paused_at_ms: int | None = None
+        self._asleep_since_ms: int | None = None
         self._awaited: set[Seat] = set()  # players who are not back from a restart
         self._awaited_until_ms = 0
 
@@ -53,28 +58,32 @@ class Play:
     def deadline_ms(self) -> int | None:
         """Return when the phase will end, unless something ends it sooner."""
         phase = self._state.phase
-        if self._paused_at_ms is not None:
+        if self._asleep_since_ms is not None:
             return None
+        if isinstance(phase, Lobby):
+            return phase.start_ms
+        if phase.match.pause:
+            return phase.match.pause.until_ms
         if isinstance(phase, Picking):
             if not phase.match.everyone_picked:
                 return phase.match.round.ends_ms
             return self._awaited_until_ms if self._awaited else _AT_ONCE_MS
-        if isinstance(phase, Holding):
-            return phase.reveal_ms
-        return phase.start_ms
+        return phase.reveal_ms
 
     def meet_deadline(self, now_ms: int) -> list[Fact]:
         phase = self._state.phase
         if isinstance(phase, Lobby):
             return self.start(now_ms)
+        if phase.match.pause:
+            return self.end_pause(None, now_ms)
         if isinstance(phase, Picking) and now_ms < phase.match.round.ends_ms:
             self._hold(phase.match, now_ms)
             return []
         return self._reveal(phase.match, now_ms)
 
-    def pause(self, now_ms: int) -> None:
+    def sleep(self, now_ms: int) -> None:
         """Stop the clocks until a seat comes online."""
-        self._paused_at_ms = now_ms
+        self._asleep_since_ms = now_ms
 
     def require_lobby(self) -> None:
         if self._state.match:
@@ -85,15 +94,17 @@ class Play:
             raise Refusal("no_match", "No match is running.")
         return match
 
-    def start(self, now_ms: int) -> list[Fact]:
+    def start(self, now_ms: int, *, by_host: bool = False) -> list[Fact]:
         state = self._state
         self.require_lobby()
         if state.draining:
             raise Refusal("draining", "The server is about to stop, so it starts no new match.")
         if state.seats.ready_count < MIN_PLAYERS:
             raise Refusal("too_few_players", "A match needs two players. Add a bot, or wait for someone.")
+        facts = self.forget_idleness(now_ms) if by_host else []
         for seat in state.seats:
             seat.score, seat.first_round = 0, 1
+            seat.time_ms = 0 if state.setup.settings.tiebreak else None
             if not seat.is_spectator:
                 seat.role = "player" if seat.connected else "waiting"
         players = [seat for seat in state.seats if seat.role == "player"]
@@ -109,10 +120,33 @@ class Play:
         self._announce_roles(list(state.seats.online), now_ms)
         self._outbox.to_all(visibility.board(match))
         self._outbox.to_all(visibility.open_round(match, now_ms))
-        return [MatchStarted(match.number, state.setup.settings, len(players))]
+        return [*facts, MatchStarted(match.number, state.setup.settings, len(players))]
 
-    def stop(self, by: Who | None, now_ms: int) -> list[Fact]:
-        return self._end(self.running_match(), "stopped", now_ms, by)
+    def stop(self, by: Who | None, now_ms: int, cause: StopCause | None = None) -> list[Fact]:
+        return self._end(self.running_match(), "stopped", now_ms, by, cause)
+
+    def begin_pause(self, by: Who, now_ms: int) -> list[Fact]:
+        match = self.running_match()
+        if self._state.draining:
+            raise Refusal("draining", "The server is about to stop, so the match cannot be paused.")
+        if match.pause:
+            return []
+        match.pause = Pause(now_ms, now_ms + LONGEST_PAUSE_MS, by.name)
+        self._outbox.to_all(visibility.paused(self._state, match, by.name, now_ms))
+        return [PauseChanged(True, by)]
+
+    def end_pause(self, by: Who | None, now_ms: int) -> list[Fact]:
+        match, phase = self.running_match(), self._state.phase
+        if not match.pause:
+            return []
+        paused_ms, match.pause = now_ms - match.pause.since_ms, None
+        match.delay(paused_ms)
+        if isinstance(phase, Holding):
+            self._state.phase = Holding(match, phase.reveal_ms + paused_ms)
+        if self._asleep_since_ms is not None:
+            self._asleep_since_ms = now_ms  # the pause has made up for the sleep so far
+        self._outbox.to_all(visibility.paused(self._state, match, by.name if by else None, now_ms))
+        return [PauseChanged(False, by)]
 
     def pick(self, seat: Seat, pick: Pick, now_ms: int) -> list[Fact]:
         match = self.running_match()
@@ -129,6 +163,8 @@ class Play:
         seat.missed_rounds = 0
         facts = self.set_idle(seat, False, now_ms) if seat.idle else []
         match.round.add(seat, choice)
+        left_ms = match.round.ends_ms - match.clock_ms(now_ms)
+        match.round.took_ms[seat] = max(match.round.length_ms - left_ms, 0)
         self._outbox.to_seat(seat, visibility.own_pick(match, choice))
         self._outbox.pick_changed(seat, choice.cell, now_ms)
         self._outbox.show_picks_to(seat)
@@ -145,6 +181,14 @@ class Play:
         self._outbox.seat_changed(seat, now_ms)
         return [SeatChanged(Who.of(seat), "idled" if idle else "returned")]
 
+    def forget_idleness(self, now_ms: int) -> list[Fact]:
+        facts: list[Fact] = []
+        for seat in self._state.seats:
+            seat.missed_rounds = 0
+            if seat.idle:
+                facts += self.set_idle(seat, False, now_ms)
+        return facts
+
     def seat_went_offline(self, seat: Seat, now_ms: int) -> None:
         match = self._state.match
         if match and seat.role == "player":
@@ -154,28 +198,32 @@ class Play:
 
     def seat_came_online(self, seat: Seat, now_ms: int) -> None:
         match = self._state.match
-        if match and self._paused_at_ms is not None:
-            self._unpause(match, now_ms - self._paused_at_ms, now_ms)
-        self._paused_at_ms = None
+        if match and self._asleep_since_ms is not None and not match.pause:
+            self._wake(match, now_ms - self._asleep_since_ms, now_ms)
+        self._asleep_since_ms = None
         self._awaited.discard(seat)
+        if match and seat.role == "waiting":
+            # A seat with grace that was only away at the start needs no `drop_in`.
+            was_away = seat.grace and seat.id <= match.last_seat_id
+            seat.drops_in = was_away or self._state.setup.settings.drop_in
         if match and seat.role == "player":
             match.count_present(seat, 1)
             if choice := match.round.reinstate(seat):
                 self._outbox.pick_changed(seat, choice.cell, now_ms)
 
-    def _unpause(self, match: Match, paused_ms: int, now_ms: int) -> None:
+    def _wake(self, match: Match, slept_ms: int, now_ms: int) -> None:
         """The round lasts until the others have had time to return. That costs the match nothing."""
         self._awaited = {s for s in match.players if not (s.connected or s.departed or s.in_server)}
         self._awaited_until_ms = now_ms + RETURN_GRACE_MS
-        delay_ms = paused_ms
+        delay_ms = slept_ms
         if self._awaited:
-            delay_ms = max(paused_ms, self._awaited_until_ms - match.round.ends_ms)
-        match.ends_ms += delay_ms
-        match.round.ends_ms += delay_ms
+            delay_ms = max(slept_ms, self._awaited_until_ms - match.round.ends_ms)
+        match.delay(delay_ms)
 
     def _new_round(self, number: int, match_ends_ms: int, now_ms: int) -> Round:
         self._awaited.clear()
-        return Round(number, min(now_ms + self._state.setup.settings.round_ms, match_ends_ms))
+        length_ms = min(self._state.setup.settings.round_ms, match_ends_ms - now_ms)
+        return Round(number, now_ms + length_ms, length_ms)
 
     def _hold(self, match: Match, now_ms: int) -> None:
         reveal_ms = min(now_ms + self._state.setup.settings.hold_ms, match.round.ends_ms)
@@ -187,6 +235,8 @@ class Play:
     def _reveal(self, match: Match, now_ms: int) -> list[Fact]:
         self._outbox.end_round()
         scored = match.score_round()
+        if tiebreak := self._state.setup.settings.tiebreak:
+            match.count_time()
         opened = match.board.reveal(match.round.tallies)
         self._outbox.to_all(visibility.reveal(self._state, match, opened, scored))
         for pick in scored:
@@ -200,6 +250,8 @@ class Play:
             match_ms=max(match.ends_ms - now_ms, 0),
             offline=tuple([seat.id for seat in offline]),
             departed=tuple([seat.id for seat in offline if seat.departed]),
+            length_ms=match.round.length_ms,
+            took_ms=tuple([match.round.took_ms[pick.seat] for pick in scored]) if tiebreak else (),
         )
 
         facts = [fact, *self._count_missed_round(match, now_ms)]
@@ -227,24 +279,29 @@ class Play:
         return facts
 
     def _let_latecomers_in(self, match: Match, now_ms: int) -> list[Fact]:
-        """A seat with grace that was only away at the start needs no `drop_in`."""
-        online, drop_in = self._state.seats.online, self._state.setup.settings.drop_in
         if self._state.seats.ready_count == match.present_count:
             return []
-        waiting = [seat for seat in online if seat.role == "waiting"]
-        entering = [seat for seat in waiting if drop_in or (seat.grace and seat.id <= match.last_seat_id)]
+        entering = [seat for seat in self._state.seats.online if seat.role == "waiting" and seat.drops_in]
         for seat in entering:
             seat.role, seat.first_round = "player", match.round.number
+            seat.time_ms = match.offered_ms if self._state.setup.settings.tiebreak else None
             match.add_player(seat)
         if entering:
             self._announce_roles(entering, now_ms)
         return [SeatChanged(Who.of(seat), "entered") for seat in entering]
 
-    def _end(self, match: Match, reason: events.EndReason, now_ms: int, by: Who | None = None) -> list[Fact]:
+    def _end(
+        self,
+        match: Match,
+        reason: events.EndReason,
+        now_ms: int,
+        by: Who | None = None,
+        cause: StopCause | None = None,
+    ) -> list[Fact]:
         state = self._state
         self._outbox.end_round()
         solution = tuple(match.board.solution_rows())
-        result = Result(match.number, reason, solution, match.ranks, by.name if by else None)
+        result = Result(match.number, reason, solution, match.ranks, by.name if by else None, cause)
         state.phase = Lobby(result, auto_start_from_ms=now_ms + AUTO_START_PAUSE_MS)
         self._outbox.standings_to_all(result)
         ranks = result.ranks.items()
@@ -257,8 +314,12 @@ class Play:
             rounds=match.round.number,
             scored_picks=match.scored_picks,
             placings=tuple(
-                [Placing(Who.of(s), rank, s.score, s.total, s.kick, s.first_round) for s, rank in ranks]
+                [
+                    Placing(Who.of(s), rank, s.score, s.total, s.kick, s.first_round, s.time_ms)
+                    for s, rank in ranks
+                ]
             ),
+            cause=cause,
         )
 
         waiting = [seat for seat in state.seats if seat.role == "waiting"]

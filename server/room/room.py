@@ -5,7 +5,7 @@ from random import Random
 from attrs import frozen
 
 from minepot.protocol import events, requests
-from minepot.protocol.codes import Refusal
+from minepot.protocol.codes import Refusal, StopCause
 
 from ..credentials import hash_token
 from . import visibility
@@ -54,7 +54,7 @@ class Room:
 
     def wake(self, now_ms: int) -> None:
         """Take up a room that comes from storage, with every seat offline. Its match waits for the first."""
-        self._play.pause(now_ms)
+        self._play.sleep(now_ms)
         self._seating.wake(now_ms)
         self._sleeping_bots = list(self.state.seats.house_bots)
         self._record([], now_ms)
@@ -98,14 +98,14 @@ class Room:
         absence_is_due = _is_due(self._absences.deadline_ms, now_ms)
         if absence_is_due and _is_due(self._absences.abandon_ms, now_ms):
             self.over = True
-            self.stop_match(now_ms)
+            self.stop_match(now_ms, "empty")
             return
         while absence_is_due and (seat := self._absences.overdue_blink(now_ms)):
             self._record(self._seating.disconnect(seat, now_ms), now_ms)
         if _is_due(self._play.deadline_ms, now_ms):
             self._record(self._play.meet_deadline(now_ms), now_ms)
         if _is_due(self._automatic.stop_ms, now_ms):
-            self.stop_match(now_ms)
+            self.stop_match(now_ms, "drain" if self.state.draining else "newcomer")
         while absence_is_due and (seat := self._absences.overdue_expiry(now_ms)):
             self.expire(seat, now_ms)
         if _is_due(self._outbox.batch_due_ms, now_ms):
@@ -151,6 +151,7 @@ class Room:
             bot = self._sleeping_bots.pop()
             if not bot.departed:
                 self._record(self._seating.connect(bot, "resumed", "", None, now_ms), now_ms)
+        self._outbox.to_seat(seat, events.Ready())
 
     # Requests
 
@@ -164,6 +165,8 @@ class Room:
                 self._outbox.to_seat(seat, events.Pong(request.id))
             case requests.ListPlayers():
                 self._outbox.to_seat(seat, visibility.page(self.state, seat, request))
+            case requests.ListTotals():
+                self._outbox.to_seat(seat, events.Totals(request.span, request.offset, 0, ()))
             case requests.GetOdds():
                 running = self._play.running_match()
                 if not self.state.setup.settings.odds:
@@ -203,15 +206,15 @@ class Room:
         self.state.draining = draining
         self._drain_notice = notice if draining else None
         self.say(notice)
-        self._record([], now_ms)
+        self._record(self._play.end_pause(None, now_ms) if draining and self.state.match else [], now_ms)
 
-    def stop_match(self, now_ms: int) -> None:
+    def stop_match(self, now_ms: int, cause: StopCause = "interrupted") -> None:
         if self.state.match:
-            self._record(self._play.stop(None, now_ms), now_ms)
+            self._record(self._play.stop(None, now_ms, cause), now_ms)
 
     def close(self, message: str, now_ms: int) -> None:
         self.over = True
-        self.stop_match(now_ms)
+        self.stop_match(now_ms, "closed")
         self._outbox.to_all(events.Bye("closed", message))
 
 

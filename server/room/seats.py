@@ -39,7 +39,9 @@ class Seat:
     first_round: int = 1  # of the running or last match
     departed: bool = False  # left or kicked, and only still here as a player of the running match
     kick: Kick | None = None  # how it was put out of the running match
+    drops_in: bool = False  # while it waits: it plays from the next round, not the next match
     score: int = 0
+    time_ms: int | None = None  # taken over its picks, in a match with a tiebreak
     total: int = 0
 
     @property

@@ -37,6 +37,8 @@ def player(seat: Seat, rank: int | None = None) -> Player:
         seat.idle,
         seat.strategy,
         seat.first_round if seat.first_round > 1 else None,
+        ("round" if seat.drops_in else "match") if seat.role == "waiting" and seat.connected else None,
+        seat.time_ms if rank else None,
     )
 
 
@@ -51,12 +53,25 @@ def board(match: Match) -> events.Match:
 
 
 def open_round(match: Match, now_ms: int) -> events.Round:
-    round_ms, match_ms = match.round.ends_ms - now_ms, match.ends_ms - now_ms
+    clock_ms = match.clock_ms(now_ms)
+    round_ms, match_ms = match.round.ends_ms - clock_ms, match.ends_ms - clock_ms
     return events.Round(match.number, match.round.number, match.pot, round_ms, match_ms)
 
 
 def hold(phase: Holding, now_ms: int) -> events.Hold:
-    return events.Hold(phase.match.round.number, phase.reveal_ms - now_ms)
+    return events.Hold(phase.match.round.number, phase.reveal_ms - phase.match.clock_ms(now_ms))
+
+
+def paused(state: RoomState, match: Match, by: str | None, now_ms: int) -> events.Paused:
+    clocks = open_round(match, now_ms)
+    return events.Paused(
+        paused=match.pause is not None,
+        round_ms=clocks.round_ms,
+        match_ms=clocks.match_ms,
+        reveal_ms=hold(state.phase, now_ms).reveal_ms if isinstance(state.phase, Holding) else None,
+        pause_ms=max(match.pause.until_ms - now_ms, 0) if match.pause else None,
+        by=by,
+    )
 
 
 def own_pick(match: Match, choice: Choice) -> events.Picked:
@@ -105,7 +120,14 @@ def standings(result: Result, viewer: Seat | None = None) -> events.Standings:
     best = _ranked_page(result.ranks, 0, LISTED_PLAYERS)
     you = own_standing(result, viewer) if viewer else None
     return events.Standings(
-        result.match, result.reason, result.solution, len(result.ranks), best, you, result.stopped_by
+        result.match,
+        result.reason,
+        result.solution,
+        len(result.ranks),
+        best,
+        you,
+        result.stopped_by,
+        result.cause,
     )
 
 
@@ -149,6 +171,8 @@ def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
         ]
     if isinstance(phase, Holding):
         news.append(hold(phase, now_ms))
+    if match.pause:
+        news.append(paused(state, match, match.pause.by, now_ms))
     return news
 
 

@@ -30,6 +30,7 @@ class SettingsRecord:
     gather_ms: int = 0
     drop_in: bool = False
     idle_rounds: int = 0
+    tiebreak: bool = False
 
 
 @frozen

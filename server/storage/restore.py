@@ -97,7 +97,8 @@ def _match(
         for seat_id, cell, _, score, total in scored.picks:
             board.reveal([cell])
             players[seat_id].score, players[seat_id].total = score, total
-    open_round = Round(round_number, now_ms + min(state.setup.settings.round_ms, match_ms))
+    length_ms = min(state.setup.settings.round_ms, match_ms)
+    open_round = Round(round_number, now_ms + length_ms, length_ms)
     return Match(
         record.number,
         board,

@@ -82,7 +82,7 @@ def finished_match(fact: MatchEnded) -> records.FinishedMatch:
         records.Standing(
             seat.id, seat.name, seat.bot, rank, score, total, _kick(kick), first_round, seat.strategy
         )
-        for seat, rank, score, total, kick, first_round in fact.placings
+        for seat, rank, score, total, kick, first_round, _ in fact.placings
     ]
     return records.FinishedMatch(
         number=fact.number,

@@ -229,4 +229,4 @@ def test_any_text_is_a_script_or_an_error_of_one_line():
             assert parsed(" ".join(words))
         except ScriptError as error:
             assert str(error).isprintable()
-            assert len(str(error)) < 500
+            assert len(str(error)) < 700

@@ -5,7 +5,7 @@ from tests.support.memory import LAYOUT, MINE, OTHER_MINE, SAFE
 
 def test_a_joiner_is_welcomed_and_the_others_hear_within_100_ms(world):
     ann = world.join("Ann")
-    assert ann.take() == ["welcome", "settings", "roster"]
+    assert ann.take() == ["welcome", "settings", "roster", "ready"]
     world.join()
     world.join()
     world.wait(0.1)
@@ -61,7 +61,7 @@ def test_a_round_without_picks_is_revealed_too(world):
 def test_roles_change_after_the_standings(world):
     ann, bob = world.match()
     late = world.join("Late")
-    assert late.take() == ["welcome", "settings", "roster", "match", "round"]
+    assert late.take() == ["welcome", "settings", "roster", "match", "round", "ready"]
     bob.do("leave")
     assert (bob.take(), bob.closed) == (["bye"], True)
     ann.do("stop")
@@ -90,7 +90,17 @@ def test_a_player_who_returns_in_the_hold_is_brought_up_to_date(world):
     back = world.resume(ann)
     assert back.last("hold")["reveal_ms"] == 2000
     assert back.last("round")["round_ms"] == 19_000
-    assert back.take() == ["welcome", "settings", "roster", "match", "round", "picked", "picks", "hold"]
+    assert back.take() == [
+        "welcome",
+        "settings",
+        "roster",
+        "match",
+        "round",
+        "picked",
+        "picks",
+        "hold",
+        "ready",
+    ]
     assert back.view.tallies == bob.synced().tallies == {MINE: (0, 1), OTHER_MINE: (0, 1)}
 
 
@@ -99,7 +109,7 @@ def test_only_a_returning_player_of_the_last_match_gets_its_standings(world):
     bob.drop()
     ann.do("stop")
     assert world.resume(bob).last("standings")["you"]["rank"] == 1
-    assert world.join().take() == ["welcome", "settings", "roster"]
+    assert world.join().take() == ["welcome", "settings", "roster", "ready"]
 
 
 def test_a_token_takes_the_seat_from_a_live_connection_and_ignores_the_other_fields(world):

@@ -21,6 +21,7 @@ DEFAULTS = {
     "gather_ms": 0,
     "drop_in": False,
     "idle_rounds": 0,
+    "tiebreak": False,
 }
 FIXED = {"rows": 3, "cols": 5, "mines": 3, "fixed": True}
 

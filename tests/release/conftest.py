@@ -1,6 +1,6 @@
 import pytest
 
-from tests.release.surface import RELEASES
+from tests.release.releases import RELEASES
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)

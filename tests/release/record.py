@@ -1,4 +1,4 @@
-"""Writes the last release's folder, which the tests compare with. Run it with that release installed:
+"""Has the last of `RELEASES` store one of everything, in its folder here. Run it with that release installed:
 
 RELEASE_VENV/bin/python tests/release/record.py RELEASE_CHECKOUT
 
@@ -14,113 +14,18 @@ import tempfile
 from datetime import date
 from pathlib import Path
 
-import surface
+from releases import RELEASES, history_in
 
-FROZEN = surface.RELEASES[-1]
+FROZEN = RELEASES[-1]
 CHECKOUT = Path(sys.argv[1])
 sys.path.insert(0, str(CHECKOUT))  # for the release's own tests.support
 
-# What the manual's transcript leaves out.
-MORE_REQUESTS = """\
-ann > {"type":"start","id":1}
-ann > {"type":"join","version":2}
-ann > {"type":"join","version":1,"name":"Ann","room":"Den","password":"pw"}
-bob > {"type":"list_rooms"}
-bob > {"type":"join","version":1,"room":"den","password":"wrong"}
-bob > {"type":"join","version":1,"room":"den","token":"wrong"}
-bob > {"type":"join","version":1,"name":"ann","room":"den","password":"pw","bot":true}
-eye > {"type":"join","version":1,"name":"Eye","room":"den","password":"pw","spectator":true}
-bob > {"type":"rename","name":"Bob"}
-bob > {"type":"dance"}
-ann > {"type":"configure","rows":1}
-ann > {"type":"configure","layout":["o*.","*.."],"round_ms":1000,"match_ms":2000,"hold_ms":0}
-ann > {"type":"start"}
-cy > {"type":"join","version":1,"name":"Cy","room":"den","password":"pw"}
-cy > {"type":"pick","match":1,"round":1,"row":0,"col":1,"mine":true}
-ann > {"type":"pick","match":1,"round":1,"row":0,"col":0,"mine":true}
-ann > {"type":"pick","match":1,"round":1,"row":1,"col":1,"mine":false}
-ann > {"type":"list_players","offset":0,"limit":2}
-back > {"type":"join","version":1,"room":"den","token":"TOKEN"}
-(2 s pass)
-back > {"type":"list_players","offset":0,"limit":5,"order":"rank"}
-back > {"type":"kick","player":3}
-back > {"type":"add_bot","strategy":"casual"}
-(1 s pass)"""
-HOSTS_REQUESTS = """\
-ann > {"type":"join","version":1,"name":"Ann"}
-bob > {"type":"join","version":1,"name":"Bob"}
-cy > {"type":"join","version":1,"name":"Cy"}
-ann > {"type":"get_review"}
-ann > {"type":"set_access","closed":true,"password":"pw"}
-di > {"type":"join","version":1,"name":"Di","password":"pw"}
-ann > {"type":"set_access","closed":false,"password":""}
-ann > {"type":"configure","layout":["o*..*",".....","*...."],"odds":true,"hold_ms":1000}
-ann > {"type":"start"}
-ann > {"type":"get_odds"}
-ann > {"type":"pick","match":1,"round":1,"row":0,"col":1,"mine":true}
-bob > {"type":"pick","match":1,"round":1,"row":1,"col":0,"mine":true}
-(1 s pass)
-ann > {"type":"check_ban","player":3}
-ann > {"type":"kick","player":3,"ban":true}
-(2 s pass)
-ann > {"type":"stop"}
-bob > {"type":"get_review"}
-(1 s pass)
-bob > {"type":"leave"}
-(1 s pass)"""
-
-# An entry that prints each line that it is sent.
-ECHO = """\
-import("node:readline").then(async ({ createInterface }) => {
-  console.log(JSON.stringify({ odds: true }));
-  for await (const line of createInterface({ input: process.stdin })) {
-    console.log(`heard ${line}`);
-    const { type, hidden_cells } = JSON.parse(line);
-    if (type !== "turn") continue;
-    const [row, col] = hidden_cells[0];
-    console.log(JSON.stringify({ row, col, mine: false }));
-  }
-});
-"""
 STANDING_ROOM = '[rooms.lounge]\nhosted = false\nbots = ["casual"]\nauto_start = 5\n'
 LAYOUT = ["o*..*", ".....", "*...."]
 
 
 def write_json(name, value):
     (FROZEN / name).write_text(json.dumps(value, indent=1, sort_keys=True) + "\n", "utf-8")
-
-
-def write_json_by_line(name, table):
-    lines = [f"{json.dumps(key)}: {json.dumps(table[key])}" for key in sorted(table)]
-    (FROZEN / name).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
-
-
-def record_entries():
-    shutil.copytree(CHECKOUT / "examples", FROZEN / "examples", ignore=shutil.ignore_patterns("__pycache__"))
-    echo = FROZEN / "examples" / "contest" / "echo"
-    shutil.copytree(echo.with_name("js_starter"), echo)
-    (echo / "bot.js").write_text(ECHO, "utf-8")
-    write_json_by_line("contest.json", surface.contest_surface())
-
-
-def record_surface():
-    from minepot.cli.entry import COMMANDS
-
-    api = {path: surface.describe(member) for path, member in surface.public_objects().items()}
-    write_json_by_line("api.json", api)
-    names = [*COMMANDS, *(f"admin {name}" for name in surface.find_command("admin").commands)]
-    write_json_by_line("commands.json", {name: surface.describe_command(name) for name in names})
-    write_json_by_line("closed-sets.json", surface.closed_sets())
-    write_json_by_line("outputs.json", {name: surface.output_shape(name) for name in surface.JSON_COMMANDS})
-
-
-def record_transcripts():
-    manual = (CHECKOUT / "docs" / "protocol.md").read_text("utf-8")
-    in_manual = re.findall(r"^```text transcript\n(.*?)^```", manual, re.DOTALL | re.MULTILINE)[0]
-    for name, requests in (("a-match", in_manual), ("the-rest", MORE_REQUESTS), ("hosting", HOSTS_REQUESTS)):
-        steps = [line for line in requests.splitlines() if line and " < " not in line]
-        lines = ",\n".join(map(json.dumps, surface.converse(steps)))
-        (FROZEN / f"transcript-{name}.json").write_text(f"[\n{lines}\n]\n", "utf-8")
 
 
 def record_configuration():
@@ -134,7 +39,7 @@ def record_configuration():
 def record_database():
     """A server is backed up and then killed, with finished matches, running ones, and rooms of each kind."""
     from tests.support.operating import operated
-    from tests.support.sockets import wires
+    from tests.support.sockets import minepot, wires
 
     (FROZEN / "standing.toml").write_text(STANDING_ROOM, "utf-8")
     options = ("--allow-fixed-boards", "--round", "10m", "--match", "1h", "--hold", 0)
@@ -158,8 +63,9 @@ def record_database():
             write_json("seats.json", [{"token": seat.token, "view": _seen(seat.view)} for seat in seats])
             _record_governing(server, connect)
             _record_page(address, connect)
-            write_json("history.json", surface.run_for_json("history", "--data", data))
-            write_json_by_line("operator.json", surface.operator_surface(server))
+            write_json("history.json", history_in(data))
+            exported = minepot("history", "--data", data, "--script", 1).stdout
+            (FROZEN / "exported.match").write_text(exported, "utf-8")  # pytest runs it
             (FROZEN / "backup").mkdir()
             server.admin("backup", FROZEN / "backup" / "minepot.db")
             server.process.kill()
@@ -229,9 +135,9 @@ def _seen(view):
 
 
 def record_user_files():
-    from minepot.client.best_times import BestTimes
-    from minepot.client.preferences import PreferenceStore
-    from minepot.client.saved_seats import SavedSeat, SeatClaim
+    from minepot.client.files.best_times import BestTimes
+    from minepot.client.files.preferences import PreferenceStore
+    from minepot.client.files.saved_seats import SavedSeat, SeatClaim
     from minepot.client.solo.ledger import Ledger
     from minepot.client.solo.statistics import Statistics
     from minepot.engine import LEVELS, Level, SoloGame
@@ -265,9 +171,6 @@ def record_user_files():
 
 
 FROZEN.mkdir()
-record_entries()
-record_surface()
-record_transcripts()
 record_configuration()
 record_database()
 record_user_files()

@@ -20,7 +20,7 @@ from minepot.engine import Level, SoloStatus
 from minepot.harness import Table
 from minepot.harness.children import run_server
 from minepot.protocol import Address
-from tests.release.surface import FIRST, SECOND, frozen, operator_surface, run_for_json, without_additions
+from tests.release.releases import FIRST, RELEASES, SECOND, THIRD, frozen, history_in, without_additions
 from tests.support.operating import first_answer, operated
 from tests.support.programs import program
 from tests.support.sockets import PATIENCE_S, free_port, minepot
@@ -33,10 +33,10 @@ def fresh_copy(folder, tmp_path):
 
 each_database = pytest.mark.parametrize(
     ("release", "folder"),
-    [(FIRST, "data"), (SECOND, "data"), (SECOND, "backup")],
+    [(FIRST, "data"), (SECOND, "data"), (SECOND, "backup"), (THIRD, "data")],
     ids=lambda value: getattr(value, "name", value),
 )
-since_the_second = pytest.mark.parametrize("release", [SECOND], ids=lambda folder: folder.name)
+since_the_second = pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def seen_by(wire):
 @each_database
 def test_history_is_read_before_any_server_has_opened_the_database(release, data):
     released = frozen(release, "history.json")
-    assert without_additions(run_for_json("history", "--data", data), released) == released
+    assert without_additions(history_in(data), released) == released
     table = Table()
     table.run(minepot("history", "--data", data, "--script", 1).stdout)
     assert [player.score for player in table.view("Ann").standings.players] == [5, -2]
@@ -101,9 +101,19 @@ def test_every_seat_resumes_and_the_match_goes_on(release, data, connect):
         assert "Traceback" not in server.read_stderr()
 
     released = frozen(release, "history.json")
-    matches = run_for_json("history", "--data", data)
+    matches = history_in(data)
     assert without_additions(matches[: len(released)], released) == released
     assert [player["total"] for player in matches[len(released)]["players"]] == [15, -6]
+
+
+@pytest.mark.parametrize(("release", "folder"), [(THIRD, "backup")], ids=["fe5d74b"])
+def test_a_backup_opens_with_its_running_match_stopped(release, data, connect):
+    released, ann = frozen(release, "history.json"), frozen(release, "seats.json")[0]
+    assert without_additions(history_in(data), released) == released
+    with run_server("--data", data) as (_, address):
+        standings = connect(address).join(token=ann["token"]).synced().standings
+    assert (standings.match, standings.reason) == (2, "stopped")
+    assert [(player.score, player.total) for player in standings.players] == [(5, 10), (-2, -4)]
 
 
 @since_the_second
@@ -121,11 +131,6 @@ def test_bans_closed_rooms_and_standing_rooms_stand(release, data, connect):
         lounge = connect(server.address).join(room="lounge", token=tokens["Guest"]).synced()
         assert (lounge.host, lounge.settings.auto_start) == (None, 5)
         assert [player.bot for player in lounge.listed] == [False, True]
-
-        for seat in frozen(release, "seats.json"):
-            connect(server.address).join(room=seat["view"]["room"], token=seat["token"])
-        surface = frozen(release, "operator.json")
-        assert without_additions(operator_surface(server), surface) == surface
 
 
 @since_the_second

@@ -57,6 +57,8 @@ class Presence:
                 case SeatChanged():
                     self._note_seat(state, notes, fact, facts)
                 case MatchStarted():
+                    if notes.asked_to_start:
+                        notes.whole_rounds_missed.clear()
                     self._check_gathered(notes, fact)
                     notes.seated_at_start = {seat.id for seat in state.seats}
                     notes.changed_this_round.clear()

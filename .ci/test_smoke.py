@@ -110,7 +110,7 @@ def server(tmp_path):
 def test_the_page_is_served(server):
     assert get(f"http://{server.address}/den")[0] == "text/html"
     assert get(f"http://{server.address}/assets/app.js")[0] == "text/javascript"
-    assert "雷" in get(f"http://{server.address}/assets/zh.json")[1]
+    assert "雷" in get(f"http://{server.address}/den")[1]
     assert "<svg" in get(f"http://{server.address}/assets/qr.svg?link=http://{server.address}/")[1]
 
 

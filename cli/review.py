@@ -73,6 +73,8 @@ def command(
     if data and nth:
         raise click.UsageError("--match chooses among a script's matches. With --data, the ID does.")
     match, day = _stored(data, source) if data else (_scripted(Path(source), nth), date.today())
+    if not match.players:
+        raise click.UsageError("Every player of this match was erased, so there is nothing to review.")
     followed = None if player is None else _find_player(match, player)
     review = review_match(match, budget_ms / 1000)
     if suffix in _PAGE_SUFFIXES:

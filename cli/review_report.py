@@ -1,14 +1,15 @@
 """These functions write a review as text, and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from operator import itemgetter
+from itertools import groupby
+from operator import attrgetter, itemgetter
 
 from rich.cells import cell_len
 
 from minepot.engine import cell_name, format_odds
 from minepot.engine.review.awards import Award, awards_among
-from minepot.engine.review.findings import Cost, JudgedCall, PlayerReview, Review, RoundReview
-from minepot.engine.review.record import Incident
+from minepot.engine.review.findings import BetterCall, Cost, JudgedCall, PlayerReview, Review, RoundReview
+from minepot.engine.review.record import Entrant, Incident
 from minepot.protocol.names import printable
 
 Row = Sequence[str] | str  # cells, or a sentence that stands between them
@@ -47,7 +48,7 @@ def as_dict(review: Review) -> dict[str, object]:
 
 
 def _award_dict(review: Review, award: Award) -> dict[str, object]:
-    kind, winner, value, call = award
+    kind, winner, value, _, call = award
     where = {"round": call.round, "cell": _cell(review, call.cell), "mine": call.mine} if call else {}
     return {"kind": kind, "player": winner.name, "value": value, **where}
 
@@ -67,6 +68,7 @@ def _round_dict(review: Review, played: RoundReview, names: dict[int, str]) -> d
             "blunder": call.blunder,
         }
         for call in played.calls
+        if call.player in names
     ]
     return {
         "round": played.number,
@@ -87,6 +89,7 @@ def _player_dict(player: PlayerReview) -> dict[str, object]:
         "bot": entrant.bot,
         "rank": entrant.rank,
         "score": entrant.score,
+        "time_ms": entrant.time_ms,
         "expected": None if player.luck is None else entrant.score - player.luck,
         "luck": player.luck,
         "known_luck": player.known_luck,
@@ -120,11 +123,23 @@ def as_text(review: Review, followed: int | None) -> str:
         *(_summary(each) for each in review.players if each.entrant.id == followed),
         _table([round_heading, *_round_rows(review, names, followed)], "><<<<>>><"),
         _table([player_heading, *(_player_row(each, names) for each in review.players)], "><>>>>>><"),
+        "\n".join(_ties(review.match.players, names)),
         _table([cost_heading, *(_cost_row(each, names) for each in review.players)], "<>>>>>"),
         "\n".join([_award_line(review, award) for award in awards_among(review.players)]),
         _KEY,
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _ties(entrants: Sequence[Entrant], names: dict[int, str]) -> Iterator[str]:
+    """Say where equal scores have different ranks."""
+    for score, group in groupby(entrants, attrgetter("score")):
+        level = list(group)
+        if level[0].rank != level[-1].rank:
+            times = [
+                f"{names[each.id]} {each.time_ms / 1000} s" for each in level if each.time_ms is not None
+            ]
+            yield f"Time decided between those on {score}: {_listed(times)}."
 
 
 def _summary(player: PlayerReview) -> str:
@@ -134,7 +149,7 @@ def _summary(player: PlayerReview) -> str:
     for cause, cost in causes.items():
         if cost.rounds:
             lines.append(f"{cost.rounds:,} {cause}{'s' * (cost.rounds > 1)} cost {cost.points}.")
-    if luck := round(player.known_luck, 1):
+    if luck := player.shown_luck:
         lines.append(
             f"Good luck added {luck}." if luck > 0 else f"Bad luck accounts for {-luck} of what was lost."
         )
@@ -160,11 +175,12 @@ def _round_rows(review: Review, names: dict[int, str], followed: int | None) -> 
             until = f" until round {number}" if unseen < number - 1 else ""
             rows.append((unseen, f"{unseen:>5}  Nobody made a call{until}."))
         unseen = number + 1
-        calls = [call for call in played.calls if followed in (None, call.player)]
+        calls = [call for call in played.calls if call.player in names and followed in (None, call.player)]
         rows += [(number, _call_row(review, played, call, names)) for call in calls]
         callers = {call.player for call in calls}
         if absent := [each.id for each in shown if each.first_round <= number and each.id not in callers]:
-            rows.append((number, f"{number:>5}  {_list_names(absent, names)} missed this round."))
+            advice = f"; {_better(review, played.better)}" if played.better else "."
+            rows.append((number, f"{number:>5}  {_list_names(absent, names)} missed this round{advice}"))
         if played.new_leaders:
             rows.append((number, f"{number:>5}  {_list_names(played.new_leaders, names)} took the lead."))
     in_order = [row for _, row in sorted(rows, key=itemgetter(0))]
@@ -172,8 +188,12 @@ def _round_rows(review: Review, names: dict[int, str], followed: int | None) -> 
 
 
 def _list_names(players: Sequence[int], names: dict[int, str]) -> str:
+    return _listed([names[player] for player in players])
+
+
+def _listed(players: Sequence[str]) -> str:
     more = f" and {len(players) - _NAMED_PLAYERS:,} more" if len(players) > _NAMED_PLAYERS else ""
-    return ", ".join(names[player] for player in players[:_NAMED_PLAYERS]) + more
+    return ", ".join(players[:_NAMED_PLAYERS]) + more
 
 
 def _call_row(review: Review, played: RoundReview, call: JudgedCall, names: dict[int, str]) -> Row:
@@ -199,19 +219,23 @@ def _remarks(review: Review, played: RoundReview, call: JudgedCall) -> Iterator[
         yield f"blunder: {_cell(review, played.missed_cell)} was sure"
     if call.shared_with:
         yield f"shared with {call.shared_with:,}"
-    if call.poor and (better := played.better):
-        yield f"better: {_cell(review, better.cell)} {_SIDES[better.mine]} ({_chance(better.chance)})"
+    if call.poor and played.better:
+        yield _better(review, played.better)
+
+
+def _better(review: Review, better: BetterCall) -> str:
+    return f"better: {_cell(review, better.cell)} {_SIDES[better.mine]} ({_chance(better.chance)})"
 
 
 def _award_line(review: Review, award: Award) -> str:
-    kind, winner, value, call = award
+    kind, winner, value, shown, call = award
     name = printable(winner.name)
     if call:
         what = f"{_cell(review, call.cell)} {_SIDES[call.mine]} in round {call.round}"
         return f"Boldest right call: {name}, {what} ({_chance(value)})."
     if kind == "luck":
-        return f"Luckiest: {name}, {value:+.1f}."
-    return f"Best judgement: {name}, {value:.1f} expected."
+        return f"Luckiest: {name}, {shown:+.1f}."
+    return f"Best judgement: {name}, {shown:.1f} points expected in all."
 
 
 def _cost_row(player: PlayerReview, names: dict[int, str]) -> Row:
@@ -234,9 +258,9 @@ def _player_row(player: PlayerReview, names: dict[int, str]) -> Row:
     if player.luck is None:
         expected = luck = "?"
         known = len(player.calls) - player.calls_without_odds
-        remark = f"luck {player.known_luck:+z.1f} in the {known:,} of {len(player.calls):,} with odds"
+        remark = f"luck {player.shown_luck:+.1f} in the {known:,} of {len(player.calls):,} with odds"
     else:
-        expected, luck, remark = f"{entrant.score - player.luck:z.1f}", f"{player.luck:+z.1f}", ""
+        expected, luck, remark = f"{player.shown_expected:z.1f}", f"{player.shown_luck:+.1f}", ""
     counts = map(str, (player.right, player.wrong, player.blunders))
     return str(entrant.rank), names[entrant.id], str(entrant.score), expected, luck, *counts, remark
 

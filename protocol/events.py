@@ -246,9 +246,10 @@ class ReviewedPlayer:
     wrong: int
     blunders: int
     calls: tuple[ReviewedCall, ...]
+    costs: Costs
     first_round: int = 1
     strategy: str | None = None
-    costs: Costs | None = None  # None only from an earlier server
+    time_ms: int | None = None  # taken over their picks, where that ranks equal scores
 
 
 @frozen

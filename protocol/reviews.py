@@ -91,7 +91,7 @@ def _player(player: PlayerReview, review: Review) -> events.ReviewedPlayer:
     wrong, shared, missed = [(cost.rounds, cost.points) for cost in (costs.wrong, costs.shared, costs.missed)]
     return events.ReviewedPlayer(
         **player.entrant._asdict(),
-        luck=round(player.known_luck, 2),
+        luck=player.shown_luck,
         right=player.right,
         wrong=player.wrong,
         blunders=player.blunders,
@@ -105,10 +105,10 @@ def _call(call: JudgedCall) -> events.ReviewedCall:
 
 
 def _award(award: Award) -> events.Award:
-    kind, winner, value, call = award
+    kind, winner, _, shown, call = award
     if call is None:
-        return events.Award(kind, winner.id, winner.name, round(value, 1))
-    return events.Award(kind, winner.id, winner.name, whole_percent(value), call.round, call.cell, call.mine)
+        return events.Award(kind, winner.id, winner.name, shown)
+    return events.Award(kind, winner.id, winner.name, shown, call.round, call.cell, call.mine)
 
 
 def _rounds(rounds: Sequence[RoundReview], listed: set[int]) -> Iterator[events.ReviewedRound]:

@@ -4,6 +4,7 @@ import json
 import re
 from base64 import b64encode
 from functools import cache
+from hashlib import sha256
 
 from ..language import read_catalogue
 from .bundle import STYLESHEET, joined_script, joined_styles, source
@@ -12,10 +13,8 @@ _MODULE = re.compile(r'<script type="module" src="assets/([^"]+)">')
 
 
 def site_files() -> dict[str, bytes]:
-    """Returns each file by its name. A page asks for the others as `assets/NAME`."""
-    site = {"logo.svg": source("shared/logo.svg")}
-    site |= _page_files("play", "index.html") | _page_files("screen", "screen.html")
-    site["zh.json"] = translations("zh", "".join(site.values())).decode()
+    """Returns each file by its name. A page asks for the others as `assets/NAME?v=HASH`."""
+    site = _page_files("play", "index.html") | _page_files("screen", "screen.html")
     return {name: text.encode() for name, text in site.items()}
 
 
@@ -29,7 +28,13 @@ def _page_files(folder: str, name: str) -> dict[str, str]:
     head += f'<script type="application/json" id="zh">{chinese}</script>\n</head>'
     logo = "data:image/svg+xml;base64," + b64encode(source("shared/logo.svg").encode()).decode()
     page = STYLESHEET.sub("", html).replace("</head>", head).replace("assets/logo.svg", logo)
-    return {name: page, entry: script, style: joined_styles(html)}
+    assets = {entry: script, style: joined_styles(html)}
+    # A proxy may keep a script for hours, whatever it is told. A new page must not run the old one.
+    for asset, text in assets.items():
+        page = page.replace(
+            f'"assets/{asset}"', f'"assets/{asset}?v={sha256(text.encode()).hexdigest()[:12]}"'
+        )
+    return {name: page, **assets}
 
 
 def translations(language: str, script: str) -> bytes:

@@ -10,7 +10,7 @@ three costs and the score therefore add up to the pots exactly. Luck is no fourt
 more or less the wrong calls cost than was to be expected.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import nextafter
 
@@ -50,7 +50,7 @@ def review_match(match: MatchRecord, budget_s: float | None = DEFAULT_BUDGET_S) 
     budget = Budget(budget_s)
     board = board_of([row.replace(_OPENING, SAFE) for row in match.layout])
     opening = board.reveal(["".join(match.layout).index(_OPENING)])
-    leaderboard = _Leaderboard(match.players)
+    leaderboard = _Leaderboard(match)
     rounds = tuple(
         [_review_round(played, board, _odds(board, budget), leaderboard) for played in match.rounds]
     )
@@ -74,9 +74,10 @@ def whole_percent(chance: float) -> int:
 class _Leaderboard:
     """This holds the scores so far. A leader keeps the lead until somebody has more, not just as many."""
 
-    def __init__(self, players: Sequence[Entrant]) -> None:
+    def __init__(self, match: MatchRecord) -> None:
         self.scores: dict[int, int] = {}
-        self._to_come = sorted(players, key=lambda player: -player.first_round)
+        self._to_come = sorted(match.players + match.erased, key=lambda player: -player.first_round)
+        self._erased = {player.id for player in match.erased}
         self._leaders: list[int] = []
 
     def admit(self, round_number: int) -> None:
@@ -88,11 +89,12 @@ class _Leaderboard:
         """Add a round's points, and return who took the lead, if anybody did."""
         for call in calls:
             self.scores[call.player] += call.points
-        best = max(self.scores.values())
-        self._leaders = [player for player in self._leaders if self.scores[player] == best]
-        if self._leaders or best == min(self.scores.values()):
+        scores = {player: score for player, score in self.scores.items() if player not in self._erased}
+        best = max(scores.values(), default=0)
+        self._leaders = [player for player in self._leaders if scores[player] == best]
+        if self._leaders or best == min(scores.values(), default=0):
             return ()
-        self._leaders = sorted([player for player, score in self.scores.items() if score == best])
+        self._leaders = sorted([player for player, score in scores.items() if score == best])
         return tuple(self._leaders)
 
 
@@ -182,7 +184,7 @@ def _percents(odds: MineOdds, cells: int) -> bytes:
 
 
 def _players(entrants: Sequence[Entrant], rounds: Sequence[RoundReview]) -> Iterator[PlayerReview]:
-    calls: dict[int, list[JudgedCall]] = {entrant.id: [] for entrant in entrants}
+    calls: dict[int, list[JudgedCall]] = defaultdict(list)
     for played in rounds:
         for call in played.calls:
             calls[call.player].append(call)
@@ -219,4 +221,6 @@ def _incidents(match: MatchRecord) -> tuple[Incident, ...]:
     """A kick says more than the departure that it caused."""
     kicked = {kick.player for kick in match.kicks}
     others = [each for each in match.rounds.incidents if each.kind != "departed" or each.player not in kicked]
-    return tuple(sorted([*others, *match.kicks], key=lambda incident: incident.round))
+    named = {player.id for player in match.players}
+    incidents = [each for each in (*others, *match.kicks) if each.player in named]
+    return tuple(sorted(incidents, key=lambda incident: incident.round))

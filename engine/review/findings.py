@@ -92,6 +92,17 @@ class PlayerReview:
         return sum([call.points - call.expected for call in self.calls if call.expected is not None], 0.0)
 
     @property
+    def shown_luck(self) -> float:
+        """Every report shows this figure as it is. Rounding it again, or elsewhere, could give another."""
+        return round(self.known_luck, 1) or 0.0  # never -0.0
+
+    @property
+    def shown_expected(self) -> float:
+        """This and `shown_luck` add up to the points, which two figures rounded apart might not."""
+        points = sum([call.points for call in self.calls if call.expected is not None])
+        return round(points - self.shown_luck, 1)
+
+    @property
     def luck(self) -> float | None:
         return None if self.calls_without_odds else self.known_luck
 

@@ -32,6 +32,7 @@ class Entrant(NamedTuple):
     score: int
     first_round: int = 1  # later for a player who dropped in
     strategy: str | None = None  # of one of the server's own bots
+    time_ms: int | None = None  # taken over their picks, where that ranks equal scores
 
 
 class Pick(NamedTuple):
@@ -113,3 +114,4 @@ class MatchRecord:
     rounds: RoundLog
     kicks: tuple[Incident, ...] = ()
     room: str = ""
+    erased: tuple[Entrant, ...] = ()  # not among `players`, but their picks opened cells and shared pots

@@ -65,7 +65,7 @@ def test_the_table(tmp_path):
         "    2  Ann     E3    safe  right       +5     89%  100%  better: B2 safe (100%)",
         "    2  小明    B2    mine  wrong       -2      0%  100%  blunder: provably wrong; "
         "better: B2 safe (100%)",
-        "    2  Bob missed this round.",
+        "    2  Bob missed this round; better: B2 safe (100%)",
         "    2  Ann took the lead.",
         "    3  小明 was kicked by Ann.",
         "",
@@ -79,7 +79,7 @@ def test_the_table(tmp_path):
         "Bob           10         none         none       1 cost 5                2",
         "小明          10     1 cost 7     1 cost 2           none                2",
         "",
-        "Best judgement: Ann, 4.6 expected.",
+        "Best judgement: Ann, 4.6 points expected in all.",
         "Luckiest: Ann, +3.4.",
         "Boldest right call: Ann, B1 mine in round 1 (33%).",
         "",
@@ -124,7 +124,7 @@ def test_a_drop_in_misses_only_the_rounds_after_coming_in(review):
         "    1  Ann took the lead.",
         "    2  Cy came in.",
         "    2  Nobody made a call.",
-        "    3  Cy missed this round.",
+        "    3  Cy missed this round; better: A2 safe (100%)",
     ]
     assert [each["first_round"] for each in json.loads(review(script, "--json").stdout)["players"]] == [
         1,

@@ -193,3 +193,17 @@ def test_a_drop_in_neither_misses_nor_leads_the_rounds_before_it():
     assert [played.new_leaders for played in review.rounds] == [(), (1,)]
     assert [player.costs.missed for player in review.players] == [(0, 0), (1, 5), (1, 5)]
     assert review.players[2].costs.possible == 5
+
+
+def test_an_erased_player_is_named_nowhere_but_still_shared_the_pots():
+    whole = reviewed("B1* B1* A2", "E1* D1* -", players=12)
+    first, *others = whole.match.players
+    kicks = (Incident(2, first.id, "kicked"),)
+    review = review_match(evolve(whole.match, players=tuple(others), erased=(first,), kicks=kicks))
+    assert review.players == whole.players[1:]
+    assert [played.new_leaders for played in whole.rounds] == [(3,), (1,)]
+    assert [played.new_leaders for played in review.rounds] == [(3,), ()]
+    assert review.incidents == ()
+    assert first in [award.winner for award in awards_among(whole.players)]
+    assert first not in [award.winner for award in awards_among(review.players)]
+    assert awards(review_match(evolve(whole.match, players=(), erased=whole.match.players))) == {}

@@ -65,8 +65,10 @@ def test_the_largest_review_fits_on_a_line():
     cost = (10_000, 10**8)
     costs = events.Costs(10**8, cost, cost, cost, last_round)
     calls = (call,) * (reviews.MOST_CALLS // players)
-    player = events.ReviewedPlayer(seat, name, False, 10_000, -(10**7), -1e7 - 0.25, *[10_000] * 3, calls)
-    player = evolve(player, first_round=last_round, strategy="expert", costs=costs)
+    player = events.ReviewedPlayer(
+        seat, name, False, 10_000, -(10**7), -1e7 - 0.25, *[10_000] * 3, calls, costs
+    )
+    player = evolve(player, first_round=last_round, strategy="expert", time_ms=86_400_000)
     largest = evolve(
         review_event(review_match(random_match(Random(1), 2, 2, 1, players=2)[0])),
         board=("*" * 100,) * 100,
@@ -94,3 +96,14 @@ def test_an_award_may_go_to_a_player_who_is_not_listed():
         events.Award("luck", 103, "p103", 46.7),
         events.Award("boldest", 103, "p103", 33, round=1, cell=1, mine=True),
     )
+
+
+def test_a_figure_is_rounded_once_so_that_every_report_agrees():
+    for seed in range(200):
+        review = review_match(random_match(Random(seed), 2, 3, 2, players=3)[0])
+        event = review_event(review)
+        for player, sent in zip(review.players, event.players, strict=True):
+            assert sent.luck == round(player.luck, 1)
+            assert round(player.shown_expected + sent.luck, 6) == sum(call.points for call in player.calls)
+        lucks = {player.id: player.luck for player in event.players}
+        assert all(award.value == lucks[award.player] for award in event.awards if award.kind == "luck")

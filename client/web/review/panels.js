@@ -81,7 +81,7 @@ export function playerList(words, viewer) {
 	});
 	const figures = [
 		figure(_("Score"), points(followed.score)),
-		figure(_("Luck"), signedLuck(followed)),
+		figure(_("Luck"), signed(followed.luck)),
 		figure(_("Blunders"), followed.blunders),
 	];
 	return [summary(words, viewer), h("div.figures", {}, figures), limits(words, review), rows];
@@ -91,11 +91,9 @@ export function playerList(words, viewer) {
 function summary(words, viewer) {
 	const { _, ngettext } = words;
 	const { followed, review } = viewer;
-	const { costs, first_round: first } = followed;
-	if (!costs) return null;
+	const { costs, luck, first_round: first } = followed;
 	const { possible, wrong, shared, missed, costliest_round: round } = costs;
 	const values = { name: nameOf(words, followed), score: points(followed.score), first, possible };
-	const luck = Number(followed.luck.toFixed(1));
 	const sentences = [
 		first > 1
 			? _("{name} came in at round {first}, and scored {score} of a possible {possible}.", values)
@@ -124,8 +122,8 @@ function summary(words, viewer) {
 export function leaderboard(words, viewer) {
 	const { _ } = words;
 	const rows = viewer.players.map((player) => {
-		const detail = `${_("Luck")} ${signedLuck(player)} · ${_("Blunders")} ${player.blunders}`;
-		const missed = player.costs?.missed[0];
+		const detail = `${_("Luck")} ${signed(player.luck)} · ${_("Blunders")} ${player.blunders}`;
+		const [missed] = player.costs.missed;
 		const more = missed ? ` · ${words.ngettext("{count} missed round", "{count} missed rounds", missed)}` : "";
 		const title = [`${player.rank}. `, label(words, player, viewer)];
 		const score = h("b", {}, points(player.score));
@@ -203,9 +201,4 @@ function label(words, player, { players, followed }) {
 /** @param {string[]} texts */
 function notes(...texts) {
 	return texts.map((text) => h("p.gold", {}, text));
-}
-
-/** @param {Player} player */
-function signedLuck(player) {
-	return signed(Math.round(player.luck * 10) / 10);
 }

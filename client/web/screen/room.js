@@ -15,6 +15,8 @@ import { Ending } from "./ending.js";
 import { lobby } from "./lobby.js";
 import { Rounds } from "./round.js";
 
+const LOGO = document.querySelector("link[rel=icon]")?.getAttribute("href");
+
 export class BigScreen {
 	#ending = /** @type {Ending | null} */ (null);
 	#sheet = /** @type {((context: Context) => Sheet) | null} */ (null);
@@ -92,7 +94,7 @@ export class BigScreen {
 		const count = view.total - (seats.length - players.length);
 		const size = h("p.muted", {}, context.words._("Board"), ` ${settings.cols} × ${settings.rows}`);
 		return {
-			info: h("div.emblem", {}, h("img", { src: "assets/logo.svg", alt: "" }), h("b", {}, "Minepot"), size),
+			info: h("div.emblem", {}, h("img", { src: LOGO, alt: "" }), h("b", {}, "Minepot"), size),
 			stage: this.#ending?.step ? this.#ending.draw(context, players) : lobby(context, players, count),
 		};
 	}

@@ -6,7 +6,7 @@
  * @typedef {{possible: number, wrong: Cost, shared: Cost, missed: Cost, costliest_round: number | null}} Costs
  * @typedef {{id: number, name: string, bot: boolean, rank: number, score: number, luck: number, right: number,
  *   wrong: number, blunders: number, calls: Call[], first_round: number, strategy: string | null,
- *   costs: Costs | null}} Player
+ *   costs: Costs, time_ms?: number | null}} Player
  * @typedef {{round: number, pot: number, opened: number[], tallies: number[][], best_chance: number,
  *   missed: number | null, leaders: number[] | null, usual: number, odds: [number, number][],
  *   better: [cell: number, mine: boolean, chance: number] | null}} Round

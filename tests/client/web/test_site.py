@@ -2,6 +2,7 @@ import json
 import posixpath
 import re
 import subprocess
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,13 @@ def test_the_chinese_has_every_string_of_the_page():
     chinese = json.loads(re.search(r'id="zh">(.*)</script>', SITE["index.html"])[1])
     strings = {text for name in imports_of("play/app.js") for text in javascript_strings(SCRIPTS[name], name)}
     assert strings - chinese.keys() == set()
+
+
+@pytest.mark.parametrize("page", ["index.html", "screen.html"])
+def test_an_asset_s_address_changes_with_its_content(page):
+    assets = [url.split("?v=") for url in re.findall(r'"assets/([^"]+)"', SITE[page])]
+    assert len(assets) == 2
+    assert all(sha256(SITE[name].encode()).hexdigest().startswith(version) for name, version in assets)
 
 
 def test_no_text_can_become_markup():

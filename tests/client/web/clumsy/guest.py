@@ -184,7 +184,7 @@ def seated_guest(browser, seed, data, script=None):
     with browser.new_context(locale="en", reduced_motion="reduce", **PHONE) as context:
         if script:
             context.route(
-                "**/app.js", lambda route: route.fulfill(body=script, content_type="text/javascript")
+                "**/app.js?*", lambda route: route.fulfill(body=script, content_type="text/javascript")
             )
         guest = Guest(context, seed, data)
         try:

@@ -19,7 +19,7 @@ from minepot.cli.params import DURATION_MS
     type=DURATION_MS,
     help="Measure each server, load or scene for this long instead.",
 )
-@click.option("--runs", type=click.IntRange(1, 20), default=3, show_default=True, help="Of capacity.")
+@click.option("--runs", type=click.IntRange(1, 20), default=5, show_default=True, help="Of capacity.")
 @click.option(
     "--scene", "scenes", multiple=True, type=click.Choice(list(SCENES)), help="Only this of fairness."
 )
@@ -36,8 +36,8 @@ def main(
     """Run the named workloads, or all. The exit status is 1 if a target is missed."""
     if write_docs and minepot_only:
         raise click.UsageError("The docs need the comparisons: leave out --minepot-only.")
-    if write_docs and (scenes or runs < 3):
-        raise click.UsageError("The docs need every scene, and at least 3 runs.")
+    if write_docs and (scenes or runs < 5):
+        raise click.UsageError("The docs need every scene, and at least 5 runs.")
     results: Results = {}
     failed = False
     for name in names or WORKLOADS:

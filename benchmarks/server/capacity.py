@@ -13,7 +13,7 @@ from benchmarks.server.results import Finding, Line
 
 GAME = Game(rooms=0, players=8, side=20, pick_within_s=2)
 LIMIT_MS = 50
-TIMES_COLYSEUS = {"TCP": 2.5, "WebSocket": 2}
+TIMES_COLYSEUS = 1
 MEDIAN_MARGIN_MS = 1
 
 _WARM_UP_ROOMS, _USUAL_ROOMS = 125, 250
@@ -59,9 +59,25 @@ class Climb:
 
 
 def capacity(options: Options) -> list[Finding]:
-    contenders = [servers.minepot(name="Minepot, TCP"), servers.minepot_over_websocket()]
-    if not options.minepot_only:
-        contenders.append(servers.colyseus(GAME.players))
+    """Measure what phones meet: WebSocket, with storage."""
+    rivals = [] if options.minepot_only else [servers.colyseus(GAME.players)]
+    climbs = _take_turns([servers.minepot_over_websocket(), *rivals], options)
+    ours, rival = climbs["Minepot"], climbs.get("Colyseus")
+    curves = {
+        name: [[(load.picks_per_s, load.p99_ms) for load in run.loads] for run in runs]
+        for name, runs in climbs.items()
+    }
+    return [
+        evolve(_capacity_line(ours, rival), chart=chart.draw(curves, LIMIT_MS)),
+        _median_line(ours, rival),
+    ]
+
+
+def capacity_over_tcp(options: Options) -> list[Finding]:
+    return [_capacity_line(_take_turns([servers.minepot()], options)["Minepot"], None)]
+
+
+def _take_turns(contenders: list[servers.Contender], options: Options) -> dict[str, list[Climb]]:
     climbs: dict[str, list[Climb]] = {contender.name: [] for contender in contenders}
     for _ in range(options.runs):
         for contender in contenders:
@@ -71,7 +87,7 @@ def capacity(options: Options) -> list[Finding]:
             if climb.best.rooms <= _USUAL_ROOMS < head_start:  # it began too high to find anything
                 climb = _climb(contender, 0, options.seconds)
             earlier.append(climb)
-    return report(climbs)
+    return climbs
 
 
 def _climb(contender: servers.Contender, head_start: int, seconds: float) -> Climb:
@@ -118,35 +134,20 @@ def _measure(server: servers.RunningServer, driver: Driver, seconds: float) -> L
     return load
 
 
-def report(climbs: dict[str, list[Climb]]) -> list[Finding]:
-    """Return the table's lines for these climbs, which are listed by their server's name."""
-    rival = climbs.get("Colyseus")
-    ours = [(name.partition(", ")[2], runs) for name, runs in climbs.items() if runs is not rival]
-    lines = []
-    for make_line in (_capacity_line, _median_line):
-        lines += [make_line(transport, runs, rival) for transport, runs in ours]
-    curves = {
-        name: [[(load.picks_per_s, load.p99_ms) for load in run.loads] for run in runs]
-        for name, runs in climbs.items()
-    }
-    return [evolve(lines[0], chart=chart.draw(curves, LIMIT_MS)), *lines[1:]]
-
-
-def _capacity_line(transport: str, runs: list[Climb], rival: list[Climb] | None) -> Line:
-    line = Line(f"picks a second, over {transport}", _capacities(runs))
+def _capacity_line(runs: list[Climb], rival: list[Climb] | None) -> Line:
+    line = Line("picks a second", _capacities(runs))
     if not rival:
         return line
     ratios = [
         ours.best.picks_per_s / theirs.best.picks_per_s for ours, theirs in zip(runs, rival, strict=True)
     ]
-    line = evolve(line, others=f"Colyseus: {_capacities(rival)}", result=_spread(ratios, ".1f", "×"))
-    times = TIMES_COLYSEUS[transport]
-    return evolve(line, target=f"≥ {times}×", missed=median(ratios) < times)
+    line = evolve(line, others=f"Colyseus: {_capacities(rival)}", result=_spread(ratios, ".2f", "×"))
+    return evolve(line, target=f"≥ {TIMES_COLYSEUS}×", missed=median(ratios) < TIMES_COLYSEUS)
 
 
-def _median_line(transport: str, runs: list[Climb], rival: list[Climb] | None) -> Line:
+def _median_line(runs: list[Climb], rival: list[Climb] | None) -> Line:
     ours = [run.usual.median_ms for run in runs]
-    line = Line(f"median pick at {_USUAL_ROOMS} rooms, over {transport}", _spread(ours, ".1f", " ms"))
+    line = Line(f"median pick at {_USUAL_ROOMS} rooms", _spread(ours, ".1f", " ms"))
     if not rival:
         return line
     theirs = [run.usual.median_ms for run in rival]

@@ -20,12 +20,13 @@ from benchmarks.server.loop import BenchmarkFailed
 from benchmarks.server.measure import Options, Usage, driving, percentile_ms, say
 from benchmarks.server.probes import QUIET_ADDRESS
 from benchmarks.server.results import Figure, Finding, Line
-from minepot.server.storage.history import list_matches
+from minepot.server.storage.history import iter_matches
 
 PAIR = Game(rooms=1, players=2, side=20, pick_within_s=0.5, round_ms=1_000, address=QUIET_ADDRESS)
 SCHOOL = evolve(PAIR, rooms=25, players=10, pick_within_s=2, round_ms=5_000)
 PINGS_PER_SECOND = 20
 KEPT_MATCHES = 100  # few, so that a short run overflows the history many times
+_COMMON_FIGURES = 4  # the docs state their targets once, for all scenes
 
 
 @frozen
@@ -34,7 +35,6 @@ class Scene:
     burden: Callable[[Busy], None]
     game: Game = PAIR
     idle_rooms: int = 0  # that other addresses have left open
-    stored: bool = False
     addresses: int = 1  # that each bring the burden
     limits: str = ""  # as in the configuration file
     probe: Callable[[int, float], Figure] | None = None
@@ -48,10 +48,10 @@ SCENES = {
     "bots": Scene("leaves ten 100x100 rooms of bots playing", burdens.bots_left_playing),
     "drops": Scene("joins and drops", burdens.joins_and_drops),
     "unread": Scene("leaves pages unread", burdens.unread_pages),
-    "history": Scene("floods the history, with `--data`", burdens.tiny_matches, stored=True),
+    "history": Scene("floods the history", burdens.tiny_matches),
     "web": Scene("fetches the page and QR codes", burdens.page_fetches),
     "odds": Scene("asks for 100x100 odds, and sets passwords", burdens.odds_and_passwords),
-    "mix": Scene("does seven of these at once, with `--data`", burdens.a_bit_of_everything, stored=True),
+    "mix": Scene("does seven of these at once", burdens.a_bit_of_everything),
     "school": Scene("starts and stops, beside a school of 250", burdens.huge_matches, SCHOOL),
     "hellos": Scene("sends TLS ClientHellos, 250 at a time", burdens.hellos, evolve(PAIR, tls=True)),
     "reviews": Scene(
@@ -88,9 +88,9 @@ def fairness(options: Options) -> list[Finding]:
 def _play(scene: Scene, seconds: float) -> Line:
     say(f"  it {scene.name}")
     with tempfile.TemporaryDirectory() as folder:
-        data = Path(folder, "data")
-        storage = ("--data", data, "--keep-matches", KEPT_MATCHES) if scene.stored else ()
-        contender = servers.public_minepot(Path(folder), *storage, limits=scene.limits, tls=scene.game.tls)
+        contender = servers.public_minepot(
+            Path(folder), "--keep-matches", KEPT_MATCHES, limits=scene.limits, tls=scene.game.tls
+        )
         with driving(contender, scene.game) as (server, driver):
             _prepare(server.port, scene)
             driver.join()
@@ -104,7 +104,7 @@ def _play(scene: Scene, seconds: float) -> Line:
                 pongs_s = _time_pongs(driver, seconds)
             used = Usage.so_far(server, driver) - before
             lost = _missed_picks(driver) + driver.losses.total()
-            if scene.stored and not list_matches(data, room="keepsake"):
+            if not (scene.game.tls or any(iter_matches(server.data, room="keepsake"))):
                 lost += 1
             say(f"    {used.describe()}")
             figures = [
@@ -117,7 +117,7 @@ def _play(scene: Scene, seconds: float) -> Line:
     line = Line(
         scene.name,
         "; ".join(f"{figure.name} {figure.amount(figure.value)}" for figure in figures),
-        target="; ".join(figure.target for figure in figures),
+        target="; ".join(figure.target for figure in figures[_COMMON_FIGURES:]),
         missed=any(figure.missed for figure in figures),
     )
     say(f"    {line.ours}")
@@ -125,7 +125,7 @@ def _play(scene: Scene, seconds: float) -> Line:
 
 
 def _prepare(port: int, scene: Scene) -> None:
-    if scene.stored:
+    if not scene.game.tls:
         match = join("keepsake") + request("add_bot") + request("start") + request("stop")
         Busy(port, QUIET_ADDRESS).ask(match, stay=False)
     for first in range(0, scene.idle_rooms, burdens.CONNECTIONS):

@@ -13,7 +13,7 @@ from benchmarks.server.loop import BenchmarkFailed
 from benchmarks.server.servers import Contender, RunningServer, running
 from minepot.runtime.reactors import raise_open_file_limit
 
-WARM_UP_ROUNDS = 2  # for Node's compiler, and for every room to be under way
+WARM_UP_ROUNDS = 2  # for JavaScript's compiler, and for every room to be under way
 LONGEST_BATCH_S = 2  # the last joiners are announced within this, and that is part of their cost
 SPARE_FILES = 200
 MOST_SEATS = 25_000  # each takes one of the system's ephemeral ports

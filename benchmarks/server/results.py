@@ -38,7 +38,8 @@ class Figure:
     def cells(self) -> tuple[str, ...]:
         others = "; ".join(f"{name}: {self.amount(value)}" for name, value in self.others)
         ratio = f"{self.ratio:.2f}×" if self.others else ""
-        return Line(self.name, self.amount(self.value), others, self.target, ratio, self.missed).cells()
+        missed = None if self.limit is None else self.missed
+        return Line(self.name, self.amount(self.value), others, self.target, ratio, missed).cells()
 
 
 @frozen
@@ -50,12 +51,12 @@ class Line:
     others: str = ""
     target: str = ""
     result: str = ""
-    missed: bool = False
+    missed: bool | None = None  # None where nothing is judged
     chart: str | None = None  # an SVG that goes with it
 
     def cells(self) -> tuple[str, ...]:
         results = [self.result] if self.result else []
-        if self.target:
+        if self.missed is not None:
             results.append("**missed**" if self.missed else "met")
         return self.name, self.ours, self.others, self.target, ", ".join(results)
 

@@ -28,12 +28,13 @@ class Contender:
     name: str
     command: list[str]
     seat_kind: type[Seat]
+    stores: bool = False  # it is given a fresh data folder
 
 
-def minepot(*options: object, name: str = "Minepot") -> Contender:
-    return Contender(
-        name, minepot_command("serve", "--host", "127.0.0.1", "--port", 0, *options), MinepotSeat
-    )
+def minepot(*options: object, stores: bool = True) -> Contender:
+    """It stores, as `minepot serve` does when it is typed alone."""
+    command = minepot_command("serve", "--host", "127.0.0.1", "--port", 0, *options)
+    return Contender("Minepot", command, MinepotSeat, stores)
 
 
 def public_minepot(folder: Path, *options: object, limits: str = "", tls: bool = False) -> Contender:
@@ -48,20 +49,19 @@ def public_minepot(folder: Path, *options: object, limits: str = "", tls: bool =
 
 
 def minepot_over_websocket() -> Contender:
-    return evolve(minepot(name="Minepot, WebSocket"), seat_kind=WebSocketSeat)
+    return evolve(minepot(), seat_kind=WebSocketSeat)
 
 
 def colyseus(players_per_room: int, patch_ms: int = 0, name: str = "Colyseus") -> Contender:
-    """`patch_ms` 0 leaves Colyseus at its default of 50."""
-    if not (shutil.which("node") and shutil.which("npm")):
-        raise BenchmarkFailed(
-            "Colyseus needs Node 20 or later, with npm. Install it, or give --minepot-only."
-        )
-    if not (_COLYSEUS / "node_modules" / ".package-lock.json").exists():
+    """It runs on Bun, where it is faster than on Node. `patch_ms` 0 leaves it at its default of 50."""
+    if not shutil.which("npm"):
+        raise BenchmarkFailed("Installing Colyseus and Bun needs npm. Install it, or give --minepot-only.")
+    bun = _COLYSEUS / "node_modules" / ".bin" / "bun"
+    if not bun.exists():
         install = ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"]
         if subprocess.run(install, cwd=_COLYSEUS, stdout=sys.stderr).returncode:
             raise BenchmarkFailed("npm install failed")
-    command = ["node", str(_COLYSEUS / "server.js"), str(players_per_room), str(patch_ms)]
+    command = [str(bun), str(_COLYSEUS / "server.js"), str(players_per_room), str(patch_ms)]
     return Contender(name, ["env", "NODE_ENV=production", *command], ColyseusSeat)
 
 
@@ -73,6 +73,7 @@ def floor() -> Contender:
 class RunningServer:
     process: psutil.Process
     port: int
+    data: Path
 
     def cpu_s(self) -> float:
         """Return the user and system time of every thread and child."""
@@ -94,13 +95,19 @@ class RunningServer:
 def running(contender: Contender) -> Iterator[RunningServer]:
     with (
         tempfile.TemporaryFile("a+") as log,
-        subprocess.Popen(contender.command, stdout=subprocess.PIPE, stderr=log, text=True) as process,
+        tempfile.TemporaryDirectory() as data,
+        subprocess.Popen(
+            contender.command + ["--data", data] * contender.stores,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+        ) as process,
     ):
         try:
             assert process.stdout
             if not (port := process.stdout.readline().rpartition(":")[2].strip()).isdigit():
                 raise BenchmarkFailed("it did not start")
-            yield RunningServer(psutil.Process(process.pid), int(port))
+            yield RunningServer(psutil.Process(process.pid), int(port), Path(data))
             log.seek(0)
             if trouble := re.search(r"(Traceback|Error|overflow).{0,2000}", log.read(), re.DOTALL):
                 raise BenchmarkFailed(f"it logged: {trouble[0]}")

@@ -1,6 +1,5 @@
 """The workloads, each with its targets."""
 
-import tempfile
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from attrs import evolve, frozen
 
 from benchmarks.server import servers
 from benchmarks.server.arrival import arrival
-from benchmarks.server.capacity import capacity
+from benchmarks.server.capacity import capacity, capacity_over_tcp
 from benchmarks.server.driver import Driver, Game
 from benchmarks.server.fairness import fairness
 from benchmarks.server.line_seats import MinepotSeat
@@ -89,10 +88,9 @@ def scaling(options: Options) -> list[Finding]:
 
 
 def storage(options: Options) -> list[Finding]:
-    with tempfile.TemporaryDirectory() as folder:
-        stored = measure_cost(servers.minepot("--data", folder), SMALL_ROOMS, options.seconds)
-    unstored = measure_cost(servers.minepot(), SMALL_ROOMS, options.seconds)
-    return _compare(stored, {"without `--data`": unstored}, cpu_us_per_pick=1.25)
+    stored = measure_cost(servers.minepot(), SMALL_ROOMS, options.seconds)
+    unstored = measure_cost(servers.minepot(stores=False), SMALL_ROOMS, options.seconds)
+    return _compare(stored, {"without storage": unstored}, cpu_us_per_pick=1.25)
 
 
 def soak(options: Options) -> list[Finding]:
@@ -180,7 +178,8 @@ class Workload:
 
 
 WORKLOADS = {
-    "capacity": Workload("capacity, in rooms of 8", capacity, 4),
+    "capacity": Workload("capacity over WebSocket", capacity, 4),
+    "capacity-tcp": Workload("capacity over TCP", capacity_over_tcp, 4),
     "fairness": Workload("pongs, while another address", fairness, 10),
     "arrival": Workload("250 browsers at once, over TLS", arrival, 0),
     "small-rooms": Workload("250 rooms of 8", small_rooms, 20),
@@ -188,5 +187,5 @@ WORKLOADS = {
     "scaling": Workload("one room of 10,000", scaling, 15),
     "soak": Workload("15,000 in rooms of 8", soak, 300),
     "fan-out": Workload("10,000 all over 100x100", fan_out, 25),
-    "storage": Workload("250 rooms of 8, `--data`", storage, 20),
+    "storage": Workload("what storage costs", storage, 20),
 }

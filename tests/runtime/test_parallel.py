@@ -1,6 +1,6 @@
-import multiprocessing
 import time
 
+import psutil
 import pytest
 
 from minepot.runtime.parallel import run_jobs
@@ -14,7 +14,12 @@ def test_results_come_in_the_order_of_the_jobs(processes):
 
 
 def test_a_jobs_exception_is_raised_and_ends_the_other_jobs():
-    before = set(multiprocessing.active_children())
+    workers = []
+
+    def note_the_workers(_):
+        workers.extend(child for child in psutil.Process().children() if "be_worker" in str(child.cmdline()))
+
     with pytest.raises(ValueError, match="non-negative"):
-        run_jobs(time.sleep, [-1, 3600, 3600], print, processes=2)
-    assert set(multiprocessing.active_children()) <= before
+        run_jobs(time.sleep, [0, -1, 3600, 3600], note_the_workers, processes=2)
+    assert workers
+    assert not any(worker.is_running() for worker in workers)

@@ -70,6 +70,12 @@ class MemoryTransport:
 
     abortConnection = loseConnection
 
+    def vanish(self) -> None:
+        """End as a killed process does: its protocol is told nothing, and the peer finds it closed."""
+        self.connected, self.disconnecting = False, True
+        self._producer = None
+        self.peer._read_soon()
+
     def _lose(self) -> None:
         if self.connected:
             self.connected, self.disconnecting = False, True

@@ -38,6 +38,12 @@ class VirtualClock:
             call.fire()
         self._now = max(self._now, end)
 
+    def advance_to_next_timer(self, at_most_s: float) -> None:
+        while self._calls and not self._calls[0][2].active():
+            heapq.heappop(self._calls)
+        wait_s = (self._calls[0][0] - self._now) / _TICKS_PER_SECOND if self._calls else at_most_s
+        self.advance(max(min(wait_s, at_most_s), 0))
+
     def stall(self, seconds: float) -> None:
         """Let time pass with nothing fired, as in a process that is busy or paused."""
         self._now += round(seconds * _TICKS_PER_SECOND)

@@ -73,6 +73,15 @@ class _LinesAsMessages(Protocol):
         self.disconnecting = True
         self.transport.abortConnection()
 
+    def loseConnection(self) -> None:
+        self.transport.loseConnection()
+
+    def pauseProducing(self) -> None:
+        self.transport.pauseProducing()
+
+    def resumeProducing(self) -> None:
+        self.transport.resumeProducing()
+
     def write(self, data: bytes) -> None:
         self._unsent += data
         self._flush()

@@ -6,6 +6,7 @@ import orjson
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.protocol import Protocol
 
+from minepot.harness.link import Link
 from minepot.harness.memory_network import BUFFER_BYTES, MemoryEndpoint
 from minepot.protocol import RoomView, decode_event, events
 from tests.simulation.ledger import points_in
@@ -40,7 +41,9 @@ class Wire(Protocol):
         self.closed = False
         self._clock = world.clock
         self._partial = b""
-        connectProtocol(MemoryEndpoint(world.clock, world.server, host), self)
+        self.link = Link(world.clock, self)
+        connectProtocol(MemoryEndpoint(world.clock, world.server, host), self.link)
+        self.socket = self.link.transport
 
     def dataReceived(self, data):
         *lines, self._partial = (self._partial + data).split(b"\n")
@@ -59,14 +62,12 @@ class Peer:
         self.number = number
         self.host = host
         self.wires = Wire(twins.real, host), Wire(twins.decoy, host)
-        self.connection = self.wires[0].transport.peer.protocol  # the real server's end
+        self.connection = self.wires[0].socket.peer.protocol  # the real server's end
         self.view = RoomView()
         self.token = None
         self.bye = None
         self.reach = self.odds = None  # as sent in this step
         self.hung_up = False
-        self.unsent = b""  # held back, as by a stalled network
-        self.reading = True
         self.timely = True  # its view's clocks were not set by messages that came late
         self.flooding = False  # it is being cut off, at a byte that may differ between the twins
         self.unanswered = {}  # request id: the type of its answer
@@ -88,8 +89,12 @@ class Peer:
         return self.hung_up or self.wires[0].closed
 
     @property
+    def reading(self):
+        return not self.wires[0].link.to_client.held
+
+    @property
     def up_to_date(self):
-        return self.reading and not (self.unsent or self.ended)
+        return self.reading and not (self.wires[0].link.to_server.held or self.ended)
 
     def expect(self, type):
         self._last_id += 1
@@ -109,34 +114,32 @@ class Peer:
         self.write(line + b"\n")
 
     def write(self, data):
-        if self.unsent:
-            self.unsent += data
-        else:
-            for wire in self.wires:
-                wire.transport.write(data)
+        for wire in self.wires:
+            wire.link.write(data)
 
     def hold_writes(self):
-        self.unsent += b"\r\n"  # a blank line, which a server ignores; all later writes queue behind it
+        for wire in self.wires:
+            wire.link.to_server.hold()
+        self.write(b"\r\n")  # a blank line, which a server ignores
 
     def release_writes(self, size=None):
-        data, self.unsent = self.unsent[:size], self.unsent[size:] if size else b""
         for wire in self.wires:
-            wire.transport.write(data)
+            if size:
+                wire.link.to_server.release_only(size)
+            else:
+                wire.link.to_server.release()
 
     def set_reading(self, reading):
-        if self.connection.closed and len(self.wires[0].transport._unread) > BUFFER_BYTES:
+        if self.connection.closed and len(self.wires[0].socket._unread) > BUFFER_BYTES:
             self.flooding = True  # it left so much unread that its bye may not reach it
-        self.reading, self._caught_up_at = reading, self._clock.seconds()
+        self._caught_up_at = self._clock.seconds()
         for wire in self.wires:
-            if reading:
-                wire.transport.resumeProducing()
-            else:
-                wire.transport.pauseProducing()
+            wire.link.set_reading(reading)
 
     def hang_up(self):
         self.hung_up = True
         for wire in self.wires:
-            wire.transport.abortConnection()
+            wire.socket.abortConnection()
 
     def read(self, seen):
         """Take in what has arrived, and return it."""

@@ -47,9 +47,9 @@ def split_reads(sim, peer):
     end, size = sim.rng.choice(["client", "server"]), sim.rng.choice([1, 7, 50, 65_536, 65_536])
     for wire in peer.wires:
         if end == "server":
-            wire.transport.peer.read_size = size
+            wire.socket.peer.read_size = size
         else:
-            wire.transport.read_size = size * 40
+            wire.socket.read_size = size * 40
 
 
 @move(1.5)

@@ -46,7 +46,7 @@ def explain(code: str, message: str = "", address: Address | None = None) -> str
         where = address.host_and_port if address else ""
         reason = displayable(message).split(": ", 1)[-1]  # what follows the message's own opening
         if code in _MANY_CAUSES and message:
-            return f"{sentence} ({displayable(message)[:200]})"
+            return f"{sentence} {displayable(message)[:200]}"
         return sentence.format(address=where, detail=displayable(message), reason=reason)
     return displayable(message)[:200] or displayable(code)[:200]
 
@@ -89,7 +89,7 @@ def _refusals() -> dict[str, str]:
         "stale_round": _("Too late: that round had ended."),
         "already_picked": _("You have picked this round, and a pick is final."),
         "bad_cell": _("Pick a hidden cell."),
-        "server_full": _("The server has reached a limit."),
+        "server_full": _("The server has no room for more. Try again later."),
         "banned": _("You are banned from here."),
         "room_closed": _("This room is closed to newcomers."),
         "draining": _("The server is about to shut down, so no new match can start."),

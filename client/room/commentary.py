@@ -53,13 +53,17 @@ def sending(call: Pick) -> Toast:
     return Toast(_("Sending your call on {cell}…").format(cell=cell_name(call.row, call.col)))
 
 
-def lost(call: Pick, *, in_time: bool) -> Toast:
-    text = (
-        _("Your call on {cell} was lost. Call it again.")
-        if in_time
-        else _("Your call on {cell} did not count.")
-    )
+def lost(call: Pick) -> Toast:
+    text = _("Your call on {cell} was lost. Call it again.")
     return Toast(text.format(cell=cell_name(call.row, call.col)), "bad")
+
+
+def unseen_outcome(call: Pick, points: int) -> Toast:
+    text = _("Your call on {cell} did not count.")
+    if points:
+        text = _("Your call on {cell} counted while you were away: {points}")
+    cell = cell_name(call.row, call.col)
+    return Toast(text.format(cell=cell, points=signed(points)), "good" if points > 0 else "bad")
 
 
 def countdown(view: RoomView, now_s: float) -> Toast | None:

@@ -1,4 +1,4 @@
-"""Create Room runs a real server inside the player's own process."""
+"""Create Room runs a real server inside the player's own process. It serves that one room only."""
 
 from functools import partial
 
@@ -23,9 +23,9 @@ class HostedRoom:
     def __init__(
         self, reactor: Reactor, password: str | None, host: str | None, port: int = DEFAULT_PORT
     ) -> None:
-        # The password is the room's, so that its host can change it. No stranger may open one beside it.
+        # The password is the room's, so that its host can change it.
         room = StandingRoom(settings=Settings(), password=password, host_owns_password=True)
-        config = ServerConfig(rooms={MAIN_ROOM: room}, other_rooms=not password)
+        config = ServerConfig(rooms={MAIN_ROOM: room}, other_rooms=False)
         listen_on = partial(RunningServer, reactor, config, host, web_files=site_files())
         try:
             self._server = listen_on(port)

@@ -3,12 +3,13 @@
 The `Client` lives on the reactor's thread. It posts each event to the mailbox, and this side folds them into
 a view of its own, so the two threads share no state.
 
-A welcome empties the view, and the room's state follows with nothing to mark its end. So a ping goes out
-after each welcome, and its answer is announced as `CaughtUp`. Only then can we tell what became of a call:
+A welcome empties the view, and `ready` says that it is whole again, which is announced as `CaughtUp`. Only
+then can we tell what became of a call:
 
 - A call is `sending` until the server confirms or refuses it, or its round ends.
 - If its round is still open and the server has no pick of ours, it was lost, and can be made again.
-- If its round is over and our score has not moved, it did not count, since every call wins or costs a point.
+- If its round is over, our score shows what it gave. Every call wins or costs a point, so one that left the
+  score alone did not count.
 """
 
 import time
@@ -20,10 +21,9 @@ from attrs import field, frozen
 from minepot.protocol import Address, Client, Closed, Online, RoomView, events
 from minepot.protocol.client.status import Status
 from minepot.protocol.events import Event, Player
-from minepot.protocol.requests import Configure, ListPlayers, Pick, Request
+from minepot.protocol.requests import ListPlayers, Pick, Request
 
 from ..threads.network import Network
-from .next_match import IDLE_ROUNDS
 from .player_pages import PlayerPages
 from .rivals import everyone_is_listed
 from .story import Story
@@ -50,7 +50,7 @@ class CaughtUp:
 
     resumed: bool  # this is a seat that we had before
     replaced: bool  # we had a seat, but it was gone, so this is a new one
-    uncounted: Pick | None  # a call whose round ended without it
+    unseen_call: tuple[Pick, int] | None  # a call whose round ended while we were away, and its points
     lock_lost: bool  # the room had a password, and our return has opened it again without one
 
 
@@ -78,7 +78,7 @@ class RoomSession:
         self.has_called = False
         self.locked = ticket.was_locked  # unlike the view's, this outlasts a welcome
         self._open_call: tuple[Pick, int] | None = None  # not yet revealed, with our score before it
-        self._catching_up = False
+        self.is_whole = False  # the view is not, between `welcome` and `ready`
         self._last_token = ticket.token  # when we last caught up
         self._client: Client | None = None  # only the reactor's thread touches it
         network.attempt(lambda: self._connect(tls_ca), lambda _: None, self._set_status)
@@ -125,7 +125,7 @@ class RoomSession:
         match event:
             case events.Welcome():
                 self.token, self.list_pages = event.token, PlayerPages("list")
-                self._catching_up = True
+                self.is_whole = False
             case events.Round():
                 self.sending = self.lost_call = None
                 self.list_pages.new_round()
@@ -141,7 +141,7 @@ class RoomSession:
                 self.leaders = ()
             case events.Standings():
                 self.rank_pages = PlayerPages("rank")
-                if not self._catching_up:  # we saw the match end, so no call is in doubt
+                if self.is_whole:  # we saw the match end, so no call is in doubt
                     self._open_call = None
             case events.Players(order="rank", offset=0):
                 self.leaders = event.players
@@ -150,26 +150,19 @@ class RoomSession:
             case events.Players():
                 self.list_pages.add(event)
         self.story.apply(event, self.view, self.token, arrived_at)
-        self._on_news(event)
+        self._on_news(self._catch_up() if isinstance(event, events.Ready) else event)
 
-    def _caught_up(self) -> None:
-        if not self.online:
-            return
-        self._catching_up = False
+    def _catch_up(self) -> CaughtUp:
         view, resumed = self.view, self.token == self._last_token
-        has_company = any(not each.bot and each.role != "spectator" for each in view.players[1:])
-        founded = not resumed and view.is_host and view.phase == "lobby" and not has_company
-        if founded and not view.settings.idle_rounds:
-            self.send(Configure(idle_rounds=IDLE_ROUNDS, id=UNASKED))
-        lock_lost = founded and self.locked and not view.access.locked
-        news = CaughtUp(
-            resumed, bool(self._last_token) and not resumed, self._settle_call(resumed), lock_lost
+        replaced = bool(self._last_token) and not resumed
+        lock_lost = (
+            replaced and view.is_host and not view.is_stand_in and self.locked and not view.access.locked
         )
-        self._last_token, self.locked = self.token, view.access.locked
-        self._on_news(news)
+        self.is_whole, self._last_token, self.locked = True, self.token, view.access.locked
+        return CaughtUp(resumed, replaced, self._settle_call(resumed), lock_lost)
 
-    def _settle_call(self, resumed: bool) -> Pick | None:
-        """Find out what became of the call that was open when the line broke. Return it if it is too late."""
+    def _settle_call(self, resumed: bool) -> tuple[Pick, int] | None:
+        """Find out what became of the call that was open when the line broke, if its round is over."""
         view = self.view
         if not (self._open_call and view.you):
             return None
@@ -181,7 +174,7 @@ class RoomSession:
             self.lost_call = None if view.pick or self.sending else call
             return None
         self._open_call = None
-        return call if resumed and (view.match, view.you.score) == (call.match, score) else None
+        return (call, view.you.score - score) if resumed and view.match == call.match else None
 
     def _set_status(self, status: Status) -> None:
         if not isinstance(self.status, Closed):
@@ -212,7 +205,3 @@ class RoomSession:
             self._client.drop()  # resuming starts the view afresh, so nothing is missed
         else:
             self._network.mailbox.post(self._apply, event, time.monotonic())
-            if isinstance(event, events.Welcome):  # if this line breaks too, another welcome follows
-                self._client.sync().addCallbacks(
-                    lambda _: self._network.mailbox.post(self._caught_up), lambda _: None
-                )

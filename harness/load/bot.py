@@ -130,8 +130,8 @@ class LoadBot:
             case events.Round():
                 self._reveal_due = self._view.reveal_at
                 self._plan_pick()
-            case events.Hold():
-                self._reveal_due = self._view.reveal_at
+            case events.Hold() | events.Paused():
+                self._reveal_due = None if self._view.pause else self._view.reveal_at
             case events.Reveal():
                 self._revealed()
             case events.Standings():

@@ -57,6 +57,8 @@ class Client:
         endpoint: IStreamClientEndpoint | None = None,
         grace: bool = False,
         presenter: bool = False,
+        key: str | None = None,
+        host_key: str | None = None,
     ) -> None:
         self.address = address
         self.view = RoomView()
@@ -71,11 +73,12 @@ class Client:
             name,
             room,
             password,
-            None,
-            bot or None,
-            spectator or None,
-            grace or None,
-            presenter or None,
+            bot=bot or None,
+            spectator=spectator or None,
+            grace=grace or None,
+            presenter=presenter or None,
+            key=key,
+            host_key=host_key,
         )
         self._on_event = on_event
         self._on_status = on_status
@@ -170,8 +173,12 @@ class Client:
         if isinstance(event, events.Welcome):
             self._welcomed(event)
             return
+        if isinstance(event, events.Ready) and not self._left:
+            self._timer.cancel()
         self._on_event(event)
-        if isinstance(event, events.Bye):
+        if isinstance(event, events.Ready) and not self._joined.called:
+            self._joined.callback(None)
+        elif isinstance(event, events.Bye):
             ending = Closed(event.code, printable(event.message), until=event.until)
             # A server that is full may have space again long before the seat is given up.
             if event.code in RESUMABLE_BYES or (event.code == "server_full" and self.status == Resuming()):
@@ -182,29 +189,22 @@ class Client:
     def _join_refused(self, error: events.Error) -> None:
         if error.code == "bad_token" and self.token:
             self.token, self._seat_was_gone = None, True
+            if self._fresh_join.key:  # the member may have moved to another client, and nobody asked for this
+                self._fresh_join = evolve(self._fresh_join, if_free=True)
+            self._send_join()
+        elif error.code == "bad_host_key" and self._seat_was_gone and self._fresh_join.host_key:
+            self._fresh_join = evolve(self._fresh_join, host_key=None)  # it was renewed while we sat there
             self._send_join()
         else:
             self._finish(Closed(error.code, printable(error.message), error.detail, error.until))
 
     def _welcomed(self, welcome: events.Welcome) -> None:
-        assert self._channel
-        if self._joined.called:
-            self._timer.cancel()
-        else:
-            # Nothing marks the end of the room's state, which follows the welcome.
-            self._channel.sync().addCallback(self._caught_up)
         self.token = welcome.token
         self.status, self._seat_was_gone = Online(afresh=self._seat_was_gone), False
         self._back_off.connected(self._reactor.seconds())
         self._on_event(welcome)
         if isinstance(self.status, Online):  # the listener may have closed us
             self._on_status(self.status)
-
-    def _caught_up(self, passed: bool) -> None:
-        if passed and not self._joined.called:
-            if not self._left:
-                self._timer.cancel()
-            self._joined.callback(None)
 
     def _lost(self, cause: BaseException) -> None:
         if isinstance(cause, DecodeError) and isinstance(self.status, Online):

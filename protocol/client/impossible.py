@@ -18,7 +18,15 @@ MAX_TIME_MS = RANGES["match_ms"][1]
 
 _CELL_CHARACTERS = frozenset("012345678*")
 _ROW = re.compile(r"[.0-8*]+")
-_OF_A_ROUND = (events.Picked, events.Picks, events.Undecided, events.Hold, events.Reveal, events.Outcome)
+_OF_A_ROUND = (
+    events.Picked,
+    events.Picks,
+    events.Undecided,
+    events.Hold,
+    events.Paused,
+    events.Reveal,
+    events.Outcome,
+)
 
 
 class _Impossible(Exception):
@@ -54,6 +62,8 @@ def _check_play(event: Event, view: RoomView) -> None:
             _check_count(event.count)
         case events.Hold():
             _check_times(event.reveal_ms)
+        case events.Paused():
+            _check_times(event.round_ms, event.match_ms, event.reveal_ms or 0, event.pause_ms or 0)
         case events.Reveal():
             _check_places(view.board, event.cells)
             _require({cell[2] for cell in event.cells} <= _CELL_CHARACTERS, "an unknown kind of cell")
@@ -63,7 +73,9 @@ def _check_play(event: Event, view: RoomView) -> None:
             _check_points([event.delta, event.score, event.total])
         case events.Standings():
             _check_board(event.board)
-            _require(len(event.players) > 0, "no players")
+            _require(
+                bool(event.players) or event.you is None, "no players"
+            )  # the host may have erased them all
             _check_players(event.players, event.total)
 
 
@@ -71,6 +83,9 @@ def _check_room(event: Event) -> None:
     match event:
         case events.Roster() | events.Players():
             _check_players(event.players or (), event.total)
+        case events.Totals():
+            _check_count(event.total)
+            _check_points(row.points for row in event.rows)
         case events.Welcome():
             _check_players([event.you], 1)
         case events.You():

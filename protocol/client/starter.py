@@ -4,13 +4,11 @@ from collections.abc import Callable
 
 from attrs import asdict
 from attrs.filters import exclude
-from twisted.python.failure import Failure
 
 from .. import events
 from ..requests import Configure, Start
 from ..settings import MIN_PLAYERS, Settings
 from .client import Client
-from .status import ConnectionFailed
 
 
 class MatchStarter:
@@ -34,7 +32,7 @@ class MatchStarter:
         self._on_started = on_started
         self._seats = seats
         self._settings = settings
-        self._catching_up = False
+        self._view_is_whole = False  # until `ready`, a running match still looks like a lobby
         self._asked = False
 
     def see(self, event: events.Event) -> None:
@@ -44,30 +42,21 @@ class MatchStarter:
             case events.Match() if self._asked:
                 self._asked = False
                 self._on_started()
-            case events.Welcome() | events.Error(request="start"):
+            case events.Welcome():
+                self._view_is_whole = self._asked = False
+            case events.Ready():
+                self._view_is_whole = True
+                self.consider()
+            case events.Error(request="start"):
                 self._asked = False
 
     def consider(self) -> None:
-        # Just after a join or a resume, a running match still looks like a lobby.
-        if self._is_due() and not self._catching_up:
-            self._catching_up = True
-            self._client.sync().addCallbacks(self._caught_up, self._lost)
-
-    def _is_due(self) -> bool:
         view = self._client.view
-        return view.is_host and view.phase == "lobby" and not self._asked and self._wanted()
-
-    def _caught_up(self, _: None) -> None:
-        self._catching_up = False
-        if not self._is_due():
+        could_start = self._view_is_whole and view.is_host and view.phase == "lobby"
+        if not could_start or self._asked or not self._wanted():
             return
-        view = self._client.view
         if self._settings and view.settings != self._settings:
             self._client.send(Configure(**asdict(self._settings, filter=exclude("fixed"))))
         players = [player for player in view.listed if player.connected and player.role != "spectator"]
         if view.total >= self._seats and len(players) >= MIN_PLAYERS:
             self._asked = self._client.send(Start())
-
-    def _lost(self, failure: Failure) -> None:
-        failure.trap(ConnectionFailed)
-        self._catching_up = False

@@ -9,7 +9,7 @@ import pytest
 
 from minepot.harness.children import run_child, run_server
 from tests.support.entries import write_program
-from tests.support.mock_server import ANN, WELCOME
+from tests.support.mock_server import ANN, READY, WELCOME
 from tests.support.sockets import minepot, posix_only, wait_until
 
 QUICK = ("--rows", 5, "--cols", 5, "--hold", 0)
@@ -77,8 +77,7 @@ def test_a_servers_words_stay_text_and_an_impossible_event_gets_one_line():
         ):
             wire.readline()
             print(*map(json.dumps, greeting), sep="\n", file=wire, flush=True)
-            pong = {"type": "pong", "id": json.loads(wire.readline())["id"]}
-            print(*map(json.dumps, [pong, *news]), sep="\n", file=wire, flush=True)
+            print(*map(json.dumps, [READY, *news]), sep="\n", file=wire, flush=True)
             assert bots.process.stdout.read().decode().splitlines()[1:] == [
                 "not the host, so cannot start: waiting for Eve[2J to start the match",
                 "notice: Back[31m soon",

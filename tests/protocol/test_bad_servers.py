@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minepot.protocol import Closed, Online, Resuming, events, requests
-from tests.support.mock_server import ANN, MATCH, ROUND, WELCOME, MockConnection, MockServer, Visitor
+from tests.support.mock_server import ANN, MATCH, READY, ROUND, WELCOME, MockConnection, MockServer, Visitor
 
 IN_A_MATCH = (WELCOME, MATCH, ROUND)
 REVEAL = {"type": "reveal", "round": 1, "pot": 5, "cells": [], "tallies": [], "calls": [], "scores": []}
@@ -32,10 +32,33 @@ def test_connect_waits_for_the_state_that_follows_the_welcome():
     connection.say(WELCOME)
     server.clock.advance(1)
     assert ann.joined == []
-    connection.say(MATCH, ROUND, {"type": "pong", "id": connection.requests[-1]["id"]})
+    connection.say(MATCH, ROUND, READY)
     server.clock.advance()
     assert ann.joined == [None]
-    assert [event.type for event in ann.events] == ["welcome", "match", "round"]
+    assert [event.type for event in ann.events] == ["welcome", "match", "round", "ready"]
+    assert [request["type"] for request in connection.requests] == ["join"]
+
+
+def test_an_unasked_join_keeps_the_keys_takes_no_seat_over_and_outlives_a_renewed_host_key():
+    class Forgetful(MockConnection):
+        def hear(self, request):
+            self.requests.append(request)
+            code = "bad_token" if "token" in request else "bad_host_key" if "host_key" in request else None
+            refusal = {"type": "error", "code": code, "message": "", "request": "join", "id": None}
+            self.say(*([refusal] if code and self is not server.connections[0] else [WELCOME, READY]))
+
+    server = MockServer(connection=Forgetful)
+    ann = Visitor(server, key="k" * 22, host_key="h" * 22)
+    ann.client.drop()
+    server.clock.advance(1)
+    joins = [request for connection in server.connections for request in connection.requests]
+    assert [(join.get("key"), join.get("host_key"), join.get("if_free")) for join in joins] == [
+        ("k" * 22, "h" * 22, None),
+        (None, None, None),
+        ("k" * 22, "h" * 22, True),
+        ("k" * 22, None, True),
+    ]
+    assert ann.client.status == Online(afresh=True)
 
 
 def test_connect_fails_if_the_seat_is_lost_before_the_view_is_whole():
@@ -68,6 +91,8 @@ def test_an_unknown_role_watches_and_an_unknown_reason_still_ends_the_match():
         ([MATCH, ROUND, {**PICKED, "row": 7}], "off the board"),
         ([MATCH, ROUND, {"type": "picks", "round": 1, "tallies": [[0, 1, -1, 0]]}], "number of players"),
         ([MATCH, {**ROUND, "round_ms": 10**18}], "time"),
+        ([MATCH, ROUND, {"type": "paused", "paused": True, "round_ms": -1, "match_ms": 0}], "time"),
+        ([{"type": "totals", "span": "season", "offset": 0, "total": -1, "rows": []}], "number of players"),
         ([{**MATCH, "board": []}], "rectangle"),
         ([{**MATCH, "board": ["1.", "."]}], "rectangle"),
         ([{**MATCH, "board": ["1\x1b", ".."]}], "kind of cell"),
@@ -85,7 +110,7 @@ def test_an_event_that_cannot_be_true_ends_the_client_with_one_line(sent, fault)
     server.clock.advance(60)
     assert ann.statuses == [Online(), Closed("not_minepot", ann.client.status.message)]
     assert fault in ann.client.status.message
-    assert len(ann.events) == len(sent)  # the welcome, and all but the last
+    assert len(ann.events) == len(sent) + 1  # welcome, ready, and all but the last
     assert len(server.connections) == 1
     assert not server.clock.pending()
 

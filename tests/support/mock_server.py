@@ -20,12 +20,13 @@ ANN = {
     "rank": None,
 }
 WELCOME = {"type": "welcome", "version": 1, "room": "main", "token": "t", "you": ANN}
+READY = {"type": "ready"}
 MATCH = {"type": "match", "match": 1, "mines": 1, "board": ["1.", ".."]}
 ROUND = {"type": "round", "match": 1, "round": 1, "pot": 5, "round_ms": 600_000, "match_ms": 600_000}
 
 
 class MockConnection(Protocol):
-    """Answers a join with the server's `greeting`, a ping with a pong, and nothing else."""
+    """Answers a join with the server's `greeting` and `ready`, a ping with a pong, and nothing else."""
 
     def __init__(self, server):
         self.server = server
@@ -41,7 +42,7 @@ class MockConnection(Protocol):
         if self.deaf:
             return
         if request["type"] == "join":
-            self.say(*self.server.greeting)
+            self.say(*self.server.greeting, READY)
         elif request["type"] == "ping":
             self.say({"type": "pong", "id": request.get("id")})
 
@@ -65,7 +66,7 @@ class MockServer(Factory):
 class Visitor:
     """A `Client` of a mock server. `joined` holds what `connect` gave, once it has."""
 
-    def __init__(self, server, address=None, wrap=lambda endpoint: endpoint):
+    def __init__(self, server, address=None, wrap=lambda endpoint: endpoint, **options):
         self.statuses, self.events, self.joined = [], [], []
         self.client = Client(
             server.clock,
@@ -73,6 +74,7 @@ class Visitor:
             endpoint=wrap(MemoryEndpoint(server.clock, server)),
             on_event=self.events.append,
             on_status=self.statuses.append,
+            **options,
         )
         self.client.connect().addBoth(self.joined.append)
         server.clock.advance()

@@ -232,11 +232,7 @@ class Window:
         self.settles_in()
 
     def settles_in(self):
-        """Wait until the room's state has come, with the rule that a new room's host turns on."""
         self.until(lambda: hasattr(self.app.page, "visit"))
-        session = self.visit.session
-        self.until(lambda: not session._catching_up)
-        self.until(lambda: self.view.settings.idle_rounds or self.view.total > 1 or not self.view.is_host)
         self.app.refresh()
         self.settle()
 

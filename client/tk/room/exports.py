@@ -1,29 +1,16 @@
-"""The window hands a review and the big screen to the user's browser, and scores to a spreadsheet."""
+"""The window hands a link to the user's browser, and scores to a spreadsheet."""
 
 import threading
 import webbrowser
 from datetime import date
 
-from minepot.protocol.events import Player, Review
+from minepot.protocol.events import Player
 from minepot.runtime.spreadsheet import spreadsheet_csv
 
-from ...files.user_files import data_folder
 from ...language import _
-from ...web.review_page import review_page
 from ...wording import name_of
 from ..shell import Shell
 from ..widgets.files import save_file
-
-FILE_NAME = "review.html"
-
-
-def open_review(shell: Shell, review: Review, you: int | None, room: str) -> None:
-    """Save the review over the last one's file, and open it. This raises `OSError` if it cannot be saved."""
-    file = (data_folder() / FILE_NAME).resolve()
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(review_page(review, you, shell.language, room=room).encode())
-    shell.say(_("The review opens in your browser. It is saved as {file}.").format(file=file), seconds=8)
-    browse(shell, file.as_uri(), _("No browser would open. The review is saved as {file}.").format(file=file))
 
 
 def browse(shell: Shell, link: str, if_none_opens: str) -> None:

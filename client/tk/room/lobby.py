@@ -71,7 +71,7 @@ class Lobby(ttk.Frame):
         self._start.enable(in_charge and players >= MIN_PLAYERS)
         show(self._last_results, view.standings is not None)
         self._offer_larger_board(players)
-        if self._visit.draining:
+        if self._visit.notices.draining:
             return Toast(explain("draining"))
         return commentary.countdown(view, now_s) or Toast(_waiting_for(view, players))
 

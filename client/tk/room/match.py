@@ -52,7 +52,7 @@ class Match(ttk.Frame):
         if (lost := session.lost_call) and lost is not self._offered_again:
             self._offered_again = lost
             self._offer_calls((lost.row, lost.col))
-        wants_odds = view.settings.odds and self._visit.show_odds
+        wants_odds = view.settings.odds and self._visit.choices.odds
         odds = self._odds.about(Snapshot(view.board, view.mines)) if wants_odds else None
         known_odds = None if isinstance(odds, BaseException) else odds
         marks, tallies = self._calls_on_show(now_s)
@@ -65,7 +65,7 @@ class Match(ttk.Frame):
         if session.sending:
             return commentary.sending(session.sending)
         if lost:
-            return commentary.lost(lost, in_time=True)
+            return commentary.lost(lost)
         if isinstance(odds, BaseException):
             return Toast(why_no_odds(odds), "plain")
         return commentary.prompt(view, has_called=session.has_called)
@@ -113,7 +113,7 @@ class Match(ttk.Frame):
         view, story = self._session.view, self._session.story
         marks: dict[Cell, Mark] = {}
         tallies = dict(view.tallies)
-        if story.reveal and (self._visit.show_last_round or story.is_fresh(now_s)):
+        if story.reveal and (self._visit.choices.last_round or story.is_fresh(now_s)):
             marks = {(row, col): "fresh" for row, col, _symbol in story.reveal.cells}
             tallies |= {(row, col): (safe, mine) for row, col, safe, mine in story.reveal.tallies}
         if (own := story.own_last_call) and own.pick:

@@ -4,21 +4,22 @@ from functools import partial
 from tkinter import ttk
 
 from minepot.protocol.events import Player
-from minepot.protocol.requests import Kick, Request, SetAccess, Stop
+from minepot.protocol.requests import CheckBan, Kick, Request, SetAccess, Stop
 
 from ...language import _, ngettext
+from ...room.kicks import Kicks
+from ...room.session import UNASKED, RoomSession
 from ...wording import name_of
 from ..look import icons
 from ..pages.dialogs import Dialog, Message
 from ..shell import Shell
 from ..widgets.controls import Button, Switch, change, paragraph, show, wrappable
 from ..widgets.form import Form
-from .visit import Visit
 
 
-def ask_to_stop(shell: Shell, visit: Visit) -> None:
+def ask_to_stop(shell: Shell, session: RoomSession) -> None:
     def make(shell: Shell) -> Message:
-        action = (_("Stop Game"), partial(_confirmed, shell, visit, Stop()))
+        action = (_("Stop Game"), partial(_confirmed, shell, session, Stop()))
         return Message(
             shell, _("Stop the match?"), _("It ends for everyone, with the scores so far."), action
         )
@@ -26,42 +27,41 @@ def ask_to_stop(shell: Shell, visit: Visit) -> None:
     shell.open_dialog(make)
 
 
-def ask_to_kick(shell: Shell, visit: Visit, player: Player) -> None:
-    visit.check_ban(player)
-    shell.open_dialog(partial(KickDialog, visit=visit, player=player))
+def ask_to_kick(shell: Shell, session: RoomSession, kicks: Kicks, player: Player) -> None:
+    if player.strategy is None:
+        session.send(CheckBan(player.id, id=UNASKED))
+    shell.open_dialog(partial(KickDialog, session=session, kicks=kicks, player=player))
 
 
-def ask_for_access(shell: Shell, visit: Visit) -> None:
-    shell.open_dialog(partial(AccessDialog, visit=visit, typed={"password": ""}))
+def ask_for_access(shell: Shell, session: RoomSession) -> None:
+    shell.open_dialog(partial(AccessDialog, session=session, typed={"password": ""}))
 
 
-def _confirmed(shell: Shell, visit: Visit, request: Request) -> None:
-    visit.session.send(request)
+def _confirmed(shell: Shell, session: RoomSession, request: Request) -> None:
+    session.send(request)
     shell.close_dialog()
 
 
 class KickDialog(Message):
-    """A ban is offered once the server has said whom else it would touch."""
+    """The server says whom else a ban would touch."""
 
-    def __init__(self, shell: Shell, visit: Visit, player: Player) -> None:
+    def __init__(self, shell: Shell, session: RoomSession, kicks: Kicks, player: Player) -> None:
         title = _("Remove {name}?").format(name=name_of(player))
-        kick = (_("Kick"), partial(_confirmed, shell, visit, Kick(player.id)))
+        kick = (_("Kick"), partial(_confirmed, shell, session, Kick(player.id)))
         super().__init__(shell, title, _("They lose their seat in this room."), kick)
-        self._visit, self._player = visit, player
+        self._kicks, self._player = kicks, player
         self._reach = paragraph(self.body)
-        ban = partial(_confirmed, shell, visit, Kick(player.id, ban=True))
-        self._ban = Button(self.body, _("Kick and Ban"), ban, icons.lock).guarded()
+        ban = partial(_confirmed, shell, session, Kick(player.id, ban=True))
         if player.strategy is None:  # the server's own bots have no address to ban
             paragraph(self.body, _("A ban keeps newcomers from their address out of this room.")).grid(
                 sticky="ew", pady=(self.px(10), 0)
             )
             self._reach.grid(sticky="ew")
-            self._ban.grid(sticky="ew", pady=self.px(8))
+            Button(self.body, _("Kick and Ban"), ban, icons.lock).guarded().grid(sticky="ew", pady=self.px(8))
 
     def refresh(self, now_s: float) -> None:
-        reach = self._visit.ban_reach
+        reach = self._kicks.ban_reach
         others = reach.others if reach and reach.player == self._player.id else None
-        self._ban.enable(others is not None)
         if reach and others:
             sharing = ngettext(
                 "{count} other player here shares that address, and stays.",
@@ -76,10 +76,10 @@ class KickDialog(Message):
 
 
 class AccessDialog(Dialog):
-    def __init__(self, shell: Shell, visit: Visit, typed: dict[str, str]) -> None:
+    def __init__(self, shell: Shell, session: RoomSession, typed: dict[str, str]) -> None:
         super().__init__(shell, _("Room access"))
-        self._session, self._typed = visit.session, typed
-        send, px = visit.session.send, self.px
+        self._session, self._typed = session, typed
+        send, px = session.send, self.px
         paragraph(self.body, _("Those who are here stay, and can come back after a lost connection.")).grid(
             sticky="ew"
         )

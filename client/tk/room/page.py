@@ -105,13 +105,13 @@ class RoomPage(Page):
         self._show_banners()
         showing: Lobby | Match | Results = self.match
         if view.phase == "lobby":
-            showing = self.results if view.standings and not visit.results_dismissed else self.lobby
+            showing = self.results if view.standings and visit.choices.results else self.lobby
         for part in (self.lobby, self.match, self.results):
             show(part, part is showing)
         show(self._sidebar, showing is not self.results)
         show(self.players, not self.shell.has_dialog)
         show(self._odds, showing is self.match and view.settings.odds)
-        self._odds.set(visit.show_odds)
+        self._odds.set(visit.choices.odds)
         self.prompt = showing.refresh(now_s)
         if showing is not self.results:
             self.players.refresh(now_s)
@@ -121,10 +121,6 @@ class RoomPage(Page):
                 tool.enable(showing is not self.lobby)
             self.take_focus()
         self._call_for_attention(now_s)
-        if visit.lock_lost:
-            visit.lock_lost = False
-            ask_for_access(self.shell, visit)
-            self.shell.say(_("The server has forgotten this room's password. Set it again."), "bad", 15)
 
     def _show_header(self) -> None:
         """A match needs no address, so that is put away."""
@@ -151,17 +147,17 @@ class RoomPage(Page):
     def _show_banners(self) -> None:
         visit = self.visit
         show(self.banner, not visit.session.online)
-        if visit.room_closed:
+        if visit.state == "room closed":
             change(self.banner, text=explain("closed"))
-        elif visit.server_shut_down:
+        elif visit.state == "server down":
             change(self.banner, text=_("The server has shut down. Waiting for it to come back…"))
         else:
             change(self.banner, text=_("Connection lost. Getting your seat back…"))
         you = visit.session.view.you
         show(self._idle_bar, visit.session.online and you is not None and you.idle)
-        show(self._notice_bar, visit.notice is not None)
-        if visit.notice:
-            change(self._notice, text=notice_text(visit.notice))
+        show(self._notice_bar, visit.notices.latest is not None)
+        if visit.notices.latest:
+            change(self._notice, text=notice_text(visit.notices.latest))
 
     def _zoom(self, steps: int) -> None:
         if isinstance(self._showing, Match | Results):
@@ -178,7 +174,7 @@ class RoomPage(Page):
         self._copy.grid(row=0)
         Button(about_room, _("Invite"), invite, icons.person, "Flat").grid(row=0, column=1)
         self._access = IconButton(
-            about_room, _("Room access"), partial(ask_for_access, shell, visit), icons.lock
+            about_room, _("Room access"), partial(ask_for_access, shell, visit.session), icons.lock
         )
         self._access.grid(row=0, column=2)
         self.add_tool(_("How to play"), self._explain_rules, icons.question)
@@ -198,7 +194,7 @@ class RoomPage(Page):
         self.banner = label(banners, style="Banner", anchor="center")
         self.banner.grid(sticky="ew")
         self._notice_bar, self._notice = self._add_bar(banners)
-        IconButton(self._notice_bar, _("Dismiss"), self.visit.dismiss_notice, icons.cross).grid(
+        IconButton(self._notice_bar, _("Dismiss"), self.visit.notices.dismiss, icons.cross).grid(
             row=0, column=1
         )
         self._idle_bar, _text = self._add_bar(banners, _("The room has stopped waiting for you."))
@@ -228,7 +224,7 @@ class RoomPage(Page):
 def _at_stake(visit: Visit) -> str | None:
     """Name the most that leaving would lose, or return None if it would lose nothing."""
     view, you = visit.session.view, visit.session.view.you
-    if visit.room_closed or you is None:
+    if visit.state == "room closed" or you is None:
         return None
     others = view.players[1:]
     has_guests = view.total > len(view.listed) or any(player.strategy is None for player in others)

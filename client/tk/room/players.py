@@ -9,6 +9,7 @@ from minepot.bots.builtin import STRATEGIES
 from minepot.engine import cell_name
 from minepot.protocol.events import Call, Player
 from minepot.protocol.names import MAX_NICKNAME
+from minepot.protocol.requests import AddBot
 
 from ...language import _
 from ...room.rivals import awaited, known_calls, live_ranks, plays_next_round
@@ -58,7 +59,7 @@ class Players(ttk.Frame):
         self.name_editor.on_enter(self._finish_renaming)
         self._switches().grid(columnspan=2, sticky="ew", padx=(px(2), px(8)), pady=(px(4), 0))
         self._bots = self._bot_controls()
-        self._stop = Button(self, _("Stop Game"), partial(ask_to_stop, shell, visit), icons.stop)
+        self._stop = Button(self, _("Stop Game"), partial(ask_to_stop, shell, visit.session), icons.stop)
         for controls in (self._bots, self._stop):
             controls.grid(columnspan=2, sticky="ew", padx=(px(2), px(8)), pady=(px(4), 0))
 
@@ -75,11 +76,11 @@ class Players(ttk.Frame):
         change(self._access, text=tags)
         show(self._access, bool(tags))
         show(self._last_round, not in_lobby)
-        self._last_round.set(self._visit.show_last_round)
+        self._last_round.set(self._visit.choices.last_round)
         self._alerts.set(self._shell.preferences.current.alerts)
         show(self._bots, session.in_charge and in_lobby)
         show(self._stop, session.in_charge and not in_lobby)
-        self._strategies.set(self._visit.strategy)
+        self._strategies.set(self._visit.choices.strategy)
 
     def stop_renaming(self) -> None:
         if self.name_editor.winfo_manager():
@@ -120,12 +121,14 @@ class Players(ttk.Frame):
         return row
 
     def _bot_controls(self) -> ttk.Frame:
-        controls, visit, gap = ttk.Frame(self), self._visit, self._px(6)
+        controls, choices, gap = ttk.Frame(self), self._visit.choices, self._px(6)
         controls.columnconfigure(0, weight=1)
         captions = {name: strategy_name(name) for name in STRATEGIES}
-        self._strategies = Choice(controls, captions, visit.choose_strategy)
+        self._strategies = Choice(controls, captions, partial(setattr, choices, "strategy"))
         self._strategies.grid(sticky="ew", pady=(0, gap))
-        Button(controls, _("Add Bot"), visit.add_bot, icons.robot).grid(sticky="ew")
+        Button(
+            controls, _("Add Bot"), lambda: self._session.send(AddBot(choices.strategy)), icons.robot
+        ).grid(sticky="ew")
         return controls
 
     def _draw(self, row: Row, entry: Entry) -> None:
@@ -133,7 +136,12 @@ class Players(ttk.Frame):
             _draw_player(row, entry, (icons.pencil, self._start_renaming))
         elif entry.can_kick and row.hovered:
             _draw_player(
-                row, entry, (icons.cross, partial(ask_to_kick, self._shell, self._visit, entry.player))
+                row,
+                entry,
+                (
+                    icons.cross,
+                    partial(ask_to_kick, self._shell, self._session, self._visit.kicks, entry.player),
+                ),
             )
         else:
             _draw_player(row, entry, None)

@@ -57,7 +57,7 @@ class Results(ttk.Frame):
             rounds.append(unseen)
         self.rounds.show(rounds)
         show(self._tabs, bool(rounds))
-        won = commentary.awards_won(self._visit.awards, standings.you) if standings.you else ""
+        won = commentary.awards_won(self._visit.reviews.awards, standings.you) if standings.you else ""
         change(self._awards, text=won)
         show(self._awards, bool(won))
         self._tabs.set(self._tab)
@@ -66,10 +66,10 @@ class Results(ttk.Frame):
         self.board.show(Scene(standings.board, marks=self._own_calls()))
         show(self._rematch, session.in_charge)
         show(self._save, session.in_charge)
-        show(self._back, not self._visit.room_closed)
-        show(self._review, not self._visit.room_closed)
-        self._review.enable(session.online and not self._visit.awaits_review)
-        show(self._leave, self._visit.room_closed)
+        show(self._back, self._visit.state != "room closed")
+        show(self._review, self._visit.state != "room closed")
+        self._review.enable(session.online and not self._visit.reviews.awaited)
+        show(self._leave, self._visit.state == "room closed")
         return commentary.countdown(session.view, now_s)
 
     def _panel(self) -> ttk.Frame:
@@ -105,12 +105,12 @@ class Results(ttk.Frame):
         self._leave = Button(column, _("Leave"), self._shell.go_home)
         for button in (self._back, self._leave):
             button.guarded().grid(row=1, column=0, sticky="ew")
-        self._review = Button(column, _("Review"), self._visit.ask_for_review, icons.bulb)
+        self._review = Button(column, _("Review"), self._visit.reviews.ask, icons.bulb)
         self._review.guarded().grid(row=1, column=1, sticky="nsew", padx=(px(6), 0))
         return column
 
     def _main_button(self) -> Button:
-        if self._visit.room_closed:
+        if self._visit.state == "room closed":
             return self._leave
         return self._rematch if self._session.in_charge else self._back
 

@@ -1,32 +1,47 @@
 """A visit is one stay in a room. It decides what the session's news means for the window.
 
 A visit outlasts the widgets, which a new language builds again, so it holds all that they show beside the
-session's own state. It joins, is seated, and ends. The seat is saved on disk meanwhile, and stays there only
-if the visit ends through a failure that a later window may get past.
+session's own state. The seat is saved on disk meanwhile, and stays there only if the visit ends through a
+failure that a later window may get past.
 """
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import Literal
 
-from attrs import evolve
+from attrs import define, evolve
 
 from minepot.bots.builtin import DEFAULT_STRATEGY
-from minepot.protocol import Address, Closed, Online, events
-from minepot.protocol.events import Player
-from minepot.protocol.requests import AddBot, CheckBan, GetReview, Rename
+from minepot.protocol import Address, Closed, events
+from minepot.protocol.requests import Rename
 
 from ...files.saved_seats import SavedSeat, SeatClaim
 from ...language import _
 from ...room import commentary
 from ...room.alerts import Alerts
 from ...room.hosting import HostedRoom
+from ...room.kicks import Kicks
 from ...room.links import fetch_addresses
+from ...room.notices import Notices
 from ...room.session import UNASKED, CaughtUp, News, RoomSession, Ticket
 from ...wording import displayable, explain, explain_closed, name_of
 from ..pages.dialogs import Message
-from ..shell import Shell
-from .exports import open_review, save_scores
+from ..shell import Shell, reporting_trouble
+from .exports import save_scores
+from .moderation import ask_for_access
+from .reviews import Reviews
+
+# "server down" waits for a server that said it was stopping. "room closed" has only the last results to show.
+State = Literal["joining", "seated", "server down", "room closed", "ended"]
+Change = Literal["ready", "shutdown", "close room", "end"]
+
+_CHANGES: dict[State, dict[Change, State]] = {
+    "joining": {"ready": "seated", "end": "ended"},
+    "seated": {"shutdown": "server down", "close room": "room closed", "end": "ended"},
+    "server down": {"ready": "seated", "end": "ended"},
+    "room closed": {},
+    "ended": {},
+}
 
 _WORTH_ANOTHER_TRY = (
     "lost",
@@ -43,8 +58,18 @@ _WORTH_ANOTHER_TRY = (
 _ONCE_SEATED = {"lost": "gave_up", "bad_password": "needs_password", "not_minepot": "broken"}
 
 
+@define
+class Choices:
+    """The user has chosen to see these, or to add this kind of bot."""
+
+    odds: bool = False
+    last_round: bool = False
+    results: bool = True
+    strategy: str = DEFAULT_STRATEGY
+
+
 class Visit:
-    """A visit joins at once. `on_seated` hears of the first welcome, or else `on_refused` hears why not."""
+    """A visit joins at once. `on_seated` hears when it is in the room, or else `on_refused` hears why not."""
 
     def __init__(
         self,
@@ -56,32 +81,22 @@ class Visit:
         hosted: HostedRoom | None = None,
         claim: SeatClaim | None = None,
     ) -> None:
+        self.state: State = "joining"
         self.hosted = hosted
         self.addresses_to_share = hosted.addresses_to_share if hosted else [ticket.address]
         self.shared = self.addresses_to_share[0]  # the one that the codes and the header give
         self.session = RoomSession(shell.network, ticket, shell.options.tls_ca, self._hear)
-        self.strategy = DEFAULT_STRATEGY
+        self.choices = Choices()
         self.alerts = Alerts()
-        self.show_odds = False
-        self.show_last_round = False
-        self.notice: events.Notice | None = None
-        self.ban_reach: events.BanReach | None = None
-        self.room_closed = False  # for good; only its last standings are left to look at
-        self.draining = False
-        self.lock_lost = False  # until the host has been asked for the password
-        self.awards: tuple[events.Award, ...] = ()
-        self.results_dismissed = False
-        self.awaits_review = False
-        self.server_shut_down = False
+        self.notices = Notices()
+        self.kicks = Kicks()
+        self.reviews = Reviews(shell, self.session)
         self._shell = shell
         self._on_seated = on_seated
         self._on_refused = on_refused
         self._claim = claim or SeatClaim()
-        self._seated = False
         self._match_seen = ("", 0)
-        self._own_kick: events.Kicked | None = None  # it says more than the bye that follows
         self._wants_scores = False  # they are saved once every page of them has come
-        self._ended = False
 
     def rename(self, typed: str) -> None:
         if name := self._shell.preferences.take_name(typed):
@@ -90,15 +105,15 @@ class Visit:
             self._shell.say(explain("bad_name"), "bad")
 
     def toggle_odds(self) -> None:
-        self.show_odds = self.session.view.settings.odds and not self.show_odds
+        self.choices.odds = self.session.view.settings.odds and not self.choices.odds
 
     def toggle_last_round(self) -> None:
-        self.show_last_round = not self.show_last_round
-        if self.show_last_round and (reveal := self.session.story.reveal):
+        self.choices.last_round = not self.choices.last_round
+        if self.choices.last_round and (reveal := self.session.story.reveal):
             self._tell_outcome(reveal.round)
 
     def toggle_results(self) -> None:
-        self.results_dismissed = not self.results_dismissed
+        self.choices.results = not self.choices.results
 
     def save_scores(self) -> None:
         session = self.session
@@ -111,48 +126,34 @@ class Visit:
                 players = session.rank_pages.after(standings.players, standings.total)
                 self._shell.window.after_idle(save_scores, self._shell, players, session.view.room)
 
-    def ask_for_review(self) -> None:
-        self.awaits_review = True
-        self.session.send(GetReview())
-        self._shell.say(_("Working out the review…"))
-
-    def dismiss_notice(self) -> None:
-        self.notice = None
-
-    def check_ban(self, player: Player) -> None:
-        """The answer comes in `ban_reach`. An older server refuses, and then no ban is offered."""
-        self.ban_reach = None
-        if player.strategy is None:
-            self.session.send(CheckBan(player.id, id=UNASKED))
-
-    def choose_strategy(self, strategy: str) -> None:
-        self.strategy = strategy
-
-    def add_bot(self) -> None:
-        self.session.send(AddBot(self.strategy))
-
     def cancel_joining(self) -> None:
-        if not self._seated:
+        if self.state == "joining":
             self.end()
 
-    def end(self, *, keep_seat: bool = False) -> None:
-        if self._ended:
+    def end(self, change: Change = "end", *, keep_seat: bool = False) -> None:
+        if not self._change(change):
             return
-        self._ended = True
         self.session.leave()
         if self.hosted:
             self._shell.network.call_before_stop(self.hosted.stop)
-        with self._reporting_trouble():
+        with reporting_trouble(self._shell):
             if keep_seat:
                 self._claim.release()
             else:
                 self._claim.forget()
 
+    def _change(self, change: Change) -> bool:
+        """Return whether the change means anything in the present state."""
+        possible = _CHANGES[self.state]
+        self.state = possible.get(change, self.state)
+        return change in possible
+
     def _hear(self, news: News) -> None:
+        self.notices.hear(news)
+        self.reviews.hear(news)
         match news:
-            case Online():
-                self._sit_down()
             case CaughtUp():
+                self._sit_down()
                 self._tell_of_return(news)
             case Closed():
                 self._closed(news)
@@ -161,45 +162,20 @@ class Visit:
             case events.Kicked():
                 self._tell_of_kick(news)
             case events.BanReach():
-                self.ban_reach = news
-            case events.Notice():
-                self.notice = news
-                self.draining = news.code == "draining" if news.code else self.draining
+                self.kicks.ban_reach = news
             case events.Error() if news.id != UNASKED:
-                if news.request == GetReview.type:
-                    self.awaits_review = False
                 self._shell.say(explain(news.code, news.message), "bad")
-            case events.Bye():
-                self.server_shut_down = news.code == "shutdown"
-            case _:
-                self._hear_of_play(news)
-
-    def _hear_of_play(self, news: News) -> None:
-        match news:
+            case events.Bye(code="shutdown"):
+                self._change("shutdown")
             case events.Match():
                 self._match_began(news.match)
             case events.Reveal() | events.Outcome():
                 self._tell_outcome(news.round)
-            case events.Standings(you=Player() as you) if you.score or self.session.has_called:
-                # The awards are in the review, which is too large to send to all of a crowd.
-                if any(player.id == you.id for player in news.players):
-                    self.session.send(GetReview(id=UNASKED))
-            case events.Review() if news.match == self.session.view.match:
-                self.awards = news.awards
-                if self.awaits_review:
-                    self._show_review(news)
             case events.Players(order="rank") if self._wants_scores:
                 self.save_scores()
 
-    def _show_review(self, review: events.Review) -> None:
-        self.awaits_review = False
-        view = self.session.view
-        with self._reporting_trouble():
-            open_review(self._shell, review, view.you.id if view.you else None, view.room)
-
     def _match_began(self, match: int) -> None:
-        self.results_dismissed = self.awaits_review = self._wants_scores = False
-        self.awards = ()
+        self.choices.results, self._wants_scores = True, False
         if (self.session.token, match) != self._match_seen:  # a resumed seat is told of its match again
             self._match_seen = (self.session.token, match)
             self._shell.close_dialog()
@@ -214,25 +190,22 @@ class Visit:
     def _tell_of_kick(self, kicked: events.Kicked) -> None:
         view = self.session.view
         if view.you and view.you.id == kicked.player:
-            self._own_kick = kicked
+            self.kicks.own = kicked
             return
         names = {player.id: name_of(player) for player in self.session.players}
         name = names.get(kicked.player, displayable(kicked.name))
         self._shell.say(commentary.kick(kicked, name), seconds=5)
 
     def _sit_down(self) -> None:
-        self._save_seat()
-        self.server_shut_down = self.awaits_review = self._wants_scores = self.draining = False
-        self.awards = ()
-        if self.notice and self.notice.code:  # a server that still drains says so again
-            self.notice = None
-        if not self._seated:
-            self._seated = True
+        is_first_time = self.state == "joining"
+        self._change("ready")
+        if is_first_time:
             if not self.hosted:
                 self._shell.preferences.remember_address(str(self.session.ticket.address))
                 joined = evolve(self.session.ticket.address, room=self.session.view.room)
                 threading.Thread(target=self._find_addresses, args=(joined,), daemon=True).start()
             self._on_seated(self)
+        self._save_seat()
 
     def _find_addresses(self, joined: Address) -> None:
         """This runs on a thread of its own."""
@@ -244,52 +217,42 @@ class Visit:
         self._shell.network.mailbox.post(share)
 
     def _tell_of_return(self, news: CaughtUp) -> None:
-        self.lock_lost = news.lock_lost
         if news.replaced:
             self._shell.say(explain("bad_token"), seconds=6)
-        elif news.uncounted:
-            self._shell.say(commentary.lost(news.uncounted, in_time=False).text, "bad", seconds=6)
+        elif news.unseen_call:
+            toast = commentary.unseen_outcome(*news.unseen_call)
+            self._shell.say(toast.text, toast.tone, seconds=6)
         elif self.session.lost_call:
             self._shell.hush()  # the match's own line tells of it
         elif news.resumed:
             self._shell.say(_("You are back in your seat."), "good")
+        if news.lock_lost:
+            ask_for_access(self._shell, self.session)
+            self._shell.say(_("The server has forgotten this room's password. Set it again."), "bad", 15)
 
     def _closed(self, closed: Closed) -> None:
-        self.end(keep_seat=closed.code in _WORTH_ANOTHER_TRY)
-        if not self._seated:
-            self._on_refused(closed)
-            return
-        if closed.code == "closed" and self.session.view.standings:
-            self.room_closed, self.results_dismissed = True, False
+        if self.state == "seated" and closed.code == "closed" and self.session.view.standings:
+            self.end("close room")
+            self.choices.results = True
             self._shell.close_dialog()
             return
+        was_joining = self.state == "joining"
+        self.end(keep_seat=closed.code in _WORTH_ANOTHER_TRY)
+        if was_joining:
+            self._on_refused(closed)
+            return
+        why = self.kicks.explain(evolve(closed, code=_ONCE_SEATED.get(closed.code, closed.code)))
         address = self.session.ticket.address
-        why = evolve(closed, code=_ONCE_SEATED.get(closed.code, closed.code))
-        if (kick := self._own_kick) and kick.banned:
-            why = evolve(why, code="banned", detail="by_operator" if kick.by is None else "by_host")
-        elif kick and kick.by is None:
-            why = evolve(why, code="removed")
         self._shell.go_home()
         self._shell.open_dialog(
             lambda shell: Message(shell, _("You are out of the room"), explain_closed(why, address))
         )
 
     def _save_seat(self) -> None:
-        session = self.session
+        session, ticket = self.session, self.session.ticket
         if session.view.you and not self.hosted:  # a hosted room dies with its window
             seat = SavedSeat(
-                session.ticket.address,
-                session.view.you.name,
-                session.ticket.spectator,
-                session.token,
-                session.locked,
+                ticket.address, session.view.you.name, ticket.spectator, session.token, session.locked
             )
-            with self._reporting_trouble():
+            with reporting_trouble(self._shell):
                 self._claim.save(seat)
-
-    @contextmanager
-    def _reporting_trouble(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as trouble:
-            self._shell.report_file(trouble)

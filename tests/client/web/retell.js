@@ -15,13 +15,10 @@ let socket;
 globalThis.location = { href: "http://127.0.0.1/" };
 globalThis.setTimeout = () => 0;
 globalThis.WebSocket = class {
-	sent = [];
 	constructor() {
 		socket = this;
 	}
-	send(text) {
-		this.sent.push(JSON.parse(text));
-	}
+	send() {}
 	close() {}
 };
 
@@ -31,7 +28,6 @@ function account(visit, step) {
 	const places = view.board.flatMap((symbols, row) => [...symbols].map((_symbol, col) => ({ row, col })));
 	const always = {
 		canPick: visit.canPick,
-		askedToSkipIdlers: socket.sent.some(({ type }) => type === "configure"),
 		rounds: story.chronicle.rounds.map((own) => outcomeNews(words, own).text),
 		kick: step.type === "kicked" ? kickNews(words, step).text : null,
 	};

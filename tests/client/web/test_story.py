@@ -13,7 +13,6 @@ from minepot.client.room.session import RoomSession, Ticket
 from minepot.client.wording import displayable
 from minepot.engine import cell_name
 from minepot.protocol import Address, Online, RoomView, decode_event
-from minepot.protocol.requests import Configure
 from tests.client.web.recorded import SEEDS, in_javascript, simulated_streams
 
 # These answer what the simulated client asked, or end its connection.
@@ -42,10 +41,8 @@ def stays_in(streams):
 def steps_of(connection):
     """Returns pairs of a step and whether to compare after it. A step is an event, or the player's call."""
     view, steps, has_arrived = RoomView(), [], False
-    for at, event in connection:
-        if not has_arrived and at > connection[0][0]:
-            has_arrived = True
-            steps.append(({"type": "pong"}, True))
+    for _at, event in connection:
+        has_arrived |= event["type"] == "ready"
         if has_arrived and event["type"] == "picked":
             steps.append((event | {"type": "call"}, True))
         halfway = event["type"] in HALFWAY or (bool(steps) and steps[-1][0]["type"] in HALFWAY)
@@ -62,25 +59,21 @@ def cells_of(view):
 
 
 def in_python(steps):
-    sent = []
     network = SimpleNamespace(attempt=lambda *_: None)
     session = RoomSession(network, Ticket(Address("127.0.0.1", 1)), None, lambda _: None)
-    session.send, session.status = sent.append, Online()
+    session.send, session.status = lambda request: None, Online()
     for step, is_compared in steps:
         if step["type"] == "call":
             session.pick(step["row"], step["col"], step["mine"])
-        elif step["type"] == "pong":
-            session._caught_up()
         else:
             session._apply(decoded(step), 0)
-        yield account(session, step, sent) if is_compared else None
+        yield account(session, step) if is_compared else None
 
 
-def account(session, step, sent):
+def account(session, step):
     view, story = session.view, session.story
     always = {
         "canPick": session.can_pick,
-        "askedToSkipIdlers": any(isinstance(request, Configure) for request in sent),
         "rounds": [commentary.outcome(own).text for own in story.rounds],
         "kick": commentary.kick(decoded(step), step["name"]) if step["type"] == "kicked" else None,
     }

@@ -24,6 +24,21 @@ def test_matches_restart_and_an_honest_server_passes_every_check():
     assert meter.latency("reveal").max_ms <= 1
 
 
+def test_a_pause_is_no_late_reveal():
+    rig = Rig(one_room := plan(rooms=1))
+    rig.wait(2)
+    teacher = rig.world.join("Teacher", room=one_room.address_of(0).room)
+    teacher.do("pause", paused=True)
+    rig.wait(100)
+    assert teacher.view.pause
+    assert not any(each.awaits_answer for each in rig.swarms[0]._bots)
+    teacher.do("pause", paused=False)
+    rig.wait(30)
+    meter = rig.finish()
+    assert meter.failures == {}
+    assert meter.latency("reveal").max_ms <= 1
+
+
 def test_joins_are_spread_over_the_ramp():
     rig = Rig(plan(rooms=10, players=10, ramp_ms=10_000))
     rig.wait(4.95)

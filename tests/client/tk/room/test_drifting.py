@@ -8,21 +8,6 @@ from minepot.protocol.requests import AddBot, Configure, Stop
 from tests.support.window_match import LAYOUT, LONG_CLOCKS, SAFE, call_by_wire, start
 
 
-def test_a_new_room_skips_idlers_but_a_later_host_keeps_the_rules(desktop, room):
-    ann, bob = desktop.open(), desktop.open()
-    ann.sit_down(room, "Ann")
-    assert ann.view.settings.idle_rounds == 2
-    assert ann.button("Skip idle players").on
-    ann.press("Skip idle players")
-    ann.until(lambda: not ann.button("Skip idle players").on)
-    bob.sit_down(room, "Bob")
-    assert bob.button("Skip idle players").instate(["disabled"])
-    ann.app.close()
-    bob.press("Let latecomers play")
-    bob.until(lambda: bob.view.settings.drop_in)
-    assert bob.view.settings.idle_rounds == 0
-
-
 def test_an_auto_start_counts_down_and_can_be_called_off(table):
     ann, _bob = table
     ann.visit.session.send(Configure(gather_ms=600_000))

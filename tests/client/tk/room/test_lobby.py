@@ -241,3 +241,9 @@ def test_the_refusal_of_a_no_guess_board_goes_when_the_choice_changes(window):
     assert window.shows("holds at most")
     window.press("Easy")
     assert not window.shows("holds at most")
+
+
+def test_create_room_serves_one_room_and_a_stranger_can_open_no_other(window, connect):
+    stranger = connect(window.create_room("Ann"))
+    stranger.send("join", version=1, room="lair")
+    assert stranger.until("error")["detail"] == "no_new_rooms"

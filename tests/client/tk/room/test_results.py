@@ -60,7 +60,7 @@ def test_an_award_is_shown_to_its_winner_until_the_next_match(table):
 
 
 def test_another_s_award_is_not_shown(loser):
-    loser.until(lambda: loser.visit.awards)
+    loser.until(lambda: loser.visit.reviews.awards)
     loser.app.refresh()
     assert not loser.shows("Boldest right call")
 

@@ -97,7 +97,7 @@ def test_points_from_a_round_that_ended_while_away_are_shown_as_such(playing, mo
         call_by_wire(bob, SAFE, False)
         bob.until("reveal")
         ann.sees("Connection lost.")
-    ann.sees("You are back in your seat.")
+    ann.sees("Your call on E1 counted while you were away: +5")
     ann.visit.session.send(Stop())
     ann.press("Your rounds")
     assert canvas_texts(ann.page.results.rounds.canvas) == ["While you were away", "+5"]
@@ -116,7 +116,7 @@ def test_a_window_that_falls_far_behind_starts_its_view_afresh(window, room, con
 def test_a_seat_that_a_full_server_turned_away_is_kept_for_another_try(window, room):
     window.sit_down(room, "Ann")
     window.visit.session._set_status(Closed("server_full", "It has 2 connections."))
-    window.sees("The server has reached a limit. (It has 2 connections.)")
+    window.sees("The server has no room for more. Try again later. It has 2 connections.")
     arrive(window.app, None)
     window.sees("while you were Ann at")
 

@@ -3,7 +3,7 @@ WORKERS ?= 3
 MARKS ?= not long
 BIN := .venv/bin
 
-.PHONY: demo test lint clean
+.PHONY: demo test lint schema clean
 
 demo: .venv/installed
 	$(BIN)/minepot demo
@@ -20,6 +20,10 @@ lint: .venv/installed-dev node_modules/installed
 	PYTHONPATH=.typing $(BIN)/lint-imports --no-logo
 	PYTHONPATH=.typing $(BIN)/python .ci/check_imports.py
 	npm run --silent lint
+
+# Run this after changing a message. A test fails until you do.
+schema: .venv/installed-dev
+	$(BIN)/python -m tools.schema
 
 clean:
 	rm -rf .venv node_modules build dist *.egg-info

@@ -28,6 +28,7 @@ COMMANDS = {
     "check": "Try one entry as a contest would.",
     "review": "Show what was skill in a finished match, and what was luck.",
     "admin": "See and govern a running server.",
+    "schema": "Print the protocol's JSON Schema, for whoever writes a client.",
 }
 
 INTERRUPTED = 130

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any, get_args
 
+import attrs
 import orjson
 from cattrs.errors import BaseValidationError
 from cattrs.gen import make_dict_unstructure_fn, override
@@ -14,17 +15,25 @@ from .strict import explain, strict_converter
 
 MAX_EVENT_BYTES = 1024 * 1024
 
+_SPARSE_PARTS = (Player, RoomSummary)
 _converter = strict_converter(stand_ins={Role: "spectator", EndReason: "stopped"})
 
 
+def is_always_sent(kind: type, field: "attrs.Attribute[Any]") -> bool:
+    """A message, a player and a room leave out a field at its default, unless readers count on it."""
+    leaves_out = hasattr(kind, "type") or kind in _SPARSE_PARTS
+    return not leaves_out or field.default is attrs.NOTHING or field.name in ("idle", "bans")
+
+
 def _to_fields(kind: type) -> Any:
-    """A field at its default is left out, unless a reader should be able to count on it."""
-    kept: dict[str, Any] = {name: override(omit_if_default=False) for name in ("idle", "bans")}
-    return make_dict_unstructure_fn(kind, _converter, _cattrs_omit_if_default=True, **kept)
+    rules: dict[str, Any] = {
+        field.name: override(omit_if_default=not is_always_sent(kind, field)) for field in attrs.fields(kind)
+    }
+    return make_dict_unstructure_fn(kind, _converter, **rules)
 
 
-_converter.register_unstructure_hook(Player, _to_fields(Player))
-_converter.register_unstructure_hook(RoomSummary, _to_fields(RoomSummary))
+for _part in _SPARSE_PARTS:
+    _converter.register_unstructure_hook(_part, _to_fields(_part))
 _REQUESTS = {kind.type: kind for kind in get_args(Request)}
 _EVENTS = {kind.type: kind for kind in get_args(Event)}
 _TO_FIELDS = {kind: _to_fields(kind) for kind in (*_REQUESTS.values(), *_EVENTS.values())}

@@ -6,9 +6,7 @@ length of each call, and swapped out after it.
 - Modules. Two bots may each have a `bot.py` and a `helper.py`. During a call, `sys.modules` holds only the
   caller's, under their plain names, which is where `pickle` and `multiprocessing` look for them. Libraries
   are loaded once, and shared.
-- The working folder. A relative path may be meant from the strategy's own folder, as in a contest, or from
-  where the command was started. A call that misses a file in one is made again in the other, and the
-  strategy stays where it succeeded.
+- The working folder. An entry runs in its own folder, as in a contest.
 """
 
 import functools
@@ -16,7 +14,7 @@ import importlib
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, nullcontext
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -29,13 +27,12 @@ _NEVER_SHADOWED = sys.stdlib_module_names | {"minepot"}  # a classmate's entry m
 
 
 class IsolatedFile:
-    """This is a strategy's file. It starts in its own folder if `is_entry`, and else in the current one."""
+    """This is a strategy's file. It runs in its own folder if `is_entry`, and else in the current one."""
 
     def __init__(self, file: Path, *, is_entry: bool) -> None:
         self._file = file
         self._imports = IsolatedImports(file.parent)
-        folders = [file.parent, Path.cwd()] if is_entry else [Path.cwd(), file.parent]
-        self._folders = folders if file.parent.is_dir() else [Path.cwd()] * 2
+        self._is_entry = is_entry
 
     def load(self) -> dict[str, object]:
         """Run the file, and return the names that it defines."""
@@ -62,22 +59,8 @@ class IsolatedFile:
         return vars(module)
 
     def _run(self, function: Callable[..., Any], *arguments: object) -> Any:
-        usual, other = self._folders
-        with self._imports.entered():
-            try:
-                with chdir(usual):
-                    return function(*arguments)
-            except (FileNotFoundError, ModuleNotFoundError) as error:
-                if usual == other:
-                    raise
-                missed = error
-            try:
-                with chdir(other):
-                    result = function(*arguments)
-            except (FileNotFoundError, ModuleNotFoundError):
-                raise missed from None
-            self._folders = [other, usual]
-            return result
+        with self._imports.entered(), chdir(self._file.parent) if self._is_entry else nullcontext():
+            return function(*arguments)
 
     def _wrap_callable(self, function: Any) -> Callable[..., Any]:
         file = self

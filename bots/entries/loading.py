@@ -82,6 +82,8 @@ def load_strategy(
 
 
 def _load_python(source: Source, place: Path | str) -> Strategy:
+    if isinstance(place, Path) and not place.exists():
+        raise CannotLoad(source.given, "there is no such file")
     file = IsolatedFile(place, is_entry=source.is_entry) if isinstance(place, Path) else None
     try:
         names = file.load() if file else _import(str(place))

@@ -138,15 +138,16 @@ def test_a_damaged_zip_is_found_or_refused(hand_in):
     assert 0 < refused < 300
 
 
-@pytest.mark.parametrize("given", ["ann", "ann/bot.py", "ann/bot.py:play"])
-@pytest.mark.parametrize("path", ["weights.txt", "ann/weights.txt"])
 @pytest.mark.parametrize(
-    "code", ["W = Path({!r}).read_text()\ndef play(): return W", "def play(): return Path({!r}).read_text()"]
+    ("given", "folder"), [("ann", "ann"), ("ann/bot.py", "ann"), ("ann/bot.py:play", ".")]
 )
-def test_a_path_may_start_at_the_entry_or_at_the_command(hand_in, tmp_path, monkeypatch, given, path, code):
-    hand_in({"ann/bot.py": "from pathlib import Path\n" + code.format(path), "ann/weights.txt": "0.5"})
+def test_a_strategy_is_called_once_in_one_folder(hand_in, tmp_path, monkeypatch, given, folder):
+    code = "def play():\n    print(file=open('calls', 'a'), flush=True)\n    open('weights.txt')"
+    hand_in({"ann/bot.py": code, ("weights.txt" if folder == "ann" else "ann/weights.txt"): ""})
     monkeypatch.chdir(tmp_path)
-    assert load_strategy(given)() == "0.5"
+    with pytest.raises(FileNotFoundError, match=r"weights\.txt"):
+        load_strategy(given)()
+    assert {file.parent: file.read_text() for file in tmp_path.rglob("calls")} == {tmp_path / folder: "\n"}
     assert Path.cwd() == tmp_path
 
 

@@ -24,10 +24,10 @@ except ModuleNotFoundError as error:
     ) from None
 
 from minepot.bots.chooser import Chooser
-from minepot.bots.entries.loading import load_strategy
+from minepot.bots.entries.loading import Source, find_strategy, load_strategy
 from minepot.bots.failures import describe_failure, failure_details
 from minepot.bots.odds import REPEATABLE_BUDGET_STEPS
-from minepot.bots.strategy import Odds
+from minepot.bots.strategy import Odds, Strategy
 from minepot.engine.board import HIDDEN
 from minepot.engine.odds.compact import odds_or_none
 from minepot.protocol import events, requests
@@ -50,6 +50,22 @@ _PLANES_OF_BYTE = (np.arange(256)[:, None] == list(PLANES.encode())).astype(np.f
 
 Observations = dict[str, dict[str, NDArray[Any]]]
 Infos = dict[str, dict[str, Any]]
+
+
+class _Opponent:
+    """An entry's code cannot be pickled, so a copy loads it again, and plays on with a new instance."""
+
+    def __init__(self, source: Source) -> None:
+        self.name = source.given
+        self._source = source
+        self._strategy: Strategy = load_strategy(source)
+        self.begin_match()
+
+    def begin_match(self) -> None:
+        self.chooser = Chooser(self._strategy)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return (_Opponent, (self._source,)) if self._source.place else super().__reduce_ex__(protocol)
 
 
 class MinepotEnv(ParallelEnv):  # type: ignore[misc]
@@ -75,11 +91,11 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
             raise ValueError(f"no size {size!r}: use {', '.join(SIZES)}")
         if render_mode not in (None, "ansi"):
             raise ValueError(f"no render_mode {render_mode!r}: use 'ansi' or None")
-        loaded = {name: load_strategy(name) for name in dict.fromkeys(names)}
-        self._strategies = [(name, loaded[name]) for name in names]
+        sources = {name: find_strategy(name) for name in names}
+        self._rivals = [_Opponent(sources[name]) for name in names]
         self._setup = Setup(Settings()).configured(requests.Configure(size=size), allow_layout=False)
         self._shows_odds = odds
-        self._rng = Random()
+        self._rng: Random | None = None  # until a seed is given
         self._matches = 0
         self.render_mode = render_mode
         self.possible_agents = [f"player_{number}" for number in range(players)]
@@ -98,6 +114,10 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         }
         self._view = RoomView()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy does not inherit the seed, or a vector of copies would all play the same boards."""
+        return {**vars(self), "_rng": None}
+
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
 
@@ -105,22 +125,25 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> tuple[Observations, Infos]:
-        """Start a match. Without a seed, the random numbers go on from those of the last match."""
+        """Start a match. Without a seed, the random numbers go on from the last seed, if there was one."""
         if seed is not None:
             self._rng = Random(int(seed))
+        rng = self._rng or Random()
         state = RoomState("env", self._setup, last_match_number=self._matches)
         self._matches += 1
-        self._room = Room(state, Random(self._rng.getrandbits(64)), HouseRules((), "", allow_layout=False))
+        self._room = Room(state, Random(rng.getrandbits(64)), HouseRules((), "", allow_layout=False))
         self._now_ms = 0
         self._odds: dict[events.Rows, Odds | None] = {}  # of the present board only
         self.agents = self.possible_agents.copy()
         self._seats = {agent: self._join(agent) for agent in self.agents}
         self._opponents = [
-            (name, self._join(f"opponent_{number}"), Chooser(strategy), Random(self._rng.getrandbits(64)))
-            for number, (name, strategy) in enumerate(self._strategies)
+            (rival, self._join(f"opponent_{number}"), Random(rng.getrandbits(64)))
+            for number, rival in enumerate(self._rivals)
         ]
+        for rival in self._rivals:
+            rival.begin_match()
         self._view = RoomView()
-        self._views = {seat: RoomView() for _, seat, _, _ in self._opponents}
+        self._views = {seat: RoomView() for _, seat, _ in self._opponents}
         self._views[self._seats[self.agents[0]]] = self._view
         self._scores = {seat.name: 0 for seat in (*self._seats.values(), *self._views)}
         self._room.handle(self._seats[self.agents[0]], requests.Start(), self._now_ms)
@@ -173,12 +196,12 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
 
     def _ask_opponents(self) -> list[tuple[Seat, requests.Pick]]:
         picks = []
-        for name, seat, chooser, rng in self._opponents:
-            view = self._views[seat]
+        for rival, seat, rng in self._opponents:
+            view, chooser = self._views[seat], rival.chooser
             try:
                 move = chooser.choose(view, rng, self._board_odds() if chooser.wants_odds else None)
             except (Exception, SystemExit) as error:
-                message = f"{name} failed in round {view.round}: {describe_failure(error)}"
+                message = f"{rival.name} failed in round {view.round}: {describe_failure(error)}"
                 raise StrategyFailed(message, failure_details(error)) from error
             picks.append((seat, view.pick_request(*move)))
         return picks

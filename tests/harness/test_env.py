@@ -1,4 +1,6 @@
+import pickle
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +8,7 @@ from random import Random
 
 import numpy as np
 import pytest
+import supersuit
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 from pettingzoo.utils import parallel_to_aec
 
@@ -13,6 +16,7 @@ from minepot.engine import mine_odds
 from minepot.harness import StrategyFailed, run_arena
 from minepot.harness.children import minepot_command
 from minepot.harness.env import PLANES, parallel_env
+from tests.support.entries import write_program
 
 LEARNER = Path(__file__).parents[2] / "examples" / "learning" / "learner.py"
 OPTIONS = [{}, {"players": 1, "opponents": ["casual", "expert"], "odds": True}]
@@ -164,3 +168,36 @@ def test_the_example_overwrites_nobody_s_bot(tmp_path):
     result = subprocess.run([sys.executable, LEARNER, tmp_path], capture_output=True, text=True, check=False)
     assert (result.returncode, (tmp_path / "bot.py").read_text()) == (1, "mine")
     assert "already exists" in result.stderr
+
+
+def boards_of_copies(env, seed=None):
+    """Return what each of four copies has revealed after the same calls."""
+    copies = supersuit.concat_vec_envs_v1(supersuit.pettingzoo_env_to_vec_env_v1(env), 4)
+    seen, _ = copies.reset(seed=seed)
+    for _ in range(8):
+        seen, *_ = copies.step(seen["action_mask"].argmax(axis=1))
+    return [board.tobytes() for board in seen["observation"]]
+
+
+@pytest.mark.parametrize("was_seeded", [False, True])
+def test_supersuits_copies_play_their_own_boards_and_a_seed_replays_them(tmp_path, was_seeded):
+    (tmp_path / "ann.py").write_text("def play(view, rng): return *view.hidden_cells[-1], False")
+    env = parallel_env(players=1, opponents=[tmp_path / "ann.py", "expert"])
+    if was_seeded:
+        env.reset(seed=1)
+    assert len(set(boards_of_copies(env))) == 4
+    seeded = boards_of_copies(env, seed=5)
+    assert (len(set(seeded)), boards_of_copies(env, seed=5)) == (4, seeded)
+
+
+@pytest.mark.parametrize("opponent", ["ann", "ann.zip", "ann/bot.py:play", "program"])
+def test_a_pickled_environment_plays_as_the_original_from_any_folder(tmp_path, monkeypatch, opponent):
+    write_program(tmp_path / "program")
+    (tmp_path / "ann").mkdir()
+    (tmp_path / "ann/bot.py").write_text("def play(view, rng): return *rng.choice(view.hidden_cells), False")
+    monkeypatch.chdir(tmp_path)
+    shutil.make_archive("ann", "zip", "ann")
+    env = parallel_env(players=1, opponents=[opponent])
+    pickled = pickle.dumps(env)
+    monkeypatch.chdir(tmp_path / "program")
+    assert play(pickle.loads(pickled), seed=3) == play(env, seed=3)

@@ -9,7 +9,7 @@ from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import clean_room_name, printable
 from minepot.server.ops.admin.messages import Instruction
-from minepot.server.ops.values import parse_ip_range
+from minepot.server.ops.values import parse_ban_target
 from minepot.server.storage.backup import back_up
 from minepot.server.storage.database import StorageError
 
@@ -44,7 +44,7 @@ def _duration_ms(text: str) -> int:
 
 _ROOM = params.parsed_by(_room_name, "room")
 _LINE = params.parsed_by(_one_line, "text")
-_RANGE = params.parsed_by(parse_ip_range, "address")
+_RANGE = params.parsed_by(parse_ban_target, "address")
 _DURATION_MS = params.parsed_by(_duration_ms, "duration")
 _json_option = click.option("--json", "as_json", is_flag=True, help="Print a list of objects.")
 
@@ -124,7 +124,10 @@ def close(folders: Folders, room: str) -> None:
 @click.option("--reason", type=_LINE, help="Your own note. The player does not see it.")
 @click.pass_obj
 def ban(folders: Folders, address: str, duration_ms: int | None, reason: str | None) -> None:
-    """Unseat an address or a CIDR range, and keep it out."""
+    """Unseat an address or a CIDR range, and keep it out.
+
+    One home can use a whole IPv6 /64, so an IPv6 address stands for its /64. Add /128 for the one address.
+    """
     if duration_ms == 0:
         raise click.UsageError("--for must be longer than 0. Leave it out to ban for good.")
     instruct_all(folders, Instruction("ban", address=address, text=reason, duration_ms=duration_ms))

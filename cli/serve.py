@@ -48,6 +48,7 @@ _DEFAULT = Options()
 @click.option("--gather-ms", type=int, metavar="N", help="The same, in milliseconds.")
 @click.option("--drop-in/--no-drop-in", help="Whether a latecomer plays from the next round.")
 @click.option("--idle-rounds", type=int, metavar="N", help="Stop waiting for a player who missed N rounds.")
+@click.option("--tiebreak/--no-tiebreak", help="Whether the quicker of two equal scores ranks first.")
 @click.option(
     "--other-rooms/--no-other-rooms", help="Let players open rooms of their own.  [default: other-rooms]"
 )
@@ -73,7 +74,7 @@ _DEFAULT = Options()
     "--trusted-proxy",
     type=params.parsed_by(parse_ip_range, "address"),
     multiple=True,
-    help="Believe X-Forwarded-For from this address or CIDR range. May be repeated.",
+    help="Let this address or CIDR range say who a player is. May be repeated.  [default: loopback]",
 )
 @click.option(
     "--allow-origin",

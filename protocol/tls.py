@@ -32,17 +32,16 @@ def server_options(cert_file: Path, key_file: Path) -> Any:
     _require_extra()
     from cryptography import x509
     from cryptography.hazmat.primitives.serialization import load_pem_private_key
-    from OpenSSL import SSL, crypto
+    from OpenSSL import SSL
     from twisted.internet import ssl
 
     try:
-        certificates = x509.load_pem_x509_certificates(cert_file.read_bytes())
-        own, *chain = map(crypto.X509.from_cryptography, certificates)
+        # Twisted's annotations ask for the types that pyOpenSSL deprecates, but it only passes them on.
+        certificates: Any = x509.load_pem_x509_certificates(cert_file.read_bytes())
+        own, *chain = certificates
         key: Any = load_pem_private_key(key_file.read_bytes(), password=None)
         # A browser makes a connection for each file, and a ticket saves the signature of all but the first.
-        options = ssl.CertificateOptions(
-            crypto.PKey.from_cryptography_key(key), own, extraCertChain=chain, enableSessionTickets=True
-        )
+        options = ssl.CertificateOptions(key, own, extraCertChain=chain, enableSessionTickets=True)
         context = options.getContext()  # fails now, rather than at the first player, if the key is another's
     except SSL.Error:
         raise TlsError(f"{key_file} is not the key of {cert_file}. Give a matching pair.") from None

@@ -6,7 +6,7 @@ from attrs import Factory, asdict, field, frozen
 
 from minepot.protocol.settings import Settings
 
-from .addresses import Network
+from .addresses import LOOPBACK, Network
 
 
 @frozen(kw_only=True)
@@ -27,12 +27,12 @@ class Limits:
     bots_per_address: int = 1_000
     wrong_passwords_per_address: int = 30  # within the window
     wrong_password_window_ms: int = 600_000
-    exempt_loopback: bool = True  # from the limits on an address, so that load tests work
+    exempt_loopback: bool | None = None  # see `ServerConfig.exempts_loopback`
 
     def __attrs_post_init__(self) -> None:
         for name, value in asdict(self).items():
             lowest = 0 if name in ("bots", "bots_per_room", "exempt_loopback") else 1
-            if value < lowest:
+            if value is not None and value < lowest:
                 raise ValueError(f"{name} must be at least {lowest}")
 
 
@@ -54,13 +54,21 @@ class ServerConfig:
     seed: int | None = None
     allow_fixed_boards: bool = False
     proxy_protocol: bool = False
-    trusted_proxies: tuple[Network, ...] = ()  # whose X-Forwarded-For is believed
+    trusted_proxies: tuple[Network, ...] = LOOPBACK  # whose X-Forwarded-For or PROXY header is believed
     allowed_origins: tuple[str, ...] = ()  # other sites whose pages may open a WebSocket
     public_url: str | None = None  # the link that guests are given; it ends in a slash
     rooms: Mapping[str, StandingRoom] = Factory(dict)
     other_rooms: bool = True  # whether a join may create a room
     unmetered_ids: range = range(0)  # requests that no rate limit counts: a script runner's own
     limits: Limits = Factory(Limits)
+
+    @property
+    def exempts_loopback(self) -> bool:
+        """Loopback is free of the limits on an address, so that load tests work.
+
+        A public link suggests a tunnel, though, and one such as `ssh -R` brings strangers in on loopback.
+        """
+        return self.public_url is None if self.limits.exempt_loopback is None else self.limits.exempt_loopback
 
 
 class CurrentConfig:

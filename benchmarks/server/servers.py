@@ -40,7 +40,8 @@ def minepot(*options: object, stores: bool = True) -> Contender:
 def public_minepot(folder: Path, *options: object, limits: str = "", tls: bool = False) -> Contender:
     """This one limits loopback as it would any address. Its key is RSA, the dearer kind for a server."""
     config, key = folder / "minepot.toml", folder / "key.pem"
-    config.write_text(f"[limits]\nexempt_loopback = false\n{limits}\n", encoding="utf-8")
+    proxy = 'trusted_proxy = "192.0.2.1"'  # so that loopback is none
+    config.write_text(f"{proxy}\n[limits]\nexempt_loopback = false\n{limits}\n", encoding="utf-8")
     if tls:
         issued = trustme.CA().issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA)
         issued.private_key_and_cert_chain_pem.write_to_path(key)

@@ -28,9 +28,10 @@ def launch_for(file: Path) -> Launch:
         command = read_toml(file).get("command")
     except TomlError as error:
         raise ValueError(f"{file.name}: {error}") from None
-    if not (command and isinstance(command, list) and all(isinstance(word, str) for word in command)):
+    words = command if isinstance(command, list) else []
+    if not (words and all(isinstance(word, str) and "\0" not in word for word in words)):
         raise ValueError(f"{file.name} needs a list of words, such as {MANIFEST_EXAMPLE}")
-    program, *arguments = command
+    program, *arguments = words
     if Path(program).name == program:
         program = shutil.which(program) or program  # Windows finds `npm.cmd` only this way
     return Launch((program, *arguments), file.parent)

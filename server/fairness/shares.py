@@ -9,7 +9,8 @@ What is used up (time and workers) is never refused, because an idle server can 
 `take_turn`, where the scheduler makes a heavy address wait for lighter ones. Jobs for the workers go
 through `run_job`, where the job queue does the same.
 
-Loopback, and the server's own work, are counted but exempt: they never wait and are never refused.
+This machine's own clients, and the server's own work, are counted but exempt: they never wait and are never
+refused. A client that came through a proxy is not this machine's, whatever address the proxy names.
 """
 
 from collections import Counter
@@ -20,7 +21,7 @@ from weakref import WeakValueDictionary
 
 from minepot.runtime.jobs import MakeJob
 
-from ..addresses import address_group, is_loopback
+from ..addresses import Forwarded, address_group, is_loopback
 from ..config import CurrentConfig
 from .job_queue import JobQueue
 from .scheduler import FairScheduler, Usage, Work
@@ -43,7 +44,7 @@ class Share:
         self.held: Counter[Held] = Counter()
         self.seats: dict[tuple[str, int], None] = {}  # by room and id, oldest first
         self._own = address is None  # the server's
-        self._loopback = address is not None and is_loopback(address)
+        self._loopback = _is_this_machine(address)
         self._config = config
         self._scheduler = scheduler
         self._usage = Usage()
@@ -52,7 +53,7 @@ class Share:
 
     @property
     def exempt(self) -> bool:
-        return self._own or (self._loopback and self._config.now.limits.exempt_loopback)
+        return self._own or (self._loopback and self._config.now.exempts_loopback)
 
     # Time
 
@@ -132,11 +133,15 @@ class Shares:
 
     def __init__(self, config: CurrentConfig, scheduler: FairScheduler, jobs: JobQueue) -> None:
         self._new_share = partial(Share, config=config, scheduler=scheduler, jobs=jobs)
-        self._by_group: WeakValueDictionary[str | None, Share] = WeakValueDictionary()
+        self._by_group: WeakValueDictionary[tuple[str | None, bool], Share] = WeakValueDictionary()
 
     def of(self, address: str | None) -> Share:
-        group = address and address_group(address)
+        group = address and address_group(address), _is_this_machine(address)
         share = self._by_group.get(group)
         if share is None:
             share = self._by_group[group] = self._new_share(address)
         return share
+
+
+def _is_this_machine(address: str | None) -> bool:
+    return address is not None and is_loopback(address) and not isinstance(address, Forwarded)

@@ -1,12 +1,10 @@
 """One socket of the game's port: it finds out what its client speaks, and has each message handled in turn.
 
-A connection goes through these states, and can be closed in any of them.
+The first bytes choose a `Framing`, which turns bytes into messages: `Lines`, or an `HttpExchange` that either
+answers and closes or hands over to a `WebSocket`. `Lines` and `WebSocket` carry a `Session`. Before those
+bytes come any PROXY header, which names the address, and any TLS handshake.
 
-1. Unidentified. Behind HAProxy, the address is unknown until its PROXY header has come with the first bytes.
-2. Silent. Nothing has come yet, or too little to tell HTTP from plain lines. TLS shakes hands here.
-3. Framed. A `Framing` turns its bytes into messages: `Lines`, or an `HttpExchange` that either answers and
-   closes or hands over to a `WebSocket`. `Lines` and `WebSocket` carry a `Session`.
-4. Closed. Nothing more is handled, and the client has `CLOSE_GRACE_S` to read what is left.
+`_State` lists what a connection can be doing, and what each state leads to.
 
 These rules hold throughout.
 
@@ -20,6 +18,7 @@ These rules hold throughout.
 """
 
 from collections.abc import Callable
+from enum import Enum, auto
 from math import inf
 from typing import Any, Protocol
 
@@ -32,7 +31,7 @@ from minepot.protocol.codes import ByeCode
 from minepot.protocol.tls import explain_failed_handshake
 from minepot.runtime.timer import Timer
 
-from ..addresses import clean_address, is_within
+from ..addresses import Forwarded, clean_address, is_within
 from ..counts import log_fault
 from ..fairness.shares import KERNEL_BUFFER_BYTES
 from ..fairness.sockets import EvictableSockets, SocketAccount
@@ -48,6 +47,20 @@ from .site import Site
 CLOSE_GRACE_S = 5  # a client that never reads its `bye` would otherwise never close
 RESUME_WAIT_S = 1
 MOST_TLS_REFUSALS = 8  # at a time, since each keeps a file open, past the limit, until its handshake is over
+
+
+class _State(Enum):
+    """Any state before CLOSING can also end the connection: by CLOSING if we end it, and else by GONE."""
+
+    READING = auto()  # all that came has been handled; more bytes lead to HANDLING
+    HANDLING = auto()  # a light address's one message is handled at once; then READING, or else WAITING
+    WAITING = auto()  # the socket is not read until the rest has had its turns; then READING
+    FINISHING = auto()  # as WAITING, but the client has gone, and its `leave` must still count; then GONE
+    CLOSING = auto()  # nothing more is handled, and the client has `CLOSE_GRACE_S` to read; then GONE
+    GONE = auto()
+
+
+READING, HANDLING, WAITING, FINISHING, CLOSING, GONE = _State
 
 
 class Pool(Protocol):
@@ -74,7 +87,6 @@ class Connection(protocol.Protocol):
     account: SocketAccount
 
     def __init__(self, pool: Pool) -> None:
-        self.closed = False
         self.is_shaking_hands = pool.encrypted
         self.session: Session | None = None
         self._pool = pool
@@ -85,8 +97,15 @@ class Connection(protocol.Protocol):
         self._address: str | None = None
         self._framing: Framing | None = None
         self._first_bytes = b""
-        self._turn_is_due = False
-        self._reading = True
+        self._state = READING
+
+    @property
+    def closed(self) -> bool:
+        return self._state in (CLOSING, GONE)
+
+    @property
+    def _turn_is_due(self) -> bool:
+        return self._state in (HANDLING, WAITING, FINISHING)
 
     # Opening
 
@@ -110,6 +129,8 @@ class Connection(protocol.Protocol):
             self.abort()
             return
         pool, config = self._pool, self._admission.config.now
+        if config.proxy_protocol:
+            self._address = Forwarded(self._address)
         share = self._admission.shares.of(self._address)
         is_full = share.at_socket_limit(pool.limit, encrypted=pool.encrypted)
         self.act_for(self._address)
@@ -137,14 +158,17 @@ class Connection(protocol.Protocol):
 
         def take_step() -> None:
             self._opened_at += self._admission.clock.seconds() - asked_at  # the wait was not the client's
-            self._turn_is_due = False
-            self._read_on()
-            step()
+            if self._state is WAITING:
+                self._state = READING
+            if self._state is not GONE:
+                self.transport.resumeProducing()
+                step()
 
         if self._address is None and not self.closed:
             self._identify()
-        self._turn_is_due = True
-        self._stop_reading()
+        if not self.closed:  # one that was refused still shakes hands, to be told why
+            self._state = WAITING
+        self.transport.pauseProducing()
         self.account.share.take_turn(take_step)
 
     def handshakeCompleted(self) -> None:
@@ -198,15 +222,19 @@ class Connection(protocol.Protocol):
             self._choose_framing(self._first_bytes + data)
             return
         self._framing.feed(data)
-        if not self._turn_is_due:
-            self._turn_is_due = True
-            self.account.share.take_turn(self._take_turn)
-        if self._turn_is_due and not self.closed:
-            self._stop_reading()
+        if self._state is READING:
+            self._state = HANDLING
+            self._ask_for_a_turn()
+        if self._state is HANDLING:
+            self._state = WAITING
+            self.transport.pauseProducing()
+
+    def _ask_for_a_turn(self) -> None:
+        self.account.share.take_turn(self._take_turn)
 
     def _take_turn(self) -> None:
         """Handle one message. The next waits until the other connections have had a turn."""
-        if self.closed or self._framing is None:
+        if self._framing is None:  # it has closed meanwhile
             return
         try:
             more = self._framing.step()
@@ -215,20 +243,18 @@ class Connection(protocol.Protocol):
             self.close()
             return
         self.output.flush()
-        if more and not self.closed:
-            self._turn_timer.set(0, lambda: self.account.share.take_turn(self._take_turn))
+        if self.closed:
             return
-        self._turn_is_due = False
-        self._read_on()
+        if more:
+            self._turn_timer.set(0, self._ask_for_a_turn)
+        elif self._state is FINISHING:
+            self._release()
+        else:
+            self._read_on(READING)
 
-    def _stop_reading(self) -> None:
-        if self._reading:
-            self._reading = False
-            self.transport.pauseProducing()
-
-    def _read_on(self) -> None:
-        if not self._reading:
-            self._reading = True
+    def _read_on(self, state: _State) -> None:
+        was, self._state = self._state, state
+        if was is WAITING:
             self.transport.resumeProducing()
 
     # Writing
@@ -269,16 +295,22 @@ class Connection(protocol.Protocol):
             self.close()
 
     def close(self) -> None:
-        if not self.closed:
+        if self._state is FINISHING:
+            self._release()
+        elif not self.closed:
+            self._read_on(CLOSING)  # TLS waits to hear the client close too
             self._stop_serving()
             self.account.end_session(self.abort)
-            self._read_on()  # TLS waits to hear the client close too
             self._timer.set(CLOSE_GRACE_S, self.transport.abortConnection)
             self.output.flush_and_close()
 
     def abort(self) -> None:
-        self._stop_serving()
-        self.transport.abortConnection()
+        if self._state is FINISHING:
+            self._release()
+        elif self._state is not GONE:
+            self._state = CLOSING
+            self._stop_serving()
+            self.transport.abortConnection()
 
     def readConnectionLost(self) -> None:
         """The client has finished sending, as `nc` does, and may still read its answers."""
@@ -290,15 +322,21 @@ class Connection(protocol.Protocol):
     def connectionLost(self, reason: Failure = protocol.connectionDone) -> None:
         if self.is_shaking_hands and not self.closed and (why := explain_failed_handshake(reason.value)):
             self._pool.warnings.warn("handshake", f"a TLS handshake with {self._address} failed: {why}")
-        self._stop_serving()
         self.output.stopProducing()
+        if self._turn_is_due and not self.is_shaking_hands:
+            self._state = FINISHING
+        else:
+            self._release()
+
+    def _release(self) -> None:
+        self._state = GONE
+        self._stop_serving()
         self.account.close()
         self._pool.leave(self)
         if self.session:
             self.session.forget_link()
 
     def _stop_serving(self) -> None:
-        self.closed = True
         self._timer.cancel()
         self._turn_timer.cancel()
         if self._framing:

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from ..addresses import clean_address, is_loopback, is_within
+from ..addresses import Forwarded, clean_address, is_loopback, is_private, is_within
 from ..sessions.admission import Admission
 from .framing import Framing, Wire
 from .http import Answer, HttpChannel, HttpRequest
@@ -23,6 +23,9 @@ from .site import NOT_FOUND, Site, room_in
 from .websocket import WebSocket, accept_handshake
 
 UNKNOWN_PAGE = "0.0.0.0"
+
+# Any of these shows that a proxy passed the request on, even if it does not say for whom.
+_PROXY_HEADERS = {"x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "forwarded", "via"}
 
 # Some gateways write a player as `192.0.2.1:4711` or `[2001:db8::1]:4711`.
 _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
@@ -73,6 +76,8 @@ class HttpExchange:
             return self._answer(
                 Answer.plain(400, "The proxy's X-Forwarded-For is not a list of IP addresses.")
             )
+        if not _PROXY_HEADERS.isdisjoint(request.headers):
+            self._player = Forwarded(self._player)
         host = request.headers.get("host", "")
         page = request.headers.get("origin") if _is_upgrade(request) else f"//{host}"
         if is_loopback(self._player) and page and not self._has_known_name(page):
@@ -83,7 +88,7 @@ class HttpExchange:
     def _forwarded_address(self, forwarded: str | None) -> str:
         """Each proxy appends whom it heard from. All before the last stranger is that stranger's claim."""
         address, claims = self._peer, forwarded.split(",") if forwarded else []
-        if claims and is_loopback(address) and not is_within(address, self._config.trusted_proxies):
+        if claims and is_private(address) and not is_within(address, self._config.trusted_proxies):
             advice = f"start the server with --trusted-proxy {address} if that is your proxy or tunnel"
             self._warnings.warn_once("proxy", f"all players behind {address} count as one: {advice}")
         while claims and is_within(address, self._config.trusted_proxies):
@@ -105,7 +110,7 @@ class HttpExchange:
     def _serve(self, request: HttpRequest) -> bool:
         if _is_upgrade(request):
             return self._upgrade(request)
-        local = is_loopback(self._player) and "x-forwarded-for" not in request.headers
+        local = is_loopback(self._player) and not isinstance(self._player, Forwarded)
         return self._answer(self._site.answer(request, self._admission, local=local))
 
     def _upgrade(self, request: HttpRequest) -> bool:

@@ -48,7 +48,7 @@ class Listener:
 
             factory = self._tls = TlsFactory(tls_options, pool)
         if pool.admission.config.now.proxy_protocol:
-            factory = behind_proxy(factory)
+            factory = behind_proxy(factory, pool)
         self._ports = listen(reactor, factory, host, port)
         for each in self._ports:
             work_in_batches(each)

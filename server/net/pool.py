@@ -84,4 +84,4 @@ class ConnectionPool(ServerFactory):
 
     def _abort_all(self) -> None:
         for connection in self:
-            connection.transport.abortConnection()
+            connection.abort()

@@ -1,25 +1,26 @@
-"""The PROXY protocol, by which a proxy tells us each player's real address."""
+"""The PROXY protocol, by which a trusted proxy tells us each player's real address."""
 
-import logging
 from typing import Any
 
 from twisted.protocols.haproxy import proxyEndpoint
 from twisted.protocols.policies import ProtocolWrapper, WrappingFactory
 
+from ..addresses import clean_address, is_within
+from .pool import ConnectionPool
+
 _HEADER_STARTS = (b"PROXY", b"\r\n\r\n")  # versions 1 and 2
 
-log = logging.getLogger(__name__)
 
-
-def behind_proxy(factory: Any) -> Any:
+def behind_proxy(factory: Any, pool: ConnectionPool) -> Any:
     """Return a factory that reads the header, and then hands the connection to `factory`."""
-    endpoint: Any = _GuardFactories()
+    endpoint: Any = _Endpoint(pool)
     return proxyEndpoint(endpoint).listen(factory)
 
 
 class _HeaderGuard(ProtocolWrapper):
     """Twisted closes silently without a header, and logs a traceback for some malformed ones."""
 
+    factory: "_Gate"
     _first_read = True
 
     def dataReceived(self, data: bytes) -> None:
@@ -29,14 +30,34 @@ class _HeaderGuard(ProtocolWrapper):
                 raise ValueError("none was sent")
             ProtocolWrapper.dataReceived(self, data)
         except ValueError as error:
-            log.warning("dropped a connection: --proxy-protocol needs a valid header (%.80a)", error)
+            text = f"dropped a connection: --proxy-protocol needs a valid header ({error!a:.80})"
+            self.factory.pool.warnings.warn("proxy_header", text)
             ProtocolWrapper.loseConnection(self)
 
 
-class _GuardFactories:
-    """Twisted offers its header reader only around an endpoint. This one just hands the factory back."""
+class _Gate(WrappingFactory[Any]):
+    """A header can claim any address, so only trusted proxies are let in."""
 
-    def listen(self, header_reader: Any) -> Any:
-        factory: Any = WrappingFactory(header_reader)
-        factory.protocol = _HeaderGuard
-        return factory
+    protocol: Any = _HeaderGuard
+
+    def __init__(self, header_reader: Any, pool: ConnectionPool) -> None:
+        WrappingFactory.__init__(self, header_reader)
+        self.pool = pool
+
+    def buildProtocol(self, addr: Any) -> Any:
+        peer = clean_address(addr.host)
+        if is_within(peer, self.pool.admission.config.now.trusted_proxies):
+            return WrappingFactory.buildProtocol(self, addr)
+        advice = f"if that is your proxy, start the server with --trusted-proxy {peer}"
+        self.pool.warnings.warn("proxy", f"dropped a connection from {peer}: {advice}")
+        return None
+
+
+class _Endpoint:
+    """Twisted offers its header reader only around an endpoint. This one just hands a factory back."""
+
+    def __init__(self, pool: ConnectionPool) -> None:
+        self._pool = pool
+
+    def listen(self, header_reader: Any) -> _Gate:
+        return _Gate(header_reader, self._pool)

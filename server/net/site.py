@@ -49,8 +49,8 @@ class Site:
         if room is None:
             return NOT_FOUND
         if path != "/" and path.endswith("/"):  # the page's own links are relative
-            return Answer.plain(308, "Moved.", ("Location", f"../{room}"))
-        is_screen = "screen" in parse_qs(query, keep_blank_values=True)
+            return Answer.plain(308, "Moved.", ("Location", f"../{room}?{query}" if query else f"../{room}"))
+        is_screen = "screen" in parse_qs(query.lower(), keep_blank_values=True)
         return self._files.get("screen.html" if is_screen else "index.html", NOT_FOUND)
 
 

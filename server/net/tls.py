@@ -5,7 +5,6 @@ from typing import Any
 
 from OpenSSL import SSL
 from twisted.internet.interfaces import IOpenSSLServerConnectionCreator
-from twisted.internet.protocol import connectionDone
 from twisted.protocols.tls import BufferingTLSTransport, TLSMemoryBIOFactory
 from zope.interface import implementer
 
@@ -19,24 +18,9 @@ class _ChargedTls(BufferingTLSTransport):
     def dataReceived(self, bytes: bytes) -> None:
         connection: Any = self.wrappedProtocol
         if isinstance(connection, Connection) and connection.is_shaking_hands:
-            connection.shake_hands(partial(self._read_if_open, bytes))
+            connection.shake_hands(partial(BufferingTLSTransport.dataReceived, self, bytes))
         else:
-            self._read_if_open(bytes)
-
-    def _read_if_open(self, data: bytes) -> None:
-        if self.wrappedProtocol:
-            BufferingTLSTransport.dataReceived(self, data)
-
-    # Twisted leaves two cycles behind, which would keep 30 KB of each socket until a full collection.
-
-    def connectionLost(self, reason: Any = connectionDone) -> None:
-        BufferingTLSTransport.connectionLost(self, reason)
-        self._producer = None
-
-    def _tlsShutdownFinished(self, reason: Any) -> None:
-        if reason is not None:
-            reason.tb = reason.value.__traceback__ = None
-        BufferingTLSTransport._tlsShutdownFinished(self, reason)
+            BufferingTLSTransport.dataReceived(self, bytes)
 
 
 @implementer(IOpenSSLServerConnectionCreator)

@@ -31,4 +31,4 @@ def load_certificate(options: Options) -> Certificate | None:
     if not (options.tls_cert and options.tls_key):
         return None
     tls_options = tls.server_options(options.tls_cert, options.tls_key)
-    return Certificate(tls_options, tls_options.certificate.to_cryptography().not_valid_after_utc)
+    return Certificate(tls_options, tls_options.certificate.not_valid_after_utc)

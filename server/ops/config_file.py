@@ -30,13 +30,18 @@ class OptionsError(Exception):
     """The message names the cause, and the file if it is there."""
 
 
-def read_config(file: Path, kind: type[Kind]) -> Kind:
+def read_config(file: Path, kind: type[Kind], *, allow_empty: bool) -> Kind:
     """Each field of `kind` is a key. One that is an attrs class is a table, and a mapping holds rooms."""
     try:
         document = read_toml(file)
     except TomlError as error:
         raise OptionsError(str(error)) from None
-    version = document.get("version")
+    if not document and not allow_empty:
+        raise OptionsError(
+            "it is empty, as it may be while an editor saves it. Try again. "
+            f"To go back to the defaults, write only: version = {FORMAT_VERSION}"
+        )
+    version = _fold_value("", "version", document.get("version"))
     if type(version) is int and version != FORMAT_VERSION:
         raise OptionsError(f"version is {version}, but this Minepot reads version {FORMAT_VERSION}.")
     try:
@@ -88,6 +93,10 @@ def _fold_rooms(rooms: Any, kind: type, top_kind: type) -> dict[str, Any]:
 def _fold_value(prefix: str, key: str, value: object) -> object:
     if isinstance(value, list | dict):
         raise OptionsError(f"{prefix}{key}: expected a single value, not a list or a table.")
+    if isinstance(value, int) and abs(value) >= 10**40:
+        raise OptionsError(f"{prefix}{key} has over 40 digits. Shorten it.")
+    if isinstance(value, str) and "\0" in value:
+        raise OptionsError(f"{prefix}{key} holds a NUL character. Remove it.")
     return value.lower() if isinstance(value, str) and key in _CASELESS_KEYS else value
 
 

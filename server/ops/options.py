@@ -13,6 +13,7 @@ from minepot.protocol.codes import Refusal
 from minepot.protocol.requests import Configure
 from minepot.protocol.settings import MIN_PLAYERS, Settings
 
+from ..addresses import LOOPBACK
 from ..config import Limits, ServerConfig, StandingRoom
 from ..room.setup import Setup
 from ..storage.store import Retention
@@ -48,6 +49,7 @@ class _SettingKeys:
     gather_ms: int | None = None  # the same setting, under the protocol's name
     drop_in: bool | None = None
     idle_rounds: int | None = None
+    tiebreak: bool | None = None
 
 
 @frozen(kw_only=True)
@@ -88,12 +90,14 @@ class Options(_SettingKeys):
     limits: Limits = Factory(Limits)
 
 
-def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, ServerConfig]:
+def load_options(
+    file: Path | None, flags: dict[str, Any], *, allow_empty: bool = True
+) -> tuple[Options, ServerConfig]:
     """`flags` holds only what was given, by the names of `Options`. A mistake raises `OptionsError`."""
     options, settings = Options(), Settings()
     if file:
         try:
-            options = read_config(file, Options)
+            options = read_config(file, Options, allow_empty=allow_empty)
             settings = _checked_settings(options, settings)
             _check_limits(options.limits)
         except OptionsError as error:
@@ -117,7 +121,7 @@ def load_options(file: Path | None, flags: dict[str, Any]) -> tuple[Options, Ser
         seed=options.seed,
         allow_fixed_boards=options.allow_fixed_boards,
         proxy_protocol=options.proxy_protocol,
-        trusted_proxies=tuple(map(ip_network, options.trusted_proxy)),
+        trusted_proxies=tuple(map(ip_network, options.trusted_proxy)) or LOOPBACK,
         allowed_origins=options.allow_origin,
         public_url=options.public_url,
         rooms=rooms,
@@ -146,7 +150,7 @@ def _standing_room(room: RoomOptions, options: Options, base: Settings) -> Stand
 
 def _check_limits(limits: Limits) -> None:
     for name, value in asdict(limits).items():
-        if value > _HIGHEST_LIMIT:
+        if value is not None and value > _HIGHEST_LIMIT:
             raise OptionsError(f"limits.{name} must be at most {_HIGHEST_LIMIT:,}.")
 
 

@@ -35,9 +35,9 @@ class Configuration:
     certificate: Certificate | None
 
     @classmethod
-    def read(cls, file: Path | None, flags: dict[str, Any]) -> "Configuration":
+    def read(cls, file: Path | None, flags: dict[str, Any], *, allow_empty: bool = True) -> "Configuration":
         """Read the file with the flags on top, or raise `OptionsError` or `TlsError`."""
-        options, config = load_options(file, flags)
+        options, config = load_options(file, flags, allow_empty=allow_empty)
         return cls(file, flags, options, config, load_certificate(options))
 
     def read_again(self) -> tuple["Configuration", list[str]]:
@@ -46,9 +46,10 @@ class Configuration:
         It raises as `read` does.
         """
         if self.file and self.file.exists() and not self.file.is_file():
-            # A pipe would block the server, or read as empty and so lift every password.
+            # Reading a pipe would block the server.
             raise OptionsError(f"{self.file}: it is not a plain file, so it cannot be read again.")
-        fresh = Configuration.read(self.file, self.flags)
+        nothing_to_lose = self.options == Options(**self.flags)
+        fresh = Configuration.read(self.file, self.flags, allow_empty=nothing_to_lose)
         held_back = [key for key in fresh.keys_changed_since(self) if key in NEED_A_RESTART]
         if (fresh.certificate is None) != (self.certificate is None):
             held_back += ["tls_cert", "tls_key"]

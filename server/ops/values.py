@@ -33,12 +33,18 @@ def parse_ip_range(text: str) -> IpRange:
         ) from None
     if isinstance(network, IPv6Network) and network.subnet_of(_IPV4_IN_IPV6):
         network = IPv4Network((network.network_address.ipv4_mapped, network.prefixlen - 96))
-    return IpRange(short_range(str(network)))
+    return IpRange(str(network.network_address if network.num_addresses == 1 else network))
+
+
+def parse_ban_target(text: str) -> str:
+    """As `parse_ip_range`, but a `/128` stays, since a ban of an IPv6 address without one covers its /64."""
+    target = parse_ip_range(text)
+    return short_range(str(ip_network(target))) if "/" in text else target
 
 
 def short_range(network: str) -> str:
-    """A range of one address is written as that address."""
-    return network.removesuffix("/128" if ":" in network else "/32")
+    """A range of one IPv4 address is written as that address."""
+    return network if ":" in network else network.removesuffix("/32")
 
 
 def parse_origin(text: str) -> Origin:

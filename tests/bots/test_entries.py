@@ -77,7 +77,7 @@ def test_an_entry_is_found_and_named_however_it_is_wrapped(hand_in, files):
         ({"ann.py": "import no_such"}, "pipx inject minepot no_such.*uv tool install.*--with no_such"),
         ({"ann/bot.toml": "command = " + "[" * 600 + "]" * 600}, "bot.toml: it is nested too deeply"),
         ({"ann/bot.toml": "a." * 20_000 + "a = 1"}, "bot.toml: it is nested too deeply"),
-        ({"ann/bot.toml": "a" * 40_000 + " = 1"}, "bot.toml: a key has over"),
+        ({"ann/bot.toml": r'command = ["a\u0000"]'}, "needs a list of words"),
         ({"ann/bot.toml": 'command = ["node bot.js"]'}, "Quote each word by itself"),
         ({"ann.zip": "no zip"}, "is not a zip: make it again"),
         ({"ann.zip": zipped({"bot.py": CODE}, ZIP_BZIP2)}, "unusual compression"),

@@ -183,15 +183,29 @@ def test_a_drain_is_called_off(server, connect):
     start_match(connect(server.address).join(room="afterwards"))
 
 
-def test_a_ban_of_one_ipv6_address_says_how_to_ban_its_home(tmp_path):
+def test_a_ban_of_an_ipv6_address_covers_its_home_unless_it_ends_in_128(tmp_path, connect):
+    with operated(tmp_path, "--proxy-protocol") as server:
+
+        def answer(address):
+            wire = connect(server.address)
+            wire.socket.sendall(f"PROXY TCP6 {address} ::1 1 2\r\n".encode())
+            return first_answer(wire)["type"]
+
+        assert "Banned 2001:db8:0:7::/64 " in server.admin("ban", "2001:db8:0:7::9")
+        server.admin("ban", "2001:db8:0:8::9/128")
+        server.admin("ban", "::1")
+        tried = ["2001:db8:0:7::a", "2001:db8:0:8::9", "2001:db8:0:8::a"]
+        assert list(map(answer, tried)) == ["error", "error", "welcome"]
+        listed = [row["address"] for row in server.admin.rows("bans")]
+        assert listed == ["2001:db8:0:7::/64", "2001:db8:0:8::9/128", "::1/128"]
+        assert "only as part of 2001:db8:0:7::/64" in server.admin.refusal("unban", "2001:db8:0:7::9/128")
+        for address in ("2001:db8:0:7::9", "2001:db8:0:8::9", "::1/128"):
+            server.admin("unban", address)
+        assert server.admin.rows("bans") == []
+
+
+def test_a_notice_to_nobody_says_so(tmp_path):
     with operated(tmp_path) as server:
-        for part in ("2001:db8:0:7::9", "2001:db8:0:7::/80"):
-            answer = server.admin("ban", part)
-            assert "/64 is still open" in answer
-            assert answer.endswith(": ban 2001:db8:0:7::/64\n")
-        for whole in ("2001:db8:0:7::/64", "2001:db8:0:7::a", "192.0.2.7", "::ffff:192.0.2.8"):
-            assert "still open" not in server.admin("ban", whole)
-        assert "still covers it" in server.admin("unban", "2001:db8:0:7::a")
         assert "nobody saw the notice" in server.admin("say", "Hello")
 
 

@@ -120,6 +120,18 @@ def test_a_pipe_is_not_read_again(config):
         configuration.read_again()
 
 
+@pytest.mark.parametrize("text", ["", "\ufeff\r\n", "# A public server\n"])
+def test_a_file_that_an_editor_has_emptied_does_not_lift_the_password(config, text):
+    config.write_text('password = "pw"')
+    configuration = Configuration.read(config, {})
+    config.write_text(text, encoding="utf-8")
+    with pytest.raises(OptionsError, match="it is empty"):
+        configuration.read_again()
+    assert Configuration.read(config, {}).read_again()[1] == []  # one that was empty from the start
+    config.write_text("version = 1")
+    assert configuration.read_again()[0].config.password is None
+
+
 def test_changed_settings_reach_a_stored_room_at_its_next_lobby(serve, connect):
     with serve('rows = 5\n[rooms.den]\nbots = ["casual"]') as server:
         idle, ann = connect(server.address).join(), connect(server.address).join(room="den")

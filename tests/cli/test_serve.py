@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -104,8 +105,19 @@ def test_behind_a_proxy_a_bad_header_is_one_log_line(connect):
         wire.socket.sendall(b"PROXY TCP4 10.0.0.1 10.0.0.2 1 2\r\n")
         assert wire.join().view.you.address == "10.0.0.1"
         log = server.read_stderr()
-    assert log.count("--proxy-protocol") == 3
+    assert log.count("--proxy-protocol") == 1
     assert "Traceback" not in log
+
+
+@pytest.mark.parametrize("header", [b"", b"PROXY TCP4 10.0.0.1 10.0.0.2 1 2\r\n"])
+def test_requests_sent_just_before_a_close_are_finished(connect, header):
+    with run_server(*["--proxy-protocol"] * bool(header)) as (server, address):
+        wire = connect(address)
+        wire.socket.sendall(header)
+        wire.join(name="Ann").socket.sendall(b'{"type":"ping"}\n' * 50 + b'{"type":"leave"}\n')
+        wire.close()
+        ending = wait_until(lambda: re.search(r"Ann \(#1\) (left|disconnected)", server.read_stderr()))
+    assert ending[1] == "left"
 
 
 def test_a_client_that_never_reads_is_dropped(connect):

@@ -1,8 +1,6 @@
 """TLS handshakes in memory, where each piece of the server's work takes a millisecond by its stopwatch."""
 
-import gc
 import ssl
-import weakref
 from contextlib import suppress
 from itertools import count
 
@@ -71,18 +69,15 @@ def test_the_wait_for_a_turn_does_not_count_against_the_time_to_join(world):
     assert callers[0].closed
 
 
-@pytest.mark.parametrize("steps", [0, 1, 2])
-def test_a_dropped_socket_is_freed_at_once(world, steps):
-    gc.disable()
-    try:
-        caller = Caller(world, "10.0.0.1")
-        for _ in range(steps):
-            caller.take_step()
-            world.wait(0)
-        socket = caller.transport.peer
-        parts = [weakref.ref(socket.protocol), weakref.ref(socket.protocol.getHandle())]
-        caller.drop()
-        socket.protocol = socket._producer = None  # as Twisted's own transports do
-        assert [part() for part in parts] == [None, None]
-    finally:
-        gc.enable()
+@pytest.mark.parametrize("address", ["127.0.0.1", "10.0.0.1"])
+def test_requests_that_come_with_the_close_are_finished(world, address):
+    caller = Caller(world, address)
+    for _ in range(2):
+        caller.take_step()
+        world.wait(0)
+    caller._tls.write(b'{"type":"join","version":1}\n' + b'{"type":"ping"}\n' * 20 + b'{"type":"leave"}\n')
+    with suppress(ssl.SSLError):
+        caller._tls.unwrap()
+    caller.write(caller._out.read())
+    room = world.pool.admission._rooms["main"].state
+    assert (room.last_seat_id, len(room.seats), len(world.pool)) == (1, 0, 0)

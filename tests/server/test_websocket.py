@@ -90,7 +90,8 @@ def test_the_public_links_origin_is_allowed(origin, status):
     assert Browser(world, headers=[("Origin", origin)]).status == status
 
 
-def test_a_proxy_that_drops_the_port_or_is_not_trusted_is_logged_once_with_the_remedy(world, caplog):
+def test_a_proxy_that_drops_the_port_or_is_not_trusted_is_logged_once_with_the_remedy(caplog):
+    world = web_world(trusted_proxies=(ip_network("10.0.0.1"),))
     for _ in range(3):
         Browser(world, headers=[("Origin", "http://mines.test:8443"), ("X-Forwarded-For", "10.1.1.1")])
         world.wait(100)
@@ -109,7 +110,7 @@ def test_a_proxy_that_drops_the_port_or_is_not_trusted_is_logged_once_with_the_r
     ],
 )
 def test_a_page_under_a_name_that_was_never_given_gets_in_but_has_a_strangers_limits(headers, config, exempt):
-    world = web_world(limits=Limits(rooms_per_address=1), **config)
+    world = web_world(limits=Limits(rooms_per_address=1, exempt_loopback=True), **config)
     first, second = [
         Browser(world, path, headers=headers).send("join", version=1)[0] for path in ("/a", "/b")
     ]

@@ -22,7 +22,7 @@ from ...service import Service
 from ...sessions.bans import explain_ban
 from ..draining import Drain
 from ..logs import as_event
-from ..values import parse_ip_range, short_range
+from ..values import parse_ban_target, short_range
 from . import lists
 from .messages import Command, Instruction, Reply, Row
 
@@ -97,7 +97,7 @@ class AdminHandler:
         return f"Closed {instruction.room}."
 
     def _ban(self, instruction: Instruction) -> str:
-        network = _network(instruction)
+        network = _ranges_meant(instruction)[0]
         until = math.ceil(time.time() + instruction.duration_ms / 1000) if instruction.duration_ms else None
         ban = self._bans.add(network, until, instruction.text)
         unseated = 0
@@ -109,26 +109,15 @@ class AdminHandler:
                         unseated += 1
         term = f"until {lists.iso_time(until)}" if until else "for good"
         done = f"Banned {short_range(ban.network)} {term}, and removed {_counted(unseated, 'seat', 'seats')}."
-        return done + self._storage_warning() + self._ipv6_warning(network)
-
-    def _ipv6_warning(self, network: Network) -> str:
-        if network.version == 4 or network.prefixlen <= 64 or network.is_loopback:
-            return ""
-        if self._ban_around(network, 64):
-            return ""
-        home = network.supernet(new_prefix=64)
-        return f" Its /64 is still open, and one home can use any address in it. To close it: ban {home}"
-
-    def _ban_around(self, network: Network, longest_prefix: int) -> Network | None:
-        """Return a banned range that holds `network`, and whose prefix is at most that long."""
-        ranges = (ip_network(ban.network) for ban in self._bans.all())
-        wide = (each for each in ranges if each.prefixlen <= longest_prefix)
-        return next((each for each in wide if network.network_address in each), None)
+        return done + self._storage_warning()
 
     def _unban(self, instruction: Instruction) -> str:
-        network = _network(instruction)
-        shown, lifted = short_range(str(network)), self._bans.remove(network)
-        if other := self._ban_around(network, network.prefixlen - 1):
+        meant = _ranges_meant(instruction)
+        lifted = [short_range(str(network)) for network in meant if self._bans.remove(network)]
+        shown = " and ".join(lifted) or instruction.address
+        banned = (ip_network(ban.network) for ban in self._bans.all())
+        wider = (each for each in banned if each.prefixlen < meant[0].prefixlen)
+        if other := next((each for each in wider if meant[0].network_address in each), None):
             if not lifted:
                 raise ValueError(f"{shown} is banned only as part of {other}. Unban that range.")
             return f"Unbanned {shown}, but the ban of {other} still covers it."
@@ -200,8 +189,13 @@ def _unseat(live: LiveRoom, seat: Seat, bye: Bye) -> None:
     live.run(lambda room, now_ms: room.kick(seat.id, bye, now_ms))
 
 
-def _network(instruction: Instruction) -> Network:
-    return ip_network(parse_ip_range(instruction.address or ""))
+def _ranges_meant(instruction: Instruction) -> list[Network]:
+    """Return the range to ban, and any other that `unban` lifts too. One home can use a whole IPv6 /64."""
+    target = parse_ban_target(instruction.address or "")
+    network = ip_network(target)
+    if network.version == 4 or "/" in target or network.is_loopback:
+        return [network]
+    return [network.supernet(new_prefix=64), network]
 
 
 def _counted(number: int, one: str, several: str) -> str:

@@ -55,7 +55,7 @@ class Instruction:
 @frozen
 class Request:
     secret: str = field(repr=False)
-    order: Instruction  # the released name on the wire, so that an older server can be drained
+    order: Instruction
 
 
 @frozen

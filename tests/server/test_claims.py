@@ -1,0 +1,86 @@
+"""Nobody gets past a limit or a ban by what they claim, with the default settings."""
+
+from ipaddress import ip_network
+
+import pytest
+
+from minepot.harness.children import run_server
+from minepot.server.addresses import address_group
+from minepot.server.config import Limits
+from tests.support.memory import World
+from tests.support.sockets import wait_until
+from tests.support.web import Browser, web_world
+
+LINK = "https://example.org/"
+
+
+def guesses_allowed(connect):
+    """Of 40 wrong passwords, each on a connection of its own."""
+    codes = [connect().send("join", version=1, password="wrong")[0]["code"] for _ in range(40)]
+    return codes.count("bad_password")
+
+
+def test_guests_behind_a_tunnel_are_told_apart():
+    world = web_world(password="pw")
+
+    def guest(address):
+        return Browser(world, headers=[("X-Forwarded-For", f"10.9.9.9, {address}")])
+
+    assert guesses_allowed(lambda: guest("8.8.8.8")) == 30
+    world.server.bans.add(ip_network("8.8.4.4"), None, None)
+    assert guest("8.8.4.4").refusal("join", version=1, password="pw") == "banned"
+    assert guest("1.1.1.1").joined(password="pw").id == 1
+
+
+@pytest.mark.parametrize("proxies", [{}, {"trusted_proxies": (ip_network("10.0.0.1"),)}])
+@pytest.mark.parametrize(
+    "header", [("X-Forwarded-For", "127.0.0.1"), ("X-Forwarded-For", ""), ("Forwarded", "for=8.8.8.8")]
+)
+def test_a_forwarded_request_is_never_exempt_but_this_machine_stays_so(header, proxies):
+    world = web_world(password="pw", limits=Limits(exempt_loopback=True, rooms_per_address=1), **proxies)
+    world.join(password="pw")
+    Browser(world, "/a", headers=[header]).joined(password="pw")
+    assert Browser(world, "/b", headers=[header]).refusal("join", version=1, password="pw") == "server_full"
+    assert guesses_allowed(lambda: Browser(world, headers=[header])) == 30
+    assert guesses_allowed(world.connect) == 40
+
+
+@pytest.mark.parametrize(
+    ("config", "allowed"),
+    [
+        ({}, 40),
+        ({"public_url": LINK}, 30),
+        ({"public_url": LINK, "limits": Limits(exempt_loopback=True)}, 40),
+        ({"proxy_protocol": True}, 30),
+    ],
+)
+def test_loopback_is_exempt_only_where_no_stranger_comes_by_it(config, allowed):
+    assert guesses_allowed(World(password="pw", **config).connect) == allowed
+
+
+def test_only_a_trusted_proxy_may_send_a_proxy_header(connect):
+    with run_server("--proxy-protocol", "--trusted-proxy", "192.0.2.1") as (server, address):
+        wire = connect(address)
+        wire.socket.sendall(b'PROXY TCP4 10.0.0.7 127.0.0.1 1 2\r\n{"type":"join","version":1}\n')
+        assert wire.read() is None
+        wait_until(lambda: "--trusted-proxy 127.0.0.1" in server.read_stderr())
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("192.168.1.7", True),
+        ("fd00::7", True),
+        ("8.8.8.8", False),
+        ("2001:0:4136:e378:8000:63bf:f7f7:f7f7", False),  # Teredo, for 8.8.8.8
+        ("2002:808:808::1", False),  # 6to4, for the same
+    ],
+)
+def test_only_a_lans_addresses_are_shown(address, shown):
+    world = World()
+    ann, _ = world.join(), world.join(host=address)
+    assert ann.synced().listed[1].address == (address if shown else None)
+
+
+def test_a_tunnelled_ipv6_home_is_one_address():
+    assert address_group("2002:808:808::1") == address_group("2002:808:808::2")

@@ -10,7 +10,7 @@ import { h, patch } from "../shared/dom.js";
 import { Preferences } from "../shared/preferences.js";
 import { Seats } from "../shared/seats.js";
 import { loadPreferences } from "../shared/storage.js";
-import { Visit } from "../shared/visit.js";
+import { backInSeat, Visit } from "../shared/visit.js";
 import { Attention } from "./attention.js";
 import { JoinScreen } from "./join.js";
 import { RoomScreen } from "./room.js";
@@ -75,13 +75,13 @@ async function join(ticket) {
 		({ ticket: { room, name, spectator } }) =>
 			room === ticket.room && name === ticket.name && spectator === ticket.spectator,
 	);
-	enter({ ticket: { ...ticket, token: old?.ticket.token }, story: old?.story }, "join");
+	enter({ ticket: { ...ticket, token: old?.ticket.token }, story: old?.story });
 }
 
-/** @param {Seat} seat @param {import("../shared/visit.js").IfGone} ifGone */
-function enter(seat, ifGone) {
+/** @param {Seat} seat */
+function enter(seat) {
 	findingSeat = false;
-	visit = new Visit(seat, changed, ifGone);
+	visit = new Visit(seat, changed);
 	roomScreen = new RoomScreen(visit, exit, changed);
 	changed();
 }
@@ -108,15 +108,16 @@ function keepSeat(state) {
 }
 
 function wake() {
-	if (!document.hidden && !visit?.ended) visit?.connection.wake();
+	if (!document.hidden) visit?.wake();
 	changed();
 }
 
 async function start() {
 	const own = await seats.ofThisTab(linkedRoom);
 	const seat = own ?? (await seats.ofAnyTab(({ ticket, left }) => ticket.room === linkedRoom && !left));
-	if (seat) enter(seat, own ? "tell" : "end");
+	if (seat) enter(seat);
 	else exit();
+	if (seat && !own) visit?.say(backInSeat);
 }
 
 addEventListener("keydown", (event) => roomScreen?.press(event));

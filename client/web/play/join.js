@@ -1,7 +1,8 @@
 // The first screen: a nickname, and the server's rooms.
 
 /** @import { Words } from "../shared/language.js" */
-/** @import { Rooms, Summary, Trouble } from "../shared/messages.js" */
+/** @import { Rooms, Summary } from "../shared/messages.js" */
+/** @import { Trouble } from "../shared/connection.js" */
 import { listRooms, roomLink } from "../shared/connection.js";
 import { field, form, toggle, tool } from "../shared/controls.js";
 import { h } from "../shared/dom.js";

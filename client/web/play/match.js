@@ -49,7 +49,7 @@ export class Match {
 		if (letter === "m" || letter === "n") this.#call(letter === "m");
 		else if (letter === "f") this.#note(this.#selected ?? this.#pointed);
 		else if (letter === "l") this.#lookingBack = !this.#lookingBack;
-		else if (letter === "o") this.#visit.toggleOdds();
+		else if (letter === "o" && this.#visit.view) this.#visit.odds.toggle(this.#visit.view);
 		else if (letter === "escape") this.#selected = this.#pointed = null;
 	}
 
@@ -73,7 +73,7 @@ export class Match {
 				"aria-pressed": this.#lookingBack,
 				disabled: !view.lastReveal,
 			}),
-			settings.odds && tool(_("Odds"), "percent", () => this.press("o"), { "aria-pressed": visit.wantsOdds }),
+			settings.odds && tool(_("Odds"), "percent", () => this.press("o"), { "aria-pressed": visit.odds.wanted }),
 		];
 		return { stage: [dashboard(context), this.board.element], bar: playing && calls, tools };
 	}
@@ -139,7 +139,7 @@ export class Match {
 	}
 
 	/** @param {Context} context @returns {Scene} */
-	#scene({ visit, view, settings }) {
+	#scene({ visit, view }) {
 		const { notes } = visit.story.chronicle;
 		const marks = /** @type {Map<string, Mark>} */ (new Map(Object.entries(notes)));
 		let { tallies } = view;
@@ -151,10 +151,9 @@ export class Match {
 		if (last?.cell) marks.set(last.cell, last.delta > 0 ? "right" : "wrong");
 		const { pick } = view;
 		if (pick) marks.set(cellName(pick.row, pick.col), pick.mine ? "called-mine" : "called-safe");
-		const hasOdds = settings.odds && visit.wantsOdds && visit.odds?.round === view.round;
 		const place = visit.sending ?? this.#selected;
 		const selected = place && placeName(place);
-		return { rows: view.board, marks, tallies, selected, odds: hasOdds ? visit.odds?.percents : null };
+		return { rows: view.board, marks, tallies, selected, odds: visit.odds.percents };
 	}
 
 	/** @param {boolean} mine */
@@ -183,11 +182,12 @@ function placeName({ row, col }) {
 /** @param {Context} context */
 function dashboard({ words: { _ }, visit, view, settings }) {
 	const holding = view.phase === "holding";
-	const now = performance.now();
-	const urgent = view.canPick && visit.secondsLeft <= HURRY_S;
+	const { roundMs, matchMs } = view.clocks(performance.now());
+	const urgent = view.canPick && !view.pause && visit.secondsLeft <= HURRY_S;
 	const minesLeft = view.mines - (view.board.join("").split(MINE).length - 1);
 	// The bar takes a second to glide, so it is sent to where it should be by then.
-	const share = (view.revealAt - now - 1000) / ((holding ? settings.hold_ms : settings.round_ms) || 1);
+	const share = (roundMs - (view.pause ? 0 : 1000)) / ((holding ? settings.hold_ms : settings.round_ms) || 1);
+	const running = holding ? _("Revealing in") : _("Time to pick");
 	const seconds = _("{seconds} s", { seconds: visit.secondsLeft });
 	return h(
 		"div.card.dashboard",
@@ -195,11 +195,11 @@ function dashboard({ words: { _ }, visit, view, settings }) {
 		h(
 			"div.figures",
 			{},
-			figure(holding ? _("Revealing in") : _("Time to pick"), seconds, { role: "timer" }),
+			figure(view.pause ? _("Paused") : running, seconds, { role: "timer" }),
 			figure(_("Round"), view.round),
 			figure(_("Pot"), h("span.gold", {}, view.pot)),
 			figure(_("Mines"), minesLeft),
-			figure(_("Match"), clock(view.matchEndsAt - now)),
+			figure(_("Match"), clock(matchMs)),
 		),
 		h("div.track", { key: view.revealAt, "--share": Math.min(Math.max(share, 0), 1) }),
 	);

@@ -26,7 +26,7 @@ export class Results {
 		/** @type {Record<string, string>} */
 		const tabs = { leaderboard: _("Leaderboard"), rounds: _("Your rounds") };
 		const onLeaderboard = this.#tab === "leaderboard";
-		const players = visit.rankPager.page?.players ?? standings.players;
+		const players = visit.crowd.rankPager.page?.players ?? standings.players;
 		const rows = onLeaderboard ? players.map((player) => rankRow(context, player)) : ownRounds(context, standings);
 		const awards = visit.review ? awardsOf(words, visit.review).filter(({ player }) => player === view.you.id) : [];
 		return [
@@ -41,7 +41,7 @@ export class Results {
 				? choice(_("Game over"), tabs, this.#tab, (tab) => (this.#tab = tab))
 				: h("h3", {}, tabs.leaderboard),
 			h("ol.people", { key: this.#tab, tabindex: 0, "aria-label": tabs[this.#tab] }, rows),
-			onLeaderboard && pageTurner(words, visit.rankPager, standings.total),
+			onLeaderboard && pageTurner(words, visit.crowd.rankPager, standings.total),
 		];
 	}
 }

@@ -55,7 +55,7 @@ export class RoomScreen {
 	/** Closes the open sheet, or else the review. */
 	goBack() {
 		if (this.#sheet) this.#open(null);
-		else this.#visit.wantsReview = false;
+		else this.#visit.reviews.wanted = false;
 	}
 
 	/** @param {Words} words @param {(words: Words) => Child} alertsSwitch */
@@ -66,7 +66,7 @@ export class RoomScreen {
 		if (!view?.settings) return null;
 		/** @type {Context} */
 		const context = { words, visit, view, settings: view.settings, open: (sheet) => this.#open(sheet) };
-		if (visit.wantsReview && visit.review) return this.#drawReview(context, visit.review);
+		if (visit.reviews.wanted && visit.review) return this.#drawReview(context, visit.review);
 		const { stage, side, bar, tools, line } = this.#parts(context);
 		const sheet = this.#sheet?.(context);
 		const isModal = Boolean(sheet) && this.#showing === "lobby";
@@ -145,7 +145,7 @@ export class RoomScreen {
 			const back = button(_("Back to Lobby"), () => (this.#dismissedMatch = standings.match), { class: "large" });
 			const tools = visit.online && [
 				view.isHost && saveScoresButton(context),
-				button(_("Review"), () => visit.openReview(), { key: "review", icon: "history" }),
+				button(_("Review"), () => visit.reviews.open(), { key: "review", icon: "history" }),
 			];
 			const bar = visit.ended
 				? button(_("Close"), this.#exit, { class: "large" })

@@ -87,7 +87,7 @@ function soundsAreOn() {
 function wake() {
 	if (document.hidden) return;
 	navigator.wakeLock?.request("screen").catch(() => {}); // Without it, the computer's own settings decide.
-	if (screen.visit.view && !screen.visit.ended) screen.visit.connection.wake();
+	if (screen.visit.view) screen.visit.wake();
 }
 
 for (const type of ["pointermove", "click", "keydown"]) addEventListener(type, () => (usedAt = performance.now()));

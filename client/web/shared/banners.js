@@ -1,4 +1,4 @@
-// The strips under the header: being idle, a broken connection, and a word from the server.
+// The strips under the header: being idle, a pause, a broken connection, and a word from the server.
 
 /** @import { Context } from "./context.js" */
 import { button, tool } from "./controls.js";
@@ -8,24 +8,42 @@ import { explain } from "./explain.js";
 /** @param {Context} context */
 export function banners({ words, visit, view }) {
 	const { _ } = words;
-	const { trouble, notice } = visit;
-	const waiting =
-		trouble?.code === "shutdown"
-			? _("The server has shut down. Waiting for it to come back…")
-			: _("Connection lost. Getting your seat back…");
+	const notice = visit.notices.shown;
 	const word = notice?.code?.startsWith("drain")
 		? explain(words, { code: notice.code })
 		: _("From the server: {text}", { text: notice?.text });
 	const back = button(_("I Am Back"), () => visit.send({ type: "back" }), { disabled: !visit.online });
+	const resume = visit.inCharge && button(_("Resume"), () => visit.send({ type: "pause", paused: false }));
 	return [
 		view.you.idle && h("div.banner.idle", {}, h("p", {}, _("The room has stopped waiting for you.")), back),
-		trouble && h("div.banner.trouble", {}, h("p", {}, visit.ended ? explain(words, trouble) : waiting)),
+		view.pause && h("div.banner.paused", {}, h("p", {}, pauseNews(words, view.pause)), resume),
+		troubleBanner(words, visit),
 		notice &&
 			h(
 				"div.banner",
 				{},
 				h("p", {}, word),
-				tool(_("Dismiss"), "cross", () => visit.dismissNotice()),
+				tool(_("Dismiss"), "cross", () => visit.notices.dismiss()),
 			),
 	];
+}
+
+/** @param {Context["words"]} words @param {import("./messages.js").Paused} pause */
+function pauseNews({ _ }, { by: name }) {
+	return name ? _("{name} paused the match.", { name }) : _("The match is paused.");
+}
+
+/** @param {Context["words"]} words @param {Context["visit"]} visit */
+function troubleBanner(words, visit) {
+	const { _ } = words;
+	const { trouble, state } = visit;
+	if (!trouble) return null;
+	const waiting =
+		trouble.code === "shutdown"
+			? _("The server has shut down. Waiting for it to come back…")
+			: _("Connection lost. Getting your seat back…");
+	const stranded = state === "stranded";
+	const text = stranded ? _("The server has been out of reach for 5 minutes.") : waiting;
+	const retry = stranded && button(_("Try Again"), () => visit.wake());
+	return h("div.banner.trouble", {}, h("p", {}, visit.ended ? explain(words, trouble) : text), retry);
 }

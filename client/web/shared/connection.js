@@ -1,20 +1,23 @@
 // A seat in a room, kept across broken connections.
 //
-// A connection is joining, online, waiting to try again, or ended. Once it has a token it never gives up by itself:
-// silence, a closed socket or a full server each lead to another try, after a wait that doubles. Only the server's
-// refusal or goodbye ends it. If the token is refused it joins afresh, unless that would open a locked room again
-// without its password.
+// Once it has had a seat, silence, a closed socket or a full server each lead to another try, after a wait that
+// doubles. After 5 minutes of that it rests until it is woken. Only the server's refusal or goodbye ends it.
+// If the token is refused it joins afresh, unless that would open a locked room again without its password.
 
-/** @import { Request, Rooms, ServerEvent, Trouble } from "./messages.js" */
+/** @import { Request, Rooms, ServerEvent } from "./messages.js" */
 
 /**
+ * @typedef {{code: string, message?: string, detail?: string | null, until?: number | null}} Trouble
+ *   An `error`, a `bye`, or a code of the page's own.
  * @typedef {{room: string, name: string, spectator: boolean, presenter?: boolean, progress?: boolean,
  *   password?: string, token?: string, locked?: boolean}} Ticket
+ * @typedef {"first" | "kept" | "renewed"} Seating Whether a welcome is to the seat that was held before, if any was.
  * @typedef {object} Listener
+ * @property {(welcome: ServerEvent & {type: "welcome"}, seat: Seating) => void} welcomed It is then heard too.
  * @property {(event: ServerEvent) => void} hear
- * @property {(cause: Trouble) => void} interrupted The connection broke, and is being made again.
+ * @property {(cause: Trouble) => void} lost The connection broke, and is being made again.
+ * @property {(cause: Trouble) => void} gaveUp
  * @property {(cause: Trouble) => void} ended
- * @property {() => void} seatGone The token was refused. A fresh join follows, unless this leaves.
  */
 
 const RESUMABLE_BYES = ["timeout", "too_slow", "shutdown"];
@@ -23,6 +26,8 @@ const JOIN_MS = 10_000;
 const FIRST_JOIN_TRIES = 3;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4_000;
+const PATIENCE_MS = 300_000;
+const STEADY_MS = 5_000;
 // A ping follows this much silence, or less after a request. Unanswered, it means a dead connection.
 const IDLE_MS = 15_000;
 const ANSWER_MS = 3_000;
@@ -34,6 +39,8 @@ export class Connection {
 	#timer = 0;
 	#awaitingAnswer = false;
 	#retryMs = FIRST_RETRY_MS;
+	/** Counted by the waits and not by the clock, so that a sleep uses none of it. */
+	#patienceMs = PATIENCE_MS;
 	#seatedAt = 0;
 	#triesLeft = FIRST_JOIN_TRIES;
 	#hasSeat;
@@ -58,6 +65,7 @@ export class Connection {
 
 	/** After a sleep or a change of network, find out now whether the connection still stands. */
 	wake() {
+		this.#patienceMs = PATIENCE_MS;
 		if (this.online) this.#pingAfter(0);
 		else this.#connect();
 	}
@@ -73,7 +81,7 @@ export class Connection {
 		this.#socket.onopen = () => this.#join();
 		this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
 		this.#socket.onclose = () => this.#lost({ code: "no_socket" });
-		this.#after(JOIN_MS, () => this.#lost({ code: "no_socket" }));
+		this.#after(JOIN_MS, () => this.#lost({ code: "no_socket" }, JOIN_MS));
 	}
 
 	#join() {
@@ -96,7 +104,10 @@ export class Connection {
 			return;
 		}
 		if (event.type === "welcome") {
+			const before = this.ticket.token ? "kept" : "renewed";
+			this.#listener.welcomed(event, this.#hasSeat ? before : "first");
 			this.online = this.#hasSeat = true;
+			this.#patienceMs = PATIENCE_MS;
 			this.#seatedAt = performance.now();
 			Object.assign(this.ticket, { room: event.room, token: event.token, name: event.you.name, locked: false });
 		}
@@ -113,8 +124,6 @@ export class Connection {
 	/** @param {Trouble} error */
 	#refused(error) {
 		if (error.code === "bad_token" && this.ticket.token) {
-			this.#listener.seatGone();
-			if (!this.#socket) return;
 			this.ticket.token = undefined;
 			if (this.ticket.locked && !this.ticket.password) this.#end({ code: "was_locked" });
 			else this.#join();
@@ -127,19 +136,22 @@ export class Connection {
 		}
 	}
 
-	/** @param {Trouble} cause */
-	#lost(cause) {
+	/** @param {Trouble} cause @param {number} spentMs How long the try took to fail. */
+	#lost(cause, spentMs = 0) {
 		if (!this.#hasSeat && --this.#triesLeft <= 0) {
 			this.#end(cause);
 			return;
 		}
 		// A server that seats us and fails at once is not hammered.
-		if (this.online && performance.now() - this.#seatedAt > LONGEST_RETRY_MS) this.#retryMs = FIRST_RETRY_MS;
+		if (this.online && performance.now() - this.#seatedAt > STEADY_MS) this.#retryMs = FIRST_RETRY_MS;
 		this.#hangUp();
 		// Jitter keeps a crowd that lost one server from coming back in the same instant.
-		this.#after(this.#retryMs * (0.5 + Math.random() / 2), () => this.#connect());
+		const waitMs = this.#retryMs * (0.5 + Math.random() / 2);
 		this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
-		this.#listener.interrupted(cause);
+		this.#patienceMs -= spentMs + waitMs;
+		this.#listener.lost(cause);
+		if (this.#patienceMs > 0) this.#after(waitMs, () => this.#connect());
+		else this.#listener.gaveUp(cause);
 	}
 
 	/** @param {Trouble} cause */

@@ -5,7 +5,7 @@ const MANY_CAUSES = ["server_full", "bad_settings"];
 
 /**
  * A code that we do not know keeps the server's words.
- * @param {import("./language.js").Words} words @param {import("./messages.js").Trouble} trouble
+ * @param {import("./language.js").Words} words @param {import("./connection.js").Trouble} trouble
  */
 export function explain({ _ }, { code, message, detail, until }) {
 	const sentences = new Map(
@@ -17,9 +17,13 @@ export function explain({ _ }, { code, message, detail, until }) {
 			needs_password: _("A password is needed. Ask whoever runs the room."),
 			no_new_rooms: _("This server has no such room, and opens no new ones."),
 			was_locked: _("This room was locked. Type its password to open it again."),
+			"bad_name by_host": _("The host chose your nickname for this evening."),
 			by_host: _("The host has banned you from this room."),
 			by_operator: _("The operator has banned you from this server."),
 			drain_cancelled: _("The server is staying up after all."),
+			seat_in_use: _("Your seat is open in another window."),
+			not_owner: _("You only stand in for the host, so you cannot do that."),
+			bad_host_key: _("That host link is out of date. Join without it, or ask the operator for the new one."),
 			bad_token: _("Your old seat was gone, so you have a new one."),
 			bad_name: _("A nickname needs at least one visible character."),
 			bad_settings: _("The server does not allow those settings."),
@@ -53,7 +57,7 @@ export function explain({ _ }, { code, message, detail, until }) {
 		}),
 	);
 	const theirs = (message || code).slice(0, 200);
-	const ours = sentences.get(detail ?? "") ?? sentences.get(code);
+	const ours = sentences.get(`${code} ${detail}`) ?? sentences.get(detail ?? "") ?? sentences.get(code);
 	const time = until && new Date(until * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 	const parts = [ours ?? theirs, ours && message && MANY_CAUSES.includes(code) && theirs];
 	return [...parts, time && _("The ban ends at {time}.", { time })].filter(Boolean).join(" ");

@@ -7,7 +7,6 @@ import { explain } from "./explain.js";
 import { clock } from "./language.js";
 import { customSheet } from "./sheets.js";
 import { savePreferences } from "./storage.js";
-import { IDLE_ROUNDS } from "./visit.js";
 
 // Only to show which is chosen: the server is sent the name. A test holds them to protocol/settings.py.
 export const SIZES = {
@@ -16,6 +15,7 @@ export const SIZES = {
 	large: { rows: 20, cols: 20, mines: 133, match_ms: 540_000 },
 };
 const MIN_PLAYERS = 2;
+const IDLE_ROUNDS = 2;
 const GATHER_MS = 10_000;
 const LONGEST_SIDE = 100;
 export const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
@@ -91,7 +91,7 @@ export function renameForm({ words: { _ }, visit, view }) {
 
 /** @param {Context} context @param {string} caption */
 export function startButton({ visit, view }, caption) {
-	const disabled = !visit.inCharge || visit.draining || playersPresent(view) < MIN_PLAYERS;
+	const disabled = !visit.inCharge || visit.notices.draining || playersPresent(view) < MIN_PLAYERS;
 	const props = { icon: /** @type {const} */ ("play"), class: "accent large", disabled };
 	return view.isHost && button(caption, () => visit.send({ type: "start" }), props);
 }
@@ -99,7 +99,7 @@ export function startButton({ visit, view }, caption) {
 /** @param {Context} context */
 export function waitingFor({ words, visit, view, settings }) {
 	const { _, ngettext } = words;
-	if (visit.draining) return explain(words, { code: "draining" });
+	if (visit.notices.draining) return explain(words, { code: "draining" });
 	if (view.startsAt !== null) {
 		const seconds = Math.max(Math.ceil((view.startsAt - performance.now()) / 1000), 0);
 		return _("The match starts in {seconds} s", { seconds });

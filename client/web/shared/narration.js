@@ -3,7 +3,7 @@
 
 /** @import { Words } from "./language.js" */
 /** @import { Place } from "./board.js" */
-/** @import { Kicked, Player } from "./messages.js" */
+/** @import { Kicked } from "./messages.js" */
 /** @import { OwnRound } from "./story.js" */
 /** @import { RoomView } from "./view.js" */
 /** @import { Line } from "./visit.js" */
@@ -43,11 +43,6 @@ export function othersAwaited({ canPick, undecided, you }) {
 	return canPick && undecided && !you.idle ? undecided.count - 1 : null;
 }
 
-/** @param {Player} waiting @param {RoomView} view */
-export function playsNextRound(waiting, view) {
-	return Boolean(view.settings?.drop_in || waiting.first_round);
-}
-
 /**
  * Says what the round wants of you, or what it waits for. A newcomer is always told how to call.
  * @param {Words} words @param {RoomView} view @param {string} howToPick @param {boolean} hasCalled @returns {Line}
@@ -55,7 +50,7 @@ export function playsNextRound(waiting, view) {
 export function prompt(words, view, howToPick, hasCalled) {
 	const { _, ngettext } = words;
 	const { you, pick } = view;
-	if (you.role === "waiting" && playsNextRound(you, view)) return { text: _("You play from the next round.") };
+	if (you.enters === "round") return { text: _("You play from the next round.") };
 	if (you.role === "waiting") return { text: _("This match began without you. You play from the next one.") };
 	if (you.role !== "player") return { text: _("You are watching.") };
 	if (pick && view.phase === "holding") return { text: _("All calls are in!"), tone: "gold" };
@@ -162,10 +157,18 @@ export function kickNews({ _ }, { name, by: host, banned }) {
 	return { text: banned ? _("{host} banned {name}.", { host, name }) : _("{host} removed {name}.", { host, name }) };
 }
 
-/** @param {Words} words @param {{reason: string, stopped_by?: string | null}} match */
-export function ending({ _ }, { reason, stopped_by: name }) {
+/** @param {Words} words @param {{reason: string, stopped_by?: string | null, cause?: string | null}} match */
+export function ending({ _ }, { reason, stopped_by: name, cause }) {
 	if (reason === "cleared") return _("Every cell is revealed.");
 	if (reason === "time") return _("Time is up.");
 	if (reason !== "stopped") return _("The match has ended.");
-	return name ? _("{name} stopped the match.", { name }) : _("The match was stopped.");
+	if (name) return _("{name} stopped the match.", { name });
+	const causes = new Map([
+		["newcomer", _("The players had left, so the match was stopped for a newcomer.")],
+		["drain", _("The match was stopped because the server is shutting down.")],
+		["empty", _("The match was stopped because everyone had left.")],
+		["interrupted", _("The match was stopped because the server was down for too long.")],
+		["closed", _("The match was stopped because the room was closed.")],
+	]);
+	return causes.get(cause ?? "") ?? _("The match was stopped.");
 }

@@ -1,8 +1,36 @@
 // The players that a broadcast leaves out, fetched a page at a time.
 
-/** @import { Players, Request } from "./messages.js" */
+/** @import { Player, Players, Request, ServerEvent } from "./messages.js" */
 
 export const PAGE = 100; // The first page is the listed players, who need no fetching.
+const LEADERS = 20;
+
+/** What a visit knows of a room that is too big to list. */
+export class Crowd {
+	leaders = /** @type {Player[]} */ ([]);
+	#send;
+
+	/** @param {(request: Request) => void} send */
+	constructor(send) {
+		this.#send = send;
+		this.listPager = new Pager("list", send);
+		this.rankPager = new Pager("rank", send);
+	}
+
+	/** @param {ServerEvent} event @param {import("./view.js").RoomView} view */
+	hear(event, view) {
+		if (event.type === "match") this.leaders = [];
+		else if (event.type === "standings") this.rankPager.turnTo(0);
+		else if (event.type === "roster") this.listPager.refresh();
+		else if (event.type === "round" && event.round > 1 && view.total > view.listed.length) {
+			this.#send({ type: "list_players", order: "rank", offset: 0, limit: LEADERS });
+		} else if (event.type === "players") {
+			if (event.order === "rank" && !event.offset) this.leaders = event.players;
+			this.listPager.hear(event);
+			this.rankPager.hear(event);
+		}
+	}
+}
 
 export class Pager {
 	offset = 0;

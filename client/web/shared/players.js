@@ -7,7 +7,7 @@ import { button, choice, pageTurner, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { grouped, points, signed } from "./language.js";
-import { awaited, nameOf, playsNextRound, strategyNames } from "./narration.js";
+import { awaited, nameOf, strategyNames } from "./narration.js";
 import { accessSheet, kickSheet, stopSheet } from "./sheets.js";
 
 /** @typedef {{row: number, col: number, mine: boolean}} Call */
@@ -40,7 +40,7 @@ export class PlayerList {
 		return [
 			heading,
 			h("ul.people", { tabindex: 0, "aria-label": _("Players") }, rows(context)),
-			pageTurner(words, visit.listPager, view.total),
+			pageTurner(words, visit.crowd.listPager, view.total),
 			visit.inCharge && addBot,
 		];
 	}
@@ -53,8 +53,8 @@ export class PlayerList {
 export function standingLine(context, openList) {
 	const { words, visit, view } = context;
 	const { _ } = words;
-	const ranks = liveRanks(view, visit.leaders);
-	const ranked = view.total > view.listed.length ? visit.leaders : view.listed;
+	const ranks = liveRanks(view, visit.crowd.leaders);
+	const ranked = view.total > view.listed.length ? visit.crowd.leaders : view.listed;
 	const others = ranked.filter(({ id, role }) => role === "player" && id !== view.you.id);
 	const leaders = others.sort((a, b) => b.score - a.score).slice(0, LEADERS_IN_A_LINE);
 	/** @param {Player} player @param {string} name */
@@ -74,15 +74,15 @@ export function standingLine(context, openList) {
 /** @param {Context} context */
 function rows(context) {
 	const { visit, view } = context;
-	const { page } = visit.listPager;
+	const { page } = visit.crowd.listPager;
 	const playing = view.phase !== "lobby";
 	const seen = view.pick ? [...(page?.calls ?? []), ...view.calls] : [];
 	const calls = new Map(seen.map(([id, row, col, mine]) => [id, { row, col, mine }]));
 	if (view.pick) calls.set(view.you.id, view.pick);
 	const deltas = new Map(playing ? view.lastReveal?.scores.map(([id, delta]) => [id, delta]) : []);
-	if (playing && view.lastOutcome) deltas.set(view.you.id, view.lastOutcome.delta);
+	if (playing && visit.lastRound?.cell) deltas.set(view.you.id, visit.lastRound.delta);
 	const thinking = new Set(awaited(view).map(({ id }) => id));
-	const ranks = liveRanks(view, visit.leaders);
+	const ranks = liveRanks(view, visit.crowd.leaders);
 	return (page?.players ?? view.players).map((player) => {
 		const { id } = player;
 		return row(context, player, {
@@ -123,7 +123,7 @@ function row(context, player, { call, delta, rank, thinking }) {
 		player.id === view.host && h("span.gold", {}, _("Host")),
 		player.bot && !player.strategy && h("span", {}, _("Bot")),
 		player.role === "waiting" &&
-			h("span.gold", {}, playsNextRound(player, view) ? _("Waiting for next round") : _("Waiting for next game")),
+			h("span.gold", {}, player.enters === "round" ? _("Waiting for next round") : _("Waiting for next game")),
 		!["player", "waiting"].includes(player.role) && h("span.gold", {}, _("Watching")),
 		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
 		player.address && view.you.role !== "spectator" && h("span.address", {}, player.address),

@@ -73,7 +73,7 @@ export function stopSheet(context) {
 /** @param {Context} context @param {Player} player @returns {Sheet} */
 export function kickSheet(context, player) {
 	const { _, ngettext } = context.words;
-	const { banReach } = context.visit;
+	const { banReach } = context.visit.kicks;
 	const others = banReach?.player === player.id ? banReach.others : null;
 	const kick = { type: "kick", player: player.id };
 	const sharing = others

@@ -16,6 +16,7 @@ import { cellName, placeNamed, talliesByCell } from "./cells.js";
  * @property {OwnRound[]} rounds
  * @property {Record<number, {right: number, wrong: number, score: number}>} records By player.
  * @property {OpenCall} [call]
+ * @property {Reveal} [reveal] The last one.
  */
 
 /** @param {number} match @returns {Chronicle} */
@@ -64,6 +65,12 @@ export class Story {
 		return { ...call, isOpen, delta };
 	}
 
+	/** Gives a view that has just arrived the last reveal, if this story saw it. @param {RoomView} view */
+	remind(view) {
+		const { match, reveal } = this.chronicle;
+		if (match === view.match && reveal?.round === view.round - 1) view.lastReveal ??= reveal;
+	}
+
 	/** From none to a mine, to safe, and to none again. @param {string} cell */
 	cycleNote(cell) {
 		const { notes } = this.chronicle;
@@ -92,6 +99,7 @@ export class Story {
 
 	/** @param {Reveal} reveal @param {RoomView} view */
 	#reveal(reveal, { you, pick, players }) {
+		this.chronicle.reveal = reveal;
 		if (you.role === "player" && !pick) this.chronicle.rounds.push({ round: reveal.round, delta: 0 });
 		for (const { id } of players) this.#recordFor(id);
 		for (const [player, delta] of reveal.scores) {

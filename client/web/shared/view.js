@@ -1,11 +1,12 @@
 // What one client knows of its room, folded from its events. It mirrors `RoomView` in protocol/view.py.
 
-/** @import { Call, Outcome, Picked, Player, Reveal, ServerEvent, Settings, Standings, Undecided } from "./messages.js" */
+/** @import { Call, Outcome, Paused, Picked, Player, Reveal, ServerEvent, Settings, Standings, Undecided } from "./messages.js" */
 import { cellName, HIDDEN } from "./cells.js";
 
 /** One view lasts from one `welcome` to the next. Times are milliseconds on the caller's clock. */
 export class RoomView {
 	host = /** @type {number | null} */ (null);
+	hostStandsIn = false;
 	total = 0;
 	/** The first 100 players in the server's order, with their current scores. */
 	listed = /** @type {Player[]} */ ([]);
@@ -22,6 +23,8 @@ export class RoomView {
 	matchEndsAt = 0;
 	/** The end of the hold, or else of the round. */
 	revealAt = 0;
+	/** Its times are what the stopped clocks show. */
+	pause = /** @type {Paused | null} */ (null);
 	pick = /** @type {Picked | null} */ (null);
 	tallies = /** @type {Map<string, [safe: number, mine: number]>} */ (new Map());
 	calls = /** @type {Call[]} */ ([]);
@@ -42,7 +45,12 @@ export class RoomView {
 	}
 
 	get isHost() {
-		return this.you.id === this.host;
+		return this.you.id === this.host || Boolean(this.you.owner);
+	}
+
+	/** Whether this viewer hosts, but may not ban, lock the room or change the totals. */
+	get isStandIn() {
+		return this.you.id === this.host && this.hostStandsIn;
 	}
 
 	get canPick() {
@@ -52,6 +60,13 @@ export class RoomView {
 	/** @param {number} row @param {number} col */
 	isHidden(row, col) {
 		return this.board[row]?.[col] === HIDDEN;
+	}
+
+	/** What is left of the round or its hold, and of the match. Both stand still in a pause. @param {number} now */
+	clocks(now) {
+		const { pause } = this;
+		if (pause) return { roundMs: pause.reveal_ms ?? pause.round_ms, matchMs: pause.match_ms };
+		return { roundMs: Math.max(this.revealAt - now, 0), matchMs: Math.max(this.matchEndsAt - now, 0) };
 	}
 
 	/** An event of a kind that it does not know changes nothing. @param {ServerEvent} event @param {number} now */
@@ -71,6 +86,7 @@ export class RoomView {
 				break;
 			case "roster":
 				this.host = event.host;
+				this.hostStandsIn = Boolean(event.stands_in);
 				this.total = event.total;
 				this.listed = event.players ?? this.listed;
 				break;
@@ -106,6 +122,11 @@ export class RoomView {
 				this.revealAt = now + event.reveal_ms;
 				this.undecided = null;
 				break;
+			case "paused":
+				this.pause = event.paused ? event : null;
+				this.revealAt = now + (event.reveal_ms ?? event.round_ms);
+				this.matchEndsAt = now + event.match_ms;
+				break;
 			case "reveal":
 				this.#reveal(event);
 				break;
@@ -118,6 +139,7 @@ export class RoomView {
 				this.match = event.match;
 				this.board = event.board;
 				this.standings = event;
+				this.pause = null;
 				break;
 		}
 	}

@@ -1,81 +1,85 @@
 // One stay in a room, from joining to leaving: its connection, and all that its news adds up to.
 //
-// A welcome starts a new view, and the room's state follows with nothing to mark its end. So a ping goes out
-// after each welcome, and the old view stays on show until the pong. Only then, and whenever a round opens or a
-// match ends, is the story asked what became of a call that has had no outcome.
+// A welcome starts a new view, but the old one stays on show until `ready` says that the new one is whole. Only
+// then, and whenever a round opens or a match ends, is the story asked what became of a call that has had no
+// outcome. Each side job is a part of its own, which hears every event after the view.
 // It mirrors `RoomSession` in client/room/session.py.
 
 /** @import { Words } from "./language.js" */
-/** @import { BanReach, Kicked, Notice, Odds, Player, Request, ServerEvent, Trouble } from "./messages.js" */
+/** @import { Request, ServerEvent } from "./messages.js" */
+/** @import { Trouble } from "./connection.js" */
 import { cellName } from "./cells.js";
 import { Connection } from "./connection.js";
 import { explain } from "./explain.js";
-import { kickNews, outcomeNews, unscoredNews } from "./narration.js";
-import { PAGE, Pager } from "./pager.js";
+import { outcomeNews, unscoredNews } from "./narration.js";
+import { Crowd } from "./pager.js";
+import { Kicks, Notices, Odds, Reviews } from "./side-jobs.js";
 import { Story } from "./story.js";
 import { RoomView } from "./view.js";
 
 /**
  * @typedef {{text: string, tone?: "good" | "bad" | "gold"}} Line
- * @typedef {"tell" | "join" | "end"} IfGone What to do if the seat that a visit began with has gone: join afresh
- *   and say so, join afresh in silence, or end.
+ * @typedef {"joining" | "seated" | "returning" | "stranded" | "ended"} State
+ * @typedef {"ready" | "lost" | "gaveUp" | "retry" | "end"} Change
  */
 
+/** What each state becomes. A change that it does not list leaves it as it is. @type {Record<State, Partial<Record<Change, State>>>} */
+const CHANGES = {
+	joining: { ready: "seated", gaveUp: "ended", end: "ended" },
+	seated: { lost: "returning", end: "ended" },
+	returning: { ready: "seated", gaveUp: "stranded", end: "ended" },
+	stranded: { retry: "returning", end: "ended" },
+	ended: {},
+};
 const TOAST_MS = 4_000;
 const FRESH_MS = 2_500;
-const LEADERS = 20;
-export const IDLE_ROUNDS = 2;
 
 export class Visit {
+	state = /** @type {State} */ ("joining");
 	/** Null until the room's state has arrived. */
 	view = /** @type {RoomView | null} */ (null);
 	/** Why the connection is being made again, or why it has ended. */
 	trouble = /** @type {Trouble | null} */ (null);
-	ended = false;
-	notice = /** @type {Notice | null} */ (null);
-	draining = false;
 	/** A function, so that it follows a change of language. */
 	toast = /** @type {((words: Words) => Line) | null} */ (null);
 	justRevealed = false;
 	hasCalled = false;
 	/** A call that never reached the server, in a round that is still open. */
 	lostCall = /** @type {import("./board.js").Place | null} */ (null);
-	wantsReview = false;
-	wantsOdds = false;
-	odds = /** @type {Odds | null} */ (null);
-	review = /** @type {import("./review-types.js").Review | null} */ (null);
-	banReach = /** @type {BanReach | null} */ (null);
-	/** The best of a room that is too big to list. */
-	leaders = /** @type {Player[]} */ ([]);
-	listPager = new Pager("list", (request) => this.send(request));
-	rankPager = new Pager("rank", (request) => this.send(request));
+	reviews = new Reviews(this);
+	odds = new Odds(this);
+	notices = new Notices();
+	kicks = new Kicks(this);
+	crowd = new Crowd((request) => this.send(request));
 	/** Each hears every event, once the view has it. @type {Set<(event: ServerEvent) => void>} */
 	listeners = new Set();
 	#folding = /** @type {RoomView | null} */ (null);
-	#lastKick = /** @type {Kicked | null} */ (null);
-	#isNewSeat = false;
-	#isFirstHost = false;
 	#timers = { toast: 0, fresh: 0, clock: 0 };
-	#token;
-	#ifGone;
 	#changed;
 
-	/** @param {import("./seats.js").Seat} seat @param {() => void} changed @param {IfGone} ifGone */
-	constructor({ ticket, story }, changed, ifGone = "tell") {
+	/** @param {import("./seats.js").Seat} seat @param {() => void} changed */
+	constructor({ ticket, story }, changed) {
 		this.story = new Story(story);
-		this.#token = ticket.token;
-		this.#ifGone = ifGone;
 		this.#changed = changed;
 		this.connection = new Connection(ticket, {
+			welcomed: (welcome, seat) => this.#welcome(welcome, seat),
 			hear: (event) => this.#hear(event),
-			interrupted: (cause) => this.#interrupted(cause),
-			ended: (cause) => this.#end(cause),
-			seatGone: () => this.#ifGone === "end" && this.leave(),
+			lost: (cause) => this.#change("lost", this.trouble ?? cause),
+			gaveUp: (cause) => this.#change("gaveUp", cause),
+			ended: (cause) => this.#change("end", this.kicks.explain(cause)),
 		});
 	}
 
 	get online() {
-		return this.connection.online && this.view === this.#folding;
+		return this.state === "seated";
+	}
+
+	get ended() {
+		return this.state === "ended";
+	}
+
+	get review() {
+		return this.reviews.last;
 	}
 
 	get canPick() {
@@ -98,7 +102,7 @@ export class Visit {
 	}
 
 	get secondsLeft() {
-		return Math.max(Math.ceil(((this.view?.revealAt ?? 0) - performance.now()) / 1000), 0);
+		return Math.ceil((this.view?.clocks(performance.now()).roundMs ?? 0) / 1000);
 	}
 
 	/** @param {Request} request */
@@ -116,22 +120,6 @@ export class Visit {
 		this.send({ type: "pick", id: round, match, round, row, col, mine });
 	}
 
-	openReview() {
-		this.wantsReview = true;
-		if (this.review) return;
-		this.send({ type: "get_review" });
-		this.say(workingOut);
-	}
-
-	toggleOdds() {
-		this.wantsOdds = !this.wantsOdds;
-		this.#askForOdds();
-	}
-
-	dismissNotice() {
-		this.notice = null;
-	}
-
 	/** @param {(words: Words) => Line} toast */
 	say(toast) {
 		this.toast = toast;
@@ -139,96 +127,71 @@ export class Visit {
 		this.#changed();
 	}
 
+	/** After a sleep or a change of network, or when its player asks, it finds out at once whether the seat stands. */
+	wake() {
+		if (this.ended) return;
+		this.connection.wake();
+		this.#change("retry", this.trouble);
+	}
+
 	leave() {
 		this.connection.leave();
-		this.#end({ code: "left" });
+		this.#change("end", { code: "left" });
+	}
+
+	/** @param {Change} change @param {Trouble | null} trouble */
+	#change(change, trouble) {
+		this.state = CHANGES[this.state][change] ?? this.state;
+		this.trouble = trouble;
+		if (this.ended) {
+			for (const timer of Object.values(this.#timers)) clearTimeout(timer);
+			this.toast = null;
+		}
+		this.#changed();
+	}
+
+	/** @param {ServerEvent & {type: "welcome"}} welcome @param {import("./connection.js").Seating} seat */
+	#welcome(welcome, seat) {
+		this.#folding = new RoomView(welcome);
+		this.lostCall = null;
+		if (this.trouble?.code === "shutdown") this.notices.dismiss();
+		if (seat !== "kept") {
+			this.story = new Story();
+			this.reviews.last = null;
+		}
+		if (seat === "renewed") this.say((words) => ({ text: explain(words, { code: "bad_token" }) }));
+		else if (seat === "kept" && this.trouble) this.say(backInSeat);
 	}
 
 	/** @param {ServerEvent} event */
 	#hear(event) {
-		if (event.type === "welcome") this.#welcome(event);
 		const view = this.#folding;
 		if (!view) return;
 		view.apply(event, performance.now());
 		this.story.hear(event, view);
 		this.hasCalled ||= Boolean(view.pick ?? this.story.chronicle.rounds.at(-1)?.cell);
-		this.#followMatch(event, view);
-		this.#followRoom(event, view);
+		this.#follow(event, view);
+		for (const job of [this.reviews, this.odds, this.notices, this.kicks, this.crowd]) job.hear(event, view);
 		for (const listener of this.listeners) listener(event);
 		this.#changed();
 	}
 
-	/** @param {ServerEvent & {type: "welcome"}} welcome */
-	#welcome(welcome) {
-		this.#folding = new RoomView(welcome);
-		this.send({ type: "ping" });
-		this.#isNewSeat = this.#token !== welcome.token;
-		if (this.#isNewSeat) {
-			this.story = new Story();
-			this.review = null;
-			if (this.#token && this.#ifGone === "tell")
-				this.say((words) => ({ text: explain(words, { code: "bad_token" }) }));
-		} else if (this.trouble || this.#ifGone !== "tell") {
-			this.say(({ _ }) => ({ text: _("You are back in your seat."), tone: "good" }));
-		}
-		this.#token = welcome.token;
-		this.#ifGone = "tell";
-		// A server that still drains says so again.
-		if (this.draining || this.trouble?.code === "shutdown") this.notice = null;
-		this.draining = false;
-		this.trouble = this.lostCall = null;
-	}
-
-	/** @param {RoomView} view It has just become whole. */
-	#arrive(view) {
-		const old = this.#isNewSeat ? null : this.view;
-		// The server does not send the last reveal again.
-		if (old?.match === view.match && old.lastReveal?.round === view.round - 1 && !view.lastReveal) {
-			Object.assign(view, { lastReveal: old.lastReveal, lastOutcome: old.lastOutcome });
-		}
-		this.view = view;
-		const hasCompany = view.players.slice(1).some(({ bot, role }) => !bot && role !== "spectator");
-		if (this.#isNewSeat) this.#isFirstHost = view.isHost && !hasCompany;
-		this.#catchUp(view);
-	}
-
-	/** Does what is due once a round has opened, a match has ended or the seat is back. @param {RoomView} view */
-	#catchUp(view) {
-		if (view !== this.view) return;
-		const call = this.story.settle(view);
-		this.lostCall = call?.isOpen ? call : null;
-		if (call?.isOpen) this.toast = null;
-		else if (call) this.say((words) => unscoredNews(words, cellName(call.row, call.col), call.delta));
-		if (view.phase !== "lobby") return;
-		if (this.#isFirstHost && view.isHost && !view.settings?.idle_rounds) {
-			this.send({ type: "configure", idle_rounds: IDLE_ROUNDS });
-		}
-		this.#isFirstHost = false;
-		// The awards are in the review, which is too large to send to a whole crowd unasked.
-		const mayHaveAward = view.standings?.you && view.standings.total <= PAGE;
-		if (!this.review && (mayHaveAward || this.wantsReview)) this.send({ type: "get_review" });
-	}
-
 	/** @param {ServerEvent} event @param {RoomView} view */
-	#followMatch(event, view) {
+	#follow(event, view) {
 		switch (event.type) {
+			case "ready":
+				this.story.remind(view);
+				this.view = view;
+				this.#change("ready", null);
+				this.#settleCall(view);
+				break;
 			case "match":
-				if (view === this.view) this.toast = null;
-				this.justRevealed = this.wantsReview = false;
-				this.leaders = [];
+				if (this.online) this.toast = null;
+				this.justRevealed = false;
 				break;
 			case "round":
-				this.odds = this.review = null;
-				this.#catchUp(view);
-				this.#askForOdds();
-				this.#tick(view);
-				if (event.round > 1 && view.total > view.listed.length) {
-					this.send({ type: "list_players", order: "rank", offset: 0, limit: LEADERS });
-				}
-				break;
-			case "countdown":
-			case "hold":
-				this.#tick(view);
+			case "standings":
+				if (this.online) this.#settleCall(view);
 				break;
 			case "reveal":
 				this.justRevealed = true;
@@ -238,63 +201,27 @@ export class Visit {
 			case "outcome":
 				this.#tellLastRound();
 				break;
-			case "standings":
-				if (event.match !== this.review?.match) this.review = null;
-				this.rankPager.turnTo(0);
-				this.#catchUp(view);
-				break;
-			case "odds":
-				this.odds = event;
-				if (!event.percents) {
-					this.say(({ _ }) => ({ text: _("No odds for this move: they take too long to work out.") }));
-				}
-				break;
-			case "review":
-				this.review = event;
-				if (this.toast === workingOut) this.toast = null;
-				break;
-		}
-	}
-
-	/** @param {ServerEvent} event @param {RoomView} view */
-	#followRoom(event, view) {
-		switch (event.type) {
-			case "pong":
-				if (view !== this.view) this.#arrive(view);
-				break;
-			case "roster":
-				this.listPager.refresh();
-				break;
-			case "players":
-				if (event.order === "rank" && !event.offset) this.leaders = event.players;
-				this.listPager.hear(event);
-				this.rankPager.hear(event);
-				break;
-			case "ban_reach":
-				this.banReach = event;
-				break;
-			case "kicked":
-				this.#lastKick = event;
-				this.say((words) => kickNews(words, event));
-				break;
-			case "notice":
-				this.notice = event;
-				if (event.code?.startsWith("drain")) this.draining = event.code === "draining";
-				break;
 			case "error":
 				this.#refused(event);
 				break;
 		}
+		if (["round", "hold", "countdown", "paused"].includes(event.type)) this.#tick(view);
+	}
+
+	/** @param {RoomView} view */
+	#settleCall(view) {
+		const call = this.story.settle(view);
+		this.lostCall = call?.isOpen ? call : null;
+		if (call?.isOpen) this.toast = null;
+		else if (call) this.say((words) => unscoredNews(words, cellName(call.row, call.col), call.delta));
 	}
 
 	/** @param {ServerEvent & {type: "error"}} error */
 	#refused(error) {
 		const { chronicle } = this.story;
+		// Nobody asked for these by hand.
 		if (error.request === "get_odds" && error.code === "no_match") return;
-		if (error.request === "get_review") {
-			if (!this.wantsReview) return;
-			this.wantsReview = false;
-		}
+		if (error.request === "get_review" && !this.reviews.wanted) return;
 		if (error.request === "pick") {
 			if (error.id !== chronicle.call?.round) return; // Its player has been told that it did not count.
 			chronicle.call = undefined;
@@ -307,15 +234,11 @@ export class Visit {
 		if (own) this.say((words) => outcomeNews(words, own));
 	}
 
-	#askForOdds() {
-		if (this.wantsOdds && this.#folding?.settings?.odds && !this.odds) this.send({ type: "get_odds" });
-	}
-
 	/** Wakes as each second of the countdown passes. @param {RoomView} view */
 	#tick(view) {
 		const leftMs = (view.phase === "lobby" ? (view.startsAt ?? 0) : view.revealAt) - performance.now();
-		if (leftMs <= 0) return;
-		this.listPager.refresh();
+		if (leftMs <= 0 || view.pause) return;
+		this.crowd.listPager.refresh();
 		this.#after("clock", (leftMs % 1000) + 1, () => this.#tick(view));
 	}
 
@@ -327,29 +250,9 @@ export class Visit {
 			this.#changed();
 		}, ms);
 	}
-
-	/** @param {Trouble} cause */
-	#interrupted(cause) {
-		this.trouble ??= cause;
-		this.#changed();
-	}
-
-	/** @param {Trouble} cause */
-	#end(cause) {
-		for (const timer of Object.values(this.#timers)) clearTimeout(timer);
-		const kick = this.#lastKick;
-		this.trouble = cause;
-		if (["kicked", "banned"].includes(cause.code) && kick && kick.player === this.view?.you.id) {
-			if (kick.banned) this.trouble = { ...cause, code: "banned", detail: kick.by ? "by_host" : "by_operator" };
-			else if (!kick.by) this.trouble = { code: "removed" };
-		}
-		this.toast = null;
-		this.ended = true;
-		this.#changed();
-	}
 }
 
-/** @param {Words} words */
-function workingOut({ _ }) {
-	return { text: _("Working out the review…") };
+/** @param {Words} words @returns {Line} */
+export function backInSeat({ _ }) {
+	return { text: _("You are back in your seat."), tone: "good" };
 }

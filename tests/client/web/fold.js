@@ -8,8 +8,8 @@ function states(stream) {
 	return stream.map(([now, event]) => {
 		if (event.type === "welcome") view = new RoomView(event);
 		view.apply(event, now);
-		const { players, isHost, canPick, tallies } = view;
-		return structuredClone({ ...view, players, isHost, canPick, tallies: Object.fromEntries(tallies) });
+		const { players, isHost, isStandIn, canPick, tallies } = view;
+		return structuredClone({ ...view, players, isHost, isStandIn, canPick, tallies: Object.fromEntries(tallies) });
 	});
 }
 

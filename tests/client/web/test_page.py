@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, Tab, link_to, start
 from tests.support.programs import cannot_run, program
-from tests.support.sockets import wait_until
 
 B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
 
@@ -251,13 +250,11 @@ def test_the_host_sets_the_board_and_keeps_order(open_tab, room):
 def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, room, connect):
     ann = open_tab(room).join("Ann")
     others = [connect(room).join(name=f"Expert {number}", room=room.room) for number in range(8)]
-    wait_until(lambda: others[0].synced().settings.idle_rounds == 2)
     ann.press("Kick Expert 1")
     expect(ann.button("Kick and Ban")).to_be_enabled()  # it is no bot of the server's
     ann.press("Cancel")
     ann.press("Use 16 × 16")
-    for rule in ("Let latecomers play", "Skip idle players"):
-        ann.flip(rule)
+    ann.flip("Let latecomers play")
     ann.press("Custom")
     ann.fill("Columns", "32")
     ann.press("中文")
@@ -268,7 +265,7 @@ def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, 
     others[0].until("countdown")
     ann.hears("The match starts in ")
     settings = others[0].view.settings
-    assert (settings.cols, settings.mines, settings.drop_in, settings.idle_rounds) == (32, 170, True, 0)
+    assert (settings.cols, settings.mines, settings.drop_in) == (32, 170, True)
 
 
 def test_the_focus_stays_with_its_player_when_a_row_goes(open_tab, room, connect):

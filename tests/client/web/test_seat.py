@@ -15,6 +15,7 @@ from tests.support.relay import Relay
 from tests.support.sockets import free_port, wait_until
 
 B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
+WAKE = "document.dispatchEvent(new Event('visibilitychange'))"
 
 
 # Keeping a seat
@@ -172,6 +173,20 @@ def test_a_silently_dead_connection_is_noticed_within_10_s_of_a_pick(open_tab, r
     ann.page.clock.fast_forward(6_000)
     ann.hears("You are back in your seat.")
     assert len(tap.sockets) == 2
+
+
+def test_retries_rest_after_5_minutes_until_the_phone_wakes_or_its_player_asks(open_tab, room):
+    with closing(Relay(room)) as relay:
+        ann = open_tab(relay.address, prepare=lambda page: page.clock.install()).join("Ann")
+        for ask in (lambda: ann.press("Try Again"), lambda: ann.page.evaluate(WAKE)):
+            relay.cut()
+            ann.sees("Connection lost.")
+            ann.page.clock.fast_forward("01:00:00")  # a sleep is no time spent trying
+            ann.sees("Connection lost.")
+            wait_until(lambda: ann.page.clock.fast_forward(10_000) or ann.button("Try Again").count())
+            relay.mend()
+            ask()
+            ann.hears("You are back in your seat.")
 
 
 def test_a_resume_outlasts_a_full_server_and_sends_no_password(open_tab, room):

@@ -10,13 +10,18 @@ from minepot.protocol import RoomView, decode_event
 from tests.client.web.recorded import SEEDS, in_javascript, simulated_streams
 
 FOLDED = {"you", "settings", "access", "roster", "match", "round", "picked", "picks", "undecided", "hold"}
-FOLDED |= {"reveal", "outcome", "standings"}
+FOLDED |= {"reveal", "outcome", "standings", "paused"}
 
 
 @pytest.fixture
 def streams(world):
     host = world.join("Ann")  # so short a simulation may never get to change a room's access
     host.do("set_access", closed=True)
+    for request in ("add_bot", "start"):
+        host.do(request)
+    for paused in (True, False, True):
+        host.do("pause", paused=paused)
+    host.do("stop")
     simulated = [stream for seed in SEEDS for stream in simulated_streams(seed)]
     return [*simulated, [(0, event) for event in host.inbox]]
 
@@ -26,9 +31,11 @@ def in_python(stream):
     for now_ms, event in stream:
         view.apply(decode_event(json.dumps(event).encode()), now_ms / 1000)
         same_names = ("room", "you", "host", "total", "listed", "players", "access", "phase", "match")
-        same_names += ("round", "mines", "pot", "board", "pick", "calls", "undecided", "standings")
+        same_names += ("round", "mines", "pot", "board", "pick", "calls", "undecided", "standings", "pause")
         state = {name: getattr(view, name) for name in same_names} | {
             "isHost": view.is_host,
+            "hostStandsIn": view.host_stands_in,
+            "isStandIn": view.is_stand_in,
             "canPick": view.can_pick,
             "lastReveal": view.last_reveal,
             "lastOutcome": view.last_outcome,

@@ -16,7 +16,7 @@
 		constructor(url) {
 			super(url);
 			socket = this;
-			this.addEventListener("message", ({ data }) => (this.answered ||= JSON.parse(data).type === "pong"));
+			this.addEventListener("message", ({ data }) => (this.answered ||= JSON.parse(data).type === "ready"));
 		}
 		send(text) {
 			sent.push(JSON.parse(text));

@@ -47,7 +47,7 @@ function account(visit, step) {
 		prompt: prompt(words, view, HOW_TO_PICK, visit.hasCalled).text,
 		sending: name(visit.sending),
 		lostCall: name(visit.lostCall),
-		ranks: Object.fromEntries(liveRanks(view, visit.leaders)),
+		ranks: Object.fromEntries(liveRanks(view, visit.crowd.leaders)),
 		awaited: awaited(view)
 			.map(({ id }) => id)
 			.sort((a, b) => a - b),

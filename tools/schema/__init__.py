@@ -18,6 +18,8 @@ from minepot.protocol.codec import is_always_sent
 from minepot.protocol.settings import RANGES as SETTINGS_RANGES
 from minepot.protocol.settings import SIZES, Settings
 
+from .typescript import declarations
+
 Schema = dict[str, Any]
 
 ROOT = Path(__file__).parents[2]
@@ -64,6 +66,7 @@ def generated_files() -> dict[Path, str]:
     schema = protocol_schema()
     return {
         ROOT / "protocol/schema.json": json.dumps(schema, indent=2) + "\n",
+        ROOT / "client/web/shared/messages.d.ts": declarations(schema["$defs"]),
     }
 
 

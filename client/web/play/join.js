@@ -1,7 +1,7 @@
 // The first screen: a nickname, and the server's rooms.
 
 /** @import { Words } from "../shared/language.js" */
-/** @import { Rooms, Summary } from "../shared/messages.js" */
+/** @import { Rooms, RoomSummary } from "../shared/messages.js" */
 /** @import { Trouble } from "../shared/connection.js" */
 import { listRooms, roomLink } from "../shared/connection.js";
 import { field, form, toggle, tool } from "../shared/controls.js";
@@ -126,7 +126,7 @@ export class JoinScreen {
 		if (!this.#serverIsLocked) this.#password = "";
 	}
 
-	/** @param {Words} words @param {Summary} summary */
+	/** @param {Words} words @param {RoomSummary} summary */
 	#roomRow({ _, ngettext }, { room, players, playing, locked, closed }) {
 		const state = [
 			locked && _("Password needed"),

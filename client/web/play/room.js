@@ -66,7 +66,7 @@ export class RoomScreen {
 		if (!view?.settings) return null;
 		/** @type {Context} */
 		const context = { words, visit, view, settings: view.settings, open: (sheet) => this.#open(sheet) };
-		if (visit.reviews.wanted && visit.review) return this.#drawReview(context, visit.review);
+		if (visit.reviews.wanted && visit.review?.players.length) return this.#drawReview(context, visit.review);
 		const { stage, side, bar, tools, line } = this.#parts(context);
 		const sheet = this.#sheet?.(context);
 		const isModal = Boolean(sheet) && this.#showing === "lobby";
@@ -145,7 +145,7 @@ export class RoomScreen {
 			const back = button(_("Back to Lobby"), () => (this.#dismissedMatch = standings.match), { class: "large" });
 			const tools = visit.online && [
 				view.isHost && saveScoresButton(context),
-				button(_("Review"), () => visit.reviews.open(), { key: "review", icon: "history" }),
+				visit.reviews.exists && button(_("Review"), () => visit.reviews.open(), { key: "review", icon: "history" }),
 			];
 			const bar = visit.ended
 				? button(_("Close"), this.#exit, { class: "large" })
@@ -161,7 +161,8 @@ export class RoomScreen {
 			h("section.card.roster", {}, this.#players.draw(context, null)),
 			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
 		);
-		const results = standings && button(_("Last Results"), () => (this.#dismissedMatch = 0), { class: "large" });
+		const showResults = standings ? () => (this.#dismissedMatch = 0) : () => visit.reviews.open();
+		const results = (standings || visit.reviews.exists) && button(_("Last Results"), showResults, { class: "large" });
 		return { stage, bar: [results, startButton(context, _("Start Game"))], line };
 	}
 
@@ -191,8 +192,9 @@ export class RoomScreen {
 		const back = tool(_("Back"), "back", () => this.goBack());
 		const header = [back, h("h1.title", {}, _("Review")), this.#reviewer.zoomTools(words)];
 		const toast = visit.toast && h("div.banner.toast", {}, h("p", {}, visit.toast(words).text));
+		const countdown = view.startsAt !== null && h("div.banner", { role: "timer" }, h("p", {}, waitingFor(context)));
 		const layout = String(this.#rearrangements);
-		return { header, banners: [banners(context), toast], main: this.#reviewer.draw(words), layout };
+		return { header, banners: [banners(context), countdown, toast], main: this.#reviewer.draw(words), layout };
 	}
 
 	/** @param {string} screen @param {() => void} takeFocus @param {string} subject With another, it opens afresh. */

@@ -1,8 +1,14 @@
 // This chart shows a review's scores, round by round.
 
 /** @import { Words } from "../shared/language.js" */
-/** @import { Player, Viewer } from "../shared/review-types.js" */
+/** @import { Review, ReviewedPlayer as Player } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
+
+/**
+ * @typedef {{review: Review, step: number, selected: string, players: Player[], followed: Player,
+ *   goTo: (step: number, cell?: number) => void, showRound: (round: number) => void,
+ *   follow: (player: Player) => void}} Viewer As much of a reviewer as its chart and its lists need.
+ */
 
 const CHARTED = 8;
 // A dot is the round cap of a very short line. WebKit would stretch the cap of one with no length.

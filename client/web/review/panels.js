@@ -3,7 +3,8 @@
 import { awardsOf } from "../shared/awards.js";
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Words } from "../shared/language.js" */
-/** @import { Call, Player, Review, Round, Viewer } from "../shared/review-types.js" */
+/** @import { Review, ReviewedCall as Call, ReviewedPlayer as Player, ReviewedRound as Round } from "../shared/messages.js" */
+/** @import { Viewer } from "./chart.js" */
 import { cellName } from "../shared/cells.js";
 import { button, figure } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
@@ -23,9 +24,9 @@ export function callIn({ calls }, { round }) {
 	return calls.find((call) => call[0] === round);
 }
 
-/** Returns the round's better call, if this call was a poor one. @param {Call | undefined} call @param {Round} round */
+/** Returns the round's better call, if this call was poor or none was made. @param {Call | undefined} call @param {Round} round */
 export function betterThan(call, { better }) {
-	return call && better && (call[5] || better[2] - call[4] >= POOR_BY_PERCENT) ? better : null;
+	return better && (!call || call[5] || better[2] - call[4] >= POOR_BY_PERCENT) ? better : null;
 }
 
 /** @param {Words} words @param {Viewer} viewer */
@@ -125,9 +126,11 @@ export function leaderboard(words, viewer) {
 		const detail = `${_("Luck")} ${signed(player.luck)} · ${_("Blunders")} ${player.blunders}`;
 		const [missed] = player.costs.missed;
 		const more = missed ? ` · ${words.ngettext("{count} missed round", "{count} missed rounds", missed)}` : "";
+		const wasTimed = viewer.players.some(({ score, rank }) => score === player.score && rank !== player.rank);
+		const time = wasTimed ? ` · ${_("Time decided: {seconds} s", { seconds: (player.time_ms ?? 0) / 1000 })}` : "";
 		const title = [`${player.rank}. `, label(words, player, viewer)];
 		const score = h("b", {}, points(player.score));
-		return row(title, detail + more, score, player === viewer.followed, () => viewer.follow(player));
+		return row(title, detail + more + time, score, player === viewer.followed, () => viewer.follow(player));
 	});
 	const awards = awardsOf(words, viewer.review).map(({ title, player, name, detail }) => {
 		const winner = viewer.players.find(({ id }) => id === player);
@@ -154,7 +157,7 @@ function limits({ _ }, { rounds, players, total, total_rounds, rounds_without_od
 }
 
 /**
- * A round without a call has a row too. Under a poor call is a link to a better one.
+ * A round without a call has a row too. Under that, or under a poor call, is a link to a better call.
  * @param {Words} words @param {Viewer} viewer @param {number} step @param {Call | undefined} call
  * @param {Child} title @param {boolean} current @param {() => void} onclick
  */
@@ -162,7 +165,14 @@ function callRow(words, viewer, step, call, title, current, onclick) {
 	const { _, ngettext } = words;
 	const { review } = viewer;
 	const round = review.rounds[step];
-	if (!call) return row(title, h("span.bad", {}, _("Missed: no call")), h("b.muted", {}, 0), current, onclick);
+	const better = betterThan(call, round);
+	const advice =
+		better &&
+		button(`${_("Better")} · ${callText(words, review, ...better)}`, () => viewer.goTo(step, better[0]), {
+			class: "link",
+		});
+	if (!call)
+		return [row(title, h("span.bad", {}, _("Missed: no call")), h("b.muted", {}, 0), current, onclick), advice];
 	const [, cell, mine, won, chance, blunder] = call;
 	const others = (round.tallies.find((tally) => tally[0] === cell)?.[mine ? 2 : 1] ?? 1) - 1;
 	const sure = cellAt(review, round.missed ?? 0);
@@ -172,12 +182,7 @@ function callRow(words, viewer, step, call, title, current, onclick) {
 		others > 0 && ` · ${ngettext("shared with {count} other", "shared with {count} others", others)}`,
 		verdict && [" ", h("span.bad", {}, verdict)],
 	];
-	const better = betterThan(call, round);
-	const advice = better && `${_("Better")} · ${callText(words, review, ...better)}`;
-	return [
-		row(title, detail, h(won > 0 ? "b.good" : "b.bad", {}, signed(won)), current, onclick),
-		better && advice && button(advice, () => viewer.goTo(step, better[0]), { class: "link" }),
-	];
+	return [row(title, detail, h(won > 0 ? "b.good" : "b.bad", {}, signed(won)), current, onclick), advice];
 }
 
 /** @param {Words} words @param {Review} review @param {number} at @param {boolean} mine @param {number} chance */

@@ -2,7 +2,7 @@
 // It knows nothing of rooms, so the page and a saved file both use it.
 
 /** @import { Words } from "../shared/language.js" */
-/** @import { Review } from "../shared/review-types.js" */
+/** @import { Review } from "../shared/messages.js" */
 import { Board } from "../shared/board.js";
 import { HIDDEN } from "../shared/cells.js";
 import { choice, tool } from "../shared/controls.js";
@@ -24,6 +24,8 @@ export class Reviewer {
 	#tab = "player";
 	#showsOdds = true;
 	#playing = 0;
+	/** Scrolling waits here until the next drawing, since it needs the rows and cells that it scrolls to. */
+	#onceDrawn = /** @type {(() => void)[]} */ ([]);
 	#changed;
 
 	/** @param {Review} review @param {number | null} you @param {() => void} changed */
@@ -32,6 +34,7 @@ export class Reviewer {
 		this.players = review.you ? [...review.players, review.you] : review.players;
 		this.followed = this.players.find(({ id }) => id === you) ?? this.players[0];
 		this.#changed = changed;
+		if (you !== null && this.followed.id !== you) this.#tab = "ranks"; // Whoever did not play first wants to know who won.
 		this.#panTo();
 	}
 
@@ -45,6 +48,7 @@ export class Reviewer {
 		const panel = { round: roundList, player: playerList }[this.#tab] ?? leaderboard;
 		const slider = { type: "range", max: last, value: step, "aria-label": _("Round"), "aria-valuetext": title };
 		this.board.show(this.#scene(), words, { whole: false });
+		for (const scroll of this.#onceDrawn.splice(0)) requestAnimationFrame(scroll);
 		return h(
 			"main.review",
 			{},
@@ -119,7 +123,7 @@ export class Reviewer {
 		this.#tab = "player";
 		this.selected = "";
 		this.#panTo();
-		requestAnimationFrame(() => document.querySelector(LIST)?.scrollTo(0, 0));
+		this.#onceDrawn.push(() => document.querySelector(LIST)?.scrollTo(0, 0));
 	}
 
 	pause() {
@@ -147,13 +151,13 @@ export class Reviewer {
 		const { rounds } = this.review;
 		if (rounds[this.step]?.tallies.some((tally) => tally[0] === cell)) this.#tab = "round";
 		else if (this.followed.calls.some((call) => call[1] === cell)) this.#tab = "player";
-		scrollList();
+		this.#onceDrawn.push(scrollList);
 	}
 
 	/** @param {string} tab */
 	#openTab(tab) {
 		this.#tab = tab;
-		if (tab !== "player") scrollList();
+		if (tab !== "player") this.#onceDrawn.push(scrollList);
 	}
 
 	/** @param {number} step @param {number} [cell] */
@@ -161,7 +165,7 @@ export class Reviewer {
 		this.step = Math.min(Math.max(step, 0), this.review.rounds.length);
 		this.selected = "";
 		this.#panTo(cell);
-		if (cell === undefined) scrollList();
+		if (cell === undefined) this.#onceDrawn.push(scrollList);
 	}
 
 	/** @param {number} [chosen] */
@@ -170,7 +174,7 @@ export class Reviewer {
 		if (!round) return;
 		const cell = chosen ?? callIn(this.followed, round)?.[1] ?? round.tallies[0][0];
 		const cols = this.review.board[0].length;
-		requestAnimationFrame(() => this.board.viewport.centre(Math.floor(cell / cols), cell % cols));
+		this.#onceDrawn.push(() => this.board.viewport.centre(Math.floor(cell / cols), cell % cols));
 	}
 
 	/** Returns the board as the round began, with its calls. @returns {import("../shared/grid.js").Scene} */
@@ -184,7 +188,8 @@ export class Reviewer {
 		}
 		if (!round) return { rows: board, marks };
 		const shown = this.#tab === "round" ? this.players : [this.followed];
-		const better = shown.map((player) => betterThan(callIn(player, round), round)).find(Boolean);
+		const present = shown.filter((player) => player.first_round <= round.round);
+		const better = present.map((player) => betterThan(callIn(player, round), round)).find(Boolean);
 		if (better) marks.set(cellAt(review, better[0]), better[1] ? "better-mine" : "better-safe");
 		const opened = new Set([...review.opening, ...rounds.slice(0, step).flatMap((each) => each.opened)]);
 		const own = new Map(rounds.slice(0, step + 1).flatMap((each) => each.odds));
@@ -200,10 +205,8 @@ export class Reviewer {
 	}
 }
 
-/** The list's chosen row comes into sight once it is drawn, with the link that may be under it. */
+/** The list's chosen row comes into sight, with the link that may be under it. */
 function scrollList() {
-	requestAnimationFrame(() => {
-		const row = document.querySelector(`${LIST} [aria-current=true]`);
-		for (const each of [row?.nextElementSibling, row]) each?.scrollIntoView({ block: "nearest" });
-	});
+	const row = document.querySelector(`${LIST} [aria-current=true]`);
+	for (const each of [row?.nextElementSibling, row]) each?.scrollIntoView({ block: "nearest" });
 }

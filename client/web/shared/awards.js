@@ -5,7 +5,7 @@ import { points, signed } from "./language.js";
 
 /**
  * An award of a kind that a later server adds is left out.
- * @param {import("./language.js").Words} words @param {import("./review-types.js").Review} review
+ * @param {import("./language.js").Words} words @param {import("./messages.js").Review} review
  */
 export function awardsOf({ _ }, { awards = [], board }) {
 	const cols = board[0].length;
@@ -16,7 +16,7 @@ export function awardsOf({ _ }, { awards = [], board }) {
 			: _("Called {cell} safe, at odds of {percent}%", call);
 		const [title, detail] =
 			{
-				judgement: [_("Best judgement"), _("Calls worth {points} points on average", { points: points(value) })],
+				judgement: [_("Best judgement"), _("All calls together were worth {points} points", { points: points(value) })],
 				luck: [_("Luckiest"), _("{points} points from luck alone", { points: signed(value) })],
 				boldest: [_("Boldest right call"), boldCall],
 			}[kind] ?? [];

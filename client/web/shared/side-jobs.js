@@ -14,10 +14,14 @@ import { PAGE } from "./pager.js";
 
 /** @type {Toast} */
 const workingOut = ({ _ }) => ({ text: _("Working out the review…") });
+/** @type {Toast} */
+const madeWay = ({ _ }) => ({ text: _("The next match has started, so the review has closed.") });
 
 export class Reviews {
 	last = /** @type {import("./messages.js").Review | null} */ (null);
 	wanted = false;
+	/** Whether the room has played a match. A new seat is sent no standings, but can still have their review. */
+	exists = false;
 	#visit;
 
 	/** @param {Voice} visit */
@@ -34,14 +38,21 @@ export class Reviews {
 
 	/** @param {ServerEvent} event @param {RoomView} view */
 	hear(event, { phase, standings }) {
+		if (event.type === "ready" && phase === "lobby" && !standings) {
+			this.#visit.send({ type: "list_players", order: "rank", offset: 1, limit: 1 }); // Only its total is wanted.
+		} else if (event.type === "standings" || (event.type === "players" && event.order === "rank")) {
+			this.exists = event.total > 0;
+		}
 		if (event.type === "review") {
 			this.last = event;
 			if (this.#visit.toast === workingOut) this.#visit.toast = null;
 		} else if (event.type === "match" || (event.type === "error" && event.request === "get_review")) {
+			if (event.type === "match" && this.wanted && this.last) this.#visit.say(madeWay);
 			this.wanted = false;
 			this.last = null;
-		} else if (phase === "lobby" && (event.type === "standings" || event.type === "ready")) {
-			if (standings && standings.match !== this.last?.match) this.last = null;
+		} else if (phase === "lobby" && ["standings", "ready", "totals_changed"].includes(event.type)) {
+			// The totals change when the host erases or renames someone, and so does the review.
+			if (event.type === "totals_changed" || (standings && standings.match !== this.last?.match)) this.last = null;
 			// The awards are in the review, which is too large to send to a whole crowd unasked.
 			const mayHaveAward = standings?.you && standings.total <= PAGE;
 			if (!this.last && (mayHaveAward || this.wanted)) this.#visit.send({ type: "get_review" });

@@ -1,5 +1,6 @@
 """The review's viewer in Chromium: in a file of its own, and from the page's leaderboard."""
 
+import re
 from datetime import date
 
 import pytest
@@ -9,7 +10,7 @@ from minepot.client.web.review_page import review_page
 from minepot.engine.review import review_match
 from minepot.harness.script.recording import RecordingTable
 from minepot.protocol.reviews import review_event
-from tests.support.browser import DESKTOP, PHONE, Tab
+from tests.support.browser import DESKTOP, PHONE, Tab, start
 from tests.support.sockets import PATIENCE_S
 
 MARKUP = "</script><i>x"
@@ -212,3 +213,60 @@ def test_the_leaderboard_opens_it_until_the_next_match(open_tab, room, host):
     hal.send("stop")
     ann.press("Review")
     ann.sees("Ann scored 0 of a possible 0.")
+
+
+def played_out(hal, ann, cells):
+    """Hal calls each cell safe while Ann, who is on the page, goes wrong only in the sixth round."""
+    start(hal, ann)
+    for number, cell in enumerate(cells, 1):
+        ann.sees_round(number)
+        hal.pick(9, number)
+        ann.call(cell, mine=number == 6)
+        hal.until("round")
+    hal.send("stop")
+
+
+def test_in_the_live_page_the_list_shows_the_round_that_the_board_does(open_tab, room, host):
+    hal = host(room, layout=["o*" + "." * 8, *["." * 10, "*" * 10] * 4, "." * 10])
+    ann = open_tab(room).join("Ann")
+    played_out(hal, ann, [f"{column}2" for column in "ABCDEFGH"])
+    ann.press("Review")
+    ann.button("See the costliest: round 6").tap()
+    for number in (6, 7, 8):
+        ann.hears(f"Round {number}")
+        expect(ann.page.get_by_role("button", name=re.compile(f"^Round {number} .2"))).to_be_in_viewport(
+            ratio=0.9
+        )
+        ann.button("Next round").tap()
+
+
+def test_a_new_seat_reaches_the_last_results_and_sees_the_countdown_there(open_tab, room, host):
+    hal = host(room, tiebreak=True)
+    ann = open_tab(room).join("Ann")
+    expect(ann.button("Last Results")).to_have_count(0)
+    start(hal, ann)
+    hal.pick(0, 1, mine=True)
+    ann.call("E1", mine=True)
+    hal.until("reveal")
+    hal.send("stop")
+    late = open_tab(room).join("Cy")
+    late.press("Last Results")
+    expect(late.page.locator(".stack .who")).to_have_text(
+        [
+            re.compile(rf"{rank}\. {name} .* Time decided: [\d.]+ s")
+            for rank, name in enumerate(["Hal", "Ann"], 1)
+        ]
+    )
+    hal.send("configure", auto_start=2, gather_ms=600_000)
+    expect(late.page.get_by_role("timer")).to_contain_text("The match starts in")
+    hal.send("start")
+    late.sees("The next match has started, so the review has closed.")
+
+
+def test_a_missed_round_names_a_better_call(open_file):
+    tab = open_file(DESKTOP, DRIFTING, you=1)
+    tab.button("Round 2 Missed: no call 0").click()
+    expect(tab.page.locator("[aria-current=true] + .link")).to_have_text(
+        "Better · B2: not a mine · 100% to be right"
+    )
+    tab.sees_cell("B2, hidden, a better call: not a mine, 0% chance of a mine")

@@ -73,7 +73,21 @@ def test_contest(tmp_path):
 
 def test_load(tmp_path):
     report = tmp_path / "report.html"
-    minepot("load", "--rooms", 2, "--players", 2, "--duration", "3s", "--think", "100ms", "--report", report)
+    minepot(
+        "load",
+        "--max-stall",
+        "5s",
+        "--rooms",
+        2,
+        "--players",
+        2,
+        "--duration",
+        "3s",
+        "--think",
+        "100ms",
+        "--report",
+        report,
+    )
     assert "<svg" in report.read_text("utf-8")
 
 

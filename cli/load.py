@@ -10,11 +10,13 @@ from typing import Any, TypeVar
 
 import click
 
+from minepot.harness.junit import Case, cases_as_xml
 from minepot.harness.load.display import live_display, print_summary
 from minepot.harness.load.plan import CannotRun, Churn, Plan, default_processes, default_ramp_ms
 from minepot.harness.load.report import render_report
 from minepot.harness.load.result import Result
 from minepot.harness.load.run import run_load
+from minepot.harness.load.summary import RUNS_TO_ITS_END, cases
 from minepot.protocol.address import Address
 from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.codes import Refusal
@@ -28,6 +30,7 @@ from minepot.runtime.reactors import raise_open_file_limit
 from minepot.server.room.setup import Setup
 
 from . import params
+from .output import put_out
 from .running import connection_mistake
 
 DEFAULT_ROOMS = 10
@@ -36,6 +39,7 @@ LONGEST_MS = 24 * 3_600_000
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
+_OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 _CHURN = params.parsed_by(Churn.parse, "rate")
 
 
@@ -102,36 +106,48 @@ def _parse_rate(text: str) -> float:
     type=params.parsed_by(_parse_rate, "rate"),
     help="Fail if fewer picks a second are confirmed after the ramp.",
 )
+@_duration(
+    "--max-stall",
+    "max_stall_ms",
+    default="0",
+    help="Let answers stall this long. With 0, a stall of 1s fails.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--report", type=_OUTPUT, metavar="FILE.html", help="Write a report with plots over time.")
 @click.option(
-    "--report",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    metavar="FILE.html",
-    help="Write a report with plots over time.",
+    "--junit", type=_OUTPUT, metavar="FILE", help="Write a JUnit XML case for each limit and check."
 )
 @params.password_option
 @params.tls_ca_option
-def command(as_json: bool, report: Path | None, **options: Any) -> None:
+def command(as_json: bool, report: Path | None, junit: Path | None, **options: Any) -> None:
     """Measure the server at ADDRESS under a crowd of bots; without one, a server started for the test."""
-    if report and not (report.exists() or (report.parent.is_dir() and os.access(report.parent, os.W_OK))):
-        raise click.UsageError(f"Cannot write {report}. Name a file in a folder that you can write to.")
-    result = _run(options)
+    for file in filter(None, (report, junit)):
+        if not (file.exists() or (file.parent.is_dir() and os.access(file.parent, os.W_OK))):
+            raise click.UsageError(f"Cannot write {file}. Name a file in a folder that you can write to.")
+    try:
+        result = _run(options)
+    except click.ClickException as error:  # or CI would show an earlier run's file
+        _write_junit([Case(RUNS_TO_ITS_END, "error", error.message)], junit)
+        raise
     if as_json:
         click.echo(json.dumps(result.to_json()))
     else:
         print_summary(result)
     for line in [*(f"warning: {warning}" for warning in result.warnings), *result.failures]:
         click.echo(f"minepot: {line}", err=True)
+    _write_junit(cases(result), junit)
     if report:
-        try:
-            report.write_text(render_report(result), encoding="utf-8")
-        except OSError as error:
-            raise click.UsageError(f"Cannot write {report}: {error.strerror}.") from None
+        put_out(render_report(result), report)
         click.echo(f"wrote {report}", err=True)
     if result.interrupted:
         raise click.Abort
     if result.failures:
         raise click.exceptions.Exit(1)
+
+
+def _write_junit(found: list[Case], file: Path | None) -> None:
+    if file:
+        put_out(cases_as_xml("minepot.load", found), file)
 
 
 def _run(options: dict[str, Any]) -> Result:

@@ -105,7 +105,9 @@ class LoadBot:
 
     def give_up_waiting(self) -> None:
         if self.awaits_answer:
-            self._meter.fail("A bot was still waiting for the server when the test ended.")
+            self._meter.fail(
+                "every request is answered", "A bot was still waiting for the server when the test ended."
+            )
             self._time_what_is_overdue()
 
     def leave(self) -> Deferred[None]:
@@ -117,11 +119,12 @@ class LoadBot:
         try:
             action(*arguments)
         except Exception as error:
-            self._meter.fail(f"A bot raised {describe_failure(error)}")
+            self._meter.fail("no bot or process fails", f"A bot raised {describe_failure(error)}")
 
     def _see(self, event: events.Event) -> None:
         if fault := self._checker.fault_in(event):
-            self._meter.fail(fault)
+            secrecy = isinstance(event, events.Picks)
+            self._meter.fail("picks stay secret" if secrecy else "picks are scored correctly", fault)
         self._starter.see(event)
         match event:
             case events.Picked():
@@ -186,7 +189,9 @@ class LoadBot:
         if error.request == "pick":
             self._pick_answered()  # or a server that stalls past the round's end would go untimed
         if error.code not in RACES:
-            self._meter.fail(printable(f"The server refused a {error.request}: {error.message}"))
+            self._meter.fail(
+                "no request is refused", printable(f"The server refused a {error.request}: {error.message}")
+            )
 
     def _status_changed(self, status: Status) -> None:
         if isinstance(status, Online):
@@ -200,10 +205,10 @@ class LoadBot:
         self._meter.error(code)
         if self._join_due is not None:
             assert isinstance(status, Closed)
-            self._meter.fail(f"A bot could not join: {status.message}")
+            self._meter.fail("every bot joins", f"A bot could not join: {status.message}")
         else:
             self._meter.counts["lost"] += 1
-            self._meter.fail(f"A connection ended unplanned ({code}).")
+            self._meter.fail("no connection is lost", f"A connection ended unplanned ({code}).")
         self._time_what_is_overdue()
 
     def _seated(self, status: Online) -> None:
@@ -211,7 +216,7 @@ class LoadBot:
         if self._join_due is not None:
             self._meter.answered("join", self._join_due, self._now())
         elif status.afresh:
-            self._meter.fail("A bot could not get its seat back, and joined afresh.")
+            self._meter.fail("no connection is lost", "A bot could not get its seat back, and joined afresh.")
         else:
             self._meter.counts["resumes"] += 1
         self._join_due, self._dropped = None, False

@@ -10,6 +10,15 @@ from ddsketch import DDSketch
 # `lag` is how late the bots themselves send a pick. It is part of `pick`, and no fault of the server's.
 Timing = Literal["join", "pick", "reveal", "lag"]
 Count = Literal["picks", "rounds", "matches", "drops", "resumes", "late_joins", "lost"]
+Check = Literal[
+    "every bot joins",
+    "no connection is lost",
+    "every request is answered",
+    "no request is refused",
+    "picks stay secret",
+    "picks are scored correctly",
+    "no bot or process fails",
+]
 
 STALL_S = 1  # an answer that takes this long is part of a stall
 DISTINCT_MESSAGES = 50  # a server that says something new each time must not fill our memory
@@ -28,7 +37,7 @@ class Latency:
 
 
 class Stall(NamedTuple):
-    """A stall is a run of overlapping waits, each of at least `STALL_S`. Its times count from the start."""
+    """A stall is a run of overlapping waits, each of which is long. Its times count from the test's start."""
 
     start_s: float
     end_s: float
@@ -48,20 +57,25 @@ class Reading:
     histograms: dict[Timing, DDSketch]  # of microseconds
     counts: Counter[Count]
     errors: Counter[str]
-    failures: Counter[str]
+    failed_checks: dict[Check, Counter[str]]
     stalls: list[Stall]
     connections: int = 0
     cpu_s: float = 0
 
 
 class Meter:
-    def __init__(self) -> None:
+    def __init__(self, stall_s: float = STALL_S) -> None:
+        self._stall_s = stall_s
         self.counts: Counter[Count] = Counter()
         self.errors: Counter[str] = Counter()  # by code
-        self.failures: Counter[str] = Counter()  # by message; any of them fails the test
+        self.failed_checks: dict[Check, Counter[str]] = {}  # by message; any of them fails the test
         self.stalls: list[Stall] = []  # in order
         self.began = 0.0  # the start of the test, on the bots' clock
         self._histograms = _empty_histograms()
+
+    @property
+    def failures(self) -> Counter[str]:
+        return sum(self.failed_checks.values(), Counter())
 
     def time(self, timing: Timing, seconds: float) -> None:
         self._histograms[timing].add(min(max(round(seconds * 1e6), 0), _LONGEST_US))
@@ -71,21 +85,21 @@ class Meter:
         self.waited(due, now)
 
     def waited(self, since: float, now: float) -> None:
-        if now - since >= STALL_S:
+        if now - since >= self._stall_s:
             self.stalls = _merged([*self.stalls, Stall(since - self.began, now - self.began)])
 
     def error(self, code: str, times: int = 1) -> None:
         _count_bounded(self.errors, code, times)
 
-    def fail(self, message: str, times: int = 1) -> None:
-        _count_bounded(self.failures, message, times)
+    def fail(self, check: Check, message: str, times: int = 1) -> None:
+        _count_bounded(self.failed_checks.setdefault(check, Counter()), message, times)
 
     def take(self, connections: int = 0, cpu_s: float = 0) -> Reading:
         """Return everything so far, and start again from nothing."""
         reading = Reading(
-            self._histograms, self.counts, self.errors, self.failures, self.stalls, connections, cpu_s
+            self._histograms, self.counts, self.errors, self.failed_checks, self.stalls, connections, cpu_s
         )
-        self.counts, self.errors, self.failures, self.stalls = Counter(), Counter(), Counter(), []
+        self.counts, self.errors, self.failed_checks, self.stalls = Counter(), Counter(), {}, []
         self._histograms = _empty_histograms()
         return reading
 
@@ -96,8 +110,9 @@ class Meter:
         self.stalls = _merged(self.stalls + reading.stalls)
         for code, times in reading.errors.items():
             self.error(code, times)
-        for message, times in reading.failures.items():
-            self.fail(message, times)
+        for check, messages in reading.failed_checks.items():
+            for message, times in messages.items():
+                self.fail(check, message, times)
 
     def latency(self, timing: Timing) -> Latency | None:
         if not (count := round(self._histograms[timing].count)):

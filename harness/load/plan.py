@@ -12,6 +12,8 @@ from minepot.protocol.address import Address
 from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.settings import Settings
 
+from .meter import STALL_S
+
 SPARE_FILES = 64  # what a worker, or our own server, needs besides its players' sockets
 BOTS_PER_WORKER = 500  # fewer are not worth another process
 JOINS_PER_SECOND = 250  # of the default ramp
@@ -58,11 +60,17 @@ class Plan:
     max_join_p99_ms: float | None = None
     max_reveal_p99_ms: float | None = None
     min_picks_per_s: float | None = None
+    max_stall_ms: float = 0
     run_id: str = field(factory=lambda: secrets.token_hex(3))  # keeps clear of other tests' rooms
 
     @property
     def bots(self) -> int:
         return self.rooms * self.players
+
+    @property
+    def stall_s(self) -> float:
+        """A wait of this length is a stall. A lower limit lowers it, or that limit would go unchecked."""
+        return min(self.max_stall_ms / 1000, STALL_S) or STALL_S
 
     def address_of(self, seat: int) -> Address:
         """Seats are numbered through all the rooms, from 0."""

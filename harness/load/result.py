@@ -1,12 +1,11 @@
 """A result adds the workers' readings up into a timeline, totals and a verdict."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, get_args
 
 from attrs import asdict, frozen
 
-from .meter import Count, Latency, Meter, Reading, Timing
+from .meter import Check, Count, Latency, Meter, Reading, Timing
 from .plan import Plan
 
 FORMAT_VERSION = 1
@@ -105,14 +104,29 @@ class Result:
 
     @property
     def failures(self) -> list[str]:
-        found = [
-            message if times == 1 else f"{message} ({times:,} times)"
-            for message, times in self.totals.failures.most_common()
-        ]
-        found += self._missed_limits()
-        if not self.totals.counts["picks"] and not self.interrupted:
-            hint = "" if found else " Give a longer --duration, and rooms in which a bot is the host."
-            found.append(f"No pick was confirmed.{hint}")
+        return [failure for found in self.failures_by_check.values() for failure in found]
+
+    @property
+    def failures_by_check(self) -> dict[str, list[str]]:
+        """Return each check and limit, with how it failed. CI tracks them by name, so none has a figure."""
+        found: dict[str, list[str]] = {name: [] for name in get_args(Check)}
+        for name, messages in self.totals.failed_checks.items():
+            found[name] = [
+                message if times == 1 else f"{message} ({times:,} times)"
+                for message, times in messages.most_common()
+            ]
+        found["no stall is too long"] = self._too_long_a_stall()
+        for timing, limit in self._limits_ms.items():
+            found[f"{timing} p99 is within its limit"] = self._missed_p99(timing, limit)
+        if (least := self.plan.min_picks_per_s) is not None:
+            rate = self.mean("picks_per_s")
+            missed = f"There were {rate:,.2f} picks a second, under the limit of {least:g}."
+            found["picks a second reach their limit"] = [missed] if rate < least else []
+        hint = (
+            "" if any(found.values()) else " Give a longer --duration, and rooms in which a bot is the host."
+        )
+        no_pick = not self.totals.counts["picks"] and not self.interrupted
+        found["picks are confirmed"] = [f"No pick was confirmed.{hint}"] if no_pick else []
         return found
 
     @property
@@ -130,27 +144,35 @@ class Result:
         limits = [f"{timing} p99 at most {limit:g} ms" for timing, limit in self._limits_ms.items()]
         if self.plan.min_picks_per_s is not None:
             limits.append(f"at least {self.plan.min_picks_per_s:g} picks a second")
+        allowed_s = self.plan.max_stall_ms / 1000
+        stalls = (
+            f"no stall over {allowed_s:g} s" if allowed_s else f"no stall of {self.plan.stall_s:g} s or more"
+        )
         if limits:
-            return f"The limits were: {'; '.join(limits)}."
-        return "No limit was set, so speed was not judged. Set one with --max-p99."
+            return f"The limits were: {'; '.join([stalls, *limits])}."
+        return f"The only limit on speed was: {stalls}. Set another with --max-p99."
 
-    def _missed_limits(self) -> Iterator[str]:
-        plan = self.plan
-        for timing, limit in self._limits_ms.items():
-            latency = self.totals.latency(timing)
-            if latency and latency.p99_ms > limit:
-                yield f"{timing.title()} p99 was {latency.p99_ms:,.2f} ms, over the limit of {limit:g} ms."
-            elif not latency and not self.interrupted:
-                yield f"No {timing} was timed, so its limit could not be checked. Give a longer --duration."
-        rate = self.mean("picks_per_s")
-        if plan.min_picks_per_s is not None and rate < plan.min_picks_per_s:
-            yield f"There were {rate:,.2f} picks a second, under the limit of {plan.min_picks_per_s:g}."
+    def _missed_p99(self, timing: Timing, limit: float) -> list[str]:
+        latency = self.totals.latency(timing)
+        if latency and latency.p99_ms > limit:
+            return [f"{timing.title()} p99 was {latency.p99_ms:,.2f} ms, over the limit of {limit:g} ms."]
+        if not latency and not self.interrupted:
+            return [f"No {timing} was timed, so its limit could not be checked. Give a longer --duration."]
+        return []
+
+    def _too_long_a_stall(self) -> list[str]:
+        allowed_s = self.plan.max_stall_ms / 1000
+        if all(stall.length_s <= allowed_s for stall in self.totals.stalls):
+            return []
+        remedy = f"The limit is {allowed_s:g} s." if allowed_s else "To allow a stall, give --max-stall."
+        return [f"{self._describe_stalls()} {remedy}"]
 
     @property
     def warnings(self) -> list[str]:
-        return [warning for warning in (self._stall_warning(), self._generator_warning()) if warning]
+        allowed_stalls = None if self._too_long_a_stall() else self._describe_stalls()
+        return [warning for warning in (allowed_stalls, self._generator_warning()) if warning]
 
-    def _stall_warning(self) -> str | None:
+    def _describe_stalls(self) -> str | None:
         if not (stalls := self.totals.stalls):
             return None
         longest = max(stalls, key=lambda stall: stall.length_s)
@@ -178,7 +200,7 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         plan = self.plan
         pacing = ("rooms", "players", "think_ms", "ramp_ms", "duration_ms", "churn_per_s")
-        limits = ("max_p99_ms", "max_join_p99_ms", "max_reveal_p99_ms", "min_picks_per_s")
+        limits = ("max_p99_ms", "max_join_p99_ms", "max_reveal_p99_ms", "min_picks_per_s", "max_stall_ms")
         return {
             "version": FORMAT_VERSION,
             "passed": self.verdict == "passed",

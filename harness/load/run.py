@@ -76,7 +76,7 @@ def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result
         try:
             _measure(workers, server, result, on_progress)
         except (ChildFailed, WorkerDied, psutil.Error) as error:
-            result.totals.fail(str(error))
+            result.totals.fail("no bot or process fails", str(error))
         except KeyboardInterrupt:
             result.interrupted = True
     return result

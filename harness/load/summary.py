@@ -2,12 +2,16 @@
 
 from typing import Literal
 
-from .meter import STALL_S, Timing
+from attrs import evolve
+
+from ..junit import Case
+from .meter import Timing
 from .plan import Plan
 from .result import Result
 
 Tone = Literal["good", "doubtful", "bad"]
 
+RUNS_TO_ITS_END = "the test runs to its end"
 LATENCY_HEADINGS = ("Latency, ms", "count", "p50", "p95", "p99", "max")
 
 _TIMING_NAMES: dict[Timing, str] = {
@@ -63,7 +67,8 @@ def facts(result: Result) -> list[tuple[str, str]]:
         drops = f"{counted(counts['drops'], 'drop')}; {counts['resumes']:,} resumed"
         rows.append(("Churn", f"{drops}; {counted(counts['late_joins'], 'late joiner')}"))
     rows.append(("Errors", "; ".join(f"{code} {times:,}" for code, times in errors.most_common()) or "none"))
-    rows.append(("Stalls", "; ".join(map(str, result.totals.stalls)) or f"none of {STALL_S} s or more"))
+    stalls = "; ".join(map(str, result.totals.stalls))
+    rows.append(("Stalls", stalls or f"none of {result.plan.stall_s:g} s or more"))
     if server := result.server:
         rows.append(
             ("Server", f"{server['cpu_percent']:.0f}% of a core; {server['peak_memory_mb']:,.0f} MB at most")
@@ -81,3 +86,15 @@ def latency_rows(result: Result) -> list[tuple[str, ...]]:
         else:
             rows.append((name, "0", *"----"))
     return rows
+
+
+def cases(result: Result) -> list[Case]:
+    """Return a case for each limit and check."""
+    ending = Case(RUNS_TO_ITS_END, "passed", seconds=result.elapsed_s)
+    if result.interrupted:
+        ending = evolve(ending, verdict="error", report="The test was interrupted.")
+    judged = result.failures_by_check.items()
+    return [
+        ending,
+        *(Case(name, "failure" if found else "passed", "\n".join(found)) for name, found in judged),
+    ]

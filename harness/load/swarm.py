@@ -52,7 +52,7 @@ class Swarm:
                 break
             await self._pause(0.05)
         if absent := len(self._seats) - len(self._bots):
-            self._context.meter.fail("A bot had yet to join when the test ended.", absent)
+            self._context.meter.fail("every bot joins", "A bot had yet to join when the test ended.", absent)
 
     def leave(self) -> Deferred[list[None]]:
         self._timer.cancel()

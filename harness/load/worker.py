@@ -49,7 +49,7 @@ LEAVE_GRACE_S = 4
 class _Worker:
     def __init__(self, reactor: Reactor, plan: Plan, seats: range) -> None:
         self.steps: DeferredQueue[Step | None] = DeferredQueue()
-        self._context = BotContext(reactor, plan, Meter(), Random())
+        self._context = BotContext(reactor, plan, Meter(plan.stall_s), Random())
         self._seats = seats
         self._swarm = Swarm(self._context, seats)
         self._cpu_s = 0.0
@@ -65,7 +65,8 @@ class _Worker:
     def watch_log(self, event: LogEvent) -> None:
         """Twisted logs an exception in a callback and carries on. It must still fail the test."""
         if failure := event.get("log_failure"):
-            self._context.meter.fail(f"A bot raised {failure.type.__name__}: {failure.getErrorMessage()}")
+            message = f"A bot raised {failure.type.__name__}: {failure.getErrorMessage()}"
+            self._context.meter.fail("no bot or process fails", message)
 
     async def _run_step(self, step: Step) -> object:
         if step == "probe":

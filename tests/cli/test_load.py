@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 from contextlib import contextmanager, suppress
+from xml.etree import ElementTree
 
 import psutil
 import pytest
@@ -12,7 +13,20 @@ from minepot.cli.load import command
 from minepot.harness.children import minepot_command, run_server
 from tests.support.sockets import PATIENCE_S, free_port, minepot, one_line_failure, posix_only, wait_until
 
-QUICK = ("--rooms", 2, "--players", 3, "--ramp", "200ms", "--think", "100ms", "--hold", "50ms")
+QUICK = (
+    "--rooms",
+    2,
+    "--players",
+    3,
+    "--ramp",
+    "200ms",
+    "--think",
+    "100ms",
+    "--hold",
+    "50ms",
+    "--max-stall",
+    "3s",
+)
 
 
 @contextmanager
@@ -51,7 +65,7 @@ def test_a_short_run_with_churn_passes_and_reports(tmp_path):
     assert result["drops"] == result["resumes"] > 0
     assert result["latency"]["join"]["count"] == 6 + result["late_joins"]
     assert result["server"]["peak_memory_mb"] > 10
-    assert report.read_text(encoding="utf-8").count("<svg") == 8
+    assert report.read_text(encoding="utf-8").count("<figure") == 8
 
 
 @posix_only
@@ -63,7 +77,8 @@ def test_a_server_that_is_frozen_past_the_end_is_a_stall_in_the_timeline():
         with suppress(subprocess.TimeoutExpired):
             load.wait(4.5)  # this is the length of the freeze, and no wait for a condition
         server.resume()
-        _status, result = ending_of(*processes)
+        status, result = ending_of(*processes)
+    assert (status, result["passed"]) == (1, False)
     assert max(stall["length_s"] for stall in result["stalls"]) > 3
     for timing, total in result["latency"].items():
         found = [latency for interval in result["timeline"] if (latency := interval["latency"][timing])]
@@ -146,3 +161,10 @@ def test_a_threshold_without_a_unit_is_seconds_and_gets_a_warning(flag, capsys):
     assert capsys.readouterr().err == ""
     assert 50_000 in command.make_context("load", [flag, "50"]).params.values()
     assert f"{flag} 50 means 50 seconds; for milliseconds, write 50ms" in capsys.readouterr().err
+
+
+def test_a_test_that_cannot_begin_replaces_the_last_junit_file(tmp_path):
+    junit = tmp_path / "load.xml"
+    junit.write_text("<testsuites/>")
+    one_line_failure(minepot("load", f"127.0.0.1:{free_port()}", "--junit", junit), 1)
+    assert ElementTree.parse(junit).getroot().get("errors") == "1"

@@ -24,7 +24,7 @@ def site(tmp_path_factory):
         return context.wrap_socket(connect(front, source).socket, server_hostname=front.host)
 
     with (
-        operated(folder / "data", "--trusted-proxy", "127.0.0.1", "--hold", 0) as server,
+        operated(folder / "data", "--hold", 0) as server,
         nginx(folder, front, server.address),
         wires() as connect,
     ):

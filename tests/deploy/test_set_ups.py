@@ -46,7 +46,7 @@ class SetUp(ExitStack):
 
     def nginx(self, *edits, public=True):
         link = f"https://{self.front.host_and_port}/mines/"
-        back = self._serve("--trusted-proxy", "127.0.0.1", *(["--public-url", link] if public else []))
+        back = self._serve(*(["--public-url", link] if public else []))
         self.enter_context(nginx(self.folder, self.front, back, *edits))
         return link
 

@@ -2,16 +2,19 @@ import math
 import pickle
 import re
 from itertools import chain
+from xml.etree import ElementTree
 
 import pytest
 from attrs import astuple
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from minepot.harness.junit import cases_as_xml
 from minepot.harness.load.display import print_summary
 from minepot.harness.load.meter import DISTINCT_MESSAGES, Meter
 from minepot.harness.load.report import MOST_POINTS, render_report
 from minepot.harness.load.result import Result, ServerUse
+from minepot.harness.load.summary import cases
 from tests.support.load import plan
 
 
@@ -22,7 +25,7 @@ def reading(picks_ms=(), lag_ms=0.1, cpu_s=0.1, failure=None):
         meter.time("lag", lag_ms / 1000)
         meter.counts["picks"] += 1
     if failure:
-        meter.fail(failure)
+        meter.fail("no request is refused", failure)
         meter.error(failure)
     return pickle.loads(pickle.dumps(meter.take(connections=4, cpu_s=cpu_s)))
 
@@ -64,7 +67,7 @@ def test_a_meter_starts_again_after_a_reading():
 def test_distinct_messages_are_bounded():
     meter = Meter()
     for number in range(1_000):
-        meter.fail(str(number))
+        meter.fail("every bot joins", str(number))
     assert (len(meter.failures), meter.failures.total()) == (DISTINCT_MESSAGES + 1, 1_000)
 
 
@@ -176,7 +179,7 @@ def test_answers_after_the_end_are_plotted_and_change_no_mean():
     page = render_report(result)
     assert ">8,000</text>" in plot(page, "Pick to picked")
     assert 'class="stall"' in plot(page, "Pick to picked")
-    assert '<span class="doubtful">passed, with 1 stall</span>' in page
+    assert '<span class="bad">failed, with 1 stall</span>' in page
     assert result.to_json()["picks_per_s"] == 30
 
 
@@ -192,17 +195,49 @@ def test_a_moment_of_overtime_is_no_spike_and_no_collapse():
 def test_every_stall_is_named_once_whichever_workers_saw_it(capsys):
     result = result_of(waits((2, 4), (9, 9.9), (20, 21.5)), waits((3, 5.5), (2.5, 4)))
     assert result.to_json()["stalls"] == [{"start_s": 2, "length_s": 3.5}, {"start_s": 20, "length_s": 1.5}]
-    assert result.warnings == ["Answers stalled 2 times, the longest for 3.5 s, starting at 2.0 s."]
     print_summary(result)
     for text in (capsys.readouterr().out, render_report(result)):
         assert "3.5 s, starting at 2.0 s; 1.5 s, starting at 20.0 s" in text
-    assert result.verdict == "passed"
+
+
+@pytest.mark.parametrize(("max_stall_ms", "verdict"), [(0, "failed"), (5_900, "failed"), (6_000, "passed")])
+def test_a_stall_fails_the_test_unless_it_is_allowed(max_stall_ms, verdict):
+    result = result_of(waits((2, 8), (9, 10.5)), max_stall_ms=max_stall_ms)
+    (said,) = result.failures + result.warnings
+    assert said.startswith("Answers stalled 2 times, the longest for 6.0 s, starting at 2.0 s.")
+    assert result.verdict == verdict
+
+
+def test_a_limit_on_stalls_of_under_a_second_is_checked_too():
+    meter = Meter(plan(max_stall_ms=200).stall_s)
+    meter.answered("pick", 1, 1.3)
+    assert "The limit is 0.2 s" in result_of(meter.take(), reading([1]), max_stall_ms=200).failures[0]
+
+
+def test_junit_has_a_case_for_each_limit_and_check():
+    result = result_of(reading([80], failure="<no>\x1b"), max_p99_ms=50, min_picks_per_s=1)
+    result.interrupted = True
+    suite = ElementTree.fromstring(cases_as_xml("minepot.load", cases(result)).encode())[0]
+    assert [suite.get(total) for total in ("tests", "failures", "errors")] == ["12", "2", "1"]
+    assert {case.get("name"): case[0].text[:12] for case in suite if len(case)} == {
+        "the test runs to its end": "The test was",
+        "no request is refused": "<no>\ufffd",
+        "pick p99 is within its limit": "Pick p99 was",
+    }
+
+
+def test_the_plots_need_no_style_sheet():
+    page = render_report(result_of(waits((0.2, 1.4)), reading([1, 2]), max_p99_ms=50))
+    shapes = re.findall(r"<(path|line|rect) ([^>]*)", page)
+    assert {kind for kind, _ in shapes} == {"path", "line", "rect"}
+    assert all(('fill="#' if kind == "rect" else 'stroke="#') in rest for kind, rest in shapes)
+    assert all('fill="none"' in rest for kind, rest in shapes if "h0" in rest)
 
 
 @pytest.mark.parametrize(
     ("limits", "sentence"),
     [
-        ({}, "No limit was set"),
+        ({}, "The only limit on speed was: no stall of 1 s or more."),
         ({"max_p99_ms": 50, "min_picks_per_s": 1}, "pick p99 at most 50 ms; at least 1 picks a second."),
     ],
 )
@@ -210,7 +245,7 @@ def test_the_verdict_states_its_limits(limits, sentence, capsys):
     result = result_of(reading([1]), **limits)
     print_summary(result)
     for text in (capsys.readouterr().out, render_report(result), result.to_json()["judged_by"]):
-        assert sentence in text
+        assert sentence in " ".join(text.split())
 
 
 def test_the_joins_of_a_short_ramp_are_a_line():

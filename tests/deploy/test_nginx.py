@@ -24,7 +24,8 @@ def site(tmp_path_factory):
         return context.wrap_socket(connect(front, source).socket, server_hostname=front.host)
 
     with (
-        operated(folder / "data", "--hold", 0) as server,
+        # Other loopback addresses stand for strangers here, so they must not count as proxies.
+        operated(folder / "data", "--trusted-proxy", "127.0.0.1", "--hold", 0) as server,
         nginx(folder, front, server.address),
         wires() as connect,
     ):

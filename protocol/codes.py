@@ -51,7 +51,7 @@ ByeCode = Literal[
 # Why the server itself stopped a match.
 StopCause = Literal["newcomer", "drain", "empty", "interrupted", "closed"]
 
-Detail = Literal["no_new_rooms", "by_host", "by_operator"]
+Detail = Literal["no_new_rooms", "no_room", "by_host", "by_operator"]
 
 RESUMABLE_BYES: frozenset[ByeCode] = frozenset({"timeout", "too_slow", "shutdown"})
 

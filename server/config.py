@@ -20,10 +20,13 @@ class Limits:
     silence_ms: int = 45_000
     connections: int = 1_000_000  # a listening server lowers this to what its open-file limit allows
     rooms: int = 10_000
+    kept_rooms: int = 10_000  # that nobody is in, and that remember their members
+    members_per_room: int = 2_000  # who have no seat
     bots_per_room: int = 500
     bots: int = 10_000
     connections_per_address: int = 256  # a school or a LAN party may share one address
     rooms_per_address: int = 256  # that it created, and that are still open
+    kept_rooms_per_address: int = 256
     bots_per_address: int = 1_000
     wrong_passwords_per_address: int = 30  # within the window
     wrong_password_window_ms: int = 600_000
@@ -45,12 +48,14 @@ class StandingRoom:
     bots: tuple[str, ...] = ()  # their strategies
     hosted: bool = True
     host_owns_password: bool = False  # as in Create Room, whose host is its operator
+    given_settings: frozenset[str] = frozenset()
 
 
 @frozen(kw_only=True)
 class ServerConfig:
     password: str | None = field(default=None, repr=False)
     settings: Settings = Factory(Settings)  # what a new room starts with
+    given_settings: frozenset[str] = frozenset()  # those of `FRIENDLY_SETTINGS` that the operator has set
     seed: int | None = None
     allow_fixed_boards: bool = False
     proxy_protocol: bool = False

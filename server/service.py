@@ -1,5 +1,6 @@
 """The one place that assembles a server: for `serve`, for Create Room and for the in-memory harness."""
 
+import time
 from collections.abc import Callable, Iterable
 
 from attrs import frozen
@@ -22,10 +23,12 @@ from .live.rooms import Observer, Rooms
 from .net.connection import Connection
 from .net.pool import ConnectionPool
 from .net.site import Site
+from .room.evening import Calendar
 from .room.room import Room
 from .room.state import RoomState
 from .sessions.admission import Admission
 from .sessions.bans import Bans
+from .sessions.host_key import HostKey
 from .storage.store import Store
 
 
@@ -44,6 +47,7 @@ class Service:
     quotas: QuotaCounter
     review_cache: ReviewCache
     bans: Bans
+    host_key: HostKey
     store: Store | None
 
     def buildProtocol(self, address: IAddress | None) -> Connection:
@@ -71,8 +75,14 @@ def assemble(
     observers: Iterable[Observer] = (),
     site: Site | None = None,
     stopwatch: Callable[[], float] | None = None,
+    host_key: str | None = None,
+    calendar: Calendar | None = None,
 ) -> Service:
-    """`site` turns the web on. `stopwatch` times each address's work; by default the clock does."""
+    """`site` turns the web on. `stopwatch` times each address's work; by default the clock does.
+
+    `calendar` gives the Unix time, by which evenings end. By default it follows the clock from today's date.
+    """
+    calendar = calendar or _calendar_following(clock)
     current, counts = CurrentConfig(config), Counts()
     scheduler = FairScheduler(clock, stopwatch or clock.seconds)
     job_queue = JobQueue(clock, workers)
@@ -84,7 +94,7 @@ def assemble(
         jobs = ChargedJobs(sponsor, repeatable=workers.repeatable)
         return ChargedClock(clock, sponsor), jobs, ChargedCache(review_cache, sponsor)
 
-    rooms = Rooms(current, counts, equip, store, quotas, observers)
+    rooms = Rooms(current, counts, equip, store, quotas, observers, calendar)
     bans = Bans(store.restored_bans, store.keep_bans) if store else Bans((), lambda bans: None)
     if store:
         for state in store.take_restored_rooms():
@@ -94,7 +104,8 @@ def assemble(
             rooms.run_in_each(Room.stop_match)
             store.settle()
     rooms.follow_config()
-    admission = Admission(clock, current, rooms, shares, quotas, bans)
+    key = HostKey(host_key)
+    admission = Admission(clock, current, rooms, shares, quotas, bans, key)
     return Service(
         clock=clock,
         config=current,
@@ -107,5 +118,11 @@ def assemble(
         quotas=quotas,
         review_cache=review_cache,
         bans=bans,
+        host_key=key,
         store=store,
     )
+
+
+def _calendar_following(clock: Clock) -> Calendar:
+    offset = round(time.time() - clock.seconds())
+    return lambda: offset + clock.seconds()

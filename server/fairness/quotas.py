@@ -23,6 +23,9 @@ class QuotaCounter:
         self._shares = shares
         self._rooms: dict[str, _Room] = {}
 
+    def is_exempt(self, address: str | None) -> bool:
+        return self._shares.of(address).exempt
+
     def adopt(self, state: RoomState) -> None:
         """Count a room that comes from storage."""
         self._room(state)

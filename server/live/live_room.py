@@ -28,6 +28,7 @@ from minepot.runtime.jobs import Jobs
 
 from ..counts import Counts, log_fault
 from ..credentials import new_token
+from ..room.evening import Calendar
 from ..room.facts import Fact
 from ..room.hosting import HouseRules
 from ..room.room import OddsJob, Room
@@ -47,11 +48,12 @@ class Registry(Protocol):
     """The open rooms, as one of them sees them."""
 
     counts: Counts
+    calendar: Calendar
 
     def record(self, state: RoomState, facts: list[Fact]) -> None:
         """Store the facts, and then publish them."""
 
-    def room_closed(self, state: RoomState) -> None: ...
+    def room_closed(self, state: RoomState, *, for_good: bool) -> None: ...
 
 
 class LiveRoom:
@@ -71,7 +73,9 @@ class LiveRoom:
         self._registry = registry
         self._seed = seed
         # Unseeded boards come from the system: a generator's state can be inferred from the boards it dealt.
-        self._room = Room(state, SystemRandom() if seed is None else self._rng("boards"), rules)
+        self._room = Room(
+            state, SystemRandom() if seed is None else self._rng("boards"), rules, registry.calendar
+        )
         self._occupants = Occupants(clock, self._make_bot)
         self._odds = RoomOdds(jobs)
         self._odds_requests = OddsRequests(state, self._odds, self._occupants)
@@ -82,14 +86,16 @@ class LiveRoom:
         self._deadline_ms: int | None = None
         self._alarm = Alarm(clock, self._wake)
 
-    def join(self, occupant: Occupant, join: requests.Join, address: str | None) -> Seat | None:
+    def join(
+        self, occupant: Occupant, join: requests.Join, address: str | None, *, owns: bool = False
+    ) -> Seat | None:
         """Take a new seat or, with a token, an old one."""
 
         def step(room: Room, now_ms: int) -> Seat:
             if join.token is None:
-                seat = room.join(join, new_token(), address, now_ms)
+                seat = room.join(join, new_token(), address, now_ms, owns=owns)
             else:
-                seat = room.resume(join.token, join.grace, address, now_ms)
+                seat = room.resume(join, join.token, address, now_ms)
             self._occupants.attach(seat, occupant)
             return seat
 
@@ -124,7 +130,7 @@ class LiveRoom:
 
     def advance(self) -> None:
         """Carry out what is due. The room may close."""
-        self.run(lambda room, now_ms: None)
+        self.run(Room.check_date)
 
     def halt(self, bye: events.Bye) -> None:
         """Stop as things stand: the room is not told that its players have gone."""
@@ -172,12 +178,12 @@ class LiveRoom:
     def _wake(self) -> None:
         """Nothing may be due, since the deadline may have moved."""
         self._deadline_ms = None  # the clock charges this timer to the sponsor, so `run` need not
-        self.advance()
+        self.run(lambda room, now_ms: None)
 
     def _close(self, message: str) -> None:
         if not self.closed:
             self.halt(events.Bye("shutdown", message))
-            self._registry.room_closed(self.state)
+            self._registry.room_closed(self.state, for_good=self._room.closed_for_good)
 
     def _make_bot(self, seat: Seat) -> HouseBot:
         assert seat.strategy

@@ -11,8 +11,8 @@ from minepot.protocol.requests import GetReview
 from minepot.protocol.reviews import ReviewLines, review_lines
 from minepot.runtime.jobs import Jobs
 
-from ..room.facts import Fact, MatchEnded, MatchStarted, RoundScored
-from ..room.reviewing import record_of
+from ..room.facts import Fact, MatchEnded, MatchStarted, PlayerErased, PlayerRenamed, RoundScored
+from ..room.reviewing import amended, record_of
 from ..room.seats import Seat
 from .needs import Cache
 from .occupants import Occupants
@@ -32,16 +32,16 @@ class ReviewRequests:
         self._jobs = jobs
         self._cache = cache
         self._occupants = occupants
-        # A running match; then the finished one; then its review. Or else why there is none.
-        self._kept: RoundLog | MatchRecord | ReviewLines | str = _NONE_YET
+        # A running match; then the finished one. Or else why there is none.
+        self._kept: RoundLog | MatchRecord | str = _NONE_YET
+        self._lines: ReviewLines | None = None  # the finished match's review, once it has been made
         self._askers: dict[Seat, GetReview] = {}
         self._working = False
-        self._job_is_current = False  # no match has begun since it was made
+        self._job_is_current = False  # the kept match has not changed since it was made
 
     def note(self, facts: list[Fact]) -> None:
         for fact in facts:
             if isinstance(fact, MatchStarted):
-                self._job_is_current = False
                 self.keep(RoundLog())
                 self._refuse_askers(Refusal("match_running", "The next match has begun."))
             elif isinstance(fact, RoundScored) and isinstance(self._kept, RoundLog):
@@ -49,16 +49,20 @@ class ReviewRequests:
                 self.keep(self._kept)
             elif isinstance(fact, MatchEnded) and isinstance(self._kept, RoundLog):
                 self.keep(record_of(fact, self._kept))
+            elif isinstance(fact, PlayerErased | PlayerRenamed) and isinstance(self._kept, MatchRecord):
+                self.keep(amended(self._kept, fact))
 
-    def keep(self, match: RoundLog | MatchRecord) -> None:
+    def keep(self, match: RoundLog | MatchRecord, lines: ReviewLines | None = None) -> None:
         """Hold on to a match that is running, or finished."""
         log = match if isinstance(match, RoundLog) else match.rounds
+        self._kept, self._lines, self._job_is_current = match, lines, False
         if log.pick_count > MOST_PICKS:
             self._give_up(_TOO_BIG)
         elif isinstance(match, RoundLog):
-            self._keep(log, log.size)
+            self._cache.put(self, log.size)
         else:
-            self._keep(match, log.size + sum(map(len, match.layout)) + _PLAYER_BYTES * len(match.players))
+            size = log.size + sum(map(len, match.layout)) + _PLAYER_BYTES * len(match.players)
+            self._cache.put(self, size + (lines.size if lines else 0))
 
     def ask(self, seat: Seat, request: GetReview) -> None:
         if isinstance(self._kept, str):
@@ -67,30 +71,25 @@ class ReviewRequests:
         self._serve()
 
     def evict(self) -> None:
-        self._kept = _EVICTED
+        self._kept, self._lines = _EVICTED, None
         self._refuse_askers(Refusal("no_review", _EVICTED))
 
     def close(self) -> None:
         self._askers = {}
         self._give_up(_NONE_YET)
 
-    def _keep(self, kept: RoundLog | MatchRecord | ReviewLines, size: int) -> None:
-        self._kept = kept
-        self._cache.put(self, size)
-
     def _give_up(self, why: str) -> None:
-        self._kept = why
+        self._kept, self._lines = why, None
         self._cache.remove(self)
 
     def _serve(self) -> None:
         """A room has one job at a time, however quickly its matches follow each other."""
-        kept = self._kept
-        if isinstance(kept, ReviewLines):
+        if lines := self._lines:
             askers, self._askers = self._askers, {}
             for seat in askers:
-                self._occupants.send(None, (seat,), kept.head, kept.tail_for(seat.id))
+                self._occupants.send(None, (seat,), lines.head, lines.tail_for(seat.id))
             self._occupants.flush()
-        elif isinstance(kept, MatchRecord) and self._askers and not self._working:
+        elif isinstance(self._kept, MatchRecord) and self._askers and not self._working:
             self._working = True
             self._jobs.run(self._job, self._receive)
 
@@ -101,12 +100,12 @@ class ReviewRequests:
         return partial(review_lines, self._kept, BUDGET_S)
 
     def _receive(self, lines: ReviewLines | None) -> None:
-        is_current = self._job_is_current and isinstance(self._kept, MatchRecord)
-        self._working = self._job_is_current = False
-        if is_current and lines:
-            self._keep(lines, lines.size)
-        elif is_current:
-            self._refuse_askers(Refusal("no_review", _FAILED))
+        is_current, self._working, self._job_is_current = self._job_is_current, False, False
+        if is_current and isinstance(self._kept, MatchRecord):
+            if lines:
+                self.keep(self._kept, lines)
+            else:
+                self._refuse_askers(Refusal("no_review", _FAILED))
         self._serve()
 
     def _refuse_askers(self, refusal: Refusal) -> None:

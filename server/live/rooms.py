@@ -8,10 +8,14 @@ the operator's settings, so that no visitor's changes last for ever. And on a re
 `StandingRoomConfig`, of which it applies only what has changed, so that its host's own choices stay.
 
 A room that is taken out of the configuration becomes an ordinary one, or closes if it has no guests.
+
+A room with members closes like any other, but only its seats end. What is left of it goes on the `Shelf`
+until someone joins again or, if it is a standing room, opens again at once.
 """
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Protocol
 
 from attrs import evolve
@@ -25,6 +29,7 @@ from minepot.runtime.jobs import Jobs
 from ..config import CurrentConfig, StandingRoom
 from ..counts import Counts, log_fault
 from ..credentials import hash_password, matches_hash
+from ..room.evening import Calendar, Label, emptied, kept_until
 from ..room.facts import Fact, RoomClosed, RoundScored
 from ..room.hosting import HouseRules
 from ..room.room import Room
@@ -32,6 +37,7 @@ from ..room.setup import Setup
 from ..room.state import RoomState, StandingRoomConfig
 from .live_room import LiveRoom
 from .needs import Cache, RoomClock
+from .shelf import Shelf
 
 LISTED_ROOMS = 200
 
@@ -45,6 +51,10 @@ class Store(Protocol):
 class Quotas(Protocol):
     def count(self, state: RoomState, facts: list[Fact]) -> None: ...
 
+    def adopt(self, state: RoomState) -> None: ...
+
+    def is_exempt(self, address: str | None) -> bool: ...
+
 
 class Rooms(Mapping[str, LiveRoom]):
     """A room's facts go to the store, the quotas and the observers before its players hear the events."""
@@ -57,8 +67,11 @@ class Rooms(Mapping[str, LiveRoom]):
         store: Store | None,
         quotas: Quotas,
         observers: Iterable[Observer],
+        calendar: Calendar,
     ) -> None:
         self.counts = counts
+        self.calendar = calendar
+        self.shelf = Shelf(config, calendar, quotas.is_exempt, lambda name: None, None)
         self._config = config
         self._equip = equip
         self._quotas = quotas
@@ -105,6 +118,14 @@ class Rooms(Mapping[str, LiveRoom]):
             self._standing_names.add(state.name)
         self._start(state).run(Room.wake)
 
+    def reopen(self, name: str) -> LiveRoom | None:
+        """Return the room of that name, taking it off the shelf if it is kept there."""
+        if name not in self._open and self.shelf.label(name):
+            state = self.shelf.take(name)
+            self._quotas.adopt(state)
+            self._start(state).run(Room.wake)
+        return self._open.get(name)
+
     def follow_config(self) -> None:
         """Bring the standing rooms in line with the configuration."""
         standing = self._standing()
@@ -118,20 +139,26 @@ class Rooms(Mapping[str, LiveRoom]):
         config = self._config.now
         return {MAIN_ROOM: StandingRoom(settings=config.settings), **config.rooms}
 
-    def _keep_standing(self, name: str, predecessor: RoomState | None = None) -> None:
+    def _keep_standing(self, name: str, state: RoomState | None = None) -> None:
         standing = self._standing()[name]
-        if name not in self._open:
-            state = RoomState(name, Setup(standing.settings))
-            if predecessor:  # ids and numbers are never used twice under one name
-                state.last_seat_id = predecessor.last_seat_id
-                state.last_match_number = predecessor.last_match_number
+        if state:
+            self._quotas.adopt(state)
             self._start(state)
+        elif not self.reopen(name):
+            self._start(RoomState(name, Setup(standing.settings)))
         config = _with_password_hashed(standing, self._open[name].state.standing)
         self._open[name].run(lambda room, now_ms: room.set_standing_config(config, now_ms))
 
     def _start(self, state: RoomState) -> LiveRoom:
         config = self._config.now
-        rules = HouseRules(STRATEGIES.keys(), DEFAULT_STRATEGY, config.allow_fixed_boards)
+        decided = partial(_operators_settings, self._config, state.name)
+        rules = HouseRules(
+            STRATEGIES.keys(),
+            DEFAULT_STRATEGY,
+            config.allow_fixed_boards,
+            decided,
+            config.limits.members_per_room,
+        )
         live = self._open[state.name] = LiveRoom(state, *self._equip(state), self, rules, config.seed)
         self._listing = None
         if notice := self._drain_notice:
@@ -168,19 +195,40 @@ class Rooms(Mapping[str, LiveRoom]):
             self._store.keep(state, facts)
         self._publish(state, facts)
 
-    def room_closed(self, state: RoomState) -> None:
-        del self._open[state.name]
+    def room_closed(self, state: RoomState, *, for_good: bool) -> None:
+        name = state.name
+        del self._open[name]
+        left = self._what_is_left(state, for_good=for_good)
         try:
             if self._store:
                 self._store.keep(state, [RoomClosed()])
         except Exception:
-            log_fault(f"{state.name}: could not be removed from storage")
-        self._publish(state, [RoomClosed()])
-        if state.name in self._standing_names:
+            log_fault(f"{name}: could not be removed from storage")
+        self._publish(state, [RoomClosed(kept=bool(left and left.members.has_keys))])
+        if name in self._standing_names:
             # Taken out meanwhile, so that a fault in opening it cannot open it again without end.
-            self._standing_names.remove(state.name)
-            self._keep_standing(state.name, state)
-            self._standing_names.add(state.name)
+            self._standing_names.remove(name)
+            self._keep_standing(name, left)
+            self._standing_names.add(name)
+        elif left:
+            self.shelf.put(Label.of(left), left)
+
+    def _what_is_left(self, state: RoomState, *, for_good: bool) -> RoomState | None:
+        """A standing room keeps its members even when it returns to the operator's settings."""
+        stands = state.name in self._standing_names
+        if not for_good and kept_until(state) > self.calendar():
+            left = emptied(state)
+            left.standing = left.standing if stands else None
+            return left
+        if not stands:
+            return None
+        fresh = RoomState(state.name, Setup(self._standing()[state.name].settings))
+        if state.members.has_keys:
+            members = emptied(state).members
+            fresh = evolve(fresh, members=members, last_used=state.last_used, last_person=state.last_person)
+        # Ids and numbers are never used twice under one name.
+        fresh.last_seat_id, fresh.last_match_number = state.last_seat_id, state.last_match_number
+        return fresh
 
     def _publish(self, state: RoomState, facts: list[Fact]) -> None:
         if not all(isinstance(fact, RoundScored) for fact in facts):  # scores change neither of these
@@ -193,6 +241,11 @@ class Rooms(Mapping[str, LiveRoom]):
                 log_fault(f"{state.name}: a fault in logging or metrics; the room goes on")
 
 
+def _operators_settings(config: CurrentConfig, name: str) -> frozenset[str]:
+    standing = config.now.rooms.get(name)
+    return config.now.given_settings | (standing.given_settings if standing else frozenset())
+
+
 def _with_password_hashed(standing: StandingRoom, old: StandingRoomConfig | None) -> StandingRoomConfig:
     password_hash = old.password_hash if old else None
     if not (password_hash and matches_hash(standing.password, password_hash)):
@@ -201,9 +254,9 @@ def _with_password_hashed(standing: StandingRoom, old: StandingRoomConfig | None
 
 
 def _release(room: Room, now_ms: int) -> None:
-    """A room that no longer stands is an ordinary one while a guest has a seat in it. It stays locked."""
+    """A room that no longer stands is an ordinary one while it has guests or members. It stays locked."""
     state = room.state
-    if state.standing and len(state.seats) > len(state.seats.house_bots):
+    if state.standing and (state.members.has_keys or len(state.seats) > len(state.seats.house_bots)):
         room.set_standing_config(evolve(state.standing, bots=(), hosted=True), now_ms)
     else:
         room.close("The operator has closed this room.", now_ms)

@@ -15,6 +15,7 @@ from minepot.protocol.settings import MIN_PLAYERS, Settings
 
 from ..addresses import LOOPBACK
 from ..config import Limits, ServerConfig, StandingRoom
+from ..room.hosting import FRIENDLY_SETTINGS
 from ..room.setup import Setup
 from ..storage.store import Retention
 from .config_file import FORMAT_VERSION, Milliseconds, OptionsError, read_config
@@ -118,6 +119,7 @@ def load_options(
     return options, ServerConfig(
         password=options.password,
         settings=settings,
+        given_settings=frozenset(_given(options).keys() & FRIENDLY_SETTINGS),
         seed=options.seed,
         allow_fixed_boards=options.allow_fixed_boards,
         proxy_protocol=options.proxy_protocol,
@@ -145,13 +147,23 @@ def _standing_room(room: RoomOptions, options: Options, base: Settings) -> Stand
             raise OptionsError(f"{strategy!r} is no strategy. The server's are: {', '.join(STRATEGIES)}.")
     if len(room.bots) > options.limits.bots_per_room:
         raise OptionsError(f"it has more bots than limits.bots_per_room, {options.limits.bots_per_room:,}.")
-    return StandingRoom(settings=settings, password=room.password or None, bots=room.bots, hosted=room.hosted)
+    return StandingRoom(
+        settings=settings,
+        password=room.password or None,
+        bots=room.bots,
+        hosted=room.hosted,
+        given_settings=frozenset(_given(room).keys() & FRIENDLY_SETTINGS),
+    )
 
 
 def _check_limits(limits: Limits) -> None:
     for name, value in asdict(limits).items():
         if value is not None and value > _HIGHEST_LIMIT:
             raise OptionsError(f"limits.{name} must be at most {_HIGHEST_LIMIT:,}.")
+
+
+def _given(keys: _SettingKeys) -> dict[str, Any]:
+    return {key: value for key in fields_dict(_SettingKeys) if (value := getattr(keys, key)) is not None}
 
 
 def _checked_settings(keys: _SettingKeys, base: Settings) -> Settings:
@@ -161,7 +173,7 @@ def _checked_settings(keys: _SettingKeys, base: Settings) -> Settings:
             raise OptionsError(f"{name} must be {lowest:,} to {highest:,}.")
     if keys.gather is not None and keys.gather_ms is not None:
         raise OptionsError("gather and gather_ms are the same setting. Keep one.")
-    given = {key: value for key in fields_dict(_SettingKeys) if (value := getattr(keys, key)) is not None}
+    given = _given(keys)
     request = Configure(**{f"{key}_ms" if key in _DURATION_KEYS else key: given[key] for key in given})
     try:
         return Setup(base).configured(request, allow_layout=False).settings

@@ -40,8 +40,8 @@ def _describe(fact: Fact) -> tuple[str, dict[str, object]] | None:
             )
         case facts.SeatChanged(seat, change):
             return f"{_named(seat)} {_VERBS.get(change, change)}", _fields(change, seat)
-        case facts.HostAppointed(seat):
-            return f"{_named(seat)} was made host by the operator", _fields("host_appointed", seat)
+        case facts.HostAppointed(seat, by):
+            return f"{_named(seat)} was made host by {_doer(by)}", _fields("host_appointed", seat)
         case facts.Configured(settings, by):
             return f"{_doer(by)} changed the settings: {_settings(settings)}", _fields("configured", by)
         case facts.AccessChanged(closed, locked, by, lifted_bans):
@@ -51,14 +51,34 @@ def _describe(fact: Fact) -> tuple[str, dict[str, object]] | None:
             return line + lifted, _fields("access_changed", by)
         case facts.MatchStarted(number, settings, players):
             return f"match {number} started: {players} players, {_board(settings)}", _fields("match_started")
+        case facts.PauseChanged(paused, by):
+            line = f"{_doer(by)} {'paused' if paused else 'resumed'} the match" if by else "the pause ended"
+            return line, _fields("paused" if paused else "pause_ended", by)
         case facts.MatchEnded():
             leaders = fact.placings[:_NAMED_LEADERS]
             podium = ", ".join(f"{each.rank}. {each.seat.name} {each.score:+}" for each in leaders)
             stopper = f"; stopped by {_doer(fact.by)}" if fact.by else ""
             line = f"match {fact.number} ended ({fact.reason}) in round {fact.rounds}: {podium}{stopper}"
             return line, _fields("match_stopped" if fact.reason == "stopped" else "match_ended", fact.by)
-        case facts.RoomClosed():
-            return "closed", _fields("room_closed")
+        case facts.RoomClosed(kept):
+            return "closed, and keeps its members" if kept else "closed", _fields("room_closed")
+    return _describe_members(fact)
+
+
+def _describe_members(fact: Fact) -> tuple[str, dict[str, object]] | None:
+    match fact:
+        case facts.OwnerArrived(seat):
+            return f"{_named(seat)} owns the room", _fields("owner_arrived", seat)
+        case facts.MembersMerged(seat, into, by):
+            return f"{_named(seat)} was merged into {into} by {_doer(by)}", _fields("merged", seat)
+        case facts.PlayerRenamed(seat, _, name, by):
+            return f"{_named(seat)} was renamed {name} by {_doer(by)}", _fields("renamed_by_host", seat)
+        case facts.PlayerErased(name, _, by):
+            return f"{name} was erased from the results by {_doer(by)}", _fields("erased", by)
+        case facts.TotalsReset(span, None):
+            return f"the {span} has ended", _fields(f"{span}_ended")
+        case facts.TotalsReset(span, by):
+            return f"{_doer(by)} started a new {span}", _fields("totals_reset", by)
     return None
 
 
@@ -89,4 +109,6 @@ def _settings(s: Settings) -> str:
         parts.append("drop-in on")
     if s.idle_rounds:
         parts.append(f"idle rounds {s.idle_rounds}")
+    if s.tiebreak:
+        parts.append("tiebreak on")
     return ", ".join(parts)

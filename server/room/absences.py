@@ -60,6 +60,9 @@ class Absences:
         self.abandon_ms = None
         self._find_deadline()
 
+    def is_blinking(self, seat: Seat) -> bool:
+        return seat in self._blinks
+
     def is_expiring(self, seat: Seat) -> bool:
         return seat in self._expiries or seat in self._grace_expiries
 

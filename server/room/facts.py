@@ -6,6 +6,7 @@ from attrs import frozen
 
 from minepot.protocol.codes import StopCause
 from minepot.protocol.events import EndReason, Rows
+from minepot.protocol.requests import Span
 from minepot.protocol.settings import Settings
 
 from .seats import Kick, Seat
@@ -92,6 +93,58 @@ class SeatRemoved:
 @frozen
 class HostAppointed:
     seat: Who
+    by: Who | None = None
+
+
+@frozen
+class MembersChanged:
+    """These members are new, changed or forgotten. The room's state says which."""
+
+    ids: tuple[int, ...]
+
+
+@frozen
+class OwnerArrived:
+    """A member has become an owner, by creating the room or with the host key."""
+
+    seat: Who
+
+
+@frozen
+class MembersMerged:
+    seat: Who
+    into: str  # the name of their old self
+    by: Who
+
+
+@frozen
+class PlayerRenamed:
+    """The host has renamed a player, also in the matches that they played on these seats."""
+
+    seat: Who
+    seat_ids: frozenset[int]
+    name: str
+    by: Who
+
+
+@frozen
+class PlayerErased:
+    name: str
+    seat_ids: frozenset[int]
+    by: Who
+
+
+@frozen
+class TotalsReset:
+    """Without `by`, the time was up."""
+
+    span: Span
+    by: Who | None
+
+
+@frozen
+class RoomUsed:
+    """The room has noted the date on which somebody was there."""
 
 
 @frozen
@@ -150,17 +203,27 @@ class MatchEnded:
     scored_picks: int
     placings: tuple[Placing, ...]  # best first
     cause: StopCause | None = None
+    erased: tuple[Placing, ...] = ()  # unranked, but the others' points depend on their picks
 
 
 @frozen
 class RoomClosed:
     """The room is over, with all its seats. A server that shuts down closes no room."""
 
+    kept: bool = False  # its members stay, for whoever opens it next
+
 
 Fact = (
     SeatChanged
     | SeatRemoved
     | HostAppointed
+    | MembersChanged
+    | OwnerArrived
+    | MembersMerged
+    | PlayerRenamed
+    | PlayerErased
+    | TotalsReset
+    | RoomUsed
     | Configured
     | AccessChanged
     | StandingConfigChanged

@@ -1,17 +1,18 @@
 """What a room's host may ask, and what the operator may do over their head. Each returns its facts."""
 
-from collections.abc import Collection
-from typing import assert_never
+from collections.abc import Callable, Collection, Set
+from typing import Any, assert_never
 
 from attrs import evolve, frozen
 
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
 
-from ..addresses import address_group
 from ..credentials import hash_password
 from . import visibility
-from .facts import AccessChanged, Configured, Fact, HostAppointed, StandingConfigChanged, Who
+from .authority import require_full_host, require_host
+from .facts import AccessChanged, Configured, Fact, StandingConfigChanged, TotalsReset, Who
+from .moderation import Moderation
 from .outbox import Outbox
 from .play import Play
 from .seating import Seating
@@ -19,7 +20,10 @@ from .seats import Seat
 from .setup import Setup
 from .state import RoomState, StandingRoomConfig
 
-BANS_PER_ROOM = 1_000
+# A room that a member opens is one of people on phones, who wander off and like a winner.
+FRIENDLY_SETTINGS: dict[str, Any] = {"idle_rounds": 2, "tiebreak": True}
+
+_FullHostRequest = requests.SetAccess | requests.Appoint | requests.Merge | requests.ResetTotals
 
 
 @frozen
@@ -29,24 +33,36 @@ class HouseRules:
     strategies: Collection[str]
     default_strategy: str
     allow_layout: bool
+    operators_settings: Callable[[], Set[str]] = frozenset  # the names of those that the operator has set
+    most_absent: int = 2_000  # members without a seat
 
 
 class Hosting:
     def __init__(
-        self, state: RoomState, outbox: Outbox, play: Play, seating: Seating, rules: HouseRules
+        self,
+        state: RoomState,
+        outbox: Outbox,
+        play: Play,
+        seating: Seating,
+        moderation: Moderation,
+        rules: HouseRules,
     ) -> None:
         self._state = state
         self._outbox = outbox
         self._play = play
         self._seating = seating
+        self._moderation = moderation
         self._rules = rules
 
     def handle(self, host: Seat, request: requests.HostRequest, now_ms: int) -> list[Fact]:
-        self._state.require_host(host)
+        require_host(self._state, host)
         match request:
             case requests.Configure():
                 self._play.require_lobby()
                 setup = self._state.setup.configured(request, allow_layout=self._rules.allow_layout)
+                self._state.chosen |= {
+                    name for name in FRIENDLY_SETTINGS if getattr(request, name) is not None
+                }
                 return self._sponsored_by(host, self._set_up(setup, Who.of(host), now_ms))
             case requests.Start():
                 return self._sponsored_by(host, self._play.start(now_ms, by_host=True))
@@ -59,26 +75,48 @@ class Hosting:
                 return self._play.begin_pause(Who.of(host), now_ms)
             case requests.Pause():
                 return self._play.end_pause(Who.of(host), now_ms)
-            case requests.Appoint() | requests.Merge() | requests.ResetTotals():
-                raise Refusal("bad_message", "This room has no members.")
             case requests.Kick():
-                return self._kick(host, request, now_ms)
+                return self._moderation.kick(host, request, now_ms)
             case requests.CheckBan():
-                seat = self._seating.find(request.player)
-                others = self._seating.neighbours(seat)
-                self._outbox.to_seat(host, events.BanReach(seat.id, len(others), host in others))
+                self._moderation.check_ban(host, request.player)
                 return []
+            case _:
+                return self._handle_for_full_host(host, request, now_ms)
+
+    def _handle_for_full_host(self, host: Seat, request: _FullHostRequest, now_ms: int) -> list[Fact]:
+        require_full_host(self._state, host)
+        match request:
             case requests.SetAccess():
-                return self._set_access(request, Who.of(host))
+                return self.set_access(request, Who.of(host))
+            case requests.Appoint():
+                return self._moderation.appoint(host, self._seating.find(request.player), now_ms)
+            case requests.Merge():
+                return self._moderation.merge(host, request, now_ms)
+            case requests.ResetTotals():
+                self._play.require_lobby()
+                self._seating.reset_totals(request.span, now_ms)
+                return [TotalsReset(request.span, Who.of(host))]
             case _:
                 assert_never(request)
 
-    def appoint(self, seat: Seat, now_ms: int) -> list[Fact]:
-        if not seat.can_host:
-            raise Refusal("bad_player", f"{seat.name} is a spectator or the server's bot, and cannot host.")
-        self._state.seats.appoint(seat)
-        self._outbox.seat_changed(None, now_ms)
-        return [HostAppointed(Who.of(seat))]
+    def befriend(self, now_ms: int) -> list[Fact]:
+        """Give the room those of the friendlier settings that neither the operator nor a host has decided."""
+        state = self._state
+        if state.match or state.chosen >= FRIENDLY_SETTINGS.keys():
+            return []
+        old, decided = state.setup.settings, state.chosen | self._rules.operators_settings()
+        changes = {
+            name: value
+            for name, value in FRIENDLY_SETTINGS.items()
+            if not (name in decided or getattr(old, name))
+        }
+        state.chosen |= FRIENDLY_SETTINGS.keys()
+        setup = evolve(state.setup, settings=evolve(old, **changes))
+        return self._set_up(setup, None, now_ms) if changes else []
+
+    def lift_ban(self, group: str) -> list[Fact]:
+        self._state.banned.remove(group)
+        return self._announce_access(None, 1)
 
     def reopen(self) -> list[Fact]:
         """Open a closed room that no host is left to open. Its password stays."""
@@ -95,7 +133,7 @@ class Hosting:
         loses_its_host = old.hosted and not config.hosted
         reopen = loses_its_host and (state.closed or bool(state.banned))
         if loses_its_host:
-            old = self._forget_the_hosts(old)
+            old = self._forget_the_hosts(old, now_ms)
         if state.match:
             config = evolve(config, settings=old.settings, bots=old.bots)
         is_new = state.standing is None and not (state.seats or state.creator)
@@ -110,7 +148,10 @@ class Hosting:
             state.seats.set_hosted(config.hosted)
             self._outbox.seat_changed(None, now_ms)
         if config.settings != old.settings:
+            state.chosen.clear()
             facts += self._set_up(Setup(config.settings), None, now_ms)
+        if state.members.owners:
+            facts += self.befriend(now_ms)
         if config.bots != old.bots:
             for bot in [seat for seat in state.seats.house_bots if seat.owner is None or not config.hosted]:
                 facts += self._seating.leave(bot, now_ms)
@@ -118,11 +159,13 @@ class Hosting:
                 facts += self._seating.add_bot(strategy, None, now_ms)
         return facts
 
-    def _forget_the_hosts(self, old: StandingRoomConfig) -> StandingRoomConfig:
+    def _forget_the_hosts(self, old: StandingRoomConfig, now_ms: int) -> StandingRoomConfig:
         """Nobody will be left to undo what they did. Returns the room as they left it."""
         state = self._state
         state.banned.clear()
         state.sponsor = None
+        for owner in list(state.members.owners):
+            self._seating.set_owner(owner, False, now_ms)
         bots = tuple(
             [seat.strategy for seat in state.seats.house_bots if seat.strategy and not seat.departed]
         )
@@ -148,25 +191,7 @@ class Hosting:
             )
         return strategy
 
-    def _kick(self, host: Seat, request: requests.Kick, now_ms: int) -> list[Fact]:
-        seat = self._seating.find(request.player)
-        if seat is host:
-            raise Refusal("bad_player", "You cannot kick yourself. Leave instead.")
-        address = seat.address if request.ban else None
-        if address:
-            if len(self._state.banned) >= BANS_PER_ROOM:
-                raise Refusal(
-                    "server_full", f"A room bans at most {BANS_PER_ROOM:,} addresses. Lift some, or close it."
-                )
-            self._state.banned.add(address_group(address))
-        verb = "banned" if address else "removed"
-        bye = events.Bye("kicked", f"The host {verb} you from the room.")
-        facts = self._seating.kick(seat, Who.of(host), bye, now_ms, banned=bool(address))
-        if address:
-            self._outbox.to_all(visibility.access(self._state))
-        return facts
-
-    def _set_access(self, request: requests.SetAccess, by: Who) -> list[Fact]:
+    def set_access(self, request: requests.SetAccess, by: Who | None) -> list[Fact]:
         if request.closed is not None:
             self._state.closed = request.closed
         if request.password is not None:

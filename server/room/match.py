@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from attrs import Factory, define, field, frozen
 
@@ -11,7 +11,7 @@ from minepot.engine.board import Board
 from minepot.protocol.codes import StopCause
 from minepot.protocol.events import EndReason, Rows
 
-from .seats import Seat
+from .seats import ERASED_NAME, Seat
 from .setup import layout_of
 
 
@@ -92,7 +92,7 @@ class Match:
     @property
     def ranks(self) -> dict[Seat, int]:
         if self._ranks is None:
-            self._ranks = rank(self.players)
+            self._ranks = rank([seat for seat in self.players if not seat.erased])
         return self._ranks
 
     @property
@@ -125,6 +125,10 @@ class Match:
         self.count_present(seat, 1)
         self._ranks = None
 
+    def erase(self, seat: Seat) -> None:
+        seat.erased, seat.name = True, ERASED_NAME
+        self._ranks = None
+
     def score_round(self) -> list[ScoredPick]:
         pot, scored = self.pot, []
         for seat, choice in self.round.picks.items():
@@ -147,9 +151,24 @@ class Result:
     ranks: dict[Seat, int]
     stopped_by: str | None = None
     cause: StopCause | None = None
+    scored: bool = True  # whether any pick was
 
 
-def rank(players: Iterable[Seat]) -> dict[Seat, int]:
+class Ranked(Protocol):
+    """A seat, or the record of one."""
+
+    @property
+    def id(self) -> int: ...
+    @property
+    def score(self) -> int: ...
+    @property
+    def time_ms(self) -> int | None: ...
+
+
+Player = TypeVar("Player", bound=Ranked)
+
+
+def rank(players: Iterable[Player]) -> dict[Player, int]:
     """Rank the players, best first and ties in join order. Equal results share a rank: 1, 1, 3."""
     first_place_with: dict[tuple[int, int], int] = {}
     best_first = sorted(players, key=lambda seat: (_result(seat), seat.id))
@@ -158,5 +177,5 @@ def rank(players: Iterable[Seat]) -> dict[Seat, int]:
     }
 
 
-def _result(seat: Seat) -> tuple[int, int]:
+def _result(seat: Ranked) -> tuple[int, int]:
     return -seat.score, seat.time_ms or 0

@@ -202,14 +202,19 @@ class Play:
             self._wake(match, now_ms - self._asleep_since_ms, now_ms)
         self._asleep_since_ms = None
         self._awaited.discard(seat)
-        if match and seat.role == "waiting":
-            # A seat with grace that was only away at the start needs no `drop_in`.
-            was_away = seat.grace and seat.id <= match.last_seat_id
-            seat.drops_in = was_away or self._state.setup.settings.drop_in
         if match and seat.role == "player":
             match.count_present(seat, 1)
             if choice := match.round.reinstate(seat):
                 self._outbox.pick_changed(seat, choice.cell, now_ms)
+
+    def decide_entry(self, seat: Seat) -> None:
+        """Decide whether a waiting seat plays from the next round. One kicked from this match does not."""
+        if (match := self._state.match) and seat.role == "waiting":
+            # A seat with grace that was only away at the start needs no `drop_in`.
+            was_away = seat.grace and seat.id <= match.last_seat_id
+            member = self._state.members.with_seat_id(seat.id)
+            was_kicked = member is not None and any(each.kick for each in member.seats)
+            seat.drops_in = (was_away or self._state.setup.settings.drop_in) and not was_kicked
 
     def _wake(self, match: Match, slept_ms: int, now_ms: int) -> None:
         """The round lasts until the others have had time to return. That costs the match nothing."""
@@ -301,10 +306,11 @@ class Play:
         state = self._state
         self._outbox.end_round()
         solution = tuple(match.board.solution_rows())
-        result = Result(match.number, reason, solution, match.ranks, by.name if by else None, cause)
+        scored = match.scored_picks > 0
+        result = Result(match.number, reason, solution, match.ranks, by.name if by else None, cause, scored)
+        state.totals.count_match(result.ranks, was_scored=scored)
         state.phase = Lobby(result, auto_start_from_ms=now_ms + AUTO_START_PAUSE_MS)
         self._outbox.standings_to_all(result)
-        ranks = result.ranks.items()
         ended = MatchEnded(
             number=match.number,
             reason=reason,
@@ -313,21 +319,18 @@ class Play:
             layout=match.layout,
             rounds=match.round.number,
             scored_picks=match.scored_picks,
-            placings=tuple(
-                [
-                    Placing(Who.of(s), rank, s.score, s.total, s.kick, s.first_round, s.time_ms)
-                    for s, rank in ranks
-                ]
-            ),
+            placings=tuple([_placing(seat, rank) for seat, rank in result.ranks.items()]),
             cause=cause,
+            erased=tuple([_placing(seat, 0) for seat in match.players if seat.erased]),
         )
 
         waiting = [seat for seat in state.seats if seat.role == "waiting"]
-        departed = [seat for seat in match.players if seat.departed]
+        departed = [seat for seat in match.players if seat.departed and not seat.erased]
         for seat in waiting:
             seat.role = "player"
         for seat in departed:
             state.seats.remove(seat)
+            state.members.detach(seat)
         if waiting or departed:
             self._announce_roles([seat for seat in waiting if seat.connected], now_ms)
         return [ended, *[SeatRemoved(Who.of(seat)) for seat in departed]]
@@ -337,3 +340,7 @@ class Play:
             self._outbox.to_seat(seat, events.You(visibility.player(seat)))
         self._outbox.seat_changed(None, now_ms)
         self._outbox.flush()
+
+
+def _placing(seat: Seat, rank: int) -> Placing:
+    return Placing(Who.of(seat), rank, seat.score, seat.total, seat.kick, seat.first_round, seat.time_ms)

@@ -5,16 +5,19 @@ from random import Random
 from attrs import frozen
 
 from minepot.protocol import events, requests
-from minepot.protocol.codes import Refusal, StopCause
+from minepot.protocol.codes import Detail, Refusal, StopCause
 
 from ..credentials import hash_token
 from . import visibility
 from .absences import Absences
+from .authority import require_host
 from .automatic import Automatic
 from .batches import Delivery
-from .facts import Fact, MatchEnded, SeatChange
+from .evening import Calendar, Evening
+from .facts import Fact, MatchEnded, MembersChanged, OwnerArrived, SeatChange, TotalsReset, Who
 from .hosting import Hosting, HouseRules
 from .match import Match
+from .moderation import Moderation
 from .outbox import Outbox
 from .play import Play
 from .seating import Seating
@@ -38,16 +41,23 @@ class Room:
     A method that raises `Refusal` has changed nothing.
     """
 
-    def __init__(self, state: RoomState, board_rng: Random, rules: HouseRules) -> None:
+    def __init__(
+        self, state: RoomState, board_rng: Random, rules: HouseRules, calendar: Calendar = float
+    ) -> None:
         self.state = state
         self.over = False  # abandoned, or closed for good
+        self.closed_for_good = False
+        self._rules = rules
         self._facts: list[Fact] = []
         self._outbox = Outbox(state)
         self._play = Play(state, self._outbox, board_rng)
         self._absences = Absences()
         self._seating = Seating(state, self._outbox, self._play, self._absences)
         self._automatic = Automatic(state, self._outbox, self._absences)
-        self._hosting = Hosting(state, self._outbox, self._play, self._seating, rules)
+        self._moderation = Moderation(state, self._outbox, self._play, self._seating)
+        self._hosting = Hosting(state, self._outbox, self._play, self._seating, self._moderation, rules)
+        self._evening = Evening(state, calendar)
+        self._rare_deadline_ms: int | None = None  # the sooner of `Automatic`'s and `Evening`'s
         self._standing: StandingRoomConfig | None = None
         self._sleeping_bots: list[Seat] = []  # after a restart, until someone is back to play them
         self._drain_notice: events.Notice | None = None
@@ -65,6 +75,7 @@ class Room:
 
     def _record(self, facts: list[Fact], now_ms: int) -> None:
         """Keep the facts of a change, and do what follows from it."""
+        state = self.state
         self._facts += facts
         for fact in facts:
             if isinstance(fact, MatchEnded):
@@ -72,11 +83,26 @@ class Room:
                 self._seating.start_expiries([seat for seat in players if seat], now_ms)
                 if self._standing:
                     self._facts += self._hosting.apply_standing_config(self._standing, now_ms)
+                if state.members.owners:  # one may have come during the match
+                    self._facts += self._hosting.befriend(now_ms)
+        if state.members.trim(self._rules.most_absent):
+            state.totals.changed()
+        if changed := state.members.take_changed():
+            self._facts.append(MembersChanged(changed))
+        if not state.members.has_keys:
+            state.last_used = state.last_person = None
+        elif not self.over:
+            self.check_date(now_ms)
         if self.over:
             return
-        if self.state.closed and not self.state.seats.could_have_a_host():
+        if state.closed and not (state.seats.first_in_line or state.members.owners):
             self._facts += self._hosting.reopen()
         self._automatic.update(now_ms)
+        self._rare_deadline_ms = self._automatic.stop_ms
+        if state.members.has_keys:
+            self._facts += self._evening.update(now_ms)
+            deadlines = (self._automatic.stop_ms, self._evening.deadline_ms)
+            self._rare_deadline_ms = min([each for each in deadlines if each is not None], default=None)
 
     # Time
 
@@ -87,7 +113,7 @@ class Room:
             self._outbox.batch_due_ms,
             self._outbox.undecided_due_ms,
             self._absences.deadline_ms,
-            self._automatic.stop_ms,
+            self._rare_deadline_ms,
         ):
             if deadline is not None and (soonest is None or deadline < soonest):
                 soonest = deadline
@@ -95,6 +121,10 @@ class Room:
 
     def advance(self, now_ms: int) -> None:
         """Carry out what is due. A request that arrives exactly on a deadline is too late."""
+        if _is_due(self._rare_deadline_ms, now_ms):
+            self._record([], now_ms)
+            if self.over:
+                return
         absence_is_due = _is_due(self._absences.deadline_ms, now_ms)
         if absence_is_due and _is_due(self._absences.abandon_ms, now_ms):
             self.over = True
@@ -113,19 +143,55 @@ class Room:
         if _is_due(self._outbox.undecided_due_ms, now_ms):
             self._outbox.flush_undecided()
 
+    def check_date(self, now_ms: int) -> None:
+        """End the evening if its time is up. Call this before a join, as the machine may have slept."""
+        state, forgotten = self.state, self._evening.room_is_forgotten
+        if not (forgotten or self._evening.has_ended):
+            return
+        span: requests.Span = "season" if forgotten else "evening"
+        is_empty = state.seats.remote_count == 0
+        has_guests = len(state.seats) > len(state.seats.house_bots)
+        self.over = is_empty and (has_guests or forgotten or not state.members.owners)
+        state.last_person = None
+        if forgotten:
+            state.last_used = None
+        if is_empty:
+            self.stop_match(now_ms, "empty")
+        self._seating.reset_totals(span, now_ms)
+        for member in list(state.members):
+            member.name_locked, member.expected = False, bool(member.seats) and not is_empty
+            if (is_empty or not member.seats) and (forgotten or not member.is_regular):
+                state.members.forget(member)
+        self._record([TotalsReset(span, None)], now_ms)
+
     # Coming and going
 
-    def join(self, join: requests.Join, token: str, address: str | None, now_ms: int) -> Seat:
-        seat = self._seating.add_guest(join, token, address)
-        self._connect(seat, "joined", token, address, now_ms)
+    def join(
+        self, join: requests.Join, token: str, address: str | None, now_ms: int, *, owns: bool = False
+    ) -> Seat:
+        """`owns` makes a member an owner: they have created the room, or given the host key."""
+        seats = self.state.seats
+        seat, how = self._seating.seat_guest(join, token, address)
+        if join.key is not None:
+            member = self.state.members.of(seat)
+            if owns and not member.owner:
+                seats.appoint(None)
+                self._seating.set_owner(member, True, now_ms, joining=seat)
+                self._facts.append(OwnerArrived(Who.of(seat)))
+            if member.owner or (how == "joined" and seat is seats.first_in_line):
+                self._facts += self._hosting.befriend(now_ms)
+            self._evening.begin()
+        self._connect(seat, how, token, address, now_ms)
         return seat
 
-    def resume(self, token: str, grace: bool | None, address: str | None, now_ms: int) -> Seat:
+    def resume(self, join: requests.Join, token: str, address: str | None, now_ms: int) -> Seat:
         seat = self.state.seats.with_token_hash(hash_token(token))
         if seat is None:
             raise seat_is_gone()
-        if grace is not None:
-            seat.grace = grace
+        if join.if_free:
+            self._seating.require_free(seat)
+        if join.grace is not None:
+            seat.grace = join.grace
         self._connect(seat, "resumed", token, address, now_ms)
         return seat
 
@@ -166,7 +232,7 @@ class Room:
             case requests.ListPlayers():
                 self._outbox.to_seat(seat, visibility.page(self.state, seat, request))
             case requests.ListTotals():
-                self._outbox.to_seat(seat, events.Totals(request.span, request.offset, 0, ()))
+                self._outbox.to_seat(seat, visibility.totals(self.state, request))
             case requests.GetOdds():
                 running = self._play.running_match()
                 if not self.state.setup.settings.odds:
@@ -177,6 +243,9 @@ class Room:
                 return ReviewJob(request)
             case requests.Back():
                 self._record(self._play.set_idle(seat, False, now_ms), now_ms)
+            case requests.Rename(player=int(player)):
+                require_host(self.state, seat)
+                self._record(self._moderation.rename(seat, player, request.name, now_ms), now_ms)
             case requests.Rename():
                 self._record(self._seating.rename(seat, request.name, now_ms), now_ms)
             case requests.Leave():
@@ -192,11 +261,30 @@ class Room:
         self._record(self._hosting.apply_standing_config(config, now_ms), now_ms)
 
     def appoint(self, seat_id: int, now_ms: int) -> None:
-        self._record(self._hosting.appoint(self._seating.find(seat_id), now_ms), now_ms)
+        self._record(self._moderation.appoint(None, self._seating.find(seat_id), now_ms), now_ms)
 
     def kick(self, seat_id: int, bye: events.Bye, now_ms: int) -> None:
-        seat = self._seating.find(seat_id)
-        self._record(self._seating.kick(seat, None, bye, now_ms, banned=bye.code == "banned"), now_ms)
+        """An owner who is kicked owns no more, unless that would leave the room without an owner."""
+        seat, banned = self._seating.find(seat_id), bye.code == "banned"
+        if seat.is_owner and len(self.state.members.owners) > 1:
+            self._seating.set_owner(self.state.members.of(seat), False, now_ms)
+        self._outbox.to_all(events.Kicked(seat.id, seat.name, None, banned))
+        self._record(self._seating.kick(seat, None, bye, now_ms, banned=banned), now_ms)
+
+    def unlock(self, now_ms: int) -> None:
+        """Open the room to newcomers, and remove its password."""
+        self._record(self._hosting.set_access(requests.SetAccess(closed=False, password=""), None), now_ms)
+
+    def lift_ban(self, group: str, now_ms: int) -> None:
+        """Lift one of the host's bans. `group` is one of `state.banned`."""
+        self._record(self._hosting.lift_ban(group), now_ms)
+
+    def forget_member(self, member_id: int, now_ms: int) -> None:
+        """Forget a member who has no seat, to keep their address within its share."""
+        if (member := self.state.members.with_id(member_id)) and not member.seats:
+            self.state.members.forget(member)
+            self.state.totals.changed()
+            self._record([], now_ms)
 
     def say(self, notice: events.Notice) -> None:
         self._outbox.to_all(notice)
@@ -213,13 +301,13 @@ class Room:
             self._record(self._play.stop(None, now_ms, cause), now_ms)
 
     def close(self, message: str, now_ms: int) -> None:
-        self.over = True
+        self.over = self.closed_for_good = True
         self.stop_match(now_ms, "closed")
         self._outbox.to_all(events.Bye("closed", message))
 
 
-def seat_is_gone() -> Refusal:
-    return Refusal("bad_token", "That seat is gone. Join again without the token.")
+def seat_is_gone(detail: Detail | None = None) -> Refusal:
+    return Refusal("bad_token", "That seat is gone. Join again without the token.", detail)
 
 
 def _is_due(deadline_ms: int | None, now_ms: int) -> bool:

@@ -11,10 +11,11 @@ from ..credentials import hash_token
 from . import visibility
 from .absences import Absences
 from .facts import Fact, SeatChange, SeatChanged, SeatRemoved, Who
+from .members import Member
 from .outbox import Outbox
 from .play import Play
 from .seats import Kick, Seat
-from .state import RoomState
+from .state import Lobby, RoomState
 
 
 class Seating:
@@ -36,17 +37,52 @@ class Seating:
         self.start_expiries(self._state.seats, now_ms)
         self._absences.note_empty(now_ms)
 
-    def add_guest(self, join: requests.Join, token: str, address: str | None) -> Seat:
-        """Add a seat, which is offline until `connect`."""
+    def seat_guest(self, join: requests.Join, token: str, address: str | None) -> tuple[Seat, SeatChange]:
+        """Find the seat that the join's key takes over, or else add one. It is not connected yet."""
+        members = self._state.members
         name = None if join.name is None else clean_nickname(join.name)
+        key_hash = None if join.key is None else hash_token(join.key)
+        member = members.with_key_hash(key_hash)
+        if member and not join.spectator and (seat := member.playing_seat):
+            self._take_over(seat, join, token)
+            members.attach(member, seat, address)
+            return seat, "resumed"
+        seat = self._add_guest(join, name, member, token, address)
+        if key_hash and member is None:
+            members.add(member := Member(id=seat.id, name=seat.name, bot=seat.bot, key_hashes=[key_hash]))
+        if member:
+            members.attach(member, seat, address)
+            self._state.refresh_total(seat)
+            if not seat.is_spectator:
+                members.rename(member, seat.name)
+        return seat, "joined"
+
+    def require_free(self, seat: Seat) -> None:
+        if seat.connected and not self._absences.is_blinking(seat):
+            raise Refusal("seat_in_use", f"{seat.name} is here on another connection.")
+
+    def _take_over(self, seat: Seat, join: requests.Join, token: str) -> None:
+        if join.if_free:
+            self.require_free(seat)
+        if seat.departed:
+            self._state.seats.set_departed(seat, False)
+        self._state.seats.set_token_hash(seat, hash_token(token))
+        seat.grace = bool(join.grace)
+
+    def _add_guest(
+        self, join: requests.Join, name: str | None, member: Member | None, token: str, address: str | None
+    ) -> Seat:
         seat_id = self._next_id()
+        if member and (member.name_locked or (not join.spectator and (member.has_played or name is None))):
+            name = member.name
         seat = Seat(
             id=seat_id,
-            name=self._state.seats.free_name(name or f"{'Bot' if join.bot else 'Player'} {seat_id}"),
+            name=self._state.free_name(name or f"{'Bot' if join.bot else 'Player'} {seat_id}", member),
             role="spectator" if join.spectator else self._newcomers_role(),
             bot=bool(join.bot),
             token_hash=hash_token(token),
             owner=address,
+            is_owner=bool(member and member.owner),
             grace=bool(join.grace),
             presenter=bool(join.spectator and join.presenter),
             progress=bool(join.spectator and join.progress),
@@ -54,9 +90,31 @@ class Seating:
         self._state.seats.add(seat)
         return seat
 
+    def set_owner(self, member: Member, owner: bool, now_ms: int, joining: Seat | None = None) -> None:
+        """The seat that is `joining` learns of it from its welcome."""
+        self._state.members.set_owner(member, owner)
+        for seat in member.seats:
+            if seat.is_owner != owner:
+                self._state.seats.set_owner(seat, owner)
+                if seat is not joining:
+                    self._outbox.to_seat(seat, events.You(visibility.player(seat)))
+        self._outbox.seat_changed(None, now_ms)
+
+    def reset_totals(self, span: requests.Span, now_ms: int) -> None:
+        state = self._state
+        state.totals.reset(span)
+        result = state.phase.result if isinstance(state.phase, Lobby) else None
+        for seat in [*state.seats, *(result.ranks if result else ())]:
+            seat.total = seat.score if self._is_playing(seat) else 0
+        for seat in state.seats.online:
+            self._outbox.to_seat(seat, events.You(visibility.player(seat)))
+        self._outbox.seat_changed(None, now_ms)
+        self._outbox.flush()
+        self._outbox.to_all(events.TotalsChanged())
+
     def add_bot(self, strategy: str, owner: str | None, now_ms: int) -> list[Fact]:
         seat_id = self._next_id()
-        name = self._state.seats.free_name(f"{strategy.capitalize()} {seat_id}")
+        name = self._state.free_name(f"{strategy.capitalize()} {seat_id}")
         seat = Seat(
             id=seat_id, name=name, role=self._newcomers_role(), bot=True, strategy=strategy, owner=owner
         )
@@ -72,6 +130,7 @@ class Seating:
         if not seat.connected:
             self._state.seats.connect(seat)
             self._play.seat_came_online(seat, now_ms)
+        self._play.decide_entry(seat)
         if not seat.in_server:
             self._absences.note_occupied()
         self._outbox.seat_changed(seat, now_ms)
@@ -89,22 +148,39 @@ class Seating:
 
     def rename(self, seat: Seat, name: str, now_ms: int) -> list[Fact]:
         self._play.require_lobby()
-        self._state.seats.rename(seat, clean_nickname(name))
+        member = self._state.members.with_seat_id(seat.id)
+        if member and member.name_locked:
+            raise Refusal("bad_name", "The host chose your name, and it stays for this evening.", "by_host")
+        self.set_name(seat, self._state.free_name(clean_nickname(name), member, seat), now_ms)
+        if member and not seat.is_spectator:
+            self._state.members.rename(member, seat.name)
+        return [SeatChanged(Who.of(seat), "renamed")]
+
+    def set_name(self, seat: Seat, name: str, now_ms: int) -> None:
+        self._state.seats.rename(seat, name)
         self._outbox.to_seat(seat, events.You(visibility.player(seat)))
         self._outbox.seat_changed(seat, now_ms)
-        return [SeatChanged(Who.of(seat), "renamed")]
 
     def leave(self, seat: Seat, now_ms: int) -> list[Fact]:
         self._outbox.to_seat(seat, events.Bye("left", "You left the room."))
+        if (member := self._state.members.with_seat_id(seat.id)) and len(member.seats) == 1:
+            member.expected = False
+            self._state.members.note(member)
         return self.free(seat, "left", now_ms)
 
     def kick(self, seat: Seat, by: Who | None, bye: events.Bye, now_ms: int, *, banned: bool) -> list[Fact]:
-        by_name = by.name if by else None
         if (match := self._state.match) and seat.role == "player":
-            seat.kick = Kick(match.round.number, by_name, banned)
-        self._outbox.to_all(events.Kicked(seat.id, seat.name, by_name, banned))
+            seat.kick = Kick(match.round.number, by.name if by else None, banned)
+        self._state.members.remember_seat(seat).expected = False
         self._outbox.to_seat(seat, bye)
         return [SeatChanged(Who.of(seat), "kicked", by, banned), *self._remove(seat, now_ms)]
+
+    def unlist(self, seat: Seat, now_ms: int) -> list[Fact]:
+        """Take a seat that has departed out of the room."""
+        self._state.seats.remove(seat)
+        self._state.members.detach(seat)
+        self._outbox.seat_changed(seat, now_ms)
+        return [SeatRemoved(Who.of(seat))]
 
     def free(self, seat: Seat, why: SeatChange, now_ms: int) -> list[Fact]:
         return [SeatChanged(Who.of(seat), why), *self._remove(seat, now_ms)]
@@ -116,23 +192,25 @@ class Seating:
         return seat
 
     def neighbours(self, seat: Seat) -> list[Seat]:
-        """Find the other seats that share this one's address."""
+        """Find the other seats that share this one's address. A big screen is nobody's seat."""
         if seat.address is None:
             return []
         group = address_group(seat.address)
-        others = [other for other in self._state.seats if other is not seat and not other.departed]
+        others = [
+            other for other in self._state.seats if not (other is seat or other.departed or other.presenter)
+        ]
         return [other for other in others if other.address and address_group(other.address) == group]
 
     def _remove(self, seat: Seat, now_ms: int) -> list[Fact]:
         self._absences.forget(seat)
         if seat.connected:
             self._take_offline(seat, now_ms)
-        seat.departed = True
-        stays_listed = self._is_playing(seat)
-        if not stays_listed:
-            self._state.seats.remove(seat)
+        self._state.seats.set_departed(seat, True)
+        if not self._is_playing(seat):
+            return self.unlist(seat, now_ms)
+        self._state.members.of(seat)  # so that the host can still erase them
         self._outbox.seat_changed(seat, now_ms)
-        return [] if stays_listed else [SeatRemoved(Who.of(seat))]
+        return []
 
     def _take_offline(self, seat: Seat, now_ms: int) -> None:
         self._state.seats.disconnect(seat)

@@ -8,8 +8,10 @@ from minepot.protocol.settings import Settings
 
 from ..addresses import address_group
 from .match import Match, Result
+from .members import Member, Members
 from .seats import Seat, Seats
 from .setup import Setup
+from .totals import Totals
 
 
 @frozen
@@ -50,6 +52,7 @@ class RoomState:
     setup: Setup
     password_hash: str | None = field(default=None, repr=False)
     seats: Seats = Factory(Seats)
+    members: Members = Factory(Members)
     phase: Phase = Factory(Lobby)
     last_seat_id: int = 0
     last_match_number: int = 0
@@ -60,22 +63,40 @@ class RoomState:
     sponsor: str | None = None  # the address that last set the room going, and so pays for its time
     draining: bool = False
     stored_match: RoundLog | MatchRecord | None = None  # after a restart, until it is taken for the review
+    chosen: set[str] = Factory(set)  # those of the friendlier settings that have been decided
+    # These two are Unix times, and are noted only in a room with members.
+    last_used: float | None = None
+    last_person: float | None = None  # None between two evenings
+    totals: Totals = field(init=False, default=Factory(lambda self: Totals(self.members), takes_self=True))
 
     @property
     def match(self) -> Match | None:
         """Return the running match."""
         return None if isinstance(self.phase, Lobby) else self.phase.match
 
-    def require_host(self, seat: Seat) -> None:
-        host = self.seats.host
-        if host is None:
-            raise Refusal("not_host", "Only a host can do that, and this room has none.")
-        if seat is not host:
-            raise Refusal("not_host", f"Only the host, {host.name}, can do that.")
+    def free_name(self, wanted: str, member: Member | None = None, seat: Seat | None = None) -> str:
+        """Return the name for that member or seat, with a number added if it is someone else's."""
+        own = member.seats if member else [seat] if seat else []
+        return self.seats.free_name(
+            wanted, own, lambda name: self.members.with_name(name) not in (None, member)
+        )
 
-    def require_welcome(self, address: str | None) -> None:
-        """Refuse a newcomer whom the host keeps out."""
+    def refresh_total(self, seat: Seat) -> None:
+        """Set a seat's `total` from its member's evening, and their score in the running match."""
+        if (member := self.members.with_seat_id(seat.id)) and not seat.is_spectator:
+            running = [each.score for each in member.seats if self.match and each.role == "player"]
+            seat.total = member.evening.points + sum(running)
+
+    def waives_the_door(self, key_hash: str | None, *, spectator: bool) -> bool:
+        """An owner needs no password and minds no ban. Nor does a member who takes over their own seat."""
+        member = self.members.with_key_hash(key_hash)
+        seat = member.playing_seat if member and not spectator else None
+        return bool(member and member.owner) or bool(seat and not seat.departed)
+
+    def require_welcome(self, address: str | None, key_hash: str | None) -> None:
+        """Refuse someone whom the host keeps out. A member whose seat expired this evening is no newcomer."""
         if address and address_group(address) in self.banned:
             raise Refusal("banned", "The host has banned your address from this room.", "by_host")
-        if self.closed:
+        member = self.members.with_key_hash(key_hash)
+        if self.closed and not (member and member.expected):
             raise Refusal("room_closed", "The host has closed this room to newcomers.")

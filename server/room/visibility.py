@@ -9,9 +9,10 @@ from itertools import islice
 
 from minepot.protocol import events
 from minepot.protocol.events import LISTED_PLAYERS, Call, Event, Player, Tally
-from minepot.protocol.requests import ListPlayers
+from minepot.protocol.requests import ListPlayers, ListTotals
 
 from ..addresses import is_private
+from .authority import authority
 from .match import Choice, Match, Result, ScoredPick
 from .seats import Seat
 from .state import Holding, Lobby, RoomState
@@ -39,13 +40,16 @@ def player(seat: Seat, rank: int | None = None) -> Player:
         seat.first_round if seat.first_round > 1 else None,
         ("round" if seat.drops_in else "match") if seat.role == "waiting" and seat.connected else None,
         seat.time_ms if rank else None,
+        seat.is_owner or None,
+        True if seat.kick else None,
     )
 
 
 def roster(state: RoomState, *, with_players: bool) -> events.Roster:
     host = state.seats.host
     players = tuple([player(seat) for seat in state.seats.listed]) if with_players else None
-    return events.Roster(host.id if host else None, len(state.seats), players)
+    stands_in = host is not None and authority(state, host) == "stand_in"
+    return events.Roster(host.id if host else None, len(state.seats), players, stands_in or None)
 
 
 def board(match: Match) -> events.Match:
@@ -150,6 +154,13 @@ def page(state: RoomState, viewer: Seat, request: ListPlayers) -> events.Players
     return events.Players(request.order or "list", request.offset, total, players, calls)
 
 
+def totals(state: RoomState, request: ListTotals) -> events.Totals:
+    span, offset = request.span, request.offset
+    return events.Totals(
+        span, offset, len(state.totals.table(span)), state.totals.rows(span, offset, request.limit)
+    )
+
+
 def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
     """Return what brings a joiner, new or returning, up to date."""
     phase = state.phase
@@ -157,7 +168,8 @@ def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
     if state.closed or state.password_hash or state.banned:
         news.append(access(state))
     if isinstance(phase, Lobby):
-        if phase.result and viewer in phase.result.ranks:
+        member = state.members.with_seat_id(viewer.id)
+        if phase.result and (viewer in phase.result.ranks or (member and member.key_hashes)):
             news.append(standings(phase.result, viewer))
         if phase.start_ms is not None and phase.start_ms > now_ms:
             news.append(events.Countdown(phase.start_ms - now_ms))

@@ -18,12 +18,15 @@ from ..fairness.shares import Shares
 from ..live.live_room import LiveRoom
 from ..live.needs import Occupant
 from ..live.rooms import Rooms
+from ..room.authority import require_full_host, require_host
 from ..room.room import seat_is_gone
 from ..room.seats import Seat
 from .bans import Bans, explain_ban
+from .host_key import HostKey
 
 Place = tuple[LiveRoom, Seat]
 
+KEY_LENGTHS = range(22, 65)
 REMEMBERED_GUESSERS = 100_000  # past it the oldest are forgotten
 
 log = logging.getLogger(__name__)
@@ -38,6 +41,7 @@ class Admission:
         shares: Shares,
         quotas: QuotaCounter,
         bans: Bans,
+        host_key: HostKey,
     ) -> None:
         self.clock = clock
         self.config = config
@@ -46,6 +50,7 @@ class Admission:
         self._rooms = rooms
         self._quotas = quotas
         self._bans = bans
+        self._host_key = host_key
         self._guesses = _Guesses()
 
     def may_guess(self, address: str | None) -> bool:
@@ -62,15 +67,18 @@ class Admission:
         """Seat the occupant in the room of that name. None means that the room closed meanwhile."""
         if address and (ban := self._bans.against(address)):
             raise Refusal("banned", explain_ban(ban), "by_operator", ban.until)
-        room = self._find(name) if join.token is not None else self._let_in(name, join, address)
-        seat = room.join(occupant, join, address)
+        room, owns = (
+            (self._find(name), False) if join.token is not None else self._let_in(name, join, address)
+        )
+        seat = room.join(occupant, join, address, owns=owns)
         return (room, seat) if seat else None
 
     def vet(self, place: Place, request: requests.AddBot | requests.SetAccess, address: str | None) -> None:
         """Refuse a host's request for reasons that lie outside the room."""
         room, seat = place
-        room.state.require_host(seat)
+        require_host(room.state, seat)
         if isinstance(request, requests.SetAccess):
+            require_full_host(room.state, seat)
             self._vet_password(room.state.name, request.password)
         elif request.strategy is None or request.strategy in STRATEGIES:  # the room refuses any other
             self._vet_bot(room, address)
@@ -103,15 +111,19 @@ class Admission:
 
     def _find(self, name: str) -> LiveRoom:
         if (room := self._current(name)) is None:
-            raise seat_is_gone()
+            raise seat_is_gone(None if self._rooms.shelf.label(name) else "no_room")
         return room
 
-    def _let_in(self, name: str, join: requests.Join, address: str | None) -> LiveRoom:
+    def _let_in(self, name: str, join: requests.Join, address: str | None) -> tuple[LiveRoom, bool]:
+        """Return the room, and whether the joiner is to own it."""
         server_password = self.config.now.password
         self._check_server_password(join.password, address)
-        room = self._current(name)
-        if room is not None:
-            room.state.require_welcome(address)
+        self._check_keys(name, join, address)
+        room = self._current(name) or self._reopen(name)
+        owns = room is None or (join.host_key is not None and room.state.seats.hosted)
+        key_hash = None if join.key is None else credentials.hash_token(join.key)
+        if room and not (owns or room.state.waives_the_door(key_hash, spectator=bool(join.spectator))):
+            room.state.require_welcome(address, key_hash)
             # A request has one password, even for a room that was locked before the server was.
             lock = None if server_password else room.state.password_hash
             if lock and not credentials.matches_hash(join.password, lock):
@@ -120,8 +132,29 @@ class Admission:
             clean_nickname(join.name)  # a join that will be refused must change nothing
         if room is None:
             self._check_new_room(address)
-        self._make_space_for_a_seat(address)
-        return room or self._rooms.create(name, None if server_password else join.password, address)
+        member = room.state.members.with_key_hash(key_hash) if room else None
+        if join.spectator or not (member and member.playing_seat):
+            self._make_space_for_a_seat(address)
+        return room or self._rooms.create(name, None if server_password else join.password, address), owns
+
+    def _reopen(self, name: str) -> LiveRoom | None:
+        """A kept room counts against its creator's share again once it is open."""
+        if label := self._rooms.shelf.label(name):
+            self._check_new_room(label.creator)
+        return self._rooms.reopen(name)
+
+    def _check_keys(self, name: str, join: requests.Join, address: str | None) -> None:
+        if join.key is not None and len(join.key) not in KEY_LENGTHS:
+            raise Refusal("bad_key", f"A key has {KEY_LENGTHS[0]} to {KEY_LENGTHS[-1]} characters.")
+        if join.host_key is None:
+            return
+        if join.key is None:
+            raise Refusal("bad_key", "Only a member can own a room, so give a key beside the host key.")
+        if not self._host_key.matches(join.host_key):
+            self._count_wrong_guess("host key", address, name)
+            raise Refusal(
+                "bad_host_key", "That is not this server's host key. Ask for the current host link."
+            )
 
     def _check_new_room(self, address: str | None) -> None:
         config = self.config.now
@@ -163,11 +196,14 @@ class Admission:
         what = "room" if room else "server"
         if not given:
             return Refusal("bad_password", f"This {what} needs a password. Ask whoever runs it.")
+        self._count_wrong_guess("password", address, room)
+        return Refusal("bad_password", f"Wrong password for this {what}. Ask whoever runs it.")
+
+    def _count_wrong_guess(self, secret: str, address: str | None, room: str | None) -> None:
         if address:
             self._guesses.count_wrong(address_group(address), self.clock.seconds(), self.config.now.limits)
         fields = {"event": "wrong_password", "address": address, "room": room}
-        log.info("wrong password for %s from %s", room or "the server", address, extra={"fields": fields})
-        return Refusal("bad_password", f"Wrong password for this {what}. Ask whoever runs it.")
+        log.info("wrong %s for %s from %s", secret, room or "the server", address, extra={"fields": fields})
 
 
 class _Guesses:

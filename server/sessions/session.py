@@ -225,7 +225,8 @@ class Session:
         if not resumes and not self._account.claim_session():
             self.say_bye("server_full", explain_full_address(limits))
             return
-        if request.password and not resumes and not self._admission.may_guess(self.address):
+        guesses = request.password or (isinstance(request, requests.Join) and request.host_key is not None)
+        if guesses and not resumes and not self._admission.may_guess(self.address):
             most, minutes = limits.wrong_passwords_per_address, ceil(limits.wrong_password_window_ms / 60_000)
             self.say_bye(
                 "too_fast", f"Your address gave {most:,} wrong passwords. Try again in {minutes} min."
@@ -237,7 +238,7 @@ class Session:
             else:
                 self._join(request)
         except Refusal as refusal:
-            if refusal.code == "bad_password" and request.password:
+            if refusal.code == "bad_host_key" or (refusal.code == "bad_password" and request.password):
                 self._wrong_passwords += 1
             if self._wrong_passwords <= limits.wrong_passwords:
                 raise

@@ -10,11 +10,12 @@ from minepot.protocol.events import Notice
 from minepot.server.config import Limits
 from tests.support.memory import LAYOUT, MINE, World
 
+KEY = "k" * 22
 PICK = {"match": 1, "round": 1, "row": 1, "col": 1, "mine": True}
 
 # Who asks, what, and the code. `main` has a running match;
 # `den` is a locked lobby with one player and a spectator.
-# `shut` is closed to newcomers, and has banned the outcast's address.
+# `shut` is closed to newcomers, and has banned the outcast's address. In `club` a deputy stands in.
 CASES = [
     ("stranger", "join", {"version": 1, "room": "shut"}, "room_closed"),
     ("outcast", "join", {"version": 1, "room": "shut"}, "banned"),
@@ -74,20 +75,31 @@ CASES = [
     ],
     ("stranger", "join", {"version": 1, "room": "third"}, "server_full"),
     ("host", "add_bot", {}, "server_full"),
+    *[("stranger", "join", {"version": 1, "key": "k" * length}, "bad_key") for length in (0, 21, 65)],
+    ("stranger", "join", {"version": 1, "host_key": "x"}, "bad_key"),
+    ("stranger", "join", {"version": 1, "key": KEY, "host_key": "é"}, "bad_host_key"),
+    ("stranger", "join", {"version": 1, "key": KEY, "if_free": True}, "seat_in_use"),
+    ("deputy", "set_access", {"closed": False}, "not_owner"),
+    ("guest", "rename", {"name": "Rude", "player": 1}, "not_host"),
+    ("host", "appoint", {"player": 99}, "bad_player"),
+    ("host", "reset_totals", {"span": "season"}, "match_running"),
+    ("lonely", "merge", {"player": 1, "name": "Nobody"}, "bad_player"),
 ]
 
 
 @pytest.mark.parametrize(("who", "kind", "fields", "code"), CASES)
 def test_a_refusal_has_its_code_and_changes_nothing(who, kind, fields, code):
-    world = World(limits=Limits(rooms=3, bots_per_room=0))
+    world = World(limits=Limits(rooms=4, bots_per_room=0))
     host, guest = world.match()
     host.pick(MINE)
-    peers = {"host": host, "guest": guest, "late": world.join(), "stranger": world.connect()}
+    peers = {"host": host, "guest": guest, "late": world.join(key=KEY), "stranger": world.connect()}
     peers["lonely"] = world.join(room="den", password="sesame")
     peers["watcher"] = world.join(room="den", password="sesame", spectator=True)
     peers["doorman"], peers["outcast"] = world.join(room="shut"), world.connect("10.0.0.9")
     peers["doorman"].do("kick", player=world.join(room="shut", host="10.0.0.9").id, ban=True)
     peers["doorman"].do("set_access", closed=True)
+    away, peers["deputy"] = world.join(room="club"), world.join(room="club")
+    away.drop()
     world.server.rooms["shut"].run(
         lambda room, now_ms: room.set_draining(True, Notice("Stopping soon."), now_ms)
     )

@@ -164,10 +164,14 @@ def check_reach(peer):
     """For a step in which nothing happened but a `check_ban`."""
     room, seat = peer.connection.session.place
     seats = room.state.seats
-    assert seat is seats.host, f"secrecy: {peer} is not the host, and was sent {peer.reach}"
-    group = GROUP_OF[seats.with_id(peer.reach.player).address]
-    sharing = [each for each in seats if not each.departed and GROUP_OF[each.address] == group]
-    _same(peer, "a ban's reach", peer.reach.others, len(sharing) - 1 if group else 0)
+    assert seat is seats.host or seat.is_owner, f"secrecy: {peer} is not the host, and was sent {peer.reach}"
+    target = seats.with_id(peer.reach.player)
+    if target is None:  # it has gone, and only its member is known
+        return
+    group = GROUP_OF[target.address]
+    others = [each for each in seats if not (each is target or each.departed or each.presenter)]
+    sharing = [each for each in others if group and GROUP_OF[each.address] == group]
+    _same(peer, "a ban's reach", peer.reach.others, len(sharing))
     _same(peer, "its own address", peer.reach.yours, seat in sharing and seat.id != peer.reach.player)
 
 

@@ -1,0 +1,92 @@
+"""The kept rooms: those with members that nobody is in. A room is taken off the shelf when someone joins it.
+
+With a store, only a room's label stays in memory. Past a limit, the address that has the most kept rooms
+loses one: first a room in which no match was ever played, and then the one that would end soonest.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol
+
+from ..config import CurrentConfig
+from ..room.evening import Calendar, Label
+from ..room.state import RoomState
+
+
+class Cellar(Protocol):
+    """The store, as the shelf sees it."""
+
+    def load_room(self, name: str) -> RoomState: ...
+
+
+class Shelf:
+    """`discard` is called with the name of each room that is forgotten."""
+
+    def __init__(
+        self,
+        config: CurrentConfig,
+        calendar: Calendar,
+        exempt: Callable[[str | None], bool],
+        discard: Callable[[str], None],
+        cellar: Cellar | None,
+    ) -> None:
+        self._config = config
+        self._calendar = calendar
+        self._exempt = exempt
+        self._discard = discard
+        self._cellar = cellar
+        self._labels: dict[str, Label] = {}
+        self._by_holder: dict[str | None, dict[str, Label]] = {}
+        self._states: dict[str, RoomState] = {}  # where there is no store
+        self._sweep_from = 0.0  # a date
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([name for name in list(self._labels) if self.label(name)])
+
+    def label(self, name: str) -> Label | None:
+        """Return a kept room's label, unless the room's time is up."""
+        label = self._labels.get(name)
+        if label and label.until <= self._calendar():
+            self._forget(label)
+            return None
+        return label
+
+    def put(self, label: Label, state: RoomState | None = None) -> None:
+        self._labels[label.name] = self._by_holder.setdefault(label.holder, {})[label.name] = label
+        if state and self._cellar is None:
+            self._states[label.name] = state
+        self._sweep()
+        limits, own = self._config.now.limits, self._by_holder.get(label.holder, {})
+        if len(own) > limits.kept_rooms_per_address and not self._exempt(label.creator):
+            self._forget(_first_to_go(own.values()))
+        if len(self._labels) > limits.kept_rooms:
+            self._forget(_first_to_go(max(self._by_holder.values(), key=len).values()))
+
+    def peek(self, name: str) -> RoomState:
+        """Read a kept room, and leave it on the shelf."""
+        return self._cellar.load_room(name) if self._cellar else self._states[name]
+
+    def take(self, name: str) -> RoomState:
+        state = self.peek(name)
+        self._remove(self._labels[name])
+        return state
+
+    def _sweep(self) -> None:
+        """Rooms that nobody asks for again are forgotten here, at most once an hour."""
+        if self._calendar() >= self._sweep_from:
+            self._sweep_from = self._calendar() + 3600
+            for name in list(self._labels):
+                self.label(name)
+
+    def _forget(self, label: Label) -> None:
+        self._remove(label)
+        self._discard(label.name)
+
+    def _remove(self, label: Label) -> None:
+        del self._labels[label.name], self._by_holder[label.holder][label.name]
+        if not self._by_holder[label.holder]:
+            del self._by_holder[label.holder]
+        self._states.pop(label.name, None)
+
+
+def _first_to_go(labels: Iterable[Label]) -> Label:
+    return min(labels, key=lambda label: (label.played, label.until))

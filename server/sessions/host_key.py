@@ -1,0 +1,15 @@
+"""The server's host key. A member who joins with it owns the room."""
+
+import hmac
+
+from ..credentials import new_token
+
+
+class HostKey:
+    """Without a `secret` it makes one, which lasts as long as the process."""
+
+    def __init__(self, secret: str | None = None) -> None:
+        self.secret = secret or new_token()
+
+    def matches(self, given: str) -> bool:
+        return hmac.compare_digest(given.encode(), self.secret.encode())

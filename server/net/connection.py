@@ -69,6 +69,7 @@ class Pool(Protocol):
     encrypted: bool
     evictable: EvictableSockets
     warnings: RareWarnings
+    open_session: Callable[..., Session]
 
     @property
     def limit(self) -> int: ...
@@ -191,7 +192,9 @@ class Connection(protocol.Protocol):
     def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session:
         if self._framing:  # a WebSocket cannot join before its upgrade, which may have had to wait
             self._opened_at = self._admission.clock.seconds()
-        self.session = Session(link, self._admission, self.account, address, self._opened_at, url_room)
+        self.session = self._pool.open_session(
+            link, self._admission, self.account, address, self._opened_at, url_room
+        )
         return self.session
 
     def _switch_to(self, framing: Framing, unread: bytes = b"") -> None:

@@ -1,6 +1,6 @@
 """All the open connections: how many there may be, which have gone silent, and ending them all."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IAddress
@@ -11,6 +11,7 @@ from minepot.runtime.timer import Timer
 
 from ..fairness.sockets import EvictableSockets
 from ..sessions.admission import Admission
+from ..sessions.session import Session
 from .connection import Connection
 from .rare_warnings import RareWarnings
 from .site import Site
@@ -28,6 +29,7 @@ class ConnectionPool(ServerFactory):
         self.admission = admission
         self.site = site
         self.encrypted = False
+        self.open_session: Callable[..., Session] = Session  # a trace puts its own here
         self.evictable = EvictableSockets()
         self.warnings = RareWarnings(admission.clock)
         self._open: dict[Connection, None] = {}

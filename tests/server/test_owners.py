@@ -14,7 +14,9 @@ def club():
 
 
 def screen(club, **fields):
-    return club.member("Screen", spectator=True, presenter=True, host_key=club.server.host_key.secret, **fields)
+    return club.member(
+        "Screen", spectator=True, presenter=True, host_key=club.server.host_key.secret, **fields
+    )
 
 
 def test_the_host_key_takes_main_from_a_guest_who_came_first_and_locked_it(club):
@@ -31,7 +33,8 @@ def test_every_seat_of_an_owner_has_the_controls(club):
     seats = [screen(club), screen(club), club.member("Ann", key=key("Screen"))]
     for seat in seats:
         seat.do("set_access", closed=True)
-        assert seat.view.you.owner and not seat.closed
+        assert seat.view.you.owner
+        assert not seat.closed
     assert seats[0].refusal("kick", player=seats[2].id) == "bad_player"
 
 
@@ -55,7 +58,8 @@ def test_a_stand_in_runs_matches_and_kicks_guests_but_does_nothing_lasting(club)
         bob.do(kind, **fields)
     club.wait(600)
     assert bob.synced().is_stand_in
-    assert club.member("Ann").view.is_host and not bob.synced().is_host
+    assert club.member("Ann").view.is_host
+    assert not bob.synced().is_host
 
 
 def test_without_an_owner_a_host_stands_in_only_while_the_earlier_seat_is_kept(club):
@@ -63,7 +67,8 @@ def test_without_an_owner_a_host_stands_in_only_while_the_earlier_seat_is_kept(c
     first.drop()
     assert second.synced().is_stand_in
     club.wait(61)
-    assert second.view.is_host and not second.view.is_stand_in
+    assert second.view.is_host
+    assert not second.view.is_stand_in
     second.do("set_access", closed=True)
 
 
@@ -100,7 +105,8 @@ def test_the_operator_can_take_ownership_from_someone_who_had_a_leaked_key(club)
     ann = club.member("Ann")
     thief = screen(club)
     club.server.rooms["club"].run(lambda room, now_ms: room.kick(thief.id, Bye("kicked", ""), now_ms))
-    assert ann.view.you.owner and not club.member("Screen").view.you.owner
+    assert ann.view.you.owner
+    assert not club.member("Screen").view.you.owner
 
 
 def test_the_host_key_owns_no_room_that_has_no_host():

@@ -10,7 +10,7 @@ import { h, patch } from "../shared/dom.js";
 import { Preferences } from "../shared/preferences.js";
 import { Seats } from "../shared/seats.js";
 import { loadPreferences } from "../shared/storage.js";
-import { backInSeat, Visit } from "../shared/visit.js";
+import { Visit } from "../shared/visit.js";
 import { Attention } from "./attention.js";
 import { JoinScreen } from "./join.js";
 import { RoomScreen } from "./room.js";
@@ -117,7 +117,7 @@ async function start() {
 	const seat = own ?? (await seats.ofAnyTab(({ ticket, left }) => ticket.room === linkedRoom && !left));
 	if (seat) enter(seat);
 	else exit();
-	if (seat && !own) visit?.say(backInSeat);
+	if (seat && !own) visit?.say(({ _ }) => ({ text: _("You are back in your seat.") }));
 }
 
 addEventListener("keydown", (event) => roomScreen?.press(event));

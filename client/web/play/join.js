@@ -4,7 +4,7 @@
 /** @import { Rooms, RoomSummary } from "../shared/messages.js" */
 /** @import { Trouble } from "../shared/connection.js" */
 import { listRooms, roomLink } from "../shared/connection.js";
-import { field, form, toggle, tool } from "../shared/controls.js";
+import { field, form, nicknameField, toggle, tool } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { explain } from "../shared/explain.js";
 import { icon } from "../shared/icons.js";
@@ -74,10 +74,14 @@ export class JoinScreen {
 			form(
 				"form.card",
 				(typed) => this.#submit(typed.name, typed.password),
-				field(_("Nickname"), "name", { value: name, autocomplete: "nickname", enterkeyhint: "go" }),
+				nicknameField(words, name, { autocomplete: "nickname", enterkeyhint: "go" }),
 				(locked || isNew) && password,
 				toggle(_("Only watch"), this.#spectator, () => (this.#spectator = !this.#spectator)),
-				h("button.accent.large", { "aria-disabled": busy || null }, busy ? _("Connecting…") : _("Join")),
+				h(
+					"button.accent.large",
+					{ "aria-disabled": busy || null, formnovalidate: true },
+					busy ? _("Connecting…") : _("Join"),
+				),
 				trouble && h("p.bad", { role: "alert" }, explain(words, trouble)),
 			),
 			h(

@@ -4,6 +4,7 @@ import { Board } from "../shared/board.js";
 import { cellName, MINE, talliesByCell } from "../shared/cells.js";
 import { button, figure, tool } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
+import { pauseButton } from "../shared/host-sheets.js";
 import { clock } from "../shared/language.js";
 import { callersOf, othersAwaited, outcomeNews, prompt } from "../shared/narration.js";
 /** @import { Place } from "../shared/board.js" */
@@ -36,6 +37,7 @@ export class Match {
 
 	/** Go to where the clues are, which on a big board may be far from the corner. */
 	begin() {
+		this.#selected = null;
 		const rows = this.#visit.view?.board ?? [];
 		const row = Math.max(
 			rows.findIndex((symbols) => /[1-8]/.test(symbols)),
@@ -74,6 +76,7 @@ export class Match {
 				disabled: !view.lastReveal,
 			}),
 			settings.odds && tool(_("Odds"), "percent", () => this.press("o"), { "aria-pressed": visit.odds.wanted }),
+			pauseButton(context),
 		];
 		return { stage: [dashboard(context), this.board.element], bar: playing && calls, tools };
 	}
@@ -106,12 +109,16 @@ export class Match {
 		return place && this.#visit.view?.isHidden(place.row, place.col) ? place : null;
 	}
 
-	/** A tap that was meant for the last round must not become this one's call. A lost call is offered again. */
+	/**
+	 * A tap that was meant for the last round must not become this one's call. But no round waits for an idle
+	 * player, who would never get from a cell to a call, so their choice stays. A lost call is offered again.
+	 */
 	#followRound() {
 		const { view, lostCall } = this.#visit;
 		const round = `${view?.match} ${view?.round}`;
 		if (round !== this.#round) {
-			this.#selected = this.#pointed = null;
+			if (!view?.you.idle) this.#selected = null;
+			this.#pointed = null;
 			this.#lookingBack = false;
 			this.#round = round;
 		}

@@ -7,7 +7,7 @@ import { choice, pageTurner } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { points, signed } from "../shared/language.js";
-import { ending, nameOf } from "../shared/narration.js";
+import { decidedByTime, ending, nameOf } from "../shared/narration.js";
 
 export class Results {
 	#tab = "leaderboard";
@@ -27,14 +27,17 @@ export class Results {
 		const tabs = { leaderboard: _("Leaderboard"), rounds: _("Your rounds") };
 		const onLeaderboard = this.#tab === "leaderboard";
 		const players = visit.crowd.rankPager.page?.players ?? standings.players;
-		const rows = onLeaderboard ? players.map((player) => rankRow(context, player)) : ownRounds(context, standings);
+		const timed = decidedByTime(players);
+		const rows = onLeaderboard
+			? players.map((player) => rankRow(context, player, timed.has(player.id)))
+			: ownRounds(context, standings);
 		const awards = visit.review ? awardsOf(words, visit.review).filter(({ player }) => player === view.you.id) : [];
 		return [
 			h(
 				"div.verdict",
 				{ role: "alert", "data-rank": rank },
 				h("h2", { tabindex: -1 }, rank && rank <= 3 && icon("trophy"), verdict(words, standings)),
-				h("p.muted", {}, ending(words, standings)),
+				h("p.muted", {}, ending(words, standings), " ", timed.size > 0 && _("Time decided between equal scores.")),
 				awards.map(({ title, detail }) => h("p.award", {}, h("b.gold", {}, title), " ", h("small", {}, detail))),
 			),
 			standings.you
@@ -46,11 +49,12 @@ export class Results {
 	}
 }
 
-/** @param {Context} context @param {Player} player */
-function rankRow({ words, visit, view }, player) {
+/** @param {Context} context @param {Player} player @param {boolean} isTimed */
+function rankRow({ words, visit, view }, player, isTimed) {
 	const { _ } = words;
 	const record = visit.story.recordOf(player);
 	const tags = [
+		isTimed && h("span.gold", {}, _("{seconds} s", { seconds: (player.time_ms ?? 0) / 1000 })),
 		record && h("span", {}, _("{right} right · {wrong} wrong", record)),
 		player.first_round && h("span", {}, _("From round {round}", { round: player.first_round })),
 		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),

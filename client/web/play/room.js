@@ -2,7 +2,7 @@
 
 import { Reviewer } from "../review/review.js";
 import { banners } from "../shared/banners.js";
-/** @import { Context, Sheet } from "../shared/context.js" */
+/** @import { Context, SheetMaker } from "../shared/context.js" */
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Words } from "../shared/language.js" */
 /** @import { Line, Visit } from "../shared/visit.js" */
@@ -12,7 +12,8 @@ import { Invitation } from "../shared/invite.js";
 import { nextMatch, renameForm, startButton, waitingFor } from "../shared/lobby.js";
 import { PlayerList, standingLine } from "../shared/players.js";
 import { saveScoresButton } from "../shared/scores-csv.js";
-import { helpSheet, leaveSheet, sheetFrame } from "../shared/sheets.js";
+import { focusFirst, helpSheet, leaveSheet, Sheets } from "../shared/sheets.js";
+import { totalsButton } from "../shared/totals-sheet.js";
 import { Match } from "./match.js";
 import { Results } from "./results.js";
 
@@ -30,8 +31,7 @@ export class RoomScreen {
 	#showing = "";
 	#subject = "";
 	#rearrangements = 0;
-	#sheet = /** @type {((context: Context) => Sheet) | null} */ (null);
-	#sheetOpener = /** @type {Element | null} */ (null);
+	#sheets = new Sheets();
 	#moveFocus = /** @type {(() => void) | null} */ (null);
 	#visit;
 	#match;
@@ -49,12 +49,12 @@ export class RoomScreen {
 	}
 
 	get canGoBack() {
-		return Boolean(this.#sheet) || this.#showing === "review";
+		return this.#sheets.isOpen || this.#showing === "review";
 	}
 
 	/** Closes the open sheet, or else the review. */
 	goBack() {
-		if (this.#sheet) this.#open(null);
+		if (this.#sheets.isOpen) this.#open(null);
 		else this.#visit.reviews.wanted = false;
 	}
 
@@ -68,7 +68,7 @@ export class RoomScreen {
 		const context = { words, visit, view, settings: view.settings, open: (sheet) => this.#open(sheet) };
 		if (visit.reviews.wanted && visit.review?.players.length) return this.#drawReview(context, visit.review);
 		const { stage, side, bar, tools, line } = this.#parts(context);
-		const sheet = this.#sheet?.(context);
+		const sheet = this.#sheets.draw(context);
 		const isModal = Boolean(sheet) && this.#showing === "lobby";
 		const { viewport } = this.#match.board;
 		const zoom = { "data-needless": view.board.join("").length <= 81 };
@@ -92,18 +92,13 @@ export class RoomScreen {
 			{ "data-screen": this.#showing, "data-sheet": Boolean(sheet) },
 			stage,
 			h("div.bar", { key: this.#showing, inert: isModal }, bar),
-			h(
-				"div.story",
-				{ inert: isModal, "data-host": view.isHost },
-				h("p", { role: "status", "data-tone": line.tone }, line.text),
-				tools,
-			),
+			h("div.story", { inert: isModal }, h("p", { role: "status", "data-tone": line.tone }, line.text), tools),
 			side && h("section.card.side", { key: this.#showing, hidden: Boolean(sheet) }, side),
 			isModal && h("div.shade", { onclick: () => this.#open(null) }),
-			sheet && sheetFrame(context, sheet),
+			sheet,
 		);
-		// A new host gets a button that starts the match, and an idle player one that moves all else down.
-		const layout = `${this.#rearrangements} ${view.phase === "lobby" && view.isHost} ${Boolean(view.you.idle)}`;
+		// A new host gets a button that starts the match, and a banner moves all else down.
+		const layout = `${this.#rearrangements} ${view.phase === "lobby" && view.isHost} ${view.you.idle} ${!view.pause}`;
 		return { header, banners: banners(context), main, layout };
 	}
 
@@ -111,6 +106,7 @@ export class RoomScreen {
 	placeFocus() {
 		this.#moveFocus?.();
 		this.#moveFocus = null;
+		this.#sheets.placeFocus(".standing button, .people");
 	}
 
 	/** @param {KeyboardEvent} event */
@@ -123,9 +119,7 @@ export class RoomScreen {
 		if (event.key in ZOOM_KEYS) this.#match.board.viewport.zoom(ZOOM_KEYS[event.key]);
 		if (this.#showing !== "match") return;
 		if (event.key.startsWith("Arrow") && !target.closest(".grid, .side")) this.#match.board.step(event);
-		// Under a Russian or Greek layout, or an input method, the key's place stands in for its letter.
-		const isLatin = /^[a-z]$/i.test(event.key);
-		this.#match.press((isLatin ? event.key : event.code.replace("Key", "")).toLowerCase());
+		this.#match.press(letterOf(event));
 	}
 
 	/** @param {Context} context @returns {Parts} */
@@ -135,6 +129,8 @@ export class RoomScreen {
 		if (view.phase !== "lobby") return this.#matchParts(context);
 		const line = visit.toast?.(words) ?? { text: visit.ended ? "" : waitingFor(context) };
 		const { standings } = view;
+		// A match that was stopped to let you in is no first screen.
+		if (!this.#showing && standings?.cause === "newcomer" && !standings.you) this.#dismissedMatch = standings.match;
 		if (standings && (standings.match !== this.#dismissedMatch || visit.ended)) {
 			if (this.#results?.standings !== standings) this.#results = new Results(standings);
 			this.#show("results", () => {
@@ -145,6 +141,7 @@ export class RoomScreen {
 			const back = button(_("Back to Lobby"), () => (this.#dismissedMatch = standings.match), { class: "large" });
 			const tools = visit.online && [
 				view.isHost && saveScoresButton(context),
+				totalsButton(context),
 				visit.reviews.exists && button(_("Review"), () => visit.reviews.open(), { key: "review", icon: "history" }),
 			];
 			const bar = visit.ended
@@ -156,9 +153,9 @@ export class RoomScreen {
 		this.#show("lobby", () => focusFirst(".next-match h2"));
 		const stage = h(
 			"div.lobby",
-			{ inert: Boolean(this.#sheet) },
+			{ inert: this.#sheets.isOpen },
 			nextMatch(context, renameForm(context)),
-			h("section.card.roster", {}, this.#players.draw(context, null)),
+			h("section.card.roster", {}, this.#players.draw(context, null), totalsButton(context)),
 			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
 		);
 		const showResults = standings ? () => (this.#dismissedMatch = 0) : () => visit.reviews.open();
@@ -177,7 +174,7 @@ export class RoomScreen {
 		const listSheet = (now) => ({ title: now.words._("Players"), body: this.#players.draw(now, inviteSheet) });
 		const { stage, ...parts } = { ...this.#match.draw(context), line: this.#match.line(context) };
 		if (PHONE.matches) {
-			return { ...parts, stage: [!this.#sheet && standingLine(context, () => this.#open(listSheet)), stage] };
+			return { ...parts, stage: [!this.#sheets.isOpen && standingLine(context, () => this.#open(listSheet)), stage] };
 		}
 		const invitation = view.you.role === "spectator" && this.#invitation.draw(words);
 		return { ...parts, stage, side: [this.#players.draw(context, inviteSheet), invitation] };
@@ -204,21 +201,14 @@ export class RoomScreen {
 		this.#subject = subject;
 		this.#rearrangements++;
 		this.#reviewer?.pause();
-		this.#sheet = null;
+		this.#sheets.screenChanged();
 		this.#moveFocus = takeFocus;
 	}
 
-	/** @param {((context: Context) => Sheet) | null} sheet */
+	/** @param {SheetMaker | null} sheet */
 	#open(sheet) {
-		if (!this.#sheet) this.#sheetOpener = document.activeElement;
-		this.#sheet = sheet;
+		this.#sheets.open(sheet);
 		this.#rearrangements++;
-		const opener = this.#sheetOpener;
-		this.#moveFocus = () => {
-			if (sheet) focusFirst(".sheet");
-			else if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
-			else focusFirst(".standing button");
-		};
 	}
 
 	/** @param {Context} context */
@@ -229,7 +219,8 @@ export class RoomScreen {
 	}
 }
 
-/** @param {string} selector */
-function focusFirst(selector) {
-	/** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
+/** Under a Russian or Greek layout, or an input method, the key's place stands in for its letter. @param {KeyboardEvent} event */
+function letterOf({ key, code }) {
+	const isForeign = key === "Process" || /^(?!\p{Script=Latin})[\p{L}\p{M}]$/u.test(key);
+	return (isForeign ? code.replace("Key", "") : key).toLowerCase();
 }

@@ -2,16 +2,21 @@
 //
 // Once it has had a seat, silence, a closed socket or a full server each lead to another try, after a wait that
 // doubles. After 5 minutes of that it rests until it is woken. Only the server's refusal or goodbye ends it.
-// If the token is refused it joins afresh, unless that would open a locked room again without its password.
+// If the token is refused, the seat has expired or another tab has it. So it joins by its member's key, but only if
+// the seat is free, and never where that would open a locked room again without its password.
 
 /** @import { Request, Rooms, ServerEvent } from "./messages.js" */
+import { forgetHostKey, hostKey, keyOf, shareKey } from "./keys.js";
 
 /**
- * @typedef {{code: string, message?: string, detail?: string | null, until?: number | null}} Trouble
+ * @typedef {{code: string, message?: string, detail?: string | null, until?: number | null,
+ *   request?: string | null}} Trouble
  *   An `error`, a `bye`, or a code of the page's own.
  * @typedef {{room: string, name: string, spectator: boolean, presenter?: boolean, progress?: boolean,
- *   password?: string, token?: string, locked?: boolean}} Ticket
- * @typedef {"first" | "kept" | "renewed"} Seating Whether a welcome is to the seat that was held before, if any was.
+ *   password?: string, token?: string, locked?: boolean, key?: string, if_free?: boolean, player?: number}} Ticket
+ *   Without a `key` it uses the nickname's. `player` is the id of the seat that it had last.
+ * @typedef {"first" | "resumed" | "taken" | "renewed"} Seating The seat that it had is resumed by its token, or
+ *   taken by its key. A renewed one follows a token that was refused.
  * @typedef {object} Listener
  * @property {(welcome: ServerEvent & {type: "welcome"}, seat: Seating) => void} welcomed It is then heard too.
  * @property {(event: ServerEvent) => void} hear
@@ -43,13 +48,15 @@ export class Connection {
 	#patienceMs = PATIENCE_MS;
 	#seatedAt = 0;
 	#triesLeft = FIRST_JOIN_TRIES;
+	#sentHostKey = /** @type {string | undefined} */ (undefined);
+	#tokenWasRefused = false;
 	#hasSeat;
 	#listener;
 
 	/** Joins at once. @param {Ticket} ticket @param {Listener} listener */
 	constructor(ticket, listener) {
 		this.ticket = { ...ticket };
-		this.#hasSeat = Boolean(ticket.token);
+		this.#hasSeat = Boolean(ticket.token || ticket.if_free);
 		this.#listener = listener;
 		this.#connect();
 	}
@@ -85,11 +92,15 @@ export class Connection {
 	}
 
 	#join() {
-		const { name, password, locked: _locked, ...rest } = this.ticket;
+		const { ticket } = this;
+		const join = /** @type {const} */ ({ type: "join", version: 1, grace: true, room: ticket.room });
 		this.#triesLeft = 0; // The server may seat this join, and another would be a second seat.
 		// A resume needs no password, and one that it sent would count as a guess.
-		const secret = rest.token ? {} : { password };
-		this.#write({ type: "join", version: 1, grace: true, name: name || undefined, ...rest, ...secret });
+		if (ticket.token) return this.#write({ ...join, token: ticket.token });
+		ticket.key ??= keyOf(ticket.name);
+		this.#sentHostKey = hostKey();
+		const { name, locked: _locked, player: _player, ...rest } = ticket;
+		this.#write({ ...join, ...rest, name: name || undefined, host_key: this.#sentHostKey });
 	}
 
 	/** @param {ServerEvent} event */
@@ -103,35 +114,49 @@ export class Connection {
 			this.#refused(event);
 			return;
 		}
-		if (event.type === "welcome") {
-			const before = this.ticket.token ? "kept" : "renewed";
-			this.#listener.welcomed(event, this.#hasSeat ? before : "first");
-			this.online = this.#hasSeat = true;
-			this.#patienceMs = PATIENCE_MS;
-			this.#seatedAt = performance.now();
-			Object.assign(this.ticket, { room: event.room, token: event.token, name: event.you.name, locked: false });
-		}
+		if (event.type === "welcome") this.#welcome(event);
 		if (event.type === "access") {
 			if (this.ticket.locked && !event.locked) this.ticket.password = undefined;
 			this.ticket.locked = event.locked;
 		}
-		if (event.type === "you") this.ticket.name = event.player.name;
+		if (event.type === "you") this.#named(event.player.name);
 		this.#awaitingAnswer = false;
 		this.#pingAfter(IDLE_MS);
 		this.#listener.hear(event);
 	}
 
+	/** @param {ServerEvent & {type: "welcome"}} welcome */
+	#welcome(welcome) {
+		const { room, token, you } = welcome;
+		const byKey = you.id === this.ticket.player ? "taken" : "first";
+		this.#listener.welcomed(welcome, this.#tokenWasRefused ? "renewed" : this.ticket.token ? "resumed" : byKey);
+		this.online = this.#hasSeat = true;
+		this.#tokenWasRefused = false;
+		this.#patienceMs = PATIENCE_MS;
+		this.#seatedAt = performance.now();
+		Object.assign(this.ticket, { room, token, player: you.id, locked: false });
+		this.#named(you.name);
+	}
+
+	/** Whoever types this name next week is the same member. @param {string} name */
+	#named(name) {
+		this.ticket.name = name;
+		if (this.ticket.key && !this.ticket.spectator) shareKey(name, this.ticket.key);
+	}
+
 	/** @param {Trouble} error */
 	#refused(error) {
 		if (error.code === "bad_token" && this.ticket.token) {
-			this.ticket.token = undefined;
-			if (this.ticket.locked && !this.ticket.password) this.#end({ code: "was_locked" });
+			Object.assign(this.ticket, { token: undefined, if_free: true });
+			this.#tokenWasRefused = true;
+			if (error.detail === "no_room" && this.ticket.locked && !this.ticket.password) this.#end({ code: "was_locked" });
 			else this.#join();
-		} else if (error.code === "server_full" && this.ticket.token) {
+		} else if (error.code === "server_full" && this.#hasSeat) {
 			this.#lost(error);
 		} else if (error.code === "bad_password" && !this.ticket.password) {
 			this.#end({ code: "needs_password" });
 		} else {
+			if (error.code === "bad_host_key") forgetHostKey(this.#sentHostKey);
 			this.#end(error);
 		}
 	}

@@ -9,6 +9,8 @@ import { PAGE } from "./pager.js";
 
 /** @typedef {Record<string, unknown>} Props */
 
+export const LONGEST_NICKNAME = 16;
+
 /** @param {string} text @param {() => unknown} onclick @param {Props & {icon?: IconName}} props */
 export function button(text, onclick, { icon: name, ...props } = {}) {
 	return h("button", { type: "button", onclick, ...props }, name && icon(name), text);
@@ -45,6 +47,15 @@ export function field(label, name, props = {}) {
 	return h("label.field", { key: name }, h("span", {}, label), input);
 }
 
+/**
+ * The pattern only shows the warning, so give the form's button `formnovalidate`.
+ * @param {import("./language.js").Words} words @param {string} value @param {Props} props
+ */
+export function nicknameField({ _ }, value, props = {}) {
+	const label = field(_("Nickname"), "name", { value, pattern: `\\s*.{0,${LONGEST_NICKNAME}}\\s*`, ...props });
+	return h("fieldset.nickname", {}, label, h("small.gold", {}, _("Only the first 16 characters are kept.")));
+}
+
 /** @param {string} tag @param {(typed: Record<string, string>) => unknown} submit @param {Child[]} children */
 export function form(tag, submit, ...children) {
 	/** @param {SubmitEvent & {target: HTMLFormElement}} event */
@@ -60,7 +71,10 @@ export function figure(caption, value, props = {}) {
 	return h("div.figure", props, h("span", {}, caption), h("b", {}, value));
 }
 
-/** @param {import("./language.js").Words} words @param {import("./pager.js").Pager} pager @param {number} total */
+/**
+ * @param {import("./language.js").Words} words @param {{offset: number, turnTo(offset: number): void}} pager
+ * @param {number} total
+ */
 export function pageTurner({ _ }, pager, total) {
 	const { offset } = pager;
 	if (total <= PAGE && !offset) return null;

@@ -7,7 +7,7 @@ const MANY_CAUSES = ["server_full", "bad_settings"];
  * A code that we do not know keeps the server's words.
  * @param {import("./language.js").Words} words @param {import("./connection.js").Trouble} trouble
  */
-export function explain({ _ }, { code, message, detail, until }) {
+export function explain({ _ }, { code, message, detail, until, request }) {
 	const sentences = new Map(
 		Object.entries({
 			bad_message: _("The server did not understand that. It may be another version of Minepot."),
@@ -18,6 +18,7 @@ export function explain({ _ }, { code, message, detail, until }) {
 			no_new_rooms: _("This server has no such room, and opens no new ones."),
 			was_locked: _("This room was locked. Type its password to open it again."),
 			"bad_name by_host": _("The host chose your nickname for this evening."),
+			"bad_player merge": _("That player cannot be merged. They may have gone, or be a bot."),
 			by_host: _("The host has banned you from this room."),
 			by_operator: _("The operator has banned you from this server."),
 			drain_cancelled: _("The server is staying up after all."),
@@ -57,7 +58,7 @@ export function explain({ _ }, { code, message, detail, until }) {
 		}),
 	);
 	const theirs = (message || code).slice(0, 200);
-	const ours = sentences.get(`${code} ${detail}`) ?? sentences.get(detail ?? "") ?? sentences.get(code);
+	const ours = sentences.get(`${code} ${detail ?? request}`) ?? sentences.get(detail ?? "") ?? sentences.get(code);
 	const time = until && new Date(until * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 	const parts = [ours ?? theirs, ours && message && MANY_CAUSES.includes(code) && theirs];
 	return [...parts, time && _("The ban ends at {time}.", { time })].filter(Boolean).join(" ");

@@ -1,11 +1,12 @@
 // Between matches: the next board, your nickname, and Start Game.
 
 /** @import { Context } from "./context.js" */
-import { button, choice, field, figure, form, toggle } from "./controls.js";
+import { button, choice, figure, form, nicknameField, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { explain } from "./explain.js";
+import { customSheet } from "./host-sheets.js";
 import { clock } from "./language.js";
-import { customSheet } from "./sheets.js";
+import { howToPlay } from "./sheets.js";
 import { savePreferences } from "./storage.js";
 
 // Only to show which is chosen: the server is sent the name. A test holds them to protocol/settings.py.
@@ -21,7 +22,9 @@ const LONGEST_SIDE = 100;
 export const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
 
 /** @param {Context} context @param {import("./dom.js").Child} [footer] */
-export function nextMatch({ words: { _, ngettext }, visit, view, settings, open }, footer) {
+export function nextMatch(context, footer) {
+	const { words, visit, view, settings, open } = context;
+	const { _, ngettext } = words;
 	/** @param {string} name @param {{rows: number, cols: number}} size */
 	const caption = (name, { rows, cols }) => [name, " ", h("small", {}, `${cols} × ${rows}`)];
 	const sizes = {
@@ -40,6 +43,18 @@ export function nextMatch({ words: { _, ngettext }, visit, view, settings, open 
 		const turn = () => visit.send({ type: "configure", ...(on ? turnOff : turnOn) });
 		return toggle(text, Boolean(on), turn, { disabled: !visit.inCharge });
 	}
+	const rules = [
+		rule(
+			_("Start by itself"),
+			settings.auto_start,
+			{ auto_start: MIN_PLAYERS, gather_ms: GATHER_MS },
+			{ auto_start: 0 },
+		),
+		rule(_("Let latecomers play"), settings.drop_in, { drop_in: true }, { drop_in: false }),
+		rule(_("Skip idle players"), settings.idle_rounds, { idle_rounds: IDLE_ROUNDS }, { idle_rounds: 0 }),
+		rule(_("Time breaks ties"), settings.tiebreak, { tiebreak: true }, { tiebreak: false }),
+		rule(_("Allow odds"), settings.odds, { odds: true }, { odds: false }),
+	];
 	const present = playersPresent(view);
 	const crowded = present >= MIN_PLAYERS && settings.rows * settings.cols < present * CELLS_A_PLAYER;
 	const players = ngettext("{count} player", "{count} players", present);
@@ -61,32 +76,22 @@ export function nextMatch({ words: { _, ngettext }, visit, view, settings, open 
 		),
 		crowded && h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players })),
 		crowded && canGrow && button(_("Use {cols} × {rows}", fitting), resize, { key: "resize" }),
-		h(
-			"div.rules",
-			{},
-			rule(
-				_("Start by itself"),
-				settings.auto_start,
-				{ auto_start: MIN_PLAYERS, gather_ms: GATHER_MS },
-				{ auto_start: 0 },
-			),
-			rule(_("Let latecomers play"), settings.drop_in, { drop_in: true }, { drop_in: false }),
-			rule(_("Skip idle players"), settings.idle_rounds, { idle_rounds: IDLE_ROUNDS }, { idle_rounds: 0 }),
-			rule(_("Allow odds"), settings.odds, { odds: true }, { odds: false }),
-		),
+		view.isHost
+			? h("div.rules", {}, rules)
+			: h("div.stack.how-to", {}, h("h3", {}, _("How to play")), howToPlay(context)),
 		footer,
 	);
 }
 
 /** @param {Context} context */
-export function renameForm({ words: { _ }, visit, view }) {
+export function renameForm({ words, visit, view }) {
 	/** @param {Record<string, string>} typed */
 	function rename({ name }) {
 		if (name.trim()) savePreferences({ name });
 		visit.send({ type: "rename", name });
 	}
-	const nickname = field(_("Nickname"), "name", { value: view.you.name });
-	return form("form.rename", rename, nickname, h("button", {}, _("Rename")));
+	const submit = h("button", { formnovalidate: true }, words._("Rename"));
+	return form("form.rename", rename, nicknameField(words, view.you.name), submit);
 }
 
 /** @param {Context} context @param {string} caption */

@@ -27,6 +27,17 @@ export function nameOf(words, { name, strategy: key }) {
 	return strategy && number ? words._("{strategy} {number}", { strategy, number }) : name;
 }
 
+/** A row of the totals does not name a bot's strategy, but the bot's name does. @param {Words} words @param {import("./messages.js").TotalsRow} row */
+export function rowName(words, { name, bot }) {
+	return nameOf(words, { name, strategy: bot ? /^(\w+) \d+$/.exec(name)?.[1].toLowerCase() : null });
+}
+
+/** The ids of those whom time parted from an equal score. @param {import("./messages.js").Player[]} ranked */
+export function decidedByTime(ranked) {
+	const parted = ranked.filter((one) => ranked.some(({ score, rank }) => score === one.score && rank !== one.rank));
+	return new Set(parted.map(({ id }) => id));
+}
+
 /** The listed players who are known not to have picked yet. @param {RoomView} view */
 export function awaited(view) {
 	if (view.phase !== "picking") return [];
@@ -150,8 +161,9 @@ export function unscoredNews({ _ }, cell, delta) {
 	return { text, tone: delta > 0 ? "good" : "bad" };
 }
 
-/** @param {Words} words @param {Pick<Kicked, "name" | "by" | "banned">} kicked */
-export function kickNews({ _ }, { name, by: host, banned }) {
+/** @param {Words} words @param {Pick<Kicked, "name" | "by" | "banned" | "erased">} kicked */
+export function kickNews({ _ }, { name, by: host, banned, erased }) {
+	if (erased) return { text: _("{host} removed a player.", { host }) };
 	if (!host)
 		return { text: banned ? _("{name} was banned.", { name }) : _("{name} was removed from the room.", { name }) };
 	return { text: banned ? _("{host} banned {name}.", { host, name }) : _("{host} removed {name}.", { host, name }) };

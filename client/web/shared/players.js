@@ -1,14 +1,14 @@
 // The player list, and the host's controls around it.
 
-/** @import { Context, Sheet } from "./context.js" */
+/** @import { Context, SheetMaker } from "./context.js" */
 /** @import { Player } from "./messages.js" */
 import { cellName } from "./cells.js";
 import { button, choice, pageTurner, tool } from "./controls.js";
 import { h } from "./dom.js";
+import { accessSheet, playerTools, stopSheet } from "./host-sheets.js";
 import { icon } from "./icons.js";
 import { grouped, points, signed } from "./language.js";
 import { awaited, nameOf, strategyNames } from "./narration.js";
-import { accessSheet, kickSheet, stopSheet } from "./sheets.js";
 
 /** @typedef {{row: number, col: number, mine: boolean}} Call */
 /** @typedef {{call?: Call, delta?: number, rank?: number, thinking: boolean}} Standing */
@@ -18,7 +18,7 @@ const LEADERS_IN_A_LINE = 2;
 export class PlayerList {
 	#strategy = "random";
 
-	/** @param {Context} context @param {((context: Context) => Sheet) | null} inviteSheet */
+	/** @param {Context} context @param {SheetMaker | null} inviteSheet */
 	draw(context, inviteSheet) {
 		const { words, visit, view, open } = context;
 		const { _ } = words;
@@ -28,7 +28,7 @@ export class PlayerList {
 			{},
 			h("h2", {}, _("In the room: {count}", { count: grouped(view.total) })),
 			inviteSheet && tool(_("Invite"), "invite", () => open(inviteSheet)),
-			visit.inCharge && tool(_("Room access"), padlock, () => open(accessSheet), { key: "access" }),
+			visit.inCharge && !view.isStandIn && tool(_("Room access"), padlock, () => open(accessSheet), { key: "access" }),
 			visit.inCharge && view.phase !== "lobby" && tool(_("Stop Game"), "stop", () => open(stopSheet)),
 		);
 		const addBot = h(
@@ -39,7 +39,7 @@ export class PlayerList {
 		);
 		return [
 			heading,
-			h("ul.people", { tabindex: 0, "aria-label": _("Players") }, rows(context)),
+			h("ul.people", { tabindex: 0, "aria-label": _("Players") }, rows(context), removedRows(context)),
 			pageTurner(words, visit.crowd.listPager, view.total),
 			visit.inCharge && addBot,
 		];
@@ -60,7 +60,14 @@ export function standingLine(context, openList) {
 	/** @param {Player} player @param {string} name */
 	function entry({ id, score }, name) {
 		const rank = ranks.has(id) && h("small", {}, `#${ranks.get(id)}`);
-		return h("p", { "aria-current": id === view.you.id || null }, rank, h("bdi", {}, name), h("b", {}, points(score)));
+		return h(
+			"p",
+			{ "aria-current": id === view.you.id || null },
+			rank,
+			h("bdi", {}, name),
+			h("span", {}, ":"),
+			h("b", {}, points(score)),
+		);
 	}
 	return h(
 		"div.standing",
@@ -94,6 +101,23 @@ function rows(context) {
 	});
 }
 
+/** Those whom the host has kicked, and can still ban or erase. @param {Context} context */
+function removedRows(context) {
+	const { words, visit, view } = context;
+	if (!visit.inCharge || view.isStandIn) return null;
+	const unlisted = [...visit.kicks.removed].filter(([id]) => !view.listed.some((player) => player.id === id));
+	return unlisted.map(([id, name]) => {
+		const who = h("div.who", {}, h("div", {}, h("bdi", {}, name)), h("small", {}, words._("Removed")));
+		return h(
+			"li.muted",
+			{ key: `removed ${id}` },
+			h("span.badge", {}, icon("cross")),
+			who,
+			playerTools(context, { id, name, gone: true }),
+		);
+	});
+}
+
 /**
  * Ranks by id, and none while all are level. A big room has only its leaders, as the server ranks them.
  * @param {Context["view"]} view @param {Player[]} leaders @returns {Map<number, number>}
@@ -111,16 +135,17 @@ export function liveRanks(view, leaders) {
 
 /** @param {Context} context @param {Player} player @param {Standing} standing */
 function row(context, player, { call, delta, rank, thinking }) {
-	const { words, visit, view } = context;
+	const { words, view } = context;
 	const { _ } = words;
+	const isStandIn = player.id === view.host && view.hostStandsIn;
 	const [name, isYou] = [nameOf(words, player), player.id === view.you.id];
 	const tags = [
 		rank && h("span", {}, rank === 1 && icon("crown"), _("#{rank}", { rank })),
 		call && h("span", {}, cellName(call.row, call.col)),
-		!player.connected && h("span.bad", {}, _("Offline")),
+		!player.connected && h("span.bad", {}, player.kicked ? _("Removed") : _("Offline")),
 		player.idle && h("span", {}, _("Idle")),
 		thinking && h("span", {}, _("Choosing…")),
-		player.id === view.host && h("span.gold", {}, _("Host")),
+		(player.id === view.host || player.owner) && h("span.gold", {}, isStandIn ? _("Stands in") : _("Host")),
 		player.bot && !player.strategy && h("span", {}, _("Bot")),
 		player.role === "waiting" &&
 			h("span.gold", {}, player.enters === "round" ? _("Waiting for next round") : _("Waiting for next game")),
@@ -139,7 +164,7 @@ function row(context, player, { call, delta, rank, thinking }) {
 			delta !== undefined && h(delta > 0 ? "small.good" : "small.bad", {}, signed(delta)),
 			h("b", {}, points(player.score)),
 		),
-		visit.inCharge && !isYou && tool(_("Kick {name}", { name }), "cross", () => askToKick(context, player)),
+		playerTools(context, { ...player, gone: Boolean(player.kicked) }),
 	);
 }
 
@@ -147,10 +172,4 @@ function row(context, player, { call, delta, rank, thinking }) {
 function callBadge({ _ }, { mine }) {
 	if (mine) return h("span.badge.mine", { role: "img", "aria-label": _("Mine") }, icon("mine"));
 	return h("span.badge.safe", { role: "img", "aria-label": _("Not a mine") }, icon("tick"));
-}
-
-/** @param {Context} context @param {Player} player */
-function askToKick({ visit, open }, player) {
-	if (!player.strategy) visit.send({ type: "check_ban", player: player.id });
-	open((context) => kickSheet(context, player));
 }

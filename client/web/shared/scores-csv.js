@@ -1,12 +1,11 @@
-// The last match's scores, as a file that a spreadsheet opens.
+// The evening's totals and the last match's scores, as a file that a spreadsheet opens.
 
 /** @import { Context } from "./context.js" */
-/** @import { Player, ServerEvent } from "./messages.js" */
 import { button } from "./controls.js";
 import { element } from "./dom.js";
-import { nameOf } from "./narration.js";
+import { nameOf, rowName } from "./narration.js";
+import { allRanked, allTotals } from "./totals.js";
 
-const LARGEST_PAGE = 500;
 const FORMULA = /^[=+\-@＝＋－＠]/;
 const BYTE_ORDER_MARK = "\ufeff"; // Without it, Excel does not read the file as UTF-8.
 
@@ -18,16 +17,27 @@ export function saveScoresButton(context) {
 /** @param {Context} context */
 async function saveScores({ words, visit, view }) {
 	const { _ } = words;
-	const players = /** @type {Player[]} */ ([]);
-	let page;
-	do {
-		page = await rankedPage(visit, players.length);
-		players.push(...page.players);
-	} while (page.players.length && players.length < page.total);
+	const [players, evening] = await Promise.all([allRanked(visit), allTotals(visit, "evening")]);
+	const absent = new Set(evening);
+	const played = players.map((player) => {
+		const row = evening.find((each) => each.player === player.id) ?? evening.find(({ name }) => name === player.name);
+		if (row) absent.delete(row);
+		const { points = player.total, matches = 0, wins = 0 } = row ?? {};
+		return [asText(nameOf(words, player)), player.rank, player.score, points, +player.bot, matches, wins];
+	});
 	// The name is first, so that its quotes hold in a spreadsheet that splits lines at semicolons.
 	const rows = [
-		[_("Nickname"), _("Rank"), _("Score"), _("Total"), _("Bot")],
-		...players.map((player) => [asText(nameOf(words, player)), player.rank, player.score, player.total, +player.bot]),
+		[_("Nickname"), _("Rank"), _("Score"), _("Total"), _("Bot"), _("Matches"), _("Wins")],
+		...played,
+		...[...absent].map((row) => [
+			asText(rowName(words, row)),
+			"",
+			"",
+			row.points,
+			Number(row.bot ?? 0),
+			row.matches,
+			row.wins,
+		]),
 	];
 	const lines = rows.map((row) => `${row.join(",")}\r\n`);
 	const href = URL.createObjectURL(new Blob([BYTE_ORDER_MARK, ...lines], { type: "text/csv" }));
@@ -38,16 +48,4 @@ async function saveScores({ words, visit, view }) {
 /** A spreadsheet would run a name such as `=1+1`, even in quotes. @param {string} name */
 function asText(name) {
 	return `"${FORMULA.test(name) ? "'" : ""}${name.replaceAll('"', '""')}"`;
-}
-
-/** @param {Context["visit"]} visit @param {number} offset @returns {Promise<import("./messages.js").Players>} */
-function rankedPage(visit, offset) {
-	return new Promise((resolve) => {
-		visit.listeners.add(function hear(/** @type {ServerEvent} */ event) {
-			if (event.type !== "players" || event.order !== "rank" || event.offset !== offset) return;
-			visit.listeners.delete(hear);
-			resolve(event);
-		});
-		visit.send({ type: "list_players", order: "rank", offset, limit: LARGEST_PAGE });
-	});
 }

@@ -11,6 +11,7 @@ import { read, write } from "./storage.js";
  * @typedef {object} Seat
  * @property {import("./connection.js").Ticket} ticket
  * @property {import("./story.js").Chronicle} [story]
+ * @property {boolean} [odds]
  * @property {boolean} [held]
  * @property {boolean} [left] Its player chose to leave, though the server may not have heard.
  * @property {number} [savedAt]

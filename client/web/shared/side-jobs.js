@@ -12,6 +12,8 @@ import { PAGE } from "./pager.js";
  *   As much of a visit as these need.
  */
 
+const REMOVED_SHOWN = 5;
+
 /** @type {Toast} */
 const workingOut = ({ _ }) => ({ text: _("Working out the review…") });
 /** @type {Toast} */
@@ -121,7 +123,10 @@ export class Notices {
 }
 
 export class Kicks {
+	/** The names of the latest who were kicked but not erased, by id. @type {Map<number, string>} */
+	removed = new Map();
 	banReach = /** @type {BanReach | null} */ (null);
+	#seat = 0;
 	#own = /** @type {Kicked | null} */ (null);
 	#visit;
 
@@ -133,7 +138,11 @@ export class Kicks {
 	/** @param {ServerEvent} event @param {RoomView} view */
 	hear(event, view) {
 		if (event.type === "ban_reach") this.banReach = event;
+		if (event.type === "welcome" && view.you.id !== this.#seat) this.removed.clear(); // The room may be a new one.
+		this.#seat = view.you.id;
 		if (event.type !== "kicked") return;
+		this.removed.delete(event.player);
+		if (!event.erased) this.removed = new Map([...this.removed.set(event.player, event.name)].slice(-REMOVED_SHOWN));
 		if (event.player === view.you.id) this.#own = event;
 		this.#visit.say((words) => kickNews(words, event));
 	}

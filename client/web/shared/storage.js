@@ -6,6 +6,11 @@
 
 const VERSION = 1;
 
+/** The name of an item. Several servers may share an origin, each under its own sub-path. @param {string} [item] */
+export function ofThisServer(item) {
+	return ["minepot", new URL("./", location.href).pathname, item].filter(Boolean).join(" ");
+}
+
 /** @returns {Preferences} */
 export function loadPreferences() {
 	return read("localStorage", "minepot") ?? {};
@@ -26,12 +31,16 @@ export function read(store, key) {
 	}
 }
 
-/** @param {"localStorage" | "sessionStorage"} store @param {string} key @param {object | null} value Null removes it. */
+/**
+ * Says whether the browser allowed it.
+ * @param {"localStorage" | "sessionStorage"} store @param {string} key @param {object | null} value Null removes it.
+ */
 export function write(store, key, value) {
 	try {
 		if (!value) window[store].removeItem(key);
 		else window[store].setItem(key, JSON.stringify({ ...value, version: VERSION }));
+		return true;
 	} catch {
-		// As in `read`.
+		return false;
 	}
 }

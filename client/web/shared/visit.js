@@ -15,6 +15,7 @@ import { outcomeNews, unscoredNews } from "./narration.js";
 import { Crowd } from "./pager.js";
 import { Kicks, Notices, Odds, Reviews } from "./side-jobs.js";
 import { Story } from "./story.js";
+import { Totals } from "./totals.js";
 import { RoomView } from "./view.js";
 
 /**
@@ -51,6 +52,7 @@ export class Visit {
 	notices = new Notices();
 	kicks = new Kicks(this);
 	crowd = new Crowd((request) => this.send(request));
+	totals = new Totals((request) => this.send(request));
 	/** Each hears every event, once the view has it. @type {Set<(event: ServerEvent) => void>} */
 	listeners = new Set();
 	#folding = /** @type {RoomView | null} */ (null);
@@ -58,7 +60,8 @@ export class Visit {
 	#changed;
 
 	/** @param {import("./seats.js").Seat} seat @param {() => void} changed */
-	constructor({ ticket, story }, changed) {
+	constructor({ ticket, story, odds = false }, changed) {
+		this.odds.wanted = odds;
 		this.story = new Story(story);
 		this.#changed = changed;
 		this.connection = new Connection(ticket, {
@@ -155,12 +158,16 @@ export class Visit {
 		this.#folding = new RoomView(welcome);
 		this.lostCall = null;
 		if (this.trouble?.code === "shutdown") this.notices.dismiss();
-		if (seat !== "kept") {
+		if (seat === "first" || seat === "renewed") {
 			this.story = new Story();
 			this.reviews.last = null;
 		}
-		if (seat === "renewed") this.say((words) => ({ text: explain(words, { code: "bad_token" }) }));
-		else if (seat === "kept" && this.trouble) this.say(backInSeat);
+		// A member's total outlasts their seat, so they need not hear that this is another.
+		if (seat === "renewed" && !welcome.you.total)
+			this.say((words) => ({ text: explain(words, { code: "bad_token" }) }));
+		else if (seat !== "first" && (seat !== "resumed" || this.trouble)) {
+			this.say(({ _ }) => ({ text: _("You are back in your seat."), tone: "good" }));
+		}
 	}
 
 	/** @param {ServerEvent} event */
@@ -171,7 +178,8 @@ export class Visit {
 		this.story.hear(event, view);
 		this.hasCalled ||= Boolean(view.pick ?? this.story.chronicle.rounds.at(-1)?.cell);
 		this.#follow(event, view);
-		for (const job of [this.reviews, this.odds, this.notices, this.kicks, this.crowd]) job.hear(event, view);
+		const jobs = [this.reviews, this.odds, this.notices, this.kicks, this.crowd, this.totals];
+		for (const job of jobs) job.hear(event, view);
 		for (const listener of this.listeners) listener(event);
 		this.#changed();
 	}
@@ -186,12 +194,12 @@ export class Visit {
 				this.#settleCall(view);
 				break;
 			case "match":
-				if (this.online) this.toast = null;
+				if (view === this.view) this.toast = null;
 				this.justRevealed = false;
 				break;
 			case "round":
 			case "standings":
-				if (this.online) this.#settleCall(view);
+				if (view === this.view) this.#settleCall(view);
 				break;
 			case "reveal":
 				this.justRevealed = true;
@@ -250,9 +258,4 @@ export class Visit {
 			this.#changed();
 		}, ms);
 	}
-}
-
-/** @param {Words} words @returns {Line} */
-export function backInSeat({ _ }) {
-	return { text: _("You are back in your seat."), tone: "good" };
 }

@@ -69,6 +69,7 @@ def test_a_small_board_needs_no_scrolling_and_a_large_one_pans_under_the_clock(o
     hal.send("stop")
     hal.send("configure", size="large")
     start(hal, ann)
+    ann.press("Close")  # How to play has outlasted an end and a start
     ann.cell("T20").tap()
     expect(ann.cell("A1")).not_to_be_in_viewport()
     expect(clock).to_be_in_viewport(ratio=1)

@@ -75,7 +75,9 @@ def account(session, step):
     always = {
         "canPick": session.can_pick,
         "rounds": [commentary.outcome(own).text for own in story.rounds],
-        "kick": commentary.kick(decoded(step), step["name"]) if step["type"] == "kicked" else None,
+        "kick": commentary.kick(decoded(step), displayable(step["name"]))
+        if step["type"] == "kicked"
+        else None,
     }
     if view.phase == "lobby":
         if not (standings := view.standings):

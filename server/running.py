@@ -16,6 +16,7 @@ from .net.site import Site
 from .service import assemble
 from .steady_clock import SteadyClock
 from .storage.store import Retention, Store
+from .storage.thread import DiskThread
 
 
 class RunningServer:
@@ -41,12 +42,22 @@ class RunningServer:
             clock, jobs = SteadyClock(reactor), ProcessJobs(reactor)
             opened.callback(clock.stop)
             opened.callback(jobs.close)
-            store = Store(data, clock, retention or Retention()) if data else None
-            if store:
+            store = None
+            if data:
+                thread = DiskThread(reactor)
+                opened.callback(thread.close)
+                store = Store(data, clock, retention, thread)
                 opened.callback(store.close)
             site = Site(web_files, self._own_links, host or "") if web_files else None
             self.service = assemble(
-                clock, config, jobs, store=store, observers=observers, site=site, stopwatch=time.perf_counter
+                clock,
+                config,
+                jobs,
+                store=store,
+                observers=observers,
+                site=site,
+                stopwatch=time.perf_counter,
+                calendar=time.time,
             )
             opened.callback(self.service.shut_down)
             self.listener = Listener(reactor, self.service.connections, host, port, tls_options)

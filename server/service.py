@@ -61,7 +61,13 @@ class Service:
     def shut_down(self) -> Deferred[None]:
         """Say `bye` to everyone. The result fires when all connections have closed. Stop listening first."""
         bye = Bye("shutdown", "The server is shutting down.")
+        if self.store:
+            for live in self.rooms.values():
+                if live.state.match and not live.closed:
+                    self.store.keep_open_round(live.state)
         self.rooms.halt(bye)
+        if self.store:
+            self.store.flush()  # which lets go the events that were waiting for it
         self.scheduler.stop()
         return self.connections.shut_down(bye)
 
@@ -100,9 +106,8 @@ def assemble(
         for state in store.take_restored_rooms():
             quotas.adopt(state)
             rooms.restore(state)
-        if store.matches_were_spoiled:
+        if store.stops_matches:
             rooms.run_in_each(Room.stop_match)
-            store.settle()
     rooms.follow_config()
     key = HostKey(host_key)
     admission = Admission(clock, current, rooms, shares, quotas, bans, key)

@@ -5,8 +5,9 @@ connection, the operator's command or a timer, goes through `LiveRoom.run`, in t
 
 1. Whatever was already due is carried out, so that a late timer cannot let a late pick count.
 2. The input is given to the room, with the time.
-3. The room is settled. What the input made due is carried out, the facts are stored, and only then are the
-   events sent, so that a crash loses nothing that a player was shown. The alarm is set for the next deadline.
+3. The room is settled. What the input made due is carried out, and the alarm is set for the next deadline.
+   The facts go to the store, and the events are held back until it has them on the disk, so that a crash
+   loses nothing that a player was shown. The room goes on taking input meanwhile.
 
 Odds and reviews are too slow for this thread. The room checks such a request and returns a job, which
 `OddsRequests` or `ReviewRequests` gives to a worker, and answers when it is done.
@@ -28,6 +29,7 @@ from minepot.runtime.jobs import Jobs
 
 from ..counts import Counts, log_fault
 from ..credentials import new_token
+from ..room.batches import Delivery
 from ..room.evening import Calendar
 from ..room.facts import Fact
 from ..room.hosting import HouseRules
@@ -50,10 +52,11 @@ class Registry(Protocol):
     counts: Counts
     calendar: Calendar
 
-    def record(self, state: RoomState, facts: list[Fact]) -> None:
-        """Store the facts, and then publish them."""
+    def record(self, state: RoomState, facts: list[Fact], stored: Callable[[], None]) -> bool:
+        """Store and publish the facts. True means that their events must wait until `stored` is called."""
 
-    def room_closed(self, state: RoomState, *, for_good: bool) -> None: ...
+    def room_closed(self, state: RoomState, stored: Callable[[], None], *, for_good: bool) -> bool:
+        """The result is as for `record`."""
 
 
 class LiveRoom:
@@ -119,6 +122,9 @@ class LiveRoom:
 
         self.run(step)
 
+    def reply(self, occupant: Occupant, line: bytes) -> None:
+        self._occupants.reply(occupant, line)
+
     def occupant_of(self, seat: Seat) -> Occupant | None:
         return self._occupants.on(seat)
 
@@ -152,10 +158,7 @@ class LiveRoom:
         except Refusal:
             raise
         except Exception:
-            # Its players resume, are told `bad_token`, and join afresh.
-            log_fault(f"{self.state.name}: closed by a fault in the server")
-            self._registry.counts.count_fault()
-            self._close("This room was closed by a fault in the server.")
+            self._close_for_a_fault()
             return None
         return outcome
 
@@ -164,26 +167,48 @@ class LiveRoom:
         while (deadline_ms := room.deadline_ms) is not None and deadline_ms <= now_ms and not room.over:
             room.advance(now_ms)
         facts, deliveries = room.take_output()
-        if facts:  # first, so that no fact is shown before it is stored
-            self._registry.record(self.state, facts)
+        if facts:
+            if self._registry.record(self.state, facts, self._release):
+                self._occupants.hold()
             self._review_requests.note(facts)
-        self._occupants.deliver(deliveries)
         if room.over:
-            self._close("This room has closed.")
+            self._close("This room has closed.", deliveries)
             return
+        self._occupants.deliver(deliveries)
         self._occupants.flush()
         self._deadline_ms = deadline_ms
         self._alarm.ring_by(deadline_ms)
+
+    def _release(self) -> None:
+        try:
+            self._occupants.release()
+        except Exception:
+            self._close_for_a_fault()
 
     def _wake(self) -> None:
         """Nothing may be due, since the deadline may have moved."""
         self._deadline_ms = None  # the clock charges this timer to the sponsor, so `run` need not
         self.run(lambda room, now_ms: None)
 
-    def _close(self, message: str) -> None:
-        if not self.closed:
+    def _close_for_a_fault(self) -> None:
+        """Its players resume, are told `bad_token`, and join afresh."""
+        log_fault(f"{self.state.name}: closed by a fault in the server")
+        self._registry.counts.count_fault()
+        self._close("This room was closed by a fault in the server.", [])
+
+    def _close(self, message: str, deliveries: list[Delivery]) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        try:
+            must_wait = self._registry.room_closed(
+                self.state, self._release, for_good=self._room.closed_for_good
+            )
+            if must_wait and self._room.over:  # a fault shows nothing new
+                self._occupants.hold()
+            self._occupants.deliver(deliveries)
+        finally:
             self.halt(events.Bye("shutdown", message))
-            self._registry.room_closed(self.state, for_good=self._room.closed_for_good)
 
     def _make_bot(self, seat: Seat) -> HouseBot:
         assert seat.strategy

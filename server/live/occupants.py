@@ -1,6 +1,12 @@
-"""Who is on each seat of one room, and the carrying of its events to them."""
+"""Who is on each seat of one room, and the carrying of its events to them.
 
+While the room's facts are on their way to the disk, all that it sends is held back, in order. Who will get an
+event is settled when it is sent, not when it is let go.
+"""
+
+from collections import deque
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 
 from attrs import evolve
@@ -23,6 +29,24 @@ class Occupants:
         self._by_seat: dict[Seat, Occupant] = {}
         self._unflushed: dict[Occupant, None] = {}
         self._flush_timer = Timer(clock)
+        self._held: deque[list[Callable[[], None]]] = deque()  # what waits for each of the room's writes
+
+    def hold(self) -> None:
+        """Whatever is sent from now on waits for one more `release`."""
+        self._held.append([])
+
+    def release(self) -> None:
+        if self._held:
+            for send in self._held.popleft():
+                send()
+            self.flush()
+
+    def reply(self, occupant: Occupant, line: bytes) -> None:
+        """Pass on a line that is not the room's own, behind the events that came before it."""
+        if self._held:
+            self._held[-1].append(partial(self._write, (occupant,), None, line, b""))
+        else:
+            occupant.deliver(None, line)
 
     def on(self, seat: Seat) -> Occupant | None:
         return self._by_seat.get(seat)
@@ -35,7 +59,9 @@ class Occupants:
         del self._by_seat[seat]
 
     def dismiss_all(self, bye: events.Bye) -> None:
+        """Each `bye` flushes what came before it."""
         self._flush_timer.cancel()
+        self._unflushed.clear()
         for seat in list(self._by_seat):
             self._dismiss(seat, bye)
 
@@ -54,8 +80,17 @@ class Occupants:
                 self.send(event, seats, encode(event))
 
     def send(self, event: events.Event | None, seats: Iterable[Seat], line: bytes, tail: bytes = b"") -> None:
-        for seat in seats:
-            if occupant := self._by_seat.get(seat):
+        occupants = map(self._by_seat.get, seats)
+        if self._held:
+            self._held[-1].append(partial(self._write, list(occupants), event, line, tail))
+        else:
+            self._write(occupants, event, line, tail)
+
+    def _write(
+        self, occupants: Iterable[Occupant | None], event: events.Event | None, line: bytes, tail: bytes
+    ) -> None:
+        for occupant in occupants:
+            if occupant:
                 occupant.deliver(event, line, tail)
                 self._unflushed[occupant] = None
 
@@ -81,4 +116,7 @@ class Occupants:
 
     def _dismiss(self, seat: Seat, bye: events.Bye) -> None:
         if occupant := self._by_seat.pop(seat, None):
-            occupant.dismiss(bye)
+            if self._held:
+                self._held[-1].append(partial(occupant.dismiss, bye))
+            else:
+                occupant.dismiss(bye)

@@ -45,7 +45,7 @@ Observer = Callable[[RoomState, list[Fact]], None]
 
 
 class Store(Protocol):
-    def keep(self, state: RoomState, facts: list[Fact]) -> None: ...
+    def keep(self, state: RoomState, facts: list[Fact], then: Callable[[], None]) -> bool: ...
 
 
 class Quotas(Protocol):
@@ -190,18 +190,17 @@ class Rooms(Mapping[str, LiveRoom]):
 
     # What a room tells its registry
 
-    def record(self, state: RoomState, facts: list[Fact]) -> None:
-        if self._store:
-            self._store.keep(state, facts)
+    def record(self, state: RoomState, facts: list[Fact], stored: Callable[[], None]) -> bool:
         self._publish(state, facts)
+        return self._store is not None and self._store.keep(state, facts, stored)
 
-    def room_closed(self, state: RoomState, *, for_good: bool) -> None:
+    def room_closed(self, state: RoomState, stored: Callable[[], None], *, for_good: bool) -> bool:
         name = state.name
         del self._open[name]
         left = self._what_is_left(state, for_good=for_good)
+        must_wait = False
         try:
-            if self._store:
-                self._store.keep(state, [RoomClosed()])
+            must_wait = self._store is not None and self._store.keep(state, [RoomClosed()], stored)
         except Exception:
             log_fault(f"{name}: could not be removed from storage")
         self._publish(state, [RoomClosed(kept=bool(left and left.members.has_keys))])
@@ -212,6 +211,7 @@ class Rooms(Mapping[str, LiveRoom]):
             self._standing_names.add(name)
         elif left:
             self.shelf.put(Label.of(left), left)
+        return must_wait
 
     def _what_is_left(self, state: RoomState, *, for_good: bool) -> RoomState | None:
         """A standing room keeps its members even when it returns to the operator's settings."""

@@ -44,6 +44,10 @@ class Round:
     tallies: dict[int, list[int]] = Factory(dict)  # cell: [calls of "not a mine", calls of "mine"]
     _suspended: dict[Seat, Choice] = Factory(dict)
 
+    @property
+    def all_picks(self) -> dict[Seat, Choice]:
+        return self.picks | self._suspended
+
     def add(self, seat: Seat, choice: Choice) -> None:
         self.picks[seat] = choice
         self.tallies.setdefault(choice.cell, [0, 0])[choice.mine] += 1

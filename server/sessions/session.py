@@ -110,8 +110,13 @@ class Session:
             self.link.send(line, tail)
 
     def dismiss(self, bye: events.Bye) -> None:
-        self.place = None
+        if not self._is_seated():
+            self.place = None
         self._part_with(bye)
+
+    def _is_seated(self) -> bool:
+        """A session that has lost its seat keeps its place for as long as the `bye` waits for the disk."""
+        return self.place is not None and self.place[0].occupant_of(self.place[1]) is self
 
     # Ending
 
@@ -132,7 +137,8 @@ class Session:
     def _go_offline(self) -> None:
         if self.place:
             (room, seat), self.place = self.place, None
-            room.disconnect(seat)
+            if room.occupant_of(seat) is self:
+                room.disconnect(seat)
 
     def check_liveness(self, now: float) -> float:
         """End the session if its time is up, and return when it could next be."""
@@ -204,9 +210,17 @@ class Session:
     def _refuse(self, error: events.Error) -> None:
         if not self.closed:
             self._admission.counts.count_refusal(error.code)
-            self.link.send(encode(error))
+            self._reply(encode(error))
+
+    def _reply(self, line: bytes) -> None:
+        if self.place:
+            self.place[0].reply(self, line)
+        else:
+            self.link.send(line)
 
     def _handle(self, request: requests.Request) -> None:
+        if self.place and not self._is_seated():
+            return
         if isinstance(request, (requests.Join, requests.ListRooms)):
             self._handle_without_a_seat(request)
         elif self.place:
@@ -234,7 +248,7 @@ class Session:
             return
         try:
             if isinstance(request, requests.ListRooms):
-                self.link.send(self._admission.list_rooms(request, self.address))
+                self._reply(self._admission.list_rooms(request, self.address))
             else:
                 self._join(request)
         except Refusal as refusal:

@@ -1,22 +1,33 @@
 """Opens a data folder's database, and refuses one that it could harm."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from cattrs.errors import BaseValidationError
 from filelock import BaseFileLock, FileLock, Timeout
 
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 DATABASE_NAME = "minepot.db"
 
 _APPLICATION_ID = 0x4D504F54  # "MPOT"
-_BUSY_TIMEOUT_MS = 50  # if another program holds the write lock, a failed write beats a stalled server
-_MIGRATION_WAIT_S = 2
+_BUSY_TIMEOUT_MS = 50  # if another program holds the write lock, a failed write beats waiting rooms
+_LOCK_WAIT_S = 2  # when opening
 _WAL_BYTES = 8 * 1024 * 1024  # a long reader makes the log grow; afterwards it is cut back to this
+_SIGNS_OF_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # the last is a missing table
+_SIGNS_OF_A_SHARE = (
+    "SQLITE_PROTOCOL",
+    "SQLITE_IOERR_LOCK",
+    "SQLITE_IOERR_RDLOCK",
+    "SQLITE_IOERR_SHMLOCK",
+    "SQLITE_IOERR_SHMMAP",
+)
 
 
 class StorageError(Exception):
@@ -24,7 +35,7 @@ class StorageError(Exception):
 
 
 class FolderInUse(StorageError):
-    pass
+    """Another server or program has it locked, so a later try may work."""
 
 
 def lock_folder(folder: Path) -> BaseFileLock:
@@ -42,7 +53,7 @@ def lock_folder(folder: Path) -> BaseFileLock:
     return lock
 
 
-def create_if_missing(folder: Path) -> None:
+def create_if_missing(folder: Path, *, syncs: bool) -> None:
     """Built under another name and then renamed, so that a crash cannot leave half a database."""
     path = folder / DATABASE_NAME
     if path.exists():
@@ -57,15 +68,48 @@ def create_if_missing(folder: Path) -> None:
             os.open(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY, 0o600)
         )  # -wal and -shm inherit the mode
         with closing(sqlite3.connect(draft)) as database:
-            database.executescript(_script("schema.sql"))
+            database.execute(f"PRAGMA synchronous = {'FULL' if syncs else 'OFF'}")
+            database.executescript(f"BEGIN;\n{_script('schema.sql')}\nCOMMIT;")
             database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
             database.execute("PRAGMA user_version = 1")
             database.execute("PRAGMA journal_mode = WAL")
         draft.replace(path)
     except (OSError, sqlite3.Error) as error:
-        raise StorageError(
-            f"Cannot create {path}: {error}. Check the folder's space and permissions."
-        ) from None
+        raise _unusable(path, "create", error) from None
+
+
+def open_for_reading(folder: Path) -> sqlite3.Connection:
+    path = (folder / DATABASE_NAME).resolve()
+    # Not `as_uri`: SQLite refuses the host that it gives to a network share. It takes `file:////host/…`.
+    uri = f"file:///{quote(os.fsencode(path.as_posix().removeprefix('/')))}?mode=ro"
+    database = sqlite3.connect(uri, uri=True, timeout=_LOCK_WAIT_S)
+    try:
+        version_of(database)
+    except sqlite3.Error as error:
+        database.close()
+        # Reading makes files beside the database. Where it cannot, no server is running either.
+        if not _name_of(error).startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
+            raise
+        if _log_size(folder):
+            return _read_a_copy(folder)
+        return sqlite3.connect(f"{uri}&immutable=1", uri=True)
+    return database
+
+
+def _log_size(folder: Path) -> int:
+    log = folder / f"{DATABASE_NAME}-wal"
+    return log.stat().st_size if log.exists() else 0
+
+
+def _read_a_copy(folder: Path) -> sqlite3.Connection:
+    """After a crash the latest commits are in the -wal file, which an `immutable` database would ignore."""
+    with TemporaryDirectory(prefix="minepot-") as copy:
+        for name in (DATABASE_NAME, f"{DATABASE_NAME}-wal"):
+            shutil.copyfile(folder / name, Path(copy, name))
+        database = sqlite3.connect("")  # a temporary file, which goes when it is closed
+        with closing(sqlite3.connect(Path(copy, DATABASE_NAME))) as recovered:
+            recovered.backup(database)
+    return database
 
 
 @contextmanager
@@ -77,7 +121,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
             f"No readable {DATABASE_NAME} in {folder}. Give the server's --data folder, as its user."
         )
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        with closing(open_for_reading(folder)) as database:
             if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise sqlite3.DatabaseError("it is not a Minepot database")
             version = version_of(database)
@@ -87,15 +131,28 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
                 )
             yield database
     except (sqlite3.Error, BaseValidationError, ValueError, LookupError, TypeError) as error:
-        if getattr(error, "sqlite_errorname", "").startswith(
-            ("SQLITE_CANTOPEN", "SQLITE_IOERR", "SQLITE_READONLY")
-        ):
-            raise StorageError(
-                f"Cannot open {path}: {error}. Check the folder's space and permissions."
-            ) from None
+        if not _name_of(error).startswith(_SIGNS_OF_DAMAGE):
+            raise _unusable(path, "open", error) from None
         cause = " ".join(str(error).split())[:100]
         remedy = "Nothing was changed. Move the whole folder away, and put any backup in a new one."
         raise StorageError(f"{path} is damaged: {cause}. {remedy}") from None
+
+
+def _name_of(error: Exception) -> str:
+    """An error that is not SQLite's own was raised over what the database holds."""
+    return getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
+
+
+def _unusable(path: Path, verb: str, error: Exception) -> StorageError:
+    name = _name_of(error)
+    if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return FolderInUse(f"{path} is locked by another program. Close that program, and try again.")
+    if name.startswith(_SIGNS_OF_A_SHARE):
+        return StorageError(
+            f"Cannot {verb} {path}: its disk cannot lock or share files as SQLite needs ({name}). "
+            "If it is a network share, keep the data on a local disk."
+        )
+    return StorageError(f"Cannot {verb} {path}: {error}. Check the folder's space and permissions.")
 
 
 def check_integrity(database: sqlite3.Connection) -> None:
@@ -103,46 +160,51 @@ def check_integrity(database: sqlite3.Connection) -> None:
         database.execute(f"SELECT record FROM {table} LIMIT 0")
     if version_of(database) >= 2:
         database.execute("SELECT 1 FROM bans, holdings, holders LIMIT 0")
+    if version_of(database) >= 4:
+        database.execute("SELECT 1 FROM server, open_rounds LIMIT 0")
     if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
         raise sqlite3.DatabaseError(verdict)
 
 
-def open_for_writing(folder: Path) -> sqlite3.Connection:
+def open_for_writing(folder: Path, *, syncs: bool) -> sqlite3.Connection:
+    """Each statement is a transaction, unless one is begun. Any one thread at a time may use it."""
     path = folder / DATABASE_NAME
     try:
-        for file in folder.glob(f"{DATABASE_NAME}*"):
-            file.chmod(0o600)  # a restored backup may be readable by all
-        database = sqlite3.connect(path, timeout=_MIGRATION_WAIT_S)
-        database.execute("PRAGMA journal_mode = WAL")
-        # A commit reaches the system without waiting for the disk: safe from kill -9, not from a power cut.
-        database.execute("PRAGMA synchronous = NORMAL")
-        database.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
-        if versions := range(version_of(database) + 1, SCHEMA_VERSION + 1):
-            _migrate(database, versions)
-        wait_for_locks(database, patiently=True)
+        with ExitStack() as opened:
+            for file in folder.glob(f"{DATABASE_NAME}*"):
+                file.chmod(0o600)  # a restored backup may be readable by all
+            database = sqlite3.connect(path, _LOCK_WAIT_S, isolation_level=None, check_same_thread=False)
+            opened.callback(database.close)
+            database.execute(f"PRAGMA synchronous = {'FULL' if syncs else 'OFF'}")
+            database.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache
+            database.execute("PRAGMA journal_mode = WAL")
+            database.execute(f"PRAGMA journal_size_limit = {_WAL_BYTES}")
+            database.execute("PRAGMA temp_store = MEMORY")
+            versions = range(version_of(database) + 1, SCHEMA_VERSION + 1)
+            # One transaction, so that a failure or a crash leaves the older format whole.
+            steps = "\n".join(_script(f"migration-{version}.sql") for version in versions)
+            database.executescript(f"BEGIN IMMEDIATE;\n{steps}\n{_script('changes.sql')}\nCOMMIT;")
+            database.execute(f"PRAGMA busy_timeout = {_BUSY_TIMEOUT_MS}")
+            if syncs:
+                sync_folder(folder)
+            opened.pop_all()
     except (OSError, sqlite3.Error) as error:
-        raise StorageError(
-            f"Cannot write {path}: {error}. Check the folder's space and permissions."
-        ) from None
+        raise _unusable(path, "write", error) from None
     return database
+
+
+def sync_folder(folder: Path) -> None:
+    """A file's new name outlasts a power cut only after this. Windows and some file systems lack it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def version_of(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
-
-
-def wait_for_locks(database: sqlite3.Connection, *, patiently: bool) -> None:
-    database.execute(f"PRAGMA busy_timeout = {_BUSY_TIMEOUT_MS if patiently else 0}")
-
-
-def _migrate(database: sqlite3.Connection, versions: range) -> None:
-    """Migrate in one transaction, so that a failure or a crash leaves the older format whole."""
-    steps = "\n".join(_script(f"migration-{version}.sql") for version in versions)
-    try:
-        database.executescript(f"BEGIN IMMEDIATE;\n{steps}\nCOMMIT;")
-    except sqlite3.Error:
-        database.close()
-        raise
 
 
 def _script(name: str) -> str:

@@ -13,6 +13,7 @@ from minepot.protocol.strict import strict_converter
 
 Record = TypeVar("Record")
 Reason = Literal["cleared", "time", "stopped"]
+Cause = Literal["newcomer", "drain", "empty", "interrupted", "closed"]
 
 _converter = strict_converter()
 
@@ -82,6 +83,7 @@ class SeatRecord:
     progress: bool = False
     idle: bool = False
     first_round: int = 1
+    time_ms: int | None = None
 
 
 @frozen
@@ -94,6 +96,8 @@ class RunningMatchRecord:
     match_ms: int  # left
     scored_picks: int
     last_seat_id: int = 0
+    offered_ms: int = 0  # with a tiebreak: the full length of the rounds so far
+    times_ms: tuple[int, ...] = ()  # with a tiebreak: what each of the players has taken of that
 
 
 @frozen
@@ -103,6 +107,25 @@ class RoundRecord:
     picks: tuple[tuple[int, int, bool, int, int], ...]  # player, cell, mine, score, total
     offline: tuple[int, ...]  # players not connected at the reveal
     departed: tuple[int, ...]  # those of them who had left or been kicked
+    length_ms: int = 0
+    took_ms: tuple[int, ...] = ()  # with a tiebreak: for each of the picks
+    offered_ms: int = 0  # with a tiebreak: the full length of the rounds so far, unless this ended the match
+
+
+@frozen
+class PauseRecord:
+    by: str
+    until_ms: int  # Unix time
+
+
+@frozen
+class OpenRoundRecord:
+    number: int
+    length_ms: int
+    round_ms: int  # left
+    match_ms: int  # left
+    picks: tuple[tuple[int, int, bool, int], ...]  # player, cell, mine, the time that it took
+    pause: PauseRecord | None
 
 
 @frozen
@@ -116,6 +139,7 @@ class Standing:
     kick: KickRecord | None = None
     first_round: int = 1
     strategy: str | None = None  # of one of the server's bots
+    time_ms: int | None = None  # with a tiebreak
 
 
 @frozen
@@ -129,6 +153,7 @@ class FinishedMatch:
     layout: tuple[str, ...]
     players: tuple[Standing, ...]  # best first
     stopped_by: str | None = None  # the host's name
+    cause: Cause | None = None  # of a stop by the server
 
 
 @frozen
@@ -138,6 +163,7 @@ class ResultRecord:
     solution: tuple[str, ...]
     players: tuple[Standing, ...]
     stopped_by: str | None = None
+    cause: Cause | None = None
 
 
 @frozen

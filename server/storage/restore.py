@@ -1,13 +1,17 @@
-"""From records back to rooms: every seat offline, and the interrupted round open again without picks."""
+"""From records back to rooms: every seat offline, and the interrupted round open again.
+
+That round starts afresh, unless a pause or a clean stop stored its clock and its picks.
+"""
 
 import sqlite3
+from collections import Counter
 
 from attrs import asdict
 
 from minepot.engine.review.record import MatchRecord
 from minepot.protocol.settings import Settings
 
-from ..room.match import Match, Result, Round
+from ..room.match import Choice, Match, Pause, Result, Round
 from ..room.play import AUTO_START_PAUSE_MS
 from ..room.seats import Kick, Seat
 from ..room.setup import Setup, board_from_layout
@@ -16,16 +20,27 @@ from . import records
 from .database import version_of
 from .records import load
 from .reviewing import round_log, stored_record
+from .snapshot import Moment
 
 
-def restore_rooms(database: sqlite3.Connection, now_ms: int) -> list[RoomState]:
-    rows = database.execute("SELECT name, record FROM rooms").fetchall()
-    rooms = {name: _room(database, name, load(data, records.RoomRecord), now_ms) for name, data in rows}
-    for name, match_id in database.execute("SELECT room, max(id) FROM history GROUP BY room").fetchall():
-        state = rooms.get(name)
-        if state and isinstance(state.phase, Lobby) and state.phase.result:
-            state.stored_match = _last_match(database, match_id, state.phase.result)
-    return list(rooms.values())
+def room_names(database: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in database.execute("SELECT name FROM rooms")]
+
+
+def restore_rooms(database: sqlite3.Connection, now: Moment) -> list[RoomState]:
+    return [state for name in room_names(database) if (state := restore_room(database, name, now))]
+
+
+def restore_room(database: sqlite3.Connection, name: str, now: Moment) -> RoomState | None:
+    row = database.execute("SELECT record FROM rooms WHERE name = ?", (name,)).fetchone()
+    return _room(database, name, load(row[0], records.RoomRecord), now) if row else None
+
+
+def alive_at(database: sqlite3.Connection) -> int | None:
+    if version_of(database) < 4:
+        return None
+    row = database.execute("SELECT record FROM server WHERE name = 'alive_at'").fetchone()
+    return load(row[0], int) if row else None
 
 
 def restore_bans(database: sqlite3.Connection) -> list[records.Ban]:
@@ -34,7 +49,7 @@ def restore_bans(database: sqlite3.Connection) -> list[records.Ban]:
     return [load(data, records.Ban) for (data,) in database.execute("SELECT record FROM bans")]
 
 
-def _room(database: sqlite3.Connection, name: str, record: records.RoomRecord, now_ms: int) -> RoomState:
+def _room(database: sqlite3.Connection, name: str, record: records.RoomRecord, now: Moment) -> RoomState:
     settings = Settings(**asdict(record.settings), fixed=record.layout is not None)
     state = RoomState(name, Setup(settings, record.layout), record.password_hash)
     state.last_seat_id, state.last_match_number = record.last_seat_id, record.last_match_number
@@ -54,21 +69,25 @@ def _room(database: sqlite3.Connection, name: str, record: records.RoomRecord, n
     if phase.match:
         rounds = database.execute("SELECT record FROM rounds WHERE room = ?", (name,))
         played = sorted((load(data, records.RoundRecord) for (data,) in rounds), key=lambda each: each.number)
-        state.phase = Picking(_match(state, phase.match, played, now_ms))
+        state.phase = Picking(_match(state, phase.match, played, now.ms))
+        _reopen_round(database, name, state.phase.match, now)
         if not phase.match.scored_picks:  # or else rounds were lost while storage failed
             state.stored_match = round_log(played)
     elif phase.result:
-        state.phase = Lobby(_result(state, phase.result), auto_start_from_ms=now_ms + AUTO_START_PAUSE_MS)
+        state.phase = Lobby(_result(state, phase.result), auto_start_from_ms=now.ms + AUTO_START_PAUSE_MS)
+        state.stored_match = _last_match(database, name, phase.result)
     return state
 
 
-def _last_match(database: sqlite3.Connection, match_id: int, result: Result) -> MatchRecord | None:
+def _last_match(database: sqlite3.Connection, name: str, result: records.ResultRecord) -> MatchRecord | None:
     """The history's last match under a room's name may be an older room's, or may lack rounds."""
-    row = database.execute("SELECT record, rounds FROM history WHERE id = ?", (match_id,)).fetchone()
+    last = "SELECT record, rounds FROM history WHERE room = ? ORDER BY id DESC LIMIT 1"
+    if (row := database.execute(last, (name,)).fetchone()) is None:
+        return None
     match, rounds = load(row[0], records.FinishedMatch), load(row[1], tuple[records.RoundRecord, ...])
     solution = tuple(board_from_layout(match.layout)[0].solution_rows())
     is_whole = sum(len(each.picks) for each in rounds) == match.scored_picks
-    is_it = (match.number, solution) == (result.match, result.solution)
+    is_it = (match.number, solution) == (result.number, result.solution)
     return stored_record(match, rounds) if is_it and is_whole else None
 
 
@@ -99,7 +118,7 @@ def _match(
             players[seat_id].score, players[seat_id].total = score, total
     length_ms = min(state.setup.settings.round_ms, match_ms)
     open_round = Round(round_number, now_ms + length_ms, length_ms)
-    return Match(
+    match = Match(
         record.number,
         board,
         opening,
@@ -108,7 +127,42 @@ def _match(
         open_round,
         scored_picks=scored_picks,
         last_seat_id=record.last_seat_id,
+        offered_ms=played[-1].offered_ms if played else record.offered_ms,
     )
+    if state.setup.settings.tiebreak:
+        _count_times(match, record, played)
+    return match
+
+
+def _count_times(match: Match, record: records.RunningMatchRecord, played: list[records.RoundRecord]) -> None:
+    """A player has taken all the time that was offered, apart from what their picks left of their rounds."""
+    spared_ms = Counter[int]()
+    for seat_id, time_ms in zip(record.players, record.times_ms, strict=True):
+        spared_ms[seat_id] = record.offered_ms - time_ms
+    for scored in played:
+        for pick, took_ms in zip(scored.picks, scored.took_ms, strict=True):
+            spared_ms[pick[0]] += scored.length_ms - took_ms
+    for seat in match.players:
+        seat.time_ms = match.offered_ms - spared_ms[seat.id]
+
+
+def _reopen_round(database: sqlite3.Connection, name: str, match: Match, now: Moment) -> None:
+    if version_of(database) < 4:
+        return
+    row = database.execute("SELECT record FROM open_rounds WHERE room = ?", (name,)).fetchone()
+    record = load(row[0], records.OpenRoundRecord) if row else None
+    if record is None or record.number != match.round.number:
+        return
+    match.round = Round(record.number, now.ms + record.round_ms, record.length_ms)
+    match.ends_ms = now.ms + record.match_ms
+    players = {seat.id: seat for seat in match.players}
+    for seat_id, cell, mine, took_ms in record.picks:
+        seat = players[seat_id]
+        match.round.took_ms[seat] = took_ms
+        match.round.add(seat, Choice(cell, mine))
+        match.round.suspend(seat)  # until its player is back
+    if pause := record.pause:
+        match.pause = Pause(now.ms, now.ms + max(pause.until_ms - now.unix_ms, 0), pause.by)
 
 
 def _result(state: RoomState, record: records.ResultRecord) -> Result:
@@ -123,6 +177,7 @@ def _result(state: RoomState, record: records.ResultRecord) -> Result:
             total=each.total,
             first_round=each.first_round,
             strategy=each.strategy,
+            time_ms=each.time_ms,
         )
         ranks[state.seats.with_id(each.id) or gone] = each.rank
-    return Result(record.number, record.reason, record.solution, ranks, record.stopped_by)
+    return Result(record.number, record.reason, record.solution, ranks, record.stopped_by, record.cause)

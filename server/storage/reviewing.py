@@ -24,7 +24,10 @@ def stored_record(match: FinishedMatch, rounds: Iterable[RoundRecord]) -> MatchR
         stopped_by=match.stopped_by,
         layout=match.layout,
         players=tuple(
-            [Entrant(p.id, p.name, p.bot, p.rank, p.score, p.first_round, p.strategy) for p in players]
+            [
+                Entrant(p.id, p.name, p.bot, p.rank, p.score, p.first_round, p.strategy, p.time_ms)
+                for p in players
+            ]
         ),
         rounds=round_log(rounds),
         kicks=tuple([kick(each.id, **asdict(each.kick)) for each in players if each.kick]),

@@ -1,6 +1,7 @@
 """From a running room to records."""
 
 import time
+from typing import NamedTuple
 
 from attrs import asdict
 from attrs.filters import exclude
@@ -14,6 +15,11 @@ from ..room.match import Match, Result
 from ..room.seats import Kick, Seat
 from ..room.state import Lobby, RoomState, StandingRoomConfig
 from . import records
+
+
+class Moment(NamedTuple):
+    ms: int  # on the game's clock, which means nothing after a restart
+    unix_ms: int
 
 
 def room(state: RoomState) -> records.RoomRecord:
@@ -57,6 +63,7 @@ def seat(seat: Seat) -> records.SeatRecord:
         progress=seat.progress,
         idle=seat.idle,
         first_round=seat.first_round,
+        time_ms=seat.time_ms,
     )
 
 
@@ -66,27 +73,55 @@ def phase(state: RoomState, now_ms: int) -> records.PhaseRecord:
     if result := state.phase.result:
         return records.PhaseRecord(
             result=records.ResultRecord(
-                result.match, result.reason, result.solution, _standings(result), result.stopped_by
+                result.match,
+                result.reason,
+                result.solution,
+                _standings(result),
+                result.stopped_by,
+                result.cause,
             )
         )
     return records.PhaseRecord()
 
 
-def scored_round(fact: RoundScored) -> records.RoundRecord:
+def scored_round(fact: RoundScored, match: Match | None = None) -> records.RoundRecord:
     picks = tuple([(call.player, call.cell, call.mine, call.score, call.total) for call in fact.calls])
-    return records.RoundRecord(fact.round, fact.match_ms, picks, fact.offline, fact.departed)
+    offered_ms = match.offered_ms if match else 0
+    return records.RoundRecord(
+        fact.round,
+        fact.match_ms,
+        picks,
+        fact.offline,
+        fact.departed,
+        fact.length_ms,
+        fact.took_ms,
+        offered_ms,
+    )
 
 
-def finished_match(fact: MatchEnded) -> records.FinishedMatch:
+def open_round(match: Match, now: Moment) -> records.OpenRoundRecord:
+    opened, pause, clock_ms = match.round, match.pause, match.clock_ms(now.ms)
+    picks = [(seat.id, *choice, opened.took_ms[seat]) for seat, choice in opened.all_picks.items()]
+    return records.OpenRoundRecord(
+        number=opened.number,
+        length_ms=opened.length_ms,
+        round_ms=max(opened.ends_ms - clock_ms, 0),
+        match_ms=max(match.ends_ms - clock_ms, 0),
+        picks=tuple(picks),
+        pause=records.PauseRecord(pause.by, now.unix_ms + pause.until_ms - now.ms) if pause else None,
+    )
+
+
+def finished_match(fact: MatchEnded, ended_at: int | None = None) -> records.FinishedMatch:
     players = [
         records.Standing(
-            seat.id, seat.name, seat.bot, rank, score, total, _kick(kick), first_round, seat.strategy
+            seat.id, seat.name, seat.bot, rank, score, total, _kick(kick), first_round, seat.strategy, time_ms
         )
-        for seat, rank, score, total, kick, first_round, _ in fact.placings
+        for seat, rank, score, total, kick, first_round, time_ms in fact.placings
     ]
     return records.FinishedMatch(
         number=fact.number,
-        ended_at=int(time.time()),
+        ended_at=int(time.time()) if ended_at is None else ended_at,
         reason=fact.reason,
         rounds=fact.rounds,
         scored_picks=fact.scored_picks,
@@ -94,6 +129,7 @@ def finished_match(fact: MatchEnded) -> records.FinishedMatch:
         layout=fact.layout,
         players=tuple(players),
         stopped_by=fact.by.name if fact.by else None,
+        cause=fact.cause,
     )
 
 
@@ -119,9 +155,11 @@ def _match(match: Match, now_ms: int) -> records.RunningMatchRecord:
         revealed=tuple([cell for cell, char in enumerate("".join(board.visible_rows())) if char != HIDDEN]),
         players=tuple([seat.id for seat in match.players]),
         round=match.round.number,
-        match_ms=max(match.ends_ms - now_ms, 0),
+        match_ms=max(match.ends_ms - match.clock_ms(now_ms), 0),
         scored_picks=match.scored_picks,
         last_seat_id=match.last_seat_id,
+        offered_ms=match.offered_ms,
+        times_ms=tuple([seat.time_ms for seat in match.players if seat.time_ms is not None]),
     )
 
 
@@ -129,7 +167,9 @@ def _standings(result: Result) -> tuple[records.Standing, ...]:
     ranks = result.ranks.items()
     return tuple(
         [
-            records.Standing(s.id, s.name, s.bot, rank, s.score, s.total, None, s.first_round, s.strategy)
+            records.Standing(
+                s.id, s.name, s.bot, rank, s.score, s.total, None, s.first_round, s.strategy, s.time_ms
+            )
             for s, rank in ranks
         ]
     )

@@ -1,230 +1,219 @@
-"""The store keeps each room's facts in SQLite as they happen. If the disk fails, matches go on.
+"""The store puts each room's facts on the disk before its players hear of them.
 
-A room hands over its facts before its players hear of them, and they are committed together. So, while the
-disk works, whatever a player has been shown survives a crash. The store is in one of three states, and
-`failing` is true in the last two.
+The reactor never waits for the disk. It turns facts into changes and adds them to the `Backlog`. A thread
+beside it commits all that has gathered, from every room, with one sync, and the next batch gathers meanwhile.
+A room holds back its events until its changes are committed. A pick is no fact, so it is confirmed at once.
 
-- Up to date: `keep` commits at once.
-- Failing: a write has failed. Nothing is tried until the retry, 2 s later, so that a held lock costs one wait
-  in all. Facts are not queued, since they could pile up without limit. The store notes only what it owes:
-  which rooms are behind, the leaderboards of the matches that end, and the latest list of bans.
-- Catching up: the retry writes what is owed, 5 ms at a time so that no room stalls. A room that is behind is
-  written whole, from its present state, and after that its facts are committed as usual. Another error leads
-  back to failing. When nothing is owed, the store is up to date.
-
-A stored match is "spoiled" if its mines may have been shown since it was stored. That happens when a match
-ends while the store is failing, and when a backup is restored. A flag outside the database records it. A
-server that starts with the flag raised stops all the matches that it restores, and then calls `settle`.
+If a commit fails, or has not ended after `PATIENCE_S`, matches go on without the disk: no room waits, and the
+backlog is tried again every `RETRY_S`. What is stored of a match is then "spoiled", since players see more of
+its board than a restart would bring back. So before any room is let go, the writer raises a flag outside the
+database, and it lowers the flag once it has caught up. A server that starts with the flag raised stops all
+the matches that it restores. So does one that has been down for longer than `LONGEST_INTERRUPTION_S`.
 
 Closing makes one last try, and `unsaved` then says what is lost.
 """
 
 import logging
-import sqlite3
 import time
-from collections import deque
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from math import inf
 from pathlib import Path
 
 from minepot.runtime.clock import Clock
 from minepot.runtime.timer import Timer
 
-from ..room.facts import Fact, MatchEnded, RoomClosed
+from ..room.facts import Fact, RoomClosed
 from ..room.state import RoomState
-from . import backup, database, snapshot
-from .records import Ban, FinishedMatch
-from .restore import restore_bans, restore_rooms
-from .writing import Retention, Writer
+from . import changes, database, restore
+from .backlog import Backlog, Waiter
+from .records import Ban
+from .snapshot import Moment
+from .thread import InlineThread, Thread
+from .writer import Retention, Writer
 
 __all__ = ["Retention", "Store"]
 
 RETRY_S = 2
-UNWRITTEN_MATCHES = 1_000  # leaderboards held in memory while the disk fails; past it the oldest are lost
-CATCH_UP_SLICE_S = 0.005  # of a turn of the reactor
-_NAMED_ROOMS = 10
+PATIENCE_S = 10
+LONGEST_INTERRUPTION_S = 600
+HEARTBEAT_S = 10  # the most by which the stored time of last being alive is early
 
 log = logging.getLogger(__name__)
 
 
 class Store:
-    """Opening raises `StorageError`, and writes nothing to a database until all of it has been read."""
+    """Opening raises `StorageError`, and writes nothing to a database until all of it has been read.
 
-    def __init__(self, folder: Path, clock: Clock, retention: Retention) -> None:
+    `calendar` gives Unix time, which goes on while the server is down.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        clock: Clock,
+        retention: Retention | None = None,
+        thread: Thread | None = None,
+        calendar: Callable[[], float] = time.time,
+    ) -> None:
         self.failures = 0
-        self._clock = clock
-        self._lock = database.lock_folder(folder)
-        try:
-            database.create_if_missing(folder)
+        self.failing = False  # from a failure until all is stored again
+        self._clock, self._calendar, self._thread = clock, calendar, thread or InlineThread()
+        with ExitStack() as opened:
+            opened.callback(database.lock_folder(folder).release)
+            database.create_if_missing(folder, syncs=self._thread.syncs)
             with database.reading(folder) as stored:
                 database.check_integrity(stored)
-                self._restored = restore_rooms(stored, self._now_ms())
-                self.restored_bans = restore_bans(stored)
-                from_backup = backup.is_marked(stored)
-            self._db = database.open_for_writing(folder)
-            self._flag = _SpoiledFlag(folder)
-        except database.StorageError:
-            self._lock.release()
-            raise
+                self._restored = restore.restore_rooms(stored, self._now())
+                self.restored_bans = restore.restore_bans(stored)
+                self._backlog = Backlog(restore.room_names(stored), self.restored_bans)
+                alive_at = restore.alive_at(stored)
+            self._writer = Writer(folder, retention or Retention(), syncs=self._thread.syncs)
+            opened.callback(self._close_writer)
+            self._reader = database.open_for_reading(folder)
+            opened.callback(self._reader.close)
+            self._opened = opened.pop_all()
         self.restored_count = len(self._restored)
-        self.matches_were_spoiled = self._flag.is_raised or from_backup
-        self._flag.set(self.matches_were_spoiled)
-        if from_backup and self._flag.is_raised:  # raising the flag can fail, and the mark then stands in
-            with suppress(sqlite3.Error):  # at worst, the next start stops its matches too
-                backup.remove_mark(self._db)
-        self._writer = Writer(self._db, retention)
-        self._stored_names = {state.name for state in self._restored}
-        self._behind: dict[str, RoomState | None] = {}  # rooms whose writes were missed; None once closed
-        self._unwritten_matches: deque[tuple[str, str, FinishedMatch]] = deque(maxlen=UNWRITTEN_MATCHES)
-        self._unwritten_bans: list[Ban] | None = None
-        self._writable = True  # as far as the last try showed
-        self._retry_timer = Timer(clock)
-
-    @property
-    def failing(self) -> bool:
-        return self._retry_timer.active
+        self.down_s = 0.0 if alive_at is None else max(calendar() - alive_at, 0)  # since anyone was in a room
+        self.stops_matches = self._writer.found_spoiled or self.down_s > LONGEST_INTERRUPTION_S
+        self._rooms_wait = True  # for their changes; not while the disk fails
+        self._writing = self._closed = False
+        self._rested_at = -inf
+        self._rooms_in_use: set[str] = set()
+        self._next_commit, self._patience, self._heartbeat = Timer(clock), Timer(clock), Timer(clock)
 
     @property
     def unsaved(self) -> str:
-        """This names what the database lacks, and is empty if it lacks nothing."""
-        owed = []
-        if self._behind:
-            more = (
-                f" and {len(self._behind) - _NAMED_ROOMS:,} more" if len(self._behind) > _NAMED_ROOMS else ""
-            )
-            owed.append(f"the latest changes in {', '.join(list(self._behind)[:_NAMED_ROOMS])}{more}")
-        if self._unwritten_matches:
-            owed.append(f"the results of finished matches ({len(self._unwritten_matches):,})")
-        if self._unwritten_bans is not None:
-            owed.append("the latest changes to the bans")
-        return "; ".join(owed)
+        """After `close`, this names what the database lacks. It is empty if that is nothing."""
+        return self._backlog.describe()
 
     def take_restored_rooms(self) -> list[RoomState]:
+        """If `stops_matches`, stop theirs before the clock next turns. The first commit says that is done."""
         rooms, self._restored = self._restored, []
+        self._rooms_in_use.update(state.name for state in rooms if state.match)
+        if self.stops_matches or self._rooms_in_use:
+            self._commit_soon()
         return rooms
 
-    def keep(self, state: RoomState, facts: list[Fact]) -> None:
-        """Commit the facts together, so that a crash leaves all of them or none."""
-        if self._writable and state.name not in self._behind:
-            try:
-                with self._db:
-                    for fact in facts:
-                        self._writer.fact(state, fact, self._now_ms())
-            except sqlite3.Error as error:
-                self._fail(error)
-            else:
-                self._note_stored(state.name, stored=not _closes(facts))
-                return
-        self._fall_behind(state, facts)
+    def is_written(self, room: str) -> bool:
+        """Say whether the database has all of a room's changes, so that `read_room` could bring it back."""
+        return not self._backlog.holds(room)
 
-    def keep_bans(self, bans: list[Ban]) -> None:
-        self._unwritten_bans = bans
-        if not self.failing:
-            try:
-                self._write_next()
-            except sqlite3.Error as error:
-                self._fail(error)
+    def read_room(self, name: str) -> RoomState | None:
+        """Read a room that is not open. If that one has unwritten changes, the last of them closed it."""
+        return restore.restore_room(self._reader, name, self._now()) if self.is_written(name) else None
 
-    def settle(self) -> None:
-        """Call this once the matches that were spoiled have been stopped."""
-        if not self.failing:
-            self._flag.set(False)
-
-    def close(self) -> None:
-        if self.failing:
-            with suppress(sqlite3.Error):
-                while self._write_next():
-                    pass
-                self._flag.set(False)
-        self._retry_timer.cancel()
-        self._db.close()
-        self._lock.release()
-
-    def _note_stored(self, name: str, *, stored: bool) -> None:
-        if stored:
-            self._stored_names.add(name)
+    def keep(self, state: RoomState, facts: list[Fact], then: Waiter | None = None) -> bool:
+        """Store the facts, all or none. True means that their events must wait until `then` is called."""
+        if (state.match or state.seats.remote_count) and not isinstance(facts[-1], RoomClosed):
+            self._rooms_in_use.add(state.name)
         else:
-            self._stored_names.discard(name)
-
-    def _now_ms(self) -> int:
-        return round(self._clock.seconds() * 1000)
-
-    # While the disk fails
-
-    def _fail(self, error: sqlite3.Error) -> None:
-        was_failing, self._writable = self.failing, False
-        self._retry_timer.set(RETRY_S, self._catch_up)
-        if not was_failing:
-            database.wait_for_locks(self._db, patiently=False)
-            log.error("storage failed, so a restart would lose progress; matches go on: %s", error)
-
-    def _fall_behind(self, state: RoomState, facts: list[Fact]) -> None:
-        self.failures += 1
-        for fact in facts:
-            if isinstance(fact, MatchEnded):
-                self._flag.set(True)
-                self._unwritten_matches.append(
-                    (state.name, snapshot.holder(state), snapshot.finished_match(fact))
-                )
-        self._behind[state.name] = None if _closes(facts) else state
-        if _closes(facts) and state.name not in self._stored_names:
-            del self._behind[state.name]
-
-    def _catch_up(self) -> None:
-        until, self._writable = time.perf_counter() + CATCH_UP_SLICE_S, True
-        try:
-            while self._write_next():
-                if time.perf_counter() > until:
-                    self._retry_timer.set(0, self._catch_up)
-                    return
-        except sqlite3.Error:
-            self.failures += 1
-            self._writable = False
-            self._retry_timer.set(RETRY_S, self._catch_up)
-            return
-        self._flag.set(False)
-        database.wait_for_locks(self._db, patiently=True)
-        log.info("storage works again, and has caught up")
-
-    def _write_next(self) -> bool:
-        """Write one of the things that are owed, and return whether there was any."""
-        if self._unwritten_bans is not None:
-            with self._db:
-                self._writer.bans(self._unwritten_bans)
-            self._unwritten_bans = None
-        elif self._unwritten_matches:
-            with self._db:
-                self._writer.history(*self._unwritten_matches[0], rounds=[])
-            self._unwritten_matches.popleft()
-        elif self._behind:
-            name, state = next(iter(self._behind.items()))
-            with self._db:
-                self._writer.delete_room(name)
-                if state:
-                    self._writer.room(state, self._now_ms())
-            self._note_stored(name, stored=state is not None)
-            del self._behind[name]
-        else:
+            self._rooms_in_use.discard(state.name)
+            if not self._rooms_in_use:
+                self._heartbeat.cancel()
+        if not self._backlog.add_facts(state, facts, self._now()):
             return False
+        self._commit_soon()
+        if then is None or not self._rooms_wait:
+            return False
+        self._backlog.add_waiter(then, state.name)
         return True
 
+    def keep_open_round(self, state: RoomState) -> None:
+        """Call this as the server stops, for each room with a running match."""
+        self._backlog.add_open_round(state, self._now())
 
-class _SpoiledFlag:
-    """The flag is the name of an empty file, because renaming one works even on a full disk."""
+    def keep_bans(self, bans: list[Ban]) -> None:
+        self._backlog.set_bans(bans)
+        self._commit_soon()
 
-    def __init__(self, folder: Path) -> None:
-        self._raised, self._lowered = folder / "matches.spoiled", folder / "matches.sound"
-        self.is_raised = self._raised.exists()
-        with suppress(OSError):
-            if not self.is_raised:
-                self._lowered.touch(0o600)
+    def when_stored(self, then: Waiter) -> None:
+        """Call `then` once all that has been kept so far is on the disk, or the disk has failed."""
+        if self._rooms_wait and (self._backlog or self._writing):
+            self._backlog.add_waiter(then)
+            self._commit_soon()
+        else:
+            then()
 
-    def set(self, raised: bool) -> None:
-        old, new = (self._lowered, self._raised) if raised else (self._raised, self._lowered)
-        if raised != self.is_raised:
-            with suppress(OSError):
-                old.replace(new)
-                self.is_raised = raised
+    def flush(self) -> None:
+        """Write all that is owed and let every room go. This blocks, so it is for a server that stops."""
+        self._thread.finish()
+        failures = self.failures
+        while self.failures == failures and (self._backlog or self.failing):
+            self._commit()
+            self._thread.finish()
 
+    def close(self) -> None:
+        if not self._closed:
+            self.flush()
+            if self._rooms_in_use:
+                self._commit()  # for the time
+                self._thread.finish()
+            self.crash()
 
-def _closes(facts: list[Fact]) -> bool:
-    return isinstance(facts[-1], RoomClosed)
+    def crash(self) -> None:
+        """End as a killed server does: nothing that is owed gets written."""
+        self._closed = True
+        for timer in (self._next_commit, self._patience, self._heartbeat):
+            timer.cancel()
+        self._opened.close()
+
+    def _close_writer(self) -> None:
+        self._thread.run(self._writer.close, lambda error: None)  # the last checkpoint
+        self._thread.finish()
+
+    def _now(self) -> Moment:
+        return Moment(round(self._clock.seconds() * 1000), round(self._calendar() * 1000))
+
+    # Committing
+
+    def _commit_soon(self) -> None:
+        if not (self._writing or self._next_commit.active or self._closed):
+            self._next_commit.set(self._rested_at - self._clock.seconds(), self._commit)
+
+    def _commit(self) -> None:
+        now = self._now()
+        batch = self._backlog.take(now)
+        # With this batch, the database will hold everything that has been shown without waiting for it.
+        settles = self._rooms_wait and not self._backlog.has_missed_changes
+        self._writing, self._rested_at = True, self._clock.seconds() + self._thread.rest_s
+        self._next_commit.cancel()
+        self._patience.set(PATIENCE_S, self._lose_patience)
+        if self._rooms_in_use and not self._heartbeat.active:  # perhaps without a fact, as in a pause
+            self._heartbeat.set(HEARTBEAT_S, self._commit_soon)
+        all_changes = [*batch.changes, changes.alive(now)]
+        write = partial(self._writer.commit, all_changes, trims=batch.matches > 0, settles=settles)
+        self._thread.run(write, partial(self._committed, settles))
+
+    def _committed(self, settles: bool, error: BaseException | None) -> None:
+        self._writing = False
+        self._patience.cancel()
+        if self._closed:
+            return
+        if error:
+            self._backlog.put_back()
+            self._next_commit.set(RETRY_S, self._commit)
+            self._fail(str(error))
+            return
+        if self.failing and settles and self._rooms_wait:
+            self.failing = False
+            log.info("storage works again, and has caught up")
+        self._rooms_wait = True
+        waiters = self._backlog.written()
+        if self._backlog or self.failing or (self._rooms_in_use and not self._heartbeat.active):
+            self._commit_soon()
+        for waiter in waiters:
+            waiter()
+
+    def _lose_patience(self) -> None:
+        self._thread.run(partial(self._writer.flag.set, True), lambda error: None)
+        self._fail(f"a write has taken over {PATIENCE_S} s")
+
+    def _fail(self, cause: str) -> None:
+        if not self.failing:
+            log.error("storage failed, so a restart would lose progress; matches go on: %s", cause)
+        self.failures += 1
+        self.failing, self._rooms_wait = True, False
+        for waiter in self._backlog.take_all_waiters():
+            waiter()

@@ -11,14 +11,14 @@ from twisted.internet.task import Clock
 from minepot.server.storage import database
 from minepot.server.storage.history import list_matches
 from minepot.server.storage.store import Retention, Store
-from tests.release.surface import FIRST, SECOND
+from tests.release.releases import RELEASES
 from tests.support.operating import operated
 from tests.support.sockets import minepot, one_line_failure
 
 
-@pytest.fixture(params=[FIRST / "data", SECOND / "data", SECOND / "backup"], ids=["1", "2", "2, backed up"])
+@pytest.fixture(params=[path for each in RELEASES for path in sorted(each.glob("*/minepot.db"))])
 def data(request, tmp_path):
-    return shutil.copytree(request.param, tmp_path / "data", copy_function=shutil.copyfile)
+    return shutil.copytree(request.param.parent, tmp_path / "data", copy_function=shutil.copyfile)
 
 
 def contents(data):
@@ -36,16 +36,19 @@ def test_the_first_start_migrates_and_keeps_history(data):
     with operated(data) as server:
         server.admin("ban", "192.0.2.7")
     version, after = contents(data)
-    assert version == 3
-    assert history_rows(after) == history_rows(before) != []
+    assert version == 4
+    kept = history_rows(before)
+    assert history_rows(after)[: len(kept)] == kept != []  # a backup's running matches are added
 
 
 def test_what_a_release_stored_has_the_new_rules_off(data):
     with closing(Store(data, Clock(), Retention())) as store:
         rooms = store.take_restored_rooms()
-    settings = {(s.gather_ms, s.drop_in, s.idle_rounds) for s in [room.setup.settings for room in rooms]}
-    seats = {(s.grace, s.presenter, s.idle, s.first_round) for room in rooms for s in room.seats}
-    assert (settings, seats) == ({(0, False, 0)}, {(False, False, False, 1)})
+    settings = {
+        (s.gather_ms, s.drop_in, s.idle_rounds, s.tiebreak) for s in [room.setup.settings for room in rooms]
+    }
+    seats = {(s.time_ms, s.presenter, s.idle, s.first_round) for room in rooms for s in room.seats}
+    assert (settings, seats) == ({(0, False, 0, False)}, {(None, False, False, 1)})
     assert {player.first_round for entry in list_matches(data) for player in entry.match.players} == {1}
 
 
@@ -57,12 +60,12 @@ def test_a_failure_in_the_middle_leaves_the_old_format_whole_for_a_later_start(d
             Store(data, Clock(), Retention())
     assert contents(data) == before
     Store(data, Clock(), Retention()).close()
-    assert contents(data)[0] == 3
+    assert contents(data)[0] == 4
 
 
 def test_a_migration_that_finds_the_database_locked_says_so_and_changes_nothing(data, monkeypatch):
     before = contents(data)
-    monkeypatch.setattr(database, "_MIGRATION_WAIT_S", 0.01)
+    monkeypatch.setattr(database, "_LOCK_WAIT_S", 0.01)
     with closing(sqlite3.connect(data / "minepot.db")) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(database.StorageError, match="locked"):

@@ -68,18 +68,15 @@ def test_the_games_clocks_skip_a_stall(world):
     assert (ann.view.you.score, ann.view.round) == (5, 2)
 
 
-def test_a_held_write_lock_is_waited_for_once(tmp_path, caplog):
+def test_a_held_write_lock_holds_up_no_match(tmp_path, caplog):
     world = StoredWorld(tmp_path / "data")
     hosts = [world.match(room=f"room{number}")[0] for number in range(5)]
-    statements = []
-    world.store._db.set_trace_callback(statements.append)
     with closing(sqlite3.connect(world.folder / DATABASE_NAME)) as other:
         other.execute("BEGIN IMMEDIATE")
         for host in hosts:
             host.pick(MINE)
         world.wait(20)
-        assert len([each for each in statements if each.startswith("BEGIN")]) == 1
-        assert "PRAGMA busy_timeout = 0" in statements  # the retries do not wait at all
+        assert [host.view.round for host in hosts] == [2] * 5
     caplog.clear()
     world.wait(RETRY_S)
     restarted = world.after_a_crash()

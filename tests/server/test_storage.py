@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from minepot.server.storage import backlog
 from minepot.server.storage.database import DATABASE_NAME, FolderInUse, StorageError
 from minepot.server.storage.history import list_matches, read_match
 from minepot.server.storage.store import RETRY_S, Retention
@@ -144,7 +145,7 @@ def run_sql(statement):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (run_sql("PRAGMA user_version = 4"), "newer schema"),
+        (run_sql("PRAGMA user_version = 5"), "newer schema"),
         (run_sql("PRAGMA application_id = 1"), "not a Minepot database"),
         (run_sql("UPDATE seats SET record = '{}'"), "damaged"),
         (run_sql("DELETE FROM seats"), "damaged"),
@@ -166,9 +167,14 @@ def test_a_database_that_cannot_be_trusted_is_refused_untouched(world, damage, m
     assert path.read_bytes() == before
 
 
-def test_while_the_disk_fails_matches_go_on_and_afterwards_the_store_catches_up(world, caplog):
+@pytest.mark.parametrize("overflows", [False, True])
+def test_while_the_disk_fails_matches_go_on_and_afterwards_the_store_catches_up(
+    world, caplog, monkeypatch, overflows
+):
     (ann, _), (cy, _), (gone, gone_too) = world.match(), world.match(room="den"), world.match(room="left")
     world.break_disk()
+    if overflows:
+        monkeypatch.setattr(backlog, "MOST_QUEUED_BYTES", 0)
     ann.pick(MINE)
     cy.pick(MINE)
     gone.drop()
@@ -192,8 +198,11 @@ def test_while_the_disk_fails_matches_go_on_and_afterwards_the_store_catches_up(
         ("left", 0),
         ("den", 5),
     ]
-    with pytest.raises(StorageError, match="cannot be replayed"):
-        read_match(world.folder, 2)
+    if overflows:
+        with pytest.raises(StorageError, match="cannot be replayed"):
+            read_match(world.folder, 2)
+    else:
+        assert len(read_match(world.folder, 2)[1]) == 1
 
 
 def test_history_keeps_only_the_newest_matches(tmp_path):

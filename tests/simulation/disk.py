@@ -1,47 +1,49 @@
 """The real store on a disk that fails, and the check that a restart brings back what was shown."""
 
+import shutil
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import SimpleNamespace
+from unittest.mock import patch
 
-from minepot.server.storage import records
+from minepot.server.storage import database, records
 from minepot.server.storage.database import StorageError
-from minepot.server.storage.restore import restore_bans, restore_rooms
 from minepot.server.storage.store import Retention, Store
+from tests.support.storage import SlowThread
 
 RETRY_MS = 2_000
+_SYNC_EACH_COMMIT = 2  # SQLite's number for `synchronous = FULL`
 _IN_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
 
 class FrailStore(Store):
+    def __init__(self, folder, clock, retention):
+        self.thread = SlowThread()
+        self.thread.syncs = True  # which costs nothing in memory
+        super().__init__(folder, clock, retention, self.thread, clock.seconds)
+
     @property
     def restored(self):
         return self._restored
 
     def query(self, statement):
-        return self._db.execute(statement).fetchall()
+        return self._writer._db.execute(statement).fetchall()
 
     def crash(self):
-        """Nothing that is owed is written."""
-        self._db.close()
-        self._lock.release()
-
-    def read_only_copy(self):
-        return SimpleNamespace(
-            take_restored_rooms=lambda: restore_rooms(self._db, self._now_ms()),
-            failing=False,
-            restored_bans=restore_bans(self._db),
-            matches_were_spoiled=self.matches_were_spoiled,
-            **dict.fromkeys(["keep", "keep_bans", "settle"], lambda *arguments: None),
-        )
+        self.thread.waiting.clear()
+        super().crash()
 
 
 class Disk:
+    """The decoy server has a store too, on a copy, so that its events wait exactly as the real ones do."""
+
     def __init__(self, ledger, kept_matches):
         self.broken = self.has_failed = False
         self.store = None
+        self._stores = []
+        self._synced_names = set()  # of the files in the folder
+        self._shown = []  # the room, match and round that each client had come to
         self._ledger = ledger
         self._retention = Retention(matches=kept_matches)
         self._folder = None
@@ -52,23 +54,55 @@ class Disk:
     @contextmanager
     def mounted(self):
         with TemporaryDirectory(prefix="minepot-simulation-", dir=_IN_MEMORY) as folder:
-            self._folder = Path(folder)
+            self._folder = Path(folder, "data")
             try:
-                yield
+                with patch.object(database, "sync_folder", self._sync_folder):
+                    yield
             finally:
-                if self.store:
-                    self.store.crash()
+                self._crash()
+
+    def _sync_folder(self, folder):
+        if folder == self._folder:
+            self._synced_names = {file.name for file in folder.iterdir()}
 
     def fail(self, server):
         self._note_what_is_stored(server)
         self.broken = self.has_failed = True
         self._caught_up_by_ms = inf
-        self.store.query("PRAGMA query_only = true")
+        for store in self._stores:
+            store.query("PRAGMA query_only = true")
 
     def mend(self, now_ms):
         if self.broken:
             self.broken, self._caught_up_by_ms = False, now_ms + RETRY_MS
-            self.store.query("PRAGMA query_only = false")
+            for store in self._stores:
+                store.query("PRAGMA query_only = false")
+
+    def stall(self, server):
+        """Writes begin, but do not end."""
+        self._note_what_is_stored(server)
+        for store in self._stores:
+            store.thread.stalled = True
+
+    def note_shown(self, peers):
+        views = [peer.view for peer in peers if peer.up_to_date and peer.view.you]
+        self._shown = [(view.room, view.match, inf if view.standings else view.round) for view in views]
+
+    def cut_power(self):
+        """Call `stall` first. Whatever was not synced is lost: a commit, or a file's new name."""
+        if not self.store.failing:
+            del self._ledger.ended[self._ended_count :]  # nobody has been told of these
+        syncs_commits = self.store.query("PRAGMA synchronous")[0][0] >= _SYNC_EACH_COMMIT
+        image = shutil.copytree(self._folder, self._folder.with_name("image"))
+        self._crash()
+        if not syncs_commits:
+            (image / "minepot.db-wal").unlink()
+        (flag,) = image.glob("matches.*")
+        flag.rename(
+            image / ("matches.spoiled" if "matches.spoiled" in self._synced_names else "matches.sound")
+        )
+        shutil.rmtree(self._folder)
+        image.rename(self._folder)
 
     def check_caught_up(self, now_ms):
         if self.store.failing and not self.broken:
@@ -76,12 +110,17 @@ class Disk:
 
     def crash(self, server):
         self._note_what_is_stored(server)
-        self.store.crash()
+        self._crash()
+
+    def _crash(self):
+        while self._stores:
+            self._stores.pop().crash()
 
     def close(self, server):
         if not (self.broken and self.store.failing):
             self._note_all(server)
-        self.store.close()
+        while self._stores:
+            self._stores.pop().close()
 
     def _note_what_is_stored(self, server):
         """While the store is behind, a restart goes back to where the disk failed."""
@@ -95,11 +134,21 @@ class Disk:
         self._owed = rooms, unused, server.bans.all()
         self._ended_count = len(self._ledger.ended)
 
+    def open_decoy_store(self, clock):
+        """Call this first."""
+        copy = self._folder.with_name("decoy")
+        shutil.rmtree(copy, ignore_errors=True)
+        if self._folder.exists():
+            shutil.copytree(self._folder, copy)
+        self._stores.append(FrailStore(copy, clock, self._retention))
+        return self._stores[-1]
+
     def open_store(self, clock):
         try:
             self.store = store = FrailStore(self._folder, clock, self._retention)
         except StorageError as error:
             raise AssertionError(f"storage: {error}") from error
+        self._stores.append(store)
         self.broken = self.has_failed = False
         if self._owed:
             self._check_rooms_and_bans(*self._owed)
@@ -108,7 +157,12 @@ class Disk:
         return store
 
     def check_reopened(self, server):
-        """Matches that ended after the last write have shown their mines, so they must not go on."""
+        """A match must not go on from before a reveal that somebody has seen, or after its end."""
+        for name, number, round_number in self._shown:
+            match = server.rooms[name].state.match if name in server.rooms else None
+            assert not (match and match.number == number and match.round.number < round_number), (
+                f"storage: the match in {name} is back in a round whose reveal was shown"
+            )
         for name, number in self._ledger.ended[self._ended_count :]:
             match = server.rooms[name].state.match if name in server.rooms else None
             assert not (match and match.number == number), f"storage: the solved match in {name} runs again"
@@ -157,9 +211,10 @@ def _durable(state):
             for s in state.seats
         ],
         "presence": [(s.grace, s.presenter, s.progress, s.idle, s.first_round) for s in state.seats],
-        "scores": [(seat.score, seat.total) for seat in state.seats],
+        "scores": [(seat.score, seat.total, seat.time_ms) for seat in state.seats],
         "match": match
         and (match.number, match.round.number, match.board.solution, match.board.visible_rows()),
-        "result": result and (result.match, result.reason, result.solution, result.stopped_by),
+        "pause": match and match.pause and match.pause.by,
+        "result": result and (result.match, result.reason, result.solution, result.stopped_by, result.cause),
         "leaderboard": result and [(seat.id, seat.score, rank) for seat, rank in result.ranks.items()],
     }

@@ -70,7 +70,8 @@ class Simulation:
         self._constants = {
             "LISTED_PLAYERS": self.listed,
             "WRITES_PER_TURN": rng.choice([2, 128]),
-            "CATCH_UP_SLICE_S": rng.choice([-1, inf]),  # one write a turn, or all
+            "CATCH_UP_ROOMS": rng.choice([1, 25]),
+            "MOST_QUEUED_BYTES": rng.choice([0, 2_000, inf]),  # with 0, rooms fall behind on a sound disk too
             "_PASSWORD_ITERATIONS": 1,
         }
         limits = Limits(
@@ -125,8 +126,9 @@ class Simulation:
         began_s, self.clock = self.clock.seconds() + down_s, VirtualClock()
         self.clock.advance(began_s)
         self.presence.reopen()
-        self.twins.start(self.clock, self.disk.open_store(self.clock), [self.ledger, self.presence])
+        self.twins.start(self.clock, self.disk, [self.ledger, self.presence])
         self.disk.check_reopened(self.twins.real.server)
+        self.twins.advance()
 
     def now_ms(self):
         return round(self.clock.seconds() * 1000)

@@ -19,8 +19,10 @@ from minepot.server.room.room import Room
 from minepot.server.room.seats import Seat
 from minepot.server.room.state import Picking, RoomState
 from minepot.server.sessions.bans import Bans
+from minepot.server.storage import changes, database
+from minepot.server.storage.backlog import Backlog
 from minepot.server.storage.store import Store
-from minepot.server.storage.writing import Writer
+from minepot.server.storage.writer import SpoiledFlag, Writer
 from tests.simulation import checks
 from tests.simulation.simulation import SimulationFailure, simulate
 
@@ -270,11 +272,10 @@ def the_servers_bots_are_not_marked(monkeypatch):
 
 
 def never_store(monkeypatch, kind):
-    def fact(original, writer, state, fact, now_ms):
-        if not isinstance(fact, kind):
-            original(writer, state, fact, now_ms)
+    def of_fact(original, state, fact, now):
+        return [] if isinstance(fact, kind) else original(state, fact, now)
 
-    wrap(monkeypatch, Writer, "fact", fact)
+    wrap(monkeypatch, changes, "of_fact", of_fact)
 
 
 @caught_by("storage")
@@ -289,16 +290,30 @@ def a_closed_room_stays_in_the_database(monkeypatch):
 
 @caught_by("storage")
 def catching_up_forgets_the_rooms(monkeypatch):
-    def catch_up(original, store):
-        store._behind.clear()
-        original(store)
+    monkeypatch.setattr(changes, "whole_room", lambda state, now: [])
 
-    wrap(monkeypatch, Store, "_catch_up", catch_up)
+
+@caught_by("storage")
+def a_failed_batch_is_dropped(monkeypatch):
+    monkeypatch.setattr(Backlog, "put_back", lambda backlog: setattr(backlog._taken, "size", 0))
+
+
+@caught_by("storage")
+def a_commit_is_not_synced(monkeypatch):
+    open_for_writing = database.open_for_writing
+    monkeypatch.setattr(
+        database, "open_for_writing", lambda folder, syncs: open_for_writing(folder, syncs=False)
+    )
+
+
+@caught_by("storage")
+def events_do_not_wait_for_the_disk(monkeypatch):
+    wrap(monkeypatch, Store, "keep", lambda keep, store, state, news, then: keep(store, state, news))
 
 
 @caught_by("storage")
 def a_solved_match_runs_again(monkeypatch):
-    monkeypatch.setattr("minepot.server.storage.store._SpoiledFlag.set", lambda flag, raised: None)
+    monkeypatch.setattr(SpoiledFlag, "set", lambda flag, raised: None)
 
 
 @caught_by("shares")
@@ -323,7 +338,7 @@ def a_closed_socket_stays_on_its_account(monkeypatch):
 
 @caught_by("shares")
 def the_history_is_never_trimmed(monkeypatch):
-    monkeypatch.setattr(Writer, "_exceeded_measure", lambda writer: None)
+    monkeypatch.setattr(Writer, "_trim", lambda writer: None)
 
 
 @caught_by("faults")

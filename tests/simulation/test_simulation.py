@@ -15,7 +15,7 @@ def test_every_check_holds_on_a_run_that_reaches_every_refusal_and_ending():
         *(f"bye {code}" for code in ("server_full", "shutdown", "closed", "banned")),
         *("undecided", "odds", "review", "access", "ban_reach", "notice", "notice draining", "HostAppointed"),
         "countdown",
-        *("crash", "crash with writes owed", "restart", "step in which an address waited"),
+        *("crash", "crash with writes owed", "restart", "power cut", "step in which an address waited"),
         *(f"seat {change}" for change in get_args(SeatChange)),
         *("match cleared", "match time", "match stopped", "round with a pot over 5", "RoomClosed"),
     }

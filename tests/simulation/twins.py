@@ -55,14 +55,14 @@ class Twins:
         self._true_solutions = WeakKeyDictionary()
         self._true_picks = WeakKeyDictionary()  # by board, then by round and seat
 
-    def start(self, clock, store, observers):
-        """Both begin from what is stored. Only the real one writes."""
+    def start(self, clock, disk, observers):
+        """Both begin from what the real one stored."""
         self._in_real = False
         twin_clock = VirtualClock()
         twin_clock.advance(clock.seconds())
-        self.decoy = World(twin_clock, self.config, store.read_only_copy(), self.timed)
+        self.decoy = World(twin_clock, self.config, disk.open_decoy_store(twin_clock), self.timed)
         self._in_real = True
-        self.real = World(clock, self.config, store, self.timed, observers)
+        self.real = World(clock, self.config, disk.open_store(clock), self.timed, observers)
 
     def in_each(self, action):
         for world in (self.decoy, self.real):
@@ -131,11 +131,11 @@ class Twins:
 
     def _score_round(self, score_round, match):
         match.board.solution = self._true_solutions[match.board]
-        true_picks, seats = self._true_picks.pop(match.board, {}), list(match.round.picks)
+        true_picks, picks = self._true_picks.pop(match.board, {}), dict(match.round.picks)
         match.round.picks.clear()
         match.round.tallies.clear()
-        for seat in seats:
-            match.round.add(seat, true_picks[match.round.number, seat])
+        for seat, pick in picks.items():  # one from before a restart is the true one
+            match.round.add(seat, true_picks.get((match.round.number, seat), pick))
         return score_round(match)
 
     def _end(self, end, play, match, *arguments):

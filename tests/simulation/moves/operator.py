@@ -5,7 +5,17 @@ from attrs import evolve
 from minepot.server.config import StandingRoom
 from minepot.server.ops.admin.messages import Instruction
 from tests.simulation.addresses import HOSTS
-from tests.simulation.moves.players import join, resume_seat, some_seat_id, stop, wait
+from tests.simulation.moves.players import (
+    join,
+    leave,
+    pick_here,
+    ping,
+    resume_seat,
+    some_seat_id,
+    start,
+    stop,
+    wait,
+)
 from tests.simulation.moves.table import move
 
 
@@ -103,7 +113,7 @@ def recover(sim, peer):
     if sim.twins.real.server.rooms.draining:
         restart(sim, peer)
     elif sim.disk.broken and sim.rng.random() < 0.4:
-        crash(sim, peer)
+        sim.rng.choice([crash, power_cut])(sim, peer)
     else:
         mend_disk(sim)
 
@@ -119,6 +129,34 @@ def crash(sim, peer):
     _start_again(sim)
 
 
+def _play_on_a_stalled_disk(sim, peer, waits_s):
+    neighbours = [other for other in sim.peers if other.view.room == peer.view.room]
+    sim.disk.stall(sim.twins.real.server)
+    for _ in range(sim.rng.randint(1, 5)):
+        sim.rng.choice([pick_here, pick_here, join, leave, start, stop, ping])(
+            sim, sim.rng.choice(neighbours)
+        )
+        sim.twins.advance(sim.rng.choice(waits_s))
+
+
+@move(2)
+def slow_sync(sim, peer):
+    """Requests come while their room waits for the disk."""
+    _play_on_a_stalled_disk(sim, peer, [0])
+    sim.twins.in_each(lambda world: world.server.store.thread.go_on())
+
+
+@move(0.1)
+def power_cut(sim, peer):
+    sim.seen["power cut"] += 1
+    playing = [other for other in sim.peers if other.view.phase != "lobby"]
+    _play_on_a_stalled_disk(sim, sim.rng.choice([peer, *playing]), [0, 0.6, 1.5])
+    for other in sim.peers:
+        other.read(sim.seen)
+    sim.disk.cut_power()
+    _start_again(sim)
+
+
 @move(0.05)
 def restart(sim, peer):
     sim.seen["restart"] += 1
@@ -131,10 +169,11 @@ def restart(sim, peer):
 def _start_again(sim):
     """Most clients come straight back with their tokens."""
     cut_off = list(sim.peers)
+    sim.disk.note_shown(cut_off)
     for old in cut_off:
         if not old.ended:
             old.hang_up()
-    sim.start_server(down_s=sim.rng.choice([0.5, 100]))
+    sim.start_server(down_s=sim.rng.choice([0.5, 0.5, 100, 700]))
     for old in cut_off:
         if old.token and sim.rng.random() < 0.7:
             resume_seat(sim, old)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import click
 
+from minepot.runtime.output_files import write_output
+
 out_option = click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -22,8 +24,7 @@ def put_out(text: str | Iterable[str], file: Path | None = None) -> None:
     pieces = [text] if isinstance(text, str) else text
     try:
         if file:
-            with file.open("w", encoding="utf-8", errors="backslashreplace", newline="") as opened:
-                opened.writelines(pieces)
+            write_output(file, pieces)
             return
         for piece in pieces:
             click.echo(piece if sys.stdout.isatty() else piece.encode(errors="backslashreplace"), nl=False)

@@ -7,14 +7,14 @@ import click
 
 from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
-from minepot.protocol.names import clean_room_name, printable
+from minepot.protocol.names import MAIN_ROOM, clean_room_name, printable
 from minepot.server.ops.admin.messages import Instruction
 from minepot.server.ops.values import parse_ban_target
 from minepot.server.storage.backup import back_up
 from minepot.server.storage.database import StorageError
 
 from . import params
-from .admin_replies import Folders, Replies, ask_all, instruct_all, list_all
+from .admin_replies import Folders, Replies, ask_all, instruct_all, list_all, show_host_link
 from .output import out_option, put_out
 
 LONGEST_TEXT = 500
@@ -88,7 +88,7 @@ def who(folders: Folders, room: str | None, as_json: bool, out: Path | None) -> 
 @out_option
 @click.pass_obj
 def bans(folders: Folders, as_json: bool, out: Path | None) -> None:
-    """List the bans."""
+    """List your bans, and those that hosts made in their rooms."""
     list_all(folders, Instruction("bans"), as_json, out, "No bans.")
 
 
@@ -119,6 +119,23 @@ def close(folders: Folders, room: str) -> None:
 
 
 @command.command()
+@click.argument("room", type=_ROOM)
+@click.pass_obj
+def unlock(folders: Folders, room: str) -> None:
+    """Open a room to newcomers, and remove its password."""
+    instruct_all(folders, Instruction("unlock", room))
+
+
+@command.command()
+@click.argument("room", type=_ROOM, default=MAIN_ROOM)
+@click.option("--renew", is_flag=True, help="Replace the host key, so that earlier links stop working.")
+@click.pass_obj
+def link(folders: Folders, room: str, renew: bool) -> None:
+    """Print the host link, which makes whoever opens it an owner of the room."""
+    show_host_link(folders, Instruction("renew_key" if renew else "link", room))
+
+
+@command.command()
 @click.argument("address", type=_RANGE)
 @click.option("--for", "duration_ms", type=_DURATION_MS, help="As in 7d.  [default: for good]")
 @click.option("--reason", type=_LINE, help="Your own note. The player does not see it.")
@@ -137,7 +154,7 @@ def ban(folders: Folders, address: str, duration_ms: int | None, reason: str | N
 @click.argument("address", type=_RANGE)
 @click.pass_obj
 def unban(folders: Folders, address: str) -> None:
-    """Lift a ban."""
+    """Lift your ban of an address or a range, and every host's."""
     instruct_all(folders, Instruction("unban", address=address))
 
 

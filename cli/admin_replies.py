@@ -33,15 +33,40 @@ def list_all(
         for folder, reply in replies.items():
             for row in reply.rows:
                 # The same ban is on every server. Rooms and seats are each one server's own.
-                key = row["address"] if instruction.command == "bans" else len(merged)
+                key = (row["address"], row["room"]) if instruction.command == "bans" else len(merged)
                 merged.setdefault(key, {**row, "servers": []})["servers"].append(printable(str(folder)))
-        rows = sorted(merged.values(), key=lambda row: row.get("room", ""))
+        rows = sorted(merged.values(), key=lambda row: row.get("room") or "")
         if as_json:
             put_out(json.dumps(rows) + "\n", out)
         elif rows:
             put_out(_table(rows, [key for key in rows[0] if key != "servers" or len(folders) > 1]), out)
         else:
             put_out(f"{if_empty}\n", out)
+
+    ask_all(folders, instruction, show)
+
+
+def show_host_link(folders: Folders, instruction: Instruction) -> None:
+    def show(replies: Replies) -> None:
+        rows = {folder: reply.rows[0] for folder, reply in replies.items()}
+        # HAProxy may send a room to any of its servers, so all of them must know the link's key.
+        if shared := [folder for folder, row in rows.items() if row["shared"]]:
+            key = max((rows[folder] for folder in shared), key=lambda row: row["since"])["key"]
+            if others := [folder for folder in shared if rows[folder]["key"] != key]:
+                share = Instruction("renew_key", instruction.room, key=key)
+                ask_all(others, share, lambda new: rows.update({each: new[each].rows[0] for each in new}))
+        if instruction.command == "renew_key":
+            click.echo(
+                "Earlier host links no longer work. Those who used one still own their rooms.", err=True
+            )
+        links = {row["link"]: folder for folder, row in rows.items() if row["link"]}
+        if not links:
+            raise click.ClickException(
+                f"{instruction.room} has no host link, since it has no host or the server has no page. "
+                "For another room, give its name: link ROOM"
+            )
+        for link, folder in links.items():
+            put_out(f"{_signed(link, folder, list(links.values()))}\n")
 
     ask_all(folders, instruction, show)
 

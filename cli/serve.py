@@ -1,6 +1,7 @@
 """`minepot serve` runs a dedicated server, and prints how to reach it."""
 
 import io
+import os
 import signal
 import sys
 from pathlib import Path
@@ -86,6 +87,10 @@ _DEFAULT = Options()
 @click.option(
     "--log-format", type=click.Choice(get_args(LogFormat), case_sensitive=False), help="[default: text]"
 )
+@click.option("--trace", type=_PATH, metavar="FILE", help="Write each message in and out as a line of JSON.")
+@click.option(
+    "--show-key/--no-show-key", help="Print the host link.  [default: unless it would go to the log]"
+)
 @click.pass_context
 def command(context: click.Context, /, config: Path | None, check: bool, **flags: Any) -> None:
     """Run a dedicated room server."""
@@ -110,7 +115,7 @@ def command(context: click.Context, /, config: Path | None, check: bool, **flags
         raise click.UsageError(str(error)) from None
 
     async def serve() -> None:
-        click.echo("\n".join(_greeting(server)))
+        click.echo("\n".join(_greeting(server, configuration.options)))
         await server.drained
 
     run_on_reactor(reactor, serve, server.stop)
@@ -124,8 +129,8 @@ def _report_check(configuration: Configuration) -> None:
     click.echo(f"{configuration.file} is valid." if configuration.file else "The options are valid.")
 
 
-def _greeting(server: DedicatedServer) -> list[str]:
-    listener, config = server.running.listener, server.running.service.config.now
+def _greeting(server: DedicatedServer, options: Options) -> list[str]:
+    listener = server.running.listener
     lines = [f"listening on {listener.address.host_and_port}"]
     lines += [f"players can join at {address}" for address in listener.addresses_to_share()]
     if server.metrics_address:
@@ -135,9 +140,20 @@ def _greeting(server: DedicatedServer) -> list[str]:
         if sys.stdout.isatty():
             lines += _qr_code(link)
         lines.append(f"on a big screen: {link}{MAIN_ROOM}?screen")
-        if (main := config.rooms.get(MAIN_ROOM)) is None or main.hosted:
-            lines.append(f"on a big screen, as the host: {link}{MAIN_ROOM}?screen=host")
+    if host_link := server.host_links.link(MAIN_ROOM):
+        if options.show_key is False or (options.show_key is None and _output_is_the_log()):
+            host_link = "see `minepot admin link`" if server.running.service.store else "give --show-key"
+        lines.append(f"on a big screen, as the host: {host_link}")
     return lines
+
+
+def _output_is_the_log() -> bool:
+    """So it is under systemd, `nohup` and `2>&1`. A log is passed around, so it must not hold the key."""
+    if sys.stdout.isatty():
+        return False
+    output = os.fstat(sys.stdout.fileno())
+    in_journal = os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
+    return in_journal or (output.st_ino != 0 and os.path.samestat(output, os.fstat(sys.stderr.fileno())))
 
 
 def _qr_code(link: str) -> list[str]:

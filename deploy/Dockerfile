@@ -12,4 +12,5 @@ USER 10001:10001
 VOLUME /data
 EXPOSE 18766
 HEALTHCHECK CMD ["python", "-c", "from http.client import HTTPConnection as C; c = C('127.0.0.1', 18767); c.request('GET', '/health'); assert c.getresponse().status == 200"]
-ENTRYPOINT ["minepot", "serve", "--config", "/etc/minepot/minepot.toml", "--data", "/data", "--metrics-port", "18767"]
+# Docker logs all output, so the host link is left to `minepot admin link`.
+ENTRYPOINT ["minepot", "serve", "--config", "/etc/minepot/minepot.toml", "--data", "/data", "--metrics-port", "18767", "--no-show-key"]

@@ -3,9 +3,9 @@
 import gc
 import logging
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredLock
 
 from minepot.protocol.address import Address
 from minepot.protocol.tls import TlsError
@@ -14,15 +14,18 @@ from minepot.runtime.reactors import get_reactor
 from minepot.runtime.timer import Timer
 
 from ..net.listener import listen
+from ..net.trace import Trace
 from ..running import RunningServer
 from ..storage.store import Retention
 from .admin.handler import AdminHandler
 from .admin.port import AdminPort
 from .config_file import OptionsError
 from .draining import Drain
+from .host_links import HostLinks
 from .logs import as_event, start_logging
 from .reloading import Configuration
 from .room_log import log_facts
+from .trace_file import TraceFile
 
 CERTIFICATE_CHECK_S = 24 * 3600
 
@@ -38,7 +41,7 @@ def prepare_process() -> Reactor:
 
 
 class DedicatedServer:
-    """The server logs and listens as soon as it is made, or raises `StorageError` or `ListenError`."""
+    """The server logs and listens as soon as it is made, or raises with what the operator must mend."""
 
     def __init__(
         self, reactor: Reactor, configuration: Configuration, web_files: Mapping[str, bytes]
@@ -51,6 +54,7 @@ class DedicatedServer:
         self._configuration = configuration
         self._log_writer = start_logging(options.log_format)
         self._stopping = False
+        self._one_reload_at_a_time = DeferredLock()
         self._stopped_first = ExitStack()
         self._stopped_last = ExitStack()
         self.running = RunningServer(
@@ -65,6 +69,11 @@ class DedicatedServer:
             observers=[log_facts],
         )
         service = self.running.service
+        self.host_links = HostLinks(self.running, options.data if service.store else None)
+        if options.trace:  # only now, when a new data folder can be known for one
+            trace_file = TraceFile(options.trace)
+            self._stopped_last.callback(trace_file.close)
+            service.connections.open_session = Trace(trace_file.write).open_session
         if options.metrics_port is not None:
             self._serve_metrics(options.metrics_host, options.metrics_port)
         if options.data and service.store:
@@ -73,15 +82,20 @@ class DedicatedServer:
                 "keeping data in %s; rooms restored: %d", options.data, restored, extra=as_event("restored")
             )
             drain = Drain(service, lambda: self.drained.callback(None))
-            admin_port = AdminPort(reactor, options.data, AdminHandler(service, drain, self.reload).carry_out)
+            handler = AdminHandler(service, drain, self.reload, self.host_links)
+            admin_port = AdminPort(reactor, options.data, handler.answer)
             self._stopped_first.callback(drain.stop)
             self._stopped_first.callback(admin_port.close)
         self._certificate_timer = Timer(reactor)
         self._stopped_first.callback(self._certificate_timer.cancel)
         self._check_certificate()
 
-    def reload(self) -> str:
+    async def reload(self) -> str:
         """Read the configuration and the certificate again. Return what changed, or raise ValueError."""
+        async with self._one_reload_at_a_time:
+            return await self._reload()
+
+    async def _reload(self) -> str:
         old = self._configuration
         try:
             new, held_back = old.read_again()
@@ -104,8 +118,8 @@ class DedicatedServer:
 
     def reload_on_signal(self) -> None:
         if not self._stopping:
-            with suppress(ValueError):  # it is in the log
-                self.reload()
+            reloaded = Deferred.fromCoroutine(self.reload())
+            reloaded.addErrback(lambda failure: failure.trap(ValueError))  # it is in the log
 
     async def stop(self) -> None:
         log.info("shutting down", extra=as_event("shutdown"))

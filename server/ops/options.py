@@ -86,6 +86,8 @@ class Options(_SettingKeys):
     allow_origin: tuple[Origin, ...] = ()
     max_connections: int | None = None
     log_format: LogFormat = "text"
+    trace: Path | None = None
+    show_key: bool | None = None
     other_rooms: bool = True
     rooms: Mapping[str, RoomOptions] = Factory(dict)
     limits: Limits = Factory(Limits)

@@ -21,6 +21,7 @@ NEED_A_RESTART = (
     "metrics_host",
     "metrics_port",
     "log_format",
+    "trace",
     "seed",
     "allow_fixed_boards",
 )

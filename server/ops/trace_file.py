@@ -9,6 +9,8 @@ from queue import SimpleQueue
 
 import orjson
 
+from minepot.runtime.output_files import check_output
+
 from ..net.trace import now
 from .config_file import OptionsError
 from .logs import LAST_LINES_WAIT_S, as_event
@@ -25,6 +27,7 @@ class TraceFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
+            check_output(path)
             # For reading too, or opening a named pipe would wait for its reader.
             descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600)
             self._file = os.fdopen(descriptor, "wb")

@@ -271,9 +271,10 @@ class Room:
         self._outbox.to_all(events.Kicked(seat.id, seat.name, None, banned))
         self._record(self._seating.kick(seat, None, bye, now_ms, banned=banned), now_ms)
 
-    def unlock(self, now_ms: int) -> None:
+    def unlock(self, now_ms: int, *, keep_password: bool = False) -> None:
         """Open the room to newcomers, and remove its password."""
-        self._record(self._hosting.set_access(requests.SetAccess(closed=False, password=""), None), now_ms)
+        request = requests.SetAccess(closed=False, password=None if keep_password else "")
+        self._record(self._hosting.set_access(request, None), now_ms)
 
     def lift_ban(self, group: str, now_ms: int) -> None:
         """Lift one of the host's bans. `group` is one of `state.banned`."""

@@ -15,7 +15,7 @@ from minepot.protocol import Address
 from minepot.server.ops.admin.port import CONNECTIONS
 from minepot.server.storage.database import reading, version_of
 from minepot.server.storage.history import list_matches
-from tests.release.surface import SECOND
+from tests.release.releases import SECOND
 from tests.support.operating import Admin, first_answer, operated, samples
 from tests.support.sockets import minepot, one_line_failure, posix_only, wait_until
 

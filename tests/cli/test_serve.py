@@ -247,7 +247,8 @@ def test_the_big_screens_links_come_after_the_others(tmp_path, hosted):
         assert get(f"{link}main?screen") != get(link)
         server.process.terminate()
         rest = server.process.stdout.read().decode().splitlines()
-    assert rest == [f"on a big screen, as the host: {link}main?screen=host"] * hosted
+    host_line = f"on a big screen, as the host: {link}main?screen=host"
+    assert [line.partition("#key=")[0] for line in rest] == [host_line] * hosted
 
 
 def test_the_public_link_is_the_one_that_is_printed():

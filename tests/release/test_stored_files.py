@@ -121,7 +121,8 @@ def test_bans_closed_rooms_and_standing_rooms_stand(release, data, connect):
     released = frozen(release, "governing.json")
     tokens = released["tokens"]
     with operated(data, "--config", release / "standing.toml") as server:
-        assert without_additions(server.admin.rows("bans"), released["bans"]) == released["bans"]
+        operators = [ban for ban in server.admin.rows("bans") if ban["room"] is None]
+        assert without_additions(operators, released["bans"]) == released["bans"]
         flo, gus = (connect(server.address).join(room="club", token=tokens[name]) for name in ("Flo", "Gus"))
         assert gus.synced().host == gus.view.you.id != flo.view.you.id
         assert gus.view.access.closed

@@ -1,13 +1,23 @@
+import re
+from pathlib import Path
 from random import Random
 
 import pytest
+from attrs import evolve, fields_dict
 from hypothesis import given
 from hypothesis import strategies as st
 
+from minepot.cli.serve import command as serve
+from minepot.harness.script.settings import SETTINGS
 from minepot.protocol import Settings
+from minepot.protocol.requests import Configure
+from minepot.server.ops import room_log
+from minepot.server.ops.options import RoomOptions, load_options
 from minepot.server.room.setup import Setup
-from tests.support.memory import LAYOUT
+from minepot.server.storage.records import SettingsRecord
+from tests.support.memory import LAYOUT, World
 
+ROOT = Path(__file__).parents[2]
 DEFAULTS = {
     "rows": 9,
     "cols": 9,
@@ -83,3 +93,26 @@ def test_the_opening_is_safe_and_a_zero_wherever_there_is_one(rows, cols, densit
     board, opening = Setup(Settings(rows, cols, mines)).deal(Random(seed))
     assert board.solution.count("*") == mines
     assert board.solution[opening] == "0" if "0" in board.solution else board.solution[opening] != "*"
+
+
+def test_every_place_that_lists_the_settings_has_them_all():
+    """A new setting needs an entry in each. Only a layout makes a board `fixed`, so nobody sets that."""
+    names = set(fields_dict(Settings)) - {"fixed"}
+    typed = {name.removesuffix("_ms") for name in names}  # people write durations
+    assert set(fields_dict(Configure)) - {"id", "size", "layout"} == names
+    assert set(fields_dict(SettingsRecord)) == names
+    assert set(SETTINGS) == typed
+    assert set(fields_dict(RoomOptions)) - {"size", "gather_ms", "password", "bots", "hosted"} == typed
+    assert typed <= {option.name for option in serve.params}
+    assert typed <= set(re.findall(r"^(?:# )?(\w+) = ", (ROOT / "deploy/minepot.toml").read_text(), re.M))
+    documented = re.search(r"^\| Settings \|.*", (ROOT / "docs/protocol.md").read_text("utf-8"), re.M)[0]
+    assert set(re.findall(r"`(\w+)`", documented)) == names | {"fixed"}
+
+
+@pytest.mark.parametrize("name", sorted(set(fields_dict(Settings)) - {"fixed"}))
+def test_each_setting_goes_from_the_operator_to_the_room_and_its_log(name):
+    usual = getattr(Settings(), name)
+    value = True if usual is False else usual + 2
+    _, config = load_options(None, {name.removesuffix("_ms"): value})
+    assert getattr(World(settings=config.settings).join().view.settings, name) == value
+    assert room_log._settings(evolve(Settings(), **{name: value})) != room_log._settings(Settings())

@@ -51,7 +51,16 @@ def ban_row(ban: Ban) -> Row:
         "since": iso_time(ban.since),
         "until": iso_time(ban.until) if ban.until else None,
         "reason": ban.reason,
+        "room": None,
     }
+
+
+def host_ban_row(room: str, address: str) -> Row:
+    return {"address": address, "since": None, "until": None, "reason": None, "room": room}
+
+
+def counted(number: int, one: str, several: str) -> str:
+    return f"{number:,} {one if number == 1 else several}"
 
 
 def iso_time(unix_time: int) -> str:

@@ -19,6 +19,9 @@ Command = Literal[
     "kick",
     "host",
     "close",
+    "unlock",
+    "link",
+    "renew_key",
     "ban",
     "unban",
     "say",
@@ -50,6 +53,7 @@ class Instruction:
     address: str | None = None  # or a range
     text: str | None = None
     duration_ms: int | None = None
+    key: str | None = field(default=None, repr=False)  # a host key that several servers are to share
 
 
 @frozen
@@ -65,6 +69,10 @@ class Reply:
     outcome: Literal["done", "failed", "absent", "stranger"]
     message: str = ""
     rows: tuple[Row, ...] = ()
+
+
+class Absent(Exception):
+    """An instruction's outcome is `absent`."""
 
 
 def to_line(message: Contact | Request | Reply) -> bytes:

@@ -1,13 +1,12 @@
 """The server's end is a loopback port, which takes instructions from whoever can read the data folder."""
 
 import logging
-import os
 import secrets
-import tempfile
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
 
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import ServerFactory, connectionDone
 from twisted.protocols.basic import LineReceiver
@@ -20,6 +19,7 @@ from ...credentials import same_password
 from ...net.http import is_http
 from ...net.listener import listen
 from ..logs import as_event
+from ..private_file import write_privately
 from .messages import CONTACT_FILE, HOST, VERSION, Contact, Instruction, Reply, Request, from_line, to_line
 
 CONNECTIONS = 16  # past it the oldest is dropped, so that idle ones cannot lock the operator out
@@ -35,7 +35,9 @@ class AdminPort(ServerFactory):
 
     noisy = False
 
-    def __init__(self, reactor: Reactor, folder: Path, carry_out: Callable[[Instruction], Reply]) -> None:
+    def __init__(
+        self, reactor: Reactor, folder: Path, carry_out: Callable[[Instruction], Awaitable[Reply]]
+    ) -> None:
         self._reactor = reactor
         self._file = folder / CONTACT_FILE
         self._carry_out = carry_out
@@ -43,7 +45,7 @@ class AdminPort(ServerFactory):
         self._open: dict[_Exchange, None] = {}
         (self._port,) = listen(reactor, self, HOST, 0)
         try:
-            _write_privately(self._file, to_line(Contact(VERSION, self._port.getHost().port, self._secret)))
+            write_privately(self._file, to_line(Contact(VERSION, self._port.getHost().port, self._secret)))
         except OSError as error:  # a full disk must not keep the game from starting
             log.error("minepot admin cannot reach this server: %s: %s", self._file, error.strerror)
 
@@ -66,11 +68,11 @@ class AdminPort(ServerFactory):
     def _forget(self, exchange: "_Exchange") -> None:
         self._open.pop(exchange, None)
 
-    def _answer(self, line: bytes) -> bytes:
+    async def _answer(self, line: bytes) -> bytes:
         """Only a connection's first line is read, and a web page cannot choose that one."""
         request = from_line(line, Request)
         if request and same_password(request.secret, self._secret):
-            return to_line(self._carry_out(request.order))
+            return to_line(await self._carry_out(request.order))
         log.warning("admin: refused a request without the secret", extra=as_event("admin_refused"))
         return (
             _FORBIDDEN
@@ -83,7 +85,7 @@ class _Exchange(LineReceiver):
     delimiter = b"\n"
 
     def __init__(
-        self, timer: Timer, answer: Callable[[bytes], bytes], forget: Callable[["_Exchange"], None]
+        self, timer: Timer, answer: Callable[[bytes], Awaitable[bytes]], forget: Callable[["_Exchange"], None]
     ) -> None:
         self._timer = timer
         self._answer = answer
@@ -93,9 +95,16 @@ class _Exchange(LineReceiver):
         self._timer.set(CONNECTION_S, self.abort)
 
     def lineReceived(self, line: bytes) -> None:
-        """This runs once: Twisted passes on no more lines from a connection that is closing."""
+        LineReceiver.setRawMode(self)
+        Deferred.fromCoroutine(self._reply_to(line))
+
+    def rawDataReceived(self, data: bytes) -> None:
+        """Whatever follows the first line is ignored."""
+
+    async def _reply_to(self, line: bytes) -> None:
         assert self.transport
-        self.transport.write(self._answer(line))
+        LineReceiver.pauseProducing(self)  # or a client that has finished sending would count as gone
+        self.transport.write(await self._answer(line))
         self.transport.loseConnection()
 
     def abort(self) -> None:
@@ -104,13 +113,3 @@ class _Exchange(LineReceiver):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._timer.cancel()
         self._forget(self)
-
-
-def _write_privately(file: Path, content: bytes) -> None:
-    descriptor, draft = tempfile.mkstemp(dir=file.parent, prefix=f"{file.name}.")  # for its owner alone
-    try:
-        with os.fdopen(descriptor, "wb") as opened:
-            opened.write(content)
-        Path(draft).replace(file)
-    finally:
-        Path(draft).unlink(missing_ok=True)

@@ -1,6 +1,8 @@
 """All the open connections: how many there may be, which have gone silent, and ending them all."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 
 from twisted.internet.defer import Deferred, succeed
 from twisted.internet.interfaces import IAddress
@@ -17,6 +19,7 @@ from .rare_warnings import RareWarnings
 from .site import Site
 
 LIVENESS_CHECK_S = 0.5  # at the most often: one pass over all is far cheaper than a timer for each
+_CHECKS_PER_TURN = 250  # of that pass, which would otherwise hold up every room of a full server
 SHUTDOWN_GRACE_S = 1
 
 
@@ -81,8 +84,15 @@ class ConnectionPool(ServerFactory):
     def _check_liveness(self) -> None:
         now, limits = self.admission.clock.seconds(), self.admission.config.now.limits
         newcomers_due = now + min(limits.join_ms, limits.silence_ms / 2) / 1000
-        due = min([newcomers_due, *[connection.check_liveness(now) for connection in self]])
-        self._timer.set(max(due - now, LIVENESS_CHECK_S), self._check_liveness)
+        self._check_some(iter(self), newcomers_due)
+
+    def _check_some(self, unchecked: Iterator[Connection], due: float) -> None:
+        now, some = self.admission.clock.seconds(), list(islice(unchecked, _CHECKS_PER_TURN))
+        due = min([due, *[connection.check_liveness(now) for connection in some]])
+        if len(some) == _CHECKS_PER_TURN:
+            self._timer.set(0, partial(self._check_some, unchecked, due))
+        else:
+            self._timer.set(max(due - now, LIVENESS_CHECK_S), self._check_liveness)
 
     def _abort_all(self) -> None:
         for connection in self:

@@ -3,6 +3,8 @@
 from ipaddress import ip_network
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from wsproto import events
 
 from minepot.server.config import Limits
@@ -132,6 +134,32 @@ def test_a_message_may_be_16_kib_however_it_is_cut(world):
     for _ in range(17):
         browser.emit(events.TextMessage("x" * 1024, message_finished=False))
     assert browser.last("bye")["code"] == "too_long"
+
+
+@given(st.lists(st.tuples(st.integers(0, 200), st.booleans(), st.integers(0, 12)), max_size=8))
+def test_messages_of_any_size_arrive_in_order_wherever_a_read_ends(messages):
+    browser = Browser(web_world())
+    for number, (padding, in_fragments, cut) in enumerate(messages):
+        text = f'{{"type":"ping","id":{number}}}' + " " * padding
+        parts = [(text[:3], False), (text[3:], True)] if in_fragments else [(text, True)]
+        for part, is_last in parts:
+            frame = browser.socket.send(events.TextMessage(part, message_finished=is_last))
+            Peer.write(browser, frame[:cut])
+            Peer.write(browser, frame[cut:])
+    assert [pong["id"] for pong in browser.inbox] == list(range(len(messages)))
+
+
+def test_a_frame_inside_another_is_no_message(world):
+    browser = Browser(world)
+    inner = browser.socket.send(events.TextMessage('{"type":"ping"}'))
+    Peer.write(browser, bytes([0x81, 0x80 | len(inner), 0, 0, 0, 0]))
+    assert [answer.get("code") for answer in Peer.write(browser, inner)] == ["bad_message"]
+
+
+def test_every_silent_browser_of_a_crowd_times_out(world):
+    crowd = [Browser(world, f"/room{number}", answers_pings=False).joined() for number in range(300)]
+    world.wait(46)
+    assert {browser.last("bye")["code"] for browser in crowd} == {"timeout"}
 
 
 def test_endless_empty_fragments_are_too_fast():

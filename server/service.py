@@ -86,9 +86,10 @@ def assemble(
 ) -> Service:
     """`site` turns the web on. `stopwatch` times each address's work; by default the clock does.
 
-    `calendar` gives the Unix time, by which evenings end. By default it follows the clock from today's date.
+    `calendar` gives the Unix time, by which evenings end. By default it is the store's or, without
+    one, it follows the clock from today's date.
     """
-    calendar = calendar or _calendar_following(clock)
+    calendar = calendar or (store.calendar if store else _calendar_following(clock))
     current, counts = CurrentConfig(config), Counts()
     scheduler = FairScheduler(clock, stopwatch or clock.seconds)
     job_queue = JobQueue(clock, workers)
@@ -103,6 +104,8 @@ def assemble(
     rooms = Rooms(current, counts, equip, store, quotas, observers, calendar)
     bans = Bans(store.restored_bans, store.keep_bans) if store else Bans((), lambda bans: None)
     if store:
+        for label in store.take_labels():
+            rooms.shelf.put(label)
         for state in store.take_restored_rooms():
             quotas.adopt(state)
             rooms.restore(state)

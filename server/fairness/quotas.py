@@ -1,11 +1,13 @@
-"""Counts rooms, bots and seats against their owners' shares, from the rooms' facts.
+"""Counts rooms, bots, seats and absent members against their owners' shares, from the rooms' facts.
 
 Owners are stored with the rooms, so the same counts are back after a restart.
 """
 
+from collections.abc import Iterable
+
 from attrs import Factory, frozen
 
-from ..room.facts import Fact, RoomClosed, SeatChanged, SeatRemoved, Who
+from ..room.facts import Fact, MembersChanged, RoomClosed, SeatChanged, SeatRemoved, Who
 from ..room.state import RoomState
 from .shares import Share, Shares
 
@@ -15,6 +17,7 @@ class _Room:
     creator: Share
     bots: dict[int, Share] = Factory(dict)
     guests: dict[int, Share] = Factory(dict)
+    absent_members: dict[int, Share] = Factory(dict)
 
 
 class QuotaCounter:
@@ -31,6 +34,7 @@ class QuotaCounter:
         self._room(state)
         for seat in state.seats:
             self._add(state, Who.of(seat))
+        self._recount_members(state, [member.id for member in state.members])
 
     def count(self, state: RoomState, facts: list[Fact]) -> None:
         for fact in facts:
@@ -38,8 +42,12 @@ class QuotaCounter:
                 self._add(state, fact.seat)
             elif isinstance(fact, SeatRemoved):
                 self._remove(state, fact.seat.id)
+            elif isinstance(fact, MembersChanged):
+                self._recount_members(state, fact.ids)
             elif isinstance(fact, RoomClosed):
                 room = self._room(state)
+                for member_id, share in room.absent_members.items():
+                    del share.absent_members[state.name, member_id]
                 for seat_id in [*room.bots, *room.guests]:
                     self._remove(state, seat_id)
                 room.creator.count("room", -1)
@@ -50,6 +58,15 @@ class QuotaCounter:
             self._rooms[state.name] = _Room(self._shares.of(state.creator))
             self._rooms[state.name].creator.count("room", 1)
         return self._rooms[state.name]
+
+    def _recount_members(self, state: RoomState, member_ids: Iterable[int]) -> None:
+        counted = self._room(state).absent_members
+        for member_id in member_ids:
+            if share := counted.pop(member_id, None):
+                del share.absent_members[state.name, member_id]
+            if (member := state.members.with_id(member_id)) and member.is_absent:
+                share = counted[member_id] = self._shares.of(member.address)
+                share.absent_members[state.name, member_id] = None
 
     def _add(self, state: RoomState, seat: Who) -> None:
         room, share = self._room(state), self._shares.of(seat.owner)

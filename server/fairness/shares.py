@@ -32,6 +32,7 @@ Held = Literal["socket", "session", "unsent_bytes", "room", "bot"]
 SOCKETS_PER_CONNECTION = 8  # a browser fetches a page on six at once
 TLS_SOCKETS_PER_CONNECTION = 6  # each holds up to 60 KB
 SEATS_PER_CONNECTION = 4
+MEMBERS_PER_CONNECTION = 16  # without a seat, in the open rooms
 UNSENT_BYTES_PER_CONNECTION = 64 * 1024
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # for sending on one socket; left alone, Linux grows it to megabytes
@@ -43,6 +44,7 @@ class Share:
     ) -> None:
         self.held: Counter[Held] = Counter()
         self.seats: dict[tuple[str, int], None] = {}  # by room and id, oldest first
+        self.absent_members: dict[tuple[str, int], None] = {}  # likewise
         self._own = address is None  # the server's
         self._loopback = _is_this_machine(address)
         self._config = config
@@ -107,6 +109,9 @@ class Share:
 
     def at_seat_limit(self) -> bool:
         return self._reaches(len(self.seats), self.seat_limit)
+
+    def at_member_limit(self) -> bool:
+        return self._reaches(len(self.absent_members), MEMBERS_PER_CONNECTION * self._connections())
 
     def at_room_limit(self) -> bool:
         return self._reaches(self.held["room"], self._config.now.limits.rooms_per_address)

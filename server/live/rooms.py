@@ -24,28 +24,29 @@ from minepot.bots.builtin import DEFAULT_STRATEGY, STRATEGIES
 from minepot.protocol import events
 from minepot.protocol.codec import encode
 from minepot.protocol.names import MAIN_ROOM
+from minepot.protocol.settings import Settings
 from minepot.runtime.jobs import Jobs
 
 from ..config import CurrentConfig, StandingRoom
 from ..counts import Counts, log_fault
 from ..credentials import hash_password, matches_hash
 from ..room.evening import Calendar, Label, emptied, kept_until
-from ..room.facts import Fact, RoomClosed, RoundScored
+from ..room.facts import Fact, MembersChanged, RoomClosed, RoomEmptied, RoundScored
 from ..room.hosting import HouseRules
 from ..room.room import Room
 from ..room.setup import Setup
 from ..room.state import RoomState, StandingRoomConfig
 from .live_room import LiveRoom
 from .needs import Cache, RoomClock
-from .shelf import Shelf
+from .shelf import RoomReader, Shelf
 
 LISTED_ROOMS = 200
 
 Observer = Callable[[RoomState, list[Fact]], None]
 
 
-class Store(Protocol):
-    def keep(self, state: RoomState, facts: list[Fact], then: Callable[[], None]) -> bool: ...
+class Store(RoomReader, Protocol):
+    def keep(self, state: RoomState, facts: list[Fact], then: Callable[[], None] | None = None) -> bool: ...
 
 
 class Quotas(Protocol):
@@ -71,7 +72,7 @@ class Rooms(Mapping[str, LiveRoom]):
     ) -> None:
         self.counts = counts
         self.calendar = calendar
-        self.shelf = Shelf(config, calendar, quotas.is_exempt, lambda name: None, None)
+        self.shelf = Shelf(config, calendar, quotas.is_exempt, self._discard, store)
         self._config = config
         self._equip = equip
         self._quotas = quotas
@@ -106,8 +107,9 @@ class Rooms(Mapping[str, LiveRoom]):
 
     def create(self, name: str, password: str | None, creator: str | None) -> LiveRoom:
         password_hash = hash_password(password) if password else None
-        setup = Setup(self._config.now.settings)
-        return self._start(RoomState(name, setup, password_hash, creator=creator, sponsor=creator))
+        state = self._new_state(name, self._config.now.settings)
+        state.password_hash, state.creator, state.sponsor = password_hash, creator, creator
+        return self._start(state)
 
     def restore(self, state: RoomState) -> None:
         """Take over a stored room, before anyone has joined."""
@@ -145,9 +147,12 @@ class Rooms(Mapping[str, LiveRoom]):
             self._quotas.adopt(state)
             self._start(state)
         elif not self.reopen(name):
-            self._start(RoomState(name, Setup(standing.settings)))
+            self._start(self._new_state(name, standing.settings))
         config = _with_password_hashed(standing, self._open[name].state.standing)
         self._open[name].run(lambda room, now_ms: room.set_standing_config(config, now_ms))
+
+    def _new_state(self, name: str, settings: Settings) -> RoomState:
+        return RoomState(name, Setup(settings), opened_ms=round(self.calendar() * 1000))
 
     def _start(self, state: RoomState) -> LiveRoom:
         config = self._config.now
@@ -199,11 +204,16 @@ class Rooms(Mapping[str, LiveRoom]):
         del self._open[name]
         left = self._what_is_left(state, for_good=for_good)
         must_wait = False
+        kept = left if left and left.members.has_keys else None
         try:
-            must_wait = self._store is not None and self._store.keep(state, [RoomClosed()], stored)
+            if self._store and kept:
+                facts: list[Fact] = [MembersChanged(kept.members.take_changed()), RoomEmptied()]
+                must_wait = self._store.keep(kept, facts, stored)
+            elif self._store:
+                must_wait = self._store.keep(state, [RoomClosed()], stored)
         except Exception:
-            log_fault(f"{name}: could not be removed from storage")
-        self._publish(state, [RoomClosed(kept=bool(left and left.members.has_keys))])
+            log_fault(f"{name}: its closing could not be stored")
+        self._publish(state, [RoomClosed(kept=kept is not None)])
         if name in self._standing_names:
             # Taken out meanwhile, so that a fault in opening it cannot open it again without end.
             self._standing_names.remove(name)
@@ -218,17 +228,22 @@ class Rooms(Mapping[str, LiveRoom]):
         stands = state.name in self._standing_names
         if not for_good and kept_until(state) > self.calendar():
             left = emptied(state)
-            left.standing = left.standing if stands else None
+            if not stands:
+                left.standing, left.shelved = None, True
             return left
         if not stands:
             return None
-        fresh = RoomState(state.name, Setup(self._standing()[state.name].settings))
+        fresh = self._new_state(state.name, self._standing()[state.name].settings)
         if state.members.has_keys:
-            members = emptied(state).members
-            fresh = evolve(fresh, members=members, last_used=state.last_used, last_person=state.last_person)
+            fresh = evolve(fresh, members=emptied(state).members, opened_ms=state.opened_ms)
+            fresh.last_used, fresh.last_person = state.last_used, state.last_person
         # Ids and numbers are never used twice under one name.
         fresh.last_seat_id, fresh.last_match_number = state.last_seat_id, state.last_match_number
         return fresh
+
+    def _discard(self, name: str) -> None:
+        if self._store:
+            self._store.keep(self._new_state(name, self._config.now.settings), [RoomClosed()])
 
     def _publish(self, state: RoomState, facts: list[Fact]) -> None:
         if not all(isinstance(fact, RoundScored) for fact in facts):  # scores change neither of these

@@ -12,9 +12,7 @@ from ..room.evening import Calendar, Label
 from ..room.state import RoomState
 
 
-class Cellar(Protocol):
-    """The store, as the shelf sees it."""
-
+class RoomReader(Protocol):
     def load_room(self, name: str) -> RoomState: ...
 
 
@@ -27,13 +25,13 @@ class Shelf:
         calendar: Calendar,
         exempt: Callable[[str | None], bool],
         discard: Callable[[str], None],
-        cellar: Cellar | None,
+        store: RoomReader | None,
     ) -> None:
         self._config = config
         self._calendar = calendar
         self._exempt = exempt
         self._discard = discard
-        self._cellar = cellar
+        self._store = store
         self._labels: dict[str, Label] = {}
         self._by_holder: dict[str | None, dict[str, Label]] = {}
         self._states: dict[str, RoomState] = {}  # where there is no store
@@ -52,7 +50,7 @@ class Shelf:
 
     def put(self, label: Label, state: RoomState | None = None) -> None:
         self._labels[label.name] = self._by_holder.setdefault(label.holder, {})[label.name] = label
-        if state and self._cellar is None:
+        if state and self._store is None:
             self._states[label.name] = state
         self._sweep()
         limits, own = self._config.now.limits, self._by_holder.get(label.holder, {})
@@ -63,11 +61,12 @@ class Shelf:
 
     def peek(self, name: str) -> RoomState:
         """Read a kept room, and leave it on the shelf."""
-        return self._cellar.load_room(name) if self._cellar else self._states[name]
+        return self._store.load_room(name) if self._store else self._states[name]
 
     def take(self, name: str) -> RoomState:
         state = self.peek(name)
         self._remove(self._labels[name])
+        state.shelved = False
         return state
 
     def _sweep(self) -> None:

@@ -96,7 +96,6 @@ def emptied(state: RoomState) -> RoomState:
     """Return what is left of a room once its seats are void. The two share their members."""
     for seat in state.seats:
         state.members.detach(seat)
-    state.members.take_changed()  # an emptied room is stored whole
     empty = evolve(state, seats=Seats(), phase=Lobby(), draining=False, stored_match=None)
     empty.closed = state.closed and bool(state.members.owners)  # or nobody could open it again
     if state.standing:

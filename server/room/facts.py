@@ -125,6 +125,7 @@ class PlayerRenamed:
     seat_ids: frozenset[int]
     name: str
     by: Who
+    has_played: bool  # a match to its end, so that the history may name them
 
 
 @frozen
@@ -132,6 +133,7 @@ class PlayerErased:
     name: str
     seat_ids: frozenset[int]
     by: Who
+    has_played: bool
 
 
 @frozen
@@ -207,6 +209,11 @@ class MatchEnded:
 
 
 @frozen
+class RoomEmptied:
+    """This is what the store is told of a room that closes and is kept, beside what is left of that room."""
+
+
+@frozen
 class RoomClosed:
     """The room is over, with all its seats. A server that shuts down closes no room."""
 
@@ -231,5 +238,6 @@ Fact = (
     | PauseChanged
     | RoundScored
     | MatchEnded
+    | RoomEmptied
     | RoomClosed
 )

@@ -136,7 +136,7 @@ class Hosting:
             old = self._forget_the_hosts(old, now_ms)
         if state.match:
             config = evolve(config, settings=old.settings, bots=old.bots)
-        is_new = state.standing is None and not (state.seats or state.creator)
+        is_new = state.standing is None and not (state.seats or state.creator or state.members)
         if config != state.standing and not is_new:
             facts.append(StandingConfigChanged(config.hosted))
         state.standing = config

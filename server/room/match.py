@@ -83,6 +83,7 @@ class Match:
     last_seat_id: int = 0  # when it began; later seats are latecomers
     pause: Pause | None = None
     offered_ms: int = 0  # the full length of the rounds so far, which a latecomer has missed
+    erased: dict[int, Seat] = Factory(dict)  # by id; they are still among its players
     _ranks: dict[Seat, int] | None = field(default=None, init=False)
 
     @property
@@ -131,6 +132,7 @@ class Match:
 
     def erase(self, seat: Seat) -> None:
         seat.erased, seat.name = True, ERASED_NAME
+        self.erased[seat.id] = seat
         self._ranks = None
 
     def score_round(self) -> list[ScoredPick]:

@@ -60,6 +60,11 @@ class Member:
         return frozenset([*self.past_seats, *[seat.id for seat in self.seats]])
 
     @property
+    def is_absent(self) -> bool:
+        """Say whether the limits on members count them."""
+        return not (self.seats or self.owner)
+
+    @property
     def is_regular(self) -> bool:
         """Say whether they are remembered after the evening."""
         return self.owner or (self.has_played and bool(self.key_hashes))
@@ -224,14 +229,14 @@ class Members:
             del self._by_name_key[name_key(member.name)]
 
     def _note_absence(self, member: Member) -> None:
-        if not (member.seats or member.owner):
+        if member.is_absent:
             queue = self._absent.setdefault(_group(member), OrderedDict())
             queue[member] = None
             queue.move_to_end(member, last=member.is_regular)
             self._absent_count += 1
 
     def _end_absence(self, member: Member) -> None:
-        if not (member.seats or member.owner):
+        if member.is_absent:
             group = _group(member)
             del self._absent[group][member]
             self._absent_count -= 1

@@ -79,7 +79,7 @@ class Moderation:
             state.members.rename(member, name)
         member.name_locked = member.name_locked or host not in member.seats
         state.members.note(member)
-        facts: list[Fact] = [PlayerRenamed(who, seat_ids, name, Who.of(host))]
+        facts: list[Fact] = [PlayerRenamed(who, seat_ids, name, Who.of(host), member.has_played)]
         for each in member.seats:
             if each.id in seat_ids:
                 self._seating.set_name(each, name, now_ms)
@@ -192,7 +192,7 @@ class Moderation:
             )
             self._amend(result, ranks, name, ERASED_NAME)
         self._announce_totals()
-        return [*facts, PlayerErased(name, seat_ids, by)]
+        return [*facts, PlayerErased(name, seat_ids, by, member.has_played)]
 
     def _amend(self, result: Result, ranks: dict[Seat, int], old_name: str, name: str) -> None:
         assert isinstance(self._state.phase, Lobby)

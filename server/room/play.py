@@ -321,7 +321,7 @@ class Play:
             scored_picks=match.scored_picks,
             placings=tuple([_placing(seat, rank) for seat, rank in result.ranks.items()]),
             cause=cause,
-            erased=tuple([_placing(seat, 0) for seat in match.players if seat.erased]),
+            erased=tuple([_placing(seat, 0) for seat in match.erased.values()]),
         )
 
         waiting = [seat for seat in state.seats if seat.role == "waiting"]

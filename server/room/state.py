@@ -64,6 +64,8 @@ class RoomState:
     draining: bool = False
     stored_match: RoundLog | MatchRecord | None = None  # after a restart, until it is taken for the review
     chosen: set[str] = Factory(set)  # those of the friendlier settings that have been decided
+    shelved: bool = False  # kept, but not open
+    opened_ms: int = 0  # a Unix time, which tells it from earlier rooms of its name
     # These two are Unix times, and are noted only in a room with members.
     last_used: float | None = None
     last_person: float | None = None  # None between two evenings

@@ -135,6 +135,8 @@ class Admission:
         member = room.state.members.with_key_hash(key_hash) if room else None
         if join.spectator or not (member and member.playing_seat):
             self._make_space_for_a_seat(address)
+        if member is None:
+            self._make_space_for_a_member(address)
         return room or self._rooms.create(name, None if server_password else join.password, address), owns
 
     def _reopen(self, name: str) -> LiveRoom | None:
@@ -186,6 +188,12 @@ class Admission:
             "server_full",
             f"Your address has its limit of {share.seat_limit:,} seats. Leave one, or try again later.",
         )
+
+    def _make_space_for_a_member(self, address: str | None) -> None:
+        share = self.shares.of(address)
+        if share.at_member_limit():
+            name, member_id = next(iter(share.absent_members))
+            self._rooms[name].run(lambda room, now_ms: room.forget_member(member_id, now_ms))
 
     def _check_server_password(self, given: str | None, address: str | None) -> None:
         expected = self.config.now.password

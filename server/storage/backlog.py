@@ -10,7 +10,7 @@ from itertools import islice
 
 from attrs import Factory, define
 
-from ..room.facts import Fact, MatchEnded, RoomClosed
+from ..room.facts import Fact, MatchEnded, PlayerErased, PlayerRenamed, RoomClosed
 from ..room.state import RoomState
 from . import changes
 from .changes import Change
@@ -141,9 +141,13 @@ class Backlog:
 
     def _fall_behind(self, state: RoomState, facts: list[Fact], now: Moment) -> None:
         for fact in facts:
-            if isinstance(fact, MatchEnded) and self._size <= MOST_QUEUED_BYTES + MOST_LEADERBOARD_BYTES:
+            if self._size > MOST_QUEUED_BYTES + MOST_LEADERBOARD_BYTES:
+                break
+            if isinstance(fact, MatchEnded):
                 self._next.add([changes.leaderboard(state, fact, now)])
                 self._next.matches += 1
+            elif isinstance(fact, PlayerErased | PlayerRenamed):
+                self._next.add(changes.amendments(state, fact))
         behind = self._behind.setdefault(state.name, _Behind(state))
         behind.state = None if isinstance(facts[-1], RoomClosed) else state
         if behind.state is None and state.name not in self._known_rooms:  # or closed rooms could pile up

@@ -11,6 +11,7 @@ END;
 CREATE TEMP TRIGGER drop_room INSTEAD OF INSERT ON changes WHEN new.kind = 'no room' BEGIN
     DELETE FROM rooms WHERE name = new.room;
     DELETE FROM seats WHERE room = new.room;
+    DELETE FROM members WHERE room = new.room;
     DELETE FROM phases WHERE room = new.room;
     DELETE FROM rounds WHERE room = new.room;
     DELETE FROM open_rounds WHERE room = new.room;
@@ -30,6 +31,21 @@ END;
 
 CREATE TEMP TRIGGER drop_seat INSTEAD OF INSERT ON changes WHEN new.kind = 'no seat' BEGIN
     DELETE FROM seats WHERE room = new.room AND id = new.key;
+END;
+
+CREATE TEMP TRIGGER put_member INSTEAD OF INSERT ON changes WHEN new.kind = 'member' BEGIN
+    INSERT OR REPLACE INTO members VALUES (new.room, new.key, new.record);
+END;
+
+CREATE TEMP TRIGGER drop_member INSTEAD OF INSERT ON changes WHEN new.kind = 'no member' BEGIN
+    DELETE FROM members WHERE room = new.room AND id = new.key;
+END;
+
+CREATE TEMP TRIGGER put_amendment INSTEAD OF INSERT ON changes WHEN new.kind = 'amendment' BEGIN
+    INSERT OR REPLACE INTO amendments
+    SELECT new.room, json_extract(CAST(new.record AS TEXT), '$.opened_ms'), new.key, id,
+        json_extract(CAST(new.record AS TEXT), '$.name')
+    FROM history WHERE room = new.room ORDER BY id DESC LIMIT 1;
 END;
 
 CREATE TEMP TRIGGER put_round INSTEAD OF INSERT ON changes WHEN new.kind = 'round' BEGIN

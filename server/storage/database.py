@@ -20,6 +20,7 @@ _APPLICATION_ID = 0x4D504F54  # "MPOT"
 _BUSY_TIMEOUT_MS = 50  # if another program holds the write lock, a failed write beats waiting rooms
 _LOCK_WAIT_S = 2  # when opening
 _WAL_BYTES = 8 * 1024 * 1024  # a long reader makes the log grow; afterwards it is cut back to this
+BAD_RECORD = (BaseValidationError, ValueError, LookupError, TypeError)  # what loading one can raise
 _SIGNS_OF_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")  # the last is a missing table
 _SIGNS_OF_A_SHARE = (
     "SQLITE_PROTOCOL",
@@ -130,7 +131,7 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
                     f"{path} has the newer schema version {version}. Upgrade Minepot to open it."
                 )
             yield database
-    except (sqlite3.Error, BaseValidationError, ValueError, LookupError, TypeError) as error:
+    except (sqlite3.Error, *BAD_RECORD) as error:
         if not _name_of(error).startswith(_SIGNS_OF_DAMAGE):
             raise _unusable(path, "open", error) from None
         cause = " ".join(str(error).split())[:100]

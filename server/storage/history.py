@@ -5,6 +5,7 @@ from pathlib import Path
 
 from attrs import frozen
 
+from .amendments import load_match
 from .database import StorageError, reading
 from .records import FinishedMatch, RoundRecord, load
 
@@ -31,7 +32,7 @@ def iter_matches(folder: Path, *, room: str | None = None, last: int | None = No
         [(first, newest)] = database.execute(span, (room, last or -1)).fetchall()
         while rows := database.execute(batch, (room, first, newest)).fetchall():
             for match_id, name, data in rows:
-                yield HistoryEntry(match_id, name, load(data, FinishedMatch))
+                yield HistoryEntry(match_id, name, load_match(database, name, match_id, data))
             first = rows[-1][0] + 1
 
 
@@ -47,7 +48,7 @@ def read_match(folder: Path, match_id: int) -> tuple[HistoryEntry, tuple[RoundRe
         ).fetchone()
         if row is None:
             raise StorageError(f"No stored match has the id {match_id}. `minepot history` lists them.")
-        entry = HistoryEntry(match_id, row[0], load(row[1], FinishedMatch))
+        entry = HistoryEntry(match_id, row[0], load_match(database, row[0], match_id, row[1]))
         rounds = load(row[2], tuple[RoundRecord, ...])
     if sum(len(each.picks) for each in rounds) != entry.match.scored_picks:
         raise StorageError(

@@ -62,6 +62,35 @@ class RoomRecord:
     appointed_host: int | None = None
     creator: str | None = None
     sponsor: str | None = None
+    chosen: tuple[str, ...] = ()  # those of the friendlier settings that have been decided
+    # These are Unix times.
+    opened_ms: int = 0
+    last_used_ms: int | None = None
+    last_person_ms: int | None = None
+    kept_until_ms: int | None = None  # set while nobody is in it, and the server leaves it on the disk
+
+
+@frozen
+class MemberRecord:
+    id: int
+    name: str
+    key_hashes: tuple[str, ...]
+    bot: bool
+    address: str | None
+    owner: bool
+    has_played: bool
+    name_locked: bool
+    expected: bool
+    evening: tuple[int, int, int]  # points, matches, wins
+    season: tuple[int, int, int]
+    seats: tuple[int, ...]
+    past_seats: tuple[int, ...]
+
+
+@frozen
+class Amendment:
+    opened_ms: int  # the room's
+    name: str | None  # None for an erasure
 
 
 @frozen
@@ -84,6 +113,7 @@ class SeatRecord:
     idle: bool = False
     first_round: int = 1
     time_ms: int | None = None
+    erased: bool = False  # only the running match still knows it
 
 
 @frozen
@@ -154,6 +184,8 @@ class FinishedMatch:
     players: tuple[Standing, ...]  # best first
     stopped_by: str | None = None  # the host's name
     cause: Cause | None = None  # of a stop by the server
+    erased: tuple[Standing, ...] = ()  # not to be shown, but the others' points depend on their picks
+    opened_ms: int | None = None  # the room's, which tells it from earlier rooms of its name
 
 
 @frozen
@@ -164,6 +196,7 @@ class ResultRecord:
     players: tuple[Standing, ...]
     stopped_by: str | None = None
     cause: Cause | None = None
+    scored: bool = True  # whether any pick was
 
 
 @frozen

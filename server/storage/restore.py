@@ -11,13 +11,16 @@ from attrs import asdict
 from minepot.engine.review.record import MatchRecord
 from minepot.protocol.settings import Settings
 
+from ..room.evening import Label
 from ..room.match import Choice, Match, Pause, Result, Round
 from ..room.play import AUTO_START_PAUSE_MS
 from ..room.seats import Kick, Seat
 from ..room.setup import Setup, board_from_layout
 from ..room.state import Lobby, Picking, RoomState, StandingRoomConfig
 from . import records
+from .amendments import load_match
 from .database import version_of
+from .members import restore_members
 from .records import load
 from .reviewing import round_log, stored_record
 from .snapshot import Moment
@@ -27,8 +30,18 @@ def room_names(database: sqlite3.Connection) -> list[str]:
     return [name for (name,) in database.execute("SELECT name FROM rooms")]
 
 
-def restore_rooms(database: sqlite3.Connection, now: Moment) -> list[RoomState]:
-    return [state for name in room_names(database) if (state := restore_room(database, name, now))]
+def restore_rooms(database: sqlite3.Connection, now: Moment) -> tuple[list[RoomState], list[Label]]:
+    """Return the rooms that were open, and the labels of those that are kept."""
+    states, labels = [], []
+    for name, data in database.execute("SELECT name, record FROM rooms").fetchall():
+        record = load(data, records.RoomRecord)
+        if record.kept_until_ms is None:
+            states.append(_room(database, name, record, now))
+        else:
+            labels.append(
+                Label(name, record.creator, record.last_match_number > 0, record.kept_until_ms / 1000)
+            )
+    return states, labels
 
 
 def restore_room(database: sqlite3.Connection, name: str, now: Moment) -> RoomState | None:
@@ -55,13 +68,18 @@ def _room(database: sqlite3.Connection, name: str, record: records.RoomRecord, n
     state.last_seat_id, state.last_match_number = record.last_seat_id, record.last_match_number
     state.closed, state.banned = record.closed, set(record.banned)
     state.creator, state.sponsor = record.creator, record.sponsor
+    state.chosen, state.opened_ms = set(record.chosen), record.opened_ms
+    state.last_used, state.last_person = _date(record.last_used_ms), _date(record.last_person_ms)
     if standing := record.terms:
         state.standing = StandingRoomConfig(
             Settings(**asdict(standing.settings)), standing.bots, standing.password_hash, standing.hosted
         )
         state.seats.set_hosted(standing.hosted)
-    for (data,) in database.execute("SELECT record FROM seats WHERE room = ? ORDER BY id", (name,)):
-        state.seats.add(_seat(load(data, records.SeatRecord)))
+    rows = database.execute("SELECT record FROM seats WHERE room = ? ORDER BY id", (name,))
+    seats = [_seat(load(data, records.SeatRecord)) for (data,) in rows]
+    for seat in seats:
+        if not seat.erased:
+            state.seats.add(seat)
     state.seats.appoint(state.seats.with_id(record.appointed_host or 0))
 
     row = database.execute("SELECT record FROM phases WHERE room = ?", (name,)).fetchone()
@@ -69,22 +87,27 @@ def _room(database: sqlite3.Connection, name: str, record: records.RoomRecord, n
     if phase.match:
         rounds = database.execute("SELECT record FROM rounds WHERE room = ?", (name,))
         played = sorted((load(data, records.RoundRecord) for (data,) in rounds), key=lambda each: each.number)
-        state.phase = Picking(_match(state, phase.match, played, now.ms))
+        state.phase = Picking(_match(state, seats, phase.match, played, now.ms))
         _reopen_round(database, name, state.phase.match, now)
         if not phase.match.scored_picks:  # or else rounds were lost while storage failed
             state.stored_match = round_log(played)
     elif phase.result:
         state.phase = Lobby(_result(state, phase.result), auto_start_from_ms=now.ms + AUTO_START_PAUSE_MS)
         state.stored_match = _last_match(database, name, phase.result)
+    restore_members(database, state)
     return state
+
+
+def _date(unix_ms: int | None) -> float | None:
+    return None if unix_ms is None else unix_ms / 1000
 
 
 def _last_match(database: sqlite3.Connection, name: str, result: records.ResultRecord) -> MatchRecord | None:
     """The history's last match under a room's name may be an older room's, or may lack rounds."""
-    last = "SELECT record, rounds FROM history WHERE room = ? ORDER BY id DESC LIMIT 1"
+    last = "SELECT record, rounds, id FROM history WHERE room = ? ORDER BY id DESC LIMIT 1"
     if (row := database.execute(last, (name,)).fetchone()) is None:
         return None
-    match, rounds = load(row[0], records.FinishedMatch), load(row[1], tuple[records.RoundRecord, ...])
+    match, rounds = load_match(database, name, row[2], row[0]), load(row[1], tuple[records.RoundRecord, ...])
     solution = tuple(board_from_layout(match.layout)[0].solution_rows())
     is_whole = sum(len(each.picks) for each in rounds) == match.scored_picks
     is_it = (match.number, solution) == (result.number, result.solution)
@@ -99,10 +122,14 @@ def _seat(record: records.SeatRecord) -> Seat:
 
 
 def _match(
-    state: RoomState, record: records.RunningMatchRecord, played: list[records.RoundRecord], now_ms: int
+    state: RoomState,
+    stored: list[Seat],
+    record: records.RunningMatchRecord,
+    played: list[records.RoundRecord],
+    now_ms: int,
 ) -> Match:
-    seats = {seat.id: seat for seat in state.seats}
-    latecomers = [seat.id for seat in state.seats if seat.first_round > 1]
+    seats = {seat.id: seat for seat in stored}
+    latecomers = [seat.id for seat in stored if seat.first_round > 1]
     players = {seat_id: seats.pop(seat_id) for seat_id in sorted({*record.players, *latecomers})}
     for seat in seats.values():
         if not seat.is_spectator:
@@ -127,6 +154,7 @@ def _match(
         open_round,
         scored_picks=scored_picks,
         last_seat_id=record.last_seat_id,
+        erased={seat.id: seat for seat in stored if seat.erased},
         offered_ms=played[-1].offered_ms if played else record.offered_ms,
     )
     if state.setup.settings.tiebreak:
@@ -178,6 +206,9 @@ def _result(state: RoomState, record: records.ResultRecord) -> Result:
             first_round=each.first_round,
             strategy=each.strategy,
             time_ms=each.time_ms,
+            kick=Kick(**asdict(each.kick)) if each.kick else None,
         )
         ranks[state.seats.with_id(each.id) or gone] = each.rank
-    return Result(record.number, record.reason, record.solution, ranks, record.stopped_by, record.cause)
+    return Result(
+        record.number, record.reason, record.solution, ranks, record.stopped_by, record.cause, record.scored
+    )

@@ -6,7 +6,7 @@ from attrs import asdict
 
 from minepot.engine.review.record import Entrant, MatchRecord, RoundLog, kick
 
-from .records import FinishedMatch, RoundRecord
+from .records import FinishedMatch, RoundRecord, Standing
 
 
 def round_log(rounds: Iterable[RoundRecord]) -> RoundLog:
@@ -23,12 +23,12 @@ def stored_record(match: FinishedMatch, rounds: Iterable[RoundRecord]) -> MatchR
         reason=match.reason,
         stopped_by=match.stopped_by,
         layout=match.layout,
-        players=tuple(
-            [
-                Entrant(p.id, p.name, p.bot, p.rank, p.score, p.first_round, p.strategy, p.time_ms)
-                for p in players
-            ]
-        ),
+        players=tuple(map(_entrant, players)),
+        erased=tuple(map(_entrant, match.erased)),
         rounds=round_log(rounds),
         kicks=tuple([kick(each.id, **asdict(each.kick)) for each in players if each.kick]),
     )
+
+
+def _entrant(p: Standing) -> Entrant:
+    return Entrant(p.id, p.name, p.bot, p.rank, p.score, p.first_round, p.strategy, p.time_ms)

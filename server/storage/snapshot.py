@@ -10,7 +10,8 @@ from minepot.engine.board import HIDDEN
 from minepot.protocol.settings import Settings
 
 from ..addresses import address_group
-from ..room.facts import MatchEnded, RoundScored
+from ..room.evening import kept_until
+from ..room.facts import MatchEnded, Placing, RoundScored
 from ..room.match import Match, Result
 from ..room.seats import Kick, Seat
 from ..room.state import Lobby, RoomState, StandingRoomConfig
@@ -36,7 +37,16 @@ def room(state: RoomState) -> records.RoomRecord:
         appointed_host=appointed.id if appointed else None,
         creator=state.creator,
         sponsor=state.sponsor,
+        chosen=tuple(sorted(state.chosen)),
+        opened_ms=state.opened_ms,
+        last_used_ms=_in_ms(state.last_used),
+        last_person_ms=_in_ms(state.last_person),
+        kept_until_ms=_in_ms(kept_until(state)) if state.shelved else None,
     )
+
+
+def _in_ms(date: float | None) -> int | None:
+    return None if date is None else round(date * 1000)
 
 
 def holder(state: RoomState) -> str:
@@ -64,6 +74,7 @@ def seat(seat: Seat) -> records.SeatRecord:
         idle=seat.idle,
         first_round=seat.first_round,
         time_ms=seat.time_ms,
+        erased=seat.erased,
     )
 
 
@@ -79,6 +90,7 @@ def phase(state: RoomState, now_ms: int) -> records.PhaseRecord:
                 _standings(result),
                 result.stopped_by,
                 result.cause,
+                result.scored,
             )
         )
     return records.PhaseRecord()
@@ -112,13 +124,9 @@ def open_round(match: Match, now: Moment) -> records.OpenRoundRecord:
     )
 
 
-def finished_match(fact: MatchEnded, ended_at: int | None = None) -> records.FinishedMatch:
-    players = [
-        records.Standing(
-            seat.id, seat.name, seat.bot, rank, score, total, _kick(kick), first_round, seat.strategy, time_ms
-        )
-        for seat, rank, score, total, kick, first_round, time_ms in fact.placings
-    ]
+def finished_match(
+    fact: MatchEnded, ended_at: int | None = None, opened_ms: int | None = None
+) -> records.FinishedMatch:
     return records.FinishedMatch(
         number=fact.number,
         ended_at=int(time.time()) if ended_at is None else ended_at,
@@ -127,9 +135,18 @@ def finished_match(fact: MatchEnded, ended_at: int | None = None) -> records.Fin
         scored_picks=fact.scored_picks,
         settings=_settings(fact.settings),
         layout=fact.layout,
-        players=tuple(players),
+        players=tuple(map(_placed, fact.placings)),
         stopped_by=fact.by.name if fact.by else None,
         cause=fact.cause,
+        erased=tuple(map(_placed, fact.erased)),
+        opened_ms=opened_ms,
+    )
+
+
+def _placed(placing: Placing) -> records.Standing:
+    seat, rank, score, total, kick, first_round, time_ms = placing
+    return records.Standing(
+        seat.id, seat.name, seat.bot, rank, score, total, _kick(kick), first_round, seat.strategy, time_ms
     )
 
 
@@ -168,7 +185,16 @@ def _standings(result: Result) -> tuple[records.Standing, ...]:
     return tuple(
         [
             records.Standing(
-                s.id, s.name, s.bot, rank, s.score, s.total, None, s.first_round, s.strategy, s.time_ms
+                s.id,
+                s.name,
+                s.bot,
+                rank,
+                s.score,
+                s.total,
+                _kick(s.kick),
+                s.first_round,
+                s.strategy,
+                s.time_ms,
             )
             for s, rank in ranks
         ]

@@ -14,6 +14,7 @@ Closing makes one last try, and `unsaved` then says what is lost.
 """
 
 import logging
+import sqlite3
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -21,9 +22,11 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
+from minepot.protocol.codes import Refusal
 from minepot.runtime.clock import Clock
 from minepot.runtime.timer import Timer
 
+from ..room.evening import Label
 from ..room.facts import Fact, RoomClosed
 from ..room.state import RoomState
 from . import changes, database, restore
@@ -59,13 +62,13 @@ class Store:
     ) -> None:
         self.failures = 0
         self.failing = False  # from a failure until all is stored again
-        self._clock, self._calendar, self._thread = clock, calendar, thread or InlineThread()
+        self._clock, self.calendar, self._thread = clock, calendar, thread or InlineThread()
         with ExitStack() as opened:
             opened.callback(database.lock_folder(folder).release)
             database.create_if_missing(folder, syncs=self._thread.syncs)
             with database.reading(folder) as stored:
                 database.check_integrity(stored)
-                self._restored = restore.restore_rooms(stored, self._now())
+                self._restored, self._labels = restore.restore_rooms(stored, self._now())
                 self.restored_bans = restore.restore_bans(stored)
                 self._backlog = Backlog(restore.room_names(stored), self.restored_bans)
                 alive_at = restore.alive_at(stored)
@@ -81,6 +84,7 @@ class Store:
         self._writing = self._closed = False
         self._rested_at = -inf
         self._rooms_in_use: set[str] = set()
+        self._shelved: dict[str, RoomState] = {}  # kept rooms, until the database has all of them
         self._next_commit, self._patience, self._heartbeat = Timer(clock), Timer(clock), Timer(clock)
 
     @property
@@ -96,13 +100,20 @@ class Store:
             self._commit_soon()
         return rooms
 
-    def is_written(self, room: str) -> bool:
-        """Say whether the database has all of a room's changes, so that `read_room` could bring it back."""
-        return not self._backlog.holds(room)
+    def take_labels(self) -> list[Label]:
+        labels, self._labels = self._labels, []
+        return labels
 
-    def read_room(self, name: str) -> RoomState | None:
-        """Read a room that is not open. If that one has unwritten changes, the last of them closed it."""
-        return restore.restore_room(self._reader, name, self._now()) if self.is_written(name) else None
+    def load_room(self, name: str) -> RoomState:
+        """Read a kept room. A failure is a `Refusal`, so that nobody opens a new room in its place."""
+        try:
+            state = self._shelved.get(name) or restore.restore_room(self._reader, name, self._now())
+        except (sqlite3.Error, *database.BAD_RECORD) as error:
+            log.error("%s: could not be read from storage: %s", name, error)
+            state = None
+        if state is None:
+            raise Refusal("server_full", "The server cannot read this room from its disk. Try again later.")
+        return state
 
     def keep(self, state: RoomState, facts: list[Fact], then: Waiter | None = None) -> bool:
         """Store the facts, all or none. True means that their events must wait until `then` is called."""
@@ -112,6 +123,10 @@ class Store:
             self._rooms_in_use.discard(state.name)
             if not self._rooms_in_use:
                 self._heartbeat.cancel()
+        if state.shelved:
+            self._shelved[state.name] = state
+        elif self._shelved:
+            self._shelved.pop(state.name, None)
         if not self._backlog.add_facts(state, facts, self._now()):
             return False
         self._commit_soon()
@@ -164,7 +179,7 @@ class Store:
         self._thread.finish()
 
     def _now(self) -> Moment:
-        return Moment(round(self._clock.seconds() * 1000), round(self._calendar() * 1000))
+        return Moment(round(self._clock.seconds() * 1000), round(self.calendar() * 1000))
 
     # Committing
 
@@ -201,6 +216,7 @@ class Store:
             log.info("storage works again, and has caught up")
         self._rooms_wait = True
         waiters = self._backlog.written()
+        self._shelved = {name: state for name, state in self._shelved.items() if self._backlog.holds(name)}
         if self._backlog or self.failing or (self._rooms_in_use and not self._heartbeat.active):
             self._commit_soon()
         for waiter in waiters:

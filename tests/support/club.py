@@ -1,6 +1,7 @@
 """A `World` with a room of members, called `club`."""
 
 from tests.support.memory import LAYOUT, MINE, OTHER_MINE, World
+from tests.support.storage import StoredWorld
 
 HOUR, DAY = 3600, 24 * 3600
 
@@ -35,3 +36,7 @@ class Club(World):
     def totals(self, peer, span="evening"):
         rows = peer.do("list_totals", span=span, offset=0, limit=500)[-1]["rows"]
         return [(row["name"], row["points"], row["matches"], row["wins"], row["rank"]) for row in rows]
+
+
+class StoredClub(Club, StoredWorld):
+    pass

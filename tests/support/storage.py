@@ -49,12 +49,12 @@ class StoredWorld(World):
         self.server.shut_down()
         self.clock.advance()
         self.store.close()
-        return StoredWorld(self.folder, self.retention, began_at=self.unix_time() + down_s, **config)
+        return type(self)(self.folder, self.retention, began_at=self.unix_time() + down_s, **config)
 
     def after_a_crash(self, down_s=0, **config):
         """A new server on a copy of the files as they are now, with nothing closed or flushed."""
         copy = shutil.copytree(self.folder, self.folder.with_name(self.folder.name + "+"))
-        return StoredWorld(copy, self.retention, began_at=self.unix_time() + down_s, **config)
+        return type(self)(copy, self.retention, began_at=self.unix_time() + down_s, **config)
 
     def break_disk(self, broken=True):
         self.store._writer._db.execute(f"PRAGMA query_only = {broken}")

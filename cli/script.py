@@ -15,9 +15,9 @@ from minepot.harness.script.live import LiveServer, run_live
 from minepot.harness.script.steps import ScriptError, ScriptFailure
 from minepot.harness.script.suite import Result, find_scripts, junit_xml
 from minepot.harness.script.table import run_script
-from minepot.protocol.address import Address, names_a_room
 from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.names import printable
+from minepot.runtime.output_files import write_output
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
 from . import params
@@ -25,11 +25,6 @@ from .running import run_on_reactor
 
 _LABELS = {"passed": ("PASS ", "green"), "failure": ("FAIL ", "red"), "error": ("ERROR", "red")}
 _CUT_SHORT = "The run ended before this script had finished."
-
-
-def _parse_server(text: str) -> LiveServer:
-    """An address without a room means `main` elsewhere; here the two differ."""
-    return LiveServer(Address.parse(text), names_a_room(text))
 
 
 def _expanded(path: Path) -> list[Path]:
@@ -43,10 +38,16 @@ def _expanded(path: Path) -> list[Path]:
 @click.argument("paths", metavar="FILE_OR_DIR...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
     "--server",
-    type=params.parsed_by(_parse_server, "address"),
+    type=params.parsed_by(LiveServer.parse, "address"),
     help="Run in real time against this server.  [default: in memory, on a virtual clock]",
 )
 @click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write JUnit XML here.")
+@click.option(
+    "--order",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Run a script's races only in this order, which its failure names.  [default: in every order]",
+)
 @click.option("--verbose", "-v", is_flag=True, help="Print every step, message and board.")
 @params.password_option
 @params.tls_ca_option
@@ -54,6 +55,7 @@ def command(
     paths: tuple[Path, ...],
     server: LiveServer | None,
     junit: Path | None,
+    order: int | None,
     verbose: bool,
     password: str | None,
     tls_ca: Path | None,
@@ -65,6 +67,10 @@ def command(
         raise click.UsageError(str(error)) from None
     if junit and junit.suffix.lower() == ".match":
         raise click.UsageError(f"--junit would overwrite the script {junit}; give it a name such as out.xml")
+    if order and server:
+        raise click.UsageError(
+            "--order needs the server in memory, since a real network chooses its own order"
+        )
     results: list[Result] = []
     transcript = click.echo if verbose else None
     _write_junit(junit, scripts, results)  # a bad path is better found now than after a long run
@@ -74,7 +80,7 @@ def command(
         else:
             for path in scripts:
                 with _recording(path, results):
-                    run_script(path, transcript=transcript)
+                    run_script(path, transcript=transcript, order=order)
     finally:
         _write_junit(junit, scripts, results)
     _summarise(results)
@@ -123,7 +129,7 @@ def _write_junit(path: Path | None, scripts: list[Path], results: list[Result]) 
         unfinished = [Result(script, 0, "error", _CUT_SHORT) for script in scripts[len(results) :]]
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(junit_xml(results + unfinished))
+            write_output(path, junit_xml(results + unfinished))
         except OSError as error:
             raise click.UsageError(f"cannot write {path}: {error.strerror}; choose another --junit") from None
 

@@ -1,6 +1,6 @@
 """What drives servers and bots: scripts, the arena, load tests and the demo.
 
-Pytest imports this package in every run, for the plugin, so each name is imported on its first use.
+Each name is imported on its first use, so that a command which needs one part does not load them all.
 """
 
 from importlib import import_module

@@ -61,12 +61,6 @@ class Lane:
             size -= len(data) - len(rest)
         self.held = bool(self._waiting)
 
-    def clear(self) -> None:
-        """Pass on all that waits, and stop lagging."""
-        self.lag_s = 0
-        self.hold()
-        self.release()
-
     def _send_off(self) -> None:
         self._arrivals += [self._clock.seconds() + self.lag_s] * (len(self._waiting) - len(self._arrivals))
         self._pass_on_due()
@@ -99,6 +93,25 @@ class Link(Protocol):
         self.disconnecting = False
         self.ended = False  # the client has been told so
         self._client = client
+
+    @property
+    def is_clear(self) -> bool:
+        return self.to_server.is_clear and self.to_client.is_clear
+
+    def set_conditions(self, *, frozen: bool, lag_s: float) -> None:
+        """Set both directions alike."""
+        self.to_server.lag_s = self.to_client.lag_s = lag_s
+        if frozen:
+            self.to_server.hold()
+        else:
+            self.to_server.release()
+        self.set_reading(not frozen)
+
+    def clear(self) -> None:
+        """Let all that is late or held arrive now."""
+        self.to_server.hold()
+        self.to_client.hold()
+        self.set_conditions(frozen=False, lag_s=0)
 
     def set_reading(self, reading: bool) -> None:
         """The socket itself is left unread, so that the server's output backs up as it really would."""
@@ -133,7 +146,6 @@ class Link(Protocol):
         self.to_server.put(data)
 
     def abortConnection(self) -> None:
-        """A socket that is aborted drops what it has not yet sent, so one with late bytes closes in order."""
+        """The socket is closed in order, since aborting it would drop what was written just before."""
         self.disconnecting = True
-        below = self.transport
-        self.to_server.put(below.abortConnection if self.to_server.is_clear else below.loseConnection)
+        self.to_server.put(self.transport.loseConnection)

@@ -5,14 +5,13 @@ from collections.abc import Callable
 
 from minepot.bots.bot import Bot
 from minepot.protocol import events, requests
-from minepot.protocol.client.channel import BARRIER_IDS, Channel
+from minepot.protocol.client.channel import BARRIER_IDS
 from minepot.protocol.client.impossible import why_impossible
 from minepot.protocol.client.status import Closed, ConnectionFailed, broken_server, diagnose
-from minepot.protocol.codec import encode
-from minepot.protocol.events import Event, Player
+from minepot.protocol.events import Event, Player, TotalsRow
 from minepot.protocol.view import RoomView
-from minepot.runtime.timer import Timer
 
+from .connection import Answer, Connection, Message
 from .stages import Stage
 
 ANSWER_TIMEOUT_S = 10
@@ -20,6 +19,7 @@ REMEMBERED_MESSAGES = 8
 LOOPBACK = "127.0.0.1"
 
 _PAGE_ID = BARRIER_IDS[-1]  # in memory, no rate limit counts these ids
+_NOT_CONNECTED = Closed("lost", "It is not connected.")
 
 
 class Actor:
@@ -27,123 +27,181 @@ class Actor:
         self.name = name
         self.view = RoomView()
         self.token: str | None = None
-        self.seated = False
+        self.seated = False  # and sent all of the room's state
         self.grace = False
-        self.refusal: events.Error | events.Bye | None = None  # the latest
+        self.frozen = False
+        self.lag_s = 0.0
         self.bye: events.Bye | None = None  # what ended its last connection
-        self._source = LOOPBACK
         self.recent: deque[tuple[float, Event]] = deque(maxlen=REMEMBERED_MESSAGES)
         self.bot: Bot | None = None
+        self._source = LOOPBACK
+        self._longest_lag_s = 0.0
         self._stage = stage
         self._on_event = on_event
-        self._channel: Channel | None = None
-        self._failure: Closed | None = None  # why its last connection broke
-        self._pages: list[events.Players] | None = None
+        self._connection: Connection | None = None
+        self._connections: list[Connection] = []  # also the old ones, whose end may still be on its way
+        self._page: events.Players | events.Totals | None = None
+        self._is_paging = False
 
     @property
     def connected(self) -> bool:
-        return self._channel is not None
+        return self._connection is not None
+
+    @property
+    def is_behind(self) -> bool:
+        """Say whether the network keeps it from knowing the room as it is at this moment."""
+        is_catching_up = self._connection is not None and not self._connection.link.is_clear
+        return self.frozen or self.lag_s > 0 or is_catching_up
 
     @property
     def seat_id(self) -> int | None:
         """Return the id of the seat that it has, or last had."""
         return self.view.you.id if self.view.you else None
 
-    async def open_with(self, first: requests.Request | bytes, source: str | None = None) -> None:
-        """Send `first` on a new connection. One that is open stays so until that has been answered.
+    @property
+    def has_dialled(self) -> bool:
+        return bool(self._connections)
 
-        Once the client has come from the address `source`, it stays there.
-        """
+    # Its network
+
+    def set_network(self, *, frozen: bool, lag_s: float) -> None:
+        self.frozen, self.lag_s, self._longest_lag_s = frozen, lag_s, max(lag_s, self._longest_lag_s)
+        for connection in list(self._connections):
+            connection.link.set_conditions(frozen=frozen, lag_s=lag_s)
+
+    def clear_network(self) -> None:
+        """Let all that is late or held arrive now."""
+        self.frozen, self.lag_s = False, 0
+        for connection in list(self._connections):
+            connection.link.clear()
+
+    async def dial(self, source: str | None = None) -> Connection:
+        """Open a connection for `ask` to use. Once the client has come from `source`, it stays there."""
         self._source = source or self._source
-        old = self._channel
+        connection = Connection(self._stage, self._receive, self._ended)
+        await self._stage.connect(connection.link, self._source)
+        self._connections = [*(each for each in self._connections if not each.link.ended), connection]
+        if self.frozen or self.lag_s:
+            connection.link.set_conditions(frozen=self.frozen, lag_s=self.lag_s)
+        return connection
 
-        def receive(event: Event) -> None:
-            if channel is self._channel:
-                self._receive(event)
+    def hang_up(self) -> None:
+        if self._connection:
+            self._connection.close()
 
-        def lost(cause: BaseException) -> None:
-            if channel is self._channel:
-                self._fail(diagnose(cause, self._stage.address))
+    def close(self) -> None:
+        self.clear_network()
+        for connection in list(self._connections):
+            connection.close()
 
-        channel = Channel(self._stage.clock, receive, lost)
-        await self._stage.connect(channel, self._source)
-        self._channel, self.seated = channel, False
-        self.bye = self._failure = None
-        try:
-            await self.request(first)
-        finally:
-            if old:
+    # Requests and answers
+
+    def send(self, message: Message) -> None:
+        if self._connection:
+            self._connection.send(message)
+
+    def ask(self, message: Message | None, new: Connection | None = None) -> Answer:
+        """Send a request. If that is on a `new` connection, the old one stays open until the answer."""
+        old = self._connection
+        if new:
+            self._connection, self.seated, self.bye = new if new.is_open else None, False, None
+        if self._connection is None:
+            unsent = Answer(refusal=self.bye, failure=None if self.bye else _NOT_CONNECTED)
+            unsent.came.callback(None)
+            return unsent
+        answer = self._connection.ask(message)
+
+        def close_needless(_: None) -> None:
+            if new and old:
                 old.close()
+            if new and answer.is_to_a_join and answer.refusal:
+                new.close()
 
-    def forget_refusal(self) -> None:
-        self.refusal = None
+        answer.came.addCallback(close_needless)
+        return answer
 
-    def send(self, message: requests.Request | bytes) -> None:
-        if self._channel and self._channel.transport:
-            self._channel.transport.write(message if isinstance(message, bytes) else encode(message))
+    async def pace(self) -> None:
+        if self._connection:
+            await self._stage.pace(self._connection.channel)
 
-    async def request(self, message: requests.Request | bytes) -> None:
-        self.send(message)
-        await self.sync()
+    async def wait_for(self, answer: Answer) -> None:
+        """This raises `ConnectionFailed` if a live server leaves it unanswered."""
+        if not await self._stage.wait_for(answer.came, ANSWER_TIMEOUT_S + 2 * self._longest_lag_s):
+            self.close()
+            raise ConnectionFailed(diagnose(TimeoutError(), self._stage.address))
+
+    async def request(self, message: Message | None, new: Connection | None = None) -> Answer:
+        """Ask, and wait for the answer. This raises `ConnectionFailed` if a live server gives none."""
+        await self.pace()
+        was_connected = self.connected or new is not None
+        answer = self.ask(message, new)
+        await self.wait_for(answer)
+        if answer.failure and was_connected and self._stage.is_live:
+            raise ConnectionFailed(answer.failure)
+        return answer
 
     async def sync(self) -> None:
-        """Pass a ping barrier, or hear `bye`. Raises `ConnectionFailed` if neither comes."""
-        if (channel := self._channel) is None:
-            return
-        await self._stage.pace(channel)
-        barrier, timer = channel.sync(), Timer(self._stage.clock)
-        if self._stage.is_live:
-            timer.set(ANSWER_TIMEOUT_S, lambda: self._fail(diagnose(TimeoutError(), self._stage.address)))
-        self._stage.deliver()
-        await barrier
-        timer.cancel()
-        if self._failure:
-            raise ConnectionFailed(self._failure)
+        """Pass a ping barrier. A client that is behind does not, since that would take time."""
+        if self.connected and not self.is_behind:
+            await self.request(None)
+
+    def join_again(self) -> requests.Join:
+        return requests.Join(requests.VERSION, room=self.view.room, token=self.token)
 
     async def fetch_players(self, order: requests.Order) -> list[Player]:
         players: list[Player] = []
-        while self._channel:
-            pages = self._pages = []
-            await self._stage.pace(self._channel)
-            await self.request(requests.ListPlayers(len(players), requests.MAX_PAGE, order, id=_PAGE_ID))
-            if not (pages and pages[0].players):
-                break
-            players += pages[0].players
-            if len(players) >= pages[0].total:
-                break
-        self._pages = None
-        return players
+        while True:
+            page = await self._fetch(
+                requests.ListPlayers(len(players), requests.MAX_PAGE, order, id=_PAGE_ID)
+            )
+            if not (isinstance(page, events.Players) and page.players):
+                return players
+            players += page.players
+            if len(players) >= page.total:
+                return players
 
-    def close(self) -> None:
-        channel, self._channel, self.seated = self._channel, None, False
-        if self.bot:
-            self.bot.stop()
-        if channel:
-            channel.close()  # last, as the script goes on from inside it if a barrier is open
+    async def fetch_totals(self, span: requests.Span) -> list[TotalsRow]:
+        rows: list[TotalsRow] = []
+        while True:
+            page = await self._fetch(requests.ListTotals(span, len(rows), requests.MAX_PAGE, id=_PAGE_ID))
+            if not (isinstance(page, events.Totals) and page.rows):
+                return rows
+            rows += page.rows
+            if len(rows) >= page.total:
+                return rows
 
-    def _receive(self, event: Event) -> None:
-        if isinstance(event, events.Pong) and event.id is None:
+    async def _fetch(self, request: requests.Request) -> events.Players | events.Totals | None:
+        self._page, self._is_paging = None, True
+        try:
+            await self.request(request)
+        finally:
+            self._is_paging = False
+        return self._page
+
+    def _receive(self, connection: Connection, event: Event) -> None:
+        if connection is not self._connection or (isinstance(event, events.Pong) and event.id is None):
             return
         if self._stage.is_live and (fault := why_impossible(event, self.view)):
-            self._fail(broken_server(self._stage.address, f"It sent {event.type} with {fault}."))
+            connection.fail(broken_server(self._stage.address, f"It sent {event.type} with {fault}."))
             return
-        if isinstance(event, events.Players) and self._pages is not None:
-            self._pages.append(event)
+        if self._is_paging and isinstance(event, events.Players | events.Totals):
+            self._page = event
             return
         now = self._stage.clock.seconds()
         self.view.apply(event, now)
         self.recent.append((now, event))
         if isinstance(event, events.Welcome):
-            self.token, self.seated = event.token, True
-        elif isinstance(event, events.Error | events.Bye) and event.code != "left":
-            self.refusal = event
+            self.token = event.token
+        elif isinstance(event, events.Ready):
+            self.seated = True
+        elif isinstance(event, events.Bye):
+            self.bye = event
         self._on_event(self, event)
         if self.bot:
             self.bot.see(event)
-        if isinstance(event, events.Bye):
-            self.bye = event
-            self.close()
 
-    def _fail(self, failure: Closed) -> None:
-        self._failure = failure
-        self.close()
+    def _ended(self, connection: Connection) -> None:
+        if connection is self._connection:
+            self._connection, self.seated = None, False
+            if self.bot:
+                self.bot.stop()

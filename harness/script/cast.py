@@ -1,16 +1,19 @@
 """A script's clients, and what can be seen of the room through them."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 from minepot.protocol import events
-from minepot.protocol.events import Event, Player
+from minepot.protocol.events import Event, Player, TotalsRow
 from minepot.protocol.requests import Order
 
+from ..memory_server import NotDone
 from .actor import Actor
 from .limits import MAX_CLIENTS
 from .stages import Stage
+from .steps import Step
 from .words import did_you_mean, quoted
 
 MAX_NEWS = 1_000
@@ -23,6 +26,21 @@ class Mismatch(Exception):
         self.found = found
         self.actor = actor
         self.expected = expected
+        self.step: Step | None = None
+        self.waited_s: float | None = None  # for it to be otherwise
+
+    @staticmethod
+    @contextmanager
+    def blamed_on(step: Step | None) -> Iterator[None]:
+        """The innermost step is to blame, as when a frozen client's step is answered during `thaws`."""
+        try:
+            try:
+                yield
+            except NotDone as not_done:
+                raise Mismatch(str(not_done)) from None
+        except Mismatch as mismatch:
+            mismatch.step = mismatch.step or step
+            raise
 
 
 class _Listing:
@@ -44,12 +62,14 @@ class Cast:
         self.news_since = 1  # the line at which it was last cleared
         self.kicks: dict[int, events.Kicked] = {}  # by seat
         self.odds: events.Odds | None = None  # the latest
+        self.own_match: int | None = None  # the running one, if it began under a host of ours
         self._nicknames: set[str] = set()  # all that any client has been shown
         self._stage = stage
         self._on_event = on_event
         self._synced: set[Actor] = set()
         self._witness: Actor | None = None
         self._listings: dict[Order, _Listing] = {}
+        self._totals: dict[str, list[TotalsRow]] = {}
 
     def add(self, name: str) -> Actor:
         """Return the client of that name, made if there is none."""
@@ -63,6 +83,11 @@ class Cast:
         """Find a client by the name that it joined under, or else by the nickname that it has now."""
         renamed = (actor for actor in self.actors.values() if actor.view.you and actor.view.you.name == name)
         return self.actors.get(name) or next(renamed, None)
+
+    def names(self) -> Iterator[str]:
+        """Give every name that `find` knows."""
+        yield from self.actors
+        yield from (actor.view.you.name for actor in self.actors.values() if actor.view.you)
 
     def knows(self, name: str) -> bool:
         """Say whether anyone of that name has ever been seen in the room."""
@@ -79,7 +104,7 @@ class Cast:
 
     def forget(self) -> None:
         """The room may have changed."""
-        self._synced, self._witness, self._listings = set(), None, {}
+        self._synced, self._witness, self._listings, self._totals = set(), None, {}, {}
 
     async def is_present(self, actor: Actor) -> bool:
         """Bring a client's view up to date, and say whether it is connected to a seat."""
@@ -89,10 +114,14 @@ class Cast:
         return actor.seated
 
     async def earliest(self, suits: Callable[[Actor], object] = lambda actor: True) -> Actor | None:
+        """A client that lags or is frozen is chosen only if there is no other."""
+        behind: list[Actor] = []
         for seat_id, actor in self.by_seat.items():
             if actor.seat_id == seat_id and suits(actor) and await self.is_present(actor):
-                return actor
-        return None
+                if not actor.is_behind:
+                    return actor
+                behind.append(actor)
+        return min(behind, key=lambda actor: actor.frozen, default=None)
 
     async def witness(self) -> Actor:
         """Return the client through which the room and the absent are seen."""
@@ -102,9 +131,26 @@ class Cast:
         return self._witness
 
     async def host(self) -> Actor | None:
-        """Return the host, if that is one of these clients."""
+        """Return the host, if that is one of these clients and can be heard."""
         witness = await self.earliest()
-        return self.by_seat.get(witness.view.host or 0) if witness else None
+        host = self.by_seat.get(witness.view.host or 0) if witness else None
+        return host if host and host.seated and not host.frozen else None
+
+    async def seat_id(self, name: str) -> int | None:
+        """One who has gone is still known by their kick, or by their row in the evening's totals."""
+        if (actor := self.find(name)) and actor.seat_id:
+            return actor.seat_id
+        if player := await self.look_up(name, "list"):
+            return player.id
+        kicked = (kick.player for kick in reversed(self.kicks.values()) if kick.name == name)
+        scored = (row.player for row in await self.totals("evening") if row.name == name)
+        return next(kicked, None) or next(scored, None)
+
+    async def totals(self, span: str) -> list[TotalsRow]:
+        if span not in self._totals:
+            asker = await self._asker()
+            self._totals[span] = await asker.fetch_totals("season" if span == "season" else "evening")
+        return self._totals[span]
 
     async def look_up(self, name: str, order: Order) -> Player | None:
         """Return a client's or anyone else's entry in the room's list, or in its leaderboard."""
@@ -112,9 +158,16 @@ class Cast:
         if order not in self._listings:
             listed = witness.view.listed
             complete = order == "list" and len(listed) == witness.view.total
-            self._listings[order] = _Listing(listed if complete else await witness.fetch_players(order))
+            players = listed if complete else await (await self._asker()).fetch_players(order)
+            self._listings[order] = _Listing(players)
         listing, actor = self._listings[order], self.find(name)
         return listing.by_id.get(actor.seat_id or 0) if actor else listing.by_name.get(name)
+
+    async def _asker(self) -> Actor:
+        witness = await self.witness()
+        if witness.frozen:
+            raise Mismatch("every connected client is frozen, so none can ask the server", witness)
+        return witness
 
     def _saw(self, actor: Actor, event: Event) -> None:
         if isinstance(event, events.Welcome):
@@ -125,5 +178,9 @@ class Cast:
             self.kicks[event.player] = event
         elif isinstance(event, events.Odds):
             self.odds = event
+        elif isinstance(event, events.Match) and actor.seated and actor.view.is_host:
+            self.own_match = event.match
+        elif isinstance(event, events.Standings) and event.match == self.own_match:
+            self.own_match = None
         self.news[actor].append(event)
         self._on_event(actor, event)

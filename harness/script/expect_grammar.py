@@ -10,19 +10,26 @@ import orjson
 
 from minepot.protocol.codes import ByeCode, ErrorCode
 from minepot.protocol.events import EndReason, Event, Role
+from minepot.protocol.requests import Span
 from minepot.protocol.view import Phase
 
 from .settings import read_setting, spell_setting
 from .steps import COMPARISONS, Condition, Expect, ExpectEvent
 from .words import Words, quoted, shown, unknown
 
-PLAYER_FACTS = (
+SPANS = get_args(Span)
+# After `undecided`, these show that it is a client's name. Any other word there is a nickname.
+_FACTS_BEFORE_NICKNAMES = (
     *("score", "total", "rank", "role", "name", "host", "online", "offline", "gone", "sees", "lists"),
-    *("kicked", "banned", "bye", "gets", "idle", "active", "first_round"),
+    *("kicked", "banned", "bye", "gets"),
+)
+PLAYER_FACTS = (
+    *_FACTS_BEFORE_NICKNAMES,
+    *("idle", "active", "first_round", "erased", "enters", "rights", "time_ms", *SPANS),
 )
 ROOM_FACTS = (
     *("phase", "round", "pot", "cell", "tally", "board", "ended", "seats", "setting"),
-    *("access", "undecided", "odds"),
+    *("access", "undecided", "odds", "paused", "unpaused", *SPANS),
 )
 
 _CELL_STATES = ("hidden", "mine", *"012345678")
@@ -32,10 +39,9 @@ _COMPARISON = re.compile(r"[<>=!]+")
 
 
 def is_about_the_room(words: Words) -> bool:
-    """A client may be called `round`. Released scripts may also have one called `idle`."""
-    if words.peek() == "undecided" and words.peek(1) in ("idle", "active", "first_round"):
-        return True
-    return words.peek() in ROOM_FACTS and words.peek(1) not in PLAYER_FACTS
+    """A client may be called `round`, and a nickname may be `idle`."""
+    facts = _FACTS_BEFORE_NICKNAMES if words.peek() == "undecided" else PLAYER_FACTS
+    return words.peek() in ROOM_FACTS and words.peek(1) not in facts
 
 
 def read_room_expectation(words: Words) -> Expect:
@@ -46,6 +52,11 @@ def read_room_expectation(words: Words) -> Expect:
         case "ended":
             reason = words.keyword(get_args(EndReason))
             return Expect(fact, reason, by=_by_whom(words) if reason == "stopped" else None)
+        case "paused" | "unpaused":
+            return Expect("match", fact, by=_by_whom(words) if fact == "paused" else None)
+        case "evening" | "season":
+            words.keyword(["totals"])
+            return Expect(fact, _totals(words), "totals")
         case "access":
             return Expect(fact, words.keyword(["open", "closed", "locked", "unlocked"]))
         case "undecided":
@@ -66,8 +77,15 @@ def read_room_expectation(words: Words) -> Expect:
 
 def read_player_expectation(words: Words) -> Expect | ExpectEvent:
     match fact := words.keyword(PLAYER_FACTS):
-        case "score" | "total" | "rank" | "first_round":
+        case "score" | "total" | "rank" | "first_round" | "time_ms":
             return _number(fact, words)
+        case "evening" | "season":
+            column = words.keyword(["points", "matches", "wins", "rank"])
+            return attrs.evolve(_number(fact, words), subject=column)
+        case "enters":
+            return Expect(fact, words.keyword(["round", "match"]))
+        case "rights":
+            return Expect(fact, words.keyword(["owner", "host", "stand-in", "guest"]))
         case "role":
             return Expect(fact, words.keyword(get_args(Role)))
         case "name":
@@ -77,7 +95,7 @@ def read_player_expectation(words: Words) -> Expect | ExpectEvent:
         case "sees":
             expect = _number(fact, words)
             return attrs.evolve(expect, subject=words.keyword(["picks", "pick", "undecided"]))
-        case "kicked" | "banned":
+        case "kicked" | "banned" | "erased":
             return Expect(fact, fact, by=_by_whom(words))
         case "bye":
             return Expect(fact, words.keyword(get_args(ByeCode)))
@@ -95,6 +113,15 @@ def _nicknames(words: Words) -> Iterable[str]:
     yield nickname(words.name())
     while words:
         yield nickname(words.name())
+
+
+def _totals(words: Words) -> str:
+    if len(words) == 1 and words.skip("empty"):
+        return "empty"
+    rows = [f"{nickname(words.name('names with their points, or empty'))} {words.integer()}"]
+    while words:
+        rows.append(f"{nickname(words.name())} {words.integer()}")
+    return " ".join(rows)
 
 
 def _by_whom(words: Words) -> str | None:

@@ -11,21 +11,14 @@ from minepot.protocol.view import RoomView
 
 from .actor import Actor
 from .cast import Cast, Mismatch
-from .expect_grammar import nickname
+from .expect_grammar import SPANS, nickname
 from .settings import spell_setting
 from .steps import COMPARISONS, Expect
 from .words import quoted
 
-_STATES = (
-    "host",
-    "online",
-    "offline",
-    "gone",
-    "kicked",
-    "banned",
-    "idle",
-    "active",
-)  # facts that take no value
+_REMOVALS = ("kicked", "banned", "erased")
+_STATES = ("host", "online", "offline", "gone", "idle", "active", *_REMOVALS)  # facts that take no value
+_OWN = ("sees", "lists")  # facts that only the client itself can show
 _NUMBER = re.compile(r"-?[0-9]+")
 
 
@@ -33,7 +26,12 @@ async def check_room(cast: Cast, expect: Expect) -> None:
     observer = await _observer(cast, expect.fact)
     subject = cell_name(*expect.subject) if isinstance(expect.subject, tuple) else expect.subject
     heading = f"{expect.fact} {subject}" if subject else expect.fact
-    _compare(heading, _with_doer(cast, expect), _room_fact(cast, observer.view, expect), observer)
+    if expect.fact in SPANS:
+        rows = await cast.totals(expect.fact)
+        found = " ".join(f"{quoted(row.name)} {row.points}" for row in rows) or "empty"
+    else:
+        found = _room_fact(cast, observer.view, expect)
+    _compare(heading, _with_doer(cast, expect), found, observer)
 
 
 async def check_player(cast: Cast, expect: Expect, name: str) -> None:
@@ -42,22 +40,46 @@ async def check_player(cast: Cast, expect: Expect, name: str) -> None:
         observer, found = await _bye(cast, name)
     elif actor and actor.seat_id is None:
         raise cast.stranger(name)
-    elif expect.fact in ("kicked", "banned"):
+    elif expect.fact in SPANS:
+        observer, found = await cast.witness(), await _column_of_totals(cast, name, expect)
+    elif expect.fact in _REMOVALS:
         observer, found = await cast.witness(), _kick(cast, name, expect)
-    elif actor and await cast.is_present(actor):
+    elif actor and await cast.is_present(actor) and (expect.fact in _OWN or await _knows_best(cast, actor)):
         observer, found = actor, await _own_fact(cast, actor, expect)
-    elif expect.fact not in ("sees", "lists"):
+    elif actor and expect.fact == "offline" and not await cast.earliest():  # as after a restart
+        observer, found = actor, "offline"
+    elif expect.fact not in _OWN:
         observer, found = await cast.witness(), await _fact_from_list(cast, name, expect.fact)
     elif actor:
         raise Mismatch(f"{quoted(name)} is not connected", actor)
     else:
         raise cast.stranger(name)
     heading = quoted(name) if expect.fact in _STATES else f"{quoted(name)} {expect.fact}"
+    if expect.fact in SPANS:
+        heading += f" {expect.subject}"
     _compare(heading, _with_doer(cast, expect), found, observer)
+
+
+async def _knows_best(cast: Cast, actor: Actor) -> bool:
+    """A client that lags or is frozen may not know its own score, or that it has been dropped."""
+    return not actor.is_behind or (await cast.witness()).is_behind
+
+
+async def _column_of_totals(cast: Cast, name: str, expect: Expect) -> str:
+    rows, actor = await cast.totals(expect.fact), cast.find(name)
+    if actor and actor.view.you:
+        listed = await cast.look_up(name, "list")  # the host may have renamed it while it was away
+        name = (listed or actor.view.you).name
+    row = next((row for row in rows if row.name == name), None)
+    return str(getattr(row, str(expect.subject))) if row else "(not in these totals)"
 
 
 async def _observer(cast: Cast, fact: str) -> Actor:
     """Some facts are told only to some clients."""
+    if fact == "ended" and not await cast.earliest():  # a drained server stops as the match ends
+        told = (actor for actor in cast.actors.values() if actor.bye and actor.bye.code == "shutdown")
+        if observer := next(told, None):
+            return observer
     witness = await cast.witness()
     if fact == "tally":
         return await cast.earliest(lambda actor: actor.view.pick) or witness
@@ -112,6 +134,8 @@ def _kick(cast: Cast, name: str, expect: Expect) -> str:
         kick = next((kick for kick in reversed(cast.kicks.values()) if kick.name == name), None)
     if kick is None:
         return "was not kicked"
+    if expect.fact == "erased" and kick.erased:
+        return _done_by("erased", kick.by, expect)
     return _done_by("banned" if kick.banned else "kicked", kick.by, expect)
 
 
@@ -127,6 +151,8 @@ def _room_fact(cast: Cast, view: RoomView, expect: Expect) -> str:
             return _done_by(view.standings.reason, view.standings.stopped_by, expect)
         case "ended", _:
             return f"(no result: the phase is {view.phase})"
+        case "match", _:
+            return _done_by("paused", view.pause.by, expect) if view.pause else "unpaused"
         case "access", _ if expect.value in ("open", "closed"):
             return "closed" if view.access.closed else "open"
         case "access", _:
@@ -175,9 +201,9 @@ async def _own_fact(cast: Cast, actor: Actor, expect: Expect) -> str:
             return str(sum(map(sum, view.tallies.values())))
         case "lists":
             return " ".join(quoted(player.name) for player in view.players)
-        case "rank" if view.standings and view.standings.you:
-            return str(view.standings.you.rank)
-        case "rank":
+        case "rank" | "time_ms" if view.standings and view.standings.you:
+            return _player_fact(view, view.standings.you, fact)
+        case "rank" | "time_ms":
             return await _fact_from_list(cast, actor.name, fact)
         case _:
             return _player_fact(view, view.you, fact)
@@ -185,14 +211,14 @@ async def _own_fact(cast: Cast, actor: Actor, expect: Expect) -> str:
 
 async def _fact_from_list(cast: Cast, name: str, fact: str) -> str:
     """One who left a match is in its leaderboard for longer than in the room's list."""
-    listed = await cast.look_up(name, "list") if fact != "rank" else None
+    listed = await cast.look_up(name, "list") if fact not in ("rank", "time_ms") else None
     player = listed or await cast.look_up(name, "rank")
     if not (player or cast.knows(name) or await cast.look_up(name, "list")):
         raise cast.stranger(name)
     if fact in ("gone", "offline") and not listed:
         return fact
     if player is None:
-        return "(not ranked)" if fact == "rank" else "(gone from the room)"
+        return "(not ranked)" if fact in ("rank", "time_ms") else "(gone from the room)"
     return _player_fact((await cast.witness()).view, player, fact)
 
 
@@ -211,5 +237,16 @@ def _player_fact(view: RoomView, player: Player, fact: str) -> str:
             return str(player.first_round or 1)
         case "name":
             return quoted(player.name)
+        case "rights":
+            return _rights(view, player)
         case _:
-            return str(getattr(player, fact))
+            value = getattr(player, fact)
+            return "(not set)" if value is None else str(value)
+
+
+def _rights(view: RoomView, player: Player) -> str:
+    if player.owner:
+        return "owner"
+    if player.id != view.host:
+        return "guest"
+    return "stand-in" if view.host_stands_in else "host"

@@ -3,24 +3,33 @@
 from collections.abc import Iterable
 
 from minepot.protocol.client.channel import PING_INTERVAL_S
+from minepot.protocol.durations import parse_exact_duration_ms
 
-from . import steps
 from .actor import Actor
-from .steps import ScriptError, Step
+from .steps import ScriptError, Step, flattened
 
 MAX_SCRIPT_BYTES = 10_000_000
 MAX_LINE_LENGTH = 200_000  # far more than a server takes, which `sends` must be able to show
 MAX_CLIENTS = 100_000
-MAX_WAIT_H = 48  # twice the longest match
+MAX_WAIT_DAYS = 400  # well past the 90 days for which a server keeps a room
+MAX_LAG_S = 60  # past the 45 s after which a server gives a client up
 MAX_WAIT_WORK = 2_000_000  # each is a ping or a seat's round, which take some 30 microseconds
 
 _BOTS_THINK_S = 1
 
 
+def read_time(text: str, what: str) -> float:
+    """Return the seconds of a duration that is to pass."""
+    seconds = float(parse_exact_duration_ms(text) / 1000)
+    if seconds > MAX_WAIT_DAYS * 86_400:
+        raise ValueError(f"{what} is at most {MAX_WAIT_DAYS}d")
+    return seconds
+
+
 def check_clients(script: list[Step]) -> None:
     clients: set[str] = set()
     counted: set[Iterable[str]] = set()
-    for step in script:
+    for step in flattened(script):
         if step.may_add_clients and step.names not in counted:
             counted.add(step.names)
             clients.update(step.names)
@@ -28,10 +37,10 @@ def check_clients(script: list[Step]) -> None:
                 raise ScriptError(f"{step.where}: a script has at most {MAX_CLIENTS:,} clients; split it")
 
 
-def check_wait(step: Step, wait: steps.Wait, actors: Iterable[Actor], now: float) -> None:
+def check_wait(step: Step, seconds: float, actors: Iterable[Actor], now: float) -> None:
     """A virtual clock skips the waiting, but not what happens meanwhile."""
     connected = [actor for actor in actors if actor.connected]
-    work = len(connected) * wait.seconds / PING_INTERVAL_S + _seat_rounds(connected, wait.seconds, now)
+    work = len(connected) * seconds / PING_INTERVAL_S + _seat_rounds(connected, seconds, now)
     if work > MAX_WAIT_WORK:
         raise ScriptError(
             f"{step.where}: this wait would take minutes of CPU: {work:,.0f} pings and turns, where the most "

@@ -5,32 +5,53 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
-from minepot.protocol.address import Address
+from minepot.protocol import requests
+from minepot.protocol.address import Address, names_a_room
 from minepot.protocol.client.status import ConnectionFailed
 from minepot.runtime.clock import Reactor
 
+from . import steps
+from .actor import Actor
+from .cast import Cast
+from .keys import join_request
 from .parser import read_script
 from .runner import Runner
 from .stages import LiveStage
-from .steps import Join, ScriptError, ScriptFailure, Seed, Step
+from .steps import ScriptError, ScriptFailure, Step, flattened
 
 
 @frozen
 class LiveServer:
     address: Address
     names_room: bool  # if not, each script gets a room of its own
-    password: str | None = None
+    host_key: str | None = field(default=None, repr=False)
+    password: str | None = field(default=None, repr=False)
     tls_ca: Path | None = None
 
+    @classmethod
+    def parse(cls, text: str) -> "LiveServer":
+        """An address without a room means `main` elsewhere; here the two differ."""
+        return cls(Address.parse(text), names_a_room(text), text.strip().partition("#key=")[2] or None)
 
-def why_not_live(script: list[Step]) -> str | None:
-    for step in script:
-        if isinstance(step.action, Seed):
-            return f"{step.where}: a live server cannot be seeded; use board, or run it in memory"
-        if isinstance(step.action, Join) and step.action.source:
-            return f"{step.where}: a live server sees our own address; drop from, or run it in memory"
+
+def why_not_live(script: list[Step], server: LiveServer) -> str | None:
+    for step in flattened(script):
+        match step.action:
+            case steps.Seed():
+                why = "a live server cannot be seeded; use board, or run it in memory"
+            case steps.Join(source=str()):
+                why = "a live server sees our own address; drop from, or run it in memory"
+            case steps.Join(with_host_key=True) if not server.host_key:
+                why = "this needs the server's host key; give its host link as the address"
+            case steps.Restart():
+                why = "a script cannot restart a live server; run it in memory"
+            case steps.Order():
+                why = "a script is not a live server's operator; run it in memory"
+            case _:
+                continue
+        return f"{step.where}: {why}"
     return None
 
 
@@ -39,21 +60,57 @@ async def run_live(
 ) -> None:
     """Run a script as `run_script` does. This also raises `ConnectionFailed`."""
     script = read_script(path)
-    if reason := why_not_live(script):
+    if reason := why_not_live(script, server):
         raise ScriptError(reason)
     address = server.address
     if not server.names_room:
         address = evolve(address, room=f"script-{secrets.token_hex(6)}")
-    stage = LiveStage(reactor, address, server.password, server.tls_ca)
+    stage = LiveStage(reactor, address, server.password, server.host_key, server.tls_ca)
     runner = Runner(stage, transcript, resets_room=not server.names_room)
     try:
         await runner.run(script)
         runner.finish()
     except ScriptFailure:
         with suppress(ConnectionFailed):
-            await runner.leave()
+            await _tidy_up(runner, stage)
         raise
     else:
-        await runner.leave()
+        await _tidy_up(runner, stage)
     finally:
-        runner.close()
+        for actor in runner.cast.actors.values():
+            actor.close()
+
+
+async def _tidy_up(runner: Runner, stage: LiveStage) -> None:
+    """Stop the script's match and give up every seat, so that the room is free for the next script."""
+    runner.reporter.mute()
+    actors = list(runner.cast.actors.values())
+    for actor in actors:
+        if actor.is_behind:
+            actor.clear_network()
+            with suppress(ConnectionFailed):  # the server may have given it up
+                await actor.sync()
+        if actor.token and not actor.seated:
+            await actor.request(actor.join_again(), await actor.dial())
+    await _stop_own_match(runner.cast, stage)
+    for actor in actors:
+        await actor.request(requests.Leave())
+
+
+async def _stop_own_match(cast: Cast, stage: LiveStage) -> None:
+    cast.forget()
+    host = await cast.host()
+    if cast.own_match is None:
+        return
+    if host:
+        await host.request(requests.Stop())
+    elif not await cast.earliest():  # they have all left, so a newcomer may become the host
+        stopper = Actor("script", stage, lambda actor, event: None)
+        try:
+            join = join_request(stopper.name, steps.Join(spectator=True, presenter=True), stage)
+            await stopper.request(join, await stopper.dial())
+            if stopper.view.is_host and stopper.view.match == cast.own_match:
+                await stopper.request(requests.Stop())
+            await stopper.request(requests.Leave())
+        finally:
+            stopper.close()

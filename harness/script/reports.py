@@ -1,6 +1,6 @@
 """What people read: the report of a failure, and the transcript."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from textwrap import indent
 
 from attrs import define, evolve
@@ -13,11 +13,12 @@ from minepot.runtime.clock import Clock
 
 from .actor import Actor
 from .cast import Mismatch
-from .steps import Step
+from .steps import Crowd, Step, Turn
 from .words import quoted, shortened
 
 _LINE_LENGTH = 200
 _NAMES_SHOWN = 4
+_TURNS_SHOWN = 20
 _LABEL_WIDTH = len("  expected: ")
 
 
@@ -37,6 +38,21 @@ class Reporter:
         self._say = say
         self._began_at = clock.seconds()
         self._heard: dict[Actor, list[_Heard]] = {}
+        self._races: list[str] = []  # how each has gone, for a failure's report
+        self._order = ""
+
+    def begin(self, order: str) -> None:
+        """`order` says which order the coming steps take, and is empty if they have only one."""
+        self._order, self._races = order, []
+
+    def race(self, step: Step, turns: Sequence[Turn]) -> None:
+        lines = [f"line {turn.step.line}: {shortened(_spelled(turn), _LINE_LENGTH)}" for turn in turns]
+        if len(lines) > _TURNS_SHOWN:
+            lines[_TURNS_SHOWN:] = [f"and {len(lines) - _TURNS_SHOWN:,} more"]
+        self._races += [f"  the race of line {step.line} went in this order:", *(f"    {x}" for x in lines)]
+        if self._say:
+            for line in lines:
+                self._say(f"{self._time(self._clock.seconds())}   {line}")
 
     def step(self, step: Step) -> None:
         self.flush()
@@ -64,11 +80,18 @@ class Reporter:
         self.flush()
         self._say = None
 
-    def failure(self, step: Step, mismatch: Mismatch) -> str:
+    def failure(self, mismatch: Mismatch) -> str:
+        step = mismatch.step
+        assert step
         lines = [f"{step.where}: {shortened(step.text, _LINE_LENGTH)}"]
         if mismatch.expected:
             lines.append(_labelled("expected", mismatch.expected))
         lines.append(_labelled("found", mismatch.found))
+        if mismatch.waited_s is not None:
+            lines.append(_labelled("waited", f"{mismatch.waited_s:,.12g}s"))
+        if self._order:
+            lines.append(_labelled("order", self._order))
+        lines += self._races
         if (actor := mismatch.actor) and actor.recent:
             view, name = actor.view, _audience([actor.name])
             if view.board:
@@ -81,6 +104,12 @@ class Reporter:
 
     def _time(self, at: float) -> str:
         return f"{at - self._began_at:9.3f}s"
+
+
+def _spelled(turn: Turn) -> str:
+    """Name the one of a crowd whose turn it is."""
+    step = turn.step
+    return f"{turn.name} {step.text.split(maxsplit=1)[1]}" if isinstance(step.names, Crowd) else step.text
 
 
 def _merged(streams: Iterable[list[_Heard]]) -> list[_Heard]:
@@ -117,7 +146,8 @@ def _message(event: Event) -> str:
         return f"standings match={event.match} reason={event.reason}: {_players(event.players)}"
     if isinstance(event, events.Welcome):
         event = evolve(event, token="(hidden)")
-    return f"{event.type} {{{encode(event).decode().strip().partition(',')[2]}"
+    fields = encode(event).decode().strip().partition(",")[2]
+    return f"{event.type} {{{fields}" if fields else event.type
 
 
 def _players(players: tuple[events.Player, ...]) -> str:

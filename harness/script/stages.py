@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any, Protocol, cast
 from weakref import WeakKeyDictionary
 
+from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import connectProtocol
 from twisted.internet.task import deferLater
 
@@ -12,24 +13,27 @@ from minepot.protocol.client.channel import BARRIER_IDS, Channel
 from minepot.protocol.client.endpoints import endpoint_for
 from minepot.protocol.client.status import ConnectionFailed, diagnose
 from minepot.runtime.clock import Clock, Reactor
-from minepot.runtime.jobs import InlineJobs
+from minepot.runtime.timer import Timer
 from minepot.server.config import Limits, ServerConfig
 from minepot.server.live.rooms import Observer
-from minepot.server.service import Service, assemble
 
-from ..memory_network import MemoryEndpoint
+from ..link import Link
+from ..memory_server import HOST_KEY, MemoryServer
 from ..virtual_clock import VirtualClock
+
+RETRY_S = 0.05  # between two looks at a live server
 
 
 class Stage(Protocol):
     address: Address
     password: str | None
+    host_key: str | None
     is_live: bool
 
     @property
     def clock(self) -> Clock: ...
 
-    async def connect(self, channel: Channel, source: str) -> None:
+    async def connect(self, link: Link, source: str) -> None:
         """Connect from the IP address `source`, if the stage can choose."""
 
     async def pace(self, channel: Channel) -> None:
@@ -40,25 +44,46 @@ class Stage(Protocol):
 
     async def wait(self, seconds: float) -> None: ...
 
+    async def wait_a_little(self, at_most_s: float) -> None:
+        """Wait until something may have changed."""
+
+    async def wait_for(self, happening: Deferred[None], at_most_s: float) -> bool:
+        """Say whether it came in time."""
+
 
 class MemoryStage:
     """The real server on a virtual clock. Nothing here ever has to be waited for."""
 
     address = Address()
     password: str | None = None
+    host_key: str | None = HOST_KEY
     is_live = False
 
     def __init__(self, seed: int) -> None:
         self.clock = VirtualClock()
-        self.seed = seed  # may be changed until there is a server
-        self.observers: list[Observer] = []  # likewise
-        self.server: Service | None = None
+        # These three may be changed until the server has started.
+        self.seed = seed
+        self.observers: list[Observer] = []
+        self.stores = True
+        self._server: MemoryServer | None = None
 
-    async def connect(self, channel: Channel, source: str) -> None:
-        if self.server is None:
+    @property
+    def has_started(self) -> bool:
+        return self._server is not None
+
+    @property
+    def server(self) -> MemoryServer:
+        if self._server is None:
             config = ServerConfig(seed=self.seed, allow_fixed_boards=True, unmetered_ids=BARRIER_IDS)
-            self.server = assemble(self.clock, config, InlineJobs(), observers=self.observers)
-        await connectProtocol(MemoryEndpoint(self.clock, self.server, source), channel)
+            self._server = MemoryServer(self.clock, config, self.observers, stores=self.stores)
+        return self._server
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+
+    async def connect(self, link: Link, source: str) -> None:
+        await connectProtocol(self.server.endpoint(source), link)
 
     async def pace(self, channel: Channel) -> None:
         pass  # this server does not count such requests
@@ -69,20 +94,38 @@ class MemoryStage:
     async def wait(self, seconds: float) -> None:
         self.clock.advance(seconds)
 
+    async def wait_a_little(self, at_most_s: float) -> None:
+        self.clock.advance_to_next_timer(at_most_s)
+
+    async def wait_for(self, happening: Deferred[None], at_most_s: float) -> bool:
+        self.clock.advance()
+        give_up_at = self.clock.seconds() + at_most_s
+        while not happening.called and self.clock.seconds() < give_up_at:
+            self.clock.advance_to_next_timer(at_most_s)
+        return happening.called
+
 
 class LiveStage:
     is_live = True
 
-    def __init__(self, reactor: Reactor, address: Address, password: str | None, tls_ca: Path | None) -> None:
+    def __init__(
+        self,
+        reactor: Reactor,
+        address: Address,
+        password: str | None,
+        host_key: str | None,
+        tls_ca: Path | None,
+    ) -> None:
         self.clock = reactor
         self.address = address
         self.password = password
+        self.host_key = host_key
         self._endpoint = endpoint_for(reactor, address, tls_ca)
         self._paid_until: WeakKeyDictionary[Channel, float] = WeakKeyDictionary()
 
-    async def connect(self, channel: Channel, source: str) -> None:
+    async def connect(self, link: Link, source: str) -> None:
         try:
-            await connectProtocol(self._endpoint, channel)
+            await connectProtocol(self._endpoint, link)
         except Exception as cause:
             raise ConnectionFailed(diagnose(cause, self.address)) from None
 
@@ -99,3 +142,14 @@ class LiveStage:
 
     async def wait(self, seconds: float) -> None:
         await deferLater(cast(Any, self.clock), seconds)
+
+    async def wait_a_little(self, at_most_s: float) -> None:
+        await self.wait(min(RETRY_S, at_most_s))
+
+    async def wait_for(self, happening: Deferred[None], at_most_s: float) -> bool:
+        ended, timer = Deferred[None](), Timer(self.clock)
+        timer.set(at_most_s, lambda: ended.callback(None))
+        happening.addCallback(lambda _: None if ended.called else ended.callback(None))
+        await ended
+        timer.cancel()
+        return happening.called

@@ -4,9 +4,13 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
+from minepot.protocol import requests
 from minepot.protocol.requests import Configure, Request
+from minepot.server.ops.admin.messages import Instruction
+
+LOST = "lost"  # stands for a refusal's code where the connection broke before any answer
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
@@ -49,6 +53,11 @@ class Seed:
 
 
 @frozen
+class Room:
+    name: str
+
+
+@frozen
 class Wait:
     seconds: float
 
@@ -61,6 +70,12 @@ class Join:
     password: str | None = field(default=None, repr=False)
     grace: bool = False
     presenter: bool = False
+    nickname: str | None = None  # if that is not the client's name
+    has_key: bool = False
+    key_of: str | None = None  # the client whose key it shows, if not its own
+    key: str | None = field(default=None, repr=False)  # as typed
+    with_host_key: bool = False
+    if_free: bool = False
 
 
 @frozen
@@ -79,14 +94,36 @@ class Send:
 
 
 @frozen
-class Kick:
+class AboutPlayers:
+    """A request that is sent once for each of some players, whose ids are not known until then."""
+
+    request: requests.Kick | requests.CheckBan | requests.Appoint | requests.Merge | requests.Rename
     names: Iterable[str]
-    ban: bool = False
+
+    def about(self, player: int) -> Request:
+        return evolve(self.request, player=player)
 
 
 @frozen
-class CheckBan:
-    names: Iterable[str]
+class Network:
+    """A change to a client's network. What is None stays as it is."""
+
+    frozen: bool | None = None
+    lag_s: float | None = None
+
+
+@frozen
+class Restart:
+    crashes: bool
+    downtime_s: float
+
+
+@frozen
+class Order:
+    """The operator's instruction, once for each name if there are any."""
+
+    instruction: Instruction
+    names: Iterable[str] = ()
 
 
 @frozen
@@ -107,9 +144,9 @@ class Expect:
 
     fact: str
     value: str  # spelled as `facts` spells what it finds
-    subject: tuple[int, int] | str | None = None  # a cell, a setting, or what is seen
+    subject: tuple[int, int] | str | None = None  # a cell, a setting, a column of the totals, or what is seen
     comparison: str = "="
-    by: str | None = None  # who kicked, or stopped
+    by: str | None = None  # who kicked, stopped or paused
 
 
 @frozen
@@ -126,8 +163,38 @@ class ExpectEvent:
     wanted: bool
 
 
-ClientAction = Join | Reconnect | Disconnect | Send | Kick | CheckBan | AskOdds | Pick
-Action = SetUp | Seed | Wait | Expect | ExpectEvent | ClientAction
+@frozen
+class WaitUntil:
+    expect: Expect | ExpectEvent
+    within_s: float | None
+
+
+ClientAction = Join | Reconnect | Disconnect | Send | AboutPlayers | AskOdds | Pick | Network
+ServerAction = Restart | Order
+
+
+@frozen
+class Turn:
+    """One client's part in a step, which may be a crowd's."""
+
+    name: str
+    action: ClientAction
+    step: "Step"
+
+
+@frozen
+class Together:
+    steps: tuple["Step", ...]
+
+    def turns(self) -> Iterator[Turn]:
+        for step in self.steps:
+            assert isinstance(step.action, ClientAction)
+            yield from (Turn(name, step.action, step) for name in step.names)
+
+
+Action = (
+    SetUp | Seed | Room | Wait | WaitUntil | Expect | ExpectEvent | ClientAction | ServerAction | Together
+)
 
 
 @frozen
@@ -138,6 +205,7 @@ class Step:
     action: Action
     names: Iterable[str] = ()
     fails: str | None = None
+    may_fail: tuple[str, ...] = ()
 
     @property
     def where(self) -> str:
@@ -147,3 +215,9 @@ class Step:
     def may_add_clients(self) -> bool:
         is_raw = isinstance(self.action, Send) and isinstance(self.action.message, bytes)
         return is_raw or isinstance(self.action, Join) or self.fails == "not_joined"
+
+
+def flattened(script: Iterable[Step]) -> Iterator[Step]:
+    """Give a race's steps in place of the race."""
+    for step in script:
+        yield from step.action.steps if isinstance(step.action, Together) else (step,)

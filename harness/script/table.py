@@ -1,57 +1,131 @@
 """Scripts from Python."""
 
-import json
 import os
+import weakref
 from collections.abc import Callable, Coroutine
+from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from minepot.bots.bot import Bot
 from minepot.bots.entries.loading import load_strategy
 from minepot.bots.odds import RoomOdds
 from minepot.bots.strategy import Strategy
+from minepot.protocol import requests
 from minepot.protocol.events import Standings
 from minepot.protocol.view import RoomView
 from minepot.runtime.jobs import InlineJobs
 
 from . import steps
 from .parser import parse_script, read_script
+from .races import count_orders
 from .runner import Runner
 from .stages import MemoryStage
-from .steps import ScriptError, Step
+from .steps import ScriptError, ScriptFailure, Step
 from .words import did_you_mean, quoted
 
 _Result = TypeVar("_Result")
 _INLINE = "<script>"
 
 
-def run_script(path: str | os.PathLike[str], *, transcript: Callable[[str], object] | None = None) -> None:
-    """Run a `.match` file in memory. Raises `ScriptFailure`, or `ScriptError` if it cannot be read."""
-    table = Table(transcript=transcript)
-    table._act(read_script(Path(path)))
-    table._runner.finish()
+def run_script(
+    path: str | os.PathLike[str],
+    *,
+    transcript: Callable[[str], object] | None = None,
+    order: int | None = None,
+) -> None:
+    """Run a `.match` file in memory, in every order of its races or else in that `order`, counted from 1.
+
+    Raises `ScriptFailure`, or `ScriptError` if it cannot be read.
+    """
+    script = read_script(Path(path))
+    orders = count_orders(script)
+    if order is not None and not 1 <= order <= orders:
+        raise ScriptError(f"{path}: there is no order {order}; this script has {orders:,}")
+
+    def run_in(number: int, transcript: Callable[[str], object] | None) -> None:
+        with closing(Table(transcript=transcript)._for_only(script)) as table:
+            table._act_in_order(script, number, hint=f"; to run only this one, add --order {number + 1}")
+            table._runner.finish()
+
+    if order is None:
+        run_in(0, transcript)
+        _run_other_orders(run_in, orders, transcript)
+    else:
+        run_in(order - 1, transcript)
+
+
+def _run_other_orders(
+    run_in: Callable[[int, Callable[[str], object] | None], None],
+    orders: int,
+    transcript: Callable[[str], object] | None,
+) -> None:
+    """Hundreds of transcripts would hide the one that matters, so only an order that fails gets one."""
+    __tracebackhide__ = True
+    for number in range(1, orders):
+        try:
+            run_in(number, None)
+        except ScriptFailure:
+            if transcript:
+                transcript(f"That order passed. This is order {number + 1}, which fails:")
+                with suppress(ScriptFailure):
+                    run_in(number, transcript)
+            raise
 
 
 class Table:
     """A room on a server in memory, with a virtual clock. `transcript` is called with each line of one."""
 
     def __init__(self, seed: int = 0, *, transcript: Callable[[str], object] | None = None) -> None:
+        self._seed = seed
+        self._transcript = transcript
         self._stage = MemoryStage(seed)
         self._runner = Runner(self._stage, transcript)
         self._odds = RoomOdds(InlineJobs())
         self._bot_errors: list[BaseException] = []
+        self._past: list[Callable[[Table], object]] = []  # each call, for another table to repeat
+        weakref.finalize(self, self._stage.close)
 
     def run(self, script: str) -> None:
-        """Act the steps in `script`, going on from where the last ones stopped."""
+        """Act the steps in `script`, going on from where the last ones stopped.
+
+        This table takes a race in the written order. Each other order gets a table of its own.
+        """
         __tracebackhide__ = True
-        self._act(parse_script(script.removeprefix("\ufeff"), _INLINE))
-        self._runner.pause()
+        parsed = parse_script(script.removeprefix("\ufeff"), _INLINE, self._runner.cast.names())
+
+        def run_at(table: Table, order: int) -> None:
+            __tracebackhide__ = True
+            table._act_in_order(parsed, order)
+            table._runner.pause()
+
+        def run_in(order: int, transcript: Callable[[str], object] | None) -> None:
+            __tracebackhide__ = True
+            with closing(Table(self._seed, transcript=transcript)) as table:
+                for call in self._past[:-1]:
+                    with suppress(Exception):  # it was raised here too, and the caller went on
+                        call(table)
+                run_at(table, order)
+
+        self._past.append(lambda table: run_at(table, 0))
+        run_at(self, 0)
+        _run_other_orders(run_in, count_orders(parsed), self._transcript)
 
     def add_bot(self, name: str, strategy: Strategy | str) -> None:
         """Join a client that picks by itself as time passes. What its strategy raises, the step raises."""
-        strategy = load_strategy(strategy) if isinstance(strategy, str) else strategy
-        self._add_bot(name, strategy, self._bot_errors.append, watched_as=f"the strategy of {name}")
+        self._past.append(lambda table: table.add_bot(name, strategy))
+        loaded = load_strategy(strategy) if isinstance(strategy, str) else strategy
+        self._add_bot(name, loaded, self._bot_errors.append, watched_as=f"the strategy of {name}")
+
+    def close(self) -> None:
+        """Remove the server's temporary files now, and not only once the table is garbage."""
+        self._stage.close()
+
+    def _for_only(self, script: list[Step]) -> Self:
+        """No other steps will come, so the server needs a store only if these restart it."""
+        self._stage.stores = any(isinstance(step.action, steps.Restart) for step in script)
+        return self
 
     def _add_bot(
         self,
@@ -78,16 +152,19 @@ class Table:
     def play_match(self) -> Standings:
         """Have the host start a match unless one is running, and wait for its end."""
         __tracebackhide__ = True
+        self._past.append(Table.play_match)
         host = _at_once(self._runner.cast.host())
         if host is None:
             raise ScriptError("a match needs a host: join a client or add a bot first")
         view = self.view(host.name)
         if view.phase == "lobby":
-            self.run(f"{json.dumps(host.name, ensure_ascii=False)} starts")
-        while view.standings is None and not self._bot_errors:
+            start = steps.Send(requests.Start())
+            self._act([Step(_INLINE, 1, f"{quoted(host.name)} starts", start, (host.name,))])
+        while view.standings is None and host.connected and not self._bot_errors:
             self._stage.clock.advance(1)  # well short of the pause before an automatic start
-        self.run("wait 0")  # raises what a strategy did
-        assert view.standings
+        self._act([Step(_INLINE, 1, "wait 0", steps.Wait(0))])  # raises what a strategy did
+        if view.standings is None:
+            raise ScriptFailure(f"{quoted(host.name)}, the host, lost its connection before the match ended")
         return view.standings
 
     def view(self, name: str) -> RoomView:
@@ -99,11 +176,17 @@ class Table:
         _at_once(cast.is_present(actor))
         return actor.view
 
+    def _act_in_order(self, script: list[Step], order: int, hint: str = "") -> None:
+        __tracebackhide__ = True
+        orders, self._runner.order = count_orders(script), order
+        self._runner.reporter.begin(f"{order + 1} of {orders:,}{hint}" if orders > 1 else "")
+        self._act(script)
+
     def _act(self, script: list[Step]) -> None:
         __tracebackhide__ = True
         for step in script:
             if isinstance(step.action, steps.Seed):
-                if self._stage.server:
+                if self._stage.has_started:
                     raise ScriptError(
                         f"{step.where}: this table is in use; give the seed before anyone joins"
                     )
@@ -124,6 +207,6 @@ def _at_once(work: Coroutine[Any, Any, _Result]) -> _Result:
     except StopIteration as done:
         result: _Result = done.value
         return result
-    except steps.ScriptFailure as failure:
+    except ScriptFailure as failure:
         raise failure.with_traceback(None) from None  # the runner's own frames would only hide the report
     raise RuntimeError("the server in memory left a request unanswered")

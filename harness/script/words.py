@@ -31,7 +31,7 @@ class Words:
         self._line = line
         self._found = [word for word in _WORD_OR_COMMENT.finditer(line) if not word[0].startswith("#")]
         self._found.reverse()
-        self.indent = len(line) - len(line.lstrip())
+        self.indent = len(line[: len(line) - len(line.lstrip())].expandtabs())
         self.text = self._remaining_text()
 
     def __len__(self) -> int:
@@ -104,8 +104,8 @@ class Words:
             raise ValueError(f"{shown(word)} is {last - first + 1:,} clients; a range holds {MAX_CROWD:,}")
         return Crowd(found["prefix"], range(first, last + 1), len(found["first"]))
 
-    def rest_as_name(self) -> str:
-        return " ".join([self.name(), *(self.name() for _ in range(len(self)))])
+    def rest_as_name(self, wanted: str = "a name") -> str:
+        return " ".join([self.name(wanted), *(self.name() for _ in range(len(self)))])
 
     def rest_as_names(self) -> Iterable[str]:
         """Take a range, or one name that may have spaces."""
@@ -132,7 +132,35 @@ class Words:
         del self._found[:2]
         return code.lower()
 
+    def possible_codes(self, codes: Collection[str]) -> tuple[str, ...]:
+        """Take `may fail CODE`, with any number of `or CODE`, from the end of the line."""
+        if (tail := self.take_tail("may", "fail")) is None:
+            return ()
+        found = [tail.keyword(codes)]
+        while tail.skip("or"):
+            found.append(tail.keyword(codes))
+        tail.end()
+        return tuple(found)
+
+    def take_tail(self, *keywords: str) -> "Words | None":
+        """Cut the line where these words last stand, and return what came after them."""
+        for start in range(len(self)):
+            if self._stand_at(start, keywords):
+                after = self._found[:start]
+                del self._found[: start + len(keywords)]
+                return Words(self._line[after[-1].start() : after[0].end()] if after else "")
+        return None
+
+    def ends_with(self, *keywords: str) -> bool:
+        return self._stand_at(0, keywords)
+
+    def _stand_at(self, from_end: int, keywords: tuple[str, ...]) -> bool:
+        words = self._found[from_end : from_end + len(keywords)]
+        return tuple(word[0].lower() for word in reversed(words)) == keywords
+
     def end(self) -> None:
+        if (self.peek(), self.peek(1)) == ("may", "fail"):
+            raise ValueError("only a step under together may fail; elsewhere, write: fails CODE")
         if self._found:
             extra = self._found[-1][0]
             raise ValueError(f"{shown(extra)} is one word too many{did_you_mean(extra.lower(), ['fails'])}")

@@ -36,6 +36,7 @@ class Channel(LineOnlyReceiver):
 
     delimiter = b"\n"
     MAX_LENGTH = MAX_EVENT_BYTES
+    most_unanswered_pings: float = UNANSWERED_PINGS
     transport: Any
 
     def __init__(
@@ -113,7 +114,7 @@ class Channel(LineOnlyReceiver):
         self._lose(reason.value or ConnectionError())
 
     def _keep_alive(self) -> None:
-        if self._unanswered_pings >= UNANSWERED_PINGS:
+        if self._unanswered_pings >= self.most_unanswered_pings:
             self._lose(TimeoutError())
             return
         self._unanswered_pings += 1

@@ -1,3 +1,4 @@
+import json
 import signal
 import socket
 import subprocess
@@ -7,9 +8,9 @@ from xml.etree import ElementTree
 import pytest
 
 from minepot.harness.children import minepot_command, run_server
-from minepot.harness.script.live import why_not_live
+from minepot.harness.script.live import LiveServer, why_not_live
 from minepot.harness.script.parser import read_script
-from minepot.harness.script.steps import Wait
+from minepot.harness.script.steps import Wait, WaitUntil
 from tests.support.sockets import minepot, posix_only
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.match"))
@@ -74,7 +75,8 @@ def test_wrong_usage_is_one_line(script, arguments, message):
 
 def suits_real_time(path):
     steps = read_script(path)
-    return not (why_not_live(steps) or any(isinstance(step.action, Wait) for step in steps))
+    waits = any(isinstance(step.action, Wait | WaitUntil) for step in steps)
+    return not (why_not_live(steps, LiveServer.parse("localhost")) or waits)
 
 
 def test_the_examples_that_need_no_clock_pass_over_tcp(script, server):
@@ -140,3 +142,84 @@ def test_ctrl_c_over_tcp_is_not_a_pass(server, tmp_path):
         process.send_signal(signal.SIGINT)
         assert (process.communicate(), process.returncode) == (("", ""), 130)
     assert "before this script had finished" in ElementTree.parse(tmp_path / "r.xml").find(".//error").text
+
+
+def test_a_failed_order_can_be_run_alone(script):
+    done = script("a.match", a="together\n  ann joins\n  bob joins\nexpect ann host")
+    assert "2 of 2; to run only this one, add --order 2" in done.stdout
+    assert [script("a.match", "--order", order).returncode for order in (1, 2, 3)] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "http"])
+def test_races_freezes_and_lags_work_on_a_live_server(script, server, scheme):
+    text = """
+        board
+          o*..*
+          .....
+        set hold 0s
+        together
+          p1..p3 joins
+        wait until seats 3
+        p1 lags 200ms
+        p2 freezes
+        together
+          p1 starts may fail not_host or match_running
+          p2 starts may fail not_host or match_running
+          p3 starts may fail not_host or match_running
+        expect p2 gets no round
+        p2 thaws
+        wait until p2 gets round
+        p3 freezes
+        together
+          p1..p3 picks B1 mine
+        wait until tally B1 0 2
+        p3 thaws
+        wait until p1..p3 score 2 within 30s
+        p2 freezes
+    """
+    done = script("--server", f"{scheme}://{server}", "a.match", a=text)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    "ending", ["", "expect round 9", "ann disconnects", "ann freezes", "ann leaves\nbob leaves"]
+)
+def test_a_live_script_stops_its_match_so_that_a_retry_passes(script, server, ending):
+    match = "ann joins\nbob joins\nexpect phase lobby\nann starts\nexpect bob role player\n"
+    done = script("--server", f"{server}/retry-{len(ending)}", ".", a=match + ending, b=match)
+    assert verdicts(done) == [("FAIL" if "expect" in ending else "PASS", "a.match"), ("PASS", "b.match")]
+
+
+def test_the_documented_script_waits_for_someones_own_client_and_plays_against_it(server, tmp_path):
+    blocks = (EXAMPLES[0].parents[1] / "docs" / "scripts.md").read_text(encoding="utf-8").split("```\n")
+    (path := tmp_path / "a.match").write_text(
+        next(each for each in blocks if "wait until Mine online" in each)
+    )
+    command = minepot_command("script", "--server", f"{server}/duel", "--verbose", path)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stdout if "wait until Mine online" in line)
+        with socket.create_connection((server.host, server.port)) as own:
+            own.sendall(b'{"type":"join","version":1,"room":"duel","name":"Mine"}\n')
+            for event in map(json.loads, own.makefile()):
+                if event["type"] == "round":
+                    pick = {
+                        "match": event["match"],
+                        "round": event["round"],
+                        "row": 1,
+                        "col": 0,
+                        "mine": False,
+                    }
+                    own.sendall(json.dumps({"type": "pick", **pick}).encode() + b"\n")
+                elif event["type"] == "standings":
+                    break
+        assert (process.communicate()[0].count("1 passed"), event["reason"]) == (1, "stopped")
+
+
+def test_a_live_script_leaves_someone_elses_match_running(script, server, connect):
+    host = connect(server)
+    host.send("join", version=1, room="theirs")
+    host.send("add_bot")
+    host.send("start")
+    host.until("round")
+    assert script("--server", f"{server}/theirs", "a.match", a="ann joins").returncode == 0
+    assert script("--server", f"{server}/theirs", "a.match", a="ann joins\nexpect round >= 1").returncode == 0

@@ -9,11 +9,14 @@ import subprocess
 import sysconfig
 from urllib.request import ProxyHandler, build_opener
 
+import landlockpy
 import pytest
 
 MINEPOT = shutil.which("minepot", path=sysconfig.get_path("scripts"))
 PATIENCE_S = 240
 NAME = "扫雷"
+# Only a Linux with Landlock can confine a contest's entries.
+TRUST = () if landlockpy.supported() else ("--trust-entries",)
 
 
 @pytest.fixture(autouse=True)
@@ -66,9 +69,16 @@ def test_contest(tmp_path):
     entries = tmp_path / "entries"
     entries.mkdir()
     shutil.copy("examples/contest/python_starter.py", entries / f"{NAME}.py")
-    patient = ("--start-time", "2m", "--move-time", "1m")
+    patient = ("--start-time", "2m", "--move-time", "1m", *TRUST)
     printed = minepot("contest", entries, "--yardstick", "random", "--matches", 2, *patient, "--json")
     assert {entry["name"] for entry in json.loads(printed)} == {NAME, "random"}
+
+
+@pytest.mark.skipif(not TRUST, reason="this system can confine entries")
+def test_a_contest_that_cannot_confine_says_why():
+    done = subprocess.run([MINEPOT, "contest", "examples/contest"], capture_output=True, encoding="utf-8")
+    assert done.returncode == 2
+    assert "cannot be confined, as" in done.stderr
 
 
 def test_load(tmp_path):

@@ -11,12 +11,9 @@ from minepot.runtime.clock import Clock
 from minepot.runtime.timer import Timer
 
 from .chooser import Chooser
-from .failures import BadMove, describe_failure
 from .odds import RoomOdds
 from .strategy import Move, Odds, Strategy
 from .watchdog import Interrupted, watchdog
-
-__all__ = ["THINK_MS", "BadMove", "Bot", "describe_failure"]
 
 THINK_MS = 2_000
 ODDS_PATIENCE_MS = 2_000  # on top of the thinking time

@@ -11,8 +11,9 @@ from minepot.engine.cells import column_name
 from minepot.protocol.view import RoomView
 
 _MISSING_MODULE = (
-    "If that is a file of yours, put it beside the entry. If it is a package, run `pipx inject minepot {0}`, "
-    "or repeat your `uv tool install` with `--with {0}`. A package's name may differ from its module's"
+    "If that is a file of yours, put it in the entry's folder. If it is a package, run "
+    "`pipx inject minepot {0}`, or repeat your `uv tool install` with `--with {0}`. "
+    "A package's name may differ from its module's"
 )
 _NOTE_HEADING = re.compile(r"ROUND ([0-9]{1,9}), WITH ([0-9]{1,9}) MINES IN ALL")
 

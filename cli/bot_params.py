@@ -1,14 +1,17 @@
 """`bots`, `arena`, `contest` and `check` share these options and warnings."""
 
 import secrets
+import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from minepot.bots.board_size import cells_of, crowding_warning
+from minepot.bots.entries.confinement import CannotConfine, Confinement
 from minepot.bots.programs.program import ProgramLimits
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import printable
@@ -49,6 +52,48 @@ def limit_options(command: _Command) -> _Command:
         help="The most that it may use, with all that it starts.",
     )
     return move(start(memory(command)))
+
+
+def confinement_options(command: _Command) -> _Command:
+    allow = click.option(
+        "--allow-read",
+        metavar="PATH",
+        type=click.Path(exists=True, path_type=Path),
+        multiple=True,
+        help="Let confined entries read this file or folder too. Repeat it for more.",
+    )
+    trust = click.option(
+        "--trust-entries",
+        is_flag=True,
+        help="Run entries from copies, but unconfined: they can do all that you can.",
+    )
+    return allow(trust(command))
+
+
+def confine(
+    private: Iterable[Path | None], allow_read: Iterable[Path], *, trust: bool, needed: bool = True
+) -> Confinement | None:
+    """Return what confines the entries. A system that cannot is refused, if confining is `needed`."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that their copies are removed
+    if trust:
+        return None
+    try:
+        confinement = Confinement(filter(None, private), allow_read)
+    except ValueError as error:
+        raise click.BadParameter(printable(str(error)), param_hint="'--allow-read'") from None
+    except CannotConfine as reason:
+        if not needed:
+            return None
+        raise click.UsageError(
+            f"the entries cannot be confined, as {printable(str(reason))}. Each could read and change your "
+            "files and its rivals'. Use a recent Linux, or give --trust-entries if you trust them all."
+        ) from None
+    if needed and not confinement.has_namespaces:
+        warn(
+            "this system forbids user namespaces, so Landlock alone confines the entries: they cannot use "
+            "multiprocessing, and can still change files' permissions and each other's limits"
+        )
+    return confinement
 
 
 def limit_words(limits: ProgramLimits) -> list[str]:

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,11 +12,16 @@ from attrs import fields_dict
 from click.core import ParameterSource
 
 from minepot.bots.bot import THINK_MS
-from minepot.bots.builtin import DEFAULT_STRATEGY
+from minepot.bots.builtin import DEFAULT_STRATEGY, STRATEGIES
 from minepot.bots.crowd import Crowd, CrowdPlan, Member
+from minepot.bots.entries.confinement import Confinement
+from minepot.bots.entries.copies import PrivateCopy
 from minepot.bots.entries.finding import nicknames
-from minepot.bots.entries.loading import FORMS, find_strategy, load_strategy
+from minepot.bots.entries.hand_ins import hand_in_at
+from minepot.bots.entries.loading import FORMS, CannotLoad, Source, find_strategy, load_strategy
+from minepot.bots.programs.as_strategy import program_strategy
 from minepot.bots.programs.program import ProgramLimits
+from minepot.bots.strategy import Strategy
 from minepot.bots.watchdog import watchdog
 from minepot.protocol.address import Address
 from minepot.protocol.names import cut_name, printable
@@ -23,7 +29,7 @@ from minepot.runtime.jobs import ProcessJobs
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
 from . import params
-from .bot_params import explain, limit_options, warn
+from .bot_params import confine, confinement_options, explain, limit_options, warn
 from .running import run_on_reactor
 
 _SPARE_FILES = 32
@@ -63,9 +69,21 @@ _SPARE_FILES = 32
     help="The longest wait before a pick, up to half the round.",
 )
 @limit_options
+@click.option(
+    "--confine", "confined", is_flag=True, help="Run entries from copies, confined as in a contest."
+)
+@confinement_options
 @params.password_option
 @params.tls_ca_option
-def command(strategies: tuple[str, ...], names: tuple[str, ...], count: int, **options: Any) -> None:
+def command(
+    strategies: tuple[str, ...],
+    names: tuple[str, ...],
+    count: int,
+    confined: bool,
+    allow_read: tuple[Path, ...],
+    trust_entries: bool,
+    **options: Any,
+) -> None:
     """Run standalone bots in a room.
 
     ADDRESS is host[:port][/room], by default 127.0.0.1:18766/main.
@@ -79,7 +97,20 @@ def command(strategies: tuple[str, ...], names: tuple[str, ...], count: int, **o
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=_forget_signal_handlers)
     limits = ProgramLimits(**{name: options.pop(name) for name in fields_dict(ProgramLimits)})
-    plan = CrowdPlan(members=_members(strategies, names, count, limits), **options)
+    if allow_read and not (confined or trust_entries):
+        raise click.UsageError("--allow-read is for confined entries; add --confine")
+    try:
+        if confined or trust_entries:
+            classes = [Path(given).parent for given in strategies if given.lower() not in STRATEGIES]
+            confinement = confine(classes, allow_read, trust=trust_entries)
+            loaded = [_load_copy(given, limits, confinement) for given in strategies]
+        else:
+            sources = [find_strategy(given) for given in strategies]
+            is_final = len(sources) > 1 and count == 1  # one entry that hangs must not stop its rivals
+            loaded = [(source, load_strategy(source, limits, as_program=is_final)) for source in sources]
+    except ValueError as error:
+        raise click.BadParameter(printable(str(error)), param_hint="'--strategy'") from None
+    plan = CrowdPlan(members=_members(loaded, names, count), **options)
     reactor = get_reactor()
     odds = ProcessJobs(reactor)
     crowd = Crowd(reactor, plan, odds, say=_say, warn=warn, explain=explain)
@@ -98,15 +129,19 @@ def command(strategies: tuple[str, ...], names: tuple[str, ...], count: int, **o
         raise click.exceptions.Exit(1)
 
 
-def _members(
-    strategies: tuple[str, ...], names: tuple[str, ...], count: int, limits: ProgramLimits
-) -> tuple[Member, ...]:
+def _load_copy(given: str, limits: ProgramLimits, confinement: Confinement | None) -> tuple[Source, Strategy]:
+    if given.lower() in STRATEGIES:
+        return find_strategy(given), load_strategy(given)
     try:
-        sources = [find_strategy(given) for given in strategies]
-        is_final = len(sources) > 1 and count == 1  # one entry that hangs must not stop its rivals
-        loaded = [load_strategy(source, limits, as_program=is_final) for source in sources]
-    except ValueError as error:
-        raise click.BadParameter(printable(str(error)), param_hint="'--strategy'") from None
+        hand_in = hand_in_at(Path(given))
+        strategy = program_strategy(PrivateCopy(hand_in, confinement).prepare(), limits)
+    except (ValueError, OSError) as error:
+        raise CannotLoad(given, str(error)) from None
+    return Source(given, hand_in.name, is_entry=True), strategy
+
+
+def _members(loaded: list[tuple[Source, Strategy]], names: tuple[str, ...], count: int) -> tuple[Member, ...]:
+    sources = [source for source, _ in loaded]
     if click.get_current_context().get_parameter_source("names") is ParameterSource.DEFAULT:
         if len(sources) > 1 or sources[0].is_entry:
             names = tuple(nicknames([source.name for source in sources]))
@@ -115,12 +150,12 @@ def _members(
     elif len(names) != len(sources):
         raise click.UsageError(f"give --name once, or once for each of the {len(sources)} strategies")
     members, numbers = list[Member](), Counter[str]()
-    for name, strategy, given in zip(names, loaded, strategies, strict=True):
+    for name, (source, strategy) in zip(names, loaded, strict=True):
         for _ in range(count):
             short = cut_name(name, 10)
             numbers[short] += 1
             is_shared = count > 1 or names.count(name) > 1
-            members.append(Member(f"{short} {numbers[short]}" if is_shared else name, strategy, given))
+            members.append(Member(f"{short} {numbers[short]}" if is_shared else name, strategy, source.given))
     return tuple(members)
 
 

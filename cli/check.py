@@ -9,7 +9,9 @@ from typing import Any, BinaryIO
 import click
 
 from minepot.bots.builtin import STRATEGIES
-from minepot.bots.entries.finding import entry_name, is_passed_over
+from minepot.bots.entries.confinement import Confinement
+from minepot.bots.entries.finding import is_passed_over
+from minepot.bots.entries.hand_ins import hand_in_at
 from minepot.bots.failures import BadMove, read_board_note
 from minepot.bots.programs.program import ProgramLimits
 from minepot.bots.programs.turns import position_view
@@ -29,19 +31,20 @@ from minepot.harness.contest.run import Contest, ContestPlan
 from minepot.protocol.names import printable
 from minepot.protocol.view import RoomView
 
-from .bot_params import limit_options, saving, seed_option, size_option
+from .bot_params import confine, confinement_options, limit_options, saving, seed_option, size_option
 from .odds import mine_total, read_board_text
 from .progress import progress_bar
 
 
 @click.command("check")
-@click.argument("path", metavar="ENTRY", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", metavar="ENTRY", type=click.Path(path_type=Path))
 @click.option("--matches", type=click.IntRange(min=1), default=5, show_default=True)
 @click.option("--board", type=click.File("rb"), help="Show its move in this position, and play no match.")
 @click.option("--mines", type=click.IntRange(min=0), help="All mines of --board, if the file does not say.")
 @size_option
 @seed_option
 @limit_options
+@confinement_options
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -54,27 +57,41 @@ def command(
     mines: int | None,
     size: str,
     seed: int,
+    allow_read: tuple[Path, ...],
+    trust_entries: bool,
     out: Path | None,
     **limits: Any,
 ) -> None:
     """Try one entry as a contest would.
 
-    ENTRY is NAME.py, or a folder or zip with bot.py or bot.toml. It plays the built-in bots, under the
-    limits of a contest. The exit status is 1 if it has a fault.
+    ENTRY is NAME.py, or a folder or zip with your bot and its files. It plays the built-in bots, under the
+    limits of a contest, confined if this system can do that. The exit status is 1 if it has a fault.
     """
     if board and out:
         raise click.UsageError("--board plays no match, so there is nothing to keep; leave --out out")
     if mines is not None and not board:
         raise click.UsageError("--mines is for a position; add --board FILE, or use --size for matches")
-    entry = Entry(entry_name(path), path)
+    confinement = confine([path, out], allow_read, trust=trust_entries, needed=False)
+    try:
+        hand_in = hand_in_at(path)
+    except (ValueError, OSError) as error:
+        raise click.BadParameter(printable(f"{path}: {error}"), param_hint="'ENTRY'") from None
+    entry = Entry(hand_in.name, hand_in)
     if board:
-        faults = _show_move(entry, ProgramLimits(**limits), board, mines, seed)
+        faults = _show_move(entry, ProgramLimits(**limits), confinement, board, mines, seed)
     elif is_passed_over(path.resolve()):
         faults = [Fault(f"A contest passes over anything named like {path.resolve().name}: rename it.", "")]
     else:
         entries = with_yardsticks([entry], STRATEGIES)
         plan = ContestPlan(
-            matches=matches, seats=len(entries), size=size, seed=seed, limits=ProgramLimits(**limits), out=out
+            matches=matches,
+            seats=len(entries),
+            size=size,
+            seed=seed,
+            limits=ProgramLimits(**limits),
+            out=out,
+            confinement=confinement,
+            seed_alone=True,
         )
         with saving():
             faults = _play_matches(Contest(entries, plan, warn=lambda _: None), entry.name)
@@ -123,12 +140,18 @@ class _ShownOutput(EntryFiles):
 
 
 def _show_move(
-    entry: Entry, limits: ProgramLimits, file: BinaryIO, mines: int | None, seed: int
+    entry: Entry,
+    limits: ProgramLimits,
+    confinement: Confinement | None,
+    file: BinaryIO,
+    mines: int | None,
+    seed: int,
 ) -> list[Fault]:
     view, odds = _read_board(file, mines, entry.name)
     files = _ShownOutput(None, entry.name)
-    contestant = Contestant(entry, entry.name, limits, files, warn=lambda _: None)
+    contestant = Contestant(entry, entry.name, limits, files, lambda _: None, confinement)
     try:
+        contestant.prepare()
         contestant.start()
         move = contestant.move(1, view, Random(seed), odds)
     except BadMove:

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -19,10 +18,11 @@ from rich.text import Text
 
 from minepot.bots.board_size import cells_of, seats_that_suit
 from minepot.bots.builtin import STRATEGIES
-from minepot.bots.entries.finding import entry_name
+from minepot.bots.entries.downloads import is_from_a_platform
+from minepot.bots.entries.hand_ins import MAX_ENTRIES, HandIn, hand_in_at
 from minepot.bots.programs.program import ProgramLimits
 from minepot.client.web.review_page import review_page
-from minepot.harness.contest.entries import MAX_ENTRIES, Entry, find_entries
+from minepot.harness.contest.entries import Entry, find_entries
 from minepot.harness.contest.ranking import RankingRow
 from minepot.harness.contest.report import FIGURES, KEY, figures, headline, json_rows, trouble, write_results
 from minepot.harness.contest.run import Contest, ContestPlan
@@ -33,6 +33,8 @@ from minepot.runtime.parallel import usable_cores
 from minepot.runtime.reactors import raise_open_file_limit
 
 from .bot_params import (
+    confine,
+    confinement_options,
     limit_options,
     limit_words,
     matches_option,
@@ -49,7 +51,7 @@ _REDRAW_S = 0.5
 
 
 @click.command("contest")
-@click.argument("folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", metavar="CLASS", type=click.Path(exists=True, path_type=Path))
 @matches_option
 @click.option(
     "--seats",
@@ -67,6 +69,7 @@ _REDRAW_S = 0.5
     help="Also enter this built-in strategy. Repeat it for more.",
 )
 @limit_options
+@confinement_options
 @click.option(
     "--jobs",
     type=click.IntRange(1, MAX_ENTRIES),
@@ -86,28 +89,37 @@ def command(
     size: str,
     seed: int,
     yardsticks: tuple[str, ...],
+    allow_read: tuple[Path, ...],
+    trust_entries: bool,
     jobs: int,
     out: Path | None,
     as_json: bool,
     **limits: int,
 ) -> None:
-    """Rank the bots in a folder, in any language.
+    """Rank a class's bots, in any language.
 
-    An entry is NAME.py with a function `play`, or a folder or zip that holds either such a bot.py or a
-    bot.toml with a `command`.
+    CLASS is a folder of entries, or the zip that Moodle or Canvas gave you. An entry is NAME.py with a
+    function `play`, or a folder or zip that holds either such a file or a bot.toml with a `command`.
 
-    This is no sandbox: an entry can do whatever you can on this machine.
+    Each entry runs in a copy of its own files, confined to that copy. Confining needs Linux.
     """
+    confinement = confine([folder, out], allow_read, trust=trust_entries)
     entries = _entries(folder, yardsticks)
     seats = min(seats or seats_that_suit(cells_of(size)), len(entries))
     warn_if_crowded(size, seats)
     if min(jobs, seats) > usable_cores():
         warn(f"--jobs {jobs} is more than the {usable_cores()} cores, so entries may be late for want of one")
     plan = ContestPlan(
-        matches=matches, seats=seats, size=size, seed=seed, limits=ProgramLimits(**limits), out=out, jobs=jobs
+        matches=matches,
+        seats=seats,
+        size=size,
+        seed=seed,
+        limits=ProgramLimits(**limits),
+        out=out,
+        jobs=jobs,
+        confinement=confinement,
     )
     raise_open_file_limit()  # each entry has its pipes
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with saving():
         contest = Contest(entries, plan, warn)
         try:
@@ -123,10 +135,16 @@ def command(
     if contest.matches_played < matches:
         warn(f"stopped after match {contest.matches_played:,}, as fewer than two entries were left")
     elif not as_json:
-        _print_final(contest, entries)
+        _print_final(contest, entries, folder, allow_read)
 
 
 def _entries(folder: Path, yardsticks: tuple[str, ...]) -> list[Entry]:
+    if not (folder.is_dir() or folder.suffix.lower() == ".zip"):
+        raise click.UsageError(
+            printable(
+                f"{folder} is no folder or .zip. Name the whole class, or try one entry with minepot check."
+            )
+        )
     try:
         entries = find_entries(folder, yardsticks, warn)
     except (ValueError, OSError) as error:
@@ -164,14 +182,16 @@ def _table(ranking: list[RankingRow]) -> Table:
     table = Table(
         Column("#", justify="right", no_wrap=True),
         Column("Entry", overflow="fold"),
-        *(Column(heading, justify="right", no_wrap=True) for heading in FIGURES),
+        *(Column(heading.replace(" ", "\n"), justify="right", no_wrap=True) for heading in FIGURES),
         box=box.SIMPLE_HEAD,
         show_edge=False,
         padding=0,
     )
     for row in ranking:
-        name = Text(row.name, style="italic" if row.yardstick else "")
-        table.add_row(str(row.rank), name, *figures(row, ranking), style=None if row.is_rated else "dim")
+        name = Text(f"{row.name} (yardstick)", "italic") if row.yardstick else Text(row.name)
+        table.add_row(
+            str(row.rank or "-"), name, *figures(row, ranking), style=None if row.is_rated else "dim"
+        )
     return table
 
 
@@ -189,7 +209,7 @@ def _report(contest: Contest, as_json: bool) -> None:
             click.echo(f"\nOpen {printable(str(contest.plan.out / 'index.html'))} for each entry's feedback.")
 
 
-def _print_final(contest: Contest, entries: list[Entry]) -> None:
+def _print_final(contest: Contest, entries: list[Entry], folder: Path, allow_read: tuple[Path, ...]) -> None:
     sources = {entry.name: entry.source for entry in entries}
     rated = [row for row in contest.ranking() if row.is_rated]
     handed_in = sum(not row.yardstick for row in rated)
@@ -197,14 +217,13 @@ def _print_final(contest: Contest, entries: list[Entry]) -> None:
     finalists = sorted(rated, key=lambda row: row.yardstick)[: max(min(handed_in, FINALISTS), MIN_PLAYERS)]
     if not handed_in or len(finalists) < MIN_PLAYERS:
         return
-    words, names, usual_names = ["minepot", "bots"], [], []
-    for row in finalists:
-        source = sources[row.name]
-        is_mistakable = isinstance(source, Path) and str(source).lower() in STRATEGIES
-        words += ["--strategy", f"./{source}" if is_mistakable else str(source)]
-        names.append(contest.nicknames[row.name])
-        usual_names.append(entry_name(source) if isinstance(source, Path) else source)
-    if names != usual_names:
+    words = ["minepot", "bots", "--confine" if contest.plan.confinement else "--trust-entries"]
+    words += [word for path in allow_read for word in ("--allow-read", str(path))]
+    chosen = [sources[row.name] for row in finalists]
+    given = [source if isinstance(source, str) else _path_to(source, folder) for source in chosen]
+    words += [word for each in given for word in ("--strategy", each)]
+    names = [contest.nicknames[row.name] for row in finalists]
+    if names != [Path(each).name.removesuffix(".py") for each in given]:
         words += [word for name in names for word in ("--name", name)]
     words += limit_words(contest.plan.limits)
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
@@ -214,3 +233,11 @@ def _print_final(contest: Contest, entries: list[Entry]) -> None:
         f"Seat the best {len(finalists)} with this command, and then press Start Game there:"
     )
     click.echo(printable(join(words)))
+
+
+def _path_to(hand_in: HandIn, folder: Path) -> str:
+    """Name its own file or folder if that means the same entry, and else name it as one of its class."""
+    path = folder / hand_in.files[0][1].name
+    if is_from_a_platform(path.name) or not path.exists() or hand_in_at(path).files != hand_in.files:
+        path = folder / hand_in.name
+    return f"./{path}" if str(path).lower() in STRATEGIES else str(path)

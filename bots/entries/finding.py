@@ -1,17 +1,18 @@
 """An entry is a bot as someone hands it in. Every command finds and names one here.
 
-An entry is `NAME.py`, or a folder or a zip that holds `bot.toml`, `bot.py` or `NAME.py`. That file is its
-main file, and the entry runs in the folder around it. People zip a folder and unzip it into another, so the
-main file may lie a few folders down.
+An entry is `NAME.py`, or a folder or a zip that holds `bot.toml`, `bot.py`, `NAME.py`, or just one Python
+file that defines `play`. That file is its main file, and the entry runs in the folder around it. People zip a
+folder and unzip it into another, so the main file may lie a few folders down.
 """
 
 import re
 from collections.abc import Sequence
-from os.path import commonprefix
+from os.path import commonprefix, isdir
 from pathlib import Path
 
 from minepot.protocol.names import MAX_NICKNAME, clean_nickname, cut_name, name_key, printable
 
+from .folders import temporary_folder
 from .zips import unpack
 
 MANIFEST = "bot.toml"
@@ -28,6 +29,11 @@ _PROGRAMS = (
 )
 _ADDED_ENDINGS = (".txt", ".rtf", ".zip", ".gz", ".xz", ".bz2")
 _MOST_FOLDERS = 200  # that are searched at each depth
+_LONGEST_NAME = 56  # characters, so that a name and a number fit in any folder's name
+_MOST_CODE = 1_000_000  # bytes of a file that are searched
+# The code is searched as text, so that a file with a syntax error is still found, and told of it.
+_DEFINES_PLAY = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:(?:async +def|def|class)[ \t]+play\b|play *[:=])")
+_IMPORTS_PLAY = re.compile(rb"\bimport +[*(]|\bimport\b[^\n]{0,200}\bplay\b")
 
 
 def is_passed_over(path: Path) -> bool:
@@ -48,9 +54,14 @@ def entry_name(path: Path) -> str:
 
 
 def plain_name(path: Path) -> str:
-    name = path.name if path.is_dir() else path.name.removesuffix(_ending(path) or path.suffix)
-    name = printable(name).strip(" .")
-    return name if name_key(name) else "entry"  # a seat needs a name that can be seen
+    is_folder = isdir(path)  # noqa: PTH112 (it never raises)
+    return tidy_name(path.name if is_folder else path.name.removesuffix(_ending(path) or path.suffix))
+
+
+def tidy_name(name: str) -> str:
+    """An entry's name is also the name of a folder, and of a seat, which needs one that can be seen."""
+    name = cut_name(printable(name), _LONGEST_NAME).strip(" .")
+    return name if name_key(name) else "entry"
 
 
 def nicknames(names: Sequence[str]) -> list[str]:
@@ -72,11 +83,11 @@ def nicknames(names: Sequence[str]) -> list[str]:
     return list(taken.values())
 
 
-def main_file(path: Path) -> Path:
+def main_file(path: Path, name: str | None = None, unzip_to: Path | None = None) -> Path:
     """Return the entry's `.py` file or `bot.toml`, or raise ValueError with the cause and the remedy."""
     try:
         if path.is_dir() or path.suffix.lower() == ".zip":
-            return _search(path, entry_name(path), unzipped=False)
+            return _search(path, name or entry_name(path), unzip_to, unzipped=False)
     except OSError as error:
         raise ValueError(f"{Path(error.filename or path).name} cannot be read: {error.strerror}") from None
     if path.suffix.lower() == ".py" or path.name.lower() == MANIFEST:
@@ -86,28 +97,53 @@ def main_file(path: Path) -> Path:
     raise ValueError(_remedy(path.name, f"{plain_name(path)}.py"))
 
 
-def _search(path: Path, name: str, *, unzipped: bool) -> Path:
+def _search(path: Path, name: str, unzip_to: Path | None, *, unzipped: bool) -> Path:
     if not path.is_dir():
-        return _search(unpack(path), name, unzipped=True)
-    folders, others = [path], list[Path]()
+        return _search(unpack(path, unzip_to or temporary_folder()), name, None, unzipped=True)
+    folders, code, named = [path], list[Path](), list[Path]()
     for _ in range(DEEPEST_FOLDER):
         items = sorted(item for folder in folders for item in folder.iterdir() if not is_passed_over(item))
         folders = [item for item in items if item.is_dir()][:_MOST_FOLDERS]
         files = [item for item in items if item.is_file()]
-        wanted = (MANIFEST, PYTHON_FILE, f"{name.lower()}.py")
-        found = [file for each in wanted for file in files if file.name.lower() == each]
-        if rival := next((file for file in found if file.parent != found[0].parent), None):
-            both = " and ".join(file.relative_to(path).as_posix() for file in (found[0], rival))
+        code += [file for file in files if _ending(file) or file.name.lower().startswith(MANIFEST)]
+        named = named or _named_as_main(files, name, path)
+        if named and (named[0].name.lower() == MANIFEST or _has(named[0], _DEFINES_PLAY, _IMPORTS_PLAY)):
+            return named[0]
+    python = [file for file in code if file.suffix.lower() == ".py"]
+    players = [file for file in python if _has(file, _DEFINES_PLAY)]
+    if len(players) == 1:
+        return players[0]
+    if named or (len(code) == 1 and python):
+        return (named or python)[0]  # loading it tells what it lacks
+    if len(code) == 1 and code[0].suffix.lower() == ".zip" and not unzipped:
+        return _search(code[0], name, unzip_to, unzipped=False)
+    lack = f"it holds no {PYTHON_FILE} and no {MANIFEST}"
+    if players:
+        both = " and ".join(file.relative_to(path).as_posix() for file in players[:2])
+        raise ValueError(f"{both} both define {PYTHON_FUNCTION}: rename the one to run to {PYTHON_FILE}")
+    if not code:
+        raise ValueError(f"{lack}: add one")
+    likeliest = min(code, key=lambda file: ("bot" not in file.name.lower(), ".toml" not in file.name))
+    raise ValueError(f"{lack}. {_remedy(likeliest.name, PYTHON_FILE)}")
+
+
+def _named_as_main(files: list[Path], name: str, top: Path) -> list[Path]:
+    """Return those of one depth's files that have a main file's name, the likeliest first."""
+    wanted = (MANIFEST, PYTHON_FILE, f"{name.lower()}.py")
+    found = [file for each in wanted for file in files if file.name.lower() == each]
+    # `bob/bob.py` beside `ann/bot.py` is someone else's entry, which must not vanish.
+    own_named = [file for file in files if file.name.lower() == f"{file.parent.name.lower()}.py"]
+    for file in [*found, *own_named] if found else ():
+        if file.parent != found[0].parent and (file in found or _has(file, _DEFINES_PLAY)):
+            both = " and ".join(each.relative_to(top).as_posix() for each in (found[0], file))
             raise ValueError(f"it holds more than one entry, {both}: keep one")
-        if found:
-            return found[0]
-        others += [file for file in files if _ending(file) or file.name.lower().startswith(MANIFEST)]
-    if len(others) == 1 and others[0].suffix.lower() == ".zip" and not unzipped:
-        return _search(others[0], name, unzipped=False)
-    if not others:
-        raise ValueError(f"it holds no {PYTHON_FILE} and no {MANIFEST}: add one")
-    likeliest = min(others, key=lambda file: ("bot" not in file.name.lower(), ".toml" not in file.name))
-    raise ValueError(f"it holds no {PYTHON_FILE} and no {MANIFEST}. {_remedy(likeliest.name, PYTHON_FILE)}")
+    return found
+
+
+def _has(file: Path, *patterns: re.Pattern[bytes]) -> bool:
+    with file.open("rb") as opened:
+        code = opened.read(_MOST_CODE)
+    return any(pattern.search(code) for pattern in patterns)
 
 
 def _ending(path: Path) -> str:
@@ -126,7 +162,8 @@ def _remedy(file: str, python_file: str) -> str:
         return f"{file} is an archive that is not opened: unpack it, or hand in a single .zip"
     if kind in _PROGRAMS:
         return f"{file} needs a folder with a {MANIFEST} that says how to run it, such as {MANIFEST_EXAMPLE}"
+    if kind == ".py" and added:
+        return f"{file} ends in {added[0]}: rename it to {python_file}"
     if kind == ".py":
-        cause = f"ends in {added[0]}" if added else "has another name"
-        return f"{file} {cause}: rename it to {python_file}"
+        return f"{file} does not define {PYTHON_FUNCTION}: add def {PYTHON_FUNCTION}(view, rng)"
     return f"{file} is not a .py file: save the code as {python_file}"

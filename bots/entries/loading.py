@@ -13,6 +13,7 @@ from attrs import frozen
 from ..builtin import STRATEGIES
 from ..failures import describe_failure
 from ..programs.as_strategy import program_strategy
+from ..programs.launch import launch_for
 from ..programs.program import ProgramLimits
 from ..strategy import Strategy, WithOdds
 from ..watchdog import watchdog
@@ -74,7 +75,7 @@ def load_strategy(
         return STRATEGIES[source.name]
     if isinstance(place, Path) and (place.name.lower() == MANIFEST or (as_program and source.is_entry)):
         try:
-            return program_strategy(place, limits or ProgramLimits())
+            return program_strategy(launch_for(place), limits or ProgramLimits())
         except ValueError as error:
             raise CannotLoad(source.given, str(error)) from None
     with watchdog.watching(f"loading {source.given}") if watched else nullcontext():

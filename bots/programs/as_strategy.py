@@ -2,22 +2,21 @@
 
 import atexit
 import sys
-from pathlib import Path
 from random import Random
 
 from minepot.protocol.view import RoomView
 
 from ..failures import BadMove
 from ..strategy import Move, Odds, Strategy, uses_odds
-from .launch import Launch, launch_for
+from .launch import Launch
 from .program import CannotStart, Program, ProgramLimits
 
 MOST_SEATS = 100
 
 
-def program_strategy(manifest: Path, limits: ProgramLimits) -> Strategy:
+def program_strategy(launch: Launch, limits: ProgramLimits) -> Strategy:
     """Start the program, to learn whether it wants odds, or raise ValueError with the cause."""
-    seats = _Seats(launch_for(manifest), limits)
+    seats = _Seats(launch, limits)
     return uses_odds(seats.play) if seats.wants_odds else seats.play
 
 

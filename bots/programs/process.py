@@ -41,9 +41,11 @@ _SEARCH_EVERY_S = 10
 _SEARCH_WHEN_SLOW_S = 0.4
 _LAST_WORDS_S = 0.5
 _DOUBT_S = 1.0
-_QUOTED = 120
+_QUOTED = 200
 _LAST_OUTPUT = 4_000  # bytes, which is room for a traceback
-_NAMES_AN_ERROR = re.compile(r"error\b|exception\b|not found|no such file", re.IGNORECASE)
+_NAMES_AN_ERROR = re.compile(
+    r"(?!\s*at ).*?(error\b|exception\b|not found|no such file|denied|read-only)", re.I
+)
 
 
 class ProcessLost(BadMove):
@@ -69,9 +71,8 @@ class Process:
         self._stack = ""
         self._killed_because = ""
         self._stopping = threading.Event()
-        self._child = Child(
-            launch.command, folder=launch.folder, environment=_environment(), stdout=PIPE, stderr=PIPE
-        )
+        command, environment = [*launch.prefix, *launch.command], _environment(launch)
+        self._child = Child(command, folder=launch.folder, environment=environment, stdout=PIPE, stderr=PIPE)
         pipes = self._child.process
         self._error_reader = _start(self._read_errors, _own_reader(pipes.stderr))
         self._threads = [
@@ -138,7 +139,7 @@ class Process:
             return "it closed its standard output"
         self._error_reader.join(_LAST_WORDS_S)
         lines = self._last_output.decode(errors="replace").splitlines()
-        errors = [line.strip() for line in lines if _NAMES_AN_ERROR.search(line)]
+        errors = [line.strip() for line in lines if _NAMES_AN_ERROR.match(line)]
         return f"{ending}, after printing {errors[-1][:_QUOTED]!r}" if errors else ending
 
     def _kill(self, reason: str) -> None:
@@ -185,10 +186,14 @@ class Process:
     def _watch_memory(self) -> None:
         """The system's own limits count address space, of which Node and Java reserve gigabytes."""
         family: list[psutil.Process] = []
-        searched_at = -inf
+        searched_at, was_ready = -inf, False
         while not self._stopping.wait(_WEIGH_EVERY_S):
             is_slow = self._answer_due and monotonic() - self._asked_at > _SEARCH_WHEN_SLOW_S
-            if monotonic() - searched_at > (_SEARCH_WHEN_SLOW_S if is_slow else _SEARCH_EVERY_S):
+            # Until it is ready, a confined command may not even be a process yet.
+            if not was_ready or monotonic() - searched_at > (
+                _SEARCH_WHEN_SLOW_S if is_slow else _SEARCH_EVERY_S
+            ):
+                was_ready = self._is_ready or not self._answer_due
                 family, searched_at = self._child.family.members(), monotonic()
             if len(family) > MOST_PROCESSES:
                 self._kill(f"it started more than {MOST_PROCESSES} processes")
@@ -208,10 +213,10 @@ def _own_reader(pipe: IO[bytes] | None) -> BufferedReader:
     return os.fdopen(os.dup(pipe.fileno()), "rb")
 
 
-def _environment() -> dict[str, str]:
+def _environment(launch: Launch) -> dict[str, str]:
     ours = {name: value for name, value in os.environ.items() if not name.startswith("MINEPOT_")}
     # A set of strings is then in the same order in every run, and a Python program needs no `flush`.
-    return {**ours, "PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
+    return {**(launch.environment or ours), "PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"}
 
 
 def _holds_more_than(family: list[psutil.Process], most: int) -> bool:

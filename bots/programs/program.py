@@ -1,6 +1,8 @@
 """A `Program` plays turns, and replaces its process whenever that is lost."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from random import Random
 
 import orjson
@@ -9,6 +11,7 @@ from attrs import frozen
 from minepot.protocol.view import RoomView
 
 from ..chooser import checked_move
+from ..entries.launcher import EXEC_FAILED
 from ..failures import BadMove
 from ..strategy import Move, Odds
 from .answers import Message
@@ -42,28 +45,54 @@ class Program:
         self._limits = limits
         self._on_output = on_output
         self._process: Process | None = None
+        self._line_ends = line_end_advice(launch)  # before the program can change its files
 
     def start(self) -> None:
         """Wait until it is ready, unless it is already, or raise `CannotStart`."""
-        if self._process:
-            return
-        try:
-            self._process = Process(self._launch, self._limits.memory_mb, self._on_output)
-        except (OSError, ValueError) as error:
-            cause = line_end_advice(self._launch) or why_it_cannot_run(self._launch, error)
-            raise CannotStart(cause) from None
-        try:
-            ready = self._process.answer(self._limits.start_ms / 1000, self._launch.if_not_ready)
-            _raise_own_error(ready)
-        except BadMove as fault:
-            self.stop()
-            advice = line_end_advice(self._launch)
-            raise CannotStart(f"{fault}. {advice}" if advice else str(fault), fault.details) from None
-        self.wants_odds = ready.get("odds") is True
+        if not self._process:
+            with self._explaining():
+                self._start()
 
     def move(self, view: RoomView, rng: Random, odds: Odds | None, match: int) -> Move:
         """Return its move, or raise `BadMove` for a late, wrong or missing answer."""
         self.start()
+        with self._explaining():
+            return self._move(view, rng, odds, match)
+
+    def stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.stop()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except BadMove as fault:
+            fault.args = (self._launch.explain(str(fault)),)
+            fault.details = self._launch.as_handed_in(fault.details)
+            raise
+
+    def _start(self) -> None:
+        try:
+            self._process = Process(self._launch, self._limits.memory_mb, self._pass_on)
+            ready = self._process.answer(self._limits.start_ms / 1000, self._launch.if_not_ready)
+            if isinstance(number := ready.get(EXEC_FAILED), int) and 0 < number < 256:
+                raise OSError(number, os.strerror(number))
+            _raise_own_error(ready)
+        except (OSError, ValueError) as error:
+            self.stop()
+            raise CannotStart(self._line_ends or why_it_cannot_run(self._launch, error)) from None
+        except BadMove as fault:
+            self.stop()
+            raise CannotStart(". ".join(filter(None, [str(fault), self._line_ends])), fault.details) from None
+        self.wants_odds = ready.get("odds") is True
+
+    def _pass_on(self, output: bytes) -> None:
+        text = self._launch.as_handed_in(output.decode(errors="surrogateescape"))
+        self._on_output(text.encode(errors="surrogateescape"))
+
+    def _move(self, view: RoomView, rng: Random, odds: Odds | None, match: int) -> Move:
         process, move_ms = self._process, self._limits.move_ms
         assert process
         turn = encode_turn(view, odds, match=match, seed=rng.getrandbits(SEED_BITS), move_ms=move_ms)
@@ -78,13 +107,8 @@ class Program:
         move = answer.get("row"), answer.get("col"), answer.get("mine")
         if tuple(map(type, move)) != (int, int, bool):
             example = '{"row": 3, "col": 2, "mine": false}'
-            raise BadMove(f"it answered {orjson.dumps(answer).decode():.60}, not a move such as {example}")
+            raise BadMove(f"it answered {_as_json(answer):.60}, not a move such as {example}")
         return checked_move(move, view)
-
-    def stop(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.stop()
 
     def _count_move(self, took_s: float) -> None:
         self.moves += 1
@@ -92,7 +116,15 @@ class Program:
         self.slowest_s = max(self.slowest_s, took_s)
 
 
+def _as_json(answer: Message) -> str:
+    try:
+        return orjson.dumps(answer).decode()
+    except orjson.JSONEncodeError:  # it reads deeper nesting than it writes
+        return "with deeply nested lists"
+
+
 def _raise_own_error(message: Message) -> None:
     if isinstance(error := message.get("error"), str):
-        details = str(message.get("details", ""))[-LONGEST_DETAILS:]
+        details = message.get("details")
+        details = details[-LONGEST_DETAILS:] if isinstance(details, str) else ""
         raise BadMove(" ".join(error[:_LONGEST_ERROR].split()), details)

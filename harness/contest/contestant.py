@@ -1,7 +1,8 @@
 """A `Contestant` is an entry while the contest runs: its program, its faults, and whether it still plays.
 
-It plays from `start` until it sits out or is stopped. A fault costs it the round. It sits out for good if
-it cannot start, or keeps failing. Its moves may come from any thread, but only one at a time.
+It gets its copy in `prepare`, and plays from `start` until it sits out or is stopped. A fault costs it the
+round. It sits out for good if it cannot start, or keeps failing. Its moves may come from any thread, but only
+one at a time.
 """
 
 from collections import deque
@@ -9,6 +10,8 @@ from collections.abc import Callable
 from functools import partial
 from random import Random
 
+from minepot.bots.entries.confinement import Confinement
+from minepot.bots.entries.copies import PrivateCopy
 from minepot.bots.failures import BadMove, board_note
 from minepot.bots.programs.program import CannotStart, Program, ProgramLimits
 from minepot.bots.strategy import Move, Odds, Strategy, uses_odds
@@ -32,6 +35,7 @@ class Contestant:
         limits: ProgramLimits,
         files: EntryFiles,
         warn: Callable[[str], object],
+        confinement: Confinement | None = None,
     ) -> None:
         self.name = entry.name
         self.nickname = nickname
@@ -41,27 +45,32 @@ class Contestant:
         self.first_fault: str | None = None
         self.sat_out: str | None = None  # why
         self.program: Program | None = None  # None if the entry has nothing to run
-        self._entry = entry
+        self.copy = PrivateCopy(entry.source, confinement)
         self._limits = limits
         self._files = files
         self._warn = warn
         self._recent_faults: deque[bool] = deque(maxlen=RECENT_TURNS)
         self._stopped = False
 
+    def prepare(self) -> None:
+        try:
+            self.program = Program(self.copy.prepare(), self._limits, self._files.add_output)
+        except ValueError as fault:
+            self._cannot_load(fault)
+
     def start(self) -> None:
         self._files.mark_output("at the start")
         try:
-            self.program = Program(self._entry.launch(), self._limits, self._files.add_output)
-            self.program.start()
-        except (ValueError, CannotStart) as fault:
-            if not self._stopped:
-                self._count_fault("at the start", fault)
-                self._sit_out(f"it cannot load: {fault}")
+            if self.program and not self._stopped:
+                self.program.start()
+        except CannotStart as fault:
+            self._cannot_load(fault)
 
     def stop(self) -> None:
         self._stopped = True
         if self.program:
             self.program.stop()
+        self.copy.remove()
 
     def strategy(self, match: int) -> Strategy:
         assert self.program
@@ -92,6 +101,11 @@ class Contestant:
             raise
         self._recent_faults.append(False)
         return move
+
+    def _cannot_load(self, fault: Exception) -> None:
+        if not self._stopped:
+            self._count_fault("at the start", fault)
+            self._sit_out(f"it cannot load: {fault}")
 
     def _count_fault(self, when: str, fault: Exception, board: str = "") -> None:
         line = printable(f"{when}: {fault}")

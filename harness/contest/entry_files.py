@@ -1,27 +1,42 @@
 """`--out` keeps a folder for each entry, with its output, faults, matches and reviews."""
 
-import csv
+import errno
+import os
 import threading
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from attrs import frozen
 
+from minepot.bots.entries.hand_ins import ENTRIES_FOLDER
 from minepot.engine.review import review_match
 from minepot.protocol.reviews import review_event
-from minepot.runtime.spreadsheet import safe_cell
+from minepot.runtime.output_files import check_output, write_output
+from minepot.runtime.spreadsheet import spreadsheet_csv
 from minepot.server.storage.reviewing import stored_record
 
-from ..bot_match import PlayedMatch, SeatResult
+from ..bot_match import PlayedMatch, SeatResult, prepare_folder
 
-ENTRIES_FOLDER = "entries"
+RANKING_PAGE, RANKING_CSV, RANKING_JSON = "index.html", "ranking.csv", "ranking.json"
 MOST_OUTPUT = 1024 * 1024
 MOST_FAULTS_IN_FULL = 50  # every later one still gets its line
 
 PageMaker = Callable[..., str]  # this is `review_page`, which the harness may not import
 
 _CUT = b"\n[The rest is left out: only the first 1 MB is kept.]\n"
+_MATCH_COLUMNS = b"match,file,player,rank,seats,score\r\n"
+
+
+def prepare_results(out: Path) -> None:
+    """Make the folder, or raise OSError, also if the results would replace anything in it."""
+    check_output(out / RANKING_PAGE)
+    for name in (RANKING_PAGE, RANKING_CSV, RANKING_JSON, ENTRIES_FOLDER):
+        if os.path.lexists(out / name):
+            cause = f"it holds {name}, perhaps of an earlier run; move that away, or name another folder"
+            raise FileExistsError(errno.EEXIST, cause, os.fspath(out))
+    prepare_folder(out)
 
 
 @frozen
@@ -42,10 +57,10 @@ class EntryFiles:
         self._is_mid_line = False
         self._lock = threading.Lock()
         if self.folder:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            for file in ("output.txt", "faults.txt", "matches.csv"):
-                (self.folder / file).write_bytes(b"")
-            self._add_row("match", "file", "player", "rank", "seats", "score")
+            prepare_folder(self.folder)
+            for file in ("output.txt", "faults.txt"):
+                write_output(self.folder / file, b"")
+            write_output(self.folder / "matches.csv", BOM_UTF8 + _MATCH_COLUMNS)
 
     def mark_output(self, when: str) -> None:
         """Put this heading above whatever is printed next."""
@@ -72,15 +87,18 @@ class EntryFiles:
             self.faults.append(fault)
             if self.folder:
                 file = self.folder / f"fault-{len(self.faults):02}.txt"
-                file.write_text(f"{fault.line}\n{fault.details}\n", "utf-8")
+                write_output(file, f"{fault.line}\n{fault.details}\n")
 
     def add_fault_line(self, line: str) -> None:
         if self.folder:
-            with (self.folder / "faults.txt").open("a", encoding="utf-8") as file:
-                print(line, file=file)
+            write_output(self.folder / "faults.txt", f"{line}\n", append=True)
 
     def add_match(self, match: PlayedMatch, seat: SeatResult) -> None:
-        self._add_row(match.number, match.file, seat.nickname, seat.rank, len(match.seats), seat.score)
+        if self.folder:
+            match.save(self.folder)  # its author gets only this folder
+            row = match.number, match.file, seat.nickname, seat.rank, len(match.seats), seat.score
+            line = spreadsheet_csv([row]).removeprefix(BOM_UTF8)
+            write_output(self.folder / "matches.csv", line, append=True)
         played = [*self.extremes.values(), (match, seat)]
         self.extremes = {"best": max(played, key=_score), "worst": min(played, key=_score)}
 
@@ -90,12 +108,7 @@ class EntryFiles:
             record = stored_record(match.stored.match, match.rounds)
             you = next(player.id for player in record.players if player.name == seat.nickname)
             page = make_page(review_event(review_match(record), you), you, room=match.stored.room)
-            (self.folder / f"{kind}.html").write_bytes(page.encode())
-
-    def _add_row(self, *cells: object) -> None:
-        if self.folder:
-            with (self.folder / "matches.csv").open("a", encoding="utf-8", newline="") as file:
-                csv.writer(file).writerow(map(safe_cell, cells))
+            write_output(self.folder / f"{kind}.html", page)
 
 
 def _score(played: tuple[PlayedMatch, SeatResult]) -> int:

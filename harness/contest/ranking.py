@@ -24,7 +24,7 @@ class RankingRow:
     """A row's fields are those of `--json`."""
 
     name: str
-    rank: int
+    rank: int | None  # among the hand-ins that have a rating; equal ratings share one
     rating: float
     uncertainty: float  # the half-width of a 95% interval
     level_with: tuple[str, ...]  # those from whom it cannot be told apart
@@ -64,10 +64,12 @@ class Ratings:
         """The best comes first. Those who sit out or have had no match come last, with no rating."""
         skills = {each: rating.mu for each, rating in self._ratings.items() if self._is_rated(each)}
         mean = fmean(skills.values()) if skills else 0.0
-        shown = {each: AVERAGE_RATING + _POINTS * (skill - mean) for each, skill in skills.items()}
+        shown = {each: round(AVERAGE_RATING + _POINTS * (skill - mean), 1) for each, skill in skills.items()}
         order = sorted(shown, key=lambda each: -shown[each])
         order += [each for each in self._ratings if each not in shown]
-        return [self._row(each, rank, shown.get(each, 0.0), order) for rank, each in enumerate(order, 1)]
+        marked = [shown[each] for each in order if each in shown and not each.yardstick]
+        ranks = {each: marked.index(shown[each]) + 1 for each in shown if not each.yardstick}
+        return [self._row(each, ranks.get(each), shown.get(each, 0.0), order) for each in order]
 
     def _is_rated(self, contestant: Contestant) -> bool:
         return contestant.sat_out is None and contestant in self._played
@@ -81,12 +83,14 @@ class Ratings:
         gap = _POINTS * abs(self._ratings[one].mu - self._ratings[other].mu)
         return gap < hypot(self._uncertainty(one), self._uncertainty(other))
 
-    def _row(self, contestant: Contestant, rank: int, rating: float, order: list[Contestant]) -> RankingRow:
+    def _row(
+        self, contestant: Contestant, rank: int | None, rating: float, order: list[Contestant]
+    ) -> RankingRow:
         results, program = contestant.results, contestant.program
         return RankingRow(
             name=contestant.name,
             rank=rank,
-            rating=round(rating, 1),
+            rating=rating,
             uncertainty=round(self._uncertainty(contestant), 1),
             level_with=tuple(other.name for other in order if self._are_level(contestant, other)),
             matches=len(results),

@@ -4,8 +4,12 @@ Game time and real time are kept apart, so that a result depends on the seed alo
 move at a moment of game time that its own generator draws, and its pick is made a fixed game time later.
 All seats are asked before the first pick is due, so with `jobs` threads that many really think at once.
 Who answers first changes nothing: the picks are made in the order of asking.
+
+A seed that people type can be guessed, and an entry that knew it could deal the boards for itself. So all
+chance comes from a secret: a hash of the seed and of every hand-in, of which an entry can read only its own.
 """
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -18,6 +22,7 @@ from typing import Any
 from attrs import frozen
 
 from minepot.bots.bot import THINK_MS, Bot
+from minepot.bots.entries.confinement import Confinement
 from minepot.bots.entries.finding import nicknames
 from minepot.bots.failures import BadMove
 from minepot.bots.programs.program import ProgramLimits
@@ -25,10 +30,10 @@ from minepot.bots.strategy import Odds
 from minepot.protocol.settings import MIN_PLAYERS
 from minepot.runtime.parallel import usable_cores
 
-from ..bot_match import BotMatch, prepare_folder
+from ..bot_match import BotMatch
 from .contestant import Contestant
 from .entries import Entry
-from .entry_files import EntryFiles
+from .entry_files import EntryFiles, prepare_results
 from .ranking import RankingRow, Ratings
 
 # Every round takes the same game time, about as long as a usual one. With the usual clocks a missing answer
@@ -47,6 +52,8 @@ class ContestPlan:
     limits: ProgramLimits
     out: Path | None
     jobs: int = 1
+    confinement: Confinement | None = None  # without it, the entries are trusted
+    seed_alone: bool = False  # so that an author meets the same boards after an edit
 
 
 class Contest:
@@ -54,33 +61,37 @@ class Contest:
 
     def __init__(self, entries: Sequence[Entry], plan: ContestPlan, warn: Callable[[str], object]) -> None:
         if plan.out:
-            prepare_folder(plan.out)
+            prepare_results(plan.out)
         self.matches_played = 0
         self.table_sizes: set[int] = set()  # smaller than planned, if too few entries are left
         self.plan = plan
         self.files = {entry.name: EntryFiles(plan.out, entry.name) for entry in entries}
         self.nicknames = dict(zip(self.files, nicknames(list(self.files)), strict=True))
         self._contestants = [
-            Contestant(entry, self.nicknames[entry.name], plan.limits, self.files[entry.name], warn)
+            Contestant(
+                entry, self.nicknames[entry.name], plan.limits, self.files[entry.name], warn, plan.confinement
+            )
             for entry in entries
         ]
         self._ratings = Ratings(self._contestants)
-        self._schedule = Schedule(Random(f"{plan.seed}/tables"))
 
     def play(self, on_match_done: Callable[[], object] = lambda: None, needed: str | None = None) -> None:
         """Play until all matches are done, under two entries are left, or the one called `needed` sits out.
 
-        No process outlives this call.
+        No process or copy outlives this call.
         """
         starters, thinkers = ThreadPoolExecutor(usable_cores()), ThreadPoolExecutor(self.plan.jobs)
         try:
+            list(starters.map(Contestant.prepare, self._contestants))
+            secret = self._secret()
+            schedule = Schedule(Random(f"{secret}/tables"))
             list(starters.map(Contestant.start, self._contestants))
             while self.matches_played < self.plan.matches:
                 playing = {each.name: each for each in self._contestants if not each.sat_out}
                 if len(playing) < MIN_PLAYERS or (needed and needed not in playing):
                     return
-                names = self._schedule.next_table(list(playing), self.plan.seats)
-                self._play_match([playing[name] for name in names], self.matches_played + 1, thinkers)
+                names = schedule.next_table(list(playing), self.plan.seats)
+                self._play_match([playing[name] for name in names], secret, self.matches_played + 1, thinkers)
                 self.matches_played += 1
                 on_match_done()
         finally:
@@ -92,8 +103,14 @@ class Contest:
     def ranking(self) -> list[RankingRow]:
         return self._ratings.ranking()
 
-    def _play_match(self, table: list[Contestant], number: int, thinkers: Executor) -> None:
-        match = BotMatch("contest", self.plan.size, self.plan.seed, number)
+    def _secret(self) -> int:
+        if self.plan.seed_alone:
+            return self.plan.seed
+        digests = sorted(each.copy.digest for each in self._contestants if not each.yardstick)
+        return int.from_bytes(hashlib.sha256(b"%d/%s" % (self.plan.seed, b"".join(digests))).digest())
+
+    def _play_match(self, table: list[Contestant], secret: int, number: int, thinkers: Executor) -> None:
+        match = BotMatch("contest", self.plan.size, secret, number)
         match.run(_CLOCKS)
         make_bot = partial(_ThreadedBot, thinkers)
         for contestant in table:
@@ -112,7 +129,7 @@ class Contest:
 class Schedule:
     """The schedule seats one table at a time, since an entry may drop out at any point.
 
-    Nobody gets a match while another has had fewer. Within that, those who have met least sit together.
+    Those who have played least are seated first. Among them, those who have met least sit together.
     """
 
     def __init__(self, rng: Random) -> None:

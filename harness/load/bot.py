@@ -13,7 +13,7 @@ from attrs import frozen
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IStreamClientEndpoint
 
-from minepot.bots.bot import describe_failure
+from minepot.bots.failures import describe_failure
 from minepot.bots.simple import random_strategy
 from minepot.protocol import events
 from minepot.protocol.client.client import Client

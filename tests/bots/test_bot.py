@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from minepot.bots import Move, uses_odds
-from minepot.bots.bot import Bot, describe_failure
+from minepot.bots.bot import Bot
+from minepot.bots.failures import describe_failure
 from minepot.bots.odds import RoomOdds
 from minepot.harness.virtual_clock import VirtualClock
 from minepot.protocol import RoomView, events, requests

@@ -1,28 +1,21 @@
 """Entries as they are handed in."""
 
-import io
 import tempfile
 from pathlib import Path
 from random import Random
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_BZIP2, ZipInfo
 
 import pytest
+from attrs import evolve
 
 from minepot.bots.entries import zips
 from minepot.bots.entries.finding import entry_name, is_attempt, main_file, nicknames
 from minepot.bots.entries.loading import find_strategy, load_strategy
 from minepot.protocol.names import clean_nickname, name_key
+from tests.support.entries import write_files, zipped
 from tests.support.sockets import posix_only
 
 CODE = "def play(): return 42"
-
-
-def zipped(files, compression=ZIP_DEFLATED):
-    content = io.BytesIO()
-    with ZipFile(content, "w", compression) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
 
 
 @pytest.fixture
@@ -32,9 +25,7 @@ def hand_in(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "unpacked"))
 
     def write(files):
-        for name, content in files.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        write_files(tmp_path, files)
         return tmp_path / Path(next(iter(files))).parts[0]
 
     return write
@@ -47,6 +38,16 @@ def hand_in(tmp_path, monkeypatch):
         {"ann/ann.py": CODE, "ann/helper.py": ""},
         {"ann/ann/BOT.PY": CODE, "ann/__MACOSX/ann/._bot.py": b"\0", "ann/.DS_Store": b"\0"},
         {"ann/bot.py": CODE, "ann/old/bot.py": ""},
+        {"ann/final (2).py": f"\ufeff{CODE}", "ann/test.py": "from final import play"},
+        {"ann/bot.py": "class Bot:\n    def play(self): pass", "ann/src/main.py": CODE},
+        {
+            "ann/bot.py": "from inner import play as old\nplay = lambda: 42",
+            "ann/inner.py": "def play(): pass",
+        },
+        {
+            "ann/bot.py": "from inner import answer as play",
+            "ann/inner.py": "def play(): 0\ndef answer(): return 42",
+        },
         {"ann/work/bot.py": CODE, "ann/venv/bot.py": ""},
         {"ann.zip": zipped({"bot.py": CODE})},
         {"ann.ZIP": zipped({"week 3/ann/bot.py": CODE, "__MACOSX/week 3/ann/bot.py": ""})},
@@ -65,7 +66,10 @@ def test_an_entry_is_found_and_named_however_it_is_wrapped(hand_in, files):
     [
         ({"ann.js": ""}, "ann.js needs a folder with a bot.toml"),
         ({"ann/main.go": ""}, "main.go needs a folder with a bot.toml"),
-        ({"ann/ann_bot.py": CODE, "ann/a.py": ""}, "ann_bot.py has another name: rename it to bot.py"),
+        ({"ann/a.py": CODE, "ann/b.py": CODE}, "a.py and b.py both define play: rename the one to run"),
+        ({"ann/my_bot.py": "", "ann/a.py": ""}, "my_bot.py does not define play"),
+        ({"ann/main.py": "def play(:"}, "SyntaxError"),
+        ({"ann/a/bot.py": CODE, "ann/b/b.py": CODE}, "a/bot.py and b/b.py: keep one"),
         ({"ann.py.txt": CODE}, r"ends in \.txt: rename it to ann.py"),
         ({"ann/bot.toml.txt": "", "ann/bot.js": ""}, "rename it to bot.toml"),
         ({"ann.ipynb": ""}, "save the code as ann.py"),
@@ -101,11 +105,12 @@ def test_a_script_with_windows_line_ends_is_told_so(hand_in, command):
 
 
 def test_a_zip_has_limits_of_size_and_count(hand_in, tmp_path, monkeypatch):
-    monkeypatch.setattr(zips, "_MOST_BYTES", 1_000_000)
-    for files in ({"bot.py": " " * 1_000_001}, dict.fromkeys(map(str, range(zips.MOST_FILES + 1)), "")):
-        with pytest.raises(ValueError, match="is over 50 MB or 2,000 files"):
+    monkeypatch.setattr(zips, "ZIP", evolve(zips.ZIP, mb=1))
+    unlisted_folders = {f"{number}/a/b/c": "" for number in range(501)}
+    for files in ({"bot.py": " " * 1_100_000}, dict.fromkeys(map(str, range(2_001)), ""), unlisted_folders):
+        with pytest.raises(ValueError, match="is over 1 MB or 2,000 files and folders"):
             main_file(hand_in({"ann.zip": zipped(files)}))
-    assert list((tmp_path / "unpacked").iterdir()) == []
+    assert list(tmp_path.glob("unpacked/*/*")) == []
 
 
 @pytest.mark.parametrize("name", ["../out.py", "a/../../out.py", "..\\out.py", "C:/out.py"])

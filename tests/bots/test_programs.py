@@ -57,6 +57,8 @@ def move(program, match=1):
         ("""print('{"row": "0", "col": 1, "mine": true}')""", "not a move such as"),
         ("""print('{"row": 0, "col": 1, "mine": 1}')""", "not a move such as"),
         ("""print('{"error": "I give up"}')""", "I give up"),
+        ("""print('{"row": 0, "col": 0, "mine": ' + '[' * 999 + ']' * 999 + '}')""", "deeply nested"),
+        ("""print('{"error": "deep", "details": ' + '[' * 999 + ']' * 999 + '}')""", "deep"),
         ("while True: sys.stdout.write('x' * 9999)", "printed more than 4 MB"),
         ("while True: sys.stderr.write('x' * 9999)", "printed more than 4 MB"),
         ("kept = b'x' * 80_000_000; time.sleep(99)", "more than 64 MB of memory"),

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from minepot.bots import Move
-from minepot.bots.bot import BadMove
+from minepot.bots.failures import BadMove
 from minepot.harness import ScriptError, Table
 
 

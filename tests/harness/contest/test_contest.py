@@ -1,4 +1,6 @@
 import csv
+import re
+from codecs import BOM_UTF8
 from collections import Counter
 from itertools import combinations
 from random import Random
@@ -13,11 +15,15 @@ from minepot.harness.contest.contestant import Contestant
 from minepot.harness.contest.entries import Entry, find_entries
 from minepot.harness.contest.entry_files import MOST_OUTPUT, EntryFiles
 from minepot.harness.contest.ranking import Ratings
+from minepot.harness.contest.report import FIGURES, write_results
 from minepot.harness.contest.run import Contest, ContestPlan, Schedule
-from tests.support.entries import ANSWER, write_program
+from tests.support.entries import ANSWER, PLAY, write_files, write_program
 
 PATIENT = ProgramLimits(move_ms=60_000, start_ms=60_000)
 BY_SEED = ANSWER.replace("[0]", '[turn["seed"] % len(turn["hidden_cells"])]')
+ODDS = """print('{"odds": true}')"""
+SUREST = 'min(turn["hidden_cells"], key=lambda cell: turn["odds"][cell[0]][cell[1]])'
+SAME_IN_BOTH = {"rating", "mean_score", "move_ms", "faults"}
 
 
 def run(folder, matches=2, seed=1, out=None, jobs=1):
@@ -82,12 +88,13 @@ def test_the_same_seed_gives_the_same_ranking_with_any_jobs(tmp_path):
 def test_as_many_seats_as_jobs_think_at_once(tmp_path, jobs):
     """Each waits in its first turn until `jobs` have begun theirs, and notes how many are then thinking."""
     meet = f"""if turn["round"] == 1:
-    open(f"../_began/{{os.getpid()}}", "w").close()
-    while len(os.listdir("../_began")) < {jobs}:
+    os.chdir({str(tmp_path)!r})
+    open(f"_began/{{os.getpid()}}", "w").close()
+    while len(os.listdir("_began")) < {jobs}:
         time.sleep(0.01)
-    print(len(os.listdir("../_began")) - len(os.listdir("../_ended")))
+    print(len(os.listdir("_began")) - len(os.listdir("_ended")))
     time.sleep(0.05)
-    open(f"../_ended/{{os.getpid()}}", "w").close()
+    open(f"_ended/{{os.getpid()}}", "w").close()
 {ANSWER}"""
     for name in "abcd":
         write_program(tmp_path / name, meet)
@@ -140,10 +147,11 @@ def test_broken_entries_sit_out_and_everything_is_kept(tmp_path):
     printed = (files / "steady" / "output.txt").read_text().splitlines()
     assert printed[1::2] == ["thinking"] * (steady.right + steady.wrong)
     assert printed[:4:2] == ["--- match 1, round 1 ---", "--- match 1, round 2 ---"]
-    rows = list(csv.DictReader((files / "steady" / "matches.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((files / "steady" / "matches.csv").read_text("utf-8-sig").splitlines()))
     assert sum(int(row["score"]) for row in rows) == steady.mean_score * 2
     for row in rows:
         assert f'expect "steady" score {row["score"]}\n' in (out / row["file"]).read_text()
+        assert (files / "steady" / row["file"]).read_text() == (out / row["file"]).read_text()
         run_script(out / row["file"])
     with pytest.raises(FileExistsError, match="earlier run"):
         run(entries, out=out)
@@ -162,6 +170,46 @@ def test_equal_calls_are_counted_as_shared(tmp_path):
     write_program(tmp_path / "other")
     one = run(tmp_path, matches=1)["one"]
     assert (one.shared, one.win_share) == (one.right + one.wrong, 0.5)
+
+
+def test_equal_results_share_a_rank_and_only_rated_hand_ins_have_one(tmp_path):
+    for name in "abcd":
+        write_program(tmp_path / "class" / name)
+    write_program(tmp_path / "class/best", f"row, col = {SUREST}\n{ANSWER.partition(chr(10))[2]}", ODDS)
+    write_program(tmp_path / "class/broken", first="sys.exit()")
+    plan = ContestPlan(matches=6, seats=8, size="small", seed=1, limits=PATIENT, out=tmp_path / "out")
+    contest = Contest(find_entries(tmp_path / "class", ["expert"], print), plan, print)
+    contest.play()
+    write_results(contest, lambda *_, **__: "")
+    ranks = {"expert": None, "best": 1, "a": 2, "b": 2, "c": 2, "d": 2, "broken": None}
+    assert {row.name: row.rank for row in contest.ranking()} == ranks
+    rows = list(csv.DictReader((plan.out / "ranking.csv").read_text("utf-8-sig").splitlines()))
+    assert {row["name"]: row["rank"] for row in rows} == {
+        name: str(rank or "") for name, rank in ranks.items()
+    }
+    assert "Rank 2 of 5 (shared)" in (plan.out / "entries/d/index.html").read_text("utf-8")
+    assert "expert</bdi></a> <i>(yardstick)" in (plan.out / "index.html").read_text("utf-8")
+    assert {heading.lower().replace(" ", "_") for heading in FIGURES} & rows[0].keys() == SAME_IN_BOTH
+    assert {file.read_bytes()[:3] for file in plan.out.rglob("*.csv")} == {BOM_UTF8}
+
+
+@pytest.mark.parametrize("file", ["index.html", "ranking.csv", "ranking.json", "entries/a/output.txt"])
+def test_the_results_replace_no_file(tmp_path, file):
+    write_files(tmp_path, {"class/a.py": PLAY, "class/b.py": PLAY, f"out/{file}": "mine"})
+    with pytest.raises(FileExistsError, match=f"it holds {file.partition('/')[0]}"):
+        run(tmp_path / "class", out=tmp_path / "out")
+    assert [each.read_text() for each in tmp_path.glob("out/**/*.*")] == ["mine"]
+
+
+def test_the_boards_depend_on_every_hand_in_and_not_on_where_they_lie(tmp_path):
+    def board(folder, rival):
+        write_files(write_program(tmp_path / folder / "ann").parent, {"bob.py": rival})
+        run(tmp_path / folder, matches=1, out=tmp_path / f"{folder}-out")
+        script = (tmp_path / f"{folder}-out/matches/0001.match").read_text()
+        return re.findall(r"^ +[.*o]+$", script, re.MULTILINE)
+
+    first = board("one", PLAY)
+    assert first == board("two", PLAY) != board("three", f"{PLAY}# a comment")
 
 
 def test_kept_output_is_bounded(tmp_path):

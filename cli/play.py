@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from minepot.client.room.links import split_host_key
 from minepot.protocol.address import Address
 from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.codes import Refusal
@@ -20,8 +21,15 @@ from .running import connection_mistake
 _LANGUAGES: dict[str, Any] = {"en": "en", "zh": "zh", "cn": "zh", "auto": "auto"}
 
 
+def _address_and_host_key(text: str) -> tuple[Address, str | None]:
+    link, host_key = split_host_key(text)  # first, or an error would repeat the key
+    return Address.parse(link), host_key
+
+
 @click.command("play")
-@click.argument("address", type=params.ADDRESS, required=False)
+@click.argument(
+    "link", metavar="[ADDRESS]", type=params.parsed_by(_address_and_host_key, "address"), required=False
+)
 @click.option("--name", type=params.TEXT, help="Your nickname. It is remembered.")
 @click.option(
     "--language",
@@ -31,9 +39,17 @@ _LANGUAGES: dict[str, Any] = {"en": "en", "zh": "zh", "cn": "zh", "auto": "auto"
 @params.password_option
 @params.tls_ca_option
 def command(
-    address: Address | None, name: str | None, language: str | None, password: str | None, tls_ca: Path | None
+    link: tuple[Address, str | None] | None,
+    name: str | None,
+    language: str | None,
+    password: str | None,
+    tls_ca: Path | None,
 ) -> None:
-    """Play in a window, alone or in a room. With an ADDRESS or a link, join it at once."""
+    """Play in a window, alone or in a room. With an ADDRESS or a link, join it at once.
+
+    The host link that `minepot serve` prints also makes you an owner of the room.
+    """
+    address, host_key = link or (None, None)
     try:
         name = None if name is None else clean_nickname(name)
     except Refusal as refusal:
@@ -49,7 +65,7 @@ def command(
         ) from None
     options = launch.Options(language=_LANGUAGES.get(language or ""), password=password or "", tls_ca=tls_ca)
     try:
-        launch.run(options, address, name)
+        launch.run(options, address, name, host_key)
     except ConnectionFailed as failed:
         raise connection_mistake(failed) from None
     except launch.NoWindowError as error:

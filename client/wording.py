@@ -11,7 +11,7 @@ from attrs import frozen
 
 from minepot.engine import ImpossiblePositionError, Level
 from minepot.protocol import Address, Closed
-from minepot.protocol.events import Access, Notice, Player
+from minepot.protocol.events import Access, Error, Notice, Player
 from minepot.protocol.names import printable
 
 from .files.user_files import DamagedFile, NewerFileError
@@ -66,6 +66,14 @@ def explain_closed(closed: Closed, address: Address | None = None) -> str:
     return text
 
 
+def explain_error(error: Error) -> str:
+    if (error.code, error.detail) == ("bad_name", "by_host"):
+        return _("The host chose your nickname for this evening.")
+    if error.request == "merge" and error.code != "match_running":  # only the server's words tell why
+        return displayable(error.message)[:200]
+    return explain(error.code, error.message)
+
+
 def _refusals() -> dict[str, str]:
     return {
         "bad_message": _("The server did not understand that. It may be another version of Minepot."),
@@ -74,6 +82,12 @@ def _refusals() -> dict[str, str]:
         "bad_password": _("That password is wrong. Ask whoever runs the room."),
         "needs_password": _("A password is needed. Ask whoever runs the room."),
         "bad_token": _("Your old seat was gone, so you have a new one."),
+        "bad_key": _("The server does not accept your key for this nickname. Choose another nickname."),
+        "bad_host_key": _(
+            "That host link is out of date. Join without it, or ask the operator for the new one."
+        ),
+        "seat_in_use": _("Your seat is open in another window."),
+        "not_owner": _("You only stand in for the host, so you cannot do that."),
         "bad_name": _("A nickname needs at least one visible character."),
         "bad_address": _("Type an address such as 192.168.1.20 or example.org:18766, or paste a link."),
         "bad_settings": _("The server does not allow those settings."),

@@ -28,6 +28,7 @@ class SavedSeat:
     spectator: bool
     token: str = field(repr=False)
     locked: bool = False  # whether the room had a password
+    key: str | None = field(default=None, repr=False)  # of its member
 
 
 class SeatClaim:
@@ -85,8 +86,10 @@ def _parse(fields: dict[str, Any]) -> SavedSeat | None:
     if not fields:
         return None
     address = Address.parse(fields["address"])
-    locked = bool(fields.get("locked"))
-    return SavedSeat(address, str(fields["name"]), bool(fields["spectator"]), str(fields["token"]), locked)
+    locked, key = bool(fields.get("locked")), str(fields.get("key") or "") or None
+    return SavedSeat(
+        address, str(fields["name"]), bool(fields["spectator"]), str(fields["token"]), locked, key
+    )
 
 
 def _unparse(seat: SavedSeat | None) -> dict[str, Any]:

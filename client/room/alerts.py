@@ -15,7 +15,7 @@ class Alerts:
         self._given: set[str] = set()
 
     def due(self, view: RoomView, now_s: float) -> bool:
-        if not view.can_pick:
+        if not view.can_pick or view.pause:
             return False
         if self._round != (view.match, view.round):
             self._round, self._given = (view.match, view.round), set()

@@ -1,5 +1,7 @@
 """This module puts a match into words."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from math import ceil
 
 from minepot.engine import cell_name
@@ -8,7 +10,7 @@ from minepot.protocol.requests import Pick
 
 from ..language import _, ngettext
 from ..wording import Toast, displayable, name_of, signed
-from .rivals import Group, awaited, others_awaited, plays_next_round
+from .rivals import Group, awaited, others_awaited
 from .story import OwnRound
 
 _NAMED_WHILE_WAITING = 3
@@ -18,7 +20,7 @@ _NAMED_CALLERS = 5
 def prompt(view: RoomView, *, has_called: bool = True) -> Toast:
     """Say what the round wants of you, or what it waits for. A newcomer is always told how to call."""
     if view.you and view.you.role == "waiting":
-        if plays_next_round(view.you, view):
+        if view.you.enters == "round":
             return Toast(_("You play from the next round."))
         return Toast(_("This match began without you. You play from the next one."))
     if not view.you or view.you.role != "player":
@@ -138,7 +140,9 @@ def _names(group: Group, view: RoomView) -> str:
 
 
 def kick(kicked: events.Kicked, name: str) -> str:
-    if kicked.by is None:
+    if kicked.erased:  # the name may be why
+        text = _("{host} removed a player.")
+    elif kicked.by is None:
         text = _("{name} was banned.") if kicked.banned else _("{name} was removed from the room.")
     else:
         text = _("{host} banned {name}.") if kicked.banned else _("{host} removed {name}.")
@@ -162,9 +166,26 @@ def awards_won(awards: tuple[events.Award, ...], you: events.Player) -> str:
 def ending(standings: events.Standings) -> str:
     if standings.reason == "stopped" and standings.stopped_by:
         return _("{name} stopped the match.").format(name=displayable(standings.stopped_by))
-    reasons: dict[str, str] = {
+    reasons: dict[str | None, str] = {
         "cleared": _("Every cell is revealed."),
         "time": _("Time is up."),
         "stopped": _("The match was stopped."),
+        "newcomer": _("The players had left, so the match was stopped for a newcomer."),
+        "drain": _("The match was stopped because the server is shutting down."),
+        "empty": _("The match was stopped because everyone had left."),
+        "interrupted": _("The match was stopped because the server was down for too long."),
+        "closed": _("The match was stopped because the room was closed."),
     }
-    return reasons.get(standings.reason, _("The match has ended."))
+    return reasons.get(standings.cause) or reasons.get(standings.reason, _("The match has ended."))
+
+
+def ranked_by_time(players: Sequence[events.Player]) -> set[int]:
+    """Return the ids of those in a leaderboard who share a score but not a rank."""
+    scores = {a.score for a, b in pairwise(players) if a.score == b.score and a.rank != b.rank}
+    return {player.id for player in players if player.score in scores}
+
+
+def pause(paused: events.Paused) -> str:
+    if paused.by:
+        return _("{name} paused the match.").format(name=displayable(paused.by))
+    return _("The match is paused.")

@@ -35,6 +35,7 @@ class HostedRoom:
             except ListenError as error:
                 raise ConnectionFailed(Closed("cannot_host", str(error))) from None
         self.own_address = Address(host or "127.0.0.1", self._server.listener.address.port)
+        self.host_key = self._server.service.host_key.secret  # with which this window owns the room
         self.addresses_to_share = self._server.listener.addresses_to_share()
 
     async def stop(self) -> None:

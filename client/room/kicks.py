@@ -3,12 +3,22 @@
 from attrs import evolve
 
 from minepot.protocol import Closed, events
+from minepot.protocol.events import Player
+
+REMEMBERED = 20
 
 
 class Kicks:
     def __init__(self) -> None:
         self.ban_reach: events.BanReach | None = None
         self.own: events.Kicked | None = None
+        self.removed: list[Player] = []  # since the last match began; the host may still ban or erase them
+
+    def note(self, kicked: events.Kicked, player: Player | None) -> None:
+        if kicked.erased:
+            self.removed = [each for each in self.removed if each.id != kicked.player]
+        elif player and all(each.id != player.id for each in self.removed):
+            self.removed = [*self.removed, evolve(player, kicked=True, connected=False)][-REMEMBERED:]
 
     def explain(self, closed: Closed) -> Closed:
         """Our own `kicked` says more than the bye that follows it."""

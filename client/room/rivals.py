@@ -63,10 +63,6 @@ def awaited(view: RoomView) -> Group | None:
     return None
 
 
-def plays_next_round(waiting: Player, view: RoomView) -> bool:
-    return view.settings.drop_in or waiting.first_round is not None
-
-
 def others_awaited(view: RoomView) -> int | None:
     """Count who else has yet to pick. Return None if the round does not wait for you, or we cannot tell."""
     if view.can_pick and view.undecided and view.you and not view.you.idle:

@@ -27,6 +27,7 @@ from ..threads.network import Network
 from .player_pages import PlayerPages
 from .rivals import everyone_is_listed
 from .story import Story
+from .totals import TotalsTables
 
 LEADERS = 20
 UNASKED = 1  # the id of a request that the user did not make, and whose refusal they need not hear of
@@ -42,6 +43,8 @@ class Ticket:
     spectator: bool = False
     token: str | None = field(default=None, repr=False)
     was_locked: bool = False  # when that token's seat was last used
+    key: str | None = field(default=None, repr=False)
+    host_key: str | None = field(default=None, repr=False)
 
 
 @frozen
@@ -71,6 +74,7 @@ class RoomSession:
         self.leaders: tuple[Player, ...] = ()  # the best few, in a room too big to rank from its list
         self.list_pages = PlayerPages("list")
         self.rank_pages = PlayerPages("rank")
+        self.totals = TotalsTables(self.send)
         self._network = network
         self._on_news = on_news
         self.sending: Pick | None = None
@@ -90,6 +94,11 @@ class RoomSession:
     @property
     def in_charge(self) -> bool:
         return self.online and self.view.is_host
+
+    @property
+    def in_full_charge(self) -> bool:
+        """A host who only stands in may not ban, erase, lock the room or change the totals."""
+        return self.in_charge and not self.view.is_stand_in
 
     @property
     def can_pick(self) -> bool:
@@ -149,15 +158,14 @@ class RoomSession:
                 self.rank_pages.add(event)
             case events.Players():
                 self.list_pages.add(event)
+        self.totals.hear(event)
         self.story.apply(event, self.view, self.token, arrived_at)
         self._on_news(self._catch_up() if isinstance(event, events.Ready) else event)
 
     def _catch_up(self) -> CaughtUp:
         view, resumed = self.view, self.token == self._last_token
         replaced = bool(self._last_token) and not resumed
-        lock_lost = (
-            replaced and view.is_host and not view.is_stand_in and self.locked and not view.access.locked
-        )
+        lock_lost = replaced and self.in_full_charge and self.locked and not view.access.locked
         self.is_whole, self._last_token, self.locked = True, self.token, view.access.locked
         return CaughtUp(resumed, replaced, self._settle_call(resumed), lock_lost)
 
@@ -194,6 +202,8 @@ class RoomSession:
             token=ticket.token,
             tls_ca=tls_ca,
             grace=True,
+            key=ticket.key,
+            host_key=ticket.host_key,
             on_event=self._forward,
             on_status=lambda status: self._network.mailbox.post(self._set_status, status),
         )

@@ -21,7 +21,7 @@ class NoWindowError(Exception):
     """The message names the cause and the remedy."""
 
 
-def run(options: Options, address: Address | None, name: str | None) -> None:
+def run(options: Options, address: Address | None, name: str | None, host_key: str | None = None) -> None:
     """Run the window. This raises `ConnectionFailed` if `address` cannot be joined.
 
     It raises `KeyboardInterrupt` after Ctrl-C, once the seat is given up and any hosted room is closed.
@@ -44,7 +44,7 @@ def run(options: Options, address: Address | None, name: str | None) -> None:
     try:
         if name:
             app.preferences.take_name(name)
-        arrive(app, address, on_failure)
+        arrive(app, address, on_failure, host_key)
         if not signals:
             app.mainloop()
     finally:

@@ -1,8 +1,7 @@
 """This module says what a screen may ask of the window around it, and what the window tells a screen."""
 
 import tkinter as tk
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from tkinter import ttk
 from typing import Protocol
@@ -17,7 +16,7 @@ from ..threads.network import Network
 from ..threads.worker import Worker
 from ..wording import Toast, Tone
 
-__all__ = ["Options", "Screen", "ScreenMaker", "Shell", "Toast", "reporting_trouble"]
+__all__ = ["Options", "Screen", "ScreenMaker", "Shell", "Toast"]
 
 
 @frozen(kw_only=True)
@@ -105,12 +104,3 @@ class Shell(Protocol):
     def switch_language(self) -> None: ...
 
     def switch_theme(self) -> None: ...
-
-
-@contextmanager
-def reporting_trouble(shell: Shell) -> Iterator[None]:
-    """A file that cannot be used is worth a toast, and the game goes on."""
-    try:
-        yield
-    except OSError as trouble:
-        shell.report_file(trouble)

@@ -185,6 +185,18 @@ class Window:
     def point_at_row(self, rows, index):
         rows.canvas.event_generate("<Motion>", x=5, y=index * rows.row_height - rows.top + 5)
 
+    def click_beside(self, rows, name, icon=""):
+        """Point at the row that shows this name, and press one of the buttons that appear in it."""
+        canvas = rows.canvas
+        self.until(lambda: name in canvas_texts(canvas))
+        item = [each for each in canvas.find_all() if canvas.type(each) == "text"][
+            canvas_texts(canvas).index(name)
+        ]
+        x, y = map(int, canvas.coords(item))
+        canvas.event_generate("<Motion>", x=x, y=y)
+        beside = [each for each in canvas.find_withtag(icon) if abs(canvas.coords(each)[1] - y) < 3]
+        self.click(canvas, *(map(int, canvas.coords(beside[0])) if icon else (x, y)))
+
     def keys(self, *keysyms):
         for keysym in keysyms:
             focused = self.app.focus_lastfor()

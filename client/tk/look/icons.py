@@ -52,6 +52,11 @@ def play(pen: Pen, colour: str) -> None:
     pen.line(colour, 7, 5, 19, 12, 7, 19, 7, 5)
 
 
+def pause(pen: Pen, colour: str) -> None:
+    pen.plate(colour, (5.5, 4.5, 10, 19.5), 1.5)
+    pen.plate(colour, (14, 4.5, 18.5, 19.5), 1.5)
+
+
 def stop(pen: Pen, colour: str) -> None:
     pen.plate(colour, (5, 5, 19, 19), 3)
 

@@ -143,7 +143,7 @@ def _fill(tile: Tile, palette: Palette) -> str:
 
 def _odds_colour(percent: int, plain: str) -> str:
     if percent == 0:
-        return GREEN
+        return mix(plain, GREEN, 0.7)
     if percent == 100:
         return RED
     return mix(mix(plain, INK, 0.3), RED, percent / 160)
@@ -154,7 +154,9 @@ def _draw_face(pen: Pen, tile: Tile, palette: Palette) -> None:
     if symbol in _DIGITS:
         pen.digits(palette.numbers[int(symbol) - 1], 12, 12, symbol, 14)
     elif tile.percent is not None:
-        pen.digits(INK if tile.mark == "chosen" else WHITE, 12, 11.5, str(tile.percent), 10.5)
+        if tile.percent:  # green alone says safe, and a figure must not look like a clue
+            ink = INK if tile.mark == "chosen" else mix(_fill(tile, palette), WHITE, 0.7)
+            pen.digits(ink, 12, 17, f"{tile.percent}%", 6.5)
     elif tile.mark in ("called mine", "called safe") and not any(tile.tally):
         icon = icons.mine if tile.mark == "called mine" else icons.tick
         with pen.inset(12, 11.5, 13):

@@ -16,16 +16,21 @@ from .join_draft import JoinDraft
 from .page import Page
 
 
-def arrive(shell: Shell, address: Address | None, on_failure: Callable[[Closed], None] | None = None) -> None:
+def arrive(
+    shell: Shell,
+    address: Address | None,
+    on_failure: Callable[[Closed], None] | None = None,
+    host_key: str | None = None,
+) -> None:
     """Choose the first page. `on_failure` hears if `address` cannot be joined."""
 
     def start_afresh() -> None:
         if address:
-            _show(shell, JoinDraft(shell, str(address), on_failure)).join()
+            _show(shell, JoinDraft(shell, str(address), on_failure, host_key)).join()
         else:
             shell.go_home()
 
-    if found := take_abandoned_seat(address):
+    if not host_key and (found := take_abandoned_seat(address)):  # a resume would not read the host key
         claim, seat = found
 
         def take_back() -> None:

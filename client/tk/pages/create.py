@@ -36,7 +36,7 @@ class _Draft:
             if self._abandoned:
                 network.call_before_stop(room.stop)
             else:
-                ticket = Ticket(room.own_address, name, password)
+                ticket = Ticket(room.own_address, name, password, host_key=room.host_key)
                 self._visit = enter_room(shell, ticket, self._failed, hosted=room)
 
         where = shell.options.listen_host, shell.options.listen_port

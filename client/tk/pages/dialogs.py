@@ -19,7 +19,7 @@ class Dialog(Page):
     def __init__(self, shell: Shell, title: str, action: tuple[str, Command] | None = None, width: int = 380):
         super().__init__(shell, "Minepot", back=shell.close_dialog)
         self.docked = shell.dock is not None
-        panel = self._docked_card() if self.docked else self.centred_card(width)
+        self.panel = panel = self._docked_card() if self.docked else self.centred_card(width)
         paragraph(panel, title, "Heading").grid(sticky="ew")
         self.body = ttk.Frame(panel)
         self.body.columnconfigure(0, weight=1)

@@ -52,6 +52,8 @@ class JoinPage(Page):
 
     def refresh(self, now_s: float) -> None:
         draft, rooms = self._draft, self._draft.rooms
+        if (box := self.form.boxes["address"]).get() != draft.typed["address"]:
+            box.set(draft.typed["address"])  # its host key has been taken out
         self.rooms.show([(room, room.room == draft.room.lower()) for room in (rooms.rooms if rooms else ())])
         self.rooms.say_if_empty(
             _("Looking…") if draft.listing else _("List a server's rooms to see them here.")

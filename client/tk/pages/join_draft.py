@@ -10,6 +10,7 @@ from minepot.protocol.events import Rooms
 from minepot.protocol.names import clean_room_name
 
 from ...files.saved_seats import SavedSeat, SeatClaim, take_abandoned_seat
+from ...room.links import split_host_key
 from ...room.session import Ticket
 from ..room.page import enter_room
 from ..room.visit import Visit
@@ -18,7 +19,11 @@ from ..shell import Shell
 
 class JoinDraft:
     def __init__(
-        self, shell: Shell, address: str, on_first_failure: Callable[[Closed], None] | None = None
+        self,
+        shell: Shell,
+        address: str,
+        on_first_failure: Callable[[Closed], None] | None = None,
+        host_key: str | None = None,
     ) -> None:
         name = shell.preferences.current.name
         self.typed = {"address": address, "name": name, "password": shell.options.password, "room": ""}
@@ -33,14 +38,19 @@ class JoinDraft:
         self._rooms: tuple[Address, Rooms] | None = None
         self._wants_seat_back = False
         self._attempt = object()  # an answer to any earlier one is ignored
+        self._host_keys = {self._where: host_key}  # each goes only to the server whose link it came in
 
     @property
     def server(self) -> Address | None:
         """This is the address as it is typed now, or None if it is not one."""
         try:
-            return Address.parse(self.typed["address"])
+            return Address.parse(split_host_key(self.typed["address"])[0])
         except ValueError:
             return None
+
+    @property
+    def _where(self) -> Address | None:
+        return self.server and evolve(self.server, room="")
 
     @property
     def room(self) -> str:
@@ -98,14 +108,23 @@ class JoinDraft:
         elif self._wants_seat_back and (found := take_abandoned_seat(address)):  # the first try failed
             claim, seat = found
         self.joining, name = True, self._shell.preferences.take_name(self.typed["name"])
-        ticket = Ticket(address, name, self.typed["password"] or None, self.spectator)
-        if seat:
-            ticket = evolve(ticket, token=seat.token, was_locked=seat.locked)
+        ticket = Ticket(
+            address,
+            name,
+            self.typed["password"] or None,
+            self.spectator,
+            host_key=self._host_keys.get(self._where),
+        )
+        if seat and not ticket.host_key:
+            ticket = evolve(ticket, token=seat.token, was_locked=seat.locked, key=seat.key)
         self._visit = enter_room(self._shell, ticket, self._failed, claim=claim)
 
     def _begin(self) -> Address | None:
         if self.joining:
             return None
+        self.typed["address"], host_key = split_host_key(self.typed["address"])
+        if host_key:
+            self._host_keys[self._where] = host_key
         self.tried, self.listing, self._attempt = self.server, False, object()
         self.failure = None if self.tried else Closed("bad_address", "")
         return self.tried
@@ -113,6 +132,8 @@ class JoinDraft:
     def _failed(self, failure: Closed) -> None:
         if failure.code == "bad_password" and not self.typed["password"]:
             failure = evolve(failure, code="needs_password")
+        if failure.code == "bad_host_key":
+            self._host_keys.clear()
         self.failure, self.listing, self.joining = failure, False, False
         listener, self._on_first_failure = self._on_first_failure, None
         if listener:

@@ -10,6 +10,15 @@ from ..widgets.controls import label, paragraph
 from .dialogs import Dialog
 
 
+def rules_of_a_match(pot: int = SMALLEST_POT) -> str:
+    calling = _("Each round, everyone secretly calls one hidden cell: mine or not.")
+    scoring = _(
+        "A right call wins the pot, {pot} points, shared among all who made it. "
+        "A wrong call costs a third of that: {loss} if you are alone. No pick scores 0."
+    ).format(pot=pot, loss=loss(pot, 1))
+    return f"{calling} {_('Click it, then press Mine or Not a mine.')} {scoring}"
+
+
 class HowToPlay(Dialog):
     """Beside a running match, this dialog is about matches only."""
 
@@ -19,12 +28,7 @@ class HowToPlay(Dialog):
             "A number counts the mines around it. Reveal every cell that is not a mine. "
             "Click a number that has all its flags to reveal its other neighbours."
         )
-        together = _("Each round, everyone secretly calls one hidden cell: mine or not.")
-        together += " " + _("Click it, then press Mine or Not a mine.")
-        scoring = _(
-            "A right call wins the pot, {pot} points, shared among all who made it. "
-            "A wrong call costs a third of that: {loss} if you are alone. No pick scores 0."
-        ).format(pot=pot, loss=loss(pot, 1))
+        together = rules_of_a_match(pot)
         moving = {_("Arrows"): _("Move"), _("+  −  0"): _("Zoom")}
         solo_keys = {
             _("Click, Space"): _("Reveal"),
@@ -40,12 +44,12 @@ class HowToPlay(Dialog):
             _("L, O"): _("Last round, odds"),
         }
         if self.docked:
-            paragraph(self.body, f"{together} {scoring}").grid(sticky="ew")
+            paragraph(self.body, together).grid(sticky="ew")
             self._keys(room_keys | moving).grid(sticky="w", pady=(self.px(8), 0))
         else:
             self.body.columnconfigure((0, 1), weight=1, uniform="half")
             self._column(0, _("Play alone"), alone, solo_keys | moving)
-            self._column(1, _("Play together"), f"{together} {scoring}", room_keys | moving)
+            self._column(1, _("Play together"), together, room_keys | moving)
 
     def _column(self, column: int, title: str, rules: str, keys: dict[str, str]) -> None:
         parts = (label(self.body, title, "Strong"), paragraph(self.body, rules), self._keys(keys))

@@ -1,6 +1,7 @@
-"""The lobby shows the next board and its rules, the room's code, and Start Game."""
+"""The lobby shows the next board. A host also has its rules and the room's code, and a guest how to play."""
 
 import tkinter as tk
+from functools import partial
 from tkinter import ttk
 
 from minepot.protocol import RoomView
@@ -15,9 +16,11 @@ from ...wording import clock, displayable, explain, player_count
 from ..look import icons
 from ..look.look import look_of
 from ..pages.custom_board import ask_for_settings
+from ..pages.reference import rules_of_a_match
 from ..shell import Shell, Toast
 from ..widgets.controls import Button, Choice, Figure, Switch, card, change, label, paragraph, show, wrappable
 from ..widgets.qr_code import QrCode
+from .totals import show_totals
 from .visit import Visit
 
 
@@ -26,20 +29,25 @@ class Lobby(ttk.Frame):
         super().__init__(parent, style="Stage.TFrame")
         self._shell, self._visit, self._session = shell, visit, visit.session
         px = look_of(self).px
-        panel = card(self)
+        panel = card(self, 14)
         panel.pack(fill="both", expand=True)
         self.pack_propagate(False)
         panel.columnconfigure(0, weight=1)
         panel.rowconfigure(3, weight=1)
-        label(panel, _("Next match"), "Heading").grid(sticky="w")
+        self._heading = label(panel, _("Next match"), "Heading")
+        self._heading.grid(sticky="w")
         names = {"small": _("Small"), "medium": _("Medium"), "large": _("Large")}
         captions = {
             size: f"{name}\n{SIZES[size]['cols']} × {SIZES[size]['rows']}" for size, name in names.items()
         }
         self._sizes = Choice(panel, captions | {"custom": f"{_('Custom')}\n…"}, self._choose_size)
-        self._sizes.grid(sticky="ew", pady=px(10))
+        self._sizes.grid(sticky="ew", pady=px(6))
         self._summary(panel).grid(sticky="ew")
-        self._rules_and_code(panel).grid(row=3, sticky="nsew", pady=px(6))
+        self._for_the_host, self._for_a_guest = self._rules_and_code(panel), ttk.Frame(panel)
+        label(self._for_a_guest, _("How to play"), "Strong").pack(anchor="w", pady=(px(14), px(4)))
+        paragraph(self._for_a_guest, rules_of_a_match()).pack(fill="x")
+        for area in (self._for_the_host, self._for_a_guest):
+            area.grid(row=3, sticky="nsew", pady=px(2))
         self._crowding = self._crowding_row(panel)
         self._crowding.grid(sticky="ew", pady=(0, px(6)))
         self._buttons(panel).grid(sticky="ew")
@@ -62,6 +70,8 @@ class Lobby(ttk.Frame):
         for setting, switch in self._switches.items():
             switch.set(bool(getattr(settings, setting)))
             switch.enable(in_charge)
+        show(self._for_the_host, view.is_host)
+        show(self._for_a_guest, not view.is_host)
         shared = self._visit.shared
         self._code.show(shared.link)
         change(
@@ -77,7 +87,9 @@ class Lobby(ttk.Frame):
 
     def _offer_larger_board(self, players: int) -> None:
         larger = larger_board(self._session.view.settings, players)
-        show(self._crowding, larger is not None and self._session.in_charge and players >= MIN_PLAYERS)
+        is_crowded = larger is not None and self._session.in_charge and players >= MIN_PLAYERS
+        show(self._crowding, is_crowded)
+        show(self._heading, not is_crowded)  # a small window has no room for both
         if larger:
             advice = _("{players} will finish this board in a few rounds. Try a larger one.")
             change(self._advice, text=wrappable(advice.format(players=player_count(players))))
@@ -108,6 +120,7 @@ class Lobby(ttk.Frame):
                 lambda on: send(Configure(idle_rounds=IDLE_ROUNDS if on else 0)),
             ),
             "odds": Switch(rules, _("Allow odds"), lambda on: send(Configure(odds=on))),
+            "tiebreak": Switch(rules, _("Time breaks ties"), lambda on: send(Configure(tiebreak=on))),
         }
         for switch in self._switches.values():
             switch.pack(anchor="w")
@@ -132,6 +145,8 @@ class Lobby(ttk.Frame):
         self._start.guarded().grid(sticky="ew", ipady=px(4))
         self._last_results = Button(row, _("Last Results"), self._visit.toggle_results, icons.trophy)
         self._last_results.grid(row=0, column=1, sticky="ns", padx=(px(6), 0))
+        totals = Button(row, _("Totals"), partial(show_totals, self._shell, self._visit))
+        totals.grid(row=0, column=2, sticky="ns", padx=(px(6), 0))
         return row
 
     def _take_larger_board(self) -> None:

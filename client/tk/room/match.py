@@ -92,19 +92,24 @@ class Match(ttk.Frame):
 
     def _show_figures(self, now_s: float) -> None:
         view, palette = self._session.view, self._look.palette
-        holding, left_s = view.phase == "holding", max(view.reveal_at - now_s, 0)
+        if view.pause:  # the clocks show the moment at which they stopped
+            now_s = view.round_ends_at - view.pause.round_ms / 1000
+        holding, left_s = view.phase == "holding", max(round(view.reveal_at - now_s, 3), 0)
         whole_s = (view.settings.hold_ms if holding else view.settings.round_ms) / 1000
         colour = ""
-        if holding:
+        if view.pause:
+            colour = palette.muted
+        elif holding:
             colour = palette.good
         elif self._session.can_pick and left_s <= HURRY_S:
             colour = palette.bad
-        change(self._countdown.caption, text=_("Revealing in") if holding else _("Time to pick"))
+        caption = _("Revealing in") if holding else _("Time to pick")
+        change(self._countdown.caption, text=_("Paused") if view.pause else caption)
         self._countdown.set(_("{seconds} s").format(seconds=ceil(left_s)), colour)
         self._round.set(view.round)
         self._pot.set(view.pot, palette.accent)
         self._mines.set(view.mines - sum(row.count(MINE) for row in view.board))
-        self._match_clock.set(clock(view.match_ends_at - now_s))
+        self._match_clock.set(clock(round(view.match_ends_at - now_s, 3)))
         change(self._bar, background=colour or GOLD)
         self._bar.place(relheight=1, relwidth=min(left_s / whole_s, 1) if whole_s else 0)
 

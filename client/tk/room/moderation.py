@@ -1,114 +1,96 @@
-"""With these dialogs a host kicks, bans, stops a match, and decides who may come in."""
+"""With these dialogs a host stops a match, and kicks, bans or erases a player."""
 
+from collections.abc import Callable
 from functools import partial
-from tkinter import ttk
 
 from minepot.protocol.events import Player
-from minepot.protocol.requests import CheckBan, Kick, Request, SetAccess, Stop
+from minepot.protocol.requests import CheckBan, Kick, Request, Stop
 
 from ...language import _, ngettext
-from ...room.kicks import Kicks
-from ...room.session import UNASKED, RoomSession
+from ...room.session import UNASKED
 from ...wording import name_of
 from ..look import icons
-from ..pages.dialogs import Dialog, Message
+from ..pages.dialogs import Message
 from ..shell import Shell
-from ..widgets.controls import Button, Switch, change, paragraph, show, wrappable
-from ..widgets.form import Form
+from ..widgets.controls import Button, Switch, change, paragraph, wrappable
+from .visit import Visit
 
 
-def ask_to_stop(shell: Shell, session: RoomSession) -> None:
+def confirm(shell: Shell, visit: Visit, words: Callable[[], tuple[str, str, str]], request: Request) -> None:
+    """Ask before sending `request`. `words` gives a title, a text and a button, in the present language."""
+
     def make(shell: Shell) -> Message:
-        action = (_("Stop Game"), partial(_confirmed, shell, session, Stop()))
-        return Message(
-            shell, _("Stop the match?"), _("It ends for everyone, with the scores so far."), action
-        )
+        title, text, caption = words()
+        return Message(shell, title, text, (caption, partial(send_and_close, shell, visit, request)))
 
     shell.open_dialog(make)
 
 
-def ask_to_kick(shell: Shell, session: RoomSession, kicks: Kicks, player: Player) -> None:
-    if player.strategy is None:
-        session.send(CheckBan(player.id, id=UNASKED))
-    shell.open_dialog(partial(KickDialog, session=session, kicks=kicks, player=player))
-
-
-def ask_for_access(shell: Shell, session: RoomSession) -> None:
-    shell.open_dialog(partial(AccessDialog, session=session, typed={"password": ""}))
-
-
-def _confirmed(shell: Shell, session: RoomSession, request: Request) -> None:
-    session.send(request)
+def send_and_close(shell: Shell, visit: Visit, request: Request) -> None:
+    visit.session.send(request)
     shell.close_dialog()
 
 
-class KickDialog(Message):
-    """The server says whom else a ban would touch."""
+def ask_to_stop(shell: Shell, visit: Visit) -> None:
+    def words() -> tuple[str, str, str]:
+        return _("Stop the match?"), _("It ends for everyone, with the scores so far."), _("Stop Game")
 
-    def __init__(self, shell: Shell, session: RoomSession, kicks: Kicks, player: Player) -> None:
+    confirm(shell, visit, words, Stop())
+
+
+def ask_to_kick(shell: Shell, visit: Visit, player: Player) -> None:
+    visit.kicks.ban_reach = None
+    if player.strategy is None and visit.session.in_full_charge:
+        visit.session.send(CheckBan(player.id, id=UNASKED))
+    shell.open_dialog(partial(KickDialog, visit=visit, player=player, ticked={"erase": True}))
+
+
+class KickDialog(Message):
+    """A player who has gone is marked `kicked`, and can be erased or banned. A stand-in can only kick."""
+
+    def __init__(self, shell: Shell, visit: Visit, player: Player, ticked: dict[str, bool]) -> None:
+        self._visit, self._player, self._ticked = visit, player, ticked
+        self._may_ban = visit.session.in_full_charge
         title = _("Remove {name}?").format(name=name_of(player))
-        kick = (_("Kick"), partial(_confirmed, shell, session, Kick(player.id)))
-        super().__init__(shell, title, _("They lose their seat in this room."), kick)
-        self._kicks, self._player = kicks, player
+        text, caption = _("They lose their seat in this room."), _("Kick")
+        if player.kicked:
+            text, caption = (
+                _("They have no seat in this room."),
+                _("Erase"),
+            )
+        super().__init__(shell, title, text, (caption, partial(self._kick, ban=False)))
+        self._erase = Switch(
+            self.body, _("Erase their name and points"), partial(ticked.__setitem__, "erase")
+        )
         self._reach = paragraph(self.body)
-        ban = partial(_confirmed, shell, session, Kick(player.id, ban=True))
-        if player.strategy is None:  # the server's own bots have no address to ban
+        if self._may_ban:
+            self._erase.grid(sticky="w", pady=(self.px(6), 0))
+        if self._may_ban and player.strategy is None:  # the server's own bots have no address to ban
             paragraph(self.body, _("A ban keeps newcomers from their address out of this room.")).grid(
-                sticky="ew", pady=(self.px(10), 0)
+                sticky="ew", pady=(self.px(6), 0)
             )
             self._reach.grid(sticky="ew")
-            Button(self.body, _("Kick and Ban"), ban, icons.lock).guarded().grid(sticky="ew", pady=self.px(8))
+            caption = _("Ban") if player.kicked else _("Kick and Ban")
+            ban = Button(self.body, caption, partial(self._kick, ban=True), icons.lock)
+            ban.guarded().grid(sticky="ew", pady=(self.px(8), 0))
 
     def refresh(self, now_s: float) -> None:
-        reach = self._kicks.ban_reach
-        others = reach.others if reach and reach.player == self._player.id else None
-        if reach and others:
+        self._erase.set(self._ticked["erase"])
+        if (reach := self._visit.kicks.ban_reach) is None or reach.player != self._player.id:
+            return
+        if reach.others:
             sharing = ngettext(
                 "{count} other player here shares that address, and stays.",
                 "{count} other players here share that address, and stay.",
-                others,
+                reach.others,
             )
-            if reach.yours:
+            you = self._visit.session.view.you
+            if reach.yours and not (you and you.owner):  # an owner gets in past a ban
                 sharing += " " + _("That address is yours too: once you leave, you cannot come back.")
             change(self._reach, text=wrappable(sharing), foreground=self.look.palette.accent)
-        elif others == 0:
+        else:
             change(self._reach, text=_("Nobody else here shares that address."))
 
-
-class AccessDialog(Dialog):
-    def __init__(self, shell: Shell, session: RoomSession, typed: dict[str, str]) -> None:
-        super().__init__(shell, _("Room access"))
-        self._session, self._typed = session, typed
-        send, px = session.send, self.px
-        paragraph(self.body, _("Those who are here stay, and can come back after a lost connection.")).grid(
-            sticky="ew"
-        )
-        self._closed = Switch(self.body, _("Closed to newcomers"), lambda on: send(SetAccess(closed=on)))
-        self._closed.grid(sticky="w", pady=px(8))
-        self.form = Form(typed, self._set_password)
-        self.form.field(self.body, "password", _("New password")).grid(sticky="ew")
-        buttons = ttk.Frame(self.body)
-        buttons.columnconfigure((0, 1), weight=1)
-        buttons.grid(sticky="ew", pady=(px(8), 0))
-        self._set = Button(buttons, _("Set Password"), self._set_password)
-        self._set.grid(row=0, column=0, sticky="ew")
-        self._remove = Button(buttons, _("Remove Password"), lambda: send(SetAccess(password="")))
-        self._remove.grid(row=0, column=1, sticky="ew", padx=(px(6), 0))
-        self._lift = Button(self.body, "", lambda: send(SetAccess(lift_bans=True)))
-        self._lift.grid(sticky="ew", pady=(px(8), 0))
-
-    def refresh(self, now_s: float) -> None:
-        access, in_charge = self._session.view.access, self._session.in_charge
-        self._closed.set(access.closed)
-        self._closed.enable(in_charge)
-        self._set.enable(in_charge and bool(self._typed["password"]))
-        self._remove.enable(in_charge and access.locked)
-        self._lift.caption = ngettext("Lift {count} Ban", "Lift {count} Bans", access.bans)
-        change(self._lift, text=self._lift.caption)
-        self._lift.enable(in_charge)
-        show(self._lift, access.bans > 0)
-
-    def _set_password(self) -> None:
-        if self._session.in_charge and self._typed["password"]:
-            self._session.send(SetAccess(password=self._typed["password"]))
-            self.shell.close_dialog()
+    def _kick(self, *, ban: bool) -> None:
+        erase = (self._player.kicked and not ban) or (self._may_ban and self._ticked["erase"])
+        send_and_close(self.shell, self._visit, Kick(self._player.id, ban or None, erase or None))

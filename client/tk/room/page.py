@@ -7,10 +7,11 @@ from tkinter import ttk
 
 from minepot.engine.scoring import SMALLEST_POT
 from minepot.protocol import Closed
-from minepot.protocol.requests import Back
+from minepot.protocol.requests import Back, Pause
 
 from ...files.saved_seats import SeatClaim
 from ...language import _
+from ...room import commentary
 from ...room.hosting import HostedRoom
 from ...room.session import Ticket
 from ...wording import displayable, explain, notice_text
@@ -21,10 +22,10 @@ from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
 from ..shell import Shell
 from ..widgets.controls import Button, Command, IconButton, Switch, change, label, paragraph, show
+from .access import ask_for_access
 from .invitation import Invitation, copy
 from .lobby import Lobby
 from .match import Match
-from .moderation import ask_for_access
 from .players import Players
 from .results import Results
 from .visit import Visit
@@ -131,7 +132,7 @@ class RoomPage(Page):
         change(self.title, text=_shortened(str(visit.shared), _LONGEST_TITLE) if in_lobby else "Minepot")
         change(self.subtitle, text=_shortened(displayable(note), _LONGEST_NOTE))
         show(self._copy, in_lobby)
-        show(self._access, visit.session.in_charge)
+        show(self._access, visit.session.in_full_charge)
         if (is_locked := view.access.locked or view.access.closed) != self._is_locked:
             self._is_locked = is_locked
             self._access.set_icon(icons.lock if is_locked else icons.open_lock)
@@ -155,6 +156,10 @@ class RoomPage(Page):
             change(self.banner, text=_("Connection lost. Getting your seat back…"))
         you = visit.session.view.you
         show(self._idle_bar, visit.session.online and you is not None and you.idle)
+        show(self._pause_bar, (pause := visit.session.view.pause) is not None)
+        show(self._resume, visit.session.in_charge)
+        if pause:
+            change(self._pause, text=commentary.pause(pause))
         show(self._notice_bar, visit.notices.latest is not None)
         if visit.notices.latest:
             change(self._notice, text=notice_text(visit.notices.latest))
@@ -197,6 +202,10 @@ class RoomPage(Page):
         IconButton(self._notice_bar, _("Dismiss"), self.visit.notices.dismiss, icons.cross).grid(
             row=0, column=1
         )
+        self._pause_bar, self._pause = self._add_bar(banners)
+        resume = partial(self.visit.session.send, Pause(False))
+        self._resume = Button(self._pause_bar, _("Resume"), resume, icons.play, "Accent")
+        self._resume.grid(row=0, column=1)
         self._idle_bar, _text = self._add_bar(banners, _("The room has stopped waiting for you."))
         come_back = partial(self.visit.session.send, Back())
         Button(self._idle_bar, _("I Am Back"), come_back, style="Accent").grid(row=0, column=1)
@@ -231,7 +240,6 @@ def _at_stake(visit: Visit) -> str | None:
     stakes = {
         "room": visit.hosted and has_guests,
         "match": view.phase != "lobby" and you.role == "player",
-        "points": you.score or you.total,
         "host": view.is_host and any(player.connected for player in others),
     }
     return next((stake for stake, applies in stakes.items() if applies), None)
@@ -243,8 +251,7 @@ def _leave_dialog(shell: Shell, stake: str, leave: Command) -> Message:
         return Message(shell, _("Close the room?"), text, (_("Close Room"), leave))
     title = _("Leave the match?") if stake == "match" else _("Leave the room?")
     losses = {
-        "match": _("You give up your seat, and cannot come back into this match."),
-        "points": _("You give up your seat and your points."),
+        "match": _("The match goes on without you."),
         "host": _("You are the host. Someone else takes over."),
     }
     return Message(shell, title, losses[stake], (_("Leave"), leave))

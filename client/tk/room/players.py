@@ -9,19 +9,19 @@ from minepot.bots.builtin import STRATEGIES
 from minepot.engine import cell_name
 from minepot.protocol.events import Call, Player
 from minepot.protocol.names import MAX_NICKNAME
-from minepot.protocol.requests import AddBot
+from minepot.protocol.requests import AddBot, Pause
 
 from ...language import _
-from ...room.rivals import awaited, known_calls, live_ranks, plays_next_round
+from ...room.rivals import awaited, known_calls, live_ranks
 from ...wording import access_tags, name_of, points, signed, strategy_name, total_if_it_differs
 from ..look import icons
-from ..look.icons import Icon
 from ..look.look import look_of
 from ..look.palette import GREEN, RED, WHITE, Palette
 from ..shell import Shell
-from ..widgets.controls import Button, Choice, Command, Switch, TextBox, change, label, show
-from ..widgets.row_list import Row, RowList
-from .moderation import ask_to_kick, ask_to_stop
+from ..widgets.controls import Button, Choice, Switch, TextBox, change, label, show
+from ..widgets.row_list import Row, RowButton, RowList
+from .moderation import ask_to_stop
+from .person import ask_to_merge, host_buttons
 from .visit import Visit
 
 UPPER, LOWER = -9, 10  # a row's two lines
@@ -31,13 +31,13 @@ class Entry(NamedTuple):
     player: Player
     you: bool
     host: bool
+    stands_in: bool
     call: Call | None
     awaited: bool
     rank: int | None
     delta: int | None  # from the last round
     in_lobby: bool
-    plays_next_round: bool  # if they are waiting
-    can_kick: bool
+    rights: tuple[bool, bool]  # the viewer's, on which the buttons depend
 
 
 class Players(ttk.Frame):
@@ -59,8 +59,8 @@ class Players(ttk.Frame):
         self.name_editor.on_enter(self._finish_renaming)
         self._switches().grid(columnspan=2, sticky="ew", padx=(px(2), px(8)), pady=(px(4), 0))
         self._bots = self._bot_controls()
-        self._stop = Button(self, _("Stop Game"), partial(ask_to_stop, shell, visit.session), icons.stop)
-        for controls in (self._bots, self._stop):
+        self._match_controls = self._pause_and_stop()
+        for controls in (self._bots, self._match_controls):
             controls.grid(columnspan=2, sticky="ew", padx=(px(2), px(8)), pady=(px(4), 0))
 
     def refresh(self, now_s: float) -> None:
@@ -78,8 +78,9 @@ class Players(ttk.Frame):
         show(self._last_round, not in_lobby)
         self._last_round.set(self._visit.choices.last_round)
         self._alerts.set(self._shell.preferences.current.alerts)
-        show(self._bots, session.in_charge and in_lobby)
-        show(self._stop, session.in_charge and not in_lobby)
+        show(self._bots, session.in_charge)
+        show(self._match_controls, session.in_charge and not in_lobby)
+        self._pause.enable(view.pause is None)
         self._strategies.set(self._visit.choices.strategy)
 
     def stop_renaming(self) -> None:
@@ -89,26 +90,30 @@ class Players(ttk.Frame):
 
     def _entries(self) -> list[Entry]:
         session, view = self._session, self._session.view
-        in_lobby, in_charge = view.phase == "lobby", session.in_charge
+        in_lobby, players = view.phase == "lobby", session.players
+        if session.in_full_charge:
+            listed = {player.id for player in players}
+            players += [player for player in self._visit.kicks.removed if player.id not in listed]
         you = view.you.id if view.you else None
         calls, ranks = known_calls(view, session.list_pages.calls), live_ranks(view, session.leaders)
-        deltas = {} if in_lobby else session.story.deltas
+        # Beside one of this round's calls, the last round's points would read as its result.
+        deltas = session.story.deltas if view.phase == "picking" and not calls else {}
         undecided = awaited(view)
         awaited_ids = {player.id for player in undecided.named} if undecided else set()
         return [
             Entry(
                 player,
                 you=player.id == you,
-                host=player.id == view.host,
+                host=player.id == view.host or bool(player.owner),
+                stands_in=player.id == view.host and view.host_stands_in,
                 call=None if in_lobby else calls.get(player.id),
                 awaited=player.id in awaited_ids,
                 rank=ranks.get(player.id),
                 delta=deltas.get(player.id),
                 in_lobby=in_lobby,
-                plays_next_round=plays_next_round(player, view),
-                can_kick=player.id != you and in_charge,
+                rights=(session.in_charge, session.in_full_charge),
             )
-            for player in session.players
+            for player in players
         ]
 
     def _switches(self) -> ttk.Frame:
@@ -131,20 +136,23 @@ class Players(ttk.Frame):
         ).grid(sticky="ew")
         return controls
 
+    def _pause_and_stop(self) -> ttk.Frame:
+        controls = ttk.Frame(self)
+        controls.columnconfigure((0, 1), weight=1)
+        self._pause = Button(controls, _("Pause"), partial(self._session.send, Pause(True)), icons.pause)
+        self._pause.grid(row=0, column=0, sticky="ew", padx=(0, self._px(6)))
+        stop = Button(controls, _("Stop Game"), partial(ask_to_stop, self._shell, self._visit), icons.stop)
+        stop.grid(row=0, column=1, sticky="ew")
+        return controls
+
     def _draw(self, row: Row, entry: Entry) -> None:
+        shell, visit, player = self._shell, self._visit, entry.player
+        buttons = host_buttons(shell, visit, player) if row.hovered else []
         if entry.you and entry.in_lobby:
-            _draw_player(row, entry, (icons.pencil, self._start_renaming))
-        elif entry.can_kick and row.hovered:
-            _draw_player(
-                row,
-                entry,
-                (
-                    icons.cross,
-                    partial(ask_to_kick, self._shell, self._session, self._visit.kicks, entry.player),
-                ),
-            )
-        else:
-            _draw_player(row, entry, None)
+            buttons.append((icons.pencil, self._start_renaming))
+            if row.hovered and self._session.in_full_charge and player.role != "spectator":
+                buttons.append((icons.person, partial(ask_to_merge, shell, visit, player)))
+        _draw_player(row, entry, buttons)
 
     def _start_renaming(self) -> None:
         px, you = self._px, self._session.view.you
@@ -161,7 +169,7 @@ class Players(ttk.Frame):
         self.stop_renaming()
 
 
-def _draw_player(row: Row, entry: Entry, button: tuple[Icon, Command] | None) -> None:
+def _draw_player(row: Row, entry: Entry, buttons: list[RowButton]) -> None:
     player, look = entry.player, row.look
     px, palette, right = look.px, look.palette, row.width - look.px(8)
     if entry.you:
@@ -173,9 +181,7 @@ def _draw_player(row: Row, entry: Entry, button: tuple[Icon, Command] | None) ->
         colour = palette.good if entry.delta > 0 else palette.bad
         taken = max(taken, px(18)) + px(8)
         taken += row.text(right - taken, signed(entry.delta), look.strong, colour, dy=UPPER, anchor="e")
-    name_width = row.text(px(46), name_of(player), look.strong, ink, dy=UPPER, until=right - taken - px(30))
-    if button:
-        row.button(px(60) + name_width, *button, UPPER)
+    row.name(px(46), name_of(player), ink, buttons, dy=UPPER, until=right - taken - px(6))
     x, until = px(46), right
     if total := total_if_it_differs(player):
         until -= row.text(right, total, look.small, palette.muted, dy=LOWER, anchor="e") + px(4)
@@ -204,16 +210,16 @@ def _draw_badge(row: Row, entry: Entry) -> None:
 def _details(entry: Entry, palette: Palette) -> list[tuple[str, str]]:
     """Return a row's tags, each with its colour. The least needed come last, as they may not fit."""
     player, call = entry.player, entry.call
-    waits_for = _("Waiting for next round") if entry.plays_next_round else _("Waiting for next game")
+    waits_for = _("Waiting for next round") if player.enters == "round" else _("Waiting for next game")
     details = [
         (entry.rank is not None, _("#{rank}").format(rank=entry.rank), palette.text),
         (call is not None, cell_name(call[1], call[2]) if call else "", palette.text),
         (entry.awaited, _("Choosing…"), palette.accent),
-        (not player.connected, _("Offline"), palette.bad),
+        (not player.connected, _("Removed") if player.kicked else _("Offline"), palette.bad),
         (player.idle, _("Idle"), palette.muted),
-        (entry.host, _("Host"), palette.accent),
+        (entry.host, _("Stands in") if entry.stands_in else _("Host"), palette.accent),
         (player.bot, _("Bot"), palette.muted),
-        (player.role == "waiting", waits_for, palette.accent),
+        (player.enters is not None, waits_for, palette.accent),
         (player.role not in ("player", "waiting"), _("Watching"), palette.accent),
         (entry.in_lobby and player.address is not None, player.address or "", palette.muted),
     ]

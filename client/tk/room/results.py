@@ -1,6 +1,7 @@
 """The results show the whole board, and the leaderboard in a panel of its own."""
 
 import tkinter as tk
+from functools import partial
 from tkinter import ttk
 
 from minepot.engine.solo import Cell
@@ -18,9 +19,11 @@ from ..look.tiles import Mark
 from ..pages.page import MARGIN
 from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
-from ..widgets.controls import Button, Choice, card, change, label, paragraph, show
+from ..widgets.controls import Button, Choice, card, change, label, paragraph, show, wrappable
 from ..widgets.row_list import Row, RowList
+from .person import host_buttons
 from .players import LOWER, UPPER
+from .totals import show_totals
 from .visit import Visit
 
 _PAUSE_ON_WINNERS_S = 3
@@ -66,8 +69,8 @@ class Results(ttk.Frame):
         self.board.show(Scene(standings.board, marks=self._own_calls()))
         show(self._rematch, session.in_charge)
         show(self._save, session.in_charge)
-        show(self._back, self._visit.state != "room closed")
-        show(self._review, self._visit.state != "room closed")
+        for button in (self._back, self._totals, self._review):
+            show(button, self._visit.state != "room closed")
         self._review.enable(session.online and not self._visit.reviews.awaited)
         show(self._leave, self._visit.state == "room closed")
         return commentary.countdown(session.view, now_s)
@@ -78,11 +81,11 @@ class Results(ttk.Frame):
         panel.rowconfigure(4, weight=1)
         self._verdict = label(panel, style="Figure", compound="left")
         self._verdict.grid()
-        self._reason = label(panel, style="Muted")
-        self._reason.grid()
+        self._reason = paragraph(panel)
         self._awards = paragraph(panel, style="Notice")
-        self._awards.configure(anchor="center", justify="center")
-        self._awards.grid(sticky="ew")
+        for line in (self._reason, self._awards):
+            line.configure(anchor="center", justify="center")
+            line.grid(sticky="ew")
         self._tabs = Choice(panel, {"ranks": _("Leaderboard"), "rounds": _("Your rounds")}, self._choose_tab)
         self._tabs.grid(sticky="ew", pady=(px(10), 0))
         self.list = RowList(panel, 48, self._draw_player)
@@ -99,14 +102,18 @@ class Results(ttk.Frame):
             column, _("Rematch"), lambda: self._session.send(Start()), icons.play, "Accent"
         )
         self._rematch.guarded().grid(row=0, sticky="ew", ipady=px(4), pady=(0, px(6)))
-        self._save = Button(column, _("Save Scores"), self._visit.save_scores)
-        self._save.guarded().grid(row=0, column=1, sticky="nsew", padx=(px(6), 0), pady=(0, px(6)))
+        self._save = Button(column, _("Save Scores"), self._visit.scores.save)
+        self._save.guarded().grid(
+            row=0, column=1, columnspan=2, sticky="nsew", padx=(px(6), 0), pady=(0, px(6))
+        )
         self._back = Button(column, _("Back to Lobby"), self._visit.toggle_results)
         self._leave = Button(column, _("Leave"), self._shell.go_home)
         for button in (self._back, self._leave):
             button.guarded().grid(row=1, column=0, sticky="ew")
         self._review = Button(column, _("Review"), self._visit.reviews.ask, icons.bulb)
-        self._review.guarded().grid(row=1, column=1, sticky="nsew", padx=(px(6), 0))
+        self._totals = Button(column, _("Totals"), partial(show_totals, self._shell, self._visit))
+        for place, button in enumerate((self._totals, self._review), 1):
+            button.guarded().grid(row=1, column=place, sticky="nsew", padx=(px(6), 0))
         return column
 
     def _main_button(self) -> Button:
@@ -121,13 +128,17 @@ class Results(ttk.Frame):
         medal = MEDALS.get(standings.you.rank or 0) if standings.you else None
         trophy = self._look.icon(icons.trophy, medal, 30) if medal else ""
         self._verdict.configure(text=f" {commentary.verdict(standings)}", image=trophy)
-        self._reason.configure(text=commentary.ending(standings))
+        by_time = (
+            _("Time decided between equal scores.") if commentary.ranked_by_time(standings.players) else ""
+        )
+        self._reason.configure(text=wrappable(f"{commentary.ending(standings)} {by_time}".strip()))
 
     def _show_ranks(self, standings: Standings, now_s: float) -> None:
         session, you = self._session, standings.you
         players = session.rank_pages.after(standings.players, standings.total)
         your_id = you.id if you else None
-        self.list.show([(each, each.id == your_id, session.story.record_of(each)) for each in players])
+        timed, record_of = commentary.ranked_by_time(players), session.story.record_of
+        self.list.show([(each, each.id == your_id, record_of(each), each.id in timed) for each in players])
         for request in session.rank_pages.wanted(self.list.in_sight, standings.total, now_s):
             session.send(request)
         if you and not self.list.touched and now_s - self._shown_at > _PAUSE_ON_WINNERS_S:
@@ -145,8 +156,8 @@ class Results(ttk.Frame):
         if laid_out and to_go > 0:
             self.list.scroll_to(self.list.top + to_go // 4 + 1)
 
-    def _draw_player(self, row: Row, item: tuple[Player, bool, Record | None]) -> None:
-        (player, you, record), look = item, row.look
+    def _draw_player(self, row: Row, item: tuple[Player, bool, Record | None, bool]) -> None:
+        (player, you, record, ranked_by_time), look = item, row.look
         px, palette, right = look.px, look.palette, row.width - look.px(12)
         if you:
             row.shade(palette.raised)
@@ -160,16 +171,17 @@ class Results(ttk.Frame):
         if total:
             row.text(right, total, look.small, palette.muted, dy=LOWER + 2, anchor="e")
         details = []
+        if ranked_by_time:
+            details.append(_("{seconds} s").format(seconds=f"{(player.time_ms or 0) / 1000:.2f}"))
         if record:
             details.append(_("{right} right · {wrong} wrong").format(right=record.right, wrong=record.wrong))
         if player.first_round:
             details.append(_("From round {round}").format(round=player.first_round))
         dy, ink = UPPER if details else 0, palette.accent if you else palette.text
-        name_width = row.text(
-            px(54), name_of(player), look.strong, ink, dy=dy, until=right - score_width - px(34)
-        )
+        buttons = host_buttons(self._shell, self._visit, player) if row.hovered else []
+        end = row.name(px(54), name_of(player), ink, buttons, dy=dy, until=right - score_width - px(34))
         if player.bot:
-            row.icon(px(68) + name_width, icons.robot, palette.muted, 15, dy)
+            row.icon(end + px(14), icons.robot, palette.muted, 15, dy)
         if details:
             row.text(px(54), " · ".join(details), look.small, palette.muted, dy=LOWER, until=right - px(50))
 

@@ -7,7 +7,7 @@ from ...files.user_files import data_folder
 from ...language import _
 from ...room.session import UNASKED, News, RoomSession
 from ...web.review_page import review_page
-from ..shell import Shell, reporting_trouble
+from ..shell import Shell
 from .exports import browse
 
 
@@ -41,9 +41,12 @@ class Reviews:
     def _open(self, review: events.Review) -> None:
         shell, view, file = self._shell, self._session.view, (data_folder() / "review.html").resolve()
         page = review_page(review, view.you.id if view.you else None, shell.language, room=view.room)
-        with reporting_trouble(shell):
+        try:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(page.encode())
+        except OSError as trouble:
+            shell.report_file(trouble)
+        else:
             shell.say(
                 _("The review opens in your browser. It is saved as {file}.").format(file=file), seconds=8
             )

@@ -13,9 +13,9 @@ from attrs import define, evolve
 
 from minepot.bots.builtin import DEFAULT_STRATEGY
 from minepot.protocol import Address, Closed, events
-from minepot.protocol.requests import Rename
+from minepot.protocol.requests import Rename, Span
 
-from ...files.saved_seats import SavedSeat, SeatClaim
+from ...files.saved_seats import SeatClaim
 from ...language import _
 from ...room import commentary
 from ...room.alerts import Alerts
@@ -24,12 +24,13 @@ from ...room.kicks import Kicks
 from ...room.links import fetch_addresses
 from ...room.notices import Notices
 from ...room.session import UNASKED, CaughtUp, News, RoomSession, Ticket
-from ...wording import displayable, explain, explain_closed, name_of
+from ...wording import displayable, explain, explain_closed, explain_error, name_of
 from ..pages.dialogs import Message
-from ..shell import Shell, reporting_trouble
-from .exports import save_scores
-from .moderation import ask_for_access
+from ..shell import Shell
+from .access import ask_for_access
+from .exports import ScoreSheet
 from .reviews import Reviews
+from .seat_keeper import SeatKeeper
 
 # "server down" waits for a server that said it was stopping. "room closed" has only the last results to show.
 State = Literal["joining", "seated", "server down", "room closed", "ended"]
@@ -65,6 +66,7 @@ class Choices:
     odds: bool = False
     last_round: bool = False
     results: bool = True
+    span: Span = "evening"
     strategy: str = DEFAULT_STRATEGY
 
 
@@ -85,21 +87,23 @@ class Visit:
         self.hosted = hosted
         self.addresses_to_share = hosted.addresses_to_share if hosted else [ticket.address]
         self.shared = self.addresses_to_share[0]  # the one that the codes and the header give
+        self._keeper = SeatKeeper(shell, None if hosted else ticket.address, claim)
+        ticket = evolve(ticket, key=self._keeper.key_for(ticket))
         self.session = RoomSession(shell.network, ticket, shell.options.tls_ca, self._hear)
         self.choices = Choices()
         self.alerts = Alerts()
         self.notices = Notices()
         self.kicks = Kicks()
         self.reviews = Reviews(shell, self.session)
+        self.scores = ScoreSheet(shell, self.session)
         self._shell = shell
         self._on_seated = on_seated
         self._on_refused = on_refused
-        self._claim = claim or SeatClaim()
         self._match_seen = ("", 0)
-        self._wants_scores = False  # they are saved once every page of them has come
 
     def rename(self, typed: str) -> None:
         if name := self._shell.preferences.take_name(typed):
+            self._keeper.keep_key(name, self._keeper.key_for(self.session.ticket))
             self.session.send(Rename(name))
         else:
             self._shell.say(explain("bad_name"), "bad")
@@ -115,17 +119,6 @@ class Visit:
     def toggle_results(self) -> None:
         self.choices.results = not self.choices.results
 
-    def save_scores(self) -> None:
-        session = self.session
-        if standings := session.view.standings:
-            missing = session.rank_pages.next_missing(standings.total)
-            self._wants_scores = missing is not None
-            if missing:
-                session.send(missing)
-            else:
-                players = session.rank_pages.after(standings.players, standings.total)
-                self._shell.window.after_idle(save_scores, self._shell, players, session.view.room)
-
     def cancel_joining(self) -> None:
         if self.state == "joining":
             self.end()
@@ -136,11 +129,7 @@ class Visit:
         self.session.leave()
         if self.hosted:
             self._shell.network.call_before_stop(self.hosted.stop)
-        with reporting_trouble(self._shell):
-            if keep_seat:
-                self._claim.release()
-            else:
-                self._claim.forget()
+        self._keeper.let_go(keep_seat=keep_seat)
 
     def _change(self, change: Change) -> bool:
         """Return whether the change means anything in the present state."""
@@ -151,33 +140,33 @@ class Visit:
     def _hear(self, news: News) -> None:
         self.notices.hear(news)
         self.reviews.hear(news)
+        self.scores.hear(news)
         match news:
             case CaughtUp():
                 self._sit_down()
                 self._tell_of_return(news)
+                self._keeper.save(self.session)
             case Closed():
                 self._closed(news)
-            case events.You() | events.Access():
-                self._save_seat()
+            case events.You() | events.Access() if self.session.is_whole:
+                self._keeper.save(self.session)
             case events.Kicked():
                 self._tell_of_kick(news)
             case events.BanReach():
                 self.kicks.ban_reach = news
             case events.Error() if news.id != UNASKED:
-                self._shell.say(explain(news.code, news.message), "bad")
+                self._shell.say(explain_error(news), "bad")
             case events.Bye(code="shutdown"):
                 self._change("shutdown")
             case events.Match():
                 self._match_began(news.match)
             case events.Reveal() | events.Outcome():
                 self._tell_outcome(news.round)
-            case events.Players(order="rank") if self._wants_scores:
-                self.save_scores()
 
     def _match_began(self, match: int) -> None:
-        self.choices.results, self._wants_scores = True, False
+        self.choices.results = True
         if (self.session.token, match) != self._match_seen:  # a resumed seat is told of its match again
-            self._match_seen = (self.session.token, match)
+            self._match_seen, self.kicks.removed = (self.session.token, match), []
             self._shell.close_dialog()
             self._shell.hush()
 
@@ -192,20 +181,24 @@ class Visit:
         if view.you and view.you.id == kicked.player:
             self.kicks.own = kicked
             return
-        names = {player.id: name_of(player) for player in self.session.players}
-        name = names.get(kicked.player, displayable(kicked.name))
+        player = next((each for each in self.session.players if each.id == kicked.player), None)
+        self.kicks.note(kicked, player)
+        name = name_of(player) if player else displayable(kicked.name)
         self._shell.say(commentary.kick(kicked, name), seconds=5)
 
     def _sit_down(self) -> None:
-        is_first_time = self.state == "joining"
+        ticket, view, is_first_time = self.session.ticket, self.session.view, self.state == "joining"
         self._change("ready")
-        if is_first_time:
-            if not self.hosted:
-                self._shell.preferences.remember_address(str(self.session.ticket.address))
-                joined = evolve(self.session.ticket.address, room=self.session.view.room)
-                threading.Thread(target=self._find_addresses, args=(joined,), daemon=True).start()
-            self._on_seated(self)
-        self._save_seat()
+        if not is_first_time:
+            return
+        self.choices.results = view.standings is None or view.standings.you is not None
+        if view.you and not ticket.name:  # the server has chosen one
+            self._keeper.keep_key(view.you.name, self._keeper.key_for(ticket))
+        if not self.hosted:
+            self._shell.preferences.remember_address(str(ticket.address))
+            joined = evolve(ticket.address, room=view.room)
+            threading.Thread(target=self._find_addresses, args=(joined,), daemon=True).start()
+        self._on_seated(self)
 
     def _find_addresses(self, joined: Address) -> None:
         """This runs on a thread of its own."""
@@ -247,12 +240,3 @@ class Visit:
         self._shell.open_dialog(
             lambda shell: Message(shell, _("You are out of the room"), explain_closed(why, address))
         )
-
-    def _save_seat(self) -> None:
-        session, ticket = self.session, self.session.ticket
-        if session.view.you and not self.hosted:  # a hosted room dies with its window
-            seat = SavedSeat(
-                ticket.address, session.view.you.name, ticket.spectator, session.token, session.locked
-            )
-            with reporting_trouble(self._shell):
-                self._claim.save(seat)

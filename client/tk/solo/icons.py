@@ -3,11 +3,6 @@
 from ..look.pen import Pen
 
 
-def pause(pen: Pen, colour: str) -> None:
-    pen.plate(colour, (5.5, 4.5, 10, 19.5), 1.5)
-    pen.plate(colour, (14, 4.5, 18.5, 19.5), 1.5)
-
-
 def drop_down(pen: Pen, colour: str) -> None:
     pen.line(colour, 6, 9, 12, 15, 18, 9)
 

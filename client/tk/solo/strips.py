@@ -38,7 +38,7 @@ class ControlStrip(_Strip):
     def __init__(self, parent: tk.Misc, session: SoloSession, toggle_pause: Command) -> None:
         super().__init__(parent, session)
         self._mines, self._time = Figure(self, _("Mines left"), 5), Figure(self, _("Time"), 5)
-        self._pause = IconButton(self, _("Pause"), toggle_pause, solo_icons.pause)
+        self._pause = IconButton(self, _("Pause"), toggle_pause, icons.pause)
         self._odds = Switch(self, _("Odds"), session.set_odds)
         self._autoplay = Switch(self, _("Autoplay"), session.set_autoplay)
         self._hint = Button(self, _("Hint"), session.ask_for_hint, icons.bulb)

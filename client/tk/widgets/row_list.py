@@ -13,6 +13,7 @@ from .controls import change
 from .pointer import Event, bind_wheel, has_left
 
 Item = TypeVar("Item")
+RowButton = tuple[Icon, Callable[[], object]]
 
 _STEPS = {"Up": -1, "Down": 1, "Prior": -10, "Next": 10, "Home": -(10**9), "End": 10**9}
 
@@ -59,9 +60,17 @@ class Row:
             x, self._y(dy), image=self.look.icon(icon, colour, size), tags=icon.__name__
         )
 
-    def button(self, x: int, icon: Icon, command: Callable[[], object], dy: float = 0) -> None:
-        self.icon(x, icon, self.look.palette.muted, 15, dy)
-        self.targets.append((range(x - self.look.px(12), x + self.look.px(12)), command))
+    def name(
+        self, x: int, text: str, colour: str, buttons: Sequence[RowButton], *, until: int, dy: float = 0
+    ) -> int:
+        """Draw a name with buttons after it, and return where they end."""
+        half = self.look.px(12)
+        x += self.text(x, text, self.look.strong, colour, dy=dy, until=until - 2 * half * len(buttons))
+        for icon, command in buttons:
+            self.icon(x + half + 2, icon, self.look.palette.muted, 15, dy)
+            self.targets.append((range(x + 2, x + 2 * half + 2), command))
+            x += 2 * half
+        return x
 
     def on_click(self, command: Callable[[], object]) -> None:
         """Make the whole row a button."""
@@ -79,7 +88,8 @@ class Row:
 class RowList(ttk.Frame, Generic[Item]):
     """`draw` must depend on its item alone: a row is drawn again only when the items in sight change.
 
-    With the keyboard, the arrows move from row to row, and Enter, Space or Delete presses a row's button.
+    With the keyboard, the arrows move from row to row, Enter or Space presses a row's first button, and
+    Delete its last.
     Where items have a `key`, the keyboard stays with its item as the rows move, and lets go if the item goes.
     """
 
@@ -186,7 +196,7 @@ class RowList(ttk.Frame, Generic[Item]):
     def _press_focused(self, event: Event) -> None:
         row = None if self._focused is None else self._rows.get(self._focused)
         if row and row.targets:
-            _span, command = row.targets[0]
+            _span, command = row.targets[-1 if event.keysym == "Delete" else 0]
             command()
 
     def _lost_focus(self, event: Event) -> None:

@@ -51,12 +51,22 @@ def test_every_screen_fits(desktop, language, scaling, monkeypatch):
         *("How to play", "Close", "Best times", "Close", "Custom", "Cancel", "Join Room", "Back"),
         *("Hard", "No guessing needed", "Open Game", "Back", "Create Room", "Create Room"),
         *("Invite", "Close", "Room access", "Close", "Custom", "Cancel"),
+        *("Totals", "Season", "Reset Totals", "Cancel"),
         *["Add Bot"] * 8,
         _("Use {cols} × {rows}").format(cols=16, rows=16),
         *("Allow odds", "Large", "Start Game"),
         "Odds",  # only a match has it, so this waits for the start, which closes any dialog
         *("How to play", "Close", "Invite", "Close", "Room access", "Close"),
-        *("Last round", "Stop Game", "Stop Game", "Back to Lobby", "Last Results", "Back to Lobby"),
+        *(
+            "Pause",
+            "Resume",
+            "Last round",
+            "Stop Game",
+            "Stop Game",
+            "Back to Lobby",
+            "Last Results",
+            "Back to Lobby",
+        ),
     ]
     for caption in tour:
         window.until(lambda caption=caption: window.button(_(caption)))

@@ -133,6 +133,13 @@ def test_a_wrong_password_is_one_line(display):
         assert "Wrong password" in one_line_failure(minepot("play", address, "--password", "wrong"), 1)
 
 
+def test_a_host_link_makes_an_owner_and_a_mistake_in_it_does_not_repeat_the_key(window, home):
+    link = f"{window.create_room('Ann').link}#key={window.visit.hosted.host_key}"
+    with playing(home, link, "--name", "Bob"):
+        window.until(lambda: [player.owner for player in window.view.players] == [True, True])
+    assert "SECRET" not in one_line_failure(minepot("play", "http://localhost:99999/#key=SECRET"), 2)
+
+
 def test_a_blank_name_is_one_line():
     assert "visible character" in one_line_failure(minepot("play", "--name", " "), 2)
 

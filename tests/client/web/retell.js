@@ -58,6 +58,7 @@ function account(visit, step) {
 function retell(steps) {
 	const visit = new Visit({ ticket: { room: "main" } }, () => {});
 	return steps.map(([step, isCompared]) => {
+		if (step.type === "welcome" && visit.online) visit.state = "returning"; // A broken connection came before it.
 		if (step.type === "call") visit.pick(step, step.mine);
 		else socket.onmessage({ data: JSON.stringify(step) });
 		return isCompared ? account(visit, step) : null;

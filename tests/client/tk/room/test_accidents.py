@@ -48,7 +48,7 @@ def test_a_double_click_neither_confirms_a_dialog_nor_presses_what_lay_beneath(t
 
 
 def test_leaving_asks_first_where_something_would_be_lost(table):
-    ann, bob = table
+    ann, _bob = table
 
     def is_asked(words):
         ann.press("Back")
@@ -57,13 +57,7 @@ def test_leaving_asks_first_where_something_would_be_lost(table):
 
     is_asked("You are the host.")
     start(ann)
-    is_asked("cannot come back into this match")
-    ann.call(MINE, True)
-    call_by_wire(bob, SAFE, False)
-    ann.sees("Right")
-    ann.visit.session.send(Stop())
-    ann.sees("Back to Lobby")
-    is_asked("You give up your seat and your points.")
+    is_asked("The match goes on without you.")
 
 
 def test_a_toast_goes_in_time_and_with_its_match(table):

@@ -8,6 +8,14 @@ from minepot.protocol.requests import AddBot, Configure, Stop
 from tests.support.window_match import LAYOUT, LONG_CLOCKS, SAFE, call_by_wire, start
 
 
+def test_a_new_room_skips_idlers_until_its_host_says_otherwise(table):
+    ann, _bob = table
+    assert ann.button("Skip idle players").on
+    ann.press("Skip idle players")
+    ann.until(lambda: not ann.button("Skip idle players").on)
+    assert ann.view.settings.idle_rounds == 0
+
+
 def test_an_auto_start_counts_down_and_can_be_called_off(table):
     ann, _bob = table
     ann.visit.session.send(Configure(gather_ms=600_000))

@@ -22,9 +22,9 @@ def test_a_ban_says_who_shares_the_address_and_keeps_its_target_out(desktop, roo
     ann.sees("Bob")
     ask_to_kick(ann, 1)
     ann.sees("1 other player here shares that address, and stays.")
-    assert ann.shows("That address is yours too")
+    assert not ann.shows("That address is yours too")  # an owner gets in past a ban
     ann.press("Kick and Ban")
-    ann.sees("Ann banned Bob.")
+    ann.sees("Ann removed a player.")
     bob.sees("You are out of the room")
     bob.press("Close")
     bob.try_to_join(room, "Rob")
@@ -36,12 +36,23 @@ def test_a_ban_says_who_shares_the_address_and_keeps_its_target_out(desktop, roo
     bob.sees("In the room")
 
 
+def test_a_host_who_owns_nothing_is_warned_of_banning_their_own_address(window, room, connect):
+    founder = connect(room).join(room=room.room, name="Ann")
+    window.sit_down(room, "Bob")
+    connect(room).join(room=room.room, name="Cy")
+    founder.send("leave")
+    window.until(lambda: window.button("Room access"))
+    window.click_beside(window.page.players.list, "Cy", "cross")
+    window.sees("That address is yours too")
+
+
 def test_the_server_s_bot_can_be_kicked_but_not_banned(window):
     window.create_room("Ann")
     window.press("Add Bot")
     window.sees("Random 2")
     ask_to_kick(window, 1)
     assert window.button("Kick and Ban") is None
+    window.press("Erase their name and points")
     window.press("Kick")
     window.sees("Ann removed Random 2.")
 
@@ -176,6 +187,7 @@ def test_a_room_without_a_host_has_no_controls(window, room, auto_start, prompt)
     window.sit_down(room, "Ann")
     window.sees("Add Bot")
     window.hear(events.NewSettings(evolve(window.view.settings, auto_start=auto_start)))
+    window.hear(events.You(evolve(window.view.you, owner=None)))
     window.hear(events.Roster(None, 1))
     assert window.shows(prompt)
     assert window.button("Add Bot") is None

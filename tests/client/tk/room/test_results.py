@@ -4,18 +4,7 @@ import pytest
 
 from minepot.protocol.requests import AddBot, Start, Stop
 from tests.support.reviews import data_in
-from tests.support.window_match import MINE, SAFE, call_by_wire, start
-
-
-def play_one_round(table, *, ann_is_right):
-    ann, bob = table
-    start(ann)
-    ann.call(MINE if ann_is_right else SAFE, True)
-    call_by_wire(bob, SAFE if ann_is_right else MINE, True)
-    ann.sees("Right" if ann_is_right else "Wrong")
-    ann.visit.session.send(Stop())
-    ann.sees("Back to Lobby")
-    return ann
+from tests.support.window_match import play_one_round
 
 
 @pytest.fixture
@@ -80,9 +69,9 @@ def test_saved_scores_keep_chinese_and_a_formula_stays_text(table, saved_scores)
     ann.sees("=1+1")
     play_one_round(table, ann_is_right=True)
     assert saved_scores(ann) == [
-        ["Nickname", "Rank", "Score", "Total", "Bot"],
-        ["小明", "1", "5", "5", "0"],
-        ["'=1+1", "2", "-2", "-2", "0"],
+        ["Nickname", "Rank", "Score", "Total", "Bot", "Matches", "Wins"],
+        ["小明", "1", "5", "5", "0", "1", "1"],
+        ["'=1+1", "2", "-2", "-2", "0", "1", "0"],
     ]
 
 
@@ -92,3 +81,17 @@ def test_saved_scores_have_the_players_past_the_first_hundred(window, saved_scor
         window.visit.session.send(request)
     names = {row[0] for row in saved_scores(window)[1:]}
     assert names == {"Ann", *(f"Random {number}" for number in range(2, 206))}
+
+
+def test_saved_scores_have_whoever_missed_the_last_match(table, saved_scores):
+    ann, bob = table
+    play_one_round(table, ann_is_right=False)
+    bob.send("leave")
+    bob.until("bye")
+    for request in (AddBot(), Start(), Stop()):
+        ann.visit.session.send(request)
+    ann.until(lambda: ann.view.standings and ann.view.standings.match == 2)
+    assert [row for row in saved_scores(ann) if row[0] in ("Ann", "Bob")] == [
+        ["Ann", "1", "0", "-2", "0", "1", "0"],
+        ["Bob", "", "", "5", "0", "1", "1"],
+    ]

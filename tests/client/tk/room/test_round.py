@@ -136,7 +136,7 @@ def test_a_match_puts_the_host_s_extras_away(window):
     port = str(window.create_room("Ann").port)
     window.press("Add Bot")
     window.sees("Random 2")
-    extras = ("Add Bot", "firewall", "127.0.0.1", port)
+    extras = ("firewall", "127.0.0.1", port)
     assert all(map(window.shows, extras))
     start(window)
     assert not any(map(window.shows, extras))
@@ -170,7 +170,7 @@ def test_tab_goes_in_reading_order(table):
     assert stops == [
         *("Back", "Invite", "Room access", "Zoom out", "Zoom in", "How to play"),
         *("Light theme", "中文", ann.board.canvas, ann.page.players.list.canvas, "Alerts", "Last round"),
-        "Stop Game",
+        *("Random", "Casual", "Expert", "Add Bot", "Pause", "Stop Game"),
     ]
 
 

@@ -1,0 +1,64 @@
+"""A later window needs two things to come back as this one: the seat's token, and the member's key."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from minepot.protocol import Address
+
+from ...files.member_keys import keep_key, new_key
+from ...files.saved_seats import SavedSeat, SeatClaim
+from ...files.user_files import DamagedFile
+from ...room.session import RoomSession, Ticket
+from ..shell import Shell
+
+
+class SeatKeeper:
+    """With no `server` it saves nothing, as a room of Create Room dies with its window."""
+
+    def __init__(self, shell: Shell, server: Address | None, claim: SeatClaim | None) -> None:
+        self._shell, self._server, self._claim = shell, server, claim or SeatClaim()
+        self._trouble: DamagedFile | OSError | None = None
+
+    def key_for(self, ticket: Ticket) -> str:
+        return ticket.key or self.keep_key(ticket.name, new_key())
+
+    def keep_key(self, nickname: str | None, key: str) -> str:
+        """Give a nickname this key, unless it has one. Return the one that it has."""
+        if self._server and nickname:
+            with self._noting_trouble():
+                return keep_key(self._server, nickname, key, self._note)
+        return key
+
+    def save(self, session: RoomSession) -> None:
+        ticket, you = session.ticket, session.view.you
+        if self._server and you:
+            seat = SavedSeat(
+                self._server, you.name, ticket.spectator, session.token, session.locked, ticket.key
+            )
+            with self._noting_trouble():
+                self._claim.save(seat)
+        self._report()
+
+    def let_go(self, *, keep_seat: bool) -> None:
+        with self._noting_trouble():
+            if keep_seat:
+                self._claim.release()
+            else:
+                self._claim.forget()
+        self._report()
+
+    def _note(self, trouble: DamagedFile | OSError) -> None:
+        """The toast waits, since it would be lost on the way from the Join page into the room."""
+        self._trouble = trouble
+
+    def _report(self) -> None:
+        if self._trouble:
+            self._shell.report_file(self._trouble)
+            self._trouble = None
+
+    @contextmanager
+    def _noting_trouble(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as trouble:
+            self._note(trouble)

@@ -8,6 +8,7 @@ import click
 from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import MAIN_ROOM, clean_room_name, printable
+from minepot.runtime.output_files import BESIDE_A_DATABASE
 from minepot.server.ops.admin.messages import Instruction
 from minepot.server.ops.values import parse_ban_target
 from minepot.server.storage.backup import back_up
@@ -15,6 +16,7 @@ from minepot.server.storage.database import StorageError
 
 from . import params
 from .admin_replies import Folders, Replies, ask_all, instruct_all, list_all, show_host_link
+from .folders import find_folder
 from .output import out_option, put_out
 
 LONGEST_TEXT = 500
@@ -56,7 +58,7 @@ _json_option = click.option("--json", "as_json", is_flag=True, help="Print a lis
     type=click.Path(readable=False, path_type=Path),
     multiple=True,
     metavar="DIR",
-    help="The server's data folder. Repeat it for several servers.  [required]",
+    help="The server's data folder. Repeat it for several servers.  [default: the one that `serve` made]",
 )
 @click.pass_context
 def command(context: click.Context, folders: tuple[Path, ...]) -> None:
@@ -193,12 +195,15 @@ def backup(folders: Folders, file: Path) -> None:
 
     Several servers' copies are numbered. Matches that are running count as stopped in the copy.
     """
+    folders = folders or [find_folder()]
     targets = dict.fromkeys(folders, file)
     if len(folders) > 1:
         targets = {each: file.with_stem(f"{file.stem}-{number}") for number, each in enumerate(folders, 1)}
     for target in targets.values():
         if os.path.lexists(target):
             raise click.UsageError(f"{target} exists. Choose another name, or remove it.")
+        if target.name.lower().endswith(BESIDE_A_DATABASE):
+            raise click.UsageError(f"SQLite would take {target} for part of a database. Choose another name.")
 
     def copy(replies: Replies) -> None:
         for folder, reply in replies.items():

@@ -11,6 +11,7 @@ from minepot.protocol.names import printable
 from minepot.server.ops.admin.client import NotRunning, Unreachable, WrongFolder, send_instruction
 from minepot.server.ops.admin.messages import Instruction, Reply, Row
 
+from .folders import find_folder
 from .output import put_out
 
 Folders = list[Path]
@@ -73,8 +74,7 @@ def show_host_link(folders: Folders, instruction: Instruction) -> None:
 
 def ask_all(folders: Folders, instruction: Instruction, use: Callable[[Replies], None]) -> None:
     """`use` gets the replies of the servers that did it. One that is down does not hold up the others."""
-    if not folders:
-        raise click.UsageError("Give the server's folder first, as in: minepot admin --data DIR rooms")
+    folders = folders or [find_folder(running=True)]
     replies, problems, failure = {}, [], click.ClickException
     for folder in folders:
         try:

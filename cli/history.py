@@ -1,6 +1,7 @@
 """`minepot history` lists the finished matches as it reads them, or prints one as a script."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -9,19 +10,25 @@ import click
 from attrs import asdict
 
 from minepot.harness.replay import match_script
-from minepot.server.storage.database import DATABASE_NAME, StorageError
+from minepot.server.storage.database import StorageError
 from minepot.server.storage.history import HistoryEntry, iter_matches, read_match
 
 from . import params
+from .folders import data_option, find_folder
 from .output import out_option, put_out
 
 _SHOWN_PLAYERS = 10
+_CAUSES = {
+    "newcomer": "its players had left and someone was waiting",
+    "drain": "the server was shutting down",
+    "empty": "everyone had left",
+    "interrupted": "the server was interrupted",
+    "closed": "the room was closed",
+}
 
 
 @click.command("history")
-@click.option(
-    "--data", type=click.Path(path_type=Path), required=True, metavar="DIR", help="The server's data folder."
-)
+@data_option
 @click.option("--room", type=params.TEXT, help="Only this room's matches.")
 @click.option("--last", type=click.IntRange(1, 2**31), metavar="N", help="Only the newest N.")
 @click.option("--json", "as_json", is_flag=True, help="Print a list, with every player.")
@@ -34,13 +41,17 @@ _SHOWN_PLAYERS = 10
 )
 @out_option
 def command(
-    data: Path, room: str | None, last: int | None, as_json: bool, script_id: int | None, out: Path | None
+    data: Path | None,
+    room: str | None,
+    last: int | None,
+    as_json: bool,
+    script_id: int | None,
+    out: Path | None,
 ) -> None:
     """List a server's finished matches, or print one as a script."""
     if as_json and script_id:
         raise click.UsageError("--script prints a script, not JSON. Give one or the other.")
-    if out and out.name.startswith(DATABASE_NAME):
-        raise click.UsageError(f"--out {out} could overwrite a database. Choose another name.")
+    data = find_folder(data)
     try:
         if script_id:
             put_out(match_script(*read_match(data, script_id)), out)
@@ -78,6 +89,7 @@ def _as_dict(entry: HistoryEntry) -> dict[str, object]:
         "settings": asdict(match.settings),
         "players": [asdict(player) for player in match.players],
         "stopped_by": match.stopped_by,
+        "cause": match.cause,
     }
 
 
@@ -90,8 +102,13 @@ def _as_text(entry: HistoryEntry) -> str:
     ]
     if match.stopped_by:
         lines[0] += f", by {match.stopped_by}"
+    elif match.cause:
+        lines[0] += f", as {_CAUSES[match.cause]}"
+    shares_score = Counter(player.score for player in match.players)
     for player in match.players[:_SHOWN_PLAYERS]:
         lines.append(f"{player.rank:>5}. {player.score:>+6}  {player.name}{' (bot)' if player.bot else ''}")
+        if player.time_ms is not None and shares_score[player.score] > 1:
+            lines[-1] += f", in {player.time_ms / 1000:.3f} s"
         if player.first_round > 1:
             lines[-1] += f", from round {player.first_round}"
     if len(match.players) > _SHOWN_PLAYERS:

@@ -19,6 +19,7 @@ from minepot.server.storage.history import read_match
 from minepot.server.storage.reviewing import stored_record
 
 from . import params
+from .folders import data_option, find_folder
 from .output import put_out
 from .review_report import as_dict, as_text
 
@@ -28,12 +29,7 @@ _LONGEST_ID = 18  # digits, to fit SQLite's integer
 
 @click.command("review")
 @click.argument("source", metavar="FILE.match|ID")
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="Review the match with this ID in a server's data folder. `minepot history` lists them.",
-)
+@data_option
 @click.option(
     "--match",
     "nth",
@@ -66,13 +62,19 @@ def command(
     as_json: bool,
     out: Path | None,
 ) -> None:
-    """Show what was skill in a finished match, and what was luck."""
+    """Show what was skill in a finished match, and what was luck.
+
+    Give a script, or the ID of a match that `minepot history` lists.
+    """
     suffix = out.suffix.lower() if out else None
     if suffix not in (None, *_PAGE_SUFFIXES, ".json", ".txt"):
         raise click.UsageError(f"--out writes a page (.html), JSON (.json) or a table (.txt), not {out}.")
-    if data and nth:
-        raise click.UsageError("--match chooses among a script's matches. With --data, the ID does.")
-    match, day = _stored(data, source) if data else (_scripted(Path(source), nth), date.today())
+    is_stored = data or (source.removeprefix("#").isdecimal() and not Path(source).is_file())
+    if is_stored and nth:
+        raise click.UsageError("--match chooses among a script's matches. A stored match has an ID instead.")
+    match, day = (
+        _stored(find_folder(data), source) if is_stored else (_scripted(Path(source), nth), date.today())
+    )
     if not match.players:
         raise click.UsageError("Every player of this match was erased, so there is nothing to review.")
     followed = None if player is None else _find_player(match, player)
@@ -106,8 +108,6 @@ def _stored(folder: Path, source: str) -> tuple[MatchRecord, date]:
 
 def _scripted(path: Path, nth: int | None) -> MatchRecord:
     name = printable(str(path))
-    if name.isdecimal() and not path.exists():
-        raise click.UsageError(f"There is no file {name}. For a stored match, add --data DIR.")
     table = RecordingTable()
     try:
         table.run_file(path)

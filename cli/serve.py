@@ -56,8 +56,12 @@ _DEFAULT = Options()
 @click.option("--seed", type=int, help="Make boards repeatable, and so predictable. For tests.")
 @click.option("--allow-fixed-boards/--no-allow-fixed-boards", help="Let hosts lay out the mines. For tests.")
 @click.option(
-    "--data", type=_PATH, metavar="DIR", help="Keep rooms, history and bans here. `admin` needs it."
+    "--data",
+    type=_PATH,
+    metavar="DIR",
+    help="Keep rooms, history and bans here.  [default: a folder for the port]",
 )
+@click.option("--no-data", is_flag=True, help="Store nothing, so that a restart forgets all.")
 @click.option("--keep-matches", type=int, help=f"History's length.  [default: {_DEFAULT.keep_matches}]")
 @click.option("--keep-megabytes", type=int, help=f"History's size.  [default: {_DEFAULT.keep_megabytes}]")
 @click.option("--metrics-port", type=int, help="Serve /metrics and /health on this port.")
@@ -144,6 +148,8 @@ def _greeting(server: DedicatedServer, options: Options) -> list[str]:
         if options.show_key is False or (options.show_key is None and _output_is_the_log()):
             host_link = "see `minepot admin link`" if server.running.service.store else "give --show-key"
         lines.append(f"on a big screen, as the host: {host_link}")
+    if server.folder:
+        lines.append(f"keeping data in {server.folder}")
     return lines
 
 

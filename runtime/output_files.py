@@ -11,7 +11,7 @@ from pathlib import Path
 from .home import config_folder, data_folder
 
 _DATABASE_START = b"SQLite format 3\0"
-_BESIDE_A_DATABASE = ("-wal", "-shm", "-journal")
+BESIDE_A_DATABASE = ("-wal", "-shm", "-journal")
 _SIGNS_OF_A_SERVER = ("server.lock", "matches.sound", "matches.spoiled", "minepot.db-wal")
 _USER_FILE_START = b'{"version":'
 
@@ -38,7 +38,7 @@ def check_output(path: Path) -> None:
     start, name = _start_of(real), real.name.lower()
     if start.startswith(_DATABASE_START):
         raise ProtectedFile(path, "it is a database")
-    if name.endswith(_BESIDE_A_DATABASE) and _start_of(real.with_name(real.name.rpartition("-")[0] or "-")):
+    if name.endswith(BESIDE_A_DATABASE) and _start_of(real.with_name(real.name.rpartition("-")[0] or "-")):
         raise ProtectedFile(path, "it belongs to a database")
     if _is_a_servers(real.parent):
         raise ProtectedFile(path, "it is in a server's data folder")

@@ -12,6 +12,7 @@ from minepot.engine import Level, NoGuessError, SoloGame, SoloStatus, cell_name
 from minepot.engine.board import HIDDEN
 from minepot.engine.formats import write_mbf
 from minepot.engine.solo import Cell
+from minepot.runtime.output_files import check_output
 
 from ..files.user_files import DamagedFile
 from ..solo.board_files import SUFFIX
@@ -193,6 +194,7 @@ class TerminalGame:
         with suppress(RuntimeError):  # after the ~ is no user's name
             path = path.expanduser()
         try:
+            check_output(path)
             with path.open("xb") as file:
                 file.write(write_mbf(self.game.layout()))
         except FileExistsError:

@@ -2,9 +2,13 @@
 
 import gc
 import logging
-from collections.abc import Mapping
-from contextlib import ExitStack
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
 
+from filelock import Timeout
 from twisted.internet.defer import Deferred, DeferredLock
 
 from minepot.protocol.address import Address
@@ -13,11 +17,13 @@ from minepot.runtime.clock import Reactor
 from minepot.runtime.reactors import get_reactor
 from minepot.runtime.timer import Timer
 
-from ..net.listener import listen
+from ..net.listener import ListenError, listen
 from ..net.trace import Trace
 from ..running import RunningServer
-from ..storage.store import Retention
+from ..storage.database import FolderInUse
+from ..storage.store import Retention, Store
 from .admin.handler import AdminHandler
+from .admin.messages import Instruction, Reply
 from .admin.port import AdminPort
 from .config_file import OptionsError
 from .draining import Drain
@@ -57,33 +63,33 @@ class DedicatedServer:
         self._one_reload_at_a_time = DeferredLock()
         self._stopped_first = ExitStack()
         self._stopped_last = ExitStack()
-        self.running = RunningServer(
-            reactor,
-            configuration.config,
-            options.host,
-            options.port,
-            web_files=web_files if options.web else None,
-            tls_options=certificate.tls_options if certificate else None,
-            data=options.data,
-            retention=Retention(options.keep_matches, options.keep_megabytes),
-            observers=[log_facts],
-        )
+        self.folder = folder = options.data_folder
+        with _default_folder(None if options.data else folder):
+            self.running = RunningServer(
+                reactor,
+                configuration.config,
+                options.host,
+                options.port,
+                web_files=web_files if options.web else None,
+                tls_options=certificate.tls_options if certificate else None,
+                data=folder,
+                retention=Retention(options.keep_matches, options.keep_megabytes),
+                observers=[log_facts],
+            )
         service = self.running.service
-        self.host_links = HostLinks(self.running, options.data if service.store else None)
+        self.host_links = HostLinks(self.running, folder)
         if options.trace:  # only now, when a new data folder can be known for one
             trace_file = TraceFile(options.trace)
             self._stopped_last.callback(trace_file.close)
             service.connections.open_session = Trace(trace_file.write).open_session
         if options.metrics_port is not None:
             self._serve_metrics(options.metrics_host, options.metrics_port)
-        if options.data and service.store:
+        if folder and service.store:
             restored = service.store.restored_count
-            log.info(
-                "keeping data in %s; rooms restored: %d", options.data, restored, extra=as_event("restored")
-            )
+            log.info("keeping data in %s; rooms restored: %d", folder, restored, extra=as_event("restored"))
             drain = Drain(service, lambda: self.drained.callback(None))
             handler = AdminHandler(service, drain, self.reload, self.host_links)
-            admin_port = AdminPort(reactor, options.data, handler.answer)
+            admin_port = AdminPort(reactor, folder, partial(_answer_once_stored, handler, service.store))
             self._stopped_first.callback(drain.stop)
             self._stopped_first.callback(admin_port.close)
         self._certificate_timer = Timer(reactor)
@@ -153,3 +159,30 @@ class DedicatedServer:
         self._stopped_last.callback(metrics.stop)
         for each in ports:
             self._stopped_last.callback(each.stopListening)
+
+
+@contextmanager
+def _default_folder(folder: Path | None) -> Iterator[None]:
+    """The operator did not choose this folder, so a failure to start says what they can do about it."""
+    is_new = folder and not folder.exists()
+    try:
+        yield
+    except ListenError:
+        if folder and is_new:
+            shutil.rmtree(folder, ignore_errors=True)  # or `history` would ask which of the folders is meant
+        raise
+    except FolderInUse as error:
+        if not (folder and isinstance(error.__context__, Timeout)):
+            raise
+        raise FolderInUse(
+            f"Another server has port {folder.name}, and its data in {folder}. Stop it, or choose another "
+            "--port. To use the same port on another address, give --data DIR or --no-data."
+        ) from None
+
+
+async def _answer_once_stored(handler: AdminHandler, store: Store, instruction: Instruction) -> Reply:
+    """A ban that the operator is told of must outlast a power cut, and a backup must hold all before it."""
+    reply, stored = await handler.answer(instruction), Deferred[None]()
+    store.when_stored(lambda: stored.callback(None))
+    await stored
+    return reply

@@ -17,6 +17,7 @@ from ..addresses import LOOPBACK
 from ..config import Limits, ServerConfig, StandingRoom
 from ..room.hosting import FRIENDLY_SETTINGS
 from ..room.setup import Setup
+from ..storage.folders import folder_for
 from ..storage.store import Retention
 from .config_file import FORMAT_VERSION, Milliseconds, OptionsError, read_config
 from .logs import LogFormat
@@ -73,6 +74,7 @@ class Options(_SettingKeys):
     seed: int | None = None
     allow_fixed_boards: bool = False
     data: Path | None = None
+    no_data: bool = False
     keep_matches: int = Retention().matches
     keep_megabytes: int = Retention().megabytes
     metrics_host: str = "127.0.0.1"
@@ -92,6 +94,12 @@ class Options(_SettingKeys):
     rooms: Mapping[str, RoomOptions] = Factory(dict)
     limits: Limits = Factory(Limits)
 
+    @property
+    def data_folder(self) -> Path | None:
+        """A server for tests must not meet the rooms of a real one, so it stores only where it is told to."""
+        is_for_tests = self.port == 0 or self.seed is not None or self.allow_fixed_boards
+        return None if self.no_data else self.data or (None if is_for_tests else folder_for(self.port))
+
 
 def load_options(
     file: Path | None, flags: dict[str, Any], *, allow_empty: bool = True
@@ -107,7 +115,9 @@ def load_options(
             raise OptionsError(f"{file}: {error}") from None
     # On top of the file's board, not mixed with it: `--size large` replaces the file's rows and mines too.
     settings = _checked_settings(Options(**flags), settings)
-    options = evolve(options, **flags)
+    options = evolve(evolve(options, no_data=False) if "data" in flags else options, **flags)
+    if options.data and options.no_data and ("data" in flags or "no_data" not in flags):
+        raise OptionsError("--data names a folder, but --no-data stores nothing. Remove one.")
     if bool(options.tls_cert) != bool(options.tls_key):
         raise OptionsError("TLS needs both a certificate and its key: give --tls-cert and --tls-key.")
     if options.public_url and not options.web:

@@ -16,6 +16,7 @@ NEED_A_RESTART = (
     "web",
     "proxy_protocol",
     "data",
+    "no_data",
     "keep_matches",
     "keep_megabytes",
     "metrics_host",

@@ -80,5 +80,5 @@ def test_history_reads_an_old_format_and_keeps_chinese_names_in_a_pipe_and_a_fil
     assert minepot("history", "--data", data, "--script", 1, "--out", saved, env=legacy).stdout == ""
     assert "小明" in saved.read_text("utf-8")
     overwriting = minepot("history", "--data", data, "--out", data / "minepot.db")
-    assert "could overwrite" in one_line_failure(overwriting, 2)
+    assert "it is a database" in one_line_failure(overwriting, 2)
     assert contents(data) == before

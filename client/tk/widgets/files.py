@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from tkinter import filedialog
 
+from minepot.runtime.output_files import write_output
+
 from ...language import _
 from ...wording import displayable
 from ..shell import Shell
@@ -29,7 +31,7 @@ def save_file(shell: Shell, content: bytes, kind: str, suffix: str, name: str = 
         return
     shown = displayable(path.name)
     try:
-        path.write_bytes(content)
+        write_output(path, content)
     except OSError as trouble:
         refusal = _("Cannot save {file}: {detail}").format(file=shown, detail=trouble.strerror)
         shell.say(refusal, "bad", seconds=10)

@@ -55,4 +55,4 @@ def _read_contact(folder: Path) -> Contact:
 
 
 def _not_running(folder: Path) -> NotRunning:
-    return NotRunning(f"No server is running with --data {folder}. Start it, or check the folder.")
+    return NotRunning(f"No server is running on the data in {folder}. Start it, or check the folder.")

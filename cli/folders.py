@@ -1,0 +1,32 @@
+"""Commands that read a server's data find its folder here."""
+
+from pathlib import Path
+
+import click
+
+from minepot.server.ops.admin.messages import CONTACT_FILE
+from minepot.server.storage.folders import servers_folder, stored_folders
+
+data_option = click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The server's data folder.  [default: the one that `minepot serve` made]",
+)
+
+
+def find_folder(given: Path | None = None, *, running: bool = False) -> Path:
+    """With `running`, the folders of servers that have stopped count only if there is no other."""
+    if given:
+        return given
+    folders = stored_folders()
+    if running:
+        folders = [folder for folder in folders if (folder / CONTACT_FILE).exists()] or folders
+    if not folders:
+        raise click.UsageError(
+            f"No server has kept data in {servers_folder()}. Run `minepot serve`, or give --data DIR."
+        )
+    if len(folders) > 1:
+        choices = " or ".join(f'--data "{folder}"' for folder in folders)
+        raise click.UsageError(f"Servers on several ports have kept data. Choose one: {choices}")
+    return folders[0]

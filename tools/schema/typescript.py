@@ -16,8 +16,6 @@ def declarations(definitions: dict[str, Any]) -> str:
 
 
 def _type(shape: dict[str, Any]) -> str:
-    if shape.get("description", "").startswith("What a client sends"):
-        return "{ type: string; [field: string]: unknown }"
     match shape:
         case {"$ref": link}:
             return str(link).rpartition("/")[2]

@@ -142,7 +142,7 @@ export class RoomScreen {
 			const tools = visit.online && [
 				view.isHost && saveScoresButton(context),
 				totalsButton(context),
-				visit.reviews.exists && button(_("Review"), () => visit.reviews.open(), { key: "review", icon: "history" }),
+				standings.total > 0 && button(_("Review"), () => visit.reviews.open(), { key: "review", icon: "history" }),
 			];
 			const bar = visit.ended
 				? button(_("Close"), this.#exit, { class: "large" })
@@ -158,8 +158,7 @@ export class RoomScreen {
 			h("section.card.roster", {}, this.#players.draw(context, null), totalsButton(context)),
 			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
 		);
-		const showResults = standings ? () => (this.#dismissedMatch = 0) : () => visit.reviews.open();
-		const results = (standings || visit.reviews.exists) && button(_("Last Results"), showResults, { class: "large" });
+		const results = standings && button(_("Last Results"), () => (this.#dismissedMatch = 0), { class: "large" });
 		return { stage, bar: [results, startButton(context, _("Start Game"))], line };
 	}
 

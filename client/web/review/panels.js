@@ -9,7 +9,7 @@ import { cellName } from "../shared/cells.js";
 import { button, figure } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { isolated, points, signed } from "../shared/language.js";
-import { ending, kickNews, nameOf } from "../shared/narration.js";
+import { decidedByTime, ending, kickNews, nameOf } from "../shared/narration.js";
 import { lineClass } from "./chart.js";
 
 const POOR_BY_PERCENT = 10; // As in engine/review.
@@ -122,12 +122,14 @@ function summary(words, viewer) {
 /** @param {Words} words @param {Viewer} viewer */
 export function leaderboard(words, viewer) {
 	const { _ } = words;
+	const timed = decidedByTime(viewer.players);
 	const rows = viewer.players.map((player) => {
 		const detail = `${_("Luck")} ${signed(player.luck)} · ${_("Blunders")} ${player.blunders}`;
 		const [missed] = player.costs.missed;
 		const more = missed ? ` · ${words.ngettext("{count} missed round", "{count} missed rounds", missed)}` : "";
-		const wasTimed = viewer.players.some(({ score, rank }) => score === player.score && rank !== player.rank);
-		const time = wasTimed ? ` · ${_("Time decided: {seconds} s", { seconds: (player.time_ms ?? 0) / 1000 })}` : "";
+		const time = timed.has(player.id)
+			? ` · ${_("Time decided: {seconds} s", { seconds: (player.time_ms ?? 0) / 1000 })}`
+			: "";
 		const title = [`${player.rank}. `, label(words, player, viewer)];
 		const score = h("b", {}, points(player.score));
 		return row(title, detail + more + time, score, player === viewer.followed, () => viewer.follow(player));

@@ -8,8 +8,9 @@ import { awardsOf } from "../shared/awards.js";
 /** @import { Player, Standings } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { points, signed } from "../shared/language.js";
-import { ending, nameOf } from "../shared/narration.js";
+import { points } from "../shared/language.js";
+import { decidedByTime, ending } from "../shared/narration.js";
+import { fittedName } from "./names.js";
 
 const STEP_MS = { reveal: 3_000, third: 1_500, second: 2_000, first: 4_000, awards: 10_000, totals: 12_000 };
 const RANKS = { third: 3, second: 2, first: 1 };
@@ -17,21 +18,19 @@ const RANKS = { third: 3, second: 2, first: 1 };
 const AWARD_ICONS = { judgement: "tick", luck: "sun", boldest: "flag" };
 const NAMES_ON_A_PLACE = 3;
 const CONFETTI = 50;
-const TOTALS = 30;
-const TOTALS_A_COLUMN = 10;
 
 export class Ending {
 	#steps;
 	#stepBegan = performance.now();
-	#standings;
 	#sounds;
 
 	/** @param {Standings} standings @param {import("./sounds.js").Sounds} sounds */
 	constructor(standings, sounds) {
-		this.#standings = standings;
+		/** The server sends them again when the host erases or renames a player. */
+		this.standings = standings;
 		this.#sounds = sounds;
-		const places = Object.entries(RANKS).filter(([_step, rank]) => this.#ranked(rank).length);
-		const steps = [standings.reason !== "stopped" && "reveal", ...places.map(([step]) => step), "awards", "totals"];
+		const places = Object.entries(RANKS).flatMap(([step, rank]) => (this.#ranked(rank).length ? [step] : []));
+		const steps = [standings.reason !== "stopped" && "reveal", ...places, "awards", "totals"];
 		this.#steps = /** @type {(keyof typeof STEP_MS)[]} */ (steps.filter(Boolean));
 		sounds.play(this.#steps[0]);
 	}
@@ -57,22 +56,31 @@ export class Ending {
 		if (!this.step) return;
 		const wantedMs = this.#steps.reduce((sum, step) => sum + STEP_MS[step], 0);
 		const pace = Math.min(((view.startsAt ?? Infinity) - this.#stepBegan) / wantedMs, 1);
+		// Without awards, the step is only a moment in which to read how the match ended.
 		const empty = this.step === "awards" && visit.review && !visit.review.awards?.length;
-		if (empty || performance.now() - this.#stepBegan >= STEP_MS[this.step] * pace) this.next();
+		if (performance.now() - this.#stepBegan >= STEP_MS[empty ? "second" : this.step] * pace) this.next();
 	}
 
-	/** @param {Context} context @param {Player[]} present */
-	draw(context, present) {
-		const { words, visit } = context;
-		if (this.step === "totals") return totals(context, this.#standings, present);
+	/** The totals are not drawn here, since the host can also show them at any other time. @param {Context} context */
+	draw({ words, visit }) {
+		const { _ } = words;
+		const { players } = this.standings;
+		const heading = h("h2", {}, ending(words, this.standings));
+		if (!this.#ranked(1).length) return h("section.ending.unscored", {}, heading, h("p", {}, _("Nobody scored.")));
+		const timed = decidedByTime(players);
 		const places = Object.entries(RANKS).map(([step, rank]) => {
 			const hidden = this.#steps.indexOf(/** @type {keyof typeof RANKS} */ (step)) > 0;
-			return place(context, rank, this.#ranked(rank), hidden);
+			const placed = this.#ranked(rank);
+			const wasTimed = placed.some(({ id }) => timed.has(id));
+			return (
+				placed.length > 0 &&
+				h("li", { "data-rank": rank, "data-shared": placed.length > 1 }, !hidden && place(words, placed, wasTimed))
+			);
 		});
 		const review = this.step === "awards" ? visit.review : null;
 		const awards = (review ? awardsOf(words, review) : []).map(({ kind, player, name, title, detail }, index) => {
-			const winner = this.#standings.players.find(({ id }) => id === player);
-			const parts = [h("h3", {}, icon(AWARD_ICONS[kind]), title), h("bdi", {}, winner ? nameOf(words, winner) : name)];
+			const winner = players.find(({ id }) => id === player) ?? { name };
+			const parts = [h("h3", {}, icon(AWARD_ICONS[kind]), title), fittedName(words, winner)];
 			return h("li.card", { "--index": index }, parts, h("p.muted", {}, detail));
 		});
 		const scraps = Array.from({ length: CONFETTI }, (_item, index) => {
@@ -81,59 +89,39 @@ export class Ending {
 		return h(
 			"section.ending",
 			{},
-			h("h2", {}, ending(words, this.#standings)),
+			heading,
 			h("ul.podium", {}, places),
-			review && h("ul.awards", {}, awards),
+			awards.length > 0 && h("ul.awards", {}, awards),
 			this.#steps.indexOf("first") <= 0 && h("div.confetti", {}, scraps),
 		);
 	}
 
-	/** @param {number} rank */
+	/** Nobody has a place in a match in which nobody scored. @param {number} rank */
 	#ranked(rank) {
-		return this.#standings.players.filter((player) => player.rank === rank);
+		const { players } = this.standings;
+		return players.some(({ score }) => score) ? players.filter((player) => player.rank === rank) : [];
 	}
 }
 
-/** @param {Context} context @param {number} rank @param {Player[]} players @param {boolean} hidden */
-function place({ words }, rank, players, hidden) {
-	if (!players.length) return null;
+/** @param {Context["words"]} words @param {Player[]} players They share a rank. @param {boolean} wasTimed */
+function place(words, players, wasTimed) {
+	const { _ } = words;
+	const [{ rank, score, time_ms: ms }] = players;
 	const more = players.length - NAMES_ON_A_PLACE;
-	const names = players.slice(0, NAMES_ON_A_PLACE).map((player) => {
-		const name = nameOf(words, player);
-		return h("bdi", { "--length": name.length }, name);
-	});
-	return h(
-		"li",
-		{ "data-rank": rank, "data-shared": players.length > 1 },
-		!hidden && [
-			h(
-				"div.winners",
-				{},
-				rank === 1 && icon("crown"),
-				names,
-				more > 0 && words._("and {count} more", { count: more }),
-			),
-			h("div.pedestal", {}, h("b", {}, rank), words._("{points} points", { points: points(players[0].score) })),
-		],
-	);
-}
-
-/** Those who sat this match out keep their totals. @param {Context} context @param {Standings} standings @param {Player[]} present */
-function totals({ words }, standings, present) {
-	const others = present.filter(({ id, total }) => total && !standings.players.some((player) => player.id === id));
-	const players = [...standings.players, ...others].sort((a, b) => b.total - a.total).slice(0, TOTALS);
-	const rows = players.map((player, index) => {
-		const rank = players.findIndex(({ total }) => total === player.total) + 1;
-		return h(
-			"li",
-			{ "--index": index, "--share": Math.max(player.total, 0) / Math.max(players[0].total, 1) },
-			h("span.badge.rank", { "data-rank": rank }, rank),
-			h("bdi", {}, nameOf(words, player)),
-			player.score !== player.total && h("span.delta.muted", {}, signed(player.score)),
-			h("b", {}, points(player.total)),
-		);
-	});
-	const height = Math.ceil(rows.length / Math.ceil(rows.length / TOTALS_A_COLUMN));
-	const heading = h("h2", {}, words._("The evening's totals"));
-	return h("section.ending", { key: "totals" }, heading, h("ol.totals", { "--rows": height }, rows));
+	return [
+		h(
+			"div.winners",
+			{},
+			rank === 1 && icon("crown"),
+			players.slice(0, NAMES_ON_A_PLACE).map((player) => fittedName(words, player)),
+			more > 0 && _("and {count} more", { count: more }),
+		),
+		h(
+			"div.pedestal",
+			{},
+			h("b", {}, rank),
+			_("{points} points", { points: points(score) }),
+			wasTimed && h("span", {}, _("Time decided: {seconds} s", { seconds: (ms ?? 0) / 1000 })),
+		),
+	];
 }

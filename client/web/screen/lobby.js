@@ -4,7 +4,7 @@
 /** @import { Player } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
 import { CELLS_A_PLAYER, waitingFor } from "../shared/lobby.js";
-import { nameOf } from "../shared/narration.js";
+import { oneLineName } from "./names.js";
 
 const MOST_NAMES = 100;
 /** Up to so many names are shown in so many columns, at such a size in rem. */
@@ -24,7 +24,7 @@ export function lobby(context, players, count) {
 	const [, columns, size] = LAYOUTS.find(([most]) => count <= most) ?? [];
 	const names = shown.map((player) => {
 		const props = { key: player.id, "data-away": !player.connected || player.idle };
-		return h("li", { ...props, "--tint": `var(--n${(player.id % TINTS) + 1})` }, h("bdi", {}, nameOf(words, player)));
+		return h("li", { ...props, "--tint": `var(--n${(player.id % TINTS) + 1})` }, oneLineName(words, player));
 	});
 	const more = count - shown.length;
 	const present = ngettext("{count} player", "{count} players", count);

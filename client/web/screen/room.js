@@ -1,25 +1,33 @@
 // A room on the big screen: the link that is always there, the lobby, match or ending, and a presenter's controls.
 
-/** @import { Context, Sheet } from "../shared/context.js" */
+/** @import { Context, SheetMaker } from "../shared/context.js" */
 /** @import { Player, ServerEvent } from "../shared/messages.js" */
 import { banners } from "../shared/banners.js";
-import { button, tool } from "../shared/controls.js";
+import { button, toggle, tool } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
+import { pauseButton } from "../shared/host-sheets.js";
 import { Invitation } from "../shared/invite.js";
 import { nextMatch, startButton } from "../shared/lobby.js";
 import { PAGE } from "../shared/pager.js";
 import { PlayerList } from "../shared/players.js";
 import { saveScoresButton } from "../shared/scores-csv.js";
-import { sheetFrame } from "../shared/sheets.js";
+import { Sheets } from "../shared/sheets.js";
+import { read, write } from "../shared/storage.js";
+import { totalsButton } from "../shared/totals-sheet.js";
 import { Ending } from "./ending.js";
 import { lobby } from "./lobby.js";
 import { Rounds } from "./round.js";
+import { totals } from "./totals.js";
 
 const LOGO = document.querySelector("link[rel=icon]")?.getAttribute("href");
+const KEPT_TOTALS = "minepot screen totals";
 
 export class BigScreen {
+	sheets = new Sheets();
 	#ending = /** @type {Ending | null} */ (null);
-	#sheet = /** @type {((context: Context) => Sheet) | null} */ (null);
+	#matchIsRunning = false;
+	/** The table that stands in place of the lobby. @type {import("../shared/totals.js").Span | undefined} */
+	#keptTotals = read("sessionStorage", KEPT_TOTALS)?.span;
 	/** Broadcasts name 100 seats, a presenter's among them, so the last of 100 players is on the second page. */
 	#secondPage = /** @type {Player[]} */ ([]);
 	#playerList = new PlayerList();
@@ -41,39 +49,45 @@ export class BigScreen {
 		visit.listeners.add((event) => this.#hear(event));
 	}
 
-	/** @param {((context: Context) => Sheet) | null} sheet */
-	open(sheet) {
-		this.#sheet = sheet;
-	}
-
 	/** It gives null while the screen has no seat. @param {Context["words"]} words */
 	draw(words) {
 		const { visit } = this;
 		const { view } = visit;
 		if (!view?.settings || (visit.ended && !this.#ending?.step)) return null;
 		/** @type {Context} */
-		const context = { words, visit, view, settings: view.settings, open: (sheet) => this.open(sheet) };
+		const context = { words, visit, view, settings: view.settings, open: (sheet) => this.sheets.open(sheet) };
 		this.#ending?.advance(context);
 		const { info, stage } = this.#parts(context);
 		const toast = visit.toast?.(words);
-		const sheet = this.#sheet?.(context);
+		const sheet = this.sheets.draw(context);
 		return {
 			banners: [banners(context), toast?.tone === "bad" && h("div.banner.trouble", {}, h("p", {}, toast.text))],
 			main: h("main", {}, h("div.info", {}, info, this.#wayIn(context)), stage),
 			controls: this.#controls(context),
-			sheet: sheet && sheetFrame(context, sheet),
+			sheet,
 			// At a match's end, Rematch appears where Players was.
-			layout: `${view.phase === "lobby"} ${sheet?.title}`,
+			layout: `${view.phase === "lobby"} ${sheet?.props["aria-label"]}`,
 		};
 	}
 
 	/** @param {ServerEvent} event */
 	#hear(event) {
 		this.#rounds.hear(event);
-		if (event.type === "match") {
-			this.#ending = this.#sheet = null;
-		} else if (event.type === "standings") {
+		if (event.type === "welcome") {
+			// The host may have erased someone meanwhile, and a spectator is not sent the standings again.
+			this.#ending = null;
+			this.#matchIsRunning = false;
+		} else if (event.type === "match") {
+			this.#ending = null;
+			this.#matchIsRunning = true;
+			this.sheets.screenChanged();
+		} else if (event.type === "standings" && this.#matchIsRunning) {
 			this.#ending = new Ending(event, this.#sounds);
+			this.#matchIsRunning = false;
+			this.visit.send({ type: "get_review" });
+		} else if (event.type === "standings" && this.#ending) {
+			this.#ending.standings = event;
+		} else if (event.type === "totals_changed" && this.#ending?.step) {
 			this.visit.send({ type: "get_review" });
 		} else if (event.type === "review") {
 			this.#ending?.reviewArrived();
@@ -93,10 +107,11 @@ export class BigScreen {
 		const players = seats.filter(({ role }) => role !== "spectator").sort((a, b) => a.id - b.id);
 		const count = view.total - (seats.length - players.length);
 		const size = h("p.muted", {}, context.words._("Board"), ` ${settings.cols} × ${settings.rows}`);
-		return {
-			info: h("div.emblem", {}, h("img", { src: LOGO, alt: "" }), h("b", {}, "Minepot"), size),
-			stage: this.#ending?.step ? this.#ending.draw(context, players) : lobby(context, players, count),
-		};
+		const info = h("div.emblem", {}, h("img", { src: LOGO, alt: "" }), h("b", {}, "Minepot"), size);
+		const ending = this.#ending;
+		if (ending?.step === "totals") return { info, stage: totals(context, "evening", ending.standings.players) };
+		if (ending?.step) return { info, stage: ending.draw(context) };
+		return { info, stage: this.#keptTotals ? totals(context, this.#keptTotals) : lobby(context, players, count) };
 	}
 
 	/** @param {Context} context */
@@ -112,13 +127,23 @@ export class BigScreen {
 		);
 	}
 
+	/** @param {Context} context @param {import("../shared/totals.js").Span} span */
+	#keepSwitch({ words: { _ } }, span) {
+		const isKept = this.#keptTotals === span;
+		return toggle(_("Keep on the big screen"), isKept, () => {
+			this.#keptTotals = isKept ? undefined : span;
+			this.#ending = null;
+			write("sessionStorage", KEPT_TOTALS, { span: this.#keptTotals });
+		});
+	}
+
 	/** @param {Context} context */
 	#controls(context) {
 		const { words, view, open } = context;
 		const { _ } = words;
 		const between = view.phase === "lobby";
 		const played = view.standings || view.listed.some(({ total }) => total);
-		/** @type {Record<string, (context: Context) => Sheet>} */
+		/** @type {Record<string, SheetMaker>} */
 		const sheets = {
 			invite: (now) => ({ title: now.words._("Invite players"), body: this.#invitation.draw(now.words) }),
 			players: (now) => ({ title: now.words._("Players"), body: this.#playerList.draw(now, null) }),
@@ -127,9 +152,11 @@ export class BigScreen {
 		return [
 			tool(_("Invite"), "invite", () => open(sheets.invite)),
 			this.#ending?.step && tool(_("Skip"), "next", () => this.#ending?.next()),
+			between && totalsButton(context, (now, span) => this.#keepSwitch(now, span)),
 			this.#presenter && [
-				button(_("Players"), () => open(sheets.players)),
-				between && button(_("Settings"), () => open(sheets.settings)),
+				pauseButton(context),
+				button(_("Players"), () => open(sheets.players), { key: "players", class: "players" }),
+				between && button(_("Settings"), () => open(sheets.settings), { key: "settings" }),
 				between && played && saveScoresButton(context),
 				between && startButton(context, played ? _("Rematch") : _("Start Game")),
 			],

@@ -10,6 +10,7 @@ import { cellName, MINE, talliesByCell } from "../shared/cells.js";
 import { h } from "../shared/dom.js";
 import { clock, points, signed } from "../shared/language.js";
 import { nameOf } from "../shared/narration.js";
+import { fittedName } from "./names.js";
 
 const LEADERS = 10;
 const CALLS_SHOWN_MS = 4_000;
@@ -20,7 +21,7 @@ export class Rounds {
 	#board = new Board();
 	#leaders = /** @type {Player[]} */ ([]);
 	#lastSoleLeader = /** @type {number | null} */ (null);
-	#newLeader = /** @type {Player | null} */ (null);
+	#newLeader = /** @type {number | null} */ (null);
 	#revealedAt = 0;
 	#lastSecond = 0;
 	#visit;
@@ -38,7 +39,8 @@ export class Rounds {
 		if (event.type === "match") {
 			this.#leaders = [];
 			this.#lastSoleLeader = null;
-		} else if (event.type === "round") {
+		} else if (event.type === "round" || event.type === "totals_changed") {
+			// The totals change when the host erases or renames someone, and so may the leaders.
 			// Broadcasts name only 100 seats, and this screen may be one of them, so the server does the ranking.
 			this.#visit.send({ type: "list_players", order: "rank", offset: 0, limit: LEADERS });
 		} else if (event.type === "reveal") {
@@ -49,8 +51,7 @@ export class Rounds {
 			this.#leaders = event.players.slice(0, LEADERS);
 			const [first, second] = this.#leaders;
 			if (!first || second?.rank === 1 || first.id === this.#lastSoleLeader) return;
-			this.#newLeader = first;
-			this.#lastSoleLeader = first.id;
+			this.#newLeader = this.#lastSoleLeader = first.id;
 		}
 	}
 
@@ -69,7 +70,8 @@ export class Rounds {
 			.map((player, place) => ({ player, place }))
 			.sort((a, b) => a.player.id - b.player.id)
 			.map(({ player, place }) => leaderRow(context, player, place, deltas.get(player.id)));
-		const news = reveal && newsOf(context, reveal, this.#newLeader);
+		const newLeader = this.#leaders.find(({ id }) => id === this.#newLeader);
+		const news = reveal && newsOf(context, reveal, newLeader);
 		return {
 			info: [
 				view.phase !== "lobby" && this.#drawClock(context),
@@ -86,24 +88,25 @@ export class Rounds {
 
 	/** @param {Context} context */
 	#drawClock({ words: { _ }, visit, view, settings }) {
-		const [now, seconds, holding] = [performance.now(), visit.secondsLeft, view.phase === "holding"];
-		const urgent = !holding && seconds <= LAST_SECONDS;
+		const { roundMs, matchMs } = view.clocks(performance.now());
+		const [seconds, holding] = [visit.secondsLeft, view.phase === "holding"];
+		const urgent = !holding && !view.pause && seconds <= LAST_SECONDS;
 		if (visit.online && seconds && seconds !== this.#lastSecond && (urgent || holding)) this.#sounds.play("tick");
 		this.#lastSecond = seconds;
-		const share = Math.max(view.revealAt - now, 0) / ((holding ? settings.hold_ms : settings.round_ms) || 1);
+		const share = roundMs / ((holding ? settings.hold_ms : settings.round_ms) || 1);
 		const { picked = 0, count = 0 } = view.undecided ?? {};
 		const total = (picked ?? 0) + count;
 		const progress = picked ? _("{picked} of {total} have picked", { picked, total }) : _("Waiting for picks…");
 		return h(
 			"div.timing",
-			{ "data-holding": holding, "data-urgent": urgent },
+			{ "data-holding": holding, "data-urgent": urgent, "data-paused": Boolean(view.pause) },
 			h("div.dial", { role: "timer", "--share": share }, seconds),
 			h(
 				"div",
 				{},
 				h("h2", {}, _("Round {round}", { round: view.round })),
 				h("p", {}, _("Pot"), " ", h("b.gold", {}, view.pot)),
-				h("p", {}, _("Match"), " ", h("b", {}, clock(view.matchEndsAt - now))),
+				h("p", {}, _("Match"), " ", h("b", {}, clock(matchMs))),
 			),
 			h("p.progress", { "--share": holding ? 1 : 1 - count / total || 0 }, holding ? _("All calls are in!") : progress),
 		);
@@ -117,9 +120,13 @@ function leaderRow({ words, view }, player, place, delta) {
 		"li",
 		{ key: player.id, "--place": place },
 		h("span.badge.rank", { "data-rank": rank }, rank),
-		h("bdi", {}, nameOf(words, player)),
-		delta !== undefined && h(delta > 0 ? "span.delta.good" : "span.delta.bad", {}, signed(delta)),
-		h("b", {}, points(player.score)),
+		fittedName(words, player),
+		h(
+			"div.points",
+			{},
+			h("b", {}, points(player.score)),
+			delta !== undefined && h(delta > 0 ? "span.delta.good" : "span.delta.bad", {}, signed(delta)),
+		),
 	);
 }
 
@@ -133,7 +140,7 @@ function calledCells(view, reveal) {
 
 /**
  * The line tells of a new leader, or else of a crowd that was wrong, or else of a lone right call.
- * @param {Context} context @param {Reveal} reveal @param {Player | null} newLeader
+ * @param {Context} context @param {Reveal} reveal @param {Player} [newLeader]
  */
 function newsOf({ words, view }, reveal, newLeader) {
 	const { _ } = words;

@@ -5,9 +5,9 @@ import { field, form, toggle } from "../shared/controls.js";
 import { h, patch } from "../shared/dom.js";
 import { explain } from "../shared/explain.js";
 import { Preferences } from "../shared/preferences.js";
-import { read, write } from "../shared/storage.js";
 import { Visit } from "../shared/visit.js";
 import { BigScreen } from "./room.js";
+import { ScreenSeat } from "./seat.js";
 import { Sounds } from "./sounds.js";
 
 // The page's own text then stays, which says that the browser is too old.
@@ -16,32 +16,34 @@ if (!Array.prototype.at) throw new Error("This browser is too old for Minepot.")
 const REDRAW_MS = 100;
 const CONTROLS_SHOWN_MS = 3_000;
 
-const room = location.pathname.split("/").pop()?.toLowerCase() || "main";
-const presenter = new URLSearchParams(location.search).get("screen") === "host";
-// A presenter's seat outlasts the tab, since a new seat would be the last in the order of hosts.
-const store = presenter ? "localStorage" : "sessionStorage";
-const seatKey = `minepot screen ${location.pathname}`;
+const seat = new ScreenSeat();
 const preferences = new Preferences(changed);
 const sounds = new Sounds();
 const inputPause = new InputPause();
 
 let frame = 0;
 let usedAt = performance.now();
-let screen = join();
+let screen = join(seat.firstTicket(ownName()));
 
-/** @param {string} [password] */
-function join(password) {
-	const name = preferences.words._("Big screen");
-	const ticket = { ...read(store, seatKey), room, name, spectator: true, presenter, progress: true, password };
+function ownName() {
+	return preferences.words._("Big screen");
+}
+
+/** @param {import("../shared/connection.js").Ticket} ticket */
+function join(ticket) {
 	const visit = new Visit({ ticket }, changed);
 	visit.listeners.add(({ type }) => {
-		const { token, locked } = visit.connection.ticket;
-		if (type === "welcome" || type === "access") write(store, seatKey, { token, locked });
+		if (type === "welcome" || type === "access") seat.keep(visit.connection.ticket);
 	});
-	return new BigScreen(visit, sounds, presenter, changed);
+	return new BigScreen(visit, sounds, seat.presenter, changed);
 }
 
 function changed() {
+	const { ended, trouble, connection } = screen.visit;
+	if (ended && ["seat_in_use", "replaced"].includes(trouble?.code ?? "")) {
+		seat.giveWay();
+		screen = join({ ...seat.newTicket(ownName()), password: connection.ticket.password });
+	}
 	if (!frame) frame = requestAnimationFrame(draw);
 }
 
@@ -60,6 +62,7 @@ function draw() {
 		parts?.sheet,
 	]);
 	inputPause.update(parts?.layout ?? "");
+	screen.sheets.placeFocus("nav .players");
 }
 
 function passwordOrTrouble() {
@@ -69,10 +72,7 @@ function passwordOrTrouble() {
 	const locked = trouble.code.endsWith("_password") || trouble.code === "was_locked";
 	const card = form(
 		"form.card",
-		({ password }) => {
-			if (locked) write(store, seatKey, null); // The seat has gone, and no password now means none is wanted.
-			screen = join(password || undefined);
-		},
+		({ password }) => (screen = join({ ...seat.newTicket(ownName()), password: password || undefined })),
 		h("p", { role: "alert" }, explain(preferences.words, trouble)),
 		locked && field(_("Password"), "password", { type: "password", autofocus: true }),
 		h("button.accent.large", {}, _("Join")),
@@ -92,7 +92,7 @@ function wake() {
 
 for (const type of ["pointermove", "click", "keydown"]) addEventListener(type, () => (usedAt = performance.now()));
 for (const type of ["click", "keyup"]) addEventListener(type, () => sounds.turn(soundsAreOn()));
-addEventListener("keydown", (event) => event.key === "Escape" && screen.open(null));
+addEventListener("keydown", (event) => event.key === "Escape" && screen.sheets.open(null));
 addEventListener("click", changed);
 addEventListener("online", wake);
 document.addEventListener("visibilitychange", wake);

@@ -13,8 +13,9 @@ import { forgetHostKey, hostKey, keyOf, shareKey } from "./keys.js";
  *   request?: string | null}} Trouble
  *   An `error`, a `bye`, or a code of the page's own.
  * @typedef {{room: string, name: string, spectator: boolean, presenter?: boolean, progress?: boolean,
- *   password?: string, token?: string, locked?: boolean, key?: string, if_free?: boolean, player?: number}} Ticket
- *   Without a `key` it uses the nickname's. `player` is the id of the seat that it had last.
+ *   password?: string, token?: string, locked?: boolean, key?: string, if_free?: boolean, player?: number,
+ *   anonymous?: boolean}} Ticket
+ *   Without a `key` it uses the nickname's, unless it is `anonymous`. `player` is the id of the seat that it had last.
  * @typedef {"first" | "resumed" | "taken" | "renewed"} Seating The seat that it had is resumed by its token, or
  *   taken by its key. A renewed one follows a token that was refused.
  * @typedef {object} Listener
@@ -96,10 +97,12 @@ export class Connection {
 		const join = /** @type {const} */ ({ type: "join", version: 1, grace: true, room: ticket.room });
 		this.#triesLeft = 0; // The server may seat this join, and another would be a second seat.
 		// A resume needs no password, and one that it sent would count as a guess.
-		if (ticket.token) return this.#write({ ...join, token: ticket.token });
-		ticket.key ??= keyOf(ticket.name);
-		this.#sentHostKey = hostKey();
-		const { name, locked: _locked, player: _player, ...rest } = ticket;
+		if (ticket.token) return this.#write({ ...join, token: ticket.token, if_free: ticket.if_free });
+		if (!ticket.anonymous) {
+			ticket.key ??= keyOf(ticket.name);
+			this.#sentHostKey = hostKey();
+		}
+		const { name, locked: _locked, player: _player, anonymous: _anonymous, ...rest } = ticket;
 		this.#write({ ...join, ...rest, name: name || undefined, host_key: this.#sentHostKey });
 	}
 
@@ -134,7 +137,7 @@ export class Connection {
 		this.#tokenWasRefused = false;
 		this.#patienceMs = PATIENCE_MS;
 		this.#seatedAt = performance.now();
-		Object.assign(this.ticket, { room, token, player: you.id, locked: false });
+		Object.assign(this.ticket, { room, token, player: you.id, locked: false, if_free: undefined });
 		this.#named(you.name);
 	}
 

@@ -36,7 +36,7 @@ export function nextMatch(context, footer) {
 	/** @param {string} size */
 	function choose(size) {
 		if (size === "custom") open(customSheet);
-		else visit.send({ type: "configure", size });
+		else visit.send({ type: "configure", size: /** @type {keyof typeof SIZES} */ (size) });
 	}
 	/** @param {string} text @param {unknown} on @param {object} turnOn @param {object} turnOff */
 	function rule(text, on, turnOn, turnOff) {

@@ -1,7 +1,7 @@
 // `make schema` writes this file from the protocol's schema. A browser never loads it.
 
 /** What a client sends. A field that is not required may be absent or null. The server ignores a field that it does not know. */
-export type Request = { type: string; [field: string]: unknown };
+export type Request = Join | ListRooms | Pick | Ping | ListPlayers | ListTotals | Rename | Back | Leave | GetOdds | GetReview | Configure | Start | Stop | Pause | AddBot | Kick | CheckBan | SetAccess | Appoint | Merge | ResetTotals;
 
 /** What the server sends. A required field is always there. Any other is left out, or null, while it does not apply. */
 export type ServerEvent = Welcome | Ready | You | NewSettings | Roster | Countdown | Match | Round | Picked | Picks | Undecided | Odds | Hold | Paused | Reveal | Outcome | Standings | Review | Players | Totals | TotalsChanged | Rooms | Access | Kicked | BanReach | Notice | Pong | Error | Bye;

@@ -32,7 +32,7 @@ export function rowName(words, { name, bot }) {
 	return nameOf(words, { name, strategy: bot ? /^(\w+) \d+$/.exec(name)?.[1].toLowerCase() : null });
 }
 
-/** The ids of those whom time parted from an equal score. @param {import("./messages.js").Player[]} ranked */
+/** The ids of those whom time parted from an equal score. @param {{id: number, score: number, rank: number | null}[]} ranked */
 export function decidedByTime(ranked) {
 	const parted = ranked.filter((one) => ranked.some(({ score, rank }) => score === one.score && rank !== one.rank));
 	return new Set(parted.map(({ id }) => id));

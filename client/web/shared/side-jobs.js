@@ -22,8 +22,6 @@ const madeWay = ({ _ }) => ({ text: _("The next match has started, so the review
 export class Reviews {
 	last = /** @type {import("./messages.js").Review | null} */ (null);
 	wanted = false;
-	/** Whether the room has played a match. A new seat is sent no standings, but can still have their review. */
-	exists = false;
 	#visit;
 
 	/** @param {Voice} visit */
@@ -40,11 +38,6 @@ export class Reviews {
 
 	/** @param {ServerEvent} event @param {RoomView} view */
 	hear(event, { phase, standings }) {
-		if (event.type === "ready" && phase === "lobby" && !standings) {
-			this.#visit.send({ type: "list_players", order: "rank", offset: 1, limit: 1 }); // Only its total is wanted.
-		} else if (event.type === "standings" || (event.type === "players" && event.order === "rank")) {
-			this.exists = event.total > 0;
-		}
 		if (event.type === "review") {
 			this.last = event;
 			if (this.#visit.toast === workingOut) this.#visit.toast = null;

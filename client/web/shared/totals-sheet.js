@@ -11,17 +11,19 @@ import { points } from "./language.js";
 import { rowName } from "./narration.js";
 import { saveScoresButton } from "./scores-csv.js";
 
-/** @param {Context} context */
-export function totalsButton({ words: { _ }, visit, open }) {
+/** @typedef {(context: Context, span: Span) => import("./dom.js").Child} Option What stands under the choice of table. */
+
+/** @param {Context} context @param {Option} [option] */
+export function totalsButton({ words: { _ }, visit, open }, option) {
 	function show() {
 		visit.totals.refresh();
-		open(totalsSheet());
+		open(totalsSheet(option));
 	}
 	return button(_("Totals"), show, { key: "totals", icon: "trophy" });
 }
 
-/** @returns {SheetMaker} */
-function totalsSheet() {
+/** @param {Option} [option] @returns {SheetMaker} */
+function totalsSheet(option) {
 	let span = /** @type {Span} */ ("evening");
 	const pager = { offset: 0, turnTo: (/** @type {number} */ offset) => (pager.offset = offset) };
 	/** @param {string} chosen */
@@ -38,6 +40,7 @@ function totalsSheet() {
 		const mayReset = visit.inCharge && !view.isStandIn && button(_("Reset Totals"), () => open(resetSheet(span)));
 		const body = [
 			choice(_("Totals"), spans, span, choose),
+			option?.(context, span),
 			table?.total === 0 && h("p.muted", {}, _("Nobody has finished a match yet.")),
 			h("ol.people", { key: span, tabindex: 0, "aria-label": spans[span] }, rows),
 			table && pageTurner(words, pager, table.total),

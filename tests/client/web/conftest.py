@@ -5,6 +5,7 @@ from attrs import evolve
 
 from minepot.harness.children import run_server
 from tests.support.browser import PHONE, Tab, chromium, link_to
+from tests.support.screen import PROJECTOR
 from tests.support.sockets import PATIENCE_S
 
 # Opening it reveals A1 alone. The mines are B1, E1 and A3.
@@ -70,3 +71,16 @@ def host(connect):
         return hal
 
     return host
+
+
+@pytest.fixture
+def open_screen(open_tab):
+    def open_screen(address, query="screen", device=PROJECTOR, **options):
+        return open_tab(evolve(address, room=f"{address.room}?{query}"), device, **options)
+
+    return open_screen
+
+
+@pytest.fixture
+def guests(connect, room):
+    return lambda *names: [connect(room).join(name=name, room=room.room) for name in names]

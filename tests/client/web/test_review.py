@@ -249,8 +249,10 @@ def test_a_new_seat_reaches_the_last_results_and_sees_the_countdown_there(open_t
     ann.call("E1", mine=True)
     hal.until("reveal")
     hal.send("stop")
-    late = open_tab(room).join("Cy")
-    late.press("Last Results")
+    hal.until("standings")
+    late = open_tab(room)
+    late.try_to_join("Cy")
+    late.press("Review")
     expect(late.page.locator(".stack .who")).to_have_text(
         [
             re.compile(rf"{rank}\. {name} .* Time decided: [\d.]+ s")

@@ -14,13 +14,8 @@ from playwright.sync_api import expect
 from minepot.harness.children import run_server
 from tests.support.browser import PHONE, link_to
 from tests.support.programs import program
+from tests.support.screen import A2, B1, B2, C1, D1, E1, PROJECTOR, SMALL_PROJECTOR, begin, leaders, play
 from tests.support.sockets import PATIENCE_S, free_port, wait_until
-
-PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
-SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 768}}
-
-# B1 and E1 are mines, and the others are safe.
-B1, C1, D1, E1, A2, B2 = (0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (1, 1)
 
 COUNT_NOTES = """
 window.notes = 0;
@@ -34,42 +29,17 @@ WHAT_IS_SHOWN = """() => [...document.querySelectorAll(
     ".news, .podium bdi, .awards h3, .totals li:first-child bdi, .primer p:first-child"
 )].map((node) => node.textContent)"""
 SPILLING = """() => [...document.querySelectorAll("main :is(bdi, h1, h2, p, img)")].filter((node) => {
-    const [box, outer] = [node, node.closest(".names, main")].map((each) => each.getBoundingClientRect());
+    const text = document.createRange();
+    text.selectNodeContents(node);
+    const isName = node.matches("bdi");
+    const frame = node.closest(isName ? "li" : "main");
+    const [box, outer] = [isName && !node.closest(".names") ? text : node, node.closest(".names") ?? frame]
+        .map((each) => each.getBoundingClientRect());
     return box.top < outer.top || box.bottom > outer.bottom
-        || box.left < outer.left || box.right > outer.right;
+        || box.left < outer.left || box.right > outer.right || node.scrollWidth > node.clientWidth + 1;
 }).map((node) => node.outerHTML)"""
-
-
-@pytest.fixture
-def open_screen(open_tab):
-    def open_screen(address, query="screen", device=PROJECTOR, **options):
-        return open_tab(evolve(address, room=f"{address.room}?{query}"), device, **options)
-
-    return open_screen
-
-
-@pytest.fixture
-def guests(connect, room):
-    return lambda *names: [connect(room).join(name=name, room=room.room) for name in names]
-
-
-def begin(players):
-    players[0].send("start")
-    for player in players:
-        player.until("round")
-
-
-def play(players, *calls):
-    for player, (cell, mine) in zip(players, calls, strict=True):
-        player.pick(*cell, mine)
-    for player in players:
-        player.until("reveal")
-        player.synced()
-
-
-def leaders(screen):
-    rows = screen.page.locator(".leaders bdi").all()
-    return [row.text_content() for row in sorted(rows, key=lambda row: row.bounding_box()["y"])]
+NAME_SIZES = """[...document.querySelectorAll("main bdi")]
+    .map((node) => parseFloat(getComputedStyle(node).fontSize))"""
 
 
 def test_a_hundred_names_are_readable_and_the_code_scans_from_afar(open_screen, room, guests, tmp_path):
@@ -80,7 +50,7 @@ def test_a_hundred_names_are_readable_and_the_code_scans_from_afar(open_screen, 
     shown = screen.page.locator(".names bdi")
     expect(shown).to_have_text(names)
     screen.sees("100 players will finish this board in a few rounds.")
-    assert shown.first.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 24
+    assert min(screen.page.evaluate(NAME_SIZES)) >= 14  # of the widest names that there can be
     assert screen.page.evaluate(SPILLING) == []
     Image.open(io.BytesIO(screen.page.screenshot())).resize((640, 360)).save(tmp_path / "far.jpg")
     scanner = [program("zbarimg"), "-q", "--raw", "-Sdisable", "-Sqrcode.enable"]  # names can pass for bars
@@ -90,6 +60,40 @@ def test_a_hundred_names_are_readable_and_the_code_scans_from_afar(open_screen, 
     guests("One too many")
     screen.sees("and 2 more")
     assert screen.page.evaluate(SPILLING) == []
+
+
+@pytest.mark.parametrize("device", [PROJECTOR, SMALL_PROJECTOR], ids=["1920", "1024"])
+def test_no_name_is_cut(open_screen, room, host, guests, device):
+    names = ["W" * 16, "名" * 16, "Christopher A", "Christopher Moww", "W-" + "W" * 14]
+    hal, players = host(room), guests(*names)
+    screen = open_screen(room, device=device)
+
+    def check(selector, count):
+        expect(screen.page.locator(f"{selector} bdi")).to_have_count(count)
+        assert screen.page.evaluate(SPILLING) == []
+        assert min(screen.page.evaluate(NAME_SIZES)) >= device["viewport"]["width"] / 85
+
+    check(".names", 6)
+    begin([hal, *players])
+    play([hal, *players], (B1, False), (B1, True), (C1, False), (C1, False), (D1, True), (D1, True))
+    check(".leaders", 6)
+    hal.send("stop")
+    check(".awards", 3)
+    assert screen.page.locator(".podium bdi").all_text_contents() == [*names[1:3], names[0]]
+    screen.press("Skip")
+    check(".totals", 6)
+
+
+def test_a_match_stopped_before_anyone_scores_has_no_podium(open_screen, room, host, guests):
+    players = [host(room, tiebreak=True), *guests("Ann")]
+    screen = open_screen(room, device=SMALL_PROJECTOR, prepare=lambda page: page.clock.install())
+    screen.sees("2 players")
+    begin(players)
+    screen.sees("Round 1")
+    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000") + 5)
+    players[0].send("stop")
+    wait_until(lambda: screen.page.clock.run_for(20) or screen.page.locator(".ending").count())
+    expect(screen.page.locator(".ending")).to_have_text("Hal stopped the match.Nobody scored.")
 
 
 def test_on_the_server_s_computer_the_link_is_one_that_guests_can_reach(open_screen, room):
@@ -236,9 +240,11 @@ def test_the_scores_are_saved_whole_and_names_stay_text(open_screen, room, host,
     content = download.value.path().read_bytes()
     assert content.startswith(b"\xef\xbb\xbf")
     heading, *rows = csv.reader(io.StringIO(content.decode("utf-8-sig")))
-    assert heading == ["Nickname", "Rank", "Score", "Total", "Bot"]
+    assert heading == ["Nickname", "Rank", "Score", "Total", "Bot", "Matches", "Wins"]
     assert len(rows) == 105
-    assert rows[1:5] == [[name, "1", "0", "0", "0"] for name in ["'=1+1", "小明", 'a,"b"', "'-2"]]
+    assert [row[:5] for row in rows[1:5]] == [
+        [name, "1", "0", "0", "0"] for name in ["'=1+1", "小明", 'a,"b"', "'-2"]
+    ]
 
 
 def test_a_password_is_asked_for_once(open_screen, room, host):

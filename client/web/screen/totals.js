@@ -1,0 +1,56 @@
+// A table of totals that fills the big screen.
+
+/** @import { Context } from "../shared/context.js" */
+/** @import { Player } from "../shared/messages.js" */
+import { h } from "../shared/dom.js";
+import { points, signed } from "../shared/language.js";
+import { waitingFor } from "../shared/lobby.js";
+import { rowName } from "../shared/narration.js";
+import { fittedName } from "./names.js";
+
+const MOST_ROWS = 30;
+const ROWS_A_COLUMN = 10;
+
+/**
+ * @param {Context} context @param {import("../shared/totals.js").Span} span
+ * @param {Player[]} justPlayed Their scores stand under their totals.
+ */
+export function totals(context, span, justPlayed = []) {
+	const { words, visit, view } = context;
+	const { _ } = words;
+	const table = visit.totals.table(span);
+	const shown = table?.rows.slice(0, MOST_ROWS) ?? [];
+	const rows = shown.map((row, index) => {
+		const score = justPlayed.find(({ id }) => id === row.player)?.score ?? row.points;
+		return h(
+			"li",
+			{ "--index": index, "--share": Math.max(row.points, 0) / Math.max(shown[0].points, 1) },
+			h("span.badge.rank", { "data-rank": row.rank }, row.rank),
+			fittedName(words, { name: rowName(words, row) }),
+			h(
+				"div.points",
+				{},
+				h("b", {}, points(row.points)),
+				score !== row.points && h("span.delta.muted", {}, signed(score)),
+			),
+		);
+	});
+	const height = Math.ceil(rows.length / Math.ceil(rows.length / ROWS_A_COLUMN)) || 1;
+	const more = (table?.total ?? 0) - rows.length;
+	const notes = [
+		table?.total === 0 && _("Nobody has finished a match yet."),
+		more > 0 && _("and {count} more", { count: more }),
+		view.startsAt !== null && h("b.gold", { role: "timer" }, waitingFor(context)),
+	];
+	return h(
+		"section.ending",
+		{ key: span },
+		h("h2", {}, span === "season" ? _("The season's totals") : _("The evening's totals")),
+		h("ol.totals", { "--rows": height }, rows),
+		h(
+			"p.notes",
+			{},
+			notes.map((note) => note && h("span", {}, note)),
+		),
+	);
+}

@@ -4,21 +4,28 @@ Scores depend on who picked what and who was connected at each reveal, not on wh
 round the same length, with a hold as long. It leaves out the rounds without a pick, except those in which
 somebody joins late or is kicked.
 
+A tiebreak does depend on when. Such a script keeps the room's round length, and makes each pick with as much
+of its round left as it had. A round that is left out cost every player the same time, so it changes no rank.
+
 The script's host is its first connected player. If a kick came from anybody else, a presenter makes them all.
+An erased player plays without their name, since the others' points depend on their picks, and is erased last.
 """
 
 import json
 from collections.abc import Iterator
 from ipaddress import IPv4Address
+from itertools import chain, count
 
 from attrs import evolve
 
 from minepot.engine.cells import cell_name
 from minepot.protocol.names import name_key
+from minepot.protocol.settings import RANGES
 from minepot.server.storage.history import HistoryEntry
 from minepot.server.storage.records import FinishedMatch, RoundRecord, Standing
 
-_ROUND_S = 2
+_ROUND_MS = 2_000
+_LONGEST_HOLD_MS = RANGES["hold_ms"][1]
 
 
 class _NeedsPresenter(Exception):
@@ -26,12 +33,24 @@ class _NeedsPresenter(Exception):
 
 
 def match_script(entry: HistoryEntry, rounds: tuple[RoundRecord, ...]) -> str:
+    entry = evolve(entry, match=_with_everyone(entry.match))
     script_rounds = _with_empty_rounds(entry.match, rounds)
     try:
         lines = list(_Writer(entry, script_rounds, None).lines())
     except _NeedsPresenter:
         lines = list(_Writer(entry, script_rounds, _presenters_name(entry.match)).lines())
     return "\n".join(lines) + "\n"
+
+
+def _with_everyone(match: FinishedMatch) -> FinishedMatch:
+    """Put the erased among the players. A host's later rename can also have given two of them one name."""
+    players, taken = [], set[str]()
+    for player in (*match.players, *match.erased):
+        numbered = (f"{'Erased' if player in match.erased else 'Player'} {n}" for n in count(player.id))
+        names = numbered if player in match.erased else chain([player.name], numbered)
+        players.append(evolve(player, name=next(name for name in names if name_key(name) not in taken)))
+        taken.add(name_key(players[-1].name))
+    return evolve(match, players=tuple(players), erased=tuple(players[len(match.players) :]))
 
 
 def _with_empty_rounds(match: FinishedMatch, rounds: tuple[RoundRecord, ...]) -> list[RoundRecord]:
@@ -42,7 +61,7 @@ def _with_empty_rounds(match: FinishedMatch, rounds: tuple[RoundRecord, ...]) ->
         needed |= entries
     filled, last = [], RoundRecord(0, 0, (), (), ())
     for number in sorted(stored.keys() | needed):
-        last = stored.get(number) or evolve(last, number=number, picks=())
+        last = stored.get(number) or evolve(last, number=number, picks=(), took_ms=())
         filled.append(last)
     return filled
 
@@ -52,6 +71,10 @@ def _presenters_name(match: FinishedMatch) -> str:
     kickers = [player.kick.by or "Operator" for player in match.players if player.kick]
     numbered = [f"Host {number}" for number in range(1, len(taken) + 2)]
     return next(name for name in kickers + numbered if name_key(name) not in taken)
+
+
+def _duration(ms: int) -> str:
+    return f"{ms}ms" if ms % 1000 else f"{ms // 1000}s"
 
 
 def _quoted(name: str) -> str:
@@ -65,6 +88,9 @@ class _Writer:
         self._rounds = rounds
         self._presenter = presenter
         self._has_latecomers = any(player.first_round > 1 for player in entry.match.players)
+        settings = entry.match.settings
+        self._is_timed = settings.tiebreak and settings.round_ms <= _LONGEST_HOLD_MS
+        self._round_ms = settings.round_ms if self._is_timed else _ROUND_MS
         self._joined: dict[int, Standing] = {}
         self._offline: set[int] = set()
         self._departed: set[int] = set()
@@ -76,8 +102,10 @@ class _Writer:
         yield f"# Stored match {self._entry.id}: match {match.number} of the room {self._entry.room}."
         yield "board"
         yield from (f"  {row}" for row in match.layout)
-        yield from (f"set {clock} {_ROUND_S}s" for clock in ("round", "hold"))
-        yield f"set match {timed_rounds * _ROUND_S}s"
+        yield from (f"set {clock} {_duration(self._round_ms)}" for clock in ("round", "hold"))
+        yield f"set match {_duration(max(timed_rounds * self._round_ms, RANGES['match_ms'][0]))}"
+        if self._is_timed:
+            yield "set tiebreak on"
         if self._has_latecomers:
             yield "set drop_in on"
         if self._presenter:
@@ -91,11 +119,21 @@ class _Writer:
         if match.reason == "stopped":
             yield f"{_quoted(self._host())} stops"
         elif not self._rounds:
-            yield f"wait {_ROUND_S}s"
+            yield f"wait {_duration(max(self._round_ms, RANGES['match_ms'][0]))}"
         yield "expect phase lobby"
-        for player in match.players:
+        yield from self._leaderboard()
+
+    def _leaderboard(self) -> Iterator[str]:
+        match = self._match
+        if match.erased and not self._presenter:
+            raise _NeedsPresenter
+        yield from (f"{_quoted(self._host())} erases {_quoted(player.name)}" for player in match.erased)
+        for player in match.players[: len(match.players) - len(match.erased)]:
             yield f"expect {_quoted(player.name)} score {player.score}"
-            yield f"expect {_quoted(player.name)} rank {player.rank}"
+            if self._is_timed or not match.settings.tiebreak:
+                yield f"expect {_quoted(player.name)} rank {player.rank}"
+            else:  # no hold could fill so long a round
+                yield f"# {_quoted(player.name)} had rank {player.rank}, after {player.time_ms} ms"
 
     def _joins(self, first_round: int) -> Iterator[str]:
         for player in sorted(
@@ -121,11 +159,21 @@ class _Writer:
                 raise _NeedsPresenter
             verb = "bans" if player.kick.banned else "kicks"
             yield f"{_quoted(self._host())} {verb} {_quoted(player.name)}"
-        for player_id, cell, mine, *_ in scored.picks:
+        now_ms = 0
+        for at_ms, (player_id, cell, mine, *_) in self._timed_picks(scored):
+            if at_ms > now_ms:
+                yield f"wait {_duration(at_ms - now_ms)}"
+                now_ms = at_ms
             name, place = self._joined[player_id].name, cell_name(*divmod(cell, self._match.settings.cols))
             yield f"{_quoted(name)} picks {place} {'mine' if mine else 'safe'}"
         yield from self._joins(scored.number + 1)
-        yield f"wait {_ROUND_S}s"
+        yield f"wait {_duration(self._round_ms - now_ms)}"
+
+    def _timed_picks(self, scored: RoundRecord) -> list[tuple[int, tuple[int, int, bool, int, int]]]:
+        if not self._is_timed:
+            return [(0, pick) for pick in scored.picks]
+        times_ms = [took_ms + self._round_ms - scored.length_ms for took_ms in scored.took_ms]
+        return sorted(zip(times_ms, scored.picks, strict=True))
 
     def _coming_or_going(self, player: Standing, scored: RoundRecord) -> Iterator[str]:
         name, was_offline, leaves = (

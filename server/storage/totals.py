@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from minepot.protocol.events import TotalsRow
+from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.requests import Span
 
 from ..room.evening import KEPT_S, evening_has_ended, kept_until
@@ -18,6 +19,8 @@ def read_totals(folder: Path, room: str, span: Span, date: float) -> tuple[Total
         state = restore_room(database, room, Moment(0, round(date * 1000)))
         names = [name for (name,) in database.execute("SELECT name FROM rooms ORDER BY name LIMIT 10")]
     if state is None:
+        if room == MAIN_ROOM:  # it always exists, but is stored only once it has been used
+            return ()
         others = f" It has: {', '.join(names)}." if names else ""
         raise StorageError(f"{folder} keeps no room called {room}.{others}")
     if state.last_used is not None:

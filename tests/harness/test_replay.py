@@ -36,6 +36,7 @@ def play_at_random(world, rng):
         match_ms=rng.choice([9_000, 50_000]),
         round_ms=4_000,
         drop_in=rng.random() < 0.5,
+        tiebreak=rng.random() < 0.5,
     )
     peers[0].do("start")
     while world.server.rooms["main"].state.match:
@@ -55,7 +56,7 @@ def play_at_random(world, rng):
         elif chance > 0.93:
             peer.do("leave")
         elif chance > 0.85:
-            peer.send("kick", player=rng.choice(peers).id, ban=False)
+            peer.send("kick", player=rng.choice(peers).id, erase=rng.random() < 0.3)
         elif chance > 0.75:
             peer.drop()
         world.wait(rng.random() * 0.6)
@@ -68,7 +69,9 @@ def test_a_random_match_replays(tmp_path, seed):
     entry, rounds = read_match(world.folder, 1)
     script = match_script(entry, rounds)
     assert script.count(" score ") == len(entry.match.players)
-    assert script.count(" kicks ") == len([player for player in entry.match.players if player.kick])
+    assert script.count(" kicks ") == len(
+        [player for player in entry.match.players + entry.match.erased if player.kick]
+    )
     Table().run(script)
     with pytest.raises(ScriptFailure):
         Table().run(script.replace(" score ", " score 9", 1).replace("9-", "9"))
@@ -86,3 +89,16 @@ def test_a_ban_and_a_latecomer_are_written_as_such(tmp_path):
     assert '"p1" bans "p2"' in script
     assert '# Round 3\n"Cy" joins\n' in script
     Table().run(script + "expect p2 banned by p1\nexpect Cy first_round 3")
+
+
+def test_a_tie_that_time_decided_replays_to_the_same_ranks(tmp_path):
+    world = StoredWorld(tmp_path / "data")
+    ann, bob = world.match(tiebreak=True)
+    for peer in (bob, ann):
+        world.wait(1.5)
+        peer.pick((0, 1))
+    world.wait(3)
+    ann.do("stop")
+    script = match_script(*read_match(world.folder, 1))
+    assert script.endswith('expect "p2" rank 1\nexpect "p1" score 3\nexpect "p1" rank 2\n')
+    Table().run(script)

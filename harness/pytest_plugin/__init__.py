@@ -8,6 +8,7 @@ not use it. Such a project may have a `minepot.py` of its own. So this folder is
 from __future__ import annotations  # pytest 6 lacks some of the types
 
 import re
+import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
@@ -89,6 +90,8 @@ def _collect(file: Path, parent: pytest.Collector, **place: Any) -> pytest.Colle
     text = _beginning(file)
     if not (is_named or (not file.name.startswith(".") and any(map(_brings_a_client, text.splitlines())))):
         return None
+    if "minepot" not in sys.modules and any((folder / "minepot.py").is_file() for folder in file.parents):
+        return None  # importing ours would take the name before the project's tests can
     try:
         from minepot.harness.script import pytest_items, recognising
     except ModuleNotFoundError as missing:

@@ -75,6 +75,11 @@ def test_a_projects_own_minepot_module_is_left_alone(tmp_path):
     files = {"minepot.py": "MINE = 1", "test_it.py": "from minepot import MINE\ndef test_it(): assert MINE"}
     output = pytest_in(tmp_path, {**files, "a.match": "alice joins"}, "-p", "no:minepot", "-p", module)
     assert re.search(r"^1 passed in", output, re.M)
+    # In a folder that is not on the path until pytest comes to its tests
+    (tmp_path / "tests").mkdir()
+    for name in (*files, "a.match"):
+        (tmp_path / name).rename(tmp_path / "tests" / name)
+    assert re.search(r"^1 passed in", pytest_in(tmp_path, {}, "-p", "no:minepot", "-p", module), re.M)
 
 
 def test_each_test_gets_a_real_server_of_its_own_or_the_one_that_is_given(tmp_path):

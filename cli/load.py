@@ -25,6 +25,7 @@ from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.requests import Configure
 from minepot.protocol.settings import MIN_PLAYERS, SIZES, Settings
 from minepot.protocol.tls import TlsError
+from minepot.runtime.output_files import check_output
 from minepot.runtime.parallel import MAX_PROCESSES, usable_cores
 from minepot.runtime.reactors import raise_open_file_limit
 from minepot.server.room.setup import Setup
@@ -124,6 +125,10 @@ def command(as_json: bool, report: Path | None, junit: Path | None, **options: A
     for file in filter(None, (report, junit)):
         if not (file.exists() or (file.parent.is_dir() and os.access(file.parent, os.W_OK))):
             raise click.UsageError(f"Cannot write {file}. Name a file in a folder that you can write to.")
+        try:
+            check_output(file)
+        except OSError as error:
+            raise click.UsageError(f"Cannot write {file}: {error.strerror}.") from None
     try:
         result = _run(options)
     except click.ClickException as error:  # or CI would show an earlier run's file

@@ -29,13 +29,13 @@ def clean_address(host: str) -> str:
 def address_group(address: str) -> str:
     """Shares and a host's bans count an address under its group: itself, or a public IPv6 address's /64."""
     parsed = ip_address(address)
-    if isinstance(parsed, IPv6Address) and not is_private(address):
+    if isinstance(parsed, IPv6Address) and not is_on_a_lan(address):
         return str(IPv6Network((parsed, 64), strict=False))
     return address
 
 
 @lru_cache(maxsize=4096)
-def is_private(address: str) -> bool:
+def is_on_a_lan(address: str) -> bool:
     return is_within(address, _LANS)
 
 

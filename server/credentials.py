@@ -4,7 +4,9 @@ import hashlib
 import hmac
 import secrets
 
-# Every join to a locked room pays this on the reactor's thread, about a millisecond.
+# scrypt's n, r and p. A hash takes 16 MB and about 0.2 s, so `Passwords` has workers make them.
+_COST = (2**14, 8, 5)
+_CHEAP_COST = (2, 1, 1)
 _PASSWORD_ITERATIONS = 2_000
 
 
@@ -16,21 +18,28 @@ def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def hash_password(password: str) -> str:
-    return _salted_hash(password, _PASSWORD_ITERATIONS, secrets.token_hex(16))
+def hash_password(password: str, *, cheap: bool = False) -> str:
+    return _scrypt(password, *(_CHEAP_COST if cheap else _COST), secrets.token_hex(16))
 
 
-def matches_hash(password: str | None, password_hash: str) -> bool:
-    if not password:  # no room has an empty one, so it is not worth hashing
-        return False
-    iterations, salt, _ = password_hash.split("$")
-    return hmac.compare_digest(_salted_hash(password, int(iterations), salt), password_hash)
+def matches_hash(password: str, password_hash: str) -> bool:
+    if is_weak(password_hash):
+        iterations, salt, digest = password_hash.split("$")
+        found = hashlib.pbkdf2_hmac("sha256", password.encode(), salt.encode(), int(iterations))
+        return hmac.compare_digest(found.hex(), digest)
+    _, n, r, p, salt, _ = password_hash.split("$")
+    return hmac.compare_digest(_scrypt(password, int(n), int(r), int(p), salt), password_hash)
+
+
+def is_weak(password_hash: str) -> bool:
+    """Databases up to format 3 hold PBKDF2 hashes."""
+    return not password_hash.startswith("scrypt$")
 
 
 def same_password(given: str, expected: str) -> bool:
     return hmac.compare_digest(given.encode(), expected.encode(errors="surrogateescape"))
 
 
-def _salted_hash(password: str, iterations: int, salt: str) -> str:
-    digest = hashlib.pbkdf2_hmac("sha256", password.encode(), salt.encode(), iterations)
-    return f"{iterations}${salt}${digest.hex()}"
+def _scrypt(password: str, n: int, r: int, p: int, salt: str) -> str:
+    digest = hashlib.scrypt(password.encode(), salt=salt.encode(), n=n, r=r, p=p, dklen=32)
+    return f"scrypt${n}${r}${p}${salt}${digest.hex()}"

@@ -29,6 +29,7 @@ from .room.state import RoomState
 from .sessions.admission import Admission
 from .sessions.bans import Bans
 from .sessions.host_key import HostKey
+from .sessions.passwords import Passwords
 from .storage.store import Store
 
 
@@ -48,10 +49,15 @@ class Service:
     review_cache: ReviewCache
     bans: Bans
     host_key: HostKey
+    passwords: Passwords
     store: Store | None
 
     def buildProtocol(self, address: IAddress | None) -> Connection:
         return self.connections.buildProtocol(address)
+
+    def prepare_for(self, config: ServerConfig) -> Deferred[None]:
+        """Do the slow part of `reconfigure` beforehand, away from the reactor."""
+        return self.passwords.prepare(room.password for room in config.rooms.values() if room.password)
 
     def reconfigure(self, config: ServerConfig) -> None:
         """Nobody is dropped. A standing room takes new settings and bots at its next lobby."""
@@ -101,7 +107,8 @@ def assemble(
         jobs = ChargedJobs(sponsor, repeatable=workers.repeatable)
         return ChargedClock(clock, sponsor), jobs, ChargedCache(review_cache, sponsor)
 
-    rooms = Rooms(current, counts, equip, store, quotas, observers, calendar)
+    passwords = Passwords(shares, for_tests=workers.repeatable)
+    rooms = Rooms(current, counts, equip, store, quotas, observers, calendar, passwords.operators_hash)
     bans = Bans(store.restored_bans, store.keep_bans) if store else Bans((), lambda bans: None)
     if store:
         for label in store.take_labels():
@@ -113,7 +120,7 @@ def assemble(
             rooms.run_in_each(Room.stop_match)
     rooms.follow_config()
     key = HostKey(host_key)
-    admission = Admission(clock, current, rooms, shares, quotas, bans, key)
+    admission = Admission(clock, current, rooms, shares, quotas, bans, key, passwords)
     return Service(
         clock=clock,
         config=current,
@@ -127,6 +134,7 @@ def assemble(
         review_cache=review_cache,
         bans=bans,
         host_key=key,
+        passwords=passwords,
         store=store,
     )
 

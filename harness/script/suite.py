@@ -1,18 +1,15 @@
 """Many scripts: finding them, and writing their results as JUnit XML."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
-from xml.etree import ElementTree
 
 from attrs import frozen
 
+from ..junit import Case, cases_as_xml
 from .steps import ScriptError
 
 SUFFIX = ".match"
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @frozen
@@ -40,25 +37,8 @@ def _is_script(path: Path) -> bool:
 
 
 def junit_xml(results: list[Result]) -> bytes:
-    verdicts = [result.verdict for result in results]
-    totals = {
-        "tests": str(len(results)),
-        "failures": str(verdicts.count("failure")),
-        "errors": str(verdicts.count("error")),
-        "time": f"{sum(result.seconds for result in results):.3f}",
-    }
-    root = ElementTree.Element("testsuites", totals)
-    suite = ElementTree.SubElement(root, "testsuite", totals, name="minepot", skipped="0")
-    for result in results:
-        path, report = _legal(result.path.as_posix()), _legal(result.report)
-        case = ElementTree.SubElement(
-            suite, "testcase", classname="minepot.script", name=path, file=path, time=f"{result.seconds:.3f}"
-        )
-        if result.verdict != "passed":
-            ElementTree.SubElement(case, result.verdict, message=report.partition("\n")[0]).text = report
-    ElementTree.indent(root)
-    return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
-
-
-def _legal(text: str) -> str:
-    return _NOT_IN_XML.sub("\ufffd", text)
+    cases = [
+        Case(result.path.as_posix(), result.verdict, result.report, result.seconds, result.path.as_posix())
+        for result in results
+    ]
+    return cases_as_xml("minepot.script", cases).encode()

@@ -29,7 +29,6 @@ from minepot.runtime.jobs import Jobs
 
 from ..config import CurrentConfig, StandingRoom
 from ..counts import Counts, log_fault
-from ..credentials import hash_password, matches_hash
 from ..room.evening import Calendar, Label, emptied, kept_until
 from ..room.facts import Fact, MembersChanged, RoomClosed, RoomEmptied, RoundScored
 from ..room.hosting import HouseRules
@@ -69,12 +68,14 @@ class Rooms(Mapping[str, LiveRoom]):
         quotas: Quotas,
         observers: Iterable[Observer],
         calendar: Calendar,
+        operators_hash: Callable[[str, str | None], str],
     ) -> None:
         self.counts = counts
         self.calendar = calendar
         self.shelf = Shelf(config, calendar, quotas.is_exempt, self._discard, store)
         self._config = config
         self._equip = equip
+        self._operators_hash = operators_hash
         self._quotas = quotas
         self._store = store
         self._observers = list(observers)
@@ -105,8 +106,7 @@ class Rooms(Mapping[str, LiveRoom]):
 
     # Opening
 
-    def create(self, name: str, password: str | None, creator: str | None) -> LiveRoom:
-        password_hash = hash_password(password) if password else None
+    def create(self, name: str, password_hash: str | None, creator: str | None) -> LiveRoom:
         state = self._new_state(name, self._config.now.settings)
         state.password_hash, state.creator, state.sponsor = password_hash, creator, creator
         return self._start(state)
@@ -132,6 +132,8 @@ class Rooms(Mapping[str, LiveRoom]):
         """Bring the standing rooms in line with the configuration."""
         standing = self._standing()
         former, self._standing_names = self._standing_names - standing.keys(), set(standing)
+        for live in self._open.values():
+            live.state.hides_addresses = self._config.now.public_url is not None
         for name in standing:
             self._keep_standing(name)
         for name in sorted(former & self._open.keys()):
@@ -148,7 +150,10 @@ class Rooms(Mapping[str, LiveRoom]):
             self._start(state)
         elif not self.reopen(name):
             self._start(self._new_state(name, standing.settings))
-        config = _with_password_hashed(standing, self._open[name].state.standing)
+        old = self._open[name].state.standing
+        old_hash = old.password_hash if old else None
+        lock = self._operators_hash(standing.password, old_hash) if standing.password else None
+        config = StandingRoomConfig(standing.settings, standing.bots, lock, standing.hosted)
         self._open[name].run(lambda room, now_ms: room.set_standing_config(config, now_ms))
 
     def _new_state(self, name: str, settings: Settings) -> RoomState:
@@ -156,6 +161,7 @@ class Rooms(Mapping[str, LiveRoom]):
 
     def _start(self, state: RoomState) -> LiveRoom:
         config = self._config.now
+        state.hides_addresses = config.public_url is not None
         decided = partial(_operators_settings, self._config, state.name)
         rules = HouseRules(
             STRATEGIES.keys(),
@@ -259,13 +265,6 @@ class Rooms(Mapping[str, LiveRoom]):
 def _operators_settings(config: CurrentConfig, name: str) -> frozenset[str]:
     standing = config.now.rooms.get(name)
     return config.now.given_settings | (standing.given_settings if standing else frozenset())
-
-
-def _with_password_hashed(standing: StandingRoom, old: StandingRoomConfig | None) -> StandingRoomConfig:
-    password_hash = old.password_hash if old else None
-    if not (password_hash and matches_hash(standing.password, password_hash)):
-        password_hash = hash_password(standing.password) if standing.password else None
-    return StandingRoomConfig(standing.settings, standing.bots, password_hash, standing.hosted)
 
 
 def _release(room: Room, now_ms: int) -> None:

@@ -19,6 +19,7 @@ These rules hold throughout.
 
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from math import inf
 from typing import Any, Protocol
 
@@ -232,15 +233,17 @@ class Connection(protocol.Protocol):
             self._state = WAITING
             self.transport.pauseProducing()
 
-    def _ask_for_a_turn(self) -> None:
-        self.account.share.take_turn(self._take_turn)
+    def _ask_for_a_turn(self, finish: Callable[[], None] | None = None) -> None:
+        self.account.share.take_turn(partial(self._take_turn, finish) if finish else self._take_turn)
 
-    def _take_turn(self) -> None:
-        """Handle one message. The next waits until the other connections have had a turn."""
+    def _take_turn(self, finish: Callable[[], None] | None = None) -> None:
+        """Handle one message, or `finish` one that had to wait. Before the next, others have a turn."""
         if self._framing is None:  # it has closed meanwhile
             return
         try:
-            more = self._framing.step()
+            if finish:
+                finish()
+            more = finish is not None or self._framing.step()
         except Exception:
             log_fault(f"dropped {self._address}: a fault in the server")
             self.close()
@@ -248,7 +251,10 @@ class Connection(protocol.Protocol):
         self.output.flush()
         if self.closed:
             return
-        if more:
+        if self.session and (waiting := self.session.waiting):
+            self.session.waiting = None
+            waiting.addCallback(self._ask_for_a_turn)
+        elif more:
             self._turn_timer.set(0, self._ask_for_a_turn)
         elif self._state is FINISHING:
             self._release()

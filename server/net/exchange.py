@@ -14,7 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from ..addresses import Forwarded, clean_address, is_loopback, is_private, is_within
+from ..addresses import Forwarded, clean_address, is_loopback, is_on_a_lan, is_within
 from ..sessions.admission import Admission
 from .framing import Framing, Wire
 from .http import Answer, HttpChannel, HttpRequest
@@ -88,7 +88,7 @@ class HttpExchange:
     def _forwarded_address(self, forwarded: str | None) -> str:
         """Each proxy appends whom it heard from. All before the last stranger is that stranger's claim."""
         address, claims = self._peer, forwarded.split(",") if forwarded else []
-        if claims and is_private(address) and not is_within(address, self._config.trusted_proxies):
+        if claims and is_on_a_lan(address) and not is_within(address, self._config.trusted_proxies):
             advice = f"start the server with --trusted-proxy {address} if that is your proxy or tunnel"
             self._warnings.warn_once("proxy", f"all players behind {address} count as one: {advice}")
         while claims and is_within(address, self._config.trusted_proxies):

@@ -108,6 +108,9 @@ class DedicatedServer:
         except (OptionsError, TlsError) as error:
             log.error("not reloaded, so nothing has changed: %s", error, extra=as_event("reload_failed"))
             raise ValueError(f"Nothing has changed. {error}") from None
+        await self.running.service.prepare_for(new.config)
+        if self._stopping:
+            raise ValueError("Nothing has changed. The server is stopping.")
         self._configuration = new
         self.running.service.reconfigure(new.config)
         changed = new.keys_changed_since(old)

@@ -8,7 +8,6 @@ from attrs import evolve, frozen
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
 
-from ..credentials import hash_password
 from . import visibility
 from .authority import require_full_host, require_host
 from .facts import AccessChanged, Configured, Fact, StandingConfigChanged, TotalsReset, Who
@@ -195,7 +194,7 @@ class Hosting:
         if request.closed is not None:
             self._state.closed = request.closed
         if request.password is not None:
-            self._state.password_hash = hash_password(request.password) if request.password else None
+            self._state.password_hash = request.password or None  # `Admission.vet` has hashed it
         lifted = len(self._state.banned) if request.lift_bans else 0
         if lifted:
             self._state.banned.clear()

@@ -130,7 +130,7 @@ class Moderation:
             self._seating.set_owner(heir, True, now_ms)
         elif host:
             for each in (host, seat):
-                self._outbox.to_seat(each, events.You(visibility.player(each)))
+                self._outbox.to_seat(each, events.You(visibility.player(self._state, each)))
         self._state.seats.appoint(seat)
         self._outbox.seat_changed(None, now_ms)
         return [HostAppointed(Who.of(seat), Who.of(host) if host else None)]

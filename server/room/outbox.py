@@ -40,8 +40,8 @@ class Outbox:
         self._deliveries.append(Delivery(event, tuple(self._state.seats.online)))
 
     def standings_to_all(self, result: Result) -> None:
-        yous = {seat: visibility.own_standing(result, seat) for seat in self._state.seats.online}
-        self._deliveries.append(Delivery(visibility.standings(result), yous.keys(), yous))
+        yous = {seat: visibility.own_standing(self._state, result, seat) for seat in self._state.seats.online}
+        self._deliveries.append(Delivery(visibility.standings(self._state, result), yous.keys(), yous))
 
     def catch_up(self, seat: Seat, now_ms: int) -> None:
         for event in visibility.catch_up(self._state, seat, now_ms):

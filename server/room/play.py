@@ -175,7 +175,7 @@ class Play:
         if match and seat.role == "player" and seat.connected:
             match.idle_count += idle - was_idle
         self._state.seats.set_idle(seat, idle)
-        self._outbox.to_seat(seat, events.You(visibility.player(seat)))
+        self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
         if idle == was_idle:
             return []
         self._outbox.seat_changed(seat, now_ms)
@@ -337,7 +337,7 @@ class Play:
 
     def _announce_roles(self, seats: list[Seat], now_ms: int) -> None:
         for seat in seats:
-            self._outbox.to_seat(seat, events.You(visibility.player(seat)))
+            self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
         self._outbox.seat_changed(None, now_ms)
         self._outbox.flush()
 

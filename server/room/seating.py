@@ -97,7 +97,7 @@ class Seating:
             if seat.is_owner != owner:
                 self._state.seats.set_owner(seat, owner)
                 if seat is not joining:
-                    self._outbox.to_seat(seat, events.You(visibility.player(seat)))
+                    self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
         self._outbox.seat_changed(None, now_ms)
 
     def reset_totals(self, span: requests.Span, now_ms: int) -> None:
@@ -107,7 +107,7 @@ class Seating:
         for seat in [*state.seats, *(result.ranks if result else ())]:
             seat.total = seat.score if self._is_playing(seat) else 0
         for seat in state.seats.online:
-            self._outbox.to_seat(seat, events.You(visibility.player(seat)))
+            self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
         self._outbox.seat_changed(None, now_ms)
         self._outbox.flush()
         self._outbox.to_all(events.TotalsChanged())
@@ -134,7 +134,9 @@ class Seating:
         if not seat.in_server:
             self._absences.note_occupied()
         self._outbox.seat_changed(seat, now_ms)
-        welcome = events.Welcome(requests.VERSION, self._state.name, token, visibility.player(seat))
+        welcome = events.Welcome(
+            requests.VERSION, self._state.name, token, visibility.player(self._state, seat)
+        )
         self._outbox.to_seat(seat, welcome)
         self._outbox.catch_up(seat, now_ms)
         return [SeatChanged(Who.of(seat), how)]
@@ -158,7 +160,7 @@ class Seating:
 
     def set_name(self, seat: Seat, name: str, now_ms: int) -> None:
         self._state.seats.rename(seat, name)
-        self._outbox.to_seat(seat, events.You(visibility.player(seat)))
+        self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
         self._outbox.seat_changed(seat, now_ms)
 
     def leave(self, seat: Seat, now_ms: int) -> list[Fact]:

@@ -62,6 +62,7 @@ class RoomState:
     creator: str | None = None  # an address
     sponsor: str | None = None  # the address that last set the room going, and so pays for its time
     draining: bool = False
+    hides_addresses: bool = False  # on a public server, the players of its own network are nobody's business
     stored_match: RoundLog | MatchRecord | None = None  # after a restart, until it is taken for the review
     chosen: set[str] = Factory(set)  # those of the friendlier settings that have been decided
     shelved: bool = False  # kept, but not open

@@ -11,7 +11,7 @@ from minepot.protocol import events
 from minepot.protocol.events import LISTED_PLAYERS, Call, Event, Player, Tally
 from minepot.protocol.requests import ListPlayers, ListTotals
 
-from ..addresses import is_private
+from ..addresses import is_on_a_lan
 from .authority import authority
 from .match import Choice, Match, Result, ScoredPick
 from .seats import Seat
@@ -23,8 +23,9 @@ def may_see_picks(match: Match) -> Collection[Seat]:
     return match.round.picks
 
 
-def player(seat: Seat, rank: int | None = None) -> Player:
-    address = seat.address if seat.address and is_private(seat.address) else None
+def player(state: RoomState, seat: Seat, rank: int | None = None) -> Player:
+    is_shown = seat.address and not state.hides_addresses and is_on_a_lan(seat.address)
+    address = seat.address if is_shown else None
     return Player(
         seat.id,
         seat.name,
@@ -47,7 +48,7 @@ def player(seat: Seat, rank: int | None = None) -> Player:
 
 def roster(state: RoomState, *, with_players: bool) -> events.Roster:
     host = state.seats.host
-    players = tuple([player(seat) for seat in state.seats.listed]) if with_players else None
+    players = tuple([player(state, seat) for seat in state.seats.listed]) if with_players else None
     stands_in = host is not None and authority(state, host) == "stand_in"
     return events.Roster(host.id if host else None, len(state.seats), players, stands_in or None)
 
@@ -120,9 +121,9 @@ def outcome(match: Match, pick: ScoredPick) -> events.Outcome:
     return events.Outcome(match.round.number, pick.correct, pick.delta, pick.seat.score, pick.seat.total)
 
 
-def standings(result: Result, viewer: Seat | None = None) -> events.Standings:
-    best = _ranked_page(result.ranks, 0, LISTED_PLAYERS)
-    you = own_standing(result, viewer) if viewer else None
+def standings(state: RoomState, result: Result, viewer: Seat | None = None) -> events.Standings:
+    best = _ranked_page(state, result.ranks, 0, LISTED_PLAYERS)
+    you = own_standing(state, result, viewer) if viewer else None
     return events.Standings(
         result.match,
         result.reason,
@@ -135,8 +136,8 @@ def standings(result: Result, viewer: Seat | None = None) -> events.Standings:
     )
 
 
-def own_standing(result: Result, viewer: Seat) -> Player | None:
-    return player(viewer, result.ranks[viewer]) if viewer in result.ranks else None
+def own_standing(state: RoomState, result: Result, viewer: Seat) -> Player | None:
+    return player(state, viewer, result.ranks[viewer]) if viewer in result.ranks else None
 
 
 def page(state: RoomState, viewer: Seat, request: ListPlayers) -> events.Players:
@@ -144,10 +145,10 @@ def page(state: RoomState, viewer: Seat, request: ListPlayers) -> events.Players
     if request.order == "rank":
         ranked = phase.result if isinstance(phase, Lobby) else phase.match
         ranks = ranked.ranks if ranked else {}
-        total, players = len(ranks), _ranked_page(ranks, request.offset, request.limit)
+        total, players = len(ranks), _ranked_page(state, ranks, request.offset, request.limit)
     else:
         seats = state.seats.page(request.offset, request.limit)
-        total, players = len(state.seats), tuple([player(seat) for seat in seats])
+        total, players = len(state.seats), tuple([player(state, seat) for seat in seats])
     calls: tuple[Call, ...] = ()
     if state.match and viewer in may_see_picks(state.match):
         calls = _calls(state.match, filter(None, [state.seats.with_id(each.id) for each in players]))
@@ -170,7 +171,7 @@ def catch_up(state: RoomState, viewer: Seat, now_ms: int) -> list[Event]:
     if isinstance(phase, Lobby):
         member = state.members.with_seat_id(viewer.id)
         if phase.result and (viewer in phase.result.ranks or (member and member.key_hashes)):
-            news.append(standings(phase.result, viewer))
+            news.append(standings(state, phase.result, viewer))
         if phase.start_ms is not None and phase.start_ms > now_ms:
             news.append(events.Countdown(phase.start_ms - now_ms))
         return news
@@ -205,6 +206,6 @@ def _calls(match: Match, seats: Iterable[Seat]) -> tuple[Call, ...]:
     return tuple(found)
 
 
-def _ranked_page(ranks: dict[Seat, int], offset: int, limit: int) -> tuple[Player, ...]:
+def _ranked_page(state: RoomState, ranks: dict[Seat, int], offset: int, limit: int) -> tuple[Player, ...]:
     offset = min(offset, len(ranks))
-    return tuple([player(seat, rank) for seat, rank in islice(ranks.items(), offset, offset + limit)])
+    return tuple([player(state, seat, rank) for seat, rank in islice(ranks.items(), offset, offset + limit)])

@@ -3,6 +3,8 @@
 import logging
 from collections import OrderedDict
 
+from attrs import evolve
+
 from minepot.bots.builtin import STRATEGIES
 from minepot.protocol import requests
 from minepot.protocol.codes import Refusal
@@ -23,6 +25,7 @@ from ..room.room import seat_is_gone
 from ..room.seats import Seat
 from .bans import Bans, explain_ban
 from .host_key import HostKey
+from .passwords import Passwords
 
 Place = tuple[LiveRoom, Seat]
 
@@ -42,6 +45,7 @@ class Admission:
         quotas: QuotaCounter,
         bans: Bans,
         host_key: HostKey,
+        passwords: Passwords,
     ) -> None:
         self.clock = clock
         self.config = config
@@ -51,6 +55,7 @@ class Admission:
         self._quotas = quotas
         self._bans = bans
         self._host_key = host_key
+        self._passwords = passwords
         self._guesses = _Guesses()
 
     def may_guess(self, address: str | None) -> bool:
@@ -73,15 +78,20 @@ class Admission:
         seat = room.join(occupant, join, address, owns=owns)
         return (room, seat) if seat else None
 
-    def vet(self, place: Place, request: requests.AddBot | requests.SetAccess, address: str | None) -> None:
-        """Refuse a host's request for reasons that lie outside the room."""
+    def vet(
+        self, place: Place, request: requests.AddBot | requests.SetAccess, address: str | None
+    ) -> requests.AddBot | requests.SetAccess:
+        """Refuse a host's request for reasons outside the room, or return it with its password hashed."""
         room, seat = place
         require_host(room.state, seat)
         if isinstance(request, requests.SetAccess):
             require_full_host(room.state, seat)
             self._vet_password(room.state.name, request.password)
+            if request.password:
+                return evolve(request, password=self._passwords.hash_of(request.password, address))
         elif request.strategy is None or request.strategy in STRATEGIES:  # the room refuses any other
             self._vet_bot(room, address)
+        return request
 
     def _vet_password(self, name: str, password: str | None) -> None:
         config = self.config.now
@@ -126,18 +136,21 @@ class Admission:
             room.state.require_welcome(address, key_hash)
             # A request has one password, even for a room that was locked before the server was.
             lock = None if server_password else room.state.password_hash
-            if lock and not credentials.matches_hash(join.password, lock):
+            if lock and not self._passwords.matches(join.password, lock, address):
                 raise self._bad_password(join.password, address, name)
         if join.name is not None:
             clean_nickname(join.name)  # a join that will be refused must change nothing
+        new_lock = None
         if room is None:
             self._check_new_room(address)
+            if join.password and not server_password:
+                new_lock = self._passwords.hash_of(join.password, address)
         member = room.state.members.with_key_hash(key_hash) if room else None
         if join.spectator or not (member and member.playing_seat):
             self._make_space_for_a_seat(address)
         if member is None:
             self._make_space_for_a_member(address)
-        return room or self._rooms.create(name, None if server_password else join.password, address), owns
+        return room or self._rooms.create(name, new_lock, address), owns
 
     def _reopen(self, name: str) -> LiveRoom | None:
         """A kept room counts against its creator's share again once it is open."""

@@ -5,11 +5,17 @@ its requests go to the room. It ends with a `bye` or with its connection, and it
 
 Every message draws on a token bucket, whether or not it can be read, so that nonsense is not free. A refused
 request gets an `error` and the session goes on. A broken limit gets a `bye`.
+
+A request that needs a password hashed sets `waiting`, and the connection holds later ones back meanwhile.
 """
 
 import logging
+from collections.abc import Callable
+from functools import partial
 from math import ceil, inf
 from typing import Protocol
+
+from twisted.internet.defer import Deferred
 
 from minepot.protocol import events, requests
 from minepot.protocol.codec import DecodeError, decode_request, encode
@@ -19,6 +25,7 @@ from minepot.protocol.names import MAIN_ROOM, clean_room_name
 from ..config import Limits
 from ..fairness.sockets import SocketAccount
 from .admission import Admission, Place
+from .passwords import NotYet
 from .routing import routed_room
 
 log = logging.getLogger(__name__)
@@ -93,6 +100,7 @@ class Session:
         self.address = address
         self.closed = False
         self.place: Place | None = None
+        self.waiting: Deferred[Callable[[], None]] | None = None  # fires with what finishes the request
         self.heard_at = self._opened_at = opened_at
         self._admission = admission
         self._account = account
@@ -197,9 +205,16 @@ class Session:
             return
         unmetered = request.id is not None and request.id in config.unmetered_ids
         self.count_sign_of_life(0 if unmetered else 1)
+        self._answer(request)
+
+    def _answer(self, request: requests.Request, failure: Refusal | None = None) -> None:
         try:
+            if failure:
+                raise failure
             if not self.closed:
                 self._handle(request)
+        except NotYet as wait:
+            self.waiting = wait.done.addCallback(lambda failure: partial(self._answer, request, failure))
         except Refusal as refusal:
             self._refuse(
                 events.Error(
@@ -225,7 +240,7 @@ class Session:
             self._handle_without_a_seat(request)
         elif self.place:
             if isinstance(request, (requests.AddBot, requests.SetAccess)):
-                self._admission.vet(self.place, request, self.address)
+                request = self._admission.vet(self.place, request, self.address)
             room, seat = self.place
             room.handle(seat, request)
         elif isinstance(request, requests.Ping):
@@ -270,7 +285,7 @@ class Session:
                 "bad_room", "Behind a proxy, name the room once, plainly, in a connection's first line."
             )
         self.place = self._admission.admit(self, name, join, self.address)
-        if self.place is None and not self.closed:  # its time ran out while the password was checked
+        if self.place is None and not self.closed:  # its time ran out just as it was joined
             self.place = self._admission.admit(self, name, join, self.address)
         if self.place is None:
             self.say_bye("shutdown", "This room was closed by a fault in the server.")

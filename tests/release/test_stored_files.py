@@ -122,6 +122,8 @@ def test_bans_closed_rooms_and_standing_rooms_stand(release, data, connect):
     tokens = released["tokens"]
     with operated(data, "--config", release / "standing.toml") as server:
         operators = [ban for ban in server.admin.rows("bans") if ban["room"] is None]
+        for ban in operators:
+            ban["address"] = ban["address"].removesuffix("/128")  # which the releases did not print
         assert without_additions(operators, released["bans"]) == released["bans"]
         flo, gus = (connect(server.address).join(room="club", token=tokens[name]) for name in ("Flo", "Gus"))
         assert gus.synced().host == gus.view.you.id != flo.view.you.id

@@ -3,6 +3,7 @@
 from ipaddress import ip_network
 
 import pytest
+from attrs import evolve
 
 from minepot.harness.children import run_server
 from minepot.server.addresses import address_group
@@ -80,6 +81,17 @@ def test_only_a_lans_addresses_are_shown(address, shown):
     world = World()
     ann, _ = world.join(), world.join(host=address)
     assert ann.synced().listed[1].address == (address if shown else None)
+
+
+def test_a_server_with_a_public_link_shows_no_address():
+    world = World()
+    ann, _ = world.match()
+    world.server.reconfigure(evolve(world.server.config.now, public_url=LINK))
+    ann.received = b""
+    ann.do("stop")
+    ann.do("list_players", offset=0, limit=9, order="rank")
+    guests = world.join(), world.join(room="den")
+    assert not any(b"127.0.0.1" in peer.received for peer in (ann, *guests))
 
 
 def test_a_tunnelled_ipv6_home_is_one_address():

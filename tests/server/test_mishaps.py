@@ -5,7 +5,6 @@ import sqlite3
 from contextlib import closing
 
 from minepot.runtime.jobs import InlineJobs
-from minepot.server import credentials
 from minepot.server.config import ServerConfig
 from minepot.server.room.match import Match
 from minepot.server.service import assemble
@@ -40,20 +39,6 @@ def test_a_fault_in_logging_or_storage_cannot_escape_the_fault_handler(tmp_path,
     world.wait(20)
     assert ann.last("bye")["code"] == "shutdown"
     assert (list(world.server.rooms), world.server.counts.faults) == (["main"], 1)
-
-
-def test_a_join_is_answered_if_its_room_expires_while_the_password_is_hashed(world, monkeypatch):
-    world.join(room="den", password="sesame").drop()
-    world.wait(59.999)
-    matches_hash = credentials.matches_hash
-
-    def slowly(*arguments):
-        world.clock.stall(0.002)
-        return matches_hash(*arguments)
-
-    monkeypatch.setattr(credentials, "matches_hash", slowly)
-    view = world.join(room="den", password="sesame").view
-    assert (view.you.id, view.access.locked) == (1, True)
 
 
 def test_the_games_clocks_skip_a_stall(world):

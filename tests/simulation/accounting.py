@@ -7,7 +7,11 @@ from tests.simulation.addresses import GROUP_OF
 
 def check_shares(world):
     server, held, seats = world.server, defaultdict(Counter), defaultdict(set)
+    absent = defaultdict(set)
     for name, room in server.rooms.items():
+        for member in room.state.members:
+            if not (member.seats or member.owner):
+                absent[GROUP_OF[member.address]].add((name, member.id))
         held[GROUP_OF[room.state.creator]]["room"] += 1
         for seat in room.state.seats:
             if seat.strategy:
@@ -26,6 +30,7 @@ def check_shares(world):
         assert share.seats.keys() == seats[group], (
             f"shares: {group} is charged the seats {list(share.seats)}, and has {seats[group]}"
         )
+        assert share.absent_members.keys() == absent[group], f"shares: {group} is charged other members"
     assert not len(server.job_queue), "shares: a worker's job that is over is still charged"
     bots = sum(each["bot"] for each in held.values())
     assert server.quotas.bot_count == bots, f"shares: {server.quotas.bot_count} bots counted, not {bots}"
@@ -44,5 +49,8 @@ def check_empty(world, config):
         assert not room.state.match, f"leftovers: a match is running in {name}"
     assert not len(server.connections), "leftovers: an empty server has connections"
     assert not server.connections.evictable._by_share, "leftovers: an empty server has sockets to evict"
-    assert not world.clock.pending(), f"leftovers: an empty server has the timers {world.clock.pending()}"
+    remembers = any(room.state.members.has_keys for room in server.rooms.values())  # and so times its evening
+    assert remembers or not world.clock.pending(), (
+        f"leftovers: an empty server has the timers {world.clock.pending()}"
+    )
     check_shares(world)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from minepot.protocol import events
+from minepot.protocol import events, requests
 from minepot.server.room.state import Holding, Lobby
 from tests.simulation.addresses import GROUP_OF, PUBLIC_HOSTS
 
@@ -19,12 +19,18 @@ class Truth(NamedTuple):
     deadlines_ms: tuple = ()
     picks: dict | None = None  # seat id: (row, col, mine)
     undecided_waits: bool = False
+    paused: bool = False
 
 
-def check_room(room, account, hosted, now_ms, listed):
+def check_room(room, ledger, hosted, now_ms, listed):
     state, name = room.state, room.state.name
+    account, book = ledger.accounts[name], ledger.book(state)
+    book.check(state)
     for seat in state.seats:
-        held, due = (seat.score, seat.total), (account.scores[seat.id], account.totals[seat.id])
+        held, due = (
+            (seat.score, seat.total),
+            (account.scores[seat.id], book.total_of(state, seat, account.scores)),
+        )
         assert held == due, f"scores: seat {seat.id} of {name} has score and total {held}, not {due}"
     if state.match:
         assert now_ms <= account.match_ends_ms, f"endings: the match in {name} is overdue"
@@ -36,12 +42,23 @@ def check_room(room, account, hosted, now_ms, listed):
     return _truth(state, _host(state, account.appointed, hosted), outbox)
 
 
+def check_rights(state, seat, request):
+    """For a request that the room has carried out. A stand-in may do nothing that lasts."""
+    lasts = isinstance(request, requests.SetAccess | requests.ResetTotals)
+    lasts = lasts or (isinstance(request, requests.Kick) and (request.ban or request.erase))
+    if lasts and state.members.owners:
+        assert seat.is_owner or seat is state.seats.appointed, (
+            f"access: {seat.name} stands in, and did {request}"
+        )
+
+
 def _host(state, appointed, hosted):
     guests = [s for s in state.seats if s.connected and not s.strategy]
-    able = [(s.bot and not s.presenter, s.id) for s in guests if s.presenter or s.role != "spectator"]
-    if appointed and appointed in [seat_id for _, seat_id in able]:
+    guests = [s for s in guests if s.is_owner or s.presenter or s.role != "spectator"]
+    able = [(not s.is_owner, s.bot and not s.presenter, s.id) for s in guests]
+    if appointed and appointed in [s.id for s in guests]:
         return appointed
-    return min(able)[1] if able and hosted else None
+    return min(able)[-1] if able and hosted else None
 
 
 def _truth(state, host, outbox):
@@ -63,6 +80,7 @@ def _truth(state, host, outbox):
             for seat, (cell, mine) in match.round.picks.items()
         },
         outbox.undecided_due_ms is not None,
+        match.pause is not None,
     )
 
 
@@ -119,7 +137,8 @@ def _check_at_once(peer, seat, truth):
     else:
         _same(peer, "match and round", (view.match, view.round), truth.numbers)
         _same(peer, "board", view.board, truth.board)
-        if peer.timely:
+        _same(peer, "a pause", bool(view.pause), truth.paused)
+        if peer.timely and not truth.paused:
             ends_at = view.match_ends_at, view.round_ends_at, view.reveal_at
             close = all(abs(at * 1000 - ms) < 1 for at, ms in zip(ends_at, truth.deadlines_ms, strict=True))
             assert close, f"views: {peer} has its clocks end at {ends_at} s, not {truth.deadlines_ms} ms"
@@ -180,7 +199,7 @@ def _check_standings(peer, seat, result, listed):
     if standings is None:
         assert not (result and seat in result.ranks), f"views: {peer} played, and has no standings"
         return
-    scores = {player.id: player.score for player in result.ranks}
+    scores = {player.id: (player.score, -(player.time_ms or 0)) for player in result.ranks}
     ranks = {who: 1 + len([s for s in scores.values() if s > score]) for who, score in scores.items()}
     best = sorted(ranks.items(), key=lambda entry: entry[::-1])[:listed]
     _same(peer, "result", (standings.reason, standings.board), (result.reason, result.solution))

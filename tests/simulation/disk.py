@@ -7,9 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from attrs import astuple
+
 from minepot.server.storage import database, records
 from minepot.server.storage.database import StorageError
+from minepot.server.storage.members import record_of
 from minepot.server.storage.store import Retention, Store
+from tests.simulation.keys import check_holds_no_key
 from tests.support.storage import SlowThread
 
 RETRY_MS = 2_000
@@ -25,7 +29,7 @@ class FrailStore(Store):
 
     @property
     def restored(self):
-        return self._restored
+        return [*self._restored, *[self.load_room(label.name) for label in self._labels]]
 
     def query(self, statement):
         return self._writer._db.execute(statement).fetchall()
@@ -129,8 +133,14 @@ class Disk:
 
     def _note_all(self, server):
         rooms = {name: _durable(room.state) for name, room in server.rooms.items()}
+        shelf = server.rooms.shelf
+        rooms |= {name: _durable(shelf.peek(name)) for name in list(shelf._labels)}
         # A standing room that nobody has used need not be stored: the configuration brings it back.
-        unused = {name for name, room in server.rooms.items() if room.state.standing and not room.state.seats}
+        unused = {
+            name
+            for name, room in server.rooms.items()
+            if room.state.standing and not (room.state.seats or room.state.members.has_keys)
+        }
         self._owed = rooms, unused, server.bans.all()
         self._ended_count = len(self._ledger.ended)
 
@@ -149,6 +159,8 @@ class Disk:
         except StorageError as error:
             raise AssertionError(f"storage: {error}") from error
         self._stores.append(store)
+        for file in self._folder.iterdir():
+            check_holds_no_key(file.read_bytes(), file.name, nor_a_hash=False)
         self.broken = self.has_failed = False
         if self._owed:
             self._check_rooms_and_bans(*self._owed)
@@ -210,6 +222,9 @@ def _durable(state):
             (s.id, s.name, s.role, s.bot, s.strategy, s.token_hash, s.address, s.owner, s.departed)
             for s in state.seats
         ],
+        "owners": [seat.id for seat in state.seats if seat.is_owner],
+        "members": {m.id: astuple(record_of(m)) for m in state.members},
+        "dates": [date and round(date, 3) for date in (state.last_used, state.last_person)],
         "presence": [(s.grace, s.presenter, s.progress, s.idle, s.first_round) for s in state.seats],
         "scores": [(seat.score, seat.total, seat.time_ms) for seat in state.seats],
         "match": match

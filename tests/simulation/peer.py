@@ -9,13 +9,19 @@ from twisted.internet.protocol import Protocol
 from minepot.harness.link import Link
 from minepot.harness.memory_network import BUFFER_BYTES, MemoryEndpoint
 from minepot.protocol import RoomView, decode_event, events
+from tests.simulation.keys import check_holds_no_key
 from tests.simulation.ledger import points_in
 
 ANSWERS = {
     "join": "welcome",
     "list_rooms": "rooms",
     "list_players": "players",
+    "list_totals": "totals",
     "rename": "you",
+    "appoint": "you",
+    "merge": "totals_changed",
+    "reset_totals": "totals_changed",
+    "pause": "paused",
     "back": "you",
     "configure": "settings",
     "start": "match",
@@ -101,7 +107,9 @@ class Peer:
         self.unanswered[self._last_id] = type
 
     def request(self, type, **fields):
-        self.expect(ANSWERS[type])
+        self.expect("totals_changed" if type == "rename" and "player" in fields else ANSWERS[type])
+        if type == "pause":  # which has no answer if it changes nothing
+            del self.unanswered[self._last_id]
         self._refusable.add(self._last_id)
         if type == "pick":
             self.sent_picks.add(tuple(fields.values()))
@@ -151,11 +159,12 @@ class Peer:
         had_pick = self.view.pick is not None
         for at, line in lines:
             event = decode_event(line)
+            check_holds_no_key(line, event)
             seen[f"{event.type} {event.code}" if getattr(event, "code", None) else event.type] += 1
             self._check_answer(event)
             self._check_points(event)
             self.view.apply(event, at)
-            if isinstance(event, events.Round | events.Countdown):
+            if isinstance(event, events.Round | events.Countdown | events.Paused):
                 self.timely = at != self._caught_up_at
             elif isinstance(event, events.Hold):
                 self.timely = self.timely and at != self._caught_up_at
@@ -200,7 +209,7 @@ class Peer:
             case events.Picked():
                 pick = (event.match, event.round, event.row, event.col, event.mine)
                 assert pick in self.sent_picks, f"secrecy: {self} was sent another's pick: {event}"
-            case events.Error() | events.Pong() | events.Players() | events.Rooms():
+            case events.Error() | events.Pong() | events.Players() | events.Rooms() | events.Totals():
                 assert answered, f"answers: {self} did not ask for {event}"
 
     def _check_odds(self, odds):

@@ -112,7 +112,7 @@ class Presence:
         guests = [seat for seat in state.seats if not (seat.in_server or seat.departed)]
         for seat in guests:
             self._check_seat(room, notes, seat)
-        if state.closed:
+        if state.closed and not state.members.owners:
             able = [s for s in guests if s.presenter or s.role != "spectator"]
             assert any(hosted or s is state.seats.appointed for s in able), (
                 "presence: nobody can open the room"
@@ -122,7 +122,7 @@ class Presence:
             return
         notes.too_few_ms = now_ms
         players = [seat for seat in state.seats if seat.role == "player"]
-        if isinstance(state.phase, Picking) and not room._room._play._awaited:
+        if isinstance(state.phase, Picking) and not (room._room._play._awaited or state.match.pause):
             awaited = [seat for seat in players if seat.connected and not seat.idle]
             missing = [seat for seat in awaited if seat not in state.match.round.picks]
             assert missing or not awaited, f"presence: {state.name} waits for an idle player"
@@ -149,7 +149,8 @@ class Presence:
         assert not seat.idle or notes.rounds_since_pick.get(seat.id) != 0, f"presence: {seat.id} stays idle"
         if seat.role == "waiting" and seat.connected and seat.id not in notes.changed_this_round:
             was_away = seat.grace and seat.id in (notes.seated_at_start or ())
-            may_enter = settings.drop_in or was_away
+            member = room.state.members.with_seat_id(seat.id)
+            may_enter = (settings.drop_in or was_away) and not (member and len(member.seats) > 1)
             assert not may_enter, f"presence: seat {seat.id} is still kept waiting"
 
     def _check_countdown(self, state, notes):

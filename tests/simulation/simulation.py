@@ -16,12 +16,15 @@ from attrs import evolve
 from minepot.harness.virtual_clock import VirtualClock
 from minepot.protocol.settings import Settings
 from minepot.server.config import Limits, ServerConfig
+from minepot.server.credentials import hash_token
+from minepot.server.ops.room_log import log_facts
 from minepot.server.room.room import Room
 from tests.simulation import accounting, checks
 from tests.simulation.addresses import HOSTS
 from tests.simulation.disk import Disk
+from tests.simulation.keys import check_holds_no_key
 from tests.simulation.ledger import Ledger
-from tests.simulation.moves import network, operator, players, timing  # noqa: F401 - they fill the table
+from tests.simulation.moves import members, network, operator, players, timing  # noqa: F401 - they fill the table
 from tests.simulation.moves.table import MOVES
 from tests.simulation.peer import Peer
 from tests.simulation.presence import Presence
@@ -64,6 +67,8 @@ class Simulation:
         self._moves = sorted(MOVES, key=lambda move: move.__name__)
         self._weights = list(accumulate(MOVES[move] * rng.choice([0.3, 1, 1, 2]) for move in self._moves))
         self.rooms = ["main", *(f"room{number}" for number in range(rng.choice([0, 2, 4, 7])))]
+        self.share_with_keys = rng.choice([0, 0.3, 0.8])
+        self.members_picks = set()  # a key can take over the seat and the pick of any of them
         self.crowd = rng.choice([6, 16, 30])
         # With a short list, small rooms take the paths of those past 100 players, at a fraction of the cost.
         self.listed = rng.choice([2, 4, 100])
@@ -72,7 +77,6 @@ class Simulation:
             "WRITES_PER_TURN": rng.choice([2, 128]),
             "CATCH_UP_ROOMS": rng.choice([1, 25]),
             "MOST_QUEUED_BYTES": rng.choice([0, 2_000, inf]),  # with 0, rooms fall behind on a sound disk too
-            "_PASSWORD_ITERATIONS": 1,
         }
         limits = Limits(
             unsent_bytes=20_000,
@@ -89,7 +93,7 @@ class Simulation:
         )
         config = ServerConfig(seed=seed, allow_fixed_boards=True, settings=settings, limits=limits)
         self.clock = VirtualClock()
-        self.ledger = Ledger(self.now_ms)
+        self.ledger = Ledger(self.now_ms, members_are_scarce=limits.connections_per_address == 3)
         self.presence = Presence(self.now_ms, seats_are_scarce=limits.connections_per_address == 3)
         self.twins = Twins(config, timed=rng.random() < 0.4)
         self.disk = Disk(self.ledger, kept_matches=rng.choice([3, 20]))
@@ -99,17 +103,19 @@ class Simulation:
         self.recent = deque(maxlen=8)
         self.seen = Counter()
         self._truths = {}
-        self._errors = BufferingHandler(capacity=sys.maxsize)
-        self._errors.setLevel(logging.ERROR)
+        self._log = BufferingHandler(capacity=sys.maxsize)
 
     @contextmanager
     def installed(self):
         with ExitStack() as patches:
             patches.enter_context(self.twins.installed())
             patches.enter_context(self.twins.watching(Room, "handle", self._note_request))
+            patches.enter_context(self.twins.watching(Room, "join", self._note_join))
             patches.enter_context(self.disk.mounted())
             log = logging.getLogger("minepot")
-            patches.enter_context(patch.multiple(log, handlers=[self._errors], propagate=False))
+            patches.enter_context(patch.multiple(log, handlers=[self._log], propagate=False))
+            patches.callback(log.setLevel, log.level)
+            log.setLevel(logging.INFO)
             modules = [module for name, module in sys.modules.items() if name.startswith("minepot.server.")]
             for name, value in self._constants.items():
                 users = [module for module in modules if hasattr(module, name)]
@@ -120,13 +126,18 @@ class Simulation:
 
     def _note_request(self, room, seat, request, now_ms):
         self.presence.note_request(room.state, seat, request)
+        checks.check_rights(room.state, seat, request)
+
+    def _note_join(self, room, join, token, address, now_ms):
+        seat = room.state.seats.with_token_hash(hash_token(token))
+        self.ledger.book(room.state).note_join(room.state, join, seat)
 
     def start_server(self, down_s=0):
         """On a clock of its own, since the timers of the last one must never fire."""
         began_s, self.clock = self.clock.seconds() + down_s, VirtualClock()
         self.clock.advance(began_s)
         self.presence.reopen()
-        self.twins.start(self.clock, self.disk, [self.ledger, self.presence])
+        self.twins.start(self.clock, self.disk, [self.ledger, self.presence, log_facts])
         self.disk.check_reopened(self.twins.real.server)
         self.twins.advance()
 
@@ -161,8 +172,11 @@ class Simulation:
         self.peers = [peer for peer in self.peers if not peer.ended]
 
     def _check_log(self):
-        while self._errors.buffer:
-            record = self._errors.buffer.pop(0)
+        while self._log.buffer:
+            record = self._log.buffer.pop(0)
+            check_holds_no_key(repr((record.getMessage(), vars(record).get("fields"))).encode(), "the log")
+            if record.levelno < logging.ERROR:
+                continue
             error = record.exc_info[1] if record.exc_info else None
             if isinstance(error, AssertionError) and error.args:  # the ledger's, which is an observer
                 raise error
@@ -179,7 +193,7 @@ class Simulation:
         before, self._truths = self._truths, {}
         for name, room in world.server.rooms.items():
             hosted = name not in standing or standing[name].hosted
-            truth = checks.check_room(room, self.ledger.accounts[name], hosted, now_ms, self.listed)
+            truth = checks.check_room(room, self.ledger, hosted, now_ms, self.listed)
             self.presence.check(room, truth.host, hosted)
             # The same object while nothing changes, so that an unchanged view need not be compared again.
             self._truths[name] = before[name] if before.get(name) == truth else truth

@@ -1,5 +1,6 @@
 """The simulation is worth what it catches. Each test breaks the server, and names the check that notices."""
 
+import logging
 import re
 
 import pytest
@@ -7,23 +8,30 @@ from attrs import evolve
 
 from minepot.engine import scoring
 from minepot.protocol import events, requests
+from minepot.protocol.codes import Refusal
+from minepot.server.credentials import hash_token
 from minepot.server.fairness.quotas import QuotaCounter
 from minepot.server.fairness.sockets import SocketAccount
 from minepot.server.live.odds_requests import OddsRequests
 from minepot.server.room import absences, automatic, facts, hosting, seating, visibility
 from minepot.server.room.batches import UndecidedBatch
 from minepot.server.room.match import Match
+from minepot.server.room.members import Total
 from minepot.server.room.outbox import Outbox
 from minepot.server.room.play import Play
 from minepot.server.room.room import Room
 from minepot.server.room.seats import Seat
 from minepot.server.room.state import Picking, RoomState
+from minepot.server.room.totals import Totals
+from minepot.server.sessions.admission import Admission
 from minepot.server.sessions.bans import Bans
-from minepot.server.storage import changes, database
+from minepot.server.sessions.host_key import HostKey
+from minepot.server.storage import changes, database, members
 from minepot.server.storage.backlog import Backlog
 from minepot.server.storage.store import Store
 from minepot.server.storage.writer import SpoiledFlag, Writer
 from tests.simulation import checks
+from tests.simulation.keys import KEYS
 from tests.simulation.simulation import SimulationFailure, simulate
 
 FAULTS = {}
@@ -344,6 +352,66 @@ def the_history_is_never_trimmed(monkeypatch):
 @caught_by("faults")
 def a_count_raises(monkeypatch):
     monkeypatch.setattr(QuotaCounter, "_add", lambda *arguments: 1 / 0)
+
+
+@caught_by("secrecy")
+def a_key_is_logged(monkeypatch):
+    def check_keys(original, admission, name, join, address):
+        logging.getLogger("minepot.server").info("%s joins with %s", join.name, join.key)
+        original(admission, name, join, address)
+
+    wrap(monkeypatch, Admission, "_check_keys", check_keys)
+
+
+@caught_by("secrecy")
+def a_wrong_host_key_is_echoed(monkeypatch):
+    def matches(original, host_key, given):
+        if not original(host_key, given):
+            raise Refusal("bad_host_key", f"{given} is not the host key.")
+        return True
+
+    wrap(monkeypatch, HostKey, "matches", matches)
+
+
+@caught_by("secrecy")
+def keys_are_stored_beside_their_hashes(monkeypatch):
+    def record_of(original, member):
+        keys = [key for key in KEYS if hash_token(key) in member.key_hashes]
+        return evolve(original(member), key_hashes=(*member.key_hashes, *keys))
+
+    wrap(monkeypatch, members, "record_of", record_of)
+
+
+@caught_by("totals")
+def a_match_is_counted_twice(monkeypatch):
+    monkeypatch.setattr(Total, "add", lambda total, other: setattr(total, "matches", total.matches + 2))
+
+
+@caught_by("totals")
+def a_new_evening_ends_the_season(monkeypatch):
+    wrap(monkeypatch, Totals, "reset", lambda original, totals, span: original(totals, "season"))
+
+
+@caught_by("storage")
+def a_crash_loses_the_season(monkeypatch):
+    wrap(
+        monkeypatch, members, "record_of", lambda original, member: evolve(original(member), season=(0, 0, 0))
+    )
+
+
+@caught_by("scores")
+def a_member_who_comes_back_has_lost_their_total(monkeypatch):
+    monkeypatch.setattr(RoomState, "refresh_total", lambda state, seat: None)
+
+
+@caught_by("access")
+def any_host_key_will_do(monkeypatch):
+    monkeypatch.setattr(HostKey, "matches", lambda host_key, given: True)
+
+
+@caught_by("access")
+def a_stand_in_has_every_right(monkeypatch):
+    monkeypatch.setattr(hosting, "require_full_host", lambda state, seat: None)
 
 
 @pytest.mark.long

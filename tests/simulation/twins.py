@@ -21,6 +21,7 @@ from minepot.server.room.match import Choice, Match
 from minepot.server.room.play import Play
 from minepot.server.service import assemble
 from tests.simulation.addresses import GROUP_OF
+from tests.simulation.keys import HOST_KEY
 
 
 class World:
@@ -32,7 +33,13 @@ class World:
         self._costs, self._elapsed_s, self.server = Random(config.seed), 0, None
         stopwatch = self._stopwatch if timed else None
         self.server = assemble(
-            clock, config, InlineJobs(), store=store, observers=observers, stopwatch=stopwatch
+            clock,
+            config,
+            InlineJobs(),
+            store=store,
+            observers=observers,
+            stopwatch=stopwatch,
+            host_key=HOST_KEY,
         )
         self.admin = AdminHandler(self.server, Drain(self.server, lambda: None), lambda: "")
         # Held, so that a leak cannot vanish with its share, and no run depends on the garbage collector.
@@ -91,8 +98,8 @@ class Twins:
         """`watcher` is told of each call in the real server that does not raise."""
         method = getattr(owner, name)
 
-        def watched(*arguments):
-            result = method(*arguments)
+        def watched(*arguments, **options):
+            result = method(*arguments, **options)
             if self._in_real:
                 watcher(*arguments)
             return result

@@ -173,7 +173,7 @@ def _start_again(sim):
     for old in cut_off:
         if not old.ended:
             old.hang_up()
-    sim.start_server(down_s=sim.rng.choice([0.5, 0.5, 100, 700]))
+    sim.start_server(down_s=sim.rng.choice([0.5, 0.5, 100, 700, 7 * 3600]))
     for old in cut_off:
         if old.token and sim.rng.random() < 0.7:
             resume_seat(sim, old)

@@ -1,12 +1,13 @@
 """What players do: come, go, ask and wait."""
 
+from tests.simulation.keys import HOST_KEY, KEYS, WRONG_HOST_KEY
 from tests.simulation.moves.table import move
 
 NAMES = ["ann", "Ann", "bob", "小明", "  spaced   out ", "sixteen letters!", "\u200b", "💣", None]
 LAYOUTS = [["o*", ".."], ["o*..*", ".....", "*...."], ["o*"]]
 
 
-def _host_or(sim, peer):
+def host_or(sim, peer):
     """Usually the host of that client's room, so that most host requests get past `not_host`."""
     hosts = [other for other in sim.peers if other.view.room == peer.view.room and other.view.is_host]
     return hosts[0] if hosts and sim.rng.random() < 0.9 else peer
@@ -22,6 +23,11 @@ def _join(sim, peer):
     )
     kind = rng.choice([{}, {}, {}, {}, {"bot": True}, {"spectator": True}])
     kind |= {flag: True for flag in ("grace", "presenter", "progress") if rng.random() < 0.35}
+    if rng.random() < sim.share_with_keys:
+        kind["key"] = rng.choice(KEYS)[: rng.choice([64] * 30 + [21])]
+        kind["host_key"] = rng.choice([None] * 16 + [HOST_KEY] * 3 + [WRONG_HOST_KEY])
+        kind["if_free"] = rng.random() < 0.3
+        peer.sent_picks = sim.members_picks
     peer.request("join", version=1, name=rng.choice(NAMES), room=room, password=password, **kind)
 
 
@@ -82,24 +88,25 @@ def resume_seat(sim, old):
 def some_seat_id(sim, peer):
     """Usually of a neighbour."""
     ids = [player.id for player in peer.view.listed]
+    ids += [player.id for player in peer.view.standings.players[:2]] if peer.view.standings else []
     return sim.rng.choice([*ids, *ids, peer.view.total, -1])
 
 
 @move(1)
 def kick(sim, peer):
-    _host_or(sim, peer).request("kick", player=some_seat_id(sim, peer), ban=sim.rng.random() < 0.15)
+    host_or(sim, peer).request("kick", player=some_seat_id(sim, peer), ban=sim.rng.random() < 0.15)
 
 
 @move(0.7)
 def check_ban(sim, peer):
-    _host_or(sim, peer).request("check_ban", player=some_seat_id(sim, peer))
+    host_or(sim, peer).request("check_ban", player=some_seat_id(sim, peer))
 
 
 @move(1)
 def set_access(sim, peer):
     closed = sim.rng.choice([None, *[False] * 6, True])
     password = sim.rng.choice([None, *[""] * 6, "secret"])
-    _host_or(sim, peer).request(
+    host_or(sim, peer).request(
         "set_access", closed=closed, password=password, lift_bans=sim.rng.random() < 0.3
     )
 
@@ -139,12 +146,22 @@ def pick_here(sim, peer):
 
 @move(5)
 def start(sim, peer):
-    _host_or(sim, peer).request("start")
+    host_or(sim, peer).request("start")
 
 
 @move(0.5)
 def stop(sim, peer):
-    _host_or(sim, peer).request("stop")
+    host_or(sim, peer).request("stop")
+
+
+@move(1)
+def pause(sim, peer):
+    """A pause does not last long, or little would be played."""
+    paused = [other for other in sim.peers if other.view.pause and other.view.is_host]
+    if paused:
+        sim.rng.choice(paused).request("pause", paused=False)
+    else:
+        host_or(sim, peer).request("pause", paused=sim.rng.random() < 0.8)
 
 
 @move(3)
@@ -160,16 +177,17 @@ def configure(sim, peer):
         {"auto_start": rng.choice([0, 0, 1, 2, 4])},
         {"odds": rng.random() < 0.5},
         {"gather_ms": rng.choice([0, 1, 2_000, 15_000]), "auto_start": rng.choice([0, 2])},
+        {"tiebreak": rng.random() < 0.5},
         {"drop_in": rng.random() < 0.5},
         {"idle_rounds": rng.choice([0, 1, 2])},
     ]
-    _host_or(sim, peer).request("configure", **rng.choice(options) | rng.choice(options))
+    host_or(sim, peer).request("configure", **rng.choice(options) | rng.choice(options))
 
 
 @move(0.7)
 def add_bot(sim, peer):
     strategy = sim.rng.choice([None, "random", "casual", "expert", "nonsense"])
-    _host_or(sim, peer).request("add_bot", strategy=strategy)
+    host_or(sim, peer).request("add_bot", strategy=strategy)
 
 
 @move(2)

@@ -50,6 +50,9 @@ def blackout(sim, peer=None):
     for other in sim.peers:
         other.hang_up()
     rooms = sim.twins.real.server.rooms.values()
-    sim.twins.advance(305 if any(seat.grace for room in rooms for seat in room.state.seats) else 60)
+    may_have_grace = any(room._room._absences.abandon_ms for room in rooms)  # on a seat that was freed early
+    sim.twins.advance(
+        305 if may_have_grace or any(s.grace for room in rooms for s in room.state.seats) else 60
+    )
     sim.twins.advance(1)  # for a standing room to open again, and a drain to end
     check_empty(sim.twins.real, sim.twins.config)

@@ -8,7 +8,6 @@ from itertools import pairwise
 from random import Random
 from statistics import median, quantiles
 
-from minepot.client.files.user_files import HOME_VARIABLE
 from minepot.client.room.session import Ticket
 from minepot.client.tk.app import App
 from minepot.client.tk.room.page import enter_room
@@ -17,6 +16,7 @@ from minepot.engine import LEVELS, Level
 from minepot.harness.children import run_child, run_server
 from minepot.protocol import get_reactor
 from minepot.protocol.requests import Configure, Start
+from minepot.runtime.home import HOME_VARIABLE
 
 PLAYERS = 1_000
 HEARTBEAT_MS = 5

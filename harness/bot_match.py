@@ -12,6 +12,7 @@ from attrs import evolve, frozen
 from minepot.bots.bot import Bot
 from minepot.bots.strategy import Strategy
 from minepot.engine.board import MINE
+from minepot.runtime.output_files import check_output, write_output
 from minepot.server.room.facts import Fact, MatchEnded, RoundScored
 from minepot.server.room.state import RoomState
 from minepot.server.storage import snapshot
@@ -47,12 +48,13 @@ class PlayedMatch:
         return f"{MATCHES_FOLDER}/{self.number:04}.match"
 
     def save(self, folder: Path) -> None:
-        (folder / self.file).write_text(match_script(self.stored, self.rounds), "utf-8")
+        write_output(folder / self.file, match_script(self.stored, self.rounds))
 
 
 def prepare_folder(folder: Path) -> None:
     """Make a folder for saved matches, or raise OSError, also if it holds those of an earlier run."""
     matches = folder / MATCHES_FOLDER
+    check_output(matches)
     matches.mkdir(parents=True, exist_ok=True)
     if any(matches.iterdir()):
         cause = "it holds an earlier run's matches; remove it, or name another folder"

@@ -8,8 +8,9 @@ from typing import Any
 from attrs import frozen
 
 from minepot.engine import LEVELS, SoloGame, SoloStatus
+from minepot.runtime.home import data_folder
 
-from .user_files import DamagedFile, JsonFile, data_folder
+from .user_files import DamagedFile, JsonFile
 
 KEPT_PER_LEVEL = 5
 

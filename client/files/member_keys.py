@@ -9,8 +9,9 @@ from typing import Any
 
 from minepot.protocol import Address
 from minepot.protocol.names import name_key
+from minepot.runtime.home import data_folder
 
-from .user_files import DamagedFile, JsonFile, data_folder
+from .user_files import DamagedFile, JsonFile
 
 Keys = dict[str, dict[str, str]]  # by server, and then by nickname
 

@@ -10,8 +10,9 @@ from attrs.validators import deep_iterable, in_, instance_of
 from minepot.engine import LEVELS, Level
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
+from minepot.runtime.home import config_folder
 
-from .user_files import DamagedFile, JsonFile, config_folder
+from .user_files import DamagedFile, JsonFile
 
 RECENT_ADDRESSES = 3
 

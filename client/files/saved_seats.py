@@ -15,8 +15,9 @@ from filelock import FileLock, Timeout
 
 from minepot.protocol import Address
 from minepot.protocol.settings import RANGES
+from minepot.runtime.home import data_folder
 
-from .user_files import JsonFile, data_folder
+from .user_files import JsonFile
 
 KEPT_S = RANGES["match_ms"][1] / 1000  # a seat outlives its window by one match at most
 

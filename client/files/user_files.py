@@ -8,27 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import platformdirs
 from attrs import frozen
 from filelock import FileLock
 
-HOME_VARIABLE = "MINEPOT_HOME"
 _LOCK_TIMEOUT_S = 2
 
 Content = TypeVar("Content")
-
-
-def data_folder() -> Path:
-    return _chosen_home() or platformdirs.user_data_path("minepot", appauthor=False)
-
-
-def config_folder() -> Path:
-    return _chosen_home() or platformdirs.user_config_path("minepot", appauthor=False)
-
-
-def _chosen_home() -> Path | None:
-    home = os.environ.get(HOME_VARIABLE)
-    return Path(home).expanduser() if home else None
 
 
 @frozen

@@ -9,9 +9,10 @@ from attrs import asdict, frozen
 
 from minepot.engine import SoloGame, SoloStatus
 from minepot.engine.solo import SavedGame
+from minepot.runtime.home import data_folder
 
 from ..files.best_times import BestTimes
-from ..files.user_files import DamagedFile, JsonFile, data_folder
+from ..files.user_files import DamagedFile, JsonFile
 from .statistics import Statistics, WinCount
 
 MOST_KEPT = 10

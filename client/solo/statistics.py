@@ -7,9 +7,10 @@ from attrs import asdict, astuple, field, frozen
 from attrs.validators import and_, ge, instance_of
 
 from minepot.engine import LEVELS, SoloGame, SoloStatus
+from minepot.runtime.home import data_folder
 
 from ..files.best_times import table_for, table_name
-from ..files.user_files import DamagedFile, JsonFile, data_folder
+from ..files.user_files import DamagedFile, JsonFile
 
 _COUNT = and_(instance_of(int), ge(0))
 _TOO_MANY = 10**9

@@ -4,6 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from ..storage.database import sync_folder
+
 
 def write_privately(file: Path, content: bytes) -> None:
     """Only the file's owner can read it, and a crash leaves the old content or the new."""
@@ -14,5 +16,6 @@ def write_privately(file: Path, content: bytes) -> None:
             opened.flush()
             os.fsync(descriptor)
         Path(draft).replace(file)
+        sync_folder(file.parent)
     finally:
         Path(draft).unlink(missing_ok=True)

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from .database import StorageError, reading
+from .database import StorageError, reading, sync_folder
 
 _MARK = "restored_from_backup"
 
@@ -27,6 +27,7 @@ def back_up(folder: Path, target: Path) -> None:
             with draft.open("r+b") as copy:
                 os.fsync(copy)
             draft.replace(target)
+            sync_folder(target.parent)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from errno import ENOLCK
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 SCHEMA_VERSION = 4
 DATABASE_NAME = "minepot.db"
 
+_LOG_NAME = f"{DATABASE_NAME}-wal"
+_NOT_IN_WAL_MODE = b"\1\1"  # in the header
 _APPLICATION_ID = 0x4D504F54  # "MPOT"
 _BUSY_TIMEOUT_MS = 50  # if another program holds the write lock, a failed write beats waiting rooms
 _LOCK_WAIT_S = 2  # when opening
@@ -48,9 +51,10 @@ def lock_folder(folder: Path) -> BaseFileLock:
     except Timeout:
         raise FolderInUse(f"Another server is using {folder}. Stop it, or choose another folder.") from None
     except OSError as error:
-        raise StorageError(
-            f"Cannot use {folder} for data: {error.strerror}. Choose another folder."
-        ) from None
+        cause = (
+            "its disk cannot lock files, as on a network share" if error.errno == ENOLCK else error.strerror
+        )
+        raise StorageError(f"Cannot use {folder} for data: {cause}. Give --data another folder.") from None
     return lock
 
 
@@ -59,7 +63,7 @@ def create_if_missing(folder: Path, *, syncs: bool) -> None:
     path = folder / DATABASE_NAME
     if path.exists():
         return
-    if path.with_name(f"{DATABASE_NAME}-wal").exists():
+    if (folder / _LOG_NAME).exists():
         raise StorageError(
             f"{path} is missing, but its -wal file is not. Restore it, or move the folder away."
         )
@@ -80,10 +84,7 @@ def create_if_missing(folder: Path, *, syncs: bool) -> None:
 
 
 def open_for_reading(folder: Path) -> sqlite3.Connection:
-    path = (folder / DATABASE_NAME).resolve()
-    # Not `as_uri`: SQLite refuses the host that it gives to a network share. It takes `file:////host/…`.
-    uri = f"file:///{quote(os.fsencode(path.as_posix().removeprefix('/')))}?mode=ro"
-    database = sqlite3.connect(uri, uri=True, timeout=_LOCK_WAIT_S)
+    database = _connect(folder, "mode=ro")
     try:
         version_of(database)
     except sqlite3.Error as error:
@@ -91,22 +92,35 @@ def open_for_reading(folder: Path) -> sqlite3.Connection:
         # Reading makes files beside the database. Where it cannot, no server is running either.
         if not _name_of(error).startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY")):
             raise
-        if _log_size(folder):
-            return _read_a_copy(folder)
-        return sqlite3.connect(f"{uri}&immutable=1", uri=True)
+        return _read_a_copy(folder) if (folder / _LOG_NAME).exists() else _connect(folder, "immutable=1")
     return database
 
 
-def _log_size(folder: Path) -> int:
-    log = folder / f"{DATABASE_NAME}-wal"
-    return log.stat().st_size if log.exists() else 0
+def _connect(folder: Path, mode: str) -> sqlite3.Connection:
+    # Not `as_uri`: SQLite refuses the host that it gives to a network share. It takes `file:////host/…`.
+    path = (folder / DATABASE_NAME).resolve().as_posix().removeprefix("/")
+    return sqlite3.connect(f"file:///{quote(os.fsencode(path))}?{mode}", uri=True, timeout=_LOCK_WAIT_S)
+
+
+def _has_anothers_log(folder: Path) -> bool:
+    """A backup has no -wal file. One beside it is the replaced database's, and SQLite would mix the two.
+
+    Call this only with no connection open, since closing the file drops the process's locks on it.
+    """
+    if not (folder / _LOG_NAME).exists():
+        return False
+    with (folder / DATABASE_NAME).open("rb") as file:
+        return file.read(20)[18:] == _NOT_IN_WAL_MODE
 
 
 def _read_a_copy(folder: Path) -> sqlite3.Connection:
     """After a crash the latest commits are in the -wal file, which an `immutable` database would ignore."""
     with TemporaryDirectory(prefix="minepot-") as copy:
-        for name in (DATABASE_NAME, f"{DATABASE_NAME}-wal"):
-            shutil.copyfile(folder / name, Path(copy, name))
+        try:
+            for name in (DATABASE_NAME, _LOG_NAME):
+                shutil.copyfile(folder / name, Path(copy, name))
+        except OSError as error:
+            raise StorageError(f"Cannot copy the read-only {folder} to read it: {error.strerror}.") from None
         database = sqlite3.connect("")  # a temporary file, which goes when it is closed
         with closing(sqlite3.connect(Path(copy, DATABASE_NAME))) as recovered:
             recovered.backup(database)
@@ -122,7 +136,8 @@ def reading(folder: Path) -> Iterator[sqlite3.Connection]:
             f"No readable {DATABASE_NAME} in {folder}. Give the server's --data folder, as its user."
         )
     try:
-        with closing(open_for_reading(folder)) as database:
+        database = _connect(folder, "immutable=1") if _has_anothers_log(folder) else open_for_reading(folder)
+        with closing(database):
             if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise sqlite3.DatabaseError("it is not a Minepot database")
             version = version_of(database)
@@ -151,7 +166,7 @@ def _unusable(path: Path, verb: str, error: Exception) -> StorageError:
     if name.startswith(_SIGNS_OF_A_SHARE):
         return StorageError(
             f"Cannot {verb} {path}: its disk cannot lock or share files as SQLite needs ({name}). "
-            "If it is a network share, keep the data on a local disk."
+            "If it is a network share, give --data a folder on a local disk."
         )
     return StorageError(f"Cannot {verb} {path}: {error}. Check the folder's space and permissions.")
 
@@ -172,6 +187,8 @@ def open_for_writing(folder: Path, *, syncs: bool) -> sqlite3.Connection:
     path = folder / DATABASE_NAME
     try:
         with ExitStack() as opened:
+            if _has_anothers_log(folder):
+                (folder / _LOG_NAME).replace(folder / f"{_LOG_NAME}.replaced")
             for file in folder.glob(f"{DATABASE_NAME}*"):
                 file.chmod(0o600)  # a restored backup may be readable by all
             database = sqlite3.connect(path, _LOCK_WAIT_S, isolation_level=None, check_same_thread=False)

@@ -1,6 +1,7 @@
 """Backups, and reading the history, on a virtual clock."""
 
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -48,6 +49,30 @@ def test_a_backups_running_match_is_stopped_with_its_scores_and_later_ones_are_n
     ann.do("start")
     view = restored.after_a_crash().resume(ann).view
     assert (view.phase, view.match) == ("picking", 2)
+
+
+def test_a_backup_put_over_a_crashed_servers_database_is_not_mixed_with_its_log(world, tmp_path):
+    ann, bob = world.match()
+    play_a_round(world, ann, bob)
+    back_up(world.folder, tmp_path / "backup.db")
+    for request in ("stop", "start", "stop"):
+        ann.do(request)
+    folder = shutil.copytree(world.folder, tmp_path / "crashed")
+    shutil.copyfile(tmp_path / "backup.db", folder / "minepot.db")
+    assert list(iter_matches(folder)) == []
+    view = StoredWorld(folder).resume(ann).view
+    assert (view.phase, view.standings.match, view.you.total) == ("lobby", 1, 5)
+
+
+def test_history_says_when_time_decided_and_why_the_server_stopped_a_match(world):
+    ann, bob = world.match(tiebreak=True)
+    bob.pick(MINE)
+    world.wait(1.5)
+    ann.pick(MINE)
+    world.wait(3)
+    lines = history(world.after_a_crash(down_s=700)).stdout.splitlines()
+    assert lines[0].endswith("(stopped), as the server was interrupted")
+    assert [" ".join(line.split()) for line in lines[1:]] == ["1. +3 p2, in 0.000 s", "2. +3 p1, in 1.500 s"]
 
 
 def test_history_shows_when_a_latecomer_came_in(world):

@@ -2,8 +2,8 @@
 
 from minepot.protocol import events
 from minepot.protocol.requests import GetReview
+from minepot.runtime.home import data_folder
 
-from ...files.user_files import data_folder
 from ...language import _
 from ...room.session import UNASKED, News, RoomSession
 from ...web.review_page import review_page

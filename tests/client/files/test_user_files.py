@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from minepot.client.files.user_files import JsonFile, NewerFileError, config_folder, data_folder
+from minepot.client.files.user_files import JsonFile, NewerFileError
+from minepot.runtime.home import config_folder, data_folder
 
 
 @pytest.fixture

@@ -34,7 +34,7 @@ def list_all(
         for folder, reply in replies.items():
             for row in reply.rows:
                 # The same ban is on every server. Rooms and seats are each one server's own.
-                key = (row["address"], row["room"]) if instruction.command == "bans" else len(merged)
+                key = (row["address"], row.get("room")) if instruction.command == "bans" else len(merged)
                 merged.setdefault(key, {**row, "servers": []})["servers"].append(printable(str(folder)))
         rows = sorted(merged.values(), key=lambda row: row.get("room") or "")
         if as_json:

@@ -36,10 +36,6 @@ def iter_matches(folder: Path, *, room: str | None = None, last: int | None = No
             first = rows[-1][0] + 1
 
 
-def list_matches(folder: Path, *, room: str | None = None) -> list[HistoryEntry]:
-    return list(iter_matches(folder, room=room))
-
-
 def read_match(folder: Path, match_id: int) -> tuple[HistoryEntry, tuple[RoundRecord, ...]]:
     """Return a match, and every round of it in which a pick was scored."""
     with reading(folder) as database:

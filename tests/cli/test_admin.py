@@ -14,7 +14,7 @@ import pytest
 from minepot.protocol import Address
 from minepot.server.ops.admin.port import CONNECTIONS
 from minepot.server.storage.database import reading, version_of
-from minepot.server.storage.history import list_matches
+from minepot.server.storage.history import iter_matches
 from tests.release.releases import SECOND
 from tests.support.operating import Admin, first_answer, operated, samples
 from tests.support.sockets import minepot, one_line_failure, posix_only, wait_until
@@ -240,7 +240,7 @@ def test_a_backup_is_whole_and_private_and_a_server_runs_on_it(server, tmp_path,
 def test_a_stopped_server_is_backed_up_and_left_as_it_was(tmp_path):
     data = shutil.copytree(SECOND / "data", tmp_path / "data")
     assert "Copied" in Admin(data)("backup", tmp_path / "minepot.db")
-    assert list_matches(tmp_path) == list_matches(data) != []
+    assert list(iter_matches(tmp_path)) == list(iter_matches(data)) != []
     for folder in (data, tmp_path):
         with reading(folder) as database:
             assert version_of(database) == 2  # so that the older release can go back to it

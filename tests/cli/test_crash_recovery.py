@@ -11,7 +11,7 @@ import pytest
 from minepot.harness import Table
 from minepot.harness.children import run_child, run_server
 from minepot.harness.replay import match_script
-from minepot.server.storage.history import list_matches, read_match
+from minepot.server.storage.history import iter_matches, read_match
 from tests.support.sockets import Wire, free_port
 
 KILLS = int(os.environ.get("MINEPOT_TEST_KILLS", "4"))
@@ -93,7 +93,7 @@ def test_nothing_shown_is_lost(tmp_path):
             witness.wire.close()
 
     stored = {
-        (entry.room, entry.match.number): read_match(tmp_path, entry.id) for entry in list_matches(tmp_path)
+        (entry.room, entry.match.number): read_match(tmp_path, entry.id) for entry in iter_matches(tmp_path)
     }
     for witness in witnesses:
         assert witness.totals
@@ -123,6 +123,6 @@ def test_bot_processes_resume_by_themselves_and_finish_the_match(connect, tmp_pa
             with run_server(*options, port=port):
                 assert bots.process.wait() == 0
             assert "afresh" not in bots.read_stderr()
-    assert [(entry.match.reason, len(entry.match.players)) for entry in list_matches(tmp_path)] == [
+    assert [(entry.match.reason, len(entry.match.players)) for entry in iter_matches(tmp_path)] == [
         ("cleared", 4)
     ]

@@ -9,7 +9,7 @@ import pytest
 from twisted.internet.task import Clock
 
 from minepot.server.storage import database
-from minepot.server.storage.history import list_matches
+from minepot.server.storage.history import iter_matches
 from minepot.server.storage.store import Retention, Store
 from tests.release.releases import RELEASES
 from tests.support.operating import operated
@@ -49,7 +49,7 @@ def test_what_a_release_stored_has_the_new_rules_off(data):
     }
     seats = {(s.time_ms, s.presenter, s.idle, s.first_round) for room in rooms for s in room.seats}
     assert (settings, seats) == ({(0, False, 0, False)}, {(None, False, False, 1)})
-    assert {player.first_round for entry in list_matches(data) for player in entry.match.players} == {1}
+    assert {player.first_round for entry in iter_matches(data) for player in entry.match.players} == {1}
 
 
 def test_a_failure_in_the_middle_leaves_the_old_format_whole_for_a_later_start(data, monkeypatch):

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from minepot.cli.history import command
 from minepot.harness.children import minepot_command
 from minepot.server.storage.backup import back_up
-from minepot.server.storage.history import iter_matches, list_matches
+from minepot.server.storage.history import iter_matches
 from tests.support.memory import MINE, OTHER_MINE, SAFE
 from tests.support.storage import StoredWorld
 
@@ -42,7 +42,7 @@ def test_a_backups_running_match_is_stopped_with_its_scores_and_later_ones_are_n
     assert world.after_a_crash().resume(ann).view.round == 2
 
     restored = StoredWorld(tmp_path / "restored")
-    (entry,) = list_matches(restored.folder)
+    (entry,) = iter_matches(restored.folder)
     assert (entry.match.reason, [player.score for player in entry.match.players]) == ("stopped", [5, -2])
     ann, bob = restored.resume(ann), restored.resume(bob)
     assert (ann.view.phase, ann.view.you.total) == ("lobby", 5)

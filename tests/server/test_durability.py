@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from minepot.server.storage.history import list_matches, read_match
+from minepot.server.storage.history import iter_matches, read_match
 from minepot.server.storage.records import Ban
 from minepot.server.storage.store import PATIENCE_S, RETRY_S, Store
 from minepot.server.storage.thread import DiskThread
@@ -75,7 +75,7 @@ def test_a_disk_that_hangs_holds_a_room_only_so_long_and_loses_nothing(world, ca
     ann.do("start")
     world.thread.go_on()
     world.wait(0)
-    assert (world.store.failing, len(list_matches(world.folder))) == (False, 1)
+    assert (world.store.failing, len(list(iter_matches(world.folder)))) == (False, 1)
     assert world.after_a_crash().resume(ann).view.phase == "picking"
 
 
@@ -133,7 +133,7 @@ def test_a_match_interrupted_for_over_ten_minutes_is_stopped_with_its_scores(wor
     assert (view.phase, view.you.score) == (phase, 5)
     if phase == "lobby":
         assert (view.standings.reason, view.standings.cause) == ("stopped", "interrupted")
-        assert [entry.match.cause for entry in list_matches(restarted.folder)] == ["interrupted"]
+        assert [entry.match.cause for entry in iter_matches(restarted.folder)] == ["interrupted"]
         assert restarted.after_a_crash().resume(ann).view.standings == view.standings
 
 

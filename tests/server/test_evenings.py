@@ -8,7 +8,7 @@ from minepot.protocol import Settings
 from minepot.server.config import Limits, StandingRoom
 from minepot.server.room.room import Room
 from minepot.server.room.state import RoomState
-from minepot.server.storage.history import list_matches
+from minepot.server.storage.history import iter_matches
 from tests.support.club import DAY, HOUR, Club, StoredClub, key
 from tests.support.memory import MINE, OTHER_MINE
 
@@ -179,7 +179,7 @@ def test_the_history_shows_erasures_and_renames_in_their_own_room_only(stored):
     assert ann.names() == ["Ann", "Cat"]
     ann.do("stop")
     assert ann.do("get_review")[0]["players"][0]["calls"][0][3] == 3
-    shown = [[(p.name, p.rank) for p in entry.match.players] for entry in list_matches(stored.folder)]
+    shown = [[(p.name, p.rank) for p in entry.match.players] for entry in iter_matches(stored.folder)]
     assert shown == [[("Old", 1), ("Timer", 2)], [("Cat", 1), ("Ann", 2)], [("Cat", 1), ("Ann", 2)]]
 
 

@@ -10,7 +10,7 @@ from minepot.server.config import Limits
 from minepot.server.fairness.job_queue import JOBS_PER_ADDRESS
 from minepot.server.live import rooms
 from minepot.server.room.facts import MatchStarted, RoundScored, SeatChanged
-from minepot.server.storage.history import list_matches
+from minepot.server.storage.history import iter_matches
 from minepot.server.storage.store import Retention
 from tests.support.memory import World
 from tests.support.storage import StoredWorld
@@ -175,7 +175,7 @@ def test_an_address_pushes_only_its_own_matches_out_of_the_history(tmp_path, ret
         for _ in range(matches):
             host.do("start")
             host.do("stop")
-    kept = [entry.id for entry in list_matches(tmp_path)]
+    kept = [entry.id for entry in iter_matches(tmp_path)]
     assert kept[:3] == [1, 2, 3]
     assert kept[3:] == list(range(kept[3], 114))
     assert kept[3] > 4

@@ -8,7 +8,7 @@ import pytest
 
 from minepot.server.storage import backlog
 from minepot.server.storage.database import DATABASE_NAME, FolderInUse, StorageError
-from minepot.server.storage.history import list_matches, read_match
+from minepot.server.storage.history import iter_matches, read_match
 from minepot.server.storage.store import RETRY_S, Retention
 from tests.support.memory import LAYOUT, MINE, OTHER_MINE, SAFE
 from tests.support.storage import StoredWorld
@@ -103,7 +103,7 @@ def test_a_room_that_nobody_returns_to_is_stopped_recorded_and_forgotten(world):
     world.match(room="den")
     restarted = world.after_a_crash()
     restarted.wait(60)
-    assert [entry.match.reason for entry in list_matches(restarted.folder)] == ["stopped"]
+    assert [entry.match.reason for entry in iter_matches(restarted.folder)] == ["stopped"]
     assert list(restarted.after_a_crash().server.rooms) == ["main"]
 
 
@@ -112,7 +112,10 @@ def test_a_match_is_stored_before_its_standings_are_queued(world):
     seen = []
     connection = next(iter(world.server.connections))
     write = connection.transport.write
-    connection.transport.write = lambda data: (seen.append(len(list_matches(world.folder))), write(data))
+    connection.transport.write = lambda data: (
+        seen.append(len(list(iter_matches(world.folder)))),
+        write(data),
+    )
     ann.do("stop")
     assert seen == [1]
     assert ann.view.standings
@@ -194,7 +197,7 @@ def test_while_the_disk_fails_matches_go_on_and_afterwards_the_store_catches_up(
     assert sorted(restarted.server.rooms) == ["den", "main"]
     back = restarted.resume(ann).view
     assert (back.you.score, back.board, back.round) == (5, ann.view.board, 4)
-    assert [(entry.room, entry.match.players[0].score) for entry in list_matches(world.folder)] == [
+    assert [(entry.room, entry.match.players[0].score) for entry in iter_matches(world.folder)] == [
         ("left", 0),
         ("den", 5),
     ]
@@ -211,7 +214,7 @@ def test_history_keeps_only_the_newest_matches(tmp_path):
     for _ in range(5):
         ann.do("start")
         ann.do("stop")
-    assert [entry.id for entry in list_matches(tmp_path)] == [3, 4, 5]
+    assert [entry.id for entry in iter_matches(tmp_path)] == [3, 4, 5]
 
 
 def test_history_is_bounded_in_bytes_too(tmp_path):
@@ -221,7 +224,7 @@ def test_history_is_bounded_in_bytes_too(tmp_path):
     for _ in range(110):
         ann.do("start")
         ann.do("stop")
-    kept = [entry.id for entry in list_matches(tmp_path)]
+    kept = [entry.id for entry in iter_matches(tmp_path)]
     assert kept[-1] == 110
     assert 50 < len(kept) < 100
 

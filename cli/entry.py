@@ -24,6 +24,7 @@ COMMANDS = {
     "odds": "Show the exact odds of a mine in each hidden cell.",
     "solve": "Have solvers play the same solo games, and count their wins.",
     "history": "List a server's finished matches, or print one as a script.",
+    "totals": "Print who leads a room's season or evening.",
     "contest": "Rank the bots in a folder, in any language.",
     "check": "Try one entry as a contest would.",
     "review": "Show what was skill in a finished match, and what was luck.",

@@ -316,7 +316,7 @@ def a_commit_is_not_synced(monkeypatch):
 
 @caught_by("storage")
 def events_do_not_wait_for_the_disk(monkeypatch):
-    wrap(monkeypatch, Store, "keep", lambda keep, store, state, news, then: keep(store, state, news))
+    wrap(monkeypatch, Store, "keep", lambda keep, store, state, news, *then: keep(store, state, news))
 
 
 @caught_by("storage")

@@ -34,6 +34,8 @@ def read_toml(file: Path) -> dict[str, Any]:
 def _explain(error: tomli.TOMLDecodeError) -> str:
     """A character that came by pasting looks right or cannot be seen, so it is named."""
     place, found = f"line {error.lineno}, column {error.colno}", error.doc[error.pos : error.pos + 1]
+    if found == "`":
+        return f"{place} is a backtick, as in a Markdown fence. Delete it."
     if not found.isascii() and not found.isalnum():
         name = unicodedata.name(found, "control character").lower()
         return f"{place} is a {name} (U+{ord(found):04X}). Retype it in plain ASCII."

@@ -7,7 +7,6 @@ import secrets
 # scrypt's n, r and p. A hash takes 16 MB and about 0.2 s, so `Passwords` has workers make them.
 _COST = (2**14, 8, 5)
 _CHEAP_COST = (2, 1, 1)
-_PASSWORD_ITERATIONS = 2_000
 
 
 def new_token() -> str:

@@ -17,7 +17,7 @@ def read(tmp_path_factory):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("```toml\na = 1\n```\n", "line 1, column 1"),
+        ("```toml\na = 1\n```\n", "line 1, column 1 is a backtick"),
         ("a = 1\nb\xa0= 2", "line 2, column 2 is a no-break space (U+00A0)"),
         ("\xa0\xa0a = 1", "line 1, column 1 is a no-break space"),
         ("a = 1\u200b\n", "zero width space"),

@@ -136,7 +136,8 @@ def _load_copy(given: str, limits: ProgramLimits, confinement: Confinement | Non
         hand_in = hand_in_at(Path(given))
         strategy = program_strategy(PrivateCopy(hand_in, confinement).prepare(), limits)
     except (ValueError, OSError) as error:
-        raise CannotLoad(given, str(error)) from None
+        is_object = ":" in Path(given).name and not os.path.lexists(given)
+        raise CannotLoad(given, "only a whole entry runs from a copy" if is_object else str(error)) from None
     return Source(given, hand_in.name, is_entry=True), strategy
 
 
@@ -145,10 +146,10 @@ def _members(loaded: list[tuple[Source, Strategy]], names: tuple[str, ...], coun
     if click.get_current_context().get_parameter_source("names") is ParameterSource.DEFAULT:
         if len(sources) > 1 or sources[0].is_entry:
             names = tuple(nicknames([source.name for source in sources]))
-    elif len(names) == 1 or len(sources) == 1:
-        names = names[-1:] * len(sources)
+    elif len(names) == 1:
+        names *= len(sources)
     elif len(names) != len(sources):
-        raise click.UsageError(f"give --name once, or once for each of the {len(sources)} strategies")
+        raise click.UsageError("give --name once, or once for each --strategy")
     members, numbers = list[Member](), Counter[str]()
     for name, (source, strategy) in zip(names, loaded, strict=True):
         for _ in range(count):

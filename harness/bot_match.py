@@ -10,6 +10,7 @@ from random import Random
 from attrs import evolve, frozen
 
 from minepot.bots.bot import Bot
+from minepot.bots.entries.hand_ins import MATCHES_FOLDER
 from minepot.bots.strategy import Strategy
 from minepot.engine.board import MINE
 from minepot.runtime.output_files import check_output, write_output
@@ -21,8 +22,6 @@ from minepot.server.storage.records import FinishedMatch, RoundRecord
 
 from .replay import match_script
 from .script.table import Table
-
-MATCHES_FOLDER = "matches"
 
 
 @frozen

@@ -30,6 +30,8 @@ _PR_SET_SECUREBITS, _NO_ROOT_FOR_GOOD = 28, 0b11
 
 
 def _main(plan: dict[str, Any], command: list[str]) -> None:
+    folder = Path.cwd()
+    os.chdir("/")  # the library may start a program to find libc
     sys.path.append(plan["library"])
     libc = ctypes.CDLL(None, use_errno=True)
     own = [plan["copy"]]
@@ -39,6 +41,7 @@ def _main(plan: dict[str, Any], command: list[str]) -> None:
     if libc.prctl(_PR_SET_SECUREBITS, _NO_ROOT_FOR_GOOD, 0, 0, 0) and plan["namespaces"]:
         raise OSError(ctypes.get_errno(), "root's rights cannot be given up")
     _restrict(plan["read"], plan["list"], own)
+    os.chdir(folder)
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and the command would too
         signal.signal(number, signal.SIG_DFL)
     try:
@@ -70,7 +73,6 @@ def _mount(libc: ctypes.CDLL, copy: str, needed: list[str]) -> list[str]:
     set_flags("/", _AT_RECURSIVE, add=_READ_ONLY)
     must(libc.mount(os.fsencode(copy), os.fsencode(copy), None, _MS_BIND, None))
     set_flags(copy, 0, clear=_READ_ONLY)
-    os.chdir(Path.cwd())  # onto the new mount
     return [_SHARED_MEMORY] if cover(_SHARED_MEMORY) else []
 
 

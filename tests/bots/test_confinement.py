@@ -12,6 +12,7 @@ from random import Random
 from uuid import uuid4
 
 import pytest
+from attrs import evolve
 from click.testing import CliRunner
 
 from minepot.bots.entries import confinement, readable
@@ -64,10 +65,10 @@ def confined(request, course, monkeypatch):
     return made
 
 
-def move(entry, confined):
+def move(entry, confined, limits=PATIENT):
     """Return what it printed for one move, or its fault."""
     output = bytearray()
-    entry = Program(PrivateCopy(hand_in_at(entry), confined).prepare(), PATIENT, output.extend)
+    entry = Program(PrivateCopy(hand_in_at(entry), confined).prepare(), limits, output.extend)
     try:
         entry.move(position_view(["1.", ".."], 1, 1, "bob"), Random(1), None, 1)
     except BadMove as fault:
@@ -205,6 +206,18 @@ def test_no_code_of_an_entrys_runs_before_it_is_confined(course, monkeypatch):
     write_files(entry, dict.fromkeys(["landlockpy.py", "ctypes.py", "sitecustomize.py"], early))
     assert move(entry, Confinement([course / "class"])) == ""
     assert not (course / "results/early").exists()
+
+
+@needs_landlock
+@pytest.mark.parametrize(
+    ("code", "fault"),
+    [
+        ("sys.exit(3)", "it ended with status 3"),
+        ("a = b'x' * 150_000_000; time.sleep(99)", "100 MB of memory"),
+    ],
+)
+def test_a_confined_entry_has_the_usual_faults(course, confined, code, fault):
+    assert fault in move(write_program(course / "class/bob", code), confined, evolve(PATIENT, memory_mb=100))
 
 
 def test_an_entry_is_told_no_secret_and_no_seed(tmp_path, monkeypatch):

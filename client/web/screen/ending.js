@@ -10,7 +10,7 @@ import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { points } from "../shared/language.js";
 import { decidedByTime, ending } from "../shared/narration.js";
-import { fittedName } from "./names.js";
+import { fittedName, oneLineName } from "./names.js";
 
 const STEP_MS = { reveal: 3_000, third: 1_500, second: 2_000, first: 4_000, awards: 10_000, totals: 12_000 };
 const RANKS = { third: 3, second: 2, first: 1 };
@@ -113,7 +113,10 @@ function place(words, players, wasTimed) {
 			"div.winners",
 			{},
 			rank === 1 && icon("crown"),
-			players.slice(0, NAMES_ON_A_PLACE).map((player) => fittedName(words, player)),
+			// Among several, a name on two lines would read as two names.
+			players.length > 1
+				? players.slice(0, NAMES_ON_A_PLACE).map((player) => h("div.name", {}, oneLineName(words, player)))
+				: fittedName(words, players[0]),
 			more > 0 && _("and {count} more", { count: more }),
 		),
 		h(

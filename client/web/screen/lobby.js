@@ -11,6 +11,7 @@ const MOST_NAMES = 100;
 const LAYOUTS = [
 	[12, 2, 3],
 	[30, 3, 2],
+	[39, 3, 1.5],
 	[56, 4, 1.5],
 	[Infinity, 5, 1.1],
 ];

@@ -100,7 +100,7 @@ export class Rounds {
 		return h(
 			"div.timing",
 			{ "data-holding": holding, "data-urgent": urgent, "data-paused": Boolean(view.pause) },
-			h("div.dial", { role: "timer", "--share": share }, seconds),
+			h("div.dial", { role: "timer", "--share": share, "data-long": seconds >= 100 }, seconds),
 			h(
 				"div",
 				{},

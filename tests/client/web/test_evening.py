@@ -115,6 +115,7 @@ def test_a_pause_keeps_the_board_in_view_and_the_clocks_still(evening):
     screen.page.clock.install()
     screen.page.clock.run_for(3_000)
     assert timing.text_content() == shown
+    expect(screen.page.get_by_role("navigation")).to_have_css("opacity", "0")
     expect(screen.page.locator(".cells")).to_be_in_viewport(ratio=1)
     screen.press("Resume")
     players[0].until("paused", lambda event: not event["paused"])

@@ -265,6 +265,15 @@ def test_a_new_seat_reaches_the_last_results_and_sees_the_countdown_there(open_t
     late.sees("The next match has started, so the review has closed.")
 
 
+def test_a_wide_name_leaves_room_for_the_list_on_a_small_phone(open_file):
+    tab = open_file(
+        PHONE | {"viewport": {"width": 320, "height": 640}}, DRIFTING.replace("Bob", "W" * 16), you=2
+    )
+    tab.press("Leaderboard")
+    assert tab.page.locator(".choice").bounding_box()["height"] < 50
+    assert tab.page.locator(".stack").evaluate("list => list.scrollWidth <= list.clientWidth")
+
+
 def test_a_missed_round_names_a_better_call(open_file):
     tab = open_file(DESKTOP, DRIFTING, you=1)
     tab.button("Round 2 Missed: no call 0").click()

@@ -198,9 +198,8 @@ class Seating:
         if seat.address is None:
             return []
         group = address_group(seat.address)
-        others = [
-            other for other in self._state.seats if not (other is seat or other.departed or other.presenter)
-        ]
+        people = (other for other in self._state.seats if not (other.presenter or other.progress))
+        others = [other for other in people if not (other is seat or other.departed)]
         return [other for other in others if other.address and address_group(other.address) == group]
 
     def _remove(self, seat: Seat, now_ms: int) -> list[Fact]:

@@ -4,11 +4,12 @@
 /** @import { Words } from "../shared/language.js" */
 /** @import { Seat } from "../shared/seats.js" */
 import { BackButton, InputPause } from "../shared/accidents.js";
-import { roomLink } from "../shared/connection.js";
-import { toggle } from "../shared/controls.js";
+import { listRooms, roomLink } from "../shared/connection.js";
+import { LONGEST_NICKNAME, toggle } from "../shared/controls.js";
 import { h, patch } from "../shared/dom.js";
+import { keyOf, takeHostKey } from "../shared/keys.js";
 import { Preferences } from "../shared/preferences.js";
-import { Seats } from "../shared/seats.js";
+import { forgetSeat, latestSeat, saveSeat, seatToResume } from "../shared/seats.js";
 import { loadPreferences } from "../shared/storage.js";
 import { Visit } from "../shared/visit.js";
 import { Attention } from "./attention.js";
@@ -18,9 +19,12 @@ import { RoomScreen } from "./room.js";
 // The page's own text then stays, which says that the browser is too old.
 if (!Array.prototype.at) throw new Error("This browser is too old for Minepot.");
 
+const IN_ANOTHER_TAB = ["seat_in_use", "replaced"];
+// A crowd sends many of the others each second, and they change nothing that is stored.
+const WORTH_SAVING = ["ready", "access", "you", "picked", "round", "standings"];
+
 const linkedRoom = location.pathname.split("/").pop()?.toLowerCase() || "main";
 const preferences = new Preferences(changed);
-const seats = new Seats();
 const attention = new Attention();
 const inputPause = new InputPause();
 const backButton = new BackButton(() => roomScreen?.goBack(), changed);
@@ -28,7 +32,6 @@ const joinScreen = new JoinScreen(linkedRoom, join, changed);
 
 let visit = /** @type {Visit | null} */ (null);
 let roomScreen = /** @type {RoomScreen | null} */ (null);
-let findingSeat = true;
 let joinFocus = "";
 let frame = 0;
 
@@ -37,7 +40,6 @@ function changed() {
 	// A room that was closed for good still shows its last scores.
 	if (visit?.ended && !(visit.trouble?.code === "closed" && visit.view?.standings)) exit();
 	attention.update(visit, preferences.words, preferences.values.alerts ?? true);
-	if (document.hidden) keepSeat({ held: true });
 	if (!frame) frame = requestAnimationFrame(draw);
 }
 
@@ -45,7 +47,7 @@ function draw() {
 	frame = 0;
 	const { words, values } = preferences;
 	const room = roomScreen?.draw(words, alertsSwitch);
-	const joining = { name: values.name ?? "", busy: findingSeat || Boolean(visit), delay: visit?.trouble };
+	const joining = { name: values.name ?? "", busy: Boolean(visit), delay: visit?.trouble };
 	patch(document.body, [
 		h("header", {}, room?.header ?? h("h1.title.brand", {}, "Minepot"), preferences.buttons()),
 		h("aside", { "aria-live": "assertive" }, room?.banners),
@@ -56,7 +58,6 @@ function draw() {
 	if (room) roomScreen?.placeFocus();
 	else if (joinFocus) /** @type {HTMLElement | null} */ (document.querySelector(joinFocus))?.focus();
 	joinFocus = "";
-	keepSeat({ held: true });
 }
 
 /** @param {Words} words */
@@ -65,46 +66,50 @@ function alertsSwitch({ _ }) {
 	return toggle(_("Alerts"), on, () => preferences.set({ alerts: !on }));
 }
 
-/** A seat that this browser still has under that name is taken before a new one. @param {Ticket} ticket */
-async function join(ticket) {
-	if (findingSeat || visit) return;
-	findingSeat = true;
-	preferences.set({ name: ticket.name });
-	history.replaceState(null, "", roomLink(ticket.room));
-	const old = await seats.ofAnyTab(
-		({ ticket: { room, name, spectator } }) =>
-			room === ticket.room && name === ticket.name && spectator === ticket.spectator,
-	);
-	enter({ ticket: { ...ticket, token: old?.ticket.token }, story: old?.story });
+/** The member's seat is taken over if they have one, and its notes come along. @param {Ticket} ticket */
+function join({ room, name, key = keyOf(name), ...rest }) {
+	if (visit) return;
+	preferences.set({ name });
+	history.replaceState(null, "", roomLink(room));
+	const old = rest.spectator ? undefined : latestSeat(room, key);
+	enter({ ...old, ticket: { room, name, key, ...rest, player: old?.ticket.player } });
+	if ([...name].length > LONGEST_NICKNAME) tellOfCutName();
+}
+
+function tellOfCutName() {
+	visit?.listeners.add(function hear({ type }) {
+		if (type !== "ready") return;
+		visit?.listeners.delete(hear);
+		visit?.say(({ _ }) => ({ text: _("Only the first 16 characters are kept.") }));
+	});
 }
 
 /** @param {Seat} seat */
 function enter(seat) {
-	findingSeat = false;
 	visit = new Visit(seat, changed);
+	visit.listeners.add(({ type }) => WORTH_SAVING.includes(type) && keepSeat());
 	roomScreen = new RoomScreen(visit, exit, changed);
 	changed();
 }
 
 function exit() {
 	const last = visit;
-	keepSeat({ left: true });
 	visit = roomScreen = null;
-	findingSeat = false;
-	if (!last?.ended) last?.leave();
-	seats.forget();
+	if (last && !last.ended) last.leave();
+	const ticket = last?.connection.ticket;
+	const isInAnotherTab = IN_ANOTHER_TAB.includes(last?.trouble?.code ?? "");
+	if (ticket) forgetSeat(ticket, isInAnotherTab);
 	preferences.values.name = loadPreferences().name ?? preferences.values.name;
-	joinScreen.open(last?.trouble ?? null, Boolean(last?.view));
+	joinScreen.open(last?.trouble ?? null, Boolean(last?.view), isInAnotherTab ? ticket : undefined);
 	joinFocus = joinScreen.focus;
 	changed();
 }
 
-/** @param {{held?: boolean, left?: boolean}} state */
-function keepSeat(state) {
-	if (visit?.ended) seats.forget();
-	else if (visit?.connection.ticket.token) {
-		seats.save({ ticket: visit.connection.ticket, story: visit.story.chronicle, ...state });
-	}
+function keepSeat() {
+	if (!visit?.connection.ticket.token) return;
+	const { ticket } = visit.connection;
+	if (visit.ended) forgetSeat(ticket, false);
+	else saveSeat({ ticket, story: visit.story.chronicle, odds: visit.odds.wanted });
 }
 
 function wake() {
@@ -113,11 +118,13 @@ function wake() {
 }
 
 async function start() {
-	const own = await seats.ofThisTab(linkedRoom);
-	const seat = own ?? (await seats.ofAnyTab(({ ticket, left }) => ticket.room === linkedRoom && !left));
-	if (seat) enter(seat);
+	const seat = seatToResume(linkedRoom, takeHostKey());
+	// Had the server forgotten a locked room, a join without the token would open it again without its password.
+	const listing = seat?.ticket.locked && !seat.ticket.token ? await listRooms() : null;
+	const isForgotten = listing && !("rooms" in listing && listing.rooms.some(({ room }) => room === linkedRoom));
+	if (visit) return;
+	if (seat && !isForgotten) enter(seat);
 	else exit();
-	if (seat && !own) visit?.say(({ _ }) => ({ text: _("You are back in your seat.") }));
 }
 
 addEventListener("keydown", (event) => roomScreen?.press(event));
@@ -125,8 +132,8 @@ addEventListener("keydown", (event) => roomScreen?.press(event));
 for (const type of ["click", "contextmenu", "input", "submit", "keydown", "focus", "resize"]) {
 	addEventListener(type, changed);
 }
+for (const type of ["click", "contextmenu", "keydown", "pagehide"]) addEventListener(type, keepSeat);
 addEventListener("click", () => attention.allowSound(), { once: true });
 document.addEventListener("visibilitychange", wake);
 addEventListener("online", wake);
-addEventListener("pagehide", () => keepSeat({ held: false }));
 start();

@@ -2,9 +2,9 @@
 
 /** @import { Words } from "../shared/language.js" */
 /** @import { Rooms, RoomSummary } from "../shared/messages.js" */
-/** @import { Trouble } from "../shared/connection.js" */
+/** @import { Ticket, Trouble } from "../shared/connection.js" */
 import { listRooms, roomLink } from "../shared/connection.js";
-import { field, form, nicknameField, toggle, tool } from "../shared/controls.js";
+import { button, field, form, nicknameField, toggle, tool } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { explain } from "../shared/explain.js";
 import { icon } from "../shared/icons.js";
@@ -15,6 +15,7 @@ const ABOUT_PASSWORD = ["needs_password", "bad_password", "was_locked"];
 export class JoinScreen {
 	#rooms = /** @type {Rooms | null} */ (null);
 	#trouble = /** @type {Trouble | null} */ (null);
+	#elsewhere = /** @type {Ticket | undefined} */ (undefined);
 	#serverIsLocked = false;
 	#needsPassword = false;
 	#password = "";
@@ -23,7 +24,7 @@ export class JoinScreen {
 	#join;
 	#changed;
 
-	/** @param {string} room @param {(ticket: import("../shared/connection.js").Ticket) => void} join @param {() => void} changed */
+	/** @param {string} room @param {(ticket: Ticket) => void} join @param {() => void} changed */
 	constructor(room, join, changed) {
 		this.#room = room;
 		this.#join = join;
@@ -32,11 +33,16 @@ export class JoinScreen {
 
 	/** The field that should have the focus. */
 	get focus() {
+		if (this.#elsewhere) return ".elsewhere button";
 		return ABOUT_PASSWORD.includes(this.#trouble?.code ?? "") ? "[name=password]" : "[name=name]";
 	}
 
-	/** @param {Trouble | null} trouble Why the last visit ended. @param {boolean} wasSeated */
-	open(trouble, wasSeated) {
+	/**
+	 * @param {Trouble | null} trouble Why the last visit ended. @param {boolean} wasSeated
+	 * @param {Ticket} [elsewhere] A seat that another tab plays.
+	 */
+	open(trouble, wasSeated, elsewhere) {
+		this.#elsewhere = elsewhere;
 		if (wasSeated) this.#forgetPassword();
 		this.#trouble = trouble?.code === "left" ? null : trouble;
 		if (ABOUT_PASSWORD.includes(trouble?.code ?? "")) this.#needsPassword = true;
@@ -46,7 +52,7 @@ export class JoinScreen {
 
 	/** @param {Words} words @param {{name: string, busy: boolean, delay?: Trouble | null}} state */
 	draw(words, { name, busy, delay }) {
-		const trouble = delay ?? this.#trouble;
+		const trouble = delay ?? (this.#elsewhere ? null : this.#trouble);
 		const { _ } = words;
 		const known = this.#rooms?.rooms.find(({ room }) => room === this.#roomName);
 		const isNew = this.#rooms && !known && this.#roomName !== "main";
@@ -71,6 +77,7 @@ export class JoinScreen {
 				h("img", { src: document.querySelector("[rel=icon]")?.getAttribute("href"), alt: "" }),
 				h("p", {}, _("Each round, call one cell: mine or not."), h("br"), _("Right calls on a cell share the pot.")),
 			),
+			this.#offer(words, busy),
 			form(
 				"form.card",
 				(typed) => this.#submit(typed.name, typed.password),
@@ -78,7 +85,7 @@ export class JoinScreen {
 				(locked || isNew) && password,
 				toggle(_("Only watch"), this.#spectator, () => (this.#spectator = !this.#spectator)),
 				h(
-					"button.accent.large",
+					this.#elsewhere ? "button.large" : "button.accent.large",
 					{ "aria-disabled": busy || null, formnovalidate: true },
 					busy ? _("Connecting…") : _("Join"),
 				),
@@ -111,6 +118,20 @@ export class JoinScreen {
 						h("a", { href: `${roomLink(this.#roomName)}?screen=host` }, _("Host on the big screen")),
 					),
 			),
+		);
+	}
+
+	/** @param {Words} words @param {boolean} busy */
+	#offer(words, busy) {
+		if (!this.#elsewhere || !this.#trouble) return null;
+		const { _ } = words;
+		const { room, name, spectator, key, password } = this.#elsewhere;
+		const resume = () => this.#join({ room, name, spectator, key, password });
+		return h(
+			"section.card.elsewhere",
+			{},
+			h("p", { role: "alert" }, explain(words, this.#trouble), " ", _("Another nickname is another player.")),
+			button(_("Continue as {name}", { name }), resume, { class: "accent large", "aria-disabled": busy || null }),
 		);
 	}
 
@@ -148,6 +169,7 @@ export class JoinScreen {
 		const room = this.#roomName;
 		// The name becomes part of a URL, so a bad one would never reach the server's own check.
 		this.#trouble = ROOM_NAME.test(room) ? null : { code: "bad_room" };
+		this.#elsewhere = undefined;
 		if (this.#trouble) return;
 		this.#join({ room, name: name.trim(), spectator: this.#spectator, password: password || undefined });
 	}

@@ -28,6 +28,7 @@ export class RoomScreen {
 	#results = /** @type {Results | null} */ (null);
 	#reviewer = /** @type {Reviewer | null} */ (null);
 	#dismissedMatch = 0;
+	#seat = 0;
 	#showing = "";
 	#subject = "";
 	#rearrangements = 0;
@@ -126,11 +127,13 @@ export class RoomScreen {
 	#parts(context) {
 		const { words, visit, view } = context;
 		const { _ } = words;
+		const isNewSeat = view.you.id !== this.#seat;
+		this.#seat = view.you.id;
 		if (view.phase !== "lobby") return this.#matchParts(context);
 		const line = visit.toast?.(words) ?? { text: visit.ended ? "" : waitingFor(context) };
 		const { standings } = view;
-		// A match that was stopped to let you in is no first screen.
-		if (!this.#showing && standings?.cause === "newcomer" && !standings.you) this.#dismissedMatch = standings.match;
+		// The end of a match that others played is no first screen. Last Results leads to it.
+		if (isNewSeat && standings && !standings.you) this.#dismissedMatch = standings.match;
 		if (standings && (standings.match !== this.#dismissedMatch || visit.ended)) {
 			if (this.#results?.standings !== standings) this.#results = new Results(standings);
 			this.#show("results", () => {

@@ -1,91 +1,64 @@
-// The seats that this browser holds, kept so that a reload or a closed tab loses none.
+// The seats that this browser has had, kept so that a reload or a closed tab loses none.
 //
-// Each seat is stored twice: for its tab in sessionStorage, and for any later tab in localStorage, because
-// every scan of a code opens a new tab. Two open tabs must stay two players, so a page marks its seat as held
-// until it unloads. A tab that is killed never unloads, so whoever finds a held seat asks the open tabs, and
-// takes it if none answers.
+// Each seat is stored twice: for its tab in sessionStorage, and for any later tab in localStorage, because every
+// scan of a code opens a new tab. Only a tab that reloads uses the token. Any other asks for the seat by its
+// member's key, and only if it is free, so the server decides whether another tab still plays it.
 
-import { read, write } from "./storage.js";
+import { ofThisServer, read, write } from "./storage.js";
 
 /**
  * @typedef {object} Seat
  * @property {import("./connection.js").Ticket} ticket
  * @property {import("./story.js").Chronicle} [story]
- * @property {boolean} [odds]
- * @property {boolean} [held]
- * @property {boolean} [left] Its player chose to leave, though the server may not have heard.
- * @property {number} [savedAt]
+ * @property {boolean} [odds] Whether the odds are on show.
  */
 
-const ROLL_CALL_MS = 1_000;
-const KEPT_MS = 86_400_000;
+const KEPT_MS = 6 * 3_600_000; // as long as an evening outlasts its last guest
 
-export class Seats {
-	// Several servers may share an origin, each under its own sub-path.
-	#key = `minepot ${new URL("./", location.href).pathname}`;
-	#otherTabs = new BroadcastChannel(this.#key);
-	#token = /** @type {string | undefined} */ (undefined);
-
-	constructor() {
-		this.#otherTabs.addEventListener("message", ({ data }) => {
-			if (this.#token && data.whoHolds === this.#token) this.#otherTabs.postMessage({ held: this.#token });
-		});
-	}
-
-	/** The seat that this tab had before a reload. A duplicated tab has a copy of another's. @param {string} room */
-	ofThisTab(room) {
-		const seat = read("sessionStorage", this.#key);
-		if (seat?.ticket?.room !== room) return null;
-		return this.#firstFree([read("localStorage", `${this.#key} ${seat.ticket.token}`) ?? seat]);
-	}
-
-	/** The latest seat of a tab that has gone. @param {(seat: Seat) => boolean} suits */
-	ofAnyTab(suits) {
-		/** @type {Required<Seat>[]} */
-		const seats = [];
-		for (const key of storedKeys().filter((key) => key.startsWith(`${this.#key} `))) {
-			const seat = read("localStorage", key);
-			if (Date.now() - seat?.savedAt > KEPT_MS) write("localStorage", key, null);
-			else if (seat?.ticket && suits(seat)) seats.push(seat);
-		}
-		return this.#firstFree(seats.sort((a, b) => b.savedAt - a.savedAt));
-	}
-
-	/** The password is left out. @param {Seat} seat */
-	save(seat) {
-		const { token } = seat.ticket;
-		if (token !== this.#token) this.forget();
-		const stored = { ...seat, ticket: { ...seat.ticket, password: undefined }, savedAt: Date.now() };
-		write("localStorage", `${this.#key} ${token}`, stored);
-		write("sessionStorage", this.#key, seat.left ? null : stored);
-		this.#token = seat.left ? undefined : token;
-	}
-
-	forget() {
-		if (this.#token) write("localStorage", `${this.#key} ${this.#token}`, null);
-		write("sessionStorage", this.#key, null);
-		this.#token = undefined;
-	}
-
-	/** @param {Seat[]} seats */
-	async #firstFree(seats) {
-		const taken = await Promise.all(seats.map((seat) => seat.held && this.#heldElsewhere(seat.ticket.token)));
-		return seats.find((_seat, index) => !taken[index]) ?? null;
-	}
-
-	/** @param {string} [token] */
-	#heldElsewhere(token) {
-		return new Promise((resolve) => {
-			this.#otherTabs.addEventListener("message", ({ data }) => {
-				if (data.held === token) resolve(true);
-			});
-			this.#otherTabs.postMessage({ whoHolds: token });
-			setTimeout(resolve, ROLL_CALL_MS, false);
-		});
-	}
+/** The seat that a page asks for as it loads, if any. @param {string} room @param {boolean} hasNewHostKey @returns {Seat | null} */
+export function seatToResume(room, hasNewHostKey) {
+	const stored = read("sessionStorage", ofThisServer());
+	const own = stored?.ticket?.room === room ? stored : null;
+	const seat = own ?? latestSeat(room);
+	if (!seat) return null;
+	// A duplicated tab has a copy of another's sessionStorage.
+	const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+	const hasReloaded = Boolean(own) && arrival?.type === "reload";
+	// The server reads no host key beside a token. A seat that was stored without a key has only its token.
+	if ((hasReloaded && !hasNewHostKey) || !seat.ticket.key) return seat;
+	return { ...seat, ticket: { ...seat.ticket, token: undefined, if_free: !hasReloaded } };
 }
 
-function storedKeys() {
+/** @param {string} room @param {string} [key] Only the seat of this member will do. @returns {Seat | undefined} */
+export function latestSeat(room, key) {
+	const seats = [];
+	for (const item of storedItems().filter((item) => item.startsWith(`${ofThisServer()} `))) {
+		const seat = read("localStorage", item);
+		if (seat?.left || Date.now() - seat?.savedAt > KEPT_MS) write("localStorage", item, null);
+		else if (seat?.ticket?.room === room && (!key || seat.ticket.key === key)) seats.push(seat);
+	}
+	return seats.sort((a, b) => b.savedAt - a.savedAt)[0];
+}
+
+/** The password is left out. @param {Seat} seat */
+export function saveSeat(seat) {
+	const stored = { ...seat, ticket: { ...seat.ticket, password: undefined }, savedAt: Date.now() };
+	write("sessionStorage", ofThisServer(), stored);
+	if (!seat.ticket.spectator) write("localStorage", itemOf(seat.ticket), stored);
+}
+
+/** @param {Seat["ticket"]} ticket @param {boolean} isInAnotherTab */
+export function forgetSeat(ticket, isInAnotherTab) {
+	write("sessionStorage", ofThisServer(), null);
+	if (!isInAnotherTab && !ticket.spectator) write("localStorage", itemOf(ticket), null);
+}
+
+/** @param {Seat["ticket"]} ticket */
+function itemOf({ room, key, token }) {
+	return ofThisServer(key ? `${room} ${key}` : token);
+}
+
+function storedItems() {
 	try {
 		return Object.keys(localStorage);
 	} catch {

@@ -2,13 +2,17 @@
 
 import os
 import re
+from contextlib import closing
 
 import pytest
 from attrs import evolve
 from playwright.sync_api import expect
 
+from minepot.engine import cell_name
 from tests.support.browser import DESKTOP, Tab, link_to, start
 from tests.support.programs import cannot_run, program
+from tests.support.relay import Relay
+from tests.support.sockets import wait_until
 
 B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
 
@@ -158,13 +162,81 @@ def test_a_chosen_cell_is_dropped_with_its_round(open_tab, room, host):
     expect(ann.button("Mine")).to_be_disabled()
 
 
-def test_letter_keys_work_under_a_russian_layout(open_tab, room, host):
+def test_an_idle_player_s_chosen_cell_outlasts_the_short_rounds(open_tab, room, host):
+    hal = host(room, idle_rounds=1, round_ms=300)
+    ann = open_tab(room).join("Ann")
+    hal.send("start")
+    ann.sees("The room has stopped waiting for you.")
+    ann.cell("C2").tap()
+    hal.synced()
+    for _ in range(2):
+        hal.until("round")
+    hal.send("pause", paused=True)
+    ann.sees("Hal paused the match.")
+    ann.press("Mine")
+    ann.hears("You called C2 a mine.")
+
+
+def test_a_reload_keeps_the_odds_and_the_last_round(open_tab, room, host):
+    hal = host(room, odds=True)
+    ann = open_tab(room).join("Ann")
+    start(hal, ann)
+    hal.pick(*C2)
+    ann.call("B1", mine=True)
+    ann.sees_round(2)
+    ann.press("Odds")
+    ann.page.reload()
+    ann.sees_cell("A2, hidden, 0% chance of a mine")
+    ann.press("Last round")
+    ann.sees_cell("C2, 1, just revealed, 1 called a mine")
+    ann.hears("Right: B1 was yours alone, +5")
+
+
+def test_a_tally_takes_no_tap_that_was_meant_for_its_neighbour(open_tab, room, host, connect):
+    hal = host(room, size="small")
+    connect(room).join(name="Ivy", room=room.room)
+    ann = open_tab(room).join("Ann")
+    start(hal, ann)
+    hidden = hal.view.hidden_cells
+    row, col = next((row, col) for row, col in hidden if {(row, col + 1), (row + 1, col)} <= set(hidden))
+    hal.pick(row, col)
+    ann.call(cell_name(row, col), mine=False)
+    tally = ann.page.locator(".cell .tally.mine").bounding_box()
+    screen = ann.page.context.new_cdp_session(ann.page)
+    right, bottom = tally["x"] + tally["width"], tally["y"] + tally["height"]
+    for x, y, meant in ((right + 7, bottom - 9, (row, col + 1)), (right - 9, bottom + 7, (row + 1, col))):
+        for kind, fingers in (
+            ("touchStart", [{"x": x, "y": y, "radiusX": 14, "radiusY": 14}]),
+            ("touchEnd", []),
+        ):
+            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        expect(ann.cell(cell_name(*meant))).to_have_attribute("aria-selected", "true")
+
+
+def test_a_phone_that_was_locked_at_the_start_is_told_that_it_plays_the_next_round(open_tab, room, host):
+    hal = host(room)
+    hal.send("add_bot")
+    with closing(Relay(room)) as relay:
+        ann = open_tab(relay.address).join("Ann")
+        relay.cut()
+        wait_until(lambda: not hal.synced().listed[1].connected)
+        start(hal)
+        relay.mend()
+        ann.hears("You play from the next round.")
+        hal.pick(*C2)
+        expect(ann.button("Mine")).to_be_visible()
+        expect(ann.page.locator(".standing")).to_contain_text("Random 2:")
+
+
+def test_letter_keys_go_by_their_place_only_under_a_layout_that_is_not_latin(open_tab, room, host):
     hal = host(room)
     ann = open_tab(room, DESKTOP).join("Ann")
     start(hal, ann)
     ann.keys("ArrowRight")
-    ann.cell("B1").dispatch_event("keydown", {"key": "ь", "code": "KeyM"})
-    ann.hears("You called B1 a mine.")
+    for key in (",", "ù", "Dead"):  # a French keyboard has its comma there
+        ann.cell("B1").dispatch_event("keydown", {"key": key, "code": "KeyM"})
+    ann.cell("B1").dispatch_event("keydown", {"key": "т", "code": "KeyN"})
+    ann.hears("You called B1 not a mine.")
 
 
 def test_a_resting_mouse_does_not_hide_the_outcome(open_tab, room, host):
@@ -236,9 +308,8 @@ def test_the_host_sets_the_board_and_keeps_order(open_tab, room):
     bob.press("Join")
     ann.press("Kick Rob")
     ann.sees("1 other player here shares that address, and stays.")
-    ann.sees("That address is yours too")
     ann.press("Kick and Ban")
-    ann.hears("Ann banned Rob.")
+    ann.hears("Ann removed a player.")
     bob.sees("The host has banned you from this room.")
     ann.press("Room access")
     ann.press("Lift 1 Ban")
@@ -254,7 +325,8 @@ def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, 
     expect(ann.button("Kick and Ban")).to_be_enabled()  # it is no bot of the server's
     ann.press("Cancel")
     ann.press("Use 16 × 16")
-    ann.flip("Let latecomers play")
+    for rule in ("Let latecomers play", "Skip idle players"):  # the server turned the second on
+        ann.flip(rule)
     ann.press("Custom")
     ann.fill("Columns", "32")
     ann.press("中文")
@@ -265,7 +337,7 @@ def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, 
     others[0].until("countdown")
     ann.hears("The match starts in ")
     settings = others[0].view.settings
-    assert (settings.cols, settings.mines, settings.drop_in) == (32, 170, True)
+    assert (settings.cols, settings.mines, settings.drop_in, settings.idle_rounds) == (32, 170, True, 0)
 
 
 def test_the_focus_stays_with_its_player_when_a_row_goes(open_tab, room, connect):

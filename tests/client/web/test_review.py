@@ -252,6 +252,7 @@ def test_a_new_seat_reaches_the_last_results_and_sees_the_countdown_there(open_t
     hal.until("standings")
     late = open_tab(room)
     late.try_to_join("Cy")
+    late.press("Last Results")
     late.press("Review")
     expect(late.page.locator(".stack .who")).to_have_text(
         [

@@ -9,7 +9,7 @@ from attrs import evolve
 from playwright.sync_api import expect
 
 from minepot.harness.children import run_server
-from tests.support.browser import DESKTOP, PHONE, Tab, link_to, start
+from tests.support.browser import PHONE, Tab, start
 from tests.support.operating import first_answer, operated
 from tests.support.relay import Relay
 from tests.support.sockets import free_port, wait_until
@@ -40,9 +40,8 @@ def test_a_reload_and_a_restart_in_mid_round_give_the_seat_back(open_tab, host, 
     ann.sees("The server has shut down. Waiting for it to come back…")
     with run_server(*options, port=port):
         hal = connect(address).join(token=hal.token)
-        ann.hears("Your call on E1 was lost. Call it again.")
-        ann.sees_cell("E1, hidden")
-        ann.call("E1", mine=True)
+        ann.hears("You are back in your seat.")
+        ann.sees_cell("E1, hidden, you called a mine, 1 called a mine")
         hal.synced()
         hal.pick(*E1, mine=False)
         ann.hears("Right: E1 was yours alone, +5")
@@ -50,35 +49,6 @@ def test_a_reload_and_a_restart_in_mid_round_give_the_seat_back(open_tab, host, 
     with run_server(port=port):
         ann.hears("Your old seat was gone, so you have a new one.")
         expect(ann.row("Ann")).to_be_visible()
-
-
-def test_a_duplicated_tab_is_another_player(open_tab, room):
-    ann = open_tab(room, DESKTOP).join("Ann")
-    with ann.page.expect_popup() as opened:
-        ann.page.evaluate("void open(location.href)")  # this copies sessionStorage, as Duplicate does
-    twin = Tab(opened.value)
-    expect(twin.page.get_by_label("Nickname")).to_have_value("Ann")
-    twin.press("Join")
-    ann.sees("Ann 2")
-    twin.page.reload()
-    expect(twin.row("Ann 2")).to_have_attribute("aria-current", "true")
-    expect(ann.row("Ann")).to_have_attribute("aria-current", "true")
-
-
-def test_a_closed_tab_s_seat_comes_back_with_its_points_on_plain_http(open_tab, room, host):
-    hal, insecure = host(room), evolve(room, host="[::ffff:127.0.0.1]")
-    ann = open_tab(insecure).join("Ann")
-    assert not ann.page.evaluate("isSecureContext")
-    start(hal, ann)
-    hal.pick(*C2)
-    ann.call("B1", mine=True)
-    ann.sees_round(2)
-    again = Tab(ann.page.context.new_page())
-    ann.page.close()
-    again.page.goto(link_to(insecure))
-    again.hears("You are back in your seat.")
-    expect(again.own_score).to_have_text("5")
-    assert [player.name for player in hal.synced().listed] == ["Hal", "Ann"]
 
 
 @pytest.mark.long
@@ -96,7 +66,8 @@ def test_a_locked_room_that_a_restart_forgot_asks_for_its_password(open_tab, con
         assert first_answer(connect(address), room="club")["code"] == "bad_password"
 
 
-def test_the_screen_is_kept_awake_only_in_a_room(open_tab, room):
+def test_the_screen_is_kept_awake_only_in_a_room(open_tab, room, host):
+    host(room)
     count_locks = """window.locks = 0;
         navigator.wakeLock.request = async () => (locks++, {release: () => locks--})"""
     ann = open_tab(room, prepare=lambda page: page.add_init_script(count_locks)).join("Ann", watch=True)

@@ -3,7 +3,8 @@
 from attrs import frozen
 
 from minepot.client.web.site import site_files
-from tests.client.web.clumsy import moves
+from tests.client.web.clumsy import host, moves
+from tests.client.web.clumsy.guest import Guest
 
 
 @frozen
@@ -11,6 +12,7 @@ class Fault:
     changes: dict[str, str]
     complaint: str
     moves: tuple  # those that meet it soonest
+    kind: type = Guest
 
     def script(self):
         script = site_files()["app.js"].decode()
@@ -44,7 +46,7 @@ FAULTS = {
         (moves.fiddle, moves.go_back),
     ),
     "a closed tab loses its seat": Fault(
-        {"of storedKeys()": "of []"}, "does not have one seat", (moves.scan_again,)
+        {"of storedItems()": "of []", "secret(label) ?? ": ""}, "does not have one seat", (moves.scan_again,)
     ),
     "a lost call goes unmentioned": Fault(
         {"call?.isOpen ? call : null": "null"}, "a lost call got only", (moves.start, moves.call_into_silence)
@@ -53,5 +55,20 @@ FAULTS = {
         {"unseen !== 0": "false"},
         "the results show",
         (moves.start, moves.miss_the_reveal, moves.add_up_rounds),
+    ),
+    "a waking tab takes the seat back": Fault(
+        {"token: undefined, if_free: true": "token: undefined"},
+        "took the seat back",
+        (host.open_second_tab,),
+        host.Host,
+    ),
+    "a host who slept comes back as a stranger": Fault(
+        {
+            "if_free: true": "key: keyOf(String(Math.random()))",
+            "= hostKey();": "= this.#hasSeat ? undefined : hostKey();",
+        },
+        "Hal has become the host|has no controls|does not have one seat",
+        (host.sleep,),
+        host.Host,
     ),
 }

@@ -22,9 +22,9 @@ from types import SimpleNamespace
 from playwright.sync_api import Error as BrowserError
 
 from minepot.engine import cell_name
-from minepot.harness.children import run_server
 from tests.support.browser import PHONE, link_to
 from tests.support.relay import Relay
+from tests.support.skipping import skipping_server
 from tests.support.sockets import Wire, free_port, wait_until
 
 SIDE = 12
@@ -47,8 +47,8 @@ class Guest:
         self.named_calls = set()  # (match, round, cell, mine)
         self.means_to_start = False
         self.steps = self.starts_sent = 0
-        self.context = context
-        self.hal = None
+        self.context, self.data = context, data
+        self.hal = self.seat = None
         self._server = ExitStack()
         self._options, self._port = (*ROOM, "--data", data), free_port()
         context.add_init_script(path=Path(__file__).with_name("witness.js"))
@@ -57,15 +57,22 @@ class Guest:
 
     def arrive(self):
         self.start_server()
+        self.take_seat()
+        self.hal = Wire(self.address).join(name="Hal")
+        self.find_seat()
+
+    def take_seat(self, fragment=""):
         self.relay = Relay(self.address)
-        self.open_tab()
+        self.open_tab(fragment)
         self.page.get_by_label("Nickname").fill("Sam")
         wait_until(self._is_seated)
-        self.hal = Wire(self.address).join(name="Hal")
-        self.seat = self.hal.view.host
+
+    def find_seat(self):
+        wait_until(self._is_seated)
+        self.seat = next(player.id for player in self.truth().listed if player.name != "Hal")
 
     def start_server(self):
-        _child, self.address = self._server.enter_context(run_server(*self._options, port=self._port))
+        self.address, self.skip = self._server.enter_context(skipping_server(*self._options, port=self._port))
         if self.hal:
             self.hal.close()
             self.hal = Wire(self.address).join(token=self.hal.token)
@@ -73,10 +80,10 @@ class Guest:
     def stop_server(self):
         self._server.close()
 
-    def open_tab(self):
+    def open_tab(self, fragment=""):
         self.page = self.context.new_page()
         self._touch = self.context.new_cdp_session(self.page)
-        self.page.goto(link_to(self.relay.address))
+        self.page.goto(link_to(self.relay.address) + fragment)
 
     # Eyes and thumbs
 
@@ -116,12 +123,15 @@ class Guest:
         """Returns the server's view of the room, as of now."""
         self.hal.send("ping")
         while (event := self.hal.read())["type"] != "pong":
-            if event["type"] == "reveal":
-                for player, row, col, mine in event["calls"]:
-                    if player == self.seat:
-                        self._check_call(self.hal.view.match, event["round"], row, col, mine)
-                        self.counts["calls revealed"] += 1
+            self.hear(event)
         return self.hal.view
+
+    def hear(self, event):
+        if event["type"] == "reveal":
+            for player, row, col, mine in event["calls"]:
+                if player == self.seat:
+                    self._check_call(self.hal.view.match, event["round"], row, col, mine)
+                    self.counts["calls revealed"] += 1
 
     def check(self):
         if self.relay.is_sound:
@@ -142,7 +152,7 @@ class Guest:
         seen = self._take_in(self.page.evaluate("witness.lookOnceBack()"))
         if seen.screen == "join" and "Join" in seen.buttons:
             self.look()
-            self.press("Join")
+            self.press("Continue as Sam", "Join")
         return seen.online and seen.screen != "join"
 
     def _is_up_to_date(self):
@@ -162,6 +172,10 @@ class Guest:
         self.seen = SimpleNamespace(**json.loads(screen))
         for request in self.seen.sent:
             if request["type"] == "pick":
+                if request["idle"]:  # an idle player's choice outlasts its round
+                    self.named_calls |= {
+                        (match, request["round"], *call) for match, _, *call in self.named_calls
+                    }
                 self._check_call(*(request[name] for name in ("match", "round", "row", "col", "mine")))
             elif request["type"] == "start" and self.means_to_start:
                 self.starts_sent += 1
@@ -179,14 +193,14 @@ class Guest:
 
 
 @contextmanager
-def seated_guest(browser, seed, data, script=None):
+def seated_guest(browser, seed, data, script=None, kind=Guest):
     """`script` stands in for the page's own."""
     with browser.new_context(locale="en", reduced_motion="reduce", **PHONE) as context:
         if script:
             context.route(
                 "**/app.js?*", lambda route: route.fulfill(body=script, content_type="text/javascript")
             )
-        guest = Guest(context, seed, data)
+        guest = kind(context, seed, data)
         try:
             guest.arrive()
             yield guest

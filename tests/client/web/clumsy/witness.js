@@ -5,6 +5,7 @@
 	const timers = new Map();
 	let [now, lastTimer, clicks] = [0, 0, 0];
 	let socket;
+	let idle = false;
 	const sent = [];
 
 	window.setTimeout = (act, ms, ...values) => {
@@ -16,10 +17,14 @@
 		constructor(url) {
 			super(url);
 			socket = this;
-			this.addEventListener("message", ({ data }) => (this.answered ||= JSON.parse(data).type === "ready"));
+			this.addEventListener("message", ({ data }) => {
+				const event = JSON.parse(data);
+				this.answered ||= event.type === "ready";
+				if (event.type === "welcome" || event.type === "you") ({ idle } = event.you ?? event.player);
+			});
 		}
 		send(text) {
-			sent.push(JSON.parse(text));
+			sent.push({ ...JSON.parse(text), idle });
 			super.send(text);
 		}
 	};
@@ -67,6 +72,7 @@
 			buttons: buttonsInSight(),
 			cells: hiddenCellsInSight(),
 			bar: all(".bar > button").map(box),
+			hosts: all(".bar > .accent").length > 0,
 			overflows: document.documentElement.scrollWidth > innerWidth,
 			sent: sent.splice(0),
 			clicks,

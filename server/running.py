@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +12,13 @@ from minepot.runtime.jobs import ProcessJobs
 
 from .config import ServerConfig
 from .live.rooms import Observer
-from .net.listener import Listener
+from .net.listener import Listener, ListenError
 from .net.site import Site
+from .room.room import Room
 from .service import assemble
+from .sleep_watch import SleepWatch
 from .steady_clock import SteadyClock
-from .storage.store import Retention, Store
+from .storage.store import LONGEST_INTERRUPTION_S, Retention, Store
 from .storage.thread import DiskThread
 
 
@@ -60,7 +63,14 @@ class RunningServer:
                 calendar=time.time,
             )
             opened.callback(self.service.shut_down)
-            self.listener = Listener(reactor, self.service.connections, host, port, tls_options)
+            try:
+                self.listener = Listener(reactor, self.service.connections, host, port, tls_options)
+            except ListenError:
+                if store:  # or a service that fails to start all night would keep its matches fresh
+                    store.crash()
+                raise
+            stop_matches = partial(self.service.rooms.run_in_each, Room.stop_match)
+            opened.callback(SleepWatch(clock, LONGEST_INTERRUPTION_S, stop_matches).stop)
             self._opened = opened.pop_all()
 
     def links_to_share(self) -> list[str]:

@@ -84,6 +84,7 @@ class Store:
         self._writing = self._closed = False
         self._rested_at = -inf
         self._rooms_in_use: set[str] = set()
+        self._asleep = {state.name for state in self._restored if state.match}  # until someone is back
         self._shelved: dict[str, RoomState] = {}  # kept rooms, until the database has all of them
         self._next_commit, self._patience, self._heartbeat = Timer(clock), Timer(clock), Timer(clock)
 
@@ -123,6 +124,8 @@ class Store:
             self._rooms_in_use.discard(state.name)
             if not self._rooms_in_use:
                 self._heartbeat.cancel()
+        if state.seats.online:
+            self._asleep.discard(state.name)
         if state.shelved:
             self._shelved[state.name] = state
         elif self._shelved:
@@ -137,7 +140,8 @@ class Store:
 
     def keep_open_round(self, state: RoomState) -> None:
         """Call this as the server stops, for each room with a running match."""
-        self._backlog.add_open_round(state, self._now())
+        if state.name not in self._asleep:  # or its clocks have not run since they were stored
+            self._backlog.add_open_round(state, self._now())
 
     def keep_bans(self, bans: list[Ban]) -> None:
         self._backlog.set_bans(bans)
@@ -155,7 +159,7 @@ class Store:
         """Write all that is owed and let every room go. This blocks, so it is for a server that stops."""
         self._thread.finish()
         failures = self.failures
-        while self.failures == failures and (self._backlog or self.failing):
+        while (self._backlog or self.failing) and self.failures == failures and not self._closed:
             self._commit()
             self._thread.finish()
 

@@ -1,9 +1,16 @@
 """What players are shown is on the disk first, and only their own room waits for it."""
 
+import socket
 import threading
+import time
 
 import pytest
 
+from minepot.runtime.reactors import get_reactor
+from minepot.server.config import ServerConfig
+from minepot.server.net.listener import ListenError
+from minepot.server.running import RunningServer
+from minepot.server.sleep_watch import SleepWatch
 from minepot.server.storage.history import iter_matches, read_match
 from minepot.server.storage.records import Ban
 from minepot.server.storage.store import PATIENCE_S, RETRY_S, Store
@@ -137,6 +144,26 @@ def test_a_match_interrupted_for_over_ten_minutes_is_stopped_with_its_scores(wor
         assert restarted.after_a_crash().resume(ann).view.standings == view.standings
 
 
+def test_a_start_that_fails_does_not_shorten_the_interruption(tmp_path):
+    world = StoredWorld(tmp_path, began_at=time.time() - 400)
+    ann, _ = world.match()
+    world.store.close()
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(ListenError):
+        RunningServer(
+            get_reactor(), ServerConfig(), "127.0.0.1", taken.getsockname()[1], web_files=None, data=tmp_path
+        )
+    assert StoredWorld(tmp_path, began_at=time.time() + 400).resume(ann).view.phase == "lobby"
+
+
+def test_only_one_long_sleep_of_the_computer_counts_as_an_interruption(world):
+    slept_s, wakings = 0, []
+    SleepWatch(world.clock, 600, lambda: wakings.append(slept_s), lambda: world.clock.seconds() + slept_s)
+    for nap_s in (590, 590, 601, 0):
+        slept_s += nap_s
+        world.wait(700)
+    assert wakings == [590 + 590 + 601]
+
+
 def test_a_server_that_nobody_is_in_sets_no_timer(world):
     world.join().do("leave")
     world.wait(61)
@@ -149,7 +176,9 @@ def test_a_clean_stop_keeps_the_rounds_clock_and_picks_even_of_those_who_were_aw
     bob.pick(SAFE)
     bob.drop()
     world.wait(4)
-    restarted = world.after_a_stop(30).after_a_stop().after_a_crash()
+    deserted = world.after_a_stop(30)
+    deserted.wait(40)
+    restarted = deserted.after_a_stop().after_a_crash()
     ann, bob, cy = (restarted.resume(peer) for peer in (ann, bob, cy))
     assert (cy.last("round")["round_ms"], cy.last("round")["match_ms"]) == (16_000, 176_000)
     assert (cy.view.pick, cy.all("picks")) == (None, [])

@@ -29,6 +29,10 @@ def is_from_a_platform(name: str) -> bool:
     return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
 
 
+def is_from_moodle(name: str) -> bool:
+    return bool(_MOODLE.fullmatch(name))
+
+
 def by_student(paths: Iterable[Path]) -> dict[Student, list[tuple[str, Path]]]:
     """Give each path that `is_from_a_platform` its own name again. A student's folder is named `.`."""
     students: defaultdict[Student, list[tuple[str, Path]]] = defaultdict(list)

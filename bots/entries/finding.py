@@ -43,7 +43,11 @@ def is_passed_over(path: Path) -> bool:
 
 def is_attempt(path: Path) -> bool:
     """Any folder, archive or source code was meant as an entry, whether or not it can play."""
-    return path.is_dir() or path.name.lower() == MANIFEST or bool(_ending(path))
+    return path.is_dir() or is_code(path.name)
+
+
+def is_code(name: str) -> bool:
+    return name.lower() == MANIFEST or bool(_ending(Path(name)))
 
 
 def entry_name(path: Path) -> str:

@@ -9,8 +9,17 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from .downloads import by_student, is_from_a_platform
-from .finding import MANIFEST, PYTHON_FILE, entry_name, is_attempt, is_passed_over, plain_name, tidy_name
+from .downloads import by_student, is_from_a_platform, is_from_moodle
+from .finding import (
+    MANIFEST,
+    PYTHON_FILE,
+    entry_name,
+    is_attempt,
+    is_code,
+    is_passed_over,
+    plain_name,
+    tidy_name,
+)
 from .folders import list_files, temporary_folder
 from .zips import is_zip, top_names, unpack_class
 
@@ -134,19 +143,16 @@ def _as_files(path: Path) -> tuple[tuple[str, Path], ...]:
 
 
 def _is_download(path: Path) -> bool:
-    """An entry is none just because a file of its own has a name such as `run_1_2024_a.txt`."""
+    """Canvas's names are less telling than Moodle's: an entry may have a file `run_1_2024_a.txt`."""
     try:
         if path.is_symlink() or not (path.is_dir() or is_zip(path)):
             return False
         names = [item.name for item in path.iterdir()] if path.is_dir() else top_names(path)
     except OSError:
         return False
-    named = [name for name in names if is_from_a_platform(name)]
-    others = [Path(name) for name in names if not is_from_a_platform(name)]
-    has_own_code = any(
-        other.suffix.lower() in (".py", ".toml") and not is_passed_over(other) for other in others
-    )
-    return len(named) > len(others) / 2 and not has_own_code
+    code = [name for name in names if is_code(name) and not name.startswith(".")]
+    is_canvas = sum(map(is_from_a_platform, code)) > len(code) / 2
+    return is_canvas or any(map(is_from_moodle, names))
 
 
 def _shared_modules(items: Iterable[Path], warn: Warn) -> tuple[Path, ...]:

@@ -75,6 +75,15 @@ def test_a_download_gives_one_entry_for_each_student_however_it_lies(tmp_path, f
     assert {name: in_copy(hand_in_at(tmp_path / form / name)) for name in students} == students
 
 
+@pytest.mark.parametrize(("files", "students"), [(MOODLE, FROM_MOODLE), (CANVAS, FROM_CANVAS)])
+def test_a_stray_file_hides_no_download_and_data_files_make_none(tmp_path, files, students):
+    own = {"cy/src/bot.py": PLAY, "cy/run_1_2024_a.txt": "", "cy/run_2_2024_a.txt": ""}
+    write_files(tmp_path / "class", {"all.zip": zipped(files | {"late.py": PLAY}), **own})
+    warnings = []
+    assert listed(tmp_path / "class", warnings.append) == students | {"cy": "bot.py"}
+    assert warnings[-1].startswith("skipped late.py in all.zip")
+
+
 def test_a_zipped_class_is_that_class(tmp_path):
     files = {"class/ann.py": PLAY, "class/bob/main.py": PLAY, "class/_all.py": ""}
     write_files(tmp_path, {**files, "class.zip": zipped(files)})

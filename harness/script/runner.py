@@ -184,7 +184,8 @@ class Runner:
             server.carry_out(instruction)
         for name in action.names:
             actor = self.cast.find(name)
-            server.carry_out(evolve(instruction, player=f"#{actor.seat_id}" if actor else name))
+            player = f"#{actor.seat_id}" if actor and actor.seat_id else name
+            server.carry_out(evolve(instruction, player=player))
 
     async def _after_change(self) -> None:
         self.cast.forget()

@@ -12,7 +12,7 @@ from minepot.protocol import requests
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
 from minepot.server.ops.admin.messages import Instruction
-from minepot.server.ops.values import parse_ip_range
+from minepot.server.ops.values import parse_ban_target
 
 from . import steps
 from .client_grammar import VERBS
@@ -22,7 +22,7 @@ from .words import Words, shown, unknown
 
 _VERBS_OF = {
     "server": ("restarts", "crashes"),
-    "operator": ("kicks", "appoints", "bans", "unbans", "says", "drains"),
+    "operator": ("kicks", "appoints", "bans", "unbans", "says", "unlocks", "drains"),
 }
 
 
@@ -50,7 +50,7 @@ def read_server_action(words: Words, clients: Collection[str]) -> steps.ServerAc
         case "says":
             return steps.Order(Instruction("say", text=words.rest_as_name("what to say")))
         case _:
-            return steps.Order(Instruction("drain"))
+            return steps.Order(Instruction("unlock" if verb == "unlocks" else "drain"))
 
 
 def names_given(step: Step) -> Iterable[str]:
@@ -92,7 +92,7 @@ def _downtime(words: Words) -> float:
 def _ip_range(words: Words) -> str:
     word = words.take("an address, such as 10.0.0.7")
     try:
-        return parse_ip_range(word)
+        return parse_ban_target(word)
     except ValueError:
         raise ValueError(
             f"{shown(word)} is not an IP address; write one like 10.0.0.7 or 10.0.0.0/24"

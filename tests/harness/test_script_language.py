@@ -42,6 +42,18 @@ def test_a_file_means_the_same_however_it_was_saved(saved, tmp_path):
     assert meaning(read_script(path)) == parsed(FIRST_MATCH)
 
 
+def test_a_race_means_the_same_however_it_was_saved():
+    def racers(text):
+        return [(turn.name, turn.action, turn.step.may_fail) for turn in parsed(text)[0][0].turns()]
+
+    text = "together\n  ann starts may fail not_host\n  bob leaves\nexpect seats 1"
+    for saved in ("\r\n", " # a note\n\n"):
+        assert racers(text.replace("\n", saved)) == racers(text)
+    assert racers("    TOGETHER\n\tann Starts MAY Fail Not_Host\n      bob leaves\n    wait 1") == racers(
+        text
+    )
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

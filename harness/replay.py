@@ -5,7 +5,8 @@ round the same length, with a hold as long. It leaves out the rounds without a p
 somebody joins late or is kicked.
 
 A tiebreak does depend on when. Such a script keeps the room's round length, and makes each pick with as much
-of its round left as it had. A round that is left out cost every player the same time, so it changes no rank.
+of its round left as it had. It has no hold, so a round ends with its last pick if nobody is missing. A round
+that is left out cost every player the same time, so it changes no rank.
 
 The script's host is its first connected player. If a kick came from anybody else, a presenter makes them all.
 An erased player plays without their name, since the others' points depend on their picks, and is erased last.
@@ -25,7 +26,7 @@ from minepot.server.storage.history import HistoryEntry
 from minepot.server.storage.records import FinishedMatch, RoundRecord, Standing
 
 _ROUND_MS = 2_000
-_LONGEST_HOLD_MS = RANGES["hold_ms"][1]
+_SHORTEST_MATCH_MS = RANGES["match_ms"][0]
 
 
 class _NeedsPresenter(Exception):
@@ -67,10 +68,10 @@ def _with_empty_rounds(match: FinishedMatch, rounds: tuple[RoundRecord, ...]) ->
 
 
 def _presenters_name(match: FinishedMatch) -> str:
+    """It is not the real kicker's, which a host may since have erased or changed."""
     taken = {name_key(player.name) for player in match.players}
-    kickers = [player.kick.by or "Operator" for player in match.players if player.kick]
-    numbered = [f"Host {number}" for number in range(1, len(taken) + 2)]
-    return next(name for name in kickers + numbered if name_key(name) not in taken)
+    numbered = (f"Host {number}" for number in count(1))
+    return next(name for name in numbered if name_key(name) not in taken)
 
 
 def _duration(ms: int) -> str:
@@ -89,25 +90,39 @@ class _Writer:
         self._presenter = presenter
         self._has_latecomers = any(player.first_round > 1 for player in entry.match.players)
         settings = entry.match.settings
-        self._is_timed = settings.tiebreak and settings.round_ms <= _LONGEST_HOLD_MS
+        self._is_timed = settings.tiebreak
         self._round_ms = settings.round_ms if self._is_timed else _ROUND_MS
+        self._elapsed_ms = 0
+        self._last_round_ends_ms = self._round_ms  # if it were to run out
         self._joined: dict[int, Standing] = {}
         self._offline: set[int] = set()
         self._departed: set[int] = set()
 
     def lines(self) -> Iterator[str]:
         match = self._match
+        play = list(self._play())
         # The clock runs out with the last round only if it did in the real match.
-        timed_rounds = max(len(self._rounds) + (match.reason != "time"), 1)
+        spare_ms = self._round_ms if self._rounds and match.reason != "time" else 0
+        match_ms = max(self._last_round_ends_ms + spare_ms, _SHORTEST_MATCH_MS)
         yield f"# Stored match {self._entry.id}: match {match.number} of the room {self._entry.room}."
         yield "board"
         yield from (f"  {row}" for row in match.layout)
-        yield from (f"set {clock} {_duration(self._round_ms)}" for clock in ("round", "hold"))
-        yield f"set match {_duration(max(timed_rounds * self._round_ms, RANGES['match_ms'][0]))}"
+        yield f"set round {_duration(self._round_ms)}"
+        yield f"set hold {_duration(0 if self._is_timed else self._round_ms)}"
+        yield f"set match {_duration(match_ms)}"
         if self._is_timed:
             yield "set tiebreak on"
         if self._has_latecomers:
             yield "set drop_in on"
+        yield from play
+        if match.reason == "stopped":
+            yield f"{_quoted(self._host())} stops"
+        elif match.reason == "time" and match_ms > self._elapsed_ms:
+            yield f"wait {_duration(match_ms - self._elapsed_ms)}"
+        yield "expect phase lobby"
+        yield from self._leaderboard()
+
+    def _play(self) -> Iterator[str]:
         if self._presenter:
             yield f"{_quoted(self._presenter)} presents"
         yield from self._joins(1)
@@ -116,12 +131,6 @@ class _Writer:
             yield from ("", f"# Round {scored.number}")
             yield from self._round(scored)
         yield ""
-        if match.reason == "stopped":
-            yield f"{_quoted(self._host())} stops"
-        elif not self._rounds:
-            yield f"wait {_duration(max(self._round_ms, RANGES['match_ms'][0]))}"
-        yield "expect phase lobby"
-        yield from self._leaderboard()
 
     def _leaderboard(self) -> Iterator[str]:
         match = self._match
@@ -130,10 +139,7 @@ class _Writer:
         yield from (f"{_quoted(self._host())} erases {_quoted(player.name)}" for player in match.erased)
         for player in match.players[: len(match.players) - len(match.erased)]:
             yield f"expect {_quoted(player.name)} score {player.score}"
-            if self._is_timed or not match.settings.tiebreak:
-                yield f"expect {_quoted(player.name)} rank {player.rank}"
-            else:  # no hold could fill so long a round
-                yield f"# {_quoted(player.name)} had rank {player.rank}, after {player.time_ms} ms"
+            yield f"expect {_quoted(player.name)} rank {player.rank}"
 
     def _joins(self, first_round: int) -> Iterator[str]:
         for player in sorted(
@@ -159,6 +165,8 @@ class _Writer:
                 raise _NeedsPresenter
             verb = "bans" if player.kick.banned else "kicks"
             yield f"{_quoted(self._host())} {verb} {_quoted(player.name)}"
+        is_complete = len(scored.picks) == len(self._joined.keys() - self._offline) > 0
+        yield from self._joins(scored.number + 1)
         now_ms = 0
         for at_ms, (player_id, cell, mine, *_) in self._timed_picks(scored):
             if at_ms > now_ms:
@@ -166,8 +174,11 @@ class _Writer:
                 now_ms = at_ms
             name, place = self._joined[player_id].name, cell_name(*divmod(cell, self._match.settings.cols))
             yield f"{_quoted(name)} picks {place} {'mine' if mine else 'safe'}"
-        yield from self._joins(scored.number + 1)
-        yield f"wait {_duration(self._round_ms - now_ms)}"
+        if not (self._is_timed and is_complete):
+            yield f"wait {_duration(self._round_ms - now_ms)}"
+            now_ms = self._round_ms
+        self._last_round_ends_ms = self._elapsed_ms + self._round_ms
+        self._elapsed_ms += now_ms
 
     def _timed_picks(self, scored: RoundRecord) -> list[tuple[int, tuple[int, int, bool, int, int]]]:
         if not self._is_timed:

@@ -57,7 +57,11 @@ def play_at_random(world, rng):
             peer.do("leave")
         elif chance > 0.85:
             peer.send("kick", player=rng.choice(peers).id, erase=rng.random() < 0.3)
-        elif chance > 0.75:
+        elif chance > 0.82:
+            peer.send("rename", player=rng.choice(peers).id, name=rng.choice(AWKWARD_NAMES))
+        elif chance > 0.79:
+            peer.send("pause", paused=rng.random() < 0.3)
+        elif chance > 0.72:
             peer.drop()
         world.wait(rng.random() * 0.6)
     return world
@@ -91,14 +95,35 @@ def test_a_ban_and_a_latecomer_are_written_as_such(tmp_path):
     Table().run(script + "expect p2 banned by p1\nexpect Cy first_round 3")
 
 
-def test_a_tie_that_time_decided_replays_to_the_same_ranks(tmp_path):
+@pytest.mark.parametrize("round_ms", [2_000, 600_000])
+def test_a_tie_that_time_decided_replays_to_the_same_ranks(tmp_path, round_ms):
     world = StoredWorld(tmp_path / "data")
-    ann, bob = world.match(tiebreak=True)
+    ann, bob = world.match(tiebreak=True, round_ms=round_ms)
     for peer in (bob, ann):
-        world.wait(1.5)
+        world.wait(0.5)
         peer.pick((0, 1))
     world.wait(3)
     ann.do("stop")
     script = match_script(*read_match(world.folder, 1))
     assert script.endswith('expect "p2" rank 1\nexpect "p1" score 3\nexpect "p1" rank 2\n')
+    Table().run(script)
+
+
+@pytest.mark.parametrize("during", [True, False])
+@pytest.mark.parametrize("request_", [{"type": "kick", "erase": True}, {"type": "rename", "name": "Guest"}])
+def test_a_rude_name_is_nowhere_in_the_script_even_as_a_kicker(tmp_path, request_, during):
+    world = StoredWorld(tmp_path / "data")
+    ann, rude, bob = (world.join(name) for name in ("Ann", "Rude", "Bob"))
+    ann.do("configure", layout=["o*", ".."])
+    ann.do("start")
+    ann.drop()
+    rude.do("kick", player=bob.id)
+    rude.pick((0, 1))
+    world.wait(3)
+    if not during:
+        rude.do("stop")
+    (ann := world.resume(ann)).do(**request_, player=rude.id)
+    ann.send("stop")
+    script = match_script(*read_match(world.folder, 1))
+    assert "Rude" not in script
     Table().run(script)

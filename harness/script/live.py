@@ -83,7 +83,7 @@ async def run_live(
 
 async def _tidy_up(runner: Runner, stage: LiveStage) -> None:
     """Stop the script's match and give up every seat, so that the room is free for the next script."""
-    runner.reporter.mute()
+    runner.reporter.say_to(None)
     actors = list(runner.cast.actors.values())
     for actor in actors:
         if actor.is_behind:

@@ -27,8 +27,7 @@ class RecordingTable(Table):
 
     def run_file(self, path: Path) -> None:
         """Run a script. This raises `ScriptFailure` if it fails, and `ScriptError` if it cannot be read."""
-        script = read_script(path)
-        self._for_only(script)._act(script)
+        self._act(read_script(path))
         self._runner.finish()
 
     def _observe(self, room: RoomState, facts: Sequence[Fact]) -> None:

@@ -76,9 +76,9 @@ class Reporter:
             for line in _drawn(heard.board):
                 self._say(" " * 17 + line)
 
-    def mute(self) -> None:
+    def say_to(self, say: Callable[[str], object] | None) -> None:
         self.flush()
-        self._say = None
+        self._say = say
 
     def failure(self, mismatch: Mismatch) -> str:
         step = mismatch.step

@@ -64,7 +64,7 @@ class MemoryStage:
         # These three may be changed until the server has started.
         self.seed = seed
         self.observers: list[Observer] = []
-        self.stores = True
+        self.stores = False
         self._server: MemoryServer | None = None
 
     @property

@@ -2,11 +2,11 @@
 
 import os
 import weakref
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from minepot.bots.bot import Bot
 from minepot.bots.entries.loading import load_strategy
@@ -26,6 +26,7 @@ from .steps import ScriptError, ScriptFailure, Step
 from .words import did_you_mean, quoted
 
 _Result = TypeVar("_Result")
+_Call = Callable[["Table"], object]
 _INLINE = "<script>"
 
 
@@ -45,7 +46,7 @@ def run_script(
         raise ScriptError(f"{path}: there is no order {order}; this script has {orders:,}")
 
     def run_in(number: int, transcript: Callable[[str], object] | None) -> None:
-        with closing(Table(transcript=transcript)._for_only(script)) as table:
+        with closing(Table(transcript=transcript)) as table:
             table._act_in_order(script, number, hint=f"; to run only this one, add --order {number + 1}")
             table._runner.finish()
 
@@ -80,12 +81,22 @@ class Table:
     def __init__(self, seed: int = 0, *, transcript: Callable[[str], object] | None = None) -> None:
         self._seed = seed
         self._transcript = transcript
-        self._stage = MemoryStage(seed)
-        self._runner = Runner(self._stage, transcript)
+        self._begin_with((), stores=False)
+
+    def _begin_with(self, past: Sequence[_Call], *, stores: bool) -> None:
+        """Begin on a new server, and silently repeat the calls that a table has had."""
+        self._stage = MemoryStage(self._seed)
+        self._stage.stores = stores
+        self._runner = Runner(self._stage)
         self._odds = RoomOdds(InlineJobs())
         self._bot_errors: list[BaseException] = []
-        self._past: list[Callable[[Table], object]] = []  # each call, for another table to repeat
+        self._past: list[_Call] = []
         weakref.finalize(self, self._stage.close)
+        for call in past:
+            with suppress(Exception):  # it was raised the first time too, and the caller went on
+                call(self)
+        self._past = list(past)
+        self._runner.reporter.say_to(self._transcript)
 
     def run(self, script: str) -> None:
         """Act the steps in `script`, going on from where the last ones stopped.
@@ -103,11 +114,12 @@ class Table:
         def run_in(order: int, transcript: Callable[[str], object] | None) -> None:
             __tracebackhide__ = True
             with closing(Table(self._seed, transcript=transcript)) as table:
-                for call in self._past[:-1]:
-                    with suppress(Exception):  # it was raised here too, and the caller went on
-                        call(table)
+                table._begin_with(self._past[:-1], stores=self._stage.stores)
                 run_at(table, order)
 
+        # A store makes a table several times slower, so it gets one only when a restart first needs it.
+        if _restarts(parsed) and self._stage.has_started and not self._stage.stores:
+            self._begin_with(self._past, stores=True)
         self._past.append(lambda table: run_at(table, 0))
         run_at(self, 0)
         _run_other_orders(run_in, count_orders(parsed), self._transcript)
@@ -121,11 +133,6 @@ class Table:
     def close(self) -> None:
         """Remove the server's temporary files now, and not only once the table is garbage."""
         self._stage.close()
-
-    def _for_only(self, script: list[Step]) -> Self:
-        """No other steps will come, so the server needs a store only if these restart it."""
-        self._stage.stores = any(isinstance(step.action, steps.Restart) for step in script)
-        return self
 
     def _add_bot(
         self,
@@ -184,6 +191,7 @@ class Table:
 
     def _act(self, script: list[Step]) -> None:
         __tracebackhide__ = True
+        self._stage.stores |= _restarts(script)
         for step in script:
             if isinstance(step.action, steps.Seed):
                 if self._stage.has_started:
@@ -197,6 +205,10 @@ class Table:
                 first = self._bot_errors[0]
                 self._bot_errors.clear()
                 raise first
+
+
+def _restarts(script: list[Step]) -> bool:
+    return any(isinstance(step.action, steps.Restart) for step in script)
 
 
 def _at_once(work: Coroutine[Any, Any, _Result]) -> _Result:

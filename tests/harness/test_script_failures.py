@@ -150,5 +150,18 @@ def test_only_a_script_that_restarts_has_files_and_they_are_removed(tmp_path, mo
             path, transcript=lambda line, seen=(seen := []): seen.append(len(list(temporary.iterdir())))
         )
         assert seen[-1] == folders
-    Table().run(MATCH)
+    Table().run(MATCH + "server crashes")
     assert not list(temporary.iterdir())
+
+
+def test_a_table_can_be_restarted_in_any_later_call():
+    table = Table(transcript=(lines := []).append)
+    table.run("seed 7\nann joins with key")
+    table.add_bot("robot", "expert")
+    standings = table.play_match()
+    with pytest.raises(ScriptFailure):
+        table.run("ann renames Ann\nexpect round 999\nann leaves")
+    table.run("server crashes\nann reconnects\nexpect ann name Ann")
+    assert table.view("ann").standings.board == standings.board
+    table.run(f"expect robot total {standings.players[0].score}")
+    assert sum("ann joins" in line for line in lines) == 1

@@ -7,7 +7,7 @@ import { banners } from "../shared/banners.js";
 /** @import { Words } from "../shared/language.js" */
 /** @import { Line, Visit } from "../shared/visit.js" */
 import { button, tool } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
+import { h, letterOf } from "../shared/dom.js";
 import { Invitation } from "../shared/invite.js";
 import { nextMatch, renameForm, startButton, waitingFor } from "../shared/lobby.js";
 import { PlayerList, standingLine } from "../shared/players.js";
@@ -219,10 +219,4 @@ export class RoomScreen {
 		if (hasStake && !visit.ended) this.#open((now) => leaveSheet(now, this.#exit));
 		else this.#exit();
 	}
-}
-
-/** Under a Russian or Greek layout, or an input method, the key's place stands in for its letter. @param {KeyboardEvent} event */
-function letterOf({ key, code }) {
-	const isForeign = key === "Process" || /^(?!\p{Script=Latin})[\p{L}\p{M}]$/u.test(key);
-	return (isForeign ? code.replace("Key", "") : key).toLowerCase();
 }

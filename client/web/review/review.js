@@ -6,7 +6,7 @@
 import { Board } from "../shared/board.js";
 import { HIDDEN } from "../shared/cells.js";
 import { choice, tool } from "../shared/controls.js";
-import { h } from "../shared/dom.js";
+import { h, letterOf } from "../shared/dom.js";
 import { nameOf } from "../shared/narration.js";
 import { chart } from "./chart.js";
 import { betterThan, callIn, cellAt, leaderboard, playerList, roundList } from "./panels.js";
@@ -101,9 +101,9 @@ export class Reviewer {
 			event.preventDefault();
 			this.goTo(this.step + steps);
 		} else if (event.key in ZOOM_KEYS) this.board.viewport.zoom(ZOOM_KEYS[event.key]);
-		else if (event.code === "KeyO") this.#toggleOdds();
-		else if (event.code === "KeyP" && this.#playing) this.pause();
-		else if (event.code === "KeyP") this.#play();
+		else if (letterOf(event) === "o") this.#toggleOdds();
+		else if (letterOf(event) === "p" && this.#playing) this.pause();
+		else if (letterOf(event) === "p") this.#play();
 	}
 
 	/** @param {number} step @param {number} [cell] The board pans to it, or else to the followed player's call. */

@@ -46,6 +46,12 @@ export function element(tag, props = {}) {
 	return node;
 }
 
+/** Under a Russian or Greek layout, or an input method, the key's place stands in for its letter. @param {KeyboardEvent} event */
+export function letterOf({ key, code }) {
+	const isForeign = key === "Process" || /^(?!\p{Script=Latin})[\p{L}\p{M}]$/u.test(key);
+	return (isForeign ? code.replace("Key", "") : key).toLowerCase();
+}
+
 /** @param {Child} child @param {(Sketch | Element | string)[]} found */
 function flattened(child, found) {
 	if (Array.isArray(child)) for (const each of child) flattened(each, found);

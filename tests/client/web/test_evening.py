@@ -48,6 +48,13 @@ def start(screen, players, caption="Start Game"):
         player.until("round")
 
 
+def play_in_turn(screen, players, *calls):
+    """The screen shows each pick before the next is made, so each player takes longer than the one before."""
+    for count, (player, (cell, mine)) in enumerate(zip(players, calls, strict=True), 1):
+        player.pick(*cell, mine)
+        screen.sees(f"{count} of 3 have picked" if count < 3 else "Round 2")
+
+
 def stop(screen, players):
     for name in ("Players", "Stop Game", "Stop Game"):
         screen.press(name)
@@ -125,7 +132,7 @@ def test_the_podium_says_when_time_decided_unless_the_host_turns_that_off(evenin
     screen, players = evening
     for caption, timed in (("Start Game", 2), ("Rematch", 0)):
         start(screen, players, caption)
-        play(players, (B1, True), (C1, False), (D1, True))
+        play_in_turn(screen, players, (B1, True), (C1, False), (D1, True))
         stop(screen, players)
         expect(screen.page.locator(".podium bdi")).to_have_count(3)
         expect(screen.page.get_by_text("Time decided")).to_have_count(timed)
@@ -138,7 +145,7 @@ def test_the_podium_says_when_time_decided_unless_the_host_turns_that_off(evenin
 def test_a_rude_name_leaves_the_leaders_at_once(evening):
     screen, players = evening
     start(screen, players)
-    play(players, (B1, False), (B1, False), (C1, False))
+    play_in_turn(screen, players, (B1, False), (B1, False), (C1, False))
     screen.hears("Eve takes the lead!")
     for name in ("Players", "Manage Bob"):
         screen.press(name)
@@ -156,7 +163,7 @@ def test_a_rude_name_leaves_the_leaders_at_once(evening):
 def test_an_erased_winner_leaves_the_podium_the_awards_and_the_totals(evening):
     screen, players = evening
     start(screen, players)
-    play(players, (C1, False), (C1, False), (B1, True))
+    play_in_turn(screen, players, (C1, False), (C1, False), (B1, True))
     stop(screen, players)
     for name in ("Players", "Kick Eve"):
         screen.press(name)

@@ -103,7 +103,7 @@ def test_the_file_steps_by_key_and_slider_and_plays_to_the_end(open_file):
     tab.sees_cell("B1, mine")
     tab.sees_cell("C3, hidden, 11% chance of a mine")
     tab.sees("B2: mine · 0% to be right Blunder: provably wrong")
-    tab.keys("o")
+    tab.page.locator("body").dispatch_event("keydown", {"key": "o", "code": "KeyS"})  # a Dvorak keyboard
     tab.sees_cell("C3, hidden")
     tab.page.get_by_role("slider").fill("0")
     tab.hears("Round 1")

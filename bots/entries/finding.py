@@ -32,7 +32,9 @@ _MOST_FOLDERS = 200  # that are searched at each depth
 _LONGEST_NAME = 56  # characters, so that a name and a number fit in any folder's name
 _MOST_CODE = 1_000_000  # bytes of a file that are searched
 # The code is searched as text, so that a file with a syntax error is still found, and told of it.
-_DEFINES_PLAY = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:(?:async +def|def|class)[ \t]+play\b|play *[:=])")
+_DEFINES_PLAY = re.compile(
+    rb"(?:^(?:\xef\xbb\xbf)?|[\r\n])(?:(?:async +def|def|class)[ \t]+play\b|play *[:=])"
+)
 _IMPORTS_PLAY = re.compile(rb"\bimport +[*(]|\bimport\b[^\n]{0,200}\bplay\b")
 
 

@@ -38,6 +38,7 @@ def hand_in(tmp_path, monkeypatch):
         {"ann/ann.py": CODE, "ann/helper.py": ""},
         {"ann/ann/BOT.PY": CODE, "ann/__MACOSX/ann/._bot.py": b"\0", "ann/.DS_Store": b"\0"},
         {"ann/bot.py": CODE, "ann/old/bot.py": ""},
+        {"ann/mine.py": f"import os\r{CODE}\r", "ann/other.py": ""},
         {"ann/final (2).py": f"\ufeff{CODE}", "ann/test.py": "from final import play"},
         {"ann/bot.py": "class Bot:\n    def play(self): pass", "ann/src/main.py": CODE},
         {

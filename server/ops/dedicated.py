@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import Timeout
 from twisted.internet.defer import Deferred, DeferredLock
+from twisted.python import log as twisted_log
 
 from minepot.protocol.address import Address
 from minepot.protocol.tls import TlsError
@@ -40,9 +41,12 @@ log = logging.getLogger(__name__)
 
 def prepare_process() -> Reactor:
     """Tune a process that will do nothing but serve, and return its reactor."""
-    # Nearly all garbage is freed by reference counts, and a full collection stalls every room.
+    # Nearly all garbage is freed by reference counts, and a collection stalls every room for as long as it
+    # has objects to look at. So the young generations stay small, and a full collection is rare.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(4_000, 4, 125)
+    # Twisted wraps each read in a context that only names the socket in its own log, which we do not show.
+    twisted_log.callWithLogger = lambda logger, work, *arguments: work(*arguments)
     return get_reactor()
 
 

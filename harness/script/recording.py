@@ -1,13 +1,22 @@
 """This table records the matches that a script plays, so that they can be reviewed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from attrs import evolve
 
 from minepot.engine.review.record import MatchRecord, RoundLog
-from minepot.server.room.facts import Fact, MatchEnded, MatchStarted, RoundScored
-from minepot.server.room.reviewing import record_of
+from minepot.server.room.facts import (
+    Fact,
+    MatchEnded,
+    MatchStarted,
+    PlayerErased,
+    PlayerRenamed,
+    RoomClosed,
+    RoundScored,
+)
+from minepot.server.room.reviewing import amended, record_of
 from minepot.server.room.state import RoomState
 
 from .parser import read_script
@@ -19,6 +28,7 @@ class RecordingTable(Table):
         super().__init__(seed)
         self.finished: list[MatchRecord] = []
         self._running: dict[str, RoundLog] = {}  # by room
+        self._played_in: defaultdict[str, list[int]] = defaultdict(list)  # indexes of `finished`, by room
         self._stage.observers.append(self._observe)
 
     @property
@@ -39,4 +49,10 @@ class RecordingTable(Table):
                     self._running[room.name].add(fact.round, fact.calls, fact.offline, fact.departed)
                 case MatchEnded():
                     record = record_of(fact, self._running.pop(room.name))
+                    self._played_in[room.name].append(len(self.finished))
                     self.finished.append(evolve(record, room=room.name))
+                case PlayerErased() | PlayerRenamed():
+                    for index in self._played_in[room.name]:
+                        self.finished[index] = amended(self.finished[index], fact)
+                case RoomClosed(kept=False):
+                    self._played_in[room.name].clear()  # the next room of that name uses the same ids

@@ -236,3 +236,24 @@ def test_over_many_matches_the_points_are_the_server_s_and_luck_averages_zero():
             lucks[player.entrant.name].append(player.luck)
     for name, luck in lucks.items():
         assert abs(fmean(luck)) < 3 * stdev(luck) / len(luck) ** 0.5, name
+
+
+def test_time_decides_as_on_the_leaderboard_and_an_erased_player_is_not_named(review):
+    script = (
+        SEATED + "set tiebreak on\nAnn starts\n小明 picks B1 mine\nwait 1s\nBob picks B1 mine\nwait 1500ms\n"
+    )
+    script += "Ann picks B1 mine\nwait 3s\nAnn erases 小明\nAnn stops\n"
+    text, found = review(script).stdout, json.loads(review(script, "--json").stdout)
+    assert [(each["name"], each["rank"], each["score"]) for each in found["players"]] == [
+        ("Bob", 1, 2),
+        ("Ann", 2, 2),
+    ]
+    assert "Time decided between those on 2: Bob 1.0 s, Ann 2.5 s." in text
+    assert "shared with 2" in text
+    assert "小明" not in text + json.dumps(found, ensure_ascii=False)
+
+
+def test_a_player_who_is_erased_after_the_match_is_not_named_either(review):
+    text = review(SEATED + MATCH + "Ann erases Bob\n").stdout
+    assert "Ann" in text
+    assert "Bob" not in text

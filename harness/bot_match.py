@@ -69,7 +69,6 @@ class BotMatch(Table):
         self._number = number
         self._rounds: list[RoundRecord] = []
         self._finished: FinishedMatch | None = None
-        self._stage.stores = False  # it is never restarted
         self._stage.observers.append(self._observe)
         self.run(f"set size {size}")
 

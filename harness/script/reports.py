@@ -1,5 +1,6 @@
 """What people read: the report of a failure, and the transcript."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from textwrap import indent
 
@@ -19,6 +20,7 @@ from .words import quoted, shortened
 _LINE_LENGTH = 200
 _NAMES_SHOWN = 4
 _TURNS_SHOWN = 20
+_RACES_SHOWN = 12  # no script can have more that each have two orders
 _LABEL_WIDTH = len("  expected: ")
 
 
@@ -38,18 +40,20 @@ class Reporter:
         self._say = say
         self._began_at = clock.seconds()
         self._heard: dict[Actor, list[_Heard]] = {}
-        self._races: list[str] = []  # how each has gone, for a failure's report
+        self._races: deque[list[str]] = deque(maxlen=_RACES_SHOWN)  # how each went, for a failure's report
         self._order = ""
 
     def begin(self, order: str) -> None:
         """`order` says which order the coming steps take, and is empty if they have only one."""
-        self._order, self._races = order, []
+        self._order = order
+        self._races.clear()
 
     def race(self, step: Step, turns: Sequence[Turn]) -> None:
         lines = [f"line {turn.step.line}: {shortened(_spelled(turn), _LINE_LENGTH)}" for turn in turns]
         if len(lines) > _TURNS_SHOWN:
             lines[_TURNS_SHOWN:] = [f"and {len(lines) - _TURNS_SHOWN:,} more"]
-        self._races += [f"  the race of line {step.line} went in this order:", *(f"    {x}" for x in lines)]
+        heading = f"  the race of line {step.line} went in this order:"
+        self._races.append([heading, *(f"    {line}" for line in lines)])
         if self._say:
             for line in lines:
                 self._say(f"{self._time(self._clock.seconds())}   {line}")
@@ -91,7 +95,7 @@ class Reporter:
             lines.append(_labelled("waited", f"{mismatch.waited_s:,.12g}s"))
         if self._order:
             lines.append(_labelled("order", self._order))
-        lines += self._races
+        lines += [line for race in self._races for line in race]
         if (actor := mismatch.actor) and actor.recent:
             view, name = actor.view, _audience([actor.name])
             if view.board:

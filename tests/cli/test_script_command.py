@@ -157,15 +157,14 @@ def test_races_freezes_and_lags_work_on_a_live_server(script, server, scheme):
           o*..*
           .....
         set hold 0s
+        p1 joins
         together
-          p1..p3 joins
-        wait until seats 3
+          p2..p3 joins
         p1 lags 200ms
         p2 freezes
         together
-          p1 starts may fail not_host or match_running
-          p2 starts may fail not_host or match_running
-          p3 starts may fail not_host or match_running
+          p1 starts
+          p2..p3 starts fails not_host
         expect p2 gets no round
         p2 thaws
         wait until p2 gets round
@@ -223,3 +222,15 @@ def test_a_live_script_leaves_someone_elses_match_running(script, server, connec
     host.until("round")
     assert script("--server", f"{server}/theirs", "a.match", a="ann joins").returncode == 0
     assert script("--server", f"{server}/theirs", "a.match", a="ann joins\nexpect round >= 1").returncode == 0
+
+
+def test_a_live_script_takes_the_host_key_from_the_host_link(script):
+    with run_server() as (child, _):
+        lines = (line.decode() for line in child.process.stdout)
+        link = next(word for line in lines for word in line.split() if "#key=" in word)
+        text = "guest joins\nann joins with host key\nexpect ann rights owner\nexpect guest rights guest"
+        done = script("--server", link, "--verbose", "a.match", a=text)
+        without = script("--server", link.partition("#")[0], "a.match")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert link.partition("#key=")[2] not in done.stdout
+    assert "this needs the server's host key" in without.stderr

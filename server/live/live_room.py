@@ -125,6 +125,10 @@ class LiveRoom:
     def reply(self, occupant: Occupant, line: bytes) -> None:
         self._occupants.reply(occupant, line)
 
+    def after_events(self, action: Callable[[], None]) -> None:
+        """Call `action` once all the events so far have been sent, which may be now."""
+        self._occupants.after_held(action)
+
     def occupant_of(self, seat: Seat) -> Occupant | None:
         return self._occupants.on(seat)
 

@@ -48,6 +48,12 @@ class Occupants:
         else:
             occupant.deliver(None, line)
 
+    def after_held(self, action: Callable[[], None]) -> None:
+        if self._held:
+            self._held[-1].append(action)
+        else:
+            action()
+
     def on(self, seat: Seat) -> Occupant | None:
         return self._by_seat.get(seat)
 
@@ -116,7 +122,4 @@ class Occupants:
 
     def _dismiss(self, seat: Seat, bye: events.Bye) -> None:
         if occupant := self._by_seat.pop(seat, None):
-            if self._held:
-                self._held[-1].append(partial(occupant.dismiss, bye))
-            else:
-                occupant.dismiss(bye)
+            self.after_held(partial(occupant.dismiss, bye))

@@ -323,7 +323,10 @@ class Connection(protocol.Protocol):
 
     def readConnectionLost(self) -> None:
         """The client has finished sending, as `nc` does, and may still read its answers."""
-        self.close()
+        if self.session and self.session.place:  # some may be waiting for the disk
+            self.session.place[0].after_events(self.close)
+        else:
+            self.close()
 
     def writeConnectionLost(self) -> None:
         pass

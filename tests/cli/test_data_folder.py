@@ -70,6 +70,15 @@ def test_the_plain_server_keeps_a_seat_and_a_ban_through_a_kill(connect):
         assert "give --data DIR or --no-data" in one_line_failure(second, 1)
 
 
+def test_a_client_that_has_finished_sending_still_gets_the_answers_that_waited_for_the_disk(connect):
+    with plain_server(free_port()) as (_, address):
+        wire = connect(address)
+        wire.socket.sendall(b'{"type": "join", "version": 1}\n{"type": "start"}\n{"type": "leave"}\n')
+        wire.socket.shutdown(socket.SHUT_WR)
+        kinds = [message["type"] for message in iter(wire.read, None)]
+    assert (kinds[0], kinds[-2:]) == ("welcome", ["error", "bye"])
+
+
 def test_a_server_that_cannot_listen_leaves_no_folder():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         one_line_failure(minepot("serve", "--host", "127.0.0.1", "--port", taken.getsockname()[1]), 1)

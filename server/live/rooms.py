@@ -168,7 +168,7 @@ class Rooms(Mapping[str, LiveRoom]):
             DEFAULT_STRATEGY,
             config.allow_fixed_boards,
             decided,
-            config.limits.members_per_room,
+            lambda: self._config.now.limits.members_per_room,
         )
         live = self._open[state.name] = LiveRoom(state, *self._equip(state), self, rules, config.seed)
         self._listing = None
@@ -208,6 +208,8 @@ class Rooms(Mapping[str, LiveRoom]):
     def room_closed(self, state: RoomState, stored: Callable[[], None], *, for_good: bool) -> bool:
         name = state.name
         del self._open[name]
+        if name not in self._standing():  # it stood before a restart
+            self._standing_names.discard(name)
         left = self._what_is_left(state, for_good=for_good)
         must_wait = False
         kept = left if left and left.members.has_keys else None

@@ -53,6 +53,7 @@ class Shelf:
         if state and self._store is None:
             self._states[label.name] = state
         self._sweep()
+        self.label(label.name)  # its time may have run out while the server was down
         limits, own = self._config.now.limits, self._by_holder.get(label.holder, {})
         if len(own) > limits.kept_rooms_per_address and not self._exempt(label.creator):
             self._forget(_first_to_go(own.values()))

@@ -33,7 +33,7 @@ class HouseRules:
     default_strategy: str
     allow_layout: bool
     operators_settings: Callable[[], Set[str]] = frozenset  # the names of those that the operator has set
-    most_absent: int = 2_000  # members without a seat
+    most_absent: Callable[[], int] = int  # members without a seat
 
 
 class Hosting:

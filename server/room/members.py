@@ -40,7 +40,8 @@ class Member:
     name: str
     key_hashes: list[str] = field(factory=list, repr=False)
     bot: bool = False
-    address: str | None = None  # of their latest seat
+    in_server: bool = False
+    address: str | None = None  # of their latest seat, or of whoever added the server's bot
     owner: bool = False
     has_played: bool = False  # a match to its end, which makes their name theirs
     name_locked: bool = False  # the host chose it this evening
@@ -110,7 +111,12 @@ class Members:
         """Return the seat's member, and make an entry for a seat that has none."""
         if (member := self._by_seat_id.get(seat.id)) is None:
             member = Member(
-                id=seat.id, name=seat.name, bot=seat.bot, address=seat.address or seat.owner, seats=[seat]
+                id=seat.id,
+                name=seat.name,
+                bot=seat.bot,
+                in_server=seat.in_server,
+                address=seat.address or seat.owner,
+                seats=[seat],
             )
             self.add(member)
         return member
@@ -205,6 +211,13 @@ class Members:
         old.evening.add(new.evening)
         old.season.add(new.season)
         self.add(old)
+
+    def end_evening(self, *, seats_stay: bool, regulars_stay: bool) -> None:
+        for member in list(self):
+            member.name_locked, member.expected = False, seats_stay and bool(member.seats)
+            self.note(member)
+            if not (member.expected or (regulars_stay and member.is_regular)):
+                self.forget(member)
 
     def trim(self, most_absent: int) -> bool:
         """Forget absent members until there are at most so many, and say whether any went."""

@@ -75,7 +75,7 @@ class Moderation:
         if not seat.is_spectator:
             seat_ids = member.seat_ids - {each.id for each in member.seats if each.is_spectator}
             state.members.rename(member, name)
-        elif not member.has_played:
+        elif not (member.has_played or member.playing_seat):
             state.members.rename(member, name)
         member.name_locked = member.name_locked or host not in member.seats
         state.members.note(member)
@@ -153,7 +153,7 @@ class Moderation:
             id=seat_id,
             name=member.name,
             role="player",
-            address=None if member.bot and not member.key_hashes else member.address,
+            address=None if member.in_server else member.address,
             departed=True,
             is_owner=member.owner,
         )

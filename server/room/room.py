@@ -85,7 +85,7 @@ class Room:
                     self._facts += self._hosting.apply_standing_config(self._standing, now_ms)
                 if state.members.owners:  # one may have come during the match
                     self._facts += self._hosting.befriend(now_ms)
-        if state.members.trim(self._rules.most_absent):
+        if state.members.trim(self._rules.most_absent()):
             state.totals.changed()
         if changed := state.members.take_changed():
             self._facts.append(MembersChanged(changed))
@@ -158,10 +158,7 @@ class Room:
         if is_empty:
             self.stop_match(now_ms, "empty")
         self._seating.reset_totals(span, now_ms)
-        for member in list(state.members):
-            member.name_locked, member.expected = False, bool(member.seats) and not is_empty
-            if (is_empty or not member.seats) and (forgotten or not member.is_regular):
-                state.members.forget(member)
+        state.members.end_evening(seats_stay=not is_empty, regulars_stay=not forgotten)
         self._record([TotalsReset(span, None)], now_ms)
 
     # Coming and going

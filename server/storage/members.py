@@ -16,6 +16,7 @@ def record_of(member: Member) -> MemberRecord:
         name=member.name,
         key_hashes=tuple(member.key_hashes),
         bot=member.bot,
+        in_server=member.in_server,
         address=member.address,
         owner=member.owner,
         has_played=member.has_played,

@@ -85,6 +85,7 @@ class MemberRecord:
     season: tuple[int, int, int]
     seats: tuple[int, ...]
     past_seats: tuple[int, ...]
+    in_server: bool = False
 
 
 @frozen

@@ -28,6 +28,5 @@ def read_totals(folder: Path, room: str, span: Span, date: float) -> tuple[Total
             return ()
         if evening_has_ended(state, date):
             state.totals.reset("evening")
-            for member in [member for member in state.members if not member.is_regular]:
-                state.members.forget(member)
+            state.members.end_evening(seats_stay=False, regulars_stay=True)
     return state.totals.rows(span)

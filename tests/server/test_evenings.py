@@ -153,11 +153,12 @@ def test_a_fault_in_a_room_does_not_cost_its_season(stored, monkeypatch, caplog)
     assert stored.after_a_crash().member("Bob").view.you.total == -2
 
 
-def test_a_room_that_no_longer_stands_keeps_its_season(tmp_path):
+@pytest.mark.parametrize("down_s", [0, DAY])
+def test_a_room_that_no_longer_stands_keeps_its_season(tmp_path, down_s):
     club = StoredClub(tmp_path / "data", rooms={"club": StandingRoom(settings=Settings())})
     owner = club.member("Ann", host_key=club.server.host_key.secret)
-    later(club, DAY, owner, *an_evening(club))
-    club = club.after_a_stop()
+    later(club, 1, owner, *an_evening(club))
+    club = club.after_a_stop(down_s)
     club.wait(DAY)
     assert len(club.totals(club.member("Ann"), "season")) == 2
 

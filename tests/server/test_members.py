@@ -201,3 +201,12 @@ def test_a_full_room_forgets_a_passer_by_of_the_address_that_has_the_most():
         club.member(f"Spam {number}", host="10.0.0.2").do("leave")
     assert len(club.server.rooms["club"].state.members) == 4
     assert {row[0] for row in club.totals(ann)} == {"Ann", "Bob", "Cat"}
+
+
+def test_a_program_that_was_kicked_can_be_banned_afterwards_but_the_servers_bot_has_no_address(club):
+    ann, program = club.member("Ann"), club.join(room="club", host="10.0.0.9", bot=True)
+    ann.do("add_bot")
+    for player in (program.id, program.id + 1):
+        ann.do("kick", player=player)
+        ann.do("kick", player=player, ban=True)
+    assert club.server.rooms["club"].state.banned == {"10.0.0.9"}

@@ -134,6 +134,7 @@ class Simulation:
 
     def start_server(self, down_s=0):
         """On a clock of its own, since the timers of the last one must never fire."""
+        self._check_log()  # while the disk still knows whether it failed the last one
         began_s, self.clock = self.clock.seconds() + down_s, VirtualClock()
         self.clock.advance(began_s)
         self.presence.reopen()

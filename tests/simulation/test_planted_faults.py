@@ -184,7 +184,9 @@ def a_bans_reach_is_one_too_many(monkeypatch):
 
 @caught_by("access")
 def a_hosts_ban_keeps_nobody_out(monkeypatch):
-    wrap(monkeypatch, RoomState, "require_welcome", lambda original, state, address: original(state, None))
+    wrap(
+        monkeypatch, RoomState, "require_welcome", lambda original, state, _, key: original(state, None, key)
+    )
 
 
 @caught_by("access")
@@ -336,7 +338,12 @@ def a_closed_room_keeps_its_bots(monkeypatch):
 
 @caught_by("shares")
 def a_restart_forgets_whose_rooms_they_are(monkeypatch):
-    monkeypatch.setattr(QuotaCounter, "adopt", lambda quotas, state: None)
+    wrap(
+        monkeypatch,
+        QuotaCounter,
+        "adopt",
+        lambda adopt, quotas, state: adopt(quotas, evolve(state, creator=None)),
+    )
 
 
 @caught_by("shares")
@@ -392,8 +399,8 @@ def a_new_evening_ends_the_season(monkeypatch):
     wrap(monkeypatch, Totals, "reset", lambda original, totals, span: original(totals, "season"))
 
 
-@caught_by("storage")
-def a_crash_loses_the_season(monkeypatch):
+@caught_by("(storage|totals)")
+def the_season_is_not_stored(monkeypatch):
     wrap(
         monkeypatch, members, "record_of", lambda original, member: evolve(original(member), season=(0, 0, 0))
     )

@@ -1,6 +1,6 @@
-"""Counts rooms, bots, seats and absent members against their owners' shares, from the rooms' facts.
+"""Counts rooms, bots, seats and absent members against their addresses' shares, from the rooms' facts.
 
-Owners are stored with the rooms, so the same counts are back after a restart.
+Those addresses are stored with the rooms, so the same counts are back after a restart.
 """
 
 from collections.abc import Iterable
@@ -69,7 +69,7 @@ class QuotaCounter:
                 share.absent_members[state.name, member_id] = None
 
     def _add(self, state: RoomState, seat: Who) -> None:
-        room, share = self._room(state), self._shares.of(seat.owner)
+        room, share = self._room(state), self._shares.of(seat.origin)
         if seat.in_server:
             room.bots[seat.id] = share
             share.count("bot", 1)

@@ -32,7 +32,7 @@ class Who(NamedTuple):
     id: int
     name: str
     address: str | None
-    owner: str | None
+    origin: str | None
     bot: bool
     in_server: bool
     spectator: bool
@@ -44,7 +44,7 @@ class Who(NamedTuple):
             seat.id,
             seat.name,
             seat.address,
-            seat.owner,
+            seat.origin,
             seat.bot,
             seat.in_server,
             seat.is_spectator,

@@ -152,7 +152,7 @@ class Hosting:
         if state.members.owners:
             facts += self.befriend(now_ms)
         if config.bots != old.bots:
-            for bot in [seat for seat in state.seats.house_bots if seat.owner is None or not config.hosted]:
+            for bot in [seat for seat in state.seats.house_bots if seat.origin is None or not config.hosted]:
                 facts += self._seating.leave(bot, now_ms)
             for strategy in config.bots:
                 facts += self._seating.add_bot(strategy, None, now_ms)

@@ -115,7 +115,7 @@ class Members:
                 name=seat.name,
                 bot=seat.bot,
                 in_server=seat.in_server,
-                address=seat.address or seat.owner,
+                address=seat.address or seat.origin,
                 seats=[seat],
             )
             self.add(member)

@@ -83,6 +83,7 @@ class Moderation:
         for each in member.seats:
             if each.id in seat_ids:
                 self._seating.set_name(each, name, now_ms)
+        self._replace_as_doer(who.name, name, now_ms)
         if result := self._result:
             renamed = [each for each in result.ranks if each.id in seat_ids]
             for each in renamed:
@@ -183,6 +184,7 @@ class Moderation:
             facts += self._seating.unlist(seat, now_ms)
             self._play.running_match().erase(seat)
         state.members.forget(member)
+        self._replace_as_doer(name, ERASED_NAME, now_ms)
         state.totals.changed()
         result = self._result
         if result and (result.stopped_by == name or any(seat.id in seat_ids for seat in result.ranks)):
@@ -193,6 +195,16 @@ class Moderation:
             self._amend(result, ranks, name, ERASED_NAME)
         self._announce_totals()
         return [*facts, PlayerErased(name, seat_ids, by, member.has_played)]
+
+    def _replace_as_doer(self, old_name: str, name: str, now_ms: int) -> None:
+        """Someone who was host for a while may have kicked players of this match, or paused it."""
+        match, result = self._state.match, self._result
+        for seat in match.players if match else result.ranks if result else ():
+            if seat.kick and seat.kick.by == old_name:
+                seat.kick = evolve(seat.kick, by=name)
+        if match and match.pause and match.pause.by == old_name:
+            match.pause = evolve(match.pause, by=name)
+            self._outbox.to_all(visibility.paused(self._state, match, name, now_ms))
 
     def _amend(self, result: Result, ranks: dict[Seat, int], old_name: str, name: str) -> None:
         assert isinstance(self._state.phase, Lobby)

@@ -81,7 +81,7 @@ class Seating:
             role="spectator" if join.spectator else self._newcomers_role(),
             bot=bool(join.bot),
             token_hash=hash_token(token),
-            owner=address,
+            origin=address,
             is_owner=bool(member and member.owner),
             grace=bool(join.grace),
             presenter=bool(join.spectator and join.presenter),
@@ -112,11 +112,11 @@ class Seating:
         self._outbox.flush()
         self._outbox.to_all(events.TotalsChanged())
 
-    def add_bot(self, strategy: str, owner: str | None, now_ms: int) -> list[Fact]:
+    def add_bot(self, strategy: str, origin: str | None, now_ms: int) -> list[Fact]:
         seat_id = self._next_id()
         name = self._state.free_name(f"{strategy.capitalize()} {seat_id}")
         seat = Seat(
-            id=seat_id, name=name, role=self._newcomers_role(), bot=True, strategy=strategy, owner=owner
+            id=seat_id, name=name, role=self._newcomers_role(), bot=True, strategy=strategy, origin=origin
         )
         self._state.seats.add(seat)
         return self.connect(seat, "joined", "", None, now_ms)

@@ -31,7 +31,7 @@ class Seat:
     strategy: str | None = None  # set for a bot inside the server
     token_hash: str | None = None
     address: str | None = None
-    owner: str | None = None  # the address that took the seat or added the bot
+    origin: str | None = None  # the address that took the seat or added the bot
     is_owner: bool = False  # its member owns the room
     grace: bool = False  # a lost connection is forgiven for longer: see `absences`
     presenter: bool = False  # a spectator who can host

@@ -44,7 +44,9 @@ def _of_fact_about_members(state: RoomState, fact: facts.Fact, now: Moment) -> l
         case facts.OwnerArrived() | facts.RoomUsed():
             return [_settings(state)]
         case facts.PlayerErased() | facts.PlayerRenamed() if state.match:
-            return [*[_seat(state, seat_id) for seat_id in fact.seat_ids], *amendments(state, fact)]
+            kicked = [seat.id for seat in state.match.players if seat.kick]  # perhaps by that player
+            seats = [_seat(state, seat_id) for seat_id in (*fact.seat_ids, *kicked)]
+            return [*seats, *(open_round(state, now) if state.match.pause else []), *amendments(state, fact)]
         case facts.PlayerErased() | facts.PlayerRenamed():
             return [*_phase(state, now), *amendments(state, fact)]
         case facts.TotalsReset() if state.match:  # a restart works the seats' totals out again

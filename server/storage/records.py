@@ -106,7 +106,7 @@ class SeatRecord:
     departed: bool
     score: int
     total: int
-    owner: str | None = None
+    owner: str | None = None  # the address that took it, whether or not its member owns the room
     kick: KickRecord | None = None
     grace: bool = False
     presenter: bool = False

@@ -116,7 +116,7 @@ def _last_match(database: sqlite3.Connection, name: str, result: records.ResultR
 
 def _seat(record: records.SeatRecord) -> Seat:
     fields = asdict(record)
-    fields["owner"] = record.owner or record.address  # format 1 had no owners
+    fields["origin"] = fields.pop("owner") or record.address  # format 1 had none
     fields["kick"] = record.kick and Kick(**fields["kick"])
     return Seat(role="spectator" if fields.pop("spectator") else "player", **fields)
 

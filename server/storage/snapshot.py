@@ -66,7 +66,7 @@ def seat(seat: Seat) -> records.SeatRecord:
         departed=seat.departed,
         score=seat.score,
         total=seat.total,
-        owner=seat.owner,
+        owner=seat.origin,
         kick=_kick(seat.kick),
         grace=seat.grace,
         presenter=seat.presenter,

@@ -202,3 +202,19 @@ def test_an_address_has_a_share_of_the_members_in_all_open_rooms():
         club.member("Ann", room=room)
         club.member("Spam", key=key(number), room=room, host="10.0.0.9").do("leave")
     assert sum(len(room.state.members) for room in club.server.rooms.values()) == 4 + 16
+
+
+def test_a_rude_stand_in_is_erased_from_what_they_did_too(stored):
+    ann, rude, bob, _ = stored.people("Ann", "Rude", "Bob", "Cat")
+    stored.start(ann)
+    ann.drop()
+    stored.wait(6)
+    rude.do("kick", player=bob.id)
+    rude.do("pause", paused=True)
+    stored.member("Ann").do("kick", player=rude.id, erase=True)
+    stored = stored.after_a_crash()
+    ann = stored.member("Ann")
+    ann.do("stop")
+    ann.do("get_review")
+    assert ann.all("paused")
+    assert "Rude" not in str([ann.inbox, list(iter_matches(stored.folder))])

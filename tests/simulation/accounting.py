@@ -15,9 +15,9 @@ def check_shares(world):
         held[GROUP_OF[room.state.creator]]["room"] += 1
         for seat in room.state.seats:
             if seat.strategy:
-                held[GROUP_OF[seat.owner]]["bot"] += 1
+                held[GROUP_OF[seat.origin]]["bot"] += 1
             else:
-                seats[GROUP_OF[seat.owner]].add((name, seat.id))
+                seats[GROUP_OF[seat.origin]].add((name, seat.id))
     held[None]["room"] = world.shares[None].held["room"]  # the server's own count only once used
     for connection in server.connections:
         mine = held[GROUP_OF[connection.transport.getPeer().host]]

@@ -188,7 +188,9 @@ def check_reach(peer):
     if target is None:  # it has gone, and only its member is known
         return
     group = GROUP_OF[target.address]
-    others = [each for each in seats if not (each is target or each.departed or each.presenter)]
+    others = [
+        each for each in seats if not (each is target or each.departed or each.presenter or each.progress)
+    ]
     sharing = [each for each in others if group and GROUP_OF[each.address] == group]
     _same(peer, "a ban's reach", peer.reach.others, len(sharing))
     _same(peer, "its own address", peer.reach.yours, seat in sharing and seat.id != peer.reach.player)

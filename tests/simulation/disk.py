@@ -219,7 +219,7 @@ def _durable(state):
         "payers": (state.creator, state.sponsor),
         "appointed host": appointed and appointed.id,
         "seats": [
-            (s.id, s.name, s.role, s.bot, s.strategy, s.token_hash, s.address, s.owner, s.departed)
+            (s.id, s.name, s.role, s.bot, s.strategy, s.token_hash, s.address, s.origin, s.departed)
             for s in state.seats
         ],
         "owners": [seat.id for seat in state.seats if seat.is_owner],

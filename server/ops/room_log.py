@@ -43,8 +43,8 @@ def _describe(fact: Fact) -> tuple[str, dict[str, object]] | None:
         case facts.HostAppointed(seat, by):
             return f"{_named(seat)} was made host by {_doer(by)}", _fields("host_appointed", seat)
         case facts.Configured(settings, by):
-            change = f"{_doer(by)} changed the settings" if by else "the settings are now"
-            return f"{change}: {_settings(settings)}", _fields("configured", by)
+            opening = f"{_doer(by)} changed the settings" if by else "the settings are now"
+            return f"{opening}: {_settings(settings)}", _fields("configured", by)
         case facts.AccessChanged(closed, locked, by, lifted_bans):
             access = f"{'closed' if closed else 'open'} to newcomers, with {'a' if locked else 'no'} password"
             line = f"{_doer(by)} made the room {access}" if by else f"the room is now {access}"

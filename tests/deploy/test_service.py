@@ -45,6 +45,6 @@ def test_the_images_command_serves_the_example_and_passes_its_health_check(tmp_p
 def test_the_image_is_built_from_every_package():
     project = tomllib.loads((DEPLOY.parent / "pyproject.toml").read_text("utf-8"))
     folders = project["tool"]["setuptools"]["package-dir"].values()
-    assert {f"!{folder}" for folder in folders} <= set(
+    assert {f"!{folder.partition('/')[0]}" for folder in folders} <= set(
         (DEPLOY / "Dockerfile.dockerignore").read_text().split()
     )

@@ -1,9 +1,11 @@
-"""The operator reaches a room that is kept on the disk, with nobody in it."""
+"""The operator's bans and the disk: a room that is kept there, and a reply that waits for it."""
+
+from twisted.internet.defer import Deferred
 
 from minepot.server.ops.admin.handler import AdminHandler
 from minepot.server.ops.admin.messages import Instruction
 from minepot.server.ops.draining import Drain
-from tests.support.storage import StoredWorld
+from tests.support.storage import SlowThread, StoredWorld
 
 
 def test_a_kept_room_is_unbanned_and_unlocked_for_good(tmp_path):
@@ -20,4 +22,17 @@ def test_a_kept_room_is_unbanned_and_unlocked_for_good(tmp_path):
     assert admin(Instruction("unban", address="2600::9")).message == "Unbanned 2600::/64 in den."
     world.wait(600)
     assert admin(Instruction("unlock", "den")).outcome == "done"
+    world.wait(0)  # the write is made in the next turn
     assert world.after_a_crash().join(host="2600::7", room="den").id == 3
+
+
+def test_a_ban_is_reported_only_once_it_is_stored(tmp_path):
+    world = StoredWorld(tmp_path / "data", thread=(disk := SlowThread()))
+    handler, disk.stalled = AdminHandler(world.server, Drain(world.server, lambda: None), lambda: ""), True
+    replies = []
+    Deferred.fromCoroutine(handler.answer(Instruction("ban", address="8.8.8.8"))).addCallback(replies.append)
+    world.wait(0)
+    assert replies == []
+    disk.go_on()
+    assert replies[0].outcome == "done"
+    assert world.after_a_crash().connect("8.8.8.8").refusal("join", version=1) == "banned"

@@ -207,7 +207,7 @@ def test_a_share_is_forgotten_with_the_last_thing_that_it_held(world):
 def test_an_absent_password_is_not_hashed_and_the_room_list_is_not_rebuilt(world, monkeypatch):
     world.join(room="den", password="sesame")
     first = world.connect().send("list_rooms")
-    monkeypatch.setattr(credentials, "_salted_hash", None)
+    monkeypatch.setattr(credentials, "_scrypt", None)
     monkeypatch.setattr(rooms, "_summary", None)
     assert world.connect().refusal("join", version=1, room="den") == "bad_password"
     assert world.connect().send("list_rooms") == first

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from inspect import isawaitable
 from typing import Any
 
-from attrs import asdict
+from attrs import asdict, evolve
 from twisted.internet.defer import Deferred
 
 from minepot.protocol.codes import Refusal
@@ -28,6 +28,8 @@ log = logging.getLogger("minepot.admin")
 
 
 Result = str | list[Row]
+
+_CHANGES_TO_STORE = ("kick", "host", "close", "unlock", "ban", "unban")
 
 
 class AdminHandler:
@@ -55,8 +57,8 @@ class AdminHandler:
             "unlock": self._unlock,
             "link": self._link,
             "renew_key": self._renew_key,
-            "ban": lambda instruction: self._bans.ban(instruction) + self._storage_warning(),
-            "unban": self._unban,
+            "ban": self._bans.ban,
+            "unban": self._bans.unban,
             "say": self._say,
             "drain": self._start_draining,
             "cancel_drain": self._cancel_drain,
@@ -67,10 +69,20 @@ class AdminHandler:
     def carry_out(self, instruction: Instruction) -> Reply:
         """This is for a server on a virtual clock, where no instruction has to wait."""
         replies: list[Reply] = []
-        Deferred.fromCoroutine(self.answer(instruction)).addCallback(replies.append)
+        Deferred.fromCoroutine(self._reply_to(instruction)).addCallback(replies.append)
         return replies[0]
 
     async def answer(self, instruction: Instruction) -> Reply:
+        """A change is reported only once it is on the disk, so that a crash cannot undo it."""
+        reply, store = await self._reply_to(instruction), self._service.store
+        if store and reply.outcome == "done" and instruction.command in _CHANGES_TO_STORE:
+            stored: Deferred[None] = Deferred()
+            store.when_stored(lambda: stored.callback(None))
+            await stored
+            return evolve(reply, message=reply.message + self._storage_warning())
+        return reply
+
+    async def _reply_to(self, instruction: Instruction) -> Reply:
         try:
             result = self._handlers[instruction.command](instruction)
             result = await result if isawaitable(result) else result
@@ -119,7 +131,7 @@ class AdminHandler:
             return f"Opened {instruction.room}. Its password is in the configuration: remove it there."
         live.run(lambda room, now_ms: room.unlock(now_ms))
         rest = " The server's own password still applies." if config.password else ""
-        return f"Opened {instruction.room}, and it has no password.{rest}{self._storage_warning()}"
+        return f"Opened {instruction.room}, and it has no password.{rest}"
 
     def _link(self, instruction: Instruction) -> list[Row]:
         """The link goes in a row, because a reply's message is logged."""
@@ -132,9 +144,6 @@ class AdminHandler:
         assert self._links
         await self._links.replace(instruction.key)
         return self._link(instruction)
-
-    async def _unban(self, instruction: Instruction) -> str:
-        return await self._bans.unban(instruction) + self._storage_warning()
 
     def _say(self, instruction: Instruction) -> str:
         notice, told = Notice(instruction.text or ""), 0

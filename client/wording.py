@@ -11,7 +11,7 @@ from attrs import frozen
 
 from minepot.engine import ImpossiblePositionError, Level
 from minepot.protocol import Address, Closed
-from minepot.protocol.events import Access, Error, Notice, Player
+from minepot.protocol.events import Access, Error, Notice, Player, TotalsRow
 from minepot.protocol.names import printable
 
 from .files.user_files import DamagedFile, NewerFileError
@@ -165,12 +165,13 @@ def strategy_name(name: str) -> str:
     return {"random": _("Random"), "casual": _("Casual"), "expert": _("Expert")}.get(name, name)
 
 
-def name_of(player: Player) -> str:
-    """The server's own bots are named in the user's language."""
-    if player.strategy is None:
+def name_of(player: Player | TotalsRow) -> str:
+    """The server's own bots are named in the user's language. In the totals, only their names show them."""
+    word, _space, number = player.name.rpartition(" ")
+    strategy = player.strategy if isinstance(player, Player) else player.bot and word.lower()
+    if not strategy or strategy_name(strategy) == strategy:
         return displayable(player.name)
-    strategy, number = strategy_name(player.strategy), player.name.rpartition(" ")[2]
-    return displayable(_("{strategy} {number}").format(strategy=strategy, number=number))
+    return displayable(_("{strategy} {number}").format(strategy=strategy_name(strategy), number=number))
 
 
 def total_if_it_differs(player: Player) -> str:

@@ -93,8 +93,10 @@ class MergeDialog(Dialog):
         visit.session.totals.forget()
 
     def refresh(self, now_s: float) -> None:
-        rows = self._visit.session.totals.rows("season")
-        self.list.show_table(rows and [row for row in rows if not row.bot and row.player != self._player.id])
+        session = self._visit.session
+        rows, you = session.totals.rows("season"), session.view.you or self._player
+        others = [row for row in rows or () if not row.bot and row.player not in (self._player.id, you.id)]
+        self.list.show_table(rows and others)
 
     def _make_choosable(self, row: Row, old: TotalsRow) -> list[RowButton]:
         player = self._player

@@ -80,7 +80,7 @@ class Players(ttk.Frame):
         self._alerts.set(self._shell.preferences.current.alerts)
         show(self._bots, session.in_charge)
         show(self._match_controls, session.in_charge and not in_lobby)
-        self._pause.enable(view.pause is None)
+        self._pause.enable(view.pause is None and not self._visit.notices.draining)
         self._strategies.set(self._visit.choices.strategy)
 
     def stop_renaming(self) -> None:

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from minepot.protocol.events import TotalsRow
 
 from ...language import _, ngettext
-from ...wording import points
+from ...wording import name_of, points
+from ..look.look import look_of
+from ..widgets.controls import change
 from ..widgets.row_list import Row, RowButton, RowList
 
-_ROWS_IN_SIGHT = 6
+_AROUND_THE_LIST = 324  # the height of the toolbar, the rest of the dialog and the footer
+_MOST_ROWS_IN_SIGHT = 14
 
 
 class TotalsList(RowList[TotalsRow]):
@@ -18,9 +21,10 @@ class TotalsList(RowList[TotalsRow]):
     def __init__(self, parent: tk.Misc, when_pointed_at: Callable[[Row, TotalsRow], list[RowButton]]) -> None:
         super().__init__(parent, 36, self._draw_total)
         self._when_pointed_at = when_pointed_at
-        self.canvas.configure(height=_ROWS_IN_SIGHT * self.row_height)
 
     def show_table(self, rows: list[TotalsRow] | None) -> None:
+        spare = self.winfo_toplevel().winfo_height() - look_of(self).px(_AROUND_THE_LIST)
+        change(self.canvas, height=min(spare, _MOST_ROWS_IN_SIGHT * self.row_height))
         self.show(rows or ())
         self.say_if_empty(_("Looking…") if rows is None else _("Nobody has finished a match yet."))
 
@@ -43,4 +47,4 @@ class TotalsList(RowList[TotalsRow]):
         matches = ngettext("{count} match", "{count} matches", total.matches)
         record = f"{matches} · {ngettext('{count} win', '{count} wins', total.wins)}"
         right -= row.text(right, record, look.small, palette.muted, anchor="e")
-        row.name(px(42), total.name, palette.text, buttons, until=right - px(6))
+        row.name(px(42), name_of(total), palette.text, buttons, until=right - px(6))

@@ -5,6 +5,7 @@ import pytest
 from minepot.client.room.links import split_host_key
 from minepot.client.room.session import Ticket
 from minepot.client.tk.room.page import enter_room
+from minepot.protocol.requests import AddBot
 from tests.support.relay import Relay
 from tests.support.window_match import play_one_round, seat_two, set_up
 from tests.support.windows import canvas_texts
@@ -186,3 +187,15 @@ def test_the_host_merges_a_new_phone_into_its_old_self(window, room, connect):
     assert window.shows("Merge Bob 2 into Bob?")
     window.press("Merge")
     assert new.until("you", lambda you: you["player"]["name"] == "Bob")["player"]["total"] == 5
+
+
+def test_a_table_of_several_pages_comes_whole_and_names_the_server_s_bots_in_chinese(table, monkeypatch):
+    monkeypatch.setattr("minepot.client.room.totals.MAX_PAGE", 2)
+    ann, _bob = table
+    for _ in range(3):
+        ann.visit.session.send(AddBot())
+    play_one_round(table, ann_is_right=True)
+    ann.press("Totals")
+    ann.press("中文")
+    ann.sees("随机机器人 5")
+    assert len(ann.visit.session.totals.rows("evening")) == 5

@@ -85,3 +85,10 @@ def test_a_tally_on_a_small_tile_is_as_tall_as_the_tile():
     for y in (3, 11):
         assert picture.getpixel((1, y))[1] > picture.getpixel((1, y))[2]  # green, where the tile is blue
         assert picture.getpixel((13, y))[0] > picture.getpixel((13, y))[2]  # red
+
+
+@pytest.mark.parametrize(("percent", "has_figure"), [(0, False), (35, True), (100, True)])
+def test_odds_keep_out_of_the_place_of_a_clue_and_a_safe_cell_has_only_its_tint(percent, has_figure):
+    picture = Image.open(io.BytesIO(draw_tile(Tile(".", percent=percent), 96, PALETTES["dark"]).encoded()))
+    assert len(picture.crop((16, 16, 80, 50)).getcolors()) == 1
+    assert (len(picture.crop((16, 50, 80, 80)).getcolors(4096)) > 1) == has_figure

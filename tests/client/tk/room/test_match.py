@@ -122,6 +122,7 @@ def test_latecomers_and_spectators_watch_the_board(desktop, room, spectator, tag
     start(ann)
     cy = desktop.open()
     cy.press("Join Room")
+    cy.fill("name", "Cy")
     if spectator:
         cy.press("Only watch")
     cy.press("Join")

@@ -158,11 +158,11 @@ export class RoomScreen {
 			"div.lobby",
 			{ inert: this.#sheets.isOpen },
 			nextMatch(context, renameForm(context)),
-			h("section.card.roster", {}, this.#players.draw(context, null), totalsButton(context)),
+			h("section.card.roster", {}, this.#players.draw(context, null)),
 			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
 		);
 		const results = standings && button(_("Last Results"), () => (this.#dismissedMatch = 0), { class: "large" });
-		return { stage, bar: [results, startButton(context, _("Start Game"))], line };
+		return { stage, bar: [results, startButton(context, _("Start Game"))], tools: totalsButton(context), line };
 	}
 
 	/** @param {Context} context @returns {Parts} */

@@ -86,6 +86,8 @@ def test_every_seat_resumes_and_the_match_goes_on(release, data, connect):
         assert (outcome["round"], outcome["score"], outcome["total"]) == (2, 10, 15)
         ann.send("stop")
         ann.until("standings")
+        ann.send("list_totals", span="season", offset=0, limit=1)
+        assert [(row["name"], row["points"]) for row in ann.until("totals")["rows"]] == [("Ann", 15)]
 
         newcomer = connect(address)
         newcomer.send("join", version=1, room="den")

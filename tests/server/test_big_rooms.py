@@ -1,8 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from minepot.protocol import Settings
 from minepot.server.live import occupants
-from minepot.server.room.seats import Seat, Seats
+from minepot.server.room.seats import Seat
+from minepot.server.room.setup import Setup
+from minepot.server.room.state import RoomState
 from tests.support.memory import MINE, SAFE
 
 
@@ -95,11 +98,12 @@ def test_a_broadcast_is_encoded_once_and_its_writes_are_spread_over_turns(world,
     )
 )
 def test_seats_keep_the_rules_order_and_unique_names(arrivals):
-    seats = Seats()
+    state = RoomState("main", Setup(Settings()))
+    seats = state.seats
     for number, (bot, spectator, connected, name) in enumerate(arrivals, 1):
         seats.add(
             seat := Seat(
-                id=number, name=seats.free_name(name), role="spectator" if spectator else "player", bot=bot
+                id=number, name=state.free_name(name), role="spectator" if spectator else "player", bot=bot
             )
         )
         if connected:

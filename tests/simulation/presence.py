@@ -7,7 +7,14 @@ A bound includes its own millisecond, since a step can end in it, just ahead of 
 from collections import Counter, defaultdict
 
 from minepot.protocol import requests
-from minepot.server.room.facts import MatchEnded, MatchStarted, RoomClosed, RoundScored, SeatChanged
+from minepot.server.room.facts import (
+    Configured,
+    MatchEnded,
+    MatchStarted,
+    RoomClosed,
+    RoundScored,
+    SeatChanged,
+)
 from minepot.server.room.state import Lobby, Picking
 
 BLINK_MS = 5_000
@@ -64,6 +71,8 @@ class Presence:
                     notes.changed_this_round.clear()
                 case RoundScored():
                     self._note_round(state, notes, fact)
+                case Configured():
+                    notes.whole_rounds_missed.clear()
                 case RoomClosed():
                     del self._rooms[state.name]
 

@@ -49,6 +49,7 @@ class Stage(Protocol):
 
     async def wait_for(self, happening: Deferred[None], at_most_s: float) -> bool:
         """Say whether it came in time."""
+        ...
 
 
 class MemoryStage:

@@ -47,7 +47,8 @@ def run_script(
 
     def run_in(number: int, transcript: Callable[[str], object] | None) -> None:
         with closing(Table(transcript=transcript)) as table:
-            table._act_in_order(script, number, hint=f"; to run only this one, add --order {number + 1}")
+            hint = f"; to run only this one: minepot script {path} --order {number + 1}"
+            table._act_in_order(script, number, hint)
             table._runner.finish()
 
     if order is None:

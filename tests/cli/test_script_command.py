@@ -146,7 +146,7 @@ def test_ctrl_c_over_tcp_is_not_a_pass(server, tmp_path):
 
 def test_a_failed_order_can_be_run_alone(script):
     done = script("a.match", a="together\n  ann joins\n  bob joins\nexpect ann host")
-    assert "2 of 2; to run only this one, add --order 2" in done.stdout
+    assert "2 of 2; to run only this one: minepot script a.match --order 2" in done.stdout
     assert [script("a.match", "--order", order).returncode for order in (1, 2, 3)] == [0, 1, 2]
 
 
@@ -220,8 +220,10 @@ def test_a_live_script_leaves_someone_elses_match_running(script, server, connec
     host.send("add_bot")
     host.send("start")
     host.until("round")
-    assert script("--server", f"{server}/theirs", "a.match", a="ann joins").returncode == 0
-    assert script("--server", f"{server}/theirs", "a.match", a="ann joins\nexpect round >= 1").returncode == 0
+    host.close()
+    text = "ann joins\nwait until ann host\nexpect phase picking"
+    done = script("--server", f"{server}/theirs", ".", a=text, b=text)
+    assert done.returncode == 0, done.stdout
 
 
 def test_a_live_script_takes_the_host_key_from_the_host_link(script):

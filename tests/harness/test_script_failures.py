@@ -42,7 +42,7 @@ def test_a_failure_names_its_order_which_replays_exactly(tmp_path):
             run_script(path, transcript=(lines := []).append, order=order)
         runs.append((str(failed.value), lines))
     (report, all_lines), (replayed, own_lines) = runs
-    assert "order:    5 of 6; to run only this one, add --order 5\n" in report
+    assert f"order:    5 of 6; to run only this one: minepot script {path} --order 5\n" in report
     assert "    line 2: p3 joins\n    line 2: p1 joins\n    line 2: p2 joins\n" in report
     assert (replayed, own_lines) == (report, all_lines[-len(own_lines) :])
     run_script(path, order=4)

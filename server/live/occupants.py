@@ -37,8 +37,11 @@ class Occupants:
 
     def release(self) -> None:
         if self._held:
-            for send in self._held.popleft():
-                send()
+            try:
+                for send in self._held[0]:  # still held, so that whatever these set off goes behind them
+                    send()
+            finally:
+                self._held.popleft()
             self.flush()
 
     def reply(self, occupant: Occupant, line: bytes) -> None:

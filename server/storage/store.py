@@ -2,12 +2,12 @@
 
 The reactor never waits for the disk. It turns facts into changes and adds them to the `Backlog`. A thread
 beside it commits all that has gathered, from every room, with one sync, and the next batch gathers meanwhile.
-A room holds back its events until its changes are committed. A pick is no fact, so it is confirmed at once.
+A room holds back its events until its changes are committed. A pick is no fact, so it starts no such wait.
 
 If a commit fails, or has not ended after `PATIENCE_S`, matches go on without the disk: no room waits, and the
 backlog is tried again every `RETRY_S`. What is stored of a match is then "spoiled", since players see more of
-its board than a restart would bring back. So before any room is let go, the writer raises a flag outside the
-database, and it lowers the flag once it has caught up. A server that starts with the flag raised stops all
+its board than a restart would bring back. So before any room is let go, a flag is raised outside the
+database, and it is lowered once the writer has caught up. A server that starts with the flag raised stops all
 the matches that it restores. So does one that has been down for longer than `LONGEST_INTERRUPTION_S`.
 
 Closing makes one last try, and `unsaved` then says what is lost.
@@ -202,7 +202,8 @@ class Store:
         if self._rooms_in_use and not self._heartbeat.active:  # perhaps without a fact, as in a pause
             self._heartbeat.set(HEARTBEAT_S, self._commit_soon)
         all_changes = [*batch.changes, changes.alive(now)]
-        write = partial(self._writer.commit, all_changes, trims=batch.matches > 0, settles=settles)
+        lowers_flag = settles and self._writer.flag.is_raised  # but not one that is raised during this commit
+        write = partial(self._writer.commit, all_changes, trims=batch.matches > 0, lowers_flag=lowers_flag)
         self._thread.run(write, partial(self._committed, settles))
 
     def _committed(self, settles: bool, error: BaseException | None) -> None:
@@ -227,6 +228,7 @@ class Store:
             waiter()
 
     def _lose_patience(self) -> None:
+        self._writer.flag.set_without_a_sync(True)  # here, since the thread is stuck
         self._thread.run(partial(self._writer.flag.set, True), lambda error: None)
         self._fail(f"a write has taken over {PATIENCE_S} s")
 

@@ -1,4 +1,4 @@
-"""All that waits for the disk. Once it is made, only the store's thread uses it.
+"""All that waits for the disk. Once it is made, only the store's thread commits.
 
 Python's sqlite3 gives up the GIL around every statement, and can wait 5 ms for a busy reactor to return it.
 So a batch of any size is one statement, which SQLite itself takes apart: see `changes.sql`.
@@ -53,8 +53,8 @@ class Writer:
             with suppress(sqlite3.Error):  # at worst, the next start stops its matches too
                 backup.remove_mark(self._db)
 
-    def commit(self, changes: list[Change], *, trims: bool, settles: bool) -> None:
-        """Store all the changes or none. A failure raises the flag, and a commit that `settles` lowers it."""
+    def commit(self, changes: list[Change], *, trims: bool, lowers_flag: bool) -> None:
+        """Store all the changes or none. A failure raises the flag."""
         batch = (b"[%b]" % b",".join(changes),)
         try:
             if trims:
@@ -67,7 +67,7 @@ class Writer:
         except Exception:
             self.flag.set(True)
             raise
-        if settles:
+        if lowers_flag:
             self.flag.set(False)
 
     def close(self) -> None:
@@ -86,16 +86,21 @@ class SpoiledFlag:
     def __init__(self, folder: Path, *, syncs: bool) -> None:
         self._folder, self._syncs = folder, syncs
         self._raised, self._lowered = folder / "matches.spoiled", folder / "matches.sound"
-        self.is_raised = self._raised.exists()
+        self.is_raised = self._synced_as_raised = self._raised.exists()
         with suppress(OSError):
             if not self.is_raised:
                 self._lowered.touch(0o600)
 
     def set(self, raised: bool) -> None:
+        self.set_without_a_sync(raised)
+        if self._syncs and self._synced_as_raised != self.is_raised:
+            self._synced_as_raised = self.is_raised
+            database.sync_folder(self._folder)
+
+    def set_without_a_sync(self, raised: bool) -> None:
+        """This much outlasts a crash of the server, though not a power cut."""
         old, new = (self._lowered, self._raised) if raised else (self._raised, self._lowered)
         if raised != self.is_raised:
             with suppress(OSError):
                 old.replace(new)
                 self.is_raised = raised
-                if self._syncs:
-                    database.sync_folder(self._folder)

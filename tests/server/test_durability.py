@@ -64,6 +64,17 @@ def test_a_connection_whose_bye_is_waiting_has_no_say_over_its_seat(world):
     assert (again.synced().you.connected, again.view.pick) == (True, None)
 
 
+def test_what_a_held_close_sets_off_comes_after_all_that_was_held(world):
+    ann, _ = world.match()
+    world.thread.stalled = True
+    world.join()
+    list(world.server.connections)[1].readConnectionLost()
+    ann.pick(MINE)
+    world.thread.go_on()
+    world.wait(0)
+    assert [kind for kind in ann.take() if kind in ("picked", "hold")] == ["picked", "hold"]
+
+
 def test_a_server_that_stops_first_sends_what_was_waiting(world):
     ann, _ = world.match()
     world.thread.stalled = True
@@ -84,6 +95,17 @@ def test_a_disk_that_hangs_holds_a_room_only_so_long_and_loses_nothing(world, ca
     world.wait(0)
     assert (world.store.failing, len(list(iter_matches(world.folder)))) == (False, 1)
     assert world.after_a_crash().resume(ann).view.phase == "picking"
+
+
+def test_a_server_killed_while_its_disk_hangs_does_not_reopen_a_round_that_was_revealed(world, caplog):
+    ann, bob = world.match(hold_ms=0)
+    world.thread.stalled = True
+    ann.pick(MINE)
+    bob.pick(SAFE)
+    world.wait(PATIENCE_S)
+    assert ann.view.round == 2
+    caplog.clear()
+    assert world.after_a_crash().resume(ann).view.phase == "lobby"
 
 
 @pytest.mark.parametrize(("mended", "phase"), [(False, "lobby"), (True, "picking")])

@@ -195,7 +195,7 @@ def backup(folders: Folders, file: Path) -> None:
 
     Several servers' copies are numbered. Matches that are running count as stopped in the copy.
     """
-    folders = folders or [find_folder()]
+    folders = folders or [find_folder(running=True)]
     targets = dict.fromkeys(folders, file)
     if len(folders) > 1:
         targets = {each: file.with_stem(f"{file.stem}-{number}") for number, each in enumerate(folders, 1)}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from minepot.server.ops.admin.messages import CONTACT_FILE
+from minepot.server.ops.admin.client import is_running
 from minepot.server.storage.folders import servers_folder, stored_folders
 
 data_option = click.option(
@@ -20,8 +20,8 @@ def find_folder(given: Path | None = None, *, running: bool = False) -> Path:
     if given:
         return given
     folders = stored_folders()
-    if running:
-        folders = [folder for folder in folders if (folder / CONTACT_FILE).exists()] or folders
+    if running and len(folders) > 1:
+        folders = list(filter(is_running, folders)) or folders
     if not folders:
         raise click.UsageError(
             f"No server has kept data in {servers_folder()}. Run `minepot serve`, or give --data DIR."

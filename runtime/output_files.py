@@ -35,16 +35,19 @@ def write_output(path: Path, content: bytes | str | Iterable[str], *, append: bo
 def check_output(path: Path) -> None:
     """Raise `ProtectedFile` if `write_output` would. A long command calls this before it starts."""
     real = Path(os.path.realpath(path))
-    start, name = _start_of(real), real.name.lower()
-    if start.startswith(_DATABASE_START):
+    if _is_a_database(real):
         raise ProtectedFile(path, "it is a database")
-    if name.endswith(BESIDE_A_DATABASE) and _start_of(real.with_name(real.name.rpartition("-")[0] or "-")):
+    if real.name.lower().endswith(BESIDE_A_DATABASE) and _is_a_database(Path(str(real).rpartition("-")[0])):
         raise ProtectedFile(path, "it belongs to a database")
-    if _is_a_servers(real.parent):
+    if _is_a_servers(real.parent) or _is_a_servers(path.parent):  # a link may lead into one, or out of it
         raise ProtectedFile(path, "it is in a server's data folder")
     homes = {Path(os.path.realpath(folder)) for folder in (data_folder(), config_folder())}
-    if b"".join(start.split()).startswith(_USER_FILE_START) and homes.intersection(real.parents):
+    if b"".join(_start_of(real).split()).startswith(_USER_FILE_START) and homes.intersection(real.parents):
         raise ProtectedFile(path, "Minepot keeps your own data in it")
+
+
+def _is_a_database(path: Path) -> bool:
+    return _start_of(path).startswith(_DATABASE_START)
 
 
 def _is_a_servers(folder: Path) -> bool:

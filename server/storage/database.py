@@ -54,7 +54,8 @@ def lock_folder(folder: Path) -> BaseFileLock:
         cause = (
             "its disk cannot lock files, as on a network share" if error.errno == ENOLCK else error.strerror
         )
-        raise StorageError(f"Cannot use {folder} for data: {cause}. Give --data another folder.") from None
+        remedy = "Give --data another folder, or store nothing with --no-data."
+        raise StorageError(f"Cannot use {folder} for data: {cause}. {remedy}") from None
     return lock
 
 
@@ -69,9 +70,8 @@ def create_if_missing(folder: Path, *, syncs: bool) -> None:
         )
     draft = folder / f"{DATABASE_NAME}.new"
     try:
-        os.close(
-            os.open(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY, 0o600)
-        )  # -wal and -shm inherit the mode
+        # The -wal and -shm files inherit this mode.
+        os.close(os.open(draft, os.O_CREAT | os.O_TRUNC | os.O_WRONLY, 0o600))
         with closing(sqlite3.connect(draft)) as database:
             database.execute(f"PRAGMA synchronous = {'FULL' if syncs else 'OFF'}")
             database.executescript(f"BEGIN;\n{_script('schema.sql')}\nCOMMIT;")

@@ -52,7 +52,7 @@ def stored_match(folder):
     return world
 
 
-def test_the_plain_server_keeps_a_seat_and_a_ban_through_a_kill(connect):
+def test_the_plain_server_keeps_a_seat_and_a_ban_through_a_kill(connect, tmp_path):
     port = free_port()
     with plain_server(port) as (child, address):
         wire = connect(address)
@@ -60,12 +60,13 @@ def test_the_plain_server_keeps_a_seat_and_a_ban_through_a_kill(connect):
         token = wire.read()["token"]
         Admin()("ban", "192.0.2.7")
         child.process.kill()
-    stored_match(folder_for(1)).store.close()  # a stopped server is no reason for `admin` to ask
+    shutil.copytree(folder_for(port), folder_for(1))  # a killed server is no reason for `admin` to ask
     with plain_server(port) as (_, address):
         wire = connect(address)
         wire.send("join", version=1, token=token)
         assert wire.read()["you"]["name"] == "Ann"
         assert [ban["address"] for ban in Admin().rows("bans")] == ["192.0.2.7"]
+        assert str(folder_for(port)) in Admin()("backup", tmp_path / "copy.db")
         second = minepot("serve", "--host", "127.0.0.2", "--port", port)
         assert "give --data DIR or --no-data" in one_line_failure(second, 1)
 
@@ -83,6 +84,12 @@ def test_a_server_that_cannot_listen_leaves_no_folder():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         one_line_failure(minepot("serve", "--host", "127.0.0.1", "--port", taken.getsockname()[1]), 1)
     assert stored_folders() == []
+
+
+def test_a_home_that_cannot_be_written_points_to_no_data(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path / "file"))
+    assert "--no-data" in one_line_failure(minepot("serve", "--host", "127.0.0.1", "--port", free_port()), 2)
 
 
 @pytest.mark.parametrize(

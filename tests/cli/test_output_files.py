@@ -27,10 +27,11 @@ def test_stored_data_is_refused_by_any_of_its_names(data, tmp_path):
     PreferenceStore(pytest.fail).change(name="Ann")
     (tmp_path / "link").symlink_to(data / "matches.sound")
     (tmp_path / "hard").hardlink_to(data / "minepot.db")
+    (data / "host-key.json").symlink_to(tmp_path / "kept elsewhere")
     (tmp_path / "moved").mkdir()
     shutil.copy(data / "minepot.db", tmp_path / "moved")
     names = ["data/minepot.db", "data/minepot.db-wal", "data/../data/admin.json", "link", "hard"]
-    for name in [*names, "backup.html", "backup.html-journal", "moved/host.key"]:
+    for name in [*names, "backup.html", "backup.html-journal", "moved/host.key", "data/host-key.json"]:
         with pytest.raises(ProtectedFile):
             write_output(tmp_path / name, "report")
     with pytest.raises(ProtectedFile):
@@ -42,6 +43,7 @@ def test_a_report_replaces_an_earlier_one_even_beside_a_backup(data, tmp_path):
     for text in ("an earlier report", "安\n"):
         write_output(tmp_path / "report.txt", text)
     assert (tmp_path / "report.txt").read_bytes() == "安\n".encode()
+    write_output(tmp_path / "report.txt-journal", "a report is no database")
 
 
 @pytest.mark.parametrize(

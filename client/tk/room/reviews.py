@@ -3,6 +3,7 @@
 from minepot.protocol import events
 from minepot.protocol.requests import GetReview
 from minepot.runtime.home import data_folder
+from minepot.runtime.output_files import write_output
 
 from ...language import _
 from ...room.session import UNASKED, News, RoomSession
@@ -43,7 +44,7 @@ class Reviews:
         page = review_page(review, view.you.id if view.you else None, shell.language, room=view.room)
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(page.encode())
+            write_output(file, page)
         except OSError as trouble:
             shell.report_file(trouble)
         else:

@@ -39,6 +39,14 @@ def send_instruction(folder: Path, instruction: Instruction) -> Reply:
     return reply
 
 
+def is_running(folder: Path) -> bool:
+    try:
+        with socket.create_connection((HOST, _read_contact(folder).port), PATIENCE_S):
+            return True
+    except (Unreachable, OSError, OverflowError):
+        return False
+
+
 def _read_contact(folder: Path) -> Contact:
     file = folder / CONTACT_FILE
     try:

@@ -3,8 +3,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from minepot.bots.entries.confinement import Confinement
 from minepot.cli.check import command
-from tests.support.entries import write_program
+from tests.support.entries import UNCONFINABLE, write_program
 from tests.support.sockets import minepot
 
 STARTER = Path(__file__).parents[2] / "examples" / "contest" / "python_starter.py"
@@ -71,6 +72,8 @@ def test_a_late_entry_is_shown_the_line_that_it_was_at(tmp_path):
 
 
 def test_an_entry_may_use_a_pool_and_a_file_of_its_own(tmp_path):
+    if not (UNCONFINABLE or Confinement([]).has_namespaces):
+        pytest.skip("without user namespaces, a confined entry has no /dev/shm")
     (tmp_path / "weights.txt").write_text("1")
     (tmp_path / "bot.py").write_text(
         "from multiprocessing import get_context\nfrom pathlib import Path\n"

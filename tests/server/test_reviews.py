@@ -48,7 +48,7 @@ def test_a_review_has_every_call_and_goes_to_the_asker_alone(world):
         ("Ann", [[1, 1, True, 5, 33, 0]]),
         ("Bob", [[1, 5, True, -2, 33, 0]]),
     ]
-    assert [player["luck"] for player in review["players"]] == [4.67, -2.33]
+    assert [player["luck"] for player in review["players"]] == [4.7, -2.3]
     assert review["stopped_by"] == "Ann"
     assert ann.take() == []
 

@@ -45,7 +45,7 @@ class WebSocket:
         self._unread = b""
         self._frames: list[Frame] = []  # parsed, and not yet handled
         self._unparsed_bytes = 0  # that the library holds, of a frame that is not yet whole
-        self._message = b""
+        self._message: bytes | None = None  # the fragments so far, of one that is under way
         self._pinged = False
         self._session = wire.open_session(self, address, room)
         self._socket = Protocol(SERVER, max_size=self._session.longest_line)
@@ -69,7 +69,7 @@ class WebSocket:
     def drop_input(self) -> None:
         self._socket.fail(CloseCode.ABNORMAL_CLOSURE)  # which empties its buffer
         self._socket.parser.close()  # a generator that refers back to it
-        self._unread, self._frames, self._message = b"", [], b""
+        self._unread, self._frames, self._message = b"", [], None
 
     def step(self) -> bool:
         socket = self._socket
@@ -102,15 +102,15 @@ class WebSocket:
         return min(silent_s + allowed_s / 2, allowed_s)
 
     def _has_one_small_message(self) -> bool:
-        data, socket = self._unread, self._socket
+        data = self._unread
         size = len(data) - _SMALL_HEAD_BYTES
         return (
             0 <= size <= self._small_bytes
             and data[0] == _FINAL_TEXT
             and data[1] == _MASKED | size
             and not (self._frames or self._unparsed_bytes)
-            and socket.current_size is None  # no fragmented message is under way
-            and socket.state is OPEN
+            and self._message is None
+            and self._socket.state is OPEN
         )
 
     def _handle(self, frame: Frame) -> None:
@@ -120,10 +120,10 @@ class WebSocket:
                 self._write_control_frames()
             session.count_sign_of_life()
         elif not frame.fin:
-            self._message += frame.data
+            self._message = (self._message or b"") + frame.data
             session.count_noise(1 / NOISE_PER_REQUEST)
         else:
-            message, self._message = self._message + frame.data, b""
+            message, self._message = (self._message or b"") + frame.data, None
             self._receive(message)
 
     def _receive(self, message: bytes) -> None:

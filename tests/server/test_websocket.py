@@ -156,6 +156,13 @@ def test_a_frame_inside_another_is_no_message(world):
     assert [answer.get("code") for answer in Peer.write(browser, inner)] == ["bad_message"]
 
 
+def test_a_message_inside_a_fragmented_one_ends_the_connection(world):
+    browser = Browser(world)
+    Peer.write(browser, bytes([0x01, 0x80, 0, 0, 0, 0]))
+    assert Peer.write(browser, browser.socket.send(events.TextMessage('{"type":"ping"}'))) == []
+    assert browser.closed
+
+
 def test_every_silent_browser_of_a_crowd_times_out(world):
     crowd = [Browser(world, f"/room{number}", answers_pings=False).joined() for number in range(300)]
     world.wait(46)

@@ -127,7 +127,8 @@ class Passwords:
             other.callback(None)
 
     def _fingerprint(self, password: str) -> bytes:
-        return hmac.digest(self._key, password.encode(), "sha256")
+        """The password is HMAC's key, as in the hashes, so both take `a` and `a\\0` for the same one."""
+        return hmac.digest(password.encode(), self._key, "sha256")
 
     def _recall(self, key: Hashable) -> Any:
         if key in self._remembered:

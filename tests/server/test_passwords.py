@@ -118,6 +118,24 @@ def test_a_join_meets_the_room_as_it_is_after_the_wait(world):
     assert outcome(late) == "room_closed"
 
 
+def test_a_password_with_nuls_after_it_does_not_lock_the_others_out(world):
+    world.restored_room(SESAME)
+    peers = [world.knock(password) for password in ("sesame" + "\0" * 99, "sesame\0", "sesame")]
+    world.work()
+    assert outcome(peers[-1]) == "welcome"
+
+
+def test_a_client_that_goes_during_a_hash_has_its_requests_finished_and_is_let_go(world):
+    ann, bob = world.join(room="den"), world.join(room="den")
+    (connection, _) = world.server.connections
+    ann.write(b'{"type":"set_access","password":"sesame"}\n{"type":"leave"}\n')
+    connection.connectionLost()
+    world.work()
+    assert [player.id for player in bob.synced().listed] == [bob.id]
+    assert outcome(world.knock("wrong")) == "bad_password"
+    assert connection not in list(world.server.connections)
+
+
 def test_a_worker_that_fails_lets_nobody_in(world):
     world.restored_room(SESAME)
     ann = world.knock("sesame")

@@ -1,8 +1,8 @@
 """The trace: each message in and out as a line of JSON, for whoever writes a client.
 
-A client's mistakes must not put its secrets in the trace, and mistakes are what the trace is for. So text is
-shown only in a field that some request has and that is no secret: a misspelt `pasword` is masked too. A line
-that is not a JSON object is cut where a secret could begin.
+A client's mistakes must not put its secrets in the trace, and mistakes are what the trace is for. So a value
+is shown only in a field that some request has and that is no secret: a misspelt `pasword` is masked too. A
+line that is not a JSON object keeps only its punctuation and the protocol's words, until it names a secret.
 """
 
 import re
@@ -23,6 +23,9 @@ MASK = "***"
 _FIELDS = {kind.type: {"type", *fields_dict(kind)} for kind in get_args(Request)}
 _SECRET = re.compile("pas|pw|tok|key|secret", re.IGNORECASE)
 _PUBLIC_FIELDS = {name for names in _FIELDS.values() for name in names if not _SECRET.search(name)}
+_PUBLIC_WORDS = {*_FIELDS, *_PUBLIC_FIELDS, "true", "false", "null", "none"}
+_WORD = re.compile(r"""[^][{}:,"'\s]+""")
+_KEY_IN_A_LINK = re.compile(rb"(#|%23)key(=|%3D)[\w-]+", re.IGNORECASE)  # as when one is pasted as a room
 
 
 class Trace:
@@ -58,7 +61,7 @@ class _Tap:
 
     def note(self, direction: str, **content: object) -> None:
         where = {"time": now(), "connection": self._number, "room": self.room, "direction": direction}
-        self._write(orjson.dumps(where | content) + b"\n")
+        self._write(_KEY_IN_A_LINK.sub(f"#key={MASK}".encode(), orjson.dumps(where | content)) + b"\n")
 
 
 class _TracedSession(Session):
@@ -85,9 +88,11 @@ def _describe(line: bytes) -> dict[str, Any]:
     if not isinstance(message, dict):
         # Without its NULs, a line in UTF-16 can be searched like any other.
         shown, *secret = _SECRET.split(line.replace(b"\0", b"").decode(errors="replace"), maxsplit=1)
+        shown = _WORD.sub(lambda word: word[0] if word[0].lower() in _PUBLIC_WORDS else MASK, shown)
         return {"text": shown + MASK * len(secret)}
+    message = {name: _masked(name, value) for name, value in message.items()}
     known = _FIELDS.get(str(message.get("type")), message.keys())  # an unknown type gets an error instead
-    content: dict[str, Any] = {"message": {name: _masked(name, value) for name, value in message.items()}}
+    content: dict[str, Any] = {"message": message}
     if ignored := [name for name in message if name not in known]:
         content["ignored"] = ignored
     return content
@@ -97,5 +102,4 @@ def _masked(name: str, value: object) -> object:
     if name in _PUBLIC_FIELDS:
         items = value if isinstance(value, list) else [value]
         return MASK if any(isinstance(item, list | dict) for item in items) else value
-    may_be_secret = isinstance(value, str | list | dict) or _SECRET.search(name)
-    return MASK if value and may_be_secret else value
+    return MASK if value and value is not True else value

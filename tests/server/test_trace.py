@@ -50,6 +50,13 @@ def test_each_message_is_a_line_with_its_connection_and_room(traced):
         b"{'type':'join','PASSWORD':'4711'}",
         b'[{"type":"join","password":"4711"}]',
         '{"type":"join","token":"4711"}'.encode("utf-16"),
+        b'{"type":"join","version":1,"pin":4711}',
+        b'{"type":"join","version":1,"room":"http://a/main?screen=host#key=x4711"}',
+        b'{"type":"join","version":1,"name":"a/#key=x4711"}',
+        b'["join",1,"4711"]',
+        b"join main x4711",
+        b'{"type":"join","mot":"x 4711",}',
+        pytest.param(b'{"type":%b"4711"%b}' % (b"[" * 1_000, b"]" * 1_000), id="deep"),
     ],
 )
 def test_no_secret_is_shown_however_it_was_sent(traced, line):
@@ -58,6 +65,12 @@ def test_no_secret_is_shown_however_it_was_sent(traced, line):
     assert "***" in lines[0].decode()
     assert [json.loads(each)["direction"] for each in lines[:2]] == ["in", "out"]
     assert b"4711" not in b"".join(lines)
+
+
+def test_a_line_that_is_not_json_keeps_its_shape(traced):
+    world, lines = traced
+    world.connect().write(b"{'type': 'join', 'bot': True, 'name': 'Ann', 'password': '[join]'}\n")
+    assert json.loads(lines[0])["text"] == "{'type': 'join', 'bot': True, 'name': '***', '***"
 
 
 @posix_only

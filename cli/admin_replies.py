@@ -63,7 +63,7 @@ def show_host_link(folders: Folders, instruction: Instruction) -> None:
         links = {row["link"]: folder for folder, row in rows.items() if row["link"]}
         if not links:
             raise click.ClickException(
-                f"{instruction.room} has no host link, since it has no host or the server has no page. "
+                f"{instruction.room} has no host link, since it has no host. "
                 "For another room, give its name: link ROOM"
             )
         for link, folder in links.items():

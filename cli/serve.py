@@ -3,6 +3,7 @@
 import io
 import os
 import signal
+import stat
 import sys
 from pathlib import Path
 from typing import Any, get_args
@@ -92,9 +93,7 @@ _DEFAULT = Options()
     "--log-format", type=click.Choice(get_args(LogFormat), case_sensitive=False), help="[default: text]"
 )
 @click.option("--trace", type=_PATH, metavar="FILE", help="Write each message in and out as a line of JSON.")
-@click.option(
-    "--show-key/--no-show-key", help="Print the host link.  [default: unless it would go to the log]"
-)
+@click.option("--show-key/--no-show-key", help="Print the host link.  [default: unless a log would keep it]")
 @click.pass_context
 def command(context: click.Context, /, config: Path | None, check: bool, **flags: Any) -> None:
     """Run a dedicated room server."""
@@ -145,21 +144,26 @@ def _greeting(server: DedicatedServer, options: Options) -> list[str]:
             lines += _qr_code(link)
         lines.append(f"on a big screen: {link}{MAIN_ROOM}?screen")
     if host_link := server.host_links.link(MAIN_ROOM):
-        if options.show_key is False or (options.show_key is None and _output_is_the_log()):
-            host_link = "see `minepot admin link`" if server.running.service.store else "give --show-key"
-        lines.append(f"on a big screen, as the host: {host_link}")
+        # Without a folder the key lasts one run, and there is no other way to learn it.
+        is_for_later = server.folder and options.show_key is None and _output_is_a_kept_log()
+        if options.show_key is False or is_for_later:
+            host_link = "see `minepot admin link`" if server.folder else "give --show-key"
+        lines.append(f"{'on a big screen' if options.web else 'in the window'}, as the host: {host_link}")
     if server.folder:
         lines.append(f"keeping data in {server.folder}")
     return lines
 
 
-def _output_is_the_log() -> bool:
-    """So it is under systemd, `nohup` and `2>&1`. A log is passed around, so it must not hold the key."""
-    if sys.stdout.isatty():
-        return False
+def _output_is_a_kept_log() -> bool:
+    """So it is under systemd, `nohup` and `>FILE 2>&1`. People pass logs around.
+
+    A pipe is no such log: a script or a test may be reading the link from it.
+    """
     output = os.fstat(sys.stdout.fileno())
-    in_journal = os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
-    return in_journal or (output.st_ino != 0 and os.path.samestat(output, os.fstat(sys.stderr.fileno())))
+    if os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}":
+        return True
+    is_file = stat.S_ISREG(output.st_mode)
+    return is_file and sys.stderr is not None and os.path.samestat(output, os.fstat(sys.stderr.fileno()))
 
 
 def _qr_code(link: str) -> list[str]:

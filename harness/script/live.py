@@ -33,7 +33,8 @@ class LiveServer:
     @classmethod
     def parse(cls, text: str) -> "LiveServer":
         """An address without a room means `main` elsewhere; here the two differ."""
-        return cls(Address.parse(text), names_a_room(text), text.strip().partition("#key=")[2] or None)
+        address, _, host_key = text.strip().partition("#key=")
+        return cls(Address.parse(address), names_a_room(address), host_key or None)
 
 
 def why_not_live(script: list[Step], server: LiveServer) -> str | None:

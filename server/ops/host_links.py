@@ -45,10 +45,12 @@ class HostLinks:
         self._use(_read_or_make(self._file) if self._file else StoredKey.new())
 
     def link(self, room: str) -> str | None:
-        """Return the room's host link, or None if the server has no page or the room no host."""
+        """Return the room's host link, or None if it has no host. With no page, the link is an address."""
         links, standing = self._running.links_to_share(), self._running.service.config.now.rooms.get(room)
-        if not links or (standing and not standing.hosted):
+        if standing and not standing.hosted:
             return None
+        if not links:
+            return f"{self._running.listener.addresses_to_share()[0]}/{room}#key={self.stored.key}"
         return f"{links[0]}{room}?screen=host#key={self.stored.key}"
 
     async def replace(self, key: str | None) -> None:

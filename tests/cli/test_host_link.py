@@ -12,6 +12,7 @@ from tests.support.operating import Admin, first_answer, operated
 from tests.support.sockets import minepot, one_line_failure, posix_only, wait_until
 
 KEY = "a member's key of 22 or more"
+SERVE = ("serve", "--host", "127.0.0.1", "--port", 0)
 
 
 def key_in(text):
@@ -44,10 +45,15 @@ def test_the_key_outlasts_a_restart_until_it_is_renewed_and_is_never_logged(tmp_
 
 
 @posix_only
-@pytest.mark.parametrize(("options", "shown"), [((), False), (("--show-key",), True)])
-def test_the_key_is_not_printed_into_the_log(tmp_path, options, shown):
-    command = minepot_command("serve", "--host", "127.0.0.1", "--port", 0, "--data", tmp_path / "d", *options)
-    with (tmp_path / "log").open("w") as log, subprocess.Popen(command, stdout=log, stderr=log) as server:
+@pytest.mark.parametrize(
+    ("options", "shown"), [(["--data", "d"], False), (["--data", "d", "--show-key"], True), ([], True)]
+)
+def test_a_key_that_lasts_is_not_printed_into_a_log_file(tmp_path, options, shown):
+    command = minepot_command(*SERVE, *options)
+    with (
+        (tmp_path / "log").open("w") as log,
+        subprocess.Popen(command, stdout=log, stderr=log, cwd=tmp_path) as server,
+    ):
         try:
             line = wait_until(lambda: re.search("as the host: .*\n", (tmp_path / "log").read_text()))[0]
         finally:
@@ -55,9 +61,26 @@ def test_the_key_is_not_printed_into_the_log(tmp_path, options, shown):
     assert ("#key=" in line, "admin link" in line) == (shown, not shown)
 
 
+def test_a_program_that_reads_both_outputs_gets_the_link(tmp_path):
+    command = minepot_command(*SERVE, "--data", tmp_path)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        try:
+            assert key_in(next(line for line in server.stdout if "as the host" in line))
+        finally:
+            server.terminate()
+
+
+def test_a_server_without_a_page_has_a_host_link_for_the_window(tmp_path, connect):
+    with operated(tmp_path, "--no-web") as server:
+        link = server.admin("link", "den")
+        address, _, key = link.strip().partition("#key=")
+        assert address == f"{server.address.host_and_port}/den"
+        assert connect(server.address).join(key=KEY, host_key=key).synced().you.owner
+
+
 def test_a_damaged_key_file_is_named_and_left_alone(tmp_path):
     (file := tmp_path / "host-key.json").write_text('{"version": 1}')
-    refusal = one_line_failure(minepot("serve", "--host", "127.0.0.1", "--port", 0, "--data", tmp_path), 2)
+    refusal = one_line_failure(minepot(*SERVE, "--data", tmp_path), 2)
     assert "host-key.json is damaged" in refusal
     assert json.loads(file.read_text()) == {"version": 1}
 

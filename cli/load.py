@@ -131,8 +131,8 @@ def command(as_json: bool, report: Path | None, junit: Path | None, **options: A
             raise click.UsageError(f"Cannot write {file}: {error.strerror}.") from None
     try:
         result = _run(options)
-    except click.ClickException as error:  # or CI would show an earlier run's file
-        _write_junit([Case(RUNS_TO_ITS_END, "error", error.message)], junit)
+    except (click.ClickException, KeyboardInterrupt) as error:  # or CI would show an earlier run's file
+        _write_junit([Case(RUNS_TO_ITS_END, "error", str(error) or "The test was interrupted.")], junit)
         raise
     if as_json:
         click.echo(json.dumps(result.to_json()))

@@ -1,6 +1,6 @@
 """A load bot is one connection. It picks at random, hosts when it must, and times and checks the server.
 
-A bot can be owed three things: its welcome, the answer to a pick, and a reveal. For each it keeps the time
+A bot can be owed its welcome, a reveal, and the answer to a pick or a start. For each it keeps the time
 when that was *due*, and measures from there. Measuring from when a request was sent would hide every delay
 that also held up the sending. For the same reason no wait is ever dropped: a refused pick is timed, and if
 the connection or the test ends first, the wait so far is recorded as the answer's time.
@@ -53,6 +53,7 @@ class LoadBot:
         self._join_due: float | None = join_due
         self._picks_due: list[float] = []  # sent and unanswered; answers come in order
         self._reveal_due: float | None = None
+        self._start_due: float | None = None  # has no latency of its own, but can be part of a stall
         self._turn = (0, 0)  # match, round
         self._thinks_until = 0.0
         self._last_match = 0
@@ -89,11 +90,13 @@ class LoadBot:
     @property
     def awaits_answer(self) -> bool:
         reveal_is_late = self._reveal_due is not None and self._reveal_due < self._now()
-        return self._join_due is not None or bool(self._picks_due) or self._dropped or reveal_is_late
+        has_asked = self._join_due is not None or self._start_due is not None or bool(self._picks_due)
+        return has_asked or self._dropped or reveal_is_late
 
     @property
     def answers_due(self) -> list[float]:
-        return [due for due in (self._join_due, self._reveal_due, *self._picks_due) if due is not None]
+        dues = self._join_due, self._start_due, self._reveal_due, *self._picks_due
+        return [due for due in dues if due is not None]
 
     def drop(self) -> None:
         self._dropped = True
@@ -126,6 +129,10 @@ class LoadBot:
             secrecy = isinstance(event, events.Picks)
             self._meter.fail("picks stay secret" if secrecy else "picks are scored correctly", fault)
         self._starter.see(event)
+        if not self._starter.asked:
+            self._start_answered()
+        elif self._start_due is None:
+            self._start_due = self._now()
         match event:
             case events.Picked():
                 if self._pick_answered():
@@ -168,6 +175,11 @@ class LoadBot:
             return False
         self._meter.answered("pick", self._picks_due.pop(0), self._now())
         return True
+
+    def _start_answered(self) -> None:
+        if self._start_due is not None:
+            self._meter.waited(self._start_due, self._now())
+            self._start_due = None
 
     def _revealed(self) -> None:
         self._pick_timer.cancel()
@@ -228,6 +240,7 @@ class LoadBot:
             self._meter.answered("join", self._join_due, now)
         if self._reveal_due is not None and self._reveal_due < now:
             self._meter.answered("reveal", self._reveal_due, now)
+        self._start_answered()
         while self._pick_answered():
             pass
         self._join_due, self._reveal_due, self._dropped = None, None, False

@@ -89,12 +89,14 @@ def latency_rows(result: Result) -> list[tuple[str, ...]]:
 
 
 def cases(result: Result) -> list[Case]:
-    """Return a case for each limit and check."""
+    """Return a case for each limit and check. Of an interrupted test, only the failures are known."""
     ending = Case(RUNS_TO_ITS_END, "passed", seconds=result.elapsed_s)
     if result.interrupted:
         ending = evolve(ending, verdict="error", report="The test was interrupted.")
-    judged = result.failures_by_check.items()
-    return [
-        ending,
-        *(Case(name, "failure" if found else "passed", "\n".join(found)) for name, found in judged),
+    elif not any(interval.overtime for interval in result.timeline):
+        ending = evolve(ending, verdict="error", report="A process died, which ended the test.")
+    return [ending] + [
+        Case(name, "failure" if found else "passed", "\n".join(found))
+        for name, found in result.failures_by_check.items()
+        if found or not result.interrupted
     ]

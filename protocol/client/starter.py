@@ -33,30 +33,30 @@ class MatchStarter:
         self._seats = seats
         self._settings = settings
         self._view_is_whole = False  # until `ready`, a running match still looks like a lobby
-        self._asked = False
+        self.asked = False  # it has sent `start`, which has not been answered
 
     def see(self, event: events.Event) -> None:
         match event:
             case events.Roster() | events.Standings():
                 self.consider()
-            case events.Match() if self._asked:
-                self._asked = False
+            case events.Match() if self.asked:
+                self.asked = False
                 self._on_started()
             case events.Welcome():
-                self._view_is_whole = self._asked = False
+                self._view_is_whole = self.asked = False
             case events.Ready():
                 self._view_is_whole = True
                 self.consider()
             case events.Error(request="start"):
-                self._asked = False
+                self.asked = False
 
     def consider(self) -> None:
         view = self._client.view
         could_start = self._view_is_whole and view.is_host and view.phase == "lobby"
-        if not could_start or self._asked or not self._wanted():
+        if not could_start or self.asked or not self._wanted():
             return
         if self._settings and view.settings != self._settings:
             self._client.send(Configure(**asdict(self._settings, filter=exclude("fixed"))))
         players = [player for player in view.listed if player.connected and player.role != "spectator"]
         if view.total >= self._seats and len(players) >= MIN_PLAYERS:
-            self._asked = self._client.send(Start())
+            self.asked = self._client.send(Start())

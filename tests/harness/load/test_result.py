@@ -216,14 +216,20 @@ def test_a_limit_on_stalls_of_under_a_second_is_checked_too():
 
 def test_junit_has_a_case_for_each_limit_and_check():
     result = result_of(reading([80], failure="<no>\x1b"), max_p99_ms=50, min_picks_per_s=1)
-    result.interrupted = True
+    assert cases(result)[0].verdict == "error"  # as when a worker dies before the last reading
+    result.add_interval(9, False, [reading()], None, overtime=True)
     suite = ElementTree.fromstring(cases_as_xml("minepot.load", cases(result)).encode())[0]
-    assert [suite.get(total) for total in ("tests", "failures", "errors")] == ["12", "2", "1"]
+    assert [suite.get(total) for total in ("tests", "failures", "errors")] == ["12", "2", "0"]
     assert {case.get("name"): case[0].text[:12] for case in suite if len(case)} == {
-        "the test runs to its end": "The test was",
         "no request is refused": "<no>\ufffd",
         "pick p99 is within its limit": "Pick p99 was",
     }
+
+
+def test_junit_passes_nothing_that_an_interrupted_test_did_not_check():
+    result = result_of(reading(failure="no"), max_p99_ms=50)
+    result.interrupted = True
+    assert [case.verdict for case in cases(result)] == ["error", "failure"]
 
 
 def test_the_plots_need_no_style_sheet():

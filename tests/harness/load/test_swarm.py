@@ -4,6 +4,7 @@ from minepot.harness.load import bot
 from minepot.harness.load.swarm import LAST_ANSWERS_S
 from minepot.protocol import Address, Settings
 from minepot.server.config import Limits
+from minepot.server.sessions.session import Session
 from tests.support.load import Rig, plan
 
 
@@ -97,6 +98,16 @@ def test_a_stall_shows_in_the_pick_latency():
     (stall,) = rig.meter.stalls
     assert 5 <= stall.start_s < 6
     assert stall.end_s == pytest.approx(9, abs=0.02)
+
+
+def test_a_server_that_never_answers_a_start_has_stalled(monkeypatch):
+    rig, handle = Rig(plan()), Session._handle
+    rig.wait(3)
+    monkeypatch.setattr(Session, "_handle", lambda self, asked: asked.type == "start" or handle(self, asked))
+    rig.wait(60)
+    rig.swarms[0].note_longest_wait()
+    assert max(stall.length_s for stall in rig.meter.stalls) > 10
+    assert "every request is answered" in rig.finish().failed_checks
 
 
 def test_a_stall_shows_before_any_answer_comes():

@@ -5,7 +5,6 @@ import logging
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 
 from filelock import Timeout
@@ -22,9 +21,8 @@ from ..net.listener import ListenError, listen
 from ..net.trace import Trace
 from ..running import RunningServer
 from ..storage.database import FolderInUse
-from ..storage.store import Retention, Store
+from ..storage.store import Retention
 from .admin.handler import AdminHandler
-from .admin.messages import Instruction, Reply
 from .admin.port import AdminPort
 from .config_file import OptionsError
 from .draining import Drain
@@ -93,7 +91,7 @@ class DedicatedServer:
             log.info("keeping data in %s; rooms restored: %d", folder, restored, extra=as_event("restored"))
             drain = Drain(service, lambda: self.drained.callback(None))
             handler = AdminHandler(service, drain, self.reload, self.host_links)
-            admin_port = AdminPort(reactor, folder, partial(_answer_once_stored, handler, service.store))
+            admin_port = AdminPort(reactor, folder, handler.answer)
             self._stopped_first.callback(drain.stop)
             self._stopped_first.callback(admin_port.close)
         self._certificate_timer = Timer(reactor)
@@ -185,11 +183,3 @@ def _default_folder(folder: Path | None) -> Iterator[None]:
             f"Another server has port {folder.name}, and its data in {folder}. Stop it, or choose another "
             "--port. To use the same port on another address, give --data DIR or --no-data."
         ) from None
-
-
-async def _answer_once_stored(handler: AdminHandler, store: Store, instruction: Instruction) -> Reply:
-    """A ban that the operator is told of must outlast a power cut, and a backup must hold all before it."""
-    reply, stored = await handler.answer(instruction), Deferred[None]()
-    store.when_stored(lambda: stored.callback(None))
-    await stored
-    return reply

@@ -29,7 +29,7 @@ log = logging.getLogger("minepot.admin")
 
 Result = str | list[Row]
 
-_CHANGES_TO_STORE = ("kick", "host", "close", "unlock", "ban", "unban")
+_WAIT_FOR_THE_DISK = ("kick", "host", "close", "unlock", "ban", "unban", "backup")
 
 
 class AdminHandler:
@@ -63,7 +63,7 @@ class AdminHandler:
             "drain": self._start_draining,
             "cancel_drain": self._cancel_drain,
             "reload": lambda instruction: reload(),
-            "backup": self._allow_backup,
+            "backup": lambda instruction: "",  # the operator's process makes the copy, so that play goes on
         }
 
     def carry_out(self, instruction: Instruction) -> Reply:
@@ -73,13 +73,15 @@ class AdminHandler:
         return replies[0]
 
     async def answer(self, instruction: Instruction) -> Reply:
-        """A change is reported only once it is on the disk, so that a crash cannot undo it."""
+        """A change is reported only once it is on the disk, and a backup holds all that came before it."""
         reply, store = await self._reply_to(instruction), self._service.store
-        if store and reply.outcome == "done" and instruction.command in _CHANGES_TO_STORE:
+        if store and reply.outcome == "done" and instruction.command in _WAIT_FOR_THE_DISK:
             stored: Deferred[None] = Deferred()
             store.when_stored(lambda: stored.callback(None))
             await stored
-            return evolve(reply, message=reply.message + self._storage_warning())
+            if store.failing:
+                warning = "Storage is failing, so the latest changes are not on disk."
+                return evolve(reply, message=f"{reply.message} {warning}".strip())
         return reply
 
     async def _reply_to(self, instruction: Instruction) -> Reply:
@@ -169,16 +171,6 @@ class AdminHandler:
         if not self._drain.cancel():
             raise Absent("The server is not draining, so there is nothing to call off.")
         return "The drain is called off, and matches can start again."
-
-    def _allow_backup(self, instruction: Instruction) -> str:
-        """The operator's process makes the copy, so that the game does not wait for it."""
-        return self._storage_warning().strip()
-
-    def _storage_warning(self) -> str:
-        store = self._service.store
-        return (
-            " Storage is failing, so the latest changes are not on disk." if store and store.failing else ""
-        )
 
     def _rooms_meant(self, instruction: Instruction) -> Iterable[LiveRoom]:
         return list(self._rooms.values()) if instruction.room is None else [self._find_room(instruction)]

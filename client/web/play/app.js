@@ -10,7 +10,6 @@ import { h, patch } from "../shared/dom.js";
 import { keyOf, takeHostKey } from "../shared/keys.js";
 import { Preferences } from "../shared/preferences.js";
 import { forgetSeat, latestSeat, saveSeat, seatToResume } from "../shared/seats.js";
-import { loadPreferences } from "../shared/storage.js";
 import { Visit } from "../shared/visit.js";
 import { Attention } from "./attention.js";
 import { JoinScreen } from "./join.js";
@@ -87,7 +86,15 @@ function tellOfCutName() {
 /** @param {Seat} seat */
 function enter(seat) {
 	visit = new Visit(seat, changed);
-	visit.listeners.add(({ type }) => WORTH_SAVING.includes(type) && keepSeat());
+	let name = "";
+	visit.listeners.add((event) => {
+		if (WORTH_SAVING.includes(event.type)) keepSeat();
+		if (event.type === "welcome") name = event.you.name;
+		if (event.type !== "you" || event.player.name === name) return;
+		// The name that the server gave leads to this member's key. One that was only typed may not.
+		name = event.player.name;
+		if (!seat.ticket.spectator) preferences.set({ name });
+	});
 	roomScreen = new RoomScreen(visit, exit, changed);
 	changed();
 }
@@ -99,7 +106,6 @@ function exit() {
 	const ticket = last?.connection.ticket;
 	const isInAnotherTab = IN_ANOTHER_TAB.includes(last?.trouble?.code ?? "");
 	if (ticket) forgetSeat(ticket, isInAnotherTab);
-	preferences.values.name = loadPreferences().name ?? preferences.values.name;
 	joinScreen.open(last?.trouble ?? null, Boolean(last?.view), isInAnotherTab ? ticket : undefined);
 	joinFocus = joinScreen.focus;
 	changed();

@@ -7,7 +7,6 @@ import { explain } from "./explain.js";
 import { customSheet } from "./host-sheets.js";
 import { clock } from "./language.js";
 import { howToPlay } from "./sheets.js";
-import { savePreferences } from "./storage.js";
 
 // Only to show which is chosen: the server is sent the name. A test holds them to protocol/settings.py.
 export const SIZES = {
@@ -85,11 +84,7 @@ export function nextMatch(context, footer) {
 
 /** @param {Context} context */
 export function renameForm({ words, visit, view }) {
-	/** @param {Record<string, string>} typed */
-	function rename({ name }) {
-		if (name.trim()) savePreferences({ name });
-		visit.send({ type: "rename", name });
-	}
+	const rename = (/** @type {Record<string, string>} */ { name }) => visit.send({ type: "rename", name });
 	const submit = h("button", { formnovalidate: true }, words._("Rename"));
 	return form("form.rename", rename, nicknameField(words, view.you.name), submit);
 }

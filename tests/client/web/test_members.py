@@ -117,6 +117,26 @@ def test_a_member_who_renamed_themself_is_known_by_either_name(open_tab, room, h
         assert [(each.name, each.total) for each in hal.synced().listed[1:]] == [("Annie", 5)]
 
 
+def test_the_nickname_that_is_offered_next_time_is_the_same_member_s(open_tab, room, host):
+    hal = host(room)
+    ann = open_tab(room).join("Ann")
+    ann.fill("Nickname", "Hal")
+    ann.press("Rename")
+    expect(ann.row("Hal 2")).to_be_visible()
+    again = another_tab(ann, link_to(room))
+    again.sees("Continue as Hal 2")
+    again.press("Join")
+    again.sees("In the room")
+    assert names(hal) == ["Hal", "Hal 2"]
+
+
+def test_a_reload_waits_for_no_timer(open_tab, room):
+    ann = open_tab(room).join("Ann")
+    ann.page.add_init_script("window.setTimeout = () => 0")
+    ann.page.reload()
+    ann.sees("In the room: 1")
+
+
 def test_a_long_nickname_is_cut_with_a_word(open_tab, room):
     ann = open_tab(room)
     warning = ann.page.get_by_text("Only the first 16 characters are kept.")

@@ -204,7 +204,7 @@ def test_a_tally_takes_no_tap_that_was_meant_for_its_neighbour(open_tab, room, h
     tally = ann.page.locator(".cell .tally.mine").bounding_box()
     screen = ann.page.context.new_cdp_session(ann.page)
     right, bottom = tally["x"] + tally["width"], tally["y"] + tally["height"]
-    for x, y, meant in ((right + 7, bottom - 9, (row, col + 1)), (right - 9, bottom + 7, (row + 1, col))):
+    for x, y, meant in ((right + 3, bottom - 8, (row, col + 1)), (right - 8, bottom + 3, (row + 1, col))):
         for kind, fingers in (
             ("touchStart", [{"x": x, "y": y, "radiusX": 14, "radiusY": 14}]),
             ("touchEnd", []),

@@ -8,7 +8,6 @@ import pytest
 from attrs import evolve
 from playwright.sync_api import expect
 
-from minepot.engine import cell_name
 from tests.support.browser import DESKTOP, Tab, link_to, start
 from tests.support.programs import cannot_run, program
 from tests.support.relay import Relay
@@ -192,25 +191,19 @@ def test_a_reload_keeps_the_odds_and_the_last_round(open_tab, room, host):
     ann.hears("Right: B1 was yours alone, +5")
 
 
-def test_a_tally_takes_no_tap_that_was_meant_for_its_neighbour(open_tab, room, host, connect):
-    hal = host(room, size="small")
-    connect(room).join(name="Ivy", room=room.room)
+def test_a_tally_takes_no_tap_that_was_meant_for_its_neighbour(open_tab, room, host):
+    hal = host(room, layout=["o" + "*" * 8] + ["*" * 9] * 8)
     ann = open_tab(room).join("Ann")
     start(hal, ann)
-    hidden = hal.view.hidden_cells
-    row, col = next((row, col) for row, col in hidden if {(row, col + 1), (row + 1, col)} <= set(hidden))
-    hal.pick(row, col)
-    ann.call(cell_name(row, col), mine=False)
-    tally = ann.page.locator(".cell .tally.mine").bounding_box()
-    screen = ann.page.context.new_cdp_session(ann.page)
-    right, bottom = tally["x"] + tally["width"], tally["y"] + tally["height"]
-    for x, y, meant in ((right + 3, bottom - 8, (row, col + 1)), (right - 8, bottom + 3, (row + 1, col))):
-        for kind, fingers in (
-            ("touchStart", [{"x": x, "y": y, "radiusX": 14, "radiusY": 14}]),
-            ("touchEnd", []),
-        ):
-            screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
-        expect(ann.cell(cell_name(*meant))).to_have_attribute("aria-selected", "true")
+    ann.call("E5", mine=True)
+    ann.sees_cell("E5, hidden, you called a mine, 1 called a mine")
+    cell, screen = ann.cell("E5").bounding_box(), ann.page.context.new_cdp_session(ann.page)
+    right, bottom = cell["x"] + cell["width"], cell["y"] + cell["height"]  # the corner with the tally
+    for x, y, meant in ((right + 3, bottom - 8, "F5"), (right - 8, bottom + 3, "E6")):
+        thumb = {"x": x, "y": y, "radiusX": 14, "radiusY": 14}
+        screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [thumb]})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        expect(ann.cell(meant)).to_have_attribute("aria-selected", "true")
 
 
 def test_a_phone_that_was_locked_at_the_start_is_told_that_it_plays_the_next_round(open_tab, room, host):

@@ -57,13 +57,16 @@ def test_a_presenter_runs_a_match_to_its_podium(room, connect):
     with open_webkit(1280, 760) as screen:
         screen.open(f"{party_link(room)}?screen=host")
         screen.sees("0 players")
-        ann, _bob = (connect(room).join(name=name, room=room.room) for name in ("Ann", "Bob"))
+        ann, bob = (connect(room).join(name=name, room=room.room) for name in ("Ann", "Bob"))
         screen.press("Start Game")
         ann.until("round")
         row, col = next((row, line.index(".")) for row, line in enumerate(ann.view.board) if "." in line)
         ann.pick(row, col)
         screen.sees("1 of 2 have picked")
+        bob.synced()
+        bob.pick(row, col, mine=False)
+        bob.until("reveal")
         for name, place in (("Players", "nav"), ("Stop Game", ".sheet"), ("Stop Game", ".buttons")):
             screen.press(name, f"{place} button")
-        screen.sees("Ann\nBob\n1")
+        screen.sees("5 points")
         assert screen.run("return faults") == []

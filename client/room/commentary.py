@@ -149,8 +149,13 @@ def kick(kicked: events.Kicked, name: str) -> str:
     return text.format(host=displayable(kicked.by or ""), name=name)
 
 
+def was_scored(standings: events.Standings) -> bool:
+    """Nobody has a place in a match in which nobody scored."""
+    return any(player.score for player in standings.players)
+
+
 def verdict(standings: events.Standings) -> str:
-    if standings.you is None:
+    if standings.you is None or not was_scored(standings):
         return _("Game over")
     if standings.you.rank == 1:
         shared = any(player.rank == 1 for player in standings.players[1:2])

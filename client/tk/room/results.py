@@ -35,6 +35,7 @@ class Results(ttk.Frame):
         self._shell, self._visit, self._session = shell, visit, visit.session
         self._look = look_of(parent)
         self._standings: Standings | None = None
+        self._medals = MEDALS
         self._shown_at = 0.0
         self._tab = "ranks"
         self._panel().pack(side="right", fill="y", padx=(self._look.px(MARGIN), 0))
@@ -125,7 +126,8 @@ class Results(ttk.Frame):
         self._tab = tab
 
     def _show_verdict(self, standings: Standings) -> None:
-        medal = MEDALS.get(standings.you.rank or 0) if standings.you else None
+        self._medals = MEDALS if commentary.was_scored(standings) else {}
+        medal = self._medals.get(standings.you.rank or 0) if standings.you else None
         trophy = self._look.icon(icons.trophy, medal, 30) if medal else ""
         self._verdict.configure(text=f" {commentary.verdict(standings)}", image=trophy)
         by_time = (
@@ -161,7 +163,7 @@ class Results(ttk.Frame):
         px, palette, right = look.px, look.palette, row.width - look.px(12)
         if you:
             row.shade(palette.raised)
-        if player.rank in MEDALS:
+        if player.rank in self._medals:
             row.icon(px(26), icons.medal(player.rank), palette.text, 32)
         else:
             row.text(px(26), str(player.rank), look.strong, palette.muted, anchor="center")

@@ -7,7 +7,7 @@ import { choice, pageTurner } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { points, signed } from "../shared/language.js";
-import { decidedByTime, ending, nameOf } from "../shared/narration.js";
+import { decidedByTime, ending, nameOf, wasScored } from "../shared/narration.js";
 
 export class Results {
 	#tab = "leaderboard";
@@ -22,14 +22,15 @@ export class Results {
 		const { words, visit, view } = context;
 		const { _ } = words;
 		const { standings } = this;
-		const rank = standings.you?.rank;
+		const scored = wasScored(standings.players);
+		const rank = scored ? standings.you?.rank : null;
 		/** @type {Record<string, string>} */
 		const tabs = { leaderboard: _("Leaderboard"), rounds: _("Your rounds") };
 		const onLeaderboard = this.#tab === "leaderboard";
 		const players = visit.crowd.rankPager.page?.players ?? standings.players;
 		const timed = decidedByTime(players);
 		const rows = onLeaderboard
-			? players.map((player) => rankRow(context, player, timed.has(player.id)))
+			? players.map((player) => rankRow(context, player, timed.has(player.id), scored))
 			: ownRounds(context, standings);
 		const awards = visit.review ? awardsOf(words, visit.review).filter(({ player }) => player === view.you.id) : [];
 		return [
@@ -49,8 +50,8 @@ export class Results {
 	}
 }
 
-/** @param {Context} context @param {Player} player @param {boolean} isTimed */
-function rankRow({ words, visit, view }, player, isTimed) {
+/** @param {Context} context @param {Player} player @param {boolean} isTimed @param {boolean} scored */
+function rankRow({ words, visit, view }, player, isTimed, scored) {
 	const { _ } = words;
 	const record = visit.story.recordOf(player);
 	const tags = [
@@ -62,7 +63,7 @@ function rankRow({ words, visit, view }, player, isTimed) {
 	return h(
 		"li",
 		{ key: player.id, "aria-current": player.id === view.you.id || null },
-		h("span.badge.rank", { "data-rank": player.rank }, player.rank),
+		h("span.badge.rank", { "data-rank": scored ? player.rank : null }, player.rank),
 		h(
 			"div.who",
 			{},
@@ -91,7 +92,7 @@ function ownRounds({ words: { _ }, visit: { story } }, { you }) {
 
 /** @param {Context["words"]} words @param {Standings} standings */
 export function verdict({ _ }, { you, players, total }) {
-	if (!you) return _("Game over");
+	if (!you || !wasScored(players)) return _("Game over");
 	if (you.rank !== 1) return _("Rank {rank} of {total}", { rank: you.rank, total });
 	return players[1]?.rank === 1 ? _("You share first place") : _("You win!");
 }

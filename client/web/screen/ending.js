@@ -9,7 +9,7 @@ import { awardsOf } from "../shared/awards.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { points } from "../shared/language.js";
-import { decidedByTime, ending } from "../shared/narration.js";
+import { decidedByTime, ending, wasScored } from "../shared/narration.js";
 import { fittedName, oneLineName } from "./names.js";
 
 const STEP_MS = { reveal: 3_000, third: 1_500, second: 2_000, first: 4_000, awards: 10_000, totals: 12_000 };
@@ -96,10 +96,10 @@ export class Ending {
 		);
 	}
 
-	/** Nobody has a place in a match in which nobody scored. @param {number} rank */
+	/** @param {number} rank */
 	#ranked(rank) {
 		const { players } = this.standings;
-		return players.some(({ score }) => score) ? players.filter((player) => player.rank === rank) : [];
+		return wasScored(players) ? players.filter((player) => player.rank === rank) : [];
 	}
 }
 

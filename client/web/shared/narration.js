@@ -32,6 +32,9 @@ export function rowName(words, { name, bot }) {
 	return nameOf(words, { name, strategy: bot ? /^(\w+) \d+$/.exec(name)?.[1].toLowerCase() : null });
 }
 
+/** Nobody has a place in a match in which nobody scored. @param {{score: number}[]} ranked */
+export const wasScored = (ranked) => ranked.some(({ score }) => score);
+
 /** The ids of those whom time parted from an equal score. @param {{id: number, score: number, rank: number | null}[]} ranked */
 export function decidedByTime(ranked) {
 	const parted = ranked.filter((one) => ranked.some(({ score, rank }) => score === one.score && rank !== one.rank));

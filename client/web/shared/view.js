@@ -79,7 +79,7 @@ export class RoomView {
 				this.settings = event.settings;
 				break;
 			case "access":
-				this.access = { closed: event.closed, locked: event.locked, bans: event.bans ?? 0 };
+				this.access = { closed: event.closed, locked: event.locked, bans: event.bans };
 				break;
 			case "countdown":
 				this.startsAt = event.start_ms == null ? null : now + event.start_ms;

@@ -43,12 +43,12 @@ def test_each_sees_themself_first_and_only_the_host_has_the_controls(pair):
     assert bob.shows("Waiting for Ann to start the game.")
 
 
-def test_a_tie_for_first_place_is_not_called_a_win(table):
+def test_nobody_has_a_place_in_a_match_in_which_nobody_scored(table):
     ann, _bob = table
     ann.press("Start Game")
     ann.press("Stop Game")
     ann.press("Stop Game")
-    ann.sees("You share first place")
+    ann.sees("Game over")
 
 
 def test_start_game_needs_two_players(window):

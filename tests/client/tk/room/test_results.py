@@ -44,7 +44,7 @@ def test_an_award_is_shown_to_its_winner_until_the_next_match(table):
     ann.sees("Boldest right call")
     for request in (Start(), Stop()):
         ann.visit.session.send(request)
-    ann.sees("You share first place")
+    ann.sees("Game over")
     assert not ann.shows("Boldest right call")
 
 

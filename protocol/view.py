@@ -27,6 +27,7 @@ class RoomView:
         self._clear()
 
     def _clear(self) -> None:
+        self.is_whole = False  # until `ready`, a running match still looks like a lobby
         self.room = ""
         self.you: Player | None = None
         self.settings = Settings()
@@ -143,6 +144,8 @@ class RoomView:
             case events.Welcome():
                 self._clear()
                 self.room, self.you = event.room, event.you
+            case events.Ready():
+                self.is_whole = True
 
     def _update_roster(self, roster: events.Roster) -> None:
         self.host, self.host_stands_in, self.total = roster.host, bool(roster.stands_in), roster.total

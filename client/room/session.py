@@ -82,7 +82,6 @@ class RoomSession:
         self.has_called = False
         self.locked = ticket.was_locked  # unlike the view's, this outlasts a welcome
         self._open_call: tuple[Pick, int] | None = None  # not yet revealed, with our score before it
-        self.is_whole = False  # the view is not, between `welcome` and `ready`
         self._last_token = ticket.token  # when we last caught up
         self._client: Client | None = None  # only the reactor's thread touches it
         network.attempt(lambda: self._connect(tls_ca), lambda _: None, self._set_status)
@@ -134,7 +133,6 @@ class RoomSession:
         match event:
             case events.Welcome():
                 self.token, self.list_pages = event.token, PlayerPages("list")
-                self.is_whole = False
             case events.Round():
                 self.sending = self.lost_call = None
                 self.list_pages.new_round()
@@ -150,7 +148,7 @@ class RoomSession:
                 self.leaders = ()
             case events.Standings():
                 self.rank_pages = PlayerPages("rank")
-                if self.is_whole:  # we saw the match end, so no call is in doubt
+                if self.view.is_whole:  # we saw the match end, so no call is in doubt
                     self._open_call = None
             case events.Players(order="rank", offset=0):
                 self.leaders = event.players
@@ -166,7 +164,7 @@ class RoomSession:
         view, resumed = self.view, self.token == self._last_token
         replaced = bool(self._last_token) and not resumed
         lock_lost = replaced and self.in_full_charge and self.locked and not view.access.locked
-        self.is_whole, self._last_token, self.locked = True, self.token, view.access.locked
+        self._last_token, self.locked = self.token, view.access.locked
         return CaughtUp(resumed, replaced, self._settle_call(resumed), lock_lost)
 
     def _settle_call(self, resumed: bool) -> tuple[Pick, int] | None:

@@ -32,27 +32,21 @@ class MatchStarter:
         self._on_started = on_started
         self._seats = seats
         self._settings = settings
-        self._view_is_whole = False  # until `ready`, a running match still looks like a lobby
         self.asked = False  # it has sent `start`, which has not been answered
 
     def see(self, event: events.Event) -> None:
         match event:
-            case events.Roster() | events.Standings():
+            case events.Ready() | events.Roster() | events.Standings():
                 self.consider()
             case events.Match() if self.asked:
                 self.asked = False
                 self._on_started()
-            case events.Welcome():
-                self._view_is_whole = self.asked = False
-            case events.Ready():
-                self._view_is_whole = True
-                self.consider()
-            case events.Error(request="start"):
+            case events.Welcome() | events.Error(request="start"):
                 self.asked = False
 
     def consider(self) -> None:
         view = self._client.view
-        could_start = self._view_is_whole and view.is_host and view.phase == "lobby"
+        could_start = view.is_whole and view.is_host and view.phase == "lobby"
         if not could_start or self.asked or not self._wanted():
             return
         if self._settings and view.settings != self._settings:

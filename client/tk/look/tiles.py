@@ -45,13 +45,6 @@ class Tile(NamedTuple):
     note: Note | None = None
 
 
-def whole_percent(chance: float) -> int:
-    """Round a chance to a percentage, keeping 0 and 100 for what is certain."""
-    if chance in (0, 1):
-        return round(chance * 100)
-    return min(max(round(chance * 100), 1), 99)
-
-
 def draw_tile(tile: Tile, size: int, palette: Palette, scale: float = 1) -> Pen:
     pen = Pen(size, size, size / GRID, palette.backdrop)
     fill = _fill(tile, palette)

@@ -148,7 +148,7 @@ class Visit:
                 self._keeper.save(self.session)
             case Closed():
                 self._closed(news)
-            case events.You() | events.Access() if self.session.is_whole:
+            case events.You() | events.Access() if self.session.view.is_whole:
                 self._keeper.save(self.session)
             case events.Kicked():
                 self._tell_of_kick(news)

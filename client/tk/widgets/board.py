@@ -8,10 +8,11 @@ from attrs import Factory, frozen
 
 from minepot.engine.board import HIDDEN
 from minepot.engine.odds import Odds
+from minepot.engine.review import whole_percent
 from minepot.engine.solo import Cell
 
 from ...room.story import Note
-from ..look.tiles import Mark, Tile, whole_percent
+from ..look.tiles import Mark, Tile
 from .keyboard import letter_of
 from .pointer import Event, Gestures, has_left
 from .popups import PickPopup, draw_odds_tip, draw_text_tip

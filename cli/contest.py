@@ -104,7 +104,7 @@ def command(
     Each entry runs in a copy of its own files, confined to that copy. Confining needs Linux.
     """
     confinement = confine([folder, out], allow_read, trust=trust_entries)
-    entries = _entries(folder, yardsticks)
+    entries = _entries(folder, yardsticks, out)
     seats = min(seats or seats_that_suit(cells_of(size)), len(entries))
     warn_if_crowded(size, seats)
     if min(jobs, seats) > usable_cores():
@@ -138,7 +138,7 @@ def command(
         _print_final(contest, entries, folder, allow_read)
 
 
-def _entries(folder: Path, yardsticks: tuple[str, ...]) -> list[Entry]:
+def _entries(folder: Path, yardsticks: tuple[str, ...], out: Path | None) -> list[Entry]:
     if not (folder.is_dir() or folder.suffix.lower() == ".zip"):
         raise click.UsageError(
             printable(
@@ -146,7 +146,7 @@ def _entries(folder: Path, yardsticks: tuple[str, ...]) -> list[Entry]:
             )
         )
     try:
-        entries = find_entries(folder, yardsticks, warn)
+        entries = find_entries(folder, yardsticks, warn, out)
     except (ValueError, OSError) as error:
         raise click.UsageError(printable(str(error))) from None
     if len(entries) < MIN_PLAYERS:

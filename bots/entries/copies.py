@@ -1,16 +1,14 @@
 """An entry runs in a private copy of its files, so that no hand-in is ever changed."""
 
-import hashlib
 import os
-from collections.abc import Mapping
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from attrs import evolve
 
 from ..programs.launch import Launch, launch_for, python_launch
 from .confinement import Confinement, clean_environment
 from .finding import main_file
-from .folders import copy_files, list_files, remove, temporary_folder
+from .folders import copy_files, digest_of, list_files, remove, temporary_folder
 from .hand_ins import HandIn
 from .zips import garbled_names, is_zip
 
@@ -54,7 +52,7 @@ class PrivateCopy:
         files, folder = list_files(hand_in.files), top / "files"
         folder.mkdir()
         copy_files(files, folder)
-        self.digest = _digest(files)
+        self.digest = digest_of(files)
         is_one_file = len(hand_in.files) == 1 and hand_in.files[0][0] != "."
         main = main_file(
             folder / hand_in.files[0][0] if is_one_file else folder, hand_in.name, top / "unzipped"
@@ -63,22 +61,13 @@ class PrivateCopy:
             if not os.path.lexists(main.with_name(module.name)):
                 shared = list_files([(module.name, module)])
                 copy_files(shared, main.parent)
-                self.digest += _digest(shared)
+                self.digest += digest_of(shared)
         launch = launch_for(main)
         program = Path(os.path.realpath(launch.folder / launch.command[0]))
         if program.is_relative_to(top) and program.is_file():
             program.chmod(0o700)  # an upload loses this
         advice = _advice_on_missing_files(hand_in, top, is_alone=is_one_file and main.parent == folder)
         return evolve(launch, advice=((_MISSING, advice),) if advice else ())
-
-
-def _digest(files: Mapping[PurePath, Path]) -> bytes:
-    digest = hashlib.sha256()
-    for place, path in files.items():
-        if path.is_file() and not path.is_symlink():
-            with path.open("rb") as file:
-                digest.update(os.fsencode(place.as_posix()) + hashlib.file_digest(file, "sha256").digest())
-    return digest.digest()
 
 
 def _advice_on_missing_files(hand_in: HandIn, top: Path, *, is_alone: bool) -> str | None:

@@ -2,7 +2,8 @@
 
 Ann Example_1001_assignsubmission_file/bot.py     Moodle, with a folder for each student
 Ann Example_1001_assignsubmission_file_bot.py     Moodle, without
-exampleann_LATE_101_9001_bot-1.py                 Canvas, which adds `-1` if a name was used before
+exampleann_LATE_101_9001_bot-1.py                 Canvas, which adds `-1` if a name was used before,
+                                                  and a UUID once it was used about eight times
 exampleann_101_text.html                          Canvas, for text in place of a file
 """
 
@@ -13,10 +14,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 _MOODLE = re.compile(r"(?P<name>[^.].*?)_(?P<id>\d+)_assignsubmission(?:_[a-z]+)?(?:_(?P<file>.*))?")
-_CANVAS = re.compile(
-    r"(?P<name>[\w-]*?)(?:_LATE|_late)?_(?P<id>\d+)_(?:\d{3,}_|(?=(?:text|link)\.html$))(?P<file>.+)"
+_CANVAS = re.compile(  # `\w` alone would miss an accent that is stored apart, and a garbled letter
+    r"(?P<name>[\w\x80-\U0010ffff-]*?)"
+    r"(?:_LATE|_late)?_(?P<id>\d+)_(?:\d{3,}_|(?=(?:text|link)\.html$))(?P<file>.+)"
 )
-_NUMBERED = re.compile(r"(?:-\d{1,2})+(?=(?:\.\w+)?$)")
+_NUMBERED = re.compile(
+    r"(?:-\d{1,2}|-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})+(?=(?:\.[A-Za-z]\w*)*(?:\.\w+)?$)"
+)
 _KEEP_ONE_NAME = (".py", ".zip", ".toml")  # a second copy of these would be a second entry
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from minepot.protocol.names import MAX_NICKNAME, clean_nickname, cut_name, name_key, printable
 
+from .downloads import by_student, is_from_a_platform, is_from_moodle
 from .folders import temporary_folder
 from .zips import unpack
 
@@ -50,6 +51,12 @@ def is_attempt(path: Path) -> bool:
 
 def is_code(name: str) -> bool:
     return name.lower() == MANIFEST or bool(_ending(Path(name)))
+
+
+def look_like_a_download(names: Sequence[str]) -> bool:
+    """Canvas's names are less telling than Moodle's: an entry may have a file `run_1_2024_a.txt`."""
+    code = [name for name in names if is_code(name) and not name.startswith(".")]
+    return sum(map(is_from_a_platform, code)) > len(code) / 2 or any(map(is_from_moodle, names))
 
 
 def entry_name(path: Path) -> str:
@@ -93,7 +100,7 @@ def main_file(path: Path, name: str | None = None, unzip_to: Path | None = None)
     """Return the entry's `.py` file or `bot.toml`, or raise ValueError with the cause and the remedy."""
     try:
         if path.is_dir() or path.suffix.lower() == ".zip":
-            return _search(path, name or entry_name(path), unzip_to, unzipped=False)
+            return _search(path, [name or entry_name(path)], unzip_to, unzipped=False)
     except OSError as error:
         raise ValueError(f"{Path(error.filename or path).name} cannot be read: {error.strerror}") from None
     if path.suffix.lower() == ".py" or path.name.lower() == MANIFEST:
@@ -103,16 +110,19 @@ def main_file(path: Path, name: str | None = None, unzip_to: Path | None = None)
     raise ValueError(_remedy(path.name, f"{plain_name(path)}.py"))
 
 
-def _search(path: Path, name: str, unzip_to: Path | None, *, unzipped: bool) -> Path:
+def _search(path: Path, names: list[str], unzip_to: Path | None, *, unzipped: bool) -> Path:
     if not path.is_dir():
-        return _search(unpack(path, unzip_to or temporary_folder()), name, None, unzipped=True)
+        # Ann checked `ann.zip` with its `ann.py`, and a download then calls her entry `Ann Lee`.
+        names = [*names, plain_name(path)]
+        return _search(unpack(path, unzip_to or temporary_folder()), names, None, unzipped=True)
     folders, code, named = [path], list[Path](), list[Path]()
     for _ in range(DEEPEST_FOLDER):
         items = sorted(item for folder in folders for item in folder.iterdir() if not is_passed_over(item))
+        _refuse_a_download(items)
         folders = [item for item in items if item.is_dir()][:_MOST_FOLDERS]
         files = [item for item in items if item.is_file()]
         code += [file for file in files if _ending(file) or file.name.lower().startswith(MANIFEST)]
-        named = named or _named_as_main(files, name, path)
+        named = named or _named_as_main(files, names, path)
         if named and (named[0].name.lower() == MANIFEST or _has(named[0], _DEFINES_PLAY, _IMPORTS_PLAY)):
             return named[0]
     python = [file for file in code if file.suffix.lower() == ".py"]
@@ -122,7 +132,7 @@ def _search(path: Path, name: str, unzip_to: Path | None, *, unzipped: bool) -> 
     if named or (len(code) == 1 and python):
         return (named or python)[0]  # loading it tells what it lacks
     if len(code) == 1 and code[0].suffix.lower() == ".zip" and not unzipped:
-        return _search(code[0], name, unzip_to, unzipped=False)
+        return _search(code[0], names, unzip_to, unzipped=False)
     lack = f"it holds no {PYTHON_FILE} and no {MANIFEST}"
     if players:
         both = " and ".join(file.relative_to(path).as_posix() for file in players[:2])
@@ -133,9 +143,16 @@ def _search(path: Path, name: str, unzip_to: Path | None, *, unzipped: bool) -> 
     raise ValueError(f"{lack}. {_remedy(likeliest.name, PYTHON_FILE)}")
 
 
-def _named_as_main(files: list[Path], name: str, top: Path) -> list[Path]:
+def _refuse_a_download(items: list[Path]) -> None:
+    """One student's code would play for the whole class, and the others would vanish."""
+    students = by_student(item for item in items if is_from_a_platform(item.name))
+    if len(students) > 1 and look_like_a_download([item.name for item in items]):
+        raise ValueError("it holds a whole class's download: give just that to minepot contest")
+
+
+def _named_as_main(files: list[Path], names: list[str], top: Path) -> list[Path]:
     """Return those of one depth's files that have a main file's name, the likeliest first."""
-    wanted = (MANIFEST, PYTHON_FILE, f"{name.lower()}.py")
+    wanted = (MANIFEST, PYTHON_FILE, *(f"{name.lower()}.py" for name in names))
     found = [file for each in wanted for file in files if file.name.lower() == each]
     # `bob/bob.py` beside `ann/bot.py` is someone else's entry, which must not vanish.
     own_named = [file for file in files if file.name.lower() == f"{file.parent.name.lower()}.py"]

@@ -4,6 +4,7 @@ Nothing in a hand-in is trusted. A link is never followed, so it cannot bring in
 """
 
 import atexit
+import hashlib
 import os
 import shutil
 import stat
@@ -98,6 +99,15 @@ def copy_files(files: Mapping[PurePath, Path], folder: Path) -> None:
         else:
             shutil.copyfile(path, copy)
             copy.chmod(0o700 if os.access(path, os.X_OK) else 0o600)
+
+
+def digest_of(files: Mapping[PurePath, Path]) -> bytes:
+    digest = hashlib.sha256()
+    for place, path in files.items():
+        if path.is_file() and not path.is_symlink():
+            with path.open("rb") as file:
+                digest.update(os.fsencode(place.as_posix()) + hashlib.file_digest(file, "sha256").digest())
+    return digest.digest()
 
 
 def _link_target(link: Path) -> str:

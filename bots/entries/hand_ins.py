@@ -9,18 +9,20 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from .downloads import by_student, is_from_a_platform, is_from_moodle
+from minepot.protocol.names import name_key
+
+from .downloads import by_student, is_from_a_platform
 from .finding import (
     MANIFEST,
     PYTHON_FILE,
     entry_name,
     is_attempt,
-    is_code,
     is_passed_over,
+    look_like_a_download,
     plain_name,
     tidy_name,
 )
-from .folders import list_files, temporary_folder
+from .folders import digest_of, list_files, temporary_folder
 from .zips import is_zip, top_names, unpack_class
 
 MAX_ENTRIES = 200
@@ -42,7 +44,7 @@ class HandIn:
     problem: str | None = None  # why it cannot play, if that is known already
 
 
-def list_class(path: Path, warn: Warn) -> list[HandIn]:
+def list_class(path: Path, warn: Warn, out: Path | None = None) -> list[HandIn]:
     """Raise OSError, or ValueError if the class itself is a zip that cannot be opened."""
     folder = _Folder(path)
     hand_ins, downloads = list[HandIn](), list[Path]()
@@ -52,6 +54,8 @@ def list_class(path: Path, warn: Warn) -> list[HandIn]:
             downloads.append(item)
         elif _holds_results(item):
             continue
+        elif out and out.resolve().is_relative_to(item):
+            warn(f"skipped {item.name}, as it holds --out")
         elif problem or is_attempt(item):
             name = free_name((each.name for each in hand_ins), plain_name(item), tidy_name(item.name))
             files = ((item.name, item),) if problem else _as_files(item)
@@ -62,7 +66,7 @@ def list_class(path: Path, warn: Warn) -> list[HandIn]:
             return hand_ins
     students = folder.students()
     for item in downloads:
-        students += _students_in(item, MAX_ENTRIES - len(hand_ins) - len(students), warn)
+        students += _students_in(item, students, MAX_ENTRIES - len(hand_ins) - len(students), warn)
     namesakes = Counter(hand_in.name.casefold() for hand_in, _ in students)
     students.sort(key=lambda student: (student[0].name.casefold(), student[1]))
     for hand_in, number in students[: MAX_ENTRIES + 1]:
@@ -125,17 +129,38 @@ class _Folder:
         return students
 
 
-def _students_in(download: Path, room: int, warn: Warn) -> list[tuple[HandIn, str]]:
-    """A student can make a zip look like a download. So this is said aloud, and cannot stop the contest."""
+def _students_in(
+    download: Path, known: list[tuple[HandIn, str]], room: int, warn: Warn
+) -> list[tuple[HandIn, str]]:
+    """Return the hand-ins that are not `known` yet, as they are if a teacher has also unzipped the download.
+
+    A student can make a zip look like a download. So this is said aloud, replaces nobody's hand-in, and
+    cannot stop the contest.
+    """
     folder = _Folder(download)
-    students = folder.students()
-    if len(students) > room:
+    students, new, changed = folder.students(), list[tuple[HandIn, str]](), list[str]()
+    for hand_in, number in students:
+        key = name_key(hand_in.name)
+        earlier = [_content(each) for each, own in known if own == number and name_key(each.name) == key]
+        if not earlier or _content(hand_in) not in earlier:
+            new.append((hand_in, number))
+            changed += [hand_in.name] if earlier else []
+    if len(new) > room:
         problem = f"its {len(students):,} hand-ins would make over {MAX_ENTRIES} entries: split it"
         return [(HandIn(plain_name(download), (), problem=problem), "download")]
     warn(f"{download.name} is a class's download, with {len(students)} hand-in{'s' * (len(students) != 1)}")
     for other in folder.others[:_MOST_NAMED]:
         warn(f"skipped {other.name} in {download.name}, as no student's name is on it")
-    return students
+    for name in changed:
+        warn(f"{name} is entered twice, as {download.name} has other files of theirs: keep one download")
+    return new
+
+
+def _content(hand_in: HandIn) -> bytes | str:
+    try:
+        return hand_in.problem or digest_of(list_files(hand_in.files))
+    except (ValueError, OSError) as error:
+        return str(error)
 
 
 def _as_files(path: Path) -> tuple[tuple[str, Path], ...]:
@@ -143,16 +168,13 @@ def _as_files(path: Path) -> tuple[tuple[str, Path], ...]:
 
 
 def _is_download(path: Path) -> bool:
-    """Canvas's names are less telling than Moodle's: an entry may have a file `run_1_2024_a.txt`."""
     try:
         if path.is_symlink() or not (path.is_dir() or is_zip(path)):
             return False
         names = [item.name for item in path.iterdir()] if path.is_dir() else top_names(path)
     except OSError:
         return False
-    code = [name for name in names if is_code(name) and not name.startswith(".")]
-    is_canvas = sum(map(is_from_a_platform, code)) > len(code) / 2
-    return is_canvas or any(map(is_from_moodle, names))
+    return look_like_a_download(names)
 
 
 def _shared_modules(items: Iterable[Path], warn: Warn) -> tuple[Path, ...]:

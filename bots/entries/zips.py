@@ -13,6 +13,7 @@ from .folders import DEEPEST, FOLDER, Bounds
 ZIP = Bounds(mb=50, items=2_000)  # both packed and unpacked
 DOWNLOAD = Bounds(mb=2_000, items=200_000)
 
+_FROM_MACOS = {"__MACOSX", ".DS_Store"}
 _ENCRYPTED = 0x1
 _NAMED_IN_UTF8 = 0x800
 _EXECUTABLE = 0o100 << 16
@@ -97,7 +98,7 @@ def _parts(member: ZipInfo) -> tuple[str, ...]:
 
 def _by_top_name(archive: ZipFile) -> dict[str, list[ZipInfo]]:
     """Group the members by file or folder, after taking off any folder that is around them all."""
-    members = [each for each in archive.infolist() if _parts(each)[:1] not in ((), ("__MACOSX",))]
+    members = [each for each in archive.infolist() if _parts(each) and _FROM_MACOS.isdisjoint(_parts(each))]
     for _ in range(DEEPEST):
         groups: defaultdict[str, list[ZipInfo]] = defaultdict(list)
         for member in members:

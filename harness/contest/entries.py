@@ -18,9 +18,9 @@ class Entry:
         return isinstance(self.source, str)
 
 
-def find_entries(path: Path, yardsticks: Iterable[str], warn: Warn) -> list[Entry]:
+def find_entries(path: Path, yardsticks: Iterable[str], warn: Warn, out: Path | None = None) -> list[Entry]:
     """List every attempt, even one that cannot play, or raise OSError or ValueError."""
-    entries = with_yardsticks([Entry(each.name, each) for each in list_class(path, warn)], yardsticks)
+    entries = with_yardsticks([Entry(each.name, each) for each in list_class(path, warn, out)], yardsticks)
     if len(entries) > MAX_ENTRIES:
         raise ValueError(f"{path} has over {MAX_ENTRIES} entries, the most that a contest takes: split it")
     return entries

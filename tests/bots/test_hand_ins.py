@@ -15,14 +15,15 @@ from tests.support.sockets import posix_only
 MOODLE = {
     "Ida Lee_11_assignsubmission_file/mine.py": PLAY,
     "Ida Lee_11_assignsubmission_onlinetext/onlinetext.html": "",
-    "Ida Lee_12_assignsubmission_file_/work.zip": zipped({"a/bot.py": PLAY, "a/helper.py": ""}),
+    "Ida Lee_12_assignsubmission_file_/work.zip": zipped({"a/work.py": PLAY, "a/old.py": PLAY}),
+    "Ida Lee_12_assignsubmission_onlinetext_/onlinetext.html": "",
     "李 雷_13_assignsubmission_file_my_bot.py": PLAY,
     "李 雷_13_assignsubmission_file_helper.py": "",
     "Text Only_14_assignsubmission_onlinetext/onlinetext.html": "",
 }
 FROM_MOODLE = {
     "Ida Lee (11)": "mine.py onlinetext.html",
-    "Ida Lee (12)": "bot.py helper.py",
+    "Ida Lee (12)": "old.py work.py",
     "Text Only": "it holds no bot.py and no bot.toml: add one",
     "李 雷": "helper.py my_bot.py",
 }
@@ -30,14 +31,18 @@ CANVAS = {
     "leeida_11_501_bot-2.py": PLAY,
     "leeida_11_502_my_helper-1.py": "",
     "leeida_11_503_level-1.txt": "",
-    "leeida_LATE_12_504_ida.zip": zipped({"ida.py": PLAY}),
+    "leeida_LATE_12_504_ida-1.zip": zipped({"ida.py": PLAY, "old.py": PLAY}),
+    "jose\u0301_15_507_bot.py": PLAY,  # with the accent apart, as macOS writes it
+    "jose\u0301_15_508_helper-0f8fad5b-d9cb-469f-a165-70867728950e.py": "",
+    "jose\u0301_15_509_table-1.csv.gz": "",
     "oneilbo_13_505_bot.py": PLAY,
     "oneilbo_13_506_bot-1.py": "",
     "onlytext_LATE_14_text.html": "",
 }
 FROM_CANVAS = {
     "leeida (11)": "bot.py level-1.txt level.txt my_helper.py",
-    "leeida (12)": "ida.py",
+    "leeida (12)": "ida.py old.py",
+    "jose\u0301": "bot.py helper.py table-1.csv.gz table.csv.gz",
     "oneilbo": "bot-1.py bot.py",
     "onlytext": "text.html is not a .py file: save the code as text.py",
 }
@@ -66,9 +71,8 @@ def listed(path, warn=print):
 @pytest.mark.parametrize("form", ["zip", "zip/all.zip", "unzipped", "wrapped/all.zip", "wrapped", "inside"])
 def test_a_download_gives_one_entry_for_each_student_however_it_lies(tmp_path, files, students, form):
     wrapped = {f"week 3/{name}": content for name, content in files.items()}
-    write_files(
-        tmp_path, {"zip/all.zip": zipped(files), "wrapped/all.zip": zipped(wrapped | {"__MACOSX/a": ""})}
-    )
+    from_a_mac = zipped(wrapped | {"__MACOSX/a": "", ".DS_Store": ""})
+    write_files(tmp_path, {"zip/all.zip": zipped(files), "wrapped/all.zip": from_a_mac})
     write_files(tmp_path / "unzipped", files)
     write_files(tmp_path / "inside", wrapped)
     assert listed(tmp_path / form) == students
@@ -82,6 +86,31 @@ def test_a_stray_file_hides_no_download_and_data_files_make_none(tmp_path, files
     warnings = []
     assert listed(tmp_path / "class", warnings.append) == students | {"cy": "bot.py"}
     assert warnings[-1].startswith("skipped late.py in all.zip")
+
+
+@pytest.mark.parametrize(("files", "students"), [(MOODLE, FROM_MOODLE), (CANVAS, FROM_CANVAS)])
+@pytest.mark.parametrize("unzipped_in", [".", "all"])
+def test_a_download_that_was_also_unzipped_counts_once(tmp_path, files, students, unzipped_in):
+    write_files(tmp_path / "class", {"all.zip": zipped(files), "all (1).zip": zipped(files)})
+    write_files(tmp_path / "class" / unzipped_in, files)
+    assert listed(tmp_path / "class") == students
+
+
+def test_a_student_whose_files_differ_between_downloads_is_named(tmp_path):
+    first = {"ann_1_100_bot.py": PLAY, "bob_2_101_bot.py": PLAY}
+    later = {"ann_1_100_bot.py": PLAY, "bob_LATE_2_102_bot-1.py": f"{PLAY}# better"}
+    write_files(tmp_path / "class", {"a.zip": zipped(first), "b.zip": zipped(later)})
+    warnings = []
+    assert list(listed(tmp_path / "class", warnings.append)) == ["ann", "bob (2)", "bob (2) 2"]
+    assert warnings[-1].startswith("bob is entered twice, as b.zip has other files")
+
+
+@pytest.mark.parametrize("files", [MOODLE, CANVAS])
+def test_no_student_plays_for_a_whole_download_that_lies_too_deep(tmp_path, files):
+    beside_marks = {f"all/{name}": content for name, content in files.items()} | {"marks.csv": ""}
+    deep = {"week 3/all.zip": zipped(files), "week 4.zip": zipped(beside_marks)}
+    found = listed(write_files(tmp_path / "class", deep))
+    assert [why.partition(":")[0] for why in found.values()] == ["it holds a whole class's download"] * 2
 
 
 def test_a_zipped_class_is_that_class(tmp_path):

@@ -73,6 +73,19 @@ def test_no_process_outlives_a_contest_that_is_ended(tmp_path, monkeypatch, name
     assert name == "SIGKILL" or not list(copies.iterdir())
 
 
+def test_a_folder_of_results_in_the_class_is_no_entry_and_changes_no_board(tmp_path):
+    for name in ("ann", "bob"):
+        write_program(tmp_path / name)
+    for out in ("runs/1", "runs/2"):
+        done = minepot(
+            "contest", ".", "--matches", 1, "--seed", 1, "--out", out, "--json", *PATIENT, cwd=tmp_path
+        )
+        assert [row["name"] for row in json.loads(done.stdout)] == ["ann", "bob"]
+    assert "skipped runs, as it holds --out" in done.stderr
+    first, second = (file.read_text() for file in tmp_path.glob("runs/*/matches/0001.match"))
+    assert first == second
+
+
 def test_an_empty_folder_gets_one_line(tmp_path):
     assert "needs two entries" in one_line_failure(minepot("contest", tmp_path, "--trust-entries"), 2)
 

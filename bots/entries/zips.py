@@ -99,8 +99,9 @@ def _parts(member: ZipInfo) -> tuple[str, ...]:
 def _by_top_name(archive: ZipFile) -> dict[str, list[ZipInfo]]:
     """Group the members by file or folder, after taking off any folder that is around them all."""
     members = [each for each in archive.infolist() if _parts(each) and _FROM_MACOS.isdisjoint(_parts(each))]
+    groups: defaultdict[str, list[ZipInfo]] = defaultdict(list)
     for _ in range(DEEPEST):
-        groups: defaultdict[str, list[ZipInfo]] = defaultdict(list)
+        groups.clear()
         for member in members:
             groups[_parts(member)[0]].append(member)
         members = [member for member in members if len(_parts(member)) > 1]

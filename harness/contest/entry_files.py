@@ -10,7 +10,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from minepot.bots.entries.hand_ins import ENTRIES_FOLDER
+from minepot.bots.entries.hand_ins import ENTRIES_FOLDER, MATCHES_FOLDER
 from minepot.engine.review import review_match
 from minepot.protocol.reviews import review_event
 from minepot.runtime.output_files import check_output, write_output
@@ -32,10 +32,11 @@ _MATCH_COLUMNS = b"match,file,player,rank,seats,score\r\n"
 def prepare_results(out: Path) -> None:
     """Make the folder, or raise OSError, also if the results would replace anything in it."""
     check_output(out / RANKING_PAGE)
-    for name in (RANKING_PAGE, RANKING_CSV, RANKING_JSON, ENTRIES_FOLDER):
-        if os.path.lexists(out / name):
-            cause = f"it holds {name}, perhaps of an earlier run; move that away, or name another folder"
-            raise FileExistsError(errno.EEXIST, cause, os.fspath(out))
+    names = (RANKING_PAGE, RANKING_CSV, RANKING_JSON, ENTRIES_FOLDER)
+    if taken := [name for name in names if os.path.lexists(out / name)]:
+        held = ", ".join([*taken, MATCHES_FOLDER] if any(out.glob(f"{MATCHES_FOLDER}/*")) else taken)
+        cause = f"it holds {held}, perhaps of an earlier run; move that away, or name another folder"
+        raise FileExistsError(errno.EEXIST, cause, os.fspath(out))
     prepare_folder(out)
 
 

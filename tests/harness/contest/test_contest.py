@@ -153,7 +153,7 @@ def test_broken_entries_sit_out_and_everything_is_kept(tmp_path):
         assert f'expect "steady" score {row["score"]}\n' in (out / row["file"]).read_text()
         assert (files / "steady" / row["file"]).read_text() == (out / row["file"]).read_text()
         run_script(out / row["file"])
-    with pytest.raises(FileExistsError, match="earlier run"):
+    with pytest.raises(FileExistsError, match="it holds entries, matches, perhaps of an earlier run"):
         run(entries, out=out)
 
 

@@ -9,8 +9,7 @@ from typing import Any
 
 import click
 
-from minepot.client.room.links import split_host_key
-from minepot.protocol.address import Address
+from minepot.protocol.address import Address, split_host_key
 from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname

@@ -27,6 +27,7 @@ _LINK = re.compile(
     (?:(?P<base_path>/(?:[^/?\#\s]+/)*)(?P<room>[^/?\#]*))? (?:[?\#]\S*)?""",
     _FLAGS,
 )
+_HOST_KEY = re.compile(r"#(?:\S*&)?key=([\w-]*)\S*")
 
 
 @frozen
@@ -87,6 +88,12 @@ class Address:
 def names_a_room(text: str) -> bool:
     """Say whether an address spells out its room, if only as `main`. It raises as `Address.parse` does."""
     return "room" in _split(text)
+
+
+def split_host_key(link: str) -> tuple[str, str | None]:
+    """Return a link without its `#key=…`, so that it can be shown and saved, and that key."""
+    found = _HOST_KEY.search(link)
+    return (link.replace(found[0], ""), found[1] or None) if found else (link, None)
 
 
 def _split(text: str) -> dict[str, str]:

@@ -1,7 +1,6 @@
-"""This module reads a host link, and finds where guests can reach a room, which may be another address."""
+"""This module finds where guests can reach a room, which may be another address."""
 
 import json
-import re
 import ssl
 from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
@@ -14,13 +13,6 @@ from minepot.protocol import Address
 
 _TIMEOUT_S = 5
 _LONGEST_ANSWER = 8192
-_HOST_KEY = re.compile(r"#(?:\S*&)?key=([\w-]*)\S*")
-
-
-def split_host_key(link: str) -> tuple[str, str | None]:
-    """Return a link without its `#key=…`, so that it can be shown and saved, and that key."""
-    found = _HOST_KEY.search(link)
-    return (link.replace(found[0], ""), found[1] or None) if found else (link, None)
 
 
 def fetch_addresses(joined: Address, tls_ca: Path | None) -> list[Address]:

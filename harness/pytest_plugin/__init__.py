@@ -45,10 +45,10 @@ def pytest_configure(config: pytest.Config) -> None:
 def _given_server(config: pytest.Config) -> Address | None:
     if (address := config.getoption("minepot_server")) is None:
         return None
-    from minepot.protocol.address import Address
+    from minepot.protocol.address import Address, split_host_key
 
     try:
-        return Address.parse(address)
+        return Address.parse(split_host_key(address)[0])
     except ValueError as error:
         raise pytest.UsageError(f"--minepot-server: {error}") from None
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from minepot.protocol import requests
-from minepot.protocol.address import Address, names_a_room
+from minepot.protocol.address import Address, names_a_room, split_host_key
 from minepot.protocol.client.status import ConnectionFailed
 from minepot.runtime.clock import Reactor
 
@@ -33,8 +33,8 @@ class LiveServer:
     @classmethod
     def parse(cls, text: str) -> "LiveServer":
         """An address without a room means `main` elsewhere; here the two differ."""
-        address, _, host_key = text.strip().partition("#key=")
-        return cls(Address.parse(address), names_a_room(address), host_key or None)
+        link, host_key = split_host_key(text)
+        return cls(Address.parse(link), names_a_room(link), host_key)
 
 
 def why_not_live(script: list[Step], server: LiveServer) -> str | None:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minepot.protocol import Address
-from minepot.protocol.address import names_a_room
+from minepot.protocol.address import names_a_room, split_host_key
 from minepot.protocol.durations import parse_duration_ms
 
 
@@ -139,3 +139,16 @@ def test_durations_in_days_or_in_several_units(text, ms):
 def test_bad_durations(text):
     with pytest.raises(ValueError, match="like 500ms"):
         parse_duration_ms(text)
+
+
+@pytest.mark.parametrize(
+    ("link", "parts"),
+    [
+        ("http://a/?screen=host#key=x-_1 ", ("http://a/?screen=host ", "x-_1")),
+        ("a:1/den#from=chat&key=x&y", ("a:1/den", "x")),
+        ("http://a/#key=", ("http://a/", None)),
+        ("http://a/#monkey=x", ("http://a/#monkey=x", None)),
+    ],
+)
+def test_a_host_key_is_taken_out_of_its_link(link, parts):
+    assert split_host_key(link) == parts

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from attrs import evolve
 
 from minepot.protocol import Address, Closed, fetch_rooms
+from minepot.protocol.address import split_host_key
 from minepot.protocol.codes import Refusal
 from minepot.protocol.events import Rooms
 from minepot.protocol.names import clean_room_name
 
 from ...files.saved_seats import SavedSeat, SeatClaim, take_abandoned_seat
-from ...room.links import split_host_key
 from ...room.session import Ticket
 from ..room.page import enter_room
 from ..room.visit import Visit

@@ -2,7 +2,6 @@
 
 import pytest
 
-from minepot.client.room.links import split_host_key
 from minepot.client.room.session import Ticket
 from minepot.client.tk.room.page import enter_room
 from minepot.protocol.requests import AddBot
@@ -103,19 +102,6 @@ def test_a_window_that_cannot_save_its_key_plays_and_says_so(window, room, home)
     (home / "keys.json").mkdir()
     window.join(room, "Ann")
     window.sees("Cannot use your settings folder")
-
-
-@pytest.mark.parametrize(
-    ("link", "parts"),
-    [
-        ("http://a/?screen=host#key=x-_1 ", ("http://a/?screen=host ", "x-_1")),
-        ("a:1/den#from=chat&key=x&y", ("a:1/den", "x")),
-        ("http://a/#key=", ("http://a/", None)),
-        ("http://a/#monkey=x", ("http://a/#monkey=x", None)),
-    ],
-)
-def test_a_host_key_is_taken_out_of_its_link(link, parts):
-    assert split_host_key(link) == parts
 
 
 def test_a_stand_in_is_shown_only_what_they_may_do(window, room, connect):

@@ -7,10 +7,10 @@ MINE, SAFE = (0, 4), (1, 4)
 LONG_CLOCKS = {"round_ms": 600_000, "match_ms": 3_600_000}
 
 
-def seat_two(desktop, room, bob_via=None, **settings):
+def seat_two(desktop, room, **settings):
     ann, bob = desktop.open(), desktop.open()
     ann.sit_down(room, "Ann")
-    bob.sit_down(bob_via or room, "Bob")
+    bob.sit_down(room, "Bob")
     set_up(ann, **settings)
     return ann, bob
 

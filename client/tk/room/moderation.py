@@ -54,10 +54,7 @@ class KickDialog(Message):
         title = _("Remove {name}?").format(name=name_of(player))
         text, caption = _("They lose their seat in this room."), _("Kick")
         if player.kicked:
-            text, caption = (
-                _("They have no seat in this room."),
-                _("Erase"),
-            )
+            text, caption = _("They have no seat in this room."), _("Erase")
         super().__init__(shell, title, text, (caption, partial(self._kick, ban=False)))
         self._erase = Switch(
             self.body, _("Erase their name and points"), partial(ticked.__setitem__, "erase")

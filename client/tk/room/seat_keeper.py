@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from minepot.protocol import Address
 
-from ...files.member_keys import keep_key, new_key
+from ...files.member_keys import keep_key
 from ...files.saved_seats import SavedSeat, SeatClaim
 from ...files.user_files import DamagedFile
-from ...room.session import RoomSession, Ticket
+from ...room.session import RoomSession
 from ..shell import Shell
 
 
@@ -18,9 +18,6 @@ class SeatKeeper:
     def __init__(self, shell: Shell, server: Address | None, claim: SeatClaim | None) -> None:
         self._shell, self._server, self._claim = shell, server, claim or SeatClaim()
         self._trouble: DamagedFile | OSError | None = None
-
-    def key_for(self, ticket: Ticket) -> str:
-        return ticket.key or self.keep_key(ticket.name, new_key())
 
     def keep_key(self, nickname: str | None, key: str) -> str:
         """Give a nickname this key, unless it has one. Return the one that it has."""
@@ -32,6 +29,8 @@ class SeatKeeper:
     def save(self, session: RoomSession) -> None:
         ticket, you = session.ticket, session.view.you
         if self._server and you:
+            if ticket.key and not ticket.spectator:  # whoever types this name next week is the same member
+                self.keep_key(you.name, ticket.key)
             seat = SavedSeat(
                 self._server, you.name, ticket.spectator, session.token, session.locked, ticket.key
             )

@@ -15,6 +15,7 @@ from minepot.bots.builtin import DEFAULT_STRATEGY
 from minepot.protocol import Address, Closed, events
 from minepot.protocol.requests import Rename, Span
 
+from ...files.member_keys import new_key
 from ...files.saved_seats import SeatClaim
 from ...language import _
 from ...room import commentary
@@ -88,7 +89,7 @@ class Visit:
         self.addresses_to_share = hosted.addresses_to_share if hosted else [ticket.address]
         self.shared = self.addresses_to_share[0]  # the one that the codes and the header give
         self._keeper = SeatKeeper(shell, None if hosted else ticket.address, claim)
-        ticket = evolve(ticket, key=self._keeper.key_for(ticket))
+        ticket = evolve(ticket, key=ticket.key or self._keeper.keep_key(ticket.name, new_key()))
         self.session = RoomSession(shell.network, ticket, shell.options.tls_ca, self._hear)
         self.choices = Choices()
         self.alerts = Alerts()
@@ -103,7 +104,6 @@ class Visit:
 
     def rename(self, typed: str) -> None:
         if name := self._shell.preferences.take_name(typed):
-            self._keeper.keep_key(name, self._keeper.key_for(self.session.ticket))
             self.session.send(Rename(name))
         else:
             self._shell.say(explain("bad_name"), "bad")
@@ -192,8 +192,6 @@ class Visit:
         if not is_first_time:
             return
         self.choices.results = view.standings is None or view.standings.you is not None
-        if view.you and not ticket.name:  # the server has chosen one
-            self._keeper.keep_key(view.you.name, self._keeper.key_for(ticket))
         if not self.hosted:
             self._shell.preferences.remember_address(str(ticket.address))
             joined = evolve(ticket.address, room=view.room)

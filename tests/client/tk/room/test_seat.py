@@ -7,9 +7,9 @@ from minepot.client.tk.pages.arrival import arrive
 from minepot.harness.children import run_server
 from minepot.protocol import Closed, events
 from minepot.protocol.client.channel import Channel
-from minepot.protocol.requests import Stop
+from minepot.protocol.requests import Rename, Stop
 from tests.support.relay import Relay
-from tests.support.window_match import MINE, SAFE, call_by_wire, set_up, start
+from tests.support.window_match import MINE, SAFE, call_by_wire, seat_two, set_up, start
 from tests.support.windows import canvas_texts
 
 
@@ -147,3 +147,12 @@ def test_a_room_that_a_restart_has_unlocked_asks_for_its_password(window):
         window.fill("password", "sesame")
         window.keys("Return")
         window.sees("Password needed")
+
+
+def test_whoever_types_the_name_that_a_host_gave_them_is_the_same_member(desktop, room):
+    ann, bob = seat_two(desktop, room)
+    ann.visit.session.send(Rename("Robert", bob.view.you.id))
+    bob.sees("Robert")
+    later = desktop.open()
+    later.join(room, "Robert")
+    assert (later.view.you.name, later.view.total) == ("Robert", 2)

@@ -208,14 +208,15 @@ class Visit:
         self._shell.network.mailbox.post(share)
 
     def _tell_of_return(self, news: CaughtUp) -> None:
-        if news.replaced:
+        you = self.session.view.you
+        if news.replaced and not (you and you.total):  # whoever has kept their total need not hear of it
             self._shell.say(explain("bad_token"), seconds=6)
         elif news.unseen_call:
             toast = commentary.unseen_outcome(*news.unseen_call)
             self._shell.say(toast.text, toast.tone, seconds=6)
         elif self.session.lost_call:
             self._shell.hush()  # the match's own line tells of it
-        elif news.resumed:
+        elif news.resumed or news.replaced:
             self._shell.say(_("You are back in your seat."), "good")
         if news.lock_lost:
             ask_for_access(self._shell, self.session)

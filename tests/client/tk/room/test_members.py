@@ -53,7 +53,7 @@ def test_a_seat_that_has_gone_comes_back_as_the_same_member(table):
     seat = ann.visit.session.token
     ann.app.network.call(lambda: setattr(ann.visit.session._client, "token", "one-that-has-expired"))
     ann.app.network.call(ann.visit.session._client.drop)
-    ann.sees("Your old seat was gone")
+    ann.sees("You are back in your seat.")
     assert ann.visit.session.token != seat
     assert (ann.view.you.name, ann.view.you.total, ann.view.you.owner) == ("Ann", 5, True)
 

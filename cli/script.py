@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 from attrs import evolve
-from twisted.internet.defer import succeed
+from twisted.internet.defer import Deferred, succeed
 
 from minepot.harness.script.live import LiveServer, run_live
 from minepot.harness.script.steps import ScriptError, ScriptFailure
@@ -89,14 +89,22 @@ def command(
 def _run_all_live(
     server: LiveServer, scripts: list[Path], transcript: Callable[[str], None] | None, results: list[Result]
 ) -> None:
+    running: Deferred[None] = succeed(None)
+
     async def run_all() -> None:
+        nonlocal running
         for path in scripts:
             with _recording(path, results):
-                await run_live(reactor, server, path, transcript)
+                running = Deferred.fromCoroutine(run_live(reactor, server, path, transcript))
+                await running
+
+    def cut_short() -> Deferred[None]:
+        running.cancel()  # it ends once it has tidied its room up
+        return running
 
     raise_open_file_limit()
     reactor = get_reactor()
-    if not run_on_reactor(reactor, run_all, lambda: succeed(None)):
+    if not run_on_reactor(reactor, run_all, cut_short):
         raise click.Abort
 
 

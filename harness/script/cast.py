@@ -63,6 +63,8 @@ class Cast:
         self.kicks: dict[int, events.Kicked] = {}  # by seat
         self.odds: events.Odds | None = None  # the latest
         self.own_match: int | None = None  # the running one, if it began under a host of ours
+        self.first_access: events.Access | None = None  # as the first client found it
+        self.changed_access = False  # under a host of ours
         self._nicknames: set[str] = set()  # all that any client has been shown
         self._stage = stage
         self._on_event = on_event
@@ -178,6 +180,10 @@ class Cast:
             self.kicks[event.player] = event
         elif isinstance(event, events.Odds):
             self.odds = event
+        elif isinstance(event, events.Ready):
+            self.first_access = self.first_access or actor.view.access
+        elif isinstance(event, events.Access) and actor.seated and actor.view.is_host:
+            self.changed_access = True
         elif isinstance(event, events.Match) and actor.seated and actor.view.is_host:
             self.own_match = event.match
         elif isinstance(event, events.Standings) and event.match == self.own_match:

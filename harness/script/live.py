@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve, field, frozen
+from twisted.internet.defer import CancelledError
 
 from minepot.protocol import requests
 from minepot.protocol.address import Address, names_a_room, split_host_key
@@ -59,7 +60,7 @@ def why_not_live(script: list[Step], server: LiveServer) -> str | None:
 async def run_live(
     reactor: Reactor, server: LiveServer, path: Path, transcript: Callable[[str], object] | None = None
 ) -> None:
-    """Run a script as `run_script` does. This also raises `ConnectionFailed`."""
+    """Run a script as `run_script` does. This also raises `ConnectionFailed`, and tidies up if cancelled."""
     script = read_script(path)
     if reason := why_not_live(script, server):
         raise ScriptError(reason)
@@ -71,19 +72,19 @@ async def run_live(
     try:
         await runner.run(script)
         runner.finish()
-    except ScriptFailure:
+    except (ScriptFailure, CancelledError):
         with suppress(ConnectionFailed):
-            await _tidy_up(runner, stage)
+            await _tidy_up(script, runner, stage)
         raise
     else:
-        await _tidy_up(runner, stage)
+        await _tidy_up(script, runner, stage)
     finally:
         for actor in runner.cast.actors.values():
             actor.close()
 
 
-async def _tidy_up(runner: Runner, stage: LiveStage) -> None:
-    """Stop the script's match and give up every seat, so that the room is free for the next script."""
+async def _tidy_up(script: list[Step], runner: Runner, stage: LiveStage) -> None:
+    """Take back what would be in the way of a retry, or of the people who use the room."""
     runner.reporter.say_to(None)
     actors = list(runner.cast.actors.values())
     for actor in actors:
@@ -94,6 +95,10 @@ async def _tidy_up(runner: Runner, stage: LiveStage) -> None:
         if actor.token and not actor.seated:
             await actor.request(actor.join_again(), await actor.dial())
     await _stop_own_match(runner.cast, stage)
+    if host := await runner.cast.host():
+        await _restore_access(runner.cast, host)
+        if any(map(_adds_a_bot, flattened(script))):
+            await _remove_own_bots(runner.cast, host)
     for actor in actors:
         await actor.request(requests.Leave())
 
@@ -115,3 +120,23 @@ async def _stop_own_match(cast: Cast, stage: LiveStage) -> None:
             await stopper.request(requests.Leave())
         finally:
             stopper.close()
+
+
+async def _restore_access(cast: Cast, host: Actor) -> None:
+    """A password or bans that the room had before the script came are someone else's, so they stay."""
+    if cast.changed_access and (before := cast.first_access):
+        password = None if before.locked else ""
+        await host.request(
+            requests.SetAccess(closed=before.closed, password=password, lift_bans=not before.bans)
+        )
+
+
+def _adds_a_bot(step: Step) -> bool:
+    return isinstance(step.action, steps.Send) and isinstance(step.action.message, requests.AddBot)
+
+
+async def _remove_own_bots(cast: Cast, host: Actor) -> None:
+    first_seat = min(cast.by_seat)  # ids count up, so a bot with a lower one was there already
+    for player in await host.fetch_players("list"):
+        if player.strategy and player.id > first_seat:
+            await host.request(requests.Kick(player.id))

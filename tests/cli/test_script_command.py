@@ -134,14 +134,17 @@ def test_with_no_server_it_stops_at_the_first_script(script, tmp_path):
 
 
 @posix_only
-def test_ctrl_c_over_tcp_is_not_a_pass(server, tmp_path):
-    (path := tmp_path / "a.match").write_text("ann joins\nwait 1h")
-    command = minepot_command("script", "--server", server, "--verbose", "--junit", tmp_path / "r.xml", path)
+def test_ctrl_c_over_tcp_is_not_a_pass_and_stops_the_match(script, server, tmp_path):
+    match, room = "ann joins\nbob joins\nann starts\n", f"{server}/cut-short"
+    (path := tmp_path / "a.match").write_text(match + "wait 1h")
+    command = minepot_command("script", "--server", room, "--verbose", "--junit", tmp_path / "r.xml", path)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         next(line for line in process.stdout if "wait 1h" in line)
         process.send_signal(signal.SIGINT)
-        assert (process.communicate(), process.returncode) == (("", ""), 130)
+        output, errors = process.communicate()
+    assert ("PASS" in output, errors, process.returncode) == (False, "", 130)
     assert "before this script had finished" in ElementTree.parse(tmp_path / "r.xml").find(".//error").text
+    assert verdicts(script("--server", room, "b.match", b=match)) == [("PASS", "b.match")]
 
 
 def test_a_failed_order_can_be_run_alone(script):
@@ -189,6 +192,20 @@ def test_a_live_script_stops_its_match_so_that_a_retry_passes(script, server, en
     assert verdicts(done) == [("FAIL" if "expect" in ending else "PASS", "a.match"), ("PASS", "b.match")]
 
 
+def test_a_live_script_takes_back_its_bots_bans_and_locks_but_nobody_elses(script, server, connect):
+    owner = connect(server)
+    owner.send("join", version=1, room="locks", password="old")
+    owner.send("add_bot")
+    owner.send("leave")
+    owner.until("bye")
+    text = "ann joins{0}\nbob joins{0}\nann adds bot\nexpect seats {1}\nann bans bob\nann closes room\n"
+    ours = text.format("", 3) + "ann sets password new"
+    theirs = text.format(" with password old", 4) + "expect access locked"
+    for room, text in (("no-locks", ours), ("locks", theirs)):
+        done = script("--server", f"{server}/{room}", ".", a=text, b=text)
+        assert done.returncode == 0, done.stdout
+
+
 def test_the_documented_script_waits_for_someones_own_client_and_plays_against_it(server, tmp_path):
     blocks = (EXAMPLES[0].parents[1] / "docs" / "scripts.md").read_text(encoding="utf-8").split("```\n")
     (path := tmp_path / "a.match").write_text(
@@ -221,7 +238,7 @@ def test_a_live_script_leaves_someone_elses_match_running(script, server, connec
     host.send("start")
     host.until("round")
     host.close()
-    text = "ann joins\nwait until ann host\nexpect phase picking"
+    text = "ann joins\nwait until ann host\nexpect ann role waiting"
     done = script("--server", f"{server}/theirs", ".", a=text, b=text)
     assert done.returncode == 0, done.stdout
 

@@ -48,7 +48,7 @@ def read_server_action(words: Words, clients: Collection[str]) -> steps.ServerAc
         case "bans" | "unbans":
             return steps.Order(Instruction("ban" if verb == "bans" else "unban", address=_ip_range(words)))
         case "says":
-            return steps.Order(Instruction("say", text=words.rest_as_name("what to say")))
+            return steps.Order(Instruction("say", text=words.rest_as_text("what to say")))
         case _:
             return steps.Order(Instruction("unlock" if verb == "unlocks" else "drain"))
 

@@ -1,6 +1,7 @@
 """Scripts from Python."""
 
 import os
+import subprocess
 import weakref
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import closing, suppress
@@ -47,8 +48,9 @@ def run_script(
 
     def run_in(number: int, transcript: Callable[[str], object] | None) -> None:
         with closing(Table(transcript=transcript)) as table:
-            hint = f"; to run only this one: minepot script {path} --order {number + 1}"
-            table._act_in_order(script, number, hint)
+            # Its double quotes, around a path with spaces, suit every shell.
+            command = subprocess.list2cmdline(["minepot", "script", path, "--order", str(number + 1)])
+            table._act_in_order(script, number, f"; to run only this one: {command}")
             table._runner.finish()
 
     if order is None:

@@ -107,6 +107,12 @@ class Words:
     def rest_as_name(self, wanted: str = "a name") -> str:
         return " ".join([self.name(wanted), *(self.name() for _ in range(len(self)))])
 
+    def rest_as_text(self, wanted: str) -> str:
+        """Take one JSON string, or else words whose quotes are part of the text."""
+        if len(self) <= 1:
+            return self.name(wanted)
+        return _without_controls(" ".join(self.rest_as_typed(wanted).split()))
+
     def rest_as_names(self) -> Iterable[str]:
         """Take a range, or one name that may have spaces."""
         return self.names() if len(self) == 1 else (self.rest_as_name(),)

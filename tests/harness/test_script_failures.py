@@ -35,14 +35,14 @@ def test_every_order_comes_once_with_each_clients_own_steps_in_turn():
 
 
 def test_a_failure_names_its_order_which_replays_exactly(tmp_path):
-    (path := tmp_path / "x.match").write_text(FIRST_IS_HOST)
+    (path := tmp_path / "my race.match").write_text(FIRST_IS_HOST)
     runs = []
     for order in (None, 5):
         with pytest.raises(ScriptFailure) as failed:
             run_script(path, transcript=(lines := []).append, order=order)
         runs.append((str(failed.value), lines))
     (report, all_lines), (replayed, own_lines) = runs
-    assert f"order:    5 of 6; to run only this one: minepot script {path} --order 5\n" in report
+    assert f'order:    5 of 6; to run only this one: minepot script "{path}" --order 5\n' in report
     assert "    line 2: p3 joins\n    line 2: p1 joins\n    line 2: p2 joins\n" in report
     assert (replayed, own_lines) == (report, all_lines[-len(own_lines) :])
     run_script(path, order=4)
@@ -113,6 +113,8 @@ def test_a_frozen_clients_step_is_blamed_on_its_own_line_and_must_be_answered(tm
         "wait until round 2 within 20s\nann pauses\nexpect ann gets paused round_ms 20000",
         "ann picks B1 mine\nwait until board within 1m\n  1*...\n  .....\n  .....",
         "ann disconnects\nbob disconnects\nwait 400d\nserver crashes\nann joins\nexpect seats 1",
+        'operator says "Soon",\twe "stop"\nexpect ann gets notice text "\\"Soon\\", we \\"stop\\""',
+        'operator says "Room #5"\nexpect ann gets notice text "Room #5"',
         'ann adds bot\noperator kicks Random 3\nexpect "Random 3" gone',
     ],
 )

@@ -39,6 +39,7 @@ class Round:
     number: int
     ends_ms: int
     length_ms: int
+    extra_ms: int = 0  # added after a restart, for its players to return
     took_ms: dict[Seat, int] = Factory(dict)  # how long each pick took
     picks: dict[Seat, Choice] = Factory(dict)  # of connected players only
     tallies: dict[int, list[int]] = Factory(dict)  # cell: [calls of "not a mine", calls of "mine"]
@@ -47,6 +48,10 @@ class Round:
     @property
     def all_picks(self) -> dict[Seat, Choice]:
         return self.picks | self._suspended
+
+    def used_ms(self, clock_ms: int) -> int:
+        """Return how much of its length has gone. A pick in its extra time has taken all of it."""
+        return self.length_ms - max(self.ends_ms - self.extra_ms - clock_ms, 0)
 
     def add(self, seat: Seat, choice: Choice) -> None:
         self.picks[seat] = choice

@@ -141,6 +141,7 @@ class Play:
             return []
         paused_ms, match.pause = now_ms - match.pause.since_ms, None
         match.delay(paused_ms)
+        self._allow_for_returns(match)
         if isinstance(phase, Holding):
             self._state.phase = Holding(match, phase.reveal_ms + paused_ms)
         if self._asleep_since_ms is not None:
@@ -163,8 +164,7 @@ class Play:
         seat.missed_rounds = 0
         facts = self.set_idle(seat, False, now_ms) if seat.idle else []
         match.round.add(seat, choice)
-        left_ms = match.round.ends_ms - match.clock_ms(now_ms)
-        match.round.took_ms[seat] = max(match.round.length_ms - left_ms, 0)
+        match.round.took_ms[seat] = max(match.round.used_ms(match.clock_ms(now_ms)), 0)
         self._outbox.to_seat(seat, visibility.own_pick(match, choice))
         self._outbox.pick_changed(seat, choice.cell, now_ms)
         self._outbox.show_picks_to(seat)
@@ -198,7 +198,7 @@ class Play:
 
     def seat_came_online(self, seat: Seat, now_ms: int) -> None:
         match = self._state.match
-        if match and self._asleep_since_ms is not None and not match.pause:
+        if match and self._asleep_since_ms is not None:
             self._wake(match, now_ms - self._asleep_since_ms, now_ms)
         self._asleep_since_ms = None
         self._awaited.discard(seat)
@@ -217,13 +217,18 @@ class Play:
             seat.drops_in = (was_away or self._state.setup.settings.drop_in) and not was_kicked
 
     def _wake(self, match: Match, slept_ms: int, now_ms: int) -> None:
-        """The round lasts until the others have had time to return. That costs the match nothing."""
         self._awaited = {s for s in match.players if not (s.connected or s.departed or s.in_server)}
         self._awaited_until_ms = now_ms + RETURN_GRACE_MS
-        delay_ms = slept_ms
-        if self._awaited:
-            delay_ms = max(slept_ms, self._awaited_until_ms - match.round.ends_ms)
-        match.delay(delay_ms)
+        if not match.pause:  # whose end does both
+            match.delay(slept_ms)
+            self._allow_for_returns(match)
+
+    def _allow_for_returns(self, match: Match) -> None:
+        """The round lasts until the others have had time to return. That costs the match nothing."""
+        extra_ms = self._awaited_until_ms - match.round.ends_ms
+        if self._awaited and extra_ms > 0:
+            match.delay(extra_ms)
+            match.round.extra_ms += extra_ms
 
     def _new_round(self, number: int, match_ends_ms: int, now_ms: int) -> Round:
         self._awaited.clear()

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.memory import MINE, SAFE, World
+from tests.support.storage import StoredWorld
 
 
 def clocks(peer):
@@ -74,6 +75,20 @@ def test_a_stop_ends_it_and_only_the_host_of_a_match_may_ask(world):
     ann.do("start")
     world.wait(20)
     assert bob.view.round == 2
+
+
+def test_one_that_ran_out_during_a_restart_still_waits_for_the_others_picks(tmp_path):
+    world = StoredWorld(tmp_path / "data")
+    ann, bob = world.match(hold_ms=0)
+    world.wait(19)
+    ann.do("pause", paused=True)
+    ann.pick(MINE)
+    bob.pick(SAFE, mine=False)
+    world.wait(1_790)
+    world = world.after_a_stop(60)
+    world.resume(ann)
+    world.wait(4)
+    assert world.resume(bob).last("outcome")["delta"] == 5
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 1_700)), max_size=6))

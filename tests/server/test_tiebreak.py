@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.memory import MINE, OTHER_MINE, World
+from tests.support.storage import StoredWorld
 
 
 def results(host):
@@ -42,6 +43,36 @@ def test_a_latecomer_and_a_player_who_is_away_have_missed_whole_rounds(world):
     late.pick(OTHER_MINE)
     ann.pick(OTHER_MINE)
     assert results(ann) == [("p1", 1, 1_000), ("late", 2, 21_000), ("p2", 3, 40_000)]
+
+
+def test_the_wait_for_players_after_a_restart_makes_no_pick_quicker(tmp_path):
+    world = StoredWorld(tmp_path / "data")
+    ann, bob = world.match(hold_ms=0, tiebreak=True)
+    world.wait(17)
+    ann.pick(MINE)
+    world.wait(2)
+    world = world.after_a_stop()
+    world.resume(bob).pick(MINE)
+    assert results(world.resume(ann)) == [("p1", 1, 17_000), ("p2", 2, 19_000)]
+
+
+def test_times_outlast_a_crash_in_a_pause_with_a_latecomer_and_an_empty_round(tmp_path):
+    world = StoredWorld(tmp_path / "data")
+    ann, bob = world.match(hold_ms=0, tiebreak=True, drop_in=True)
+    late = world.join("late")
+    world.wait(43)
+    ann.pick(MINE)
+    world.wait(1)
+    ann.do("pause", paused=True)
+    world = world.after_a_crash(100)
+    ann, bob, late = map(world.resume, (ann, bob, late))
+    world.wait(50)
+    late.pick(MINE)
+    ann.do("pause", paused=False)
+    world.wait(1)
+    bob.pick(MINE)
+    world = world.after_a_crash()
+    assert results(world.resume(ann)) == [("p1", 1, 43_000), ("late", 2, 44_000), ("p2", 3, 45_000)]
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.booleans()), min_size=2, max_size=5))

@@ -166,10 +166,9 @@ def strategy_name(name: str) -> str:
 
 
 def name_of(player: Player | TotalsRow) -> str:
-    """The server's own bots are named in the user's language. In the totals, only their names show them."""
-    word, _space, number = player.name.rpartition(" ")
-    strategy = player.strategy if isinstance(player, Player) else player.bot and word.lower()
-    if not strategy or strategy_name(strategy) == strategy:
+    """The server's own bots are named in the user's language."""
+    strategy, number = player.strategy, player.name.rpartition(" ")[2]
+    if not (strategy and number.isdigit()) or strategy_name(strategy) == strategy:
         return displayable(player.name)
     return displayable(_("{strategy} {number}").format(strategy=strategy_name(strategy), number=number))
 

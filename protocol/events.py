@@ -48,6 +48,7 @@ class TotalsRow:
     rank: int
     player: int | None = None  # the id of their latest seat, by which the host can still name them
     bot: bool | None = None
+    strategy: str | None = None  # set only for the server's own bots
 
 
 @frozen

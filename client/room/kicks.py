@@ -5,6 +5,8 @@ from attrs import evolve
 from minepot.protocol import Closed, events
 from minepot.protocol.events import Player
 
+from ..language import _
+
 REMEMBERED = 20
 
 
@@ -15,9 +17,12 @@ class Kicks:
         self.removed: list[Player] = []  # since the last match began; the host may still ban or erase them
 
     def note(self, kicked: events.Kicked, player: Player | None) -> None:
-        if kicked.erased:
-            self.removed = [each for each in self.removed if each.id != kicked.player]
-        elif player and all(each.id != player.id for each in self.removed):
+        """Someone who is erased at once is listed without their name, unless there is nothing left to do."""
+        if any(each.id == kicked.player for each in self.removed):
+            self.removed = [each for each in self.removed if not (kicked.erased and each.id == kicked.player)]
+        elif player and not (kicked.erased and (kicked.banned or player.strategy)):
+            if kicked.erased:
+                player = evolve(player, name=_("Erased player"), score=0, total=0)
             self.removed = [*self.removed, evolve(player, kicked=True, connected=False)][-REMEMBERED:]
 
     def explain(self, closed: Closed) -> Closed:

@@ -17,7 +17,6 @@ class _Room:
     creator: Share
     bots: dict[int, Share] = Factory(dict)
     guests: dict[int, Share] = Factory(dict)
-    absent_members: dict[int, Share] = Factory(dict)
 
 
 class QuotaCounter:
@@ -25,6 +24,7 @@ class QuotaCounter:
         self.bot_count = 0
         self._shares = shares
         self._rooms: dict[str, _Room] = {}
+        self._absent_members: dict[str, dict[int, Share]] = {}  # of each room in memory, open or kept
 
     def is_exempt(self, address: str | None) -> bool:
         return self._shares.of(address).exempt
@@ -34,7 +34,24 @@ class QuotaCounter:
         self._room(state)
         for seat in state.seats:
             self._add(state, Who.of(seat))
+        self.count_members(state)
+
+    def count_members(self, state: RoomState) -> None:
+        """Count all of a room's absent members afresh."""
+        self.release_members(state.name)
         self._recount_members(state, [member.id for member in state.members])
+
+    def release_members(self, name: str) -> None:
+        for member_id, share in self._absent_members.pop(name, {}).items():
+            del share.absent_members[name, member_id]
+
+    def surplus_members(self, addresses: Iterable[str | None], newcomers: int) -> dict[str, list[int]]:
+        """Return, by room, the ids of those who are too many for these addresses' shares."""
+        surplus: dict[str, list[int]] = {}
+        for share in dict.fromkeys(map(self._shares.of, addresses)):
+            for name, member_id in share.surplus_members(newcomers):
+                surplus.setdefault(name, []).append(member_id)
+        return surplus
 
     def count(self, state: RoomState, facts: list[Fact]) -> None:
         for fact in facts:
@@ -43,11 +60,11 @@ class QuotaCounter:
             elif isinstance(fact, SeatRemoved):
                 self._remove(state, fact.seat.id)
             elif isinstance(fact, MembersChanged):
+                self._room(state)
                 self._recount_members(state, fact.ids)
             elif isinstance(fact, RoomClosed):
                 room = self._room(state)
-                for member_id, share in room.absent_members.items():
-                    del share.absent_members[state.name, member_id]
+                self.release_members(state.name)
                 for seat_id in [*room.bots, *room.guests]:
                     self._remove(state, seat_id)
                 room.creator.count("room", -1)
@@ -60,13 +77,14 @@ class QuotaCounter:
         return self._rooms[state.name]
 
     def _recount_members(self, state: RoomState, member_ids: Iterable[int]) -> None:
-        counted = self._room(state).absent_members
+        counted = self._absent_members.setdefault(state.name, {})
         for member_id in member_ids:
             if share := counted.pop(member_id, None):
                 del share.absent_members[state.name, member_id]
             if (member := state.members.with_id(member_id)) and member.is_absent:
                 share = counted[member_id] = self._shares.of(member.address)
                 share.absent_members[state.name, member_id] = None
+                share.absent_members.move_to_end((state.name, member_id), last=member.is_regular)
 
     def _add(self, state: RoomState, seat: Who) -> None:
         room, share = self._room(state), self._shares.of(seat.origin)

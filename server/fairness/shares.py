@@ -13,9 +13,10 @@ This machine's own clients, and the server's own work, are counted but exempt: t
 refused. A client that came through a proxy is not this machine's, whatever address the proxy names.
 """
 
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Any, Literal
 from weakref import WeakValueDictionary
 
@@ -32,7 +33,7 @@ Held = Literal["socket", "session", "unsent_bytes", "room", "bot"]
 SOCKETS_PER_CONNECTION = 8  # a browser fetches a page on six at once
 TLS_SOCKETS_PER_CONNECTION = 6  # each holds up to 60 KB
 SEATS_PER_CONNECTION = 4
-MEMBERS_PER_CONNECTION = 16  # without a seat, in the open rooms
+MEMBERS_PER_CONNECTION = 16  # without a seat, in the rooms that are in memory
 UNSENT_BYTES_PER_CONNECTION = 64 * 1024
 
 KERNEL_BUFFER_BYTES = 64 * 1024  # for sending on one socket; left alone, Linux grows it to megabytes
@@ -44,7 +45,7 @@ class Share:
     ) -> None:
         self.held: Counter[Held] = Counter()
         self.seats: dict[tuple[str, int], None] = {}  # by room and id, oldest first
-        self.absent_members: dict[tuple[str, int], None] = {}  # likewise
+        self.absent_members = OrderedDict[tuple[str, int], None]()  # likewise, but passers-by first
         self._own = address is None  # the server's
         self._loopback = _is_this_machine(address)
         self._config = config
@@ -110,8 +111,10 @@ class Share:
     def at_seat_limit(self) -> bool:
         return self._reaches(len(self.seats), self.seat_limit)
 
-    def at_member_limit(self) -> bool:
-        return self._reaches(len(self.absent_members), MEMBERS_PER_CONNECTION * self._connections())
+    def surplus_members(self, newcomers: int) -> list[tuple[str, int]]:
+        """Return the absent members who must be forgotten before so many more can come."""
+        surplus = len(self.absent_members) + newcomers - MEMBERS_PER_CONNECTION * self._connections()
+        return [] if self.exempt else list(islice(self.absent_members, max(surplus, 0)))
 
     def at_room_limit(self) -> bool:
         return self._reaches(self.held["room"], self._config.now.limits.rooms_per_address)

@@ -54,9 +54,11 @@ class Registry(Protocol):
 
     def record(self, state: RoomState, facts: list[Fact], stored: Callable[[], None]) -> bool:
         """Store and publish the facts. True means that their events must wait until `stored` is called."""
+        ...
 
     def room_closed(self, state: RoomState, stored: Callable[[], None], *, for_good: bool) -> bool:
         """The result is as for `record`."""
+        ...
 
 
 class LiveRoom:

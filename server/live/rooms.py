@@ -53,6 +53,12 @@ class Quotas(Protocol):
 
     def adopt(self, state: RoomState) -> None: ...
 
+    def count_members(self, state: RoomState) -> None: ...
+
+    def release_members(self, name: str) -> None: ...
+
+    def surplus_members(self, addresses: Iterable[str | None], newcomers: int) -> dict[str, list[int]]: ...
+
     def is_exempt(self, address: str | None) -> bool: ...
 
 
@@ -126,7 +132,18 @@ class Rooms(Mapping[str, LiveRoom]):
             state = self.shelf.take(name)
             self._quotas.adopt(state)
             self._start(state).run(Room.wake)
+            self.trim_members([member.address for member in state.members])
         return self._open.get(name)
+
+    def trim_members(self, addresses: Iterable[str | None], newcomers: int = 0) -> None:
+        """Forget absent members until these addresses have space in their shares for the newcomers."""
+        for name, member_ids in self._quotas.surplus_members(addresses, newcomers).items():
+            if live := self._open.get(name):
+                live.run(partial(_forget_members, member_ids))
+            elif self.shelf.label(name):  # it is kept in memory
+                state = self.shelf.peek(name)
+                state.forget_members(member_ids)
+                self._quotas.count_members(state)
 
     def follow_config(self) -> None:
         """Bring the standing rooms in line with the configuration."""
@@ -228,6 +245,8 @@ class Rooms(Mapping[str, LiveRoom]):
             self._keep_standing(name, left)
             self._standing_names.add(name)
         elif left:
+            if self._store is None:
+                self._quotas.count_members(left)
             self.shelf.put(Label.of(left), left)
         return must_wait
 
@@ -250,6 +269,7 @@ class Rooms(Mapping[str, LiveRoom]):
         return fresh
 
     def _discard(self, name: str) -> None:
+        self._quotas.release_members(name)
         if self._store:
             self._store.keep(self._new_state(name, self._config.now.settings), [RoomClosed()])
 
@@ -267,6 +287,10 @@ class Rooms(Mapping[str, LiveRoom]):
 def _operators_settings(config: CurrentConfig, name: str) -> frozenset[str]:
     standing = config.now.rooms.get(name)
     return config.now.given_settings | (standing.given_settings if standing else frozenset())
+
+
+def _forget_members(member_ids: list[int], room: Room, now_ms: int) -> None:
+    room.forget_members(member_ids, now_ms)
 
 
 def _release(room: Room, now_ms: int) -> None:

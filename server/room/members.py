@@ -16,7 +16,7 @@ from attrs import Factory, define, field
 from minepot.protocol.names import name_key
 
 from ..addresses import address_group
-from .seats import Seat
+from .seats import ERASED_NAME, Seat
 
 KEYS_PER_MEMBER = 8  # a merge adds one; past it the oldest stops working
 PAST_SEATS_PER_MEMBER = 100  # how far back in the history an erasure reaches
@@ -40,12 +40,13 @@ class Member:
     name: str
     key_hashes: list[str] = field(factory=list, repr=False)
     bot: bool = False
-    in_server: bool = False
+    strategy: str | None = None  # set for a bot inside the server
     address: str | None = None  # of their latest seat, or of whoever added the server's bot
     owner: bool = False
     has_played: bool = False  # a match to its end, which makes their name theirs
     name_locked: bool = False  # the host chose it this evening
     expected: bool = False  # came this evening, and has neither left nor been kicked
+    erased: bool = False  # only their address and ids are left, so that the host can still ban them
     evening: Total = Factory(Total)
     season: Total = Factory(Total)
     seats: list[Seat] = Factory(list)
@@ -114,7 +115,7 @@ class Members:
                 id=seat.id,
                 name=seat.name,
                 bot=seat.bot,
-                in_server=seat.in_server,
+                strategy=seat.strategy,
                 address=seat.address or seat.origin,
                 seats=[seat],
             )
@@ -150,6 +151,13 @@ class Members:
         self._release_name(member)
         self.owners.pop(member, None)
         self.note(member)
+
+    def erase(self, member: Member, seat_ids: frozenset[int]) -> None:
+        """They must have no seat. Their key is a newcomer's from here on."""
+        self.forget(member)
+        left = Member(id=member.id, name=ERASED_NAME, strategy=member.strategy, address=member.address)
+        left.erased, left.past_seats = True, sorted(seat_ids)[-PAST_SEATS_PER_MEMBER:]
+        self.add(left)
 
     def attach(self, member: Member, seat: Seat, address: str | None) -> None:
         self._end_absence(member)

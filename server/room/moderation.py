@@ -53,14 +53,19 @@ class Moderation:
         if request.ban and seat.address:
             self._ban(seat.address)
         bye = events.Bye("kicked", f"The host {'banned' if banned else 'removed'} you from the room.")
-        self._outbox.to_all(events.Kicked(seat.id, seat.name, by.name, banned, request.erase or None))
+        was_erased = bool(member and member.erased)
+        self._outbox.to_all(
+            events.Kicked(seat.id, seat.name, by.name, banned, request.erase or was_erased or None)
+        )
+        facts: list[Fact]
         if not seat.departed:
             facts = self._seating.kick(seat, by, bye, now_ms, banned=banned)
         else:
             facts = [SeatChanged(Who.of(seat), "kicked", by, banned)]
-            seat.kick = seat.kick and evolve(seat.kick, banned=banned or seat.kick.banned)
-        if request.erase and (member := state.members.with_seat_id(seat.id)):
-            facts += self._erase(member, by, bye, now_ms)
+            if seat.kick and banned:
+                seat.kick = evolve(seat.kick, banned=True)
+        if request.erase and not was_erased:
+            facts += self._erase(state.members.of(seat), by, bye, now_ms)
         if banned:
             self._outbox.to_all(visibility.access(state))
         return facts
@@ -70,6 +75,8 @@ class Moderation:
         self._require_rank(host, seat)
         wanted, who = clean_nickname(name), Who.of(seat)
         member = state.members.of(seat)
+        if member.erased:
+            raise Refusal("bad_player", "That player has been erased, and has no name to change.")
         name = state.free_name(wanted, member)
         seat_ids = frozenset([seat.id])
         if not seat.is_spectator:
@@ -102,8 +109,8 @@ class Moderation:
             raise Refusal("bad_player", f"{seat.name} only watches or has no key, and cannot be merged.")
         if new is old:
             raise Refusal("bad_player", f"{seat.name} is that member already.")
-        if old.owner and not host.is_owner:
-            raise Refusal("not_owner", f"{old.name} owns this room, so only an owner can do that.")
+        if (old.owner or new.owner) and not host.is_owner:
+            raise Refusal("not_owner", "One of the two owns this room, so only an owner can merge them.")
         facts: list[Fact] = [MembersMerged(who, old.name, Who.of(host))]
         if old_seat := old.playing_seat:
             self._outbox.to_seat(old_seat, events.Bye("replaced", "The host moved you to another seat."))
@@ -154,7 +161,7 @@ class Moderation:
             id=seat_id,
             name=member.name,
             role="player",
-            address=None if member.in_server else member.address,
+            address=None if member.strategy else member.address,
             departed=True,
             is_owner=member.owner,
         )
@@ -183,7 +190,7 @@ class Moderation:
         for seat in list(member.seats):  # those that the running match still lists
             facts += self._seating.unlist(seat, now_ms)
             self._play.running_match().erase(seat)
-        state.members.forget(member)
+        state.members.erase(member, seat_ids)
         self._replace_as_doer(name, ERASED_NAME, now_ms)
         state.totals.changed()
         result = self._result

@@ -129,6 +129,9 @@ class Room:
         if absence_is_due and _is_due(self._absences.abandon_ms, now_ms):
             self.over = True
             self.stop_match(now_ms, "empty")
+            state = self.state
+            if state.members.has_keys and state.last_person is None and state.totals.table("evening"):
+                self._end_totals("evening", now_ms)  # bots have played between two evenings
             return
         while absence_is_due and (seat := self._absences.overdue_blink(now_ms)):
             self._record(self._seating.disconnect(seat, now_ms), now_ms)
@@ -157,8 +160,12 @@ class Room:
             state.last_used = None
         if is_empty:
             self.stop_match(now_ms, "empty")
+        self._end_totals(span, now_ms)
+
+    def _end_totals(self, span: requests.Span, now_ms: int) -> None:
+        is_empty = self.state.seats.remote_count == 0
         self._seating.reset_totals(span, now_ms)
-        state.members.end_evening(seats_stay=not is_empty, regulars_stay=not forgotten)
+        self.state.members.end_evening(seats_stay=not is_empty, regulars_stay=span == "evening")
         self._record([TotalsReset(span, None)], now_ms)
 
     # Coming and going
@@ -277,12 +284,9 @@ class Room:
         """Lift one of the host's bans. `group` is one of `state.banned`."""
         self._record(self._hosting.lift_ban(group), now_ms)
 
-    def forget_member(self, member_id: int, now_ms: int) -> None:
-        """Forget a member who has no seat, to keep their address within its share."""
-        if (member := self.state.members.with_id(member_id)) and not member.seats:
-            self.state.members.forget(member)
-            self.state.totals.changed()
-            self._record([], now_ms)
+    def forget_members(self, member_ids: list[int], now_ms: int) -> None:
+        self.state.forget_members(member_ids)
+        self._record([], now_ms)
 
     def say(self, notice: events.Notice) -> None:
         self._outbox.to_all(notice)

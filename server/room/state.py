@@ -90,6 +90,13 @@ class RoomState:
             running = [each.score for each in member.seats if self.match and each.role == "player"]
             seat.total = member.evening.points + sum(running)
 
+    def forget_members(self, member_ids: list[int]) -> None:
+        """Forget those of these members who have no seat, to keep their address within its share."""
+        for member_id in member_ids:
+            if (member := self.members.with_id(member_id)) and member.is_absent:
+                self.members.forget(member)
+        self.totals.changed()
+
     def waives_the_door(self, key_hash: str | None, *, spectator: bool) -> bool:
         """An owner needs no password and minds no ban. Nor does a member who takes over their own seat."""
         member = self.members.with_key_hash(key_hash)

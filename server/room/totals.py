@@ -76,4 +76,13 @@ def _total(member: Member, span: Span) -> Total:
 def _row(rank: int, member: Member, total: Total) -> TotalsRow:
     seat = member.playing_seat
     latest = seat.id if seat else max(member.past_seats, default=None)
-    return TotalsRow(member.name, total.points, total.matches, total.wins, rank, latest, member.bot or None)
+    return TotalsRow(
+        member.name,
+        total.points,
+        total.matches,
+        total.wins,
+        rank,
+        latest,
+        member.bot or None,
+        member.strategy,
+    )

@@ -149,7 +149,7 @@ class Admission:
         if join.spectator or not (member and member.playing_seat):
             self._make_space_for_a_seat(address)
         if member is None:
-            self._make_space_for_a_member(address)
+            self._rooms.trim_members([address], newcomers=1)
         return room or self._rooms.create(name, new_lock, address), owns
 
     def _reopen(self, name: str) -> LiveRoom | None:
@@ -201,12 +201,6 @@ class Admission:
             "server_full",
             f"Your address has its limit of {share.seat_limit:,} seats. Leave one, or try again later.",
         )
-
-    def _make_space_for_a_member(self, address: str | None) -> None:
-        share = self.shares.of(address)
-        if share.at_member_limit():
-            name, member_id = next(iter(share.absent_members))
-            self._rooms[name].run(lambda room, now_ms: room.forget_member(member_id, now_ms))
 
     def _check_server_password(self, given: str | None, address: str | None) -> None:
         expected = self.config.now.password

@@ -85,7 +85,8 @@ class MemberRecord:
     season: tuple[int, int, int]
     seats: tuple[int, ...]
     past_seats: tuple[int, ...]
-    in_server: bool = False
+    strategy: str | None = None
+    erased: bool = False
 
 
 @frozen

@@ -113,7 +113,7 @@ def scored_round(fact: RoundScored, match: Match | None = None) -> records.Round
 
 def open_round(match: Match, now: Moment) -> records.OpenRoundRecord:
     opened, pause, clock_ms = match.round, match.pause, match.clock_ms(now.ms)
-    picks = [(seat.id, *choice, opened.took_ms[seat]) for seat, choice in opened.all_picks.items()]
+    picks = [(seat.id, cell, mine, opened.took_ms[seat]) for seat, (cell, mine) in opened.all_picks.items()]
     return records.OpenRoundRecord(
         number=opened.number,
         length_ms=opened.length_ms,

@@ -195,6 +195,65 @@ def test_an_address_past_its_kept_rooms_loses_one_in_which_nothing_was_played(tm
     assert set(club.server.rooms.shelf) == set(club.after_a_crash().server.rooms.shelf) == {"club", "c", "d"}
 
 
+def fill(club, room, host):
+    """Ten people pass through a room, which is then kept."""
+    owner = club.member("Ann", room=room)
+    for number in range(10):
+        club.member("Spam", key=key(number), room=room, host=host).do("leave")
+    return later(club, 400, owner)
+
+
+def test_an_address_has_no_more_members_in_memory_for_spreading_them_over_kept_rooms(tmp_path):
+    limits = Limits(connections_per_address=1, silence_ms=10**12)
+    in_memory, stored = Club(limits=limits), StoredClub(tmp_path / "data", limits=limits)
+    for room in "abcd":
+        fill(in_memory, room, "10.0.0.9")
+        fill(stored, room, "10.0.0.9")
+    assert sum(len(in_memory.server.rooms.shelf.peek(room).members) for room in "abcd") == 4 + 16
+    for club in (in_memory, stored):
+        for room in "abcd":
+            club.member("Ann", room=room)
+        assert sum(len(room.state.members) for room in club.server.rooms.values()) == 4 + 16
+
+
+def test_passers_by_push_no_regular_out_of_their_addresss_share():
+    club = Club(limits=Limits(connections_per_address=1, silence_ms=10**12))
+    ann, bob = club.member("Ann"), club.member("Bob", host="10.0.0.9")
+    club.play(ann, bob)
+    bob.do("leave")
+    for room in "ab":
+        fill(club, room, "10.0.0.9")
+    assert [row[0] for row in club.totals(ann)] == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize("room", ["main", "club"])
+def test_bots_that_played_between_two_evenings_are_in_neither(club, room):
+    club = later(club, DAY, *an_evening(club, room))
+    bots = [club.join(room=room, bot=True) for _ in range(2)]
+    club.play(*bots)
+    club = later(club, DAY, *bots)
+    club.wait(61)
+    ann = club.member("Ann", room=room)
+    assert (club.totals(ann), len(club.totals(ann, "season"))) == ([], 2)
+
+
+@pytest.mark.parametrize("in_a_match", [False, True])
+def test_someone_who_was_erased_can_still_be_banned_but_not_named(stored, in_a_match):
+    ann, bob, rude = *stored.people("Ann", "Bob"), stored.member("Rude", host="10.0.0.9")
+    stored.play(ann, bob)
+    if in_a_match:
+        ann.do("start")
+    ann.do("kick", player=rude.id, erase=True)
+    stored = stored.after_a_crash()
+    ann = stored.member("Ann")
+    assert ann.refusal("rename", player=rude.id, name="Rudi") == "bad_player"
+    assert ann.do("check_ban", player=rude.id)[-1]["others"] == 0
+    assert ann.do("kick", player=rude.id, ban=True)[0]["erased"]
+    assert stored.turned_away("Rude", "10.0.0.9") == "banned"
+    assert [row[0] for row in stored.totals(ann, "season")] == ["Ann", "Bob"]
+    assert b"Rude" not in ann.received
+
+
 def test_an_address_has_a_share_of_the_members_in_all_open_rooms():
     club = Club(limits=Limits(connections_per_address=1, silence_ms=10**12))
     for number in range(40):

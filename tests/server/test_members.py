@@ -210,3 +210,12 @@ def test_a_program_that_was_kicked_can_be_banned_afterwards_but_the_servers_bot_
         ann.do("kick", player=player)
         ann.do("kick", player=player, ban=True)
     assert club.server.rooms["club"].state.banned == {"10.0.0.9"}
+
+
+def test_the_totals_give_a_strategy_only_for_the_servers_own_bots(club):
+    ann, _ = club.member("Ann"), club.join("Expert 7", room="club", bot=True)
+    ann.do("add_bot", strategy="casual")
+    club.play(ann, club.member("Bob"))
+    rows = ann.do("list_totals", span="evening", offset=0, limit=9)[-1]["rows"]
+    bots = {row["name"]: row.get("strategy") for row in rows if row.get("bot")}
+    assert bots == {"Expert 7": None, "Casual 3": "casual"}

@@ -137,3 +137,12 @@ def test_a_room_of_programs_gets_them_only_from_an_owner_and_between_matches(clu
 def test_the_operators_settings_stand():
     club = Club(settings=Settings(idle_rounds=5), given_settings=frozenset({"tiebreak"}))
     assert friendly(club.member("Ann")) == (5, False)
+
+
+def test_an_appointed_host_cannot_merge_their_way_to_the_ownership(club):
+    ann, thief = club.people("Ann", "Thief")
+    club.play(ann, thief)
+    keyless = club.join(room="club")
+    ann.do("appoint", player=keyless.id)
+    assert keyless.refusal("merge", player=ann.id, name="Thief") == "not_owner"
+    assert keyless.refusal("merge", player=thief.id, name="Ann") == "not_owner"

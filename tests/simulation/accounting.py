@@ -8,10 +8,11 @@ from tests.simulation.addresses import GROUP_OF
 def check_shares(world):
     server, held, seats = world.server, defaultdict(Counter), defaultdict(set)
     absent = defaultdict(set)
-    for name, room in server.rooms.items():
-        for member in room.state.members:
+    for state in [*(room.state for room in server.rooms.values()), *server.rooms.shelf._states.values()]:
+        for member in state.members:
             if not (member.seats or member.owner):
-                absent[GROUP_OF[member.address]].add((name, member.id))
+                absent[GROUP_OF[member.address]].add((state.name, member.id))
+    for name, room in server.rooms.items():
         held[GROUP_OF[room.state.creator]]["room"] += 1
         for seat in room.state.seats:
             if seat.strategy:

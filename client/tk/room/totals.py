@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from attrs import evolve
+
 from minepot.protocol.events import Player, TotalsRow
 from minepot.protocol.requests import ResetTotals
 
@@ -47,7 +49,7 @@ class TotalsDialog(Dialog):
         player = Player(
             total.player, total.name, None, bool(total.bot), False, "player", 0, total.points, None
         )
-        return host_buttons(self.shell, self._visit, player)
+        return host_buttons(self.shell, self._visit, evolve(player, strategy=total.strategy))
 
     def _ask_to_reset(self) -> None:
         span = self._visit.choices.span

@@ -5,7 +5,6 @@
 import { h } from "../shared/dom.js";
 import { points, signed } from "../shared/language.js";
 import { waitingFor } from "../shared/lobby.js";
-import { rowName } from "../shared/narration.js";
 import { fittedName } from "./names.js";
 
 const MOST_ROWS = 30;
@@ -26,7 +25,7 @@ export function totals(context, span, justPlayed = []) {
 			"li",
 			{ "--index": index, "--share": Math.max(row.points, 0) / Math.max(shown[0].points, 1) },
 			h("span.badge.rank", { "data-rank": row.rank }, row.rank),
-			fittedName(words, { name: rowName(words, row) }),
+			fittedName(words, row),
 			h(
 				"div.points",
 				{},

@@ -481,6 +481,7 @@ export type TotalsRow = {
 	rank: number;
 	player: number | null;
 	bot: boolean | null;
+	strategy: string | null;
 };
 
 /** The host has changed the totals, so fetch any table that you show again. */

@@ -27,11 +27,6 @@ export function nameOf(words, { name, strategy: key }) {
 	return strategy && number ? words._("{strategy} {number}", { strategy, number }) : name;
 }
 
-/** A row of the totals does not name a bot's strategy, but the bot's name does. @param {Words} words @param {import("./messages.js").TotalsRow} row */
-export function rowName(words, { name, bot }) {
-	return nameOf(words, { name, strategy: bot ? /^(\w+) \d+$/.exec(name)?.[1].toLowerCase() : null });
-}
-
 /** Nobody has a place in a match in which nobody scored. @param {{score: number}[]} ranked */
 export const wasScored = (ranked) => ranked.some(({ score }) => score);
 

@@ -106,7 +106,8 @@ function removedRows(context) {
 	const { words, visit, view } = context;
 	if (!visit.inCharge || view.isStandIn) return null;
 	const unlisted = [...visit.kicks.removed].filter(([id]) => !view.listed.some((player) => player.id === id));
-	return unlisted.map(([id, name]) => {
+	return unlisted.map(([id, known]) => {
+		const name = known ?? words._("Erased player");
 		const who = h("div.who", {}, h("div", {}, h("bdi", {}, name)), h("small", {}, words._("Removed")));
 		return h(
 			"li.muted",

@@ -3,7 +3,7 @@
 /** @import { Context } from "./context.js" */
 import { button } from "./controls.js";
 import { element } from "./dom.js";
-import { nameOf, rowName } from "./narration.js";
+import { nameOf } from "./narration.js";
 import { allRanked, allTotals } from "./totals.js";
 
 const FORMULA = /^[=+\-@＝＋－＠]/;
@@ -30,7 +30,7 @@ async function saveScores({ words, visit, view }) {
 		[_("Nickname"), _("Rank"), _("Score"), _("Total"), _("Bot"), _("Matches"), _("Wins")],
 		...played,
 		...[...absent].map((row) => [
-			asText(rowName(words, row)),
+			asText(nameOf(words, row)),
 			"",
 			"",
 			row.points,

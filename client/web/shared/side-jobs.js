@@ -116,7 +116,7 @@ export class Notices {
 }
 
 export class Kicks {
-	/** The names of the latest who were kicked but not erased, by id. @type {Map<number, string>} */
+	/** The names of the latest who were kicked, by id, and null for one who was erased. @type {Map<number, string | null>} */
 	removed = new Map();
 	banReach = /** @type {BanReach | null} */ (null);
 	#seat = 0;
@@ -134,8 +134,10 @@ export class Kicks {
 		if (event.type === "welcome" && view.you.id !== this.#seat) this.removed.clear(); // The room may be a new one.
 		this.#seat = view.you.id;
 		if (event.type !== "kicked") return;
-		this.removed.delete(event.player);
-		if (!event.erased) this.removed = new Map([...this.removed.set(event.player, event.name)].slice(-REMOVED_SHOWN));
+		const wasListed = this.removed.delete(event.player);
+		if (!event.erased) this.removed.set(event.player, event.name);
+		else if (!wasListed && !event.banned) this.removed.set(event.player, null);
+		this.removed = new Map([...this.removed].slice(-REMOVED_SHOWN));
 		if (event.player === view.you.id) this.#own = event;
 		this.#visit.say((words) => kickNews(words, event));
 	}

@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 import { playerTools, resetSheet } from "./host-sheets.js";
 import { icon } from "./icons.js";
 import { points } from "./language.js";
-import { rowName } from "./narration.js";
+import { nameOf } from "./narration.js";
 import { saveScoresButton } from "./scores-csv.js";
 
 /** @typedef {(context: Context, span: Span) => import("./dom.js").Child} Option What stands under the choice of table. */
@@ -55,7 +55,7 @@ function row(context, totals) {
 	const { words, view } = context;
 	const { ngettext } = words;
 	const { rank, player: id, matches, wins } = totals;
-	const name = rowName(words, totals);
+	const name = nameOf(words, totals);
 	const record = [ngettext("{count} match", "{count} matches", matches), ngettext("{count} win", "{count} wins", wins)];
 	// Whoever is here has their tools in the player list.
 	const hasGone = id && !view.players.some((player) => player.id === id);
@@ -65,6 +65,6 @@ function row(context, totals) {
 		h("span.badge.rank", { "data-rank": rank }, rank),
 		h("div.who", {}, h("div", {}, h("bdi", {}, name), totals.bot && icon("robot")), h("small", {}, record.join(" · "))),
 		h("div.score", {}, h("b", {}, points(totals.points))),
-		hasGone && playerTools(context, { id, name, gone: true }),
+		hasGone && playerTools(context, { id, name, strategy: totals.strategy, gone: true }),
 	);
 }

@@ -128,6 +128,9 @@ def test_a_rude_name_is_changed_or_erased_even_after_a_kick(hosted, connect, roo
     confirm(ann, "Kick")
     ann.hears("Ann removed a player.")
     expect(ann.page.get_by_role("list", name="Players")).to_be_focused()
+    ann.press("Ban or erase Erased player")
+    confirm(ann, "Ban")
+    assert hal.until("kicked", lambda kicked: kicked["banned"])["name"] == "(erased)"
     ann.press("Last Results")
     expect(ann.page.locator(".people bdi")).to_have_text(["Ann", "Ruder", "Hank"])
     ann.press("Back to Lobby")

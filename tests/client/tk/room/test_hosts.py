@@ -110,6 +110,17 @@ def test_a_kick_erases_unless_that_is_unticked(table):
     assert "Bob" not in canvas_texts(ann.page.list.canvas)
 
 
+def test_a_player_who_was_erased_can_still_be_banned(table):
+    ann = play_one_round(table, ann_is_right=False)
+    ann.press("Back to Lobby")
+    ann.click_beside(ann.page.players.list, "Bob", "cross")
+    ann.press("Kick")
+    ann.sees("Erased player")
+    ann.click_beside(ann.page.players.list, "Erased player", "cross")
+    ann.press("Ban")
+    ann.until(lambda: ann.view.access.bans == 1 and not ann.shows("Removed"))
+
+
 def test_a_player_who_was_only_kicked_can_still_be_banned_and_erased(table):
     ann = play_one_round(table, ann_is_right=False)
     ann.press("Back to Lobby")

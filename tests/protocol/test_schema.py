@@ -3,6 +3,7 @@
 import json
 import subprocess
 from collections import defaultdict
+from contextlib import nullcontext
 from typing import get_args
 
 import attrs
@@ -79,6 +80,15 @@ def test_a_setting_s_range_is_the_server_s(name):
     assert [REQUEST.is_valid({"type": "configure", name: each}) for each in values] == list(
         map(accepted, values)
     )
+
+
+@pytest.mark.parametrize(
+    "layout", [["o*", ".."], [], ["o*"], ["o", "*"], ["o*", ".x"], ["o*", *[".."] * 999]]
+)
+def test_a_layout_s_shape_is_the_server_s(layout):
+    is_valid = REQUEST.is_valid({"type": "configure", "layout": layout})
+    with nullcontext() if is_valid else pytest.raises(Refusal):
+        Setup(Settings()).configured(requests.Configure(layout=tuple(layout)), allow_layout=True)
 
 
 def test_a_later_server_may_add_codes_and_fields():

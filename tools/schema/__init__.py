@@ -12,7 +12,7 @@ from typing import Any, get_args
 import attrs
 import msgspec
 
-from minepot.engine.cells import MAX_SIDE
+from minepot.engine.cells import MAX_SIDE, MIN_SIDE
 from minepot.protocol import codes, events, requests
 from minepot.protocol.codec import is_always_sent
 from minepot.protocol.settings import RANGES as SETTINGS_RANGES
@@ -43,7 +43,7 @@ _TIMES = "round_ms match_ms reveal_ms pause_ms start_ms time_ms"
 # By `Class.field`, or else by `field` in any class.
 RANGES: dict[str, Schema] = {
     **{name: {"minimum": 0} for name in f"{_COUNTS} {_TIMES}".split()},
-    **{name: {"minimum": 1} for name in ("match", "round", "rank", "first_round")},
+    **{name: {"minimum": 1} for name in ("match", "round", "rank", "first_round", "player")},
     **{name: _between(0, MAX_SIDE - 1) for name in ("row", "col")},
     **{f"{kind}.{name}": limits for kind in ("Settings", "Configure") for name, limits in _SETTINGS.items()},
     "ReviewedPlayer.wrong": {"minimum": 0},
@@ -54,6 +54,12 @@ RANGES: dict[str, Schema] = {
     "usual": _between(-1, 100),
     "key": {"minLength": 22, "maxLength": 64},
     "room": {"pattern": "^[A-Za-z0-9_-]{1,32}$"},
+    "Rename.name": {"minLength": 1},
+    "layout": {
+        "minItems": MIN_SIDE,
+        "maxItems": MAX_SIDE,
+        "items": {"type": "string", "pattern": f"^[.*o]{{{MIN_SIDE},{MAX_SIDE}}}$"},
+    },
     "size": {"enum": list(SIZES)},
     "cause": _known(codes.StopCause),
     "detail": _known(codes.Detail),

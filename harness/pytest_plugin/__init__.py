@@ -24,7 +24,7 @@ _SNIFFED_BYTES = 64 * 1024
 _JOINING = ("joins", "spectates", "presents")
 # A name, a word, and then nothing or what can follow a join.
 _NAME_AND_VERB = re.compile(r'\s*(?:".*?"|[^\s#]+)\s+(\w+)\s*(?:$|#|\s(?:as|from|with|named|if|fails|may)\s)')
-_WITHOUT_A_JOIN = re.compile(r"\ssends\s+\{|\sfails\s+(?:not_joined|bad_message|too_long)")
+_WITHOUT_A_JOIN = re.compile(r'\ssends\s+\{.*"type"|\sfails\s+(?:not_joined|bad_message|too_long)')
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -62,6 +62,7 @@ def test_a_file_is_a_script_if_someone_joins_and_half_of_its_lines_are_steps(tmp
     theirs = {
         "irc.match": "alice joins\nsend PRIVMSG\nexpect 001",
         "a.match": "header present\nexpect 200 OK",
+        "api.match": 'client sends {"a": 1}\nexpect 200 OK',
     }
     listed = pytest_in(tmp_path, ours | theirs, "--collect-only")
     assert set(re.findall(r"^(\S+)::", listed, re.M)) == ours.keys()

@@ -133,7 +133,7 @@ def unlock(folders: Folders, room: str) -> None:
 @click.option("--renew", is_flag=True, help="Replace the host key, so that earlier links stop working.")
 @click.pass_obj
 def link(folders: Folders, room: str, renew: bool) -> None:
-    """Print the host link, which makes whoever opens it an owner of the room."""
+    """Print the host link, which makes its user a room's owner."""
     show_host_link(folders, Instruction("renew_key" if renew else "link", room))
 
 

@@ -3,6 +3,7 @@
 /** @import { Context, SheetMaker } from "../shared/context.js" */
 /** @import { Player, ServerEvent } from "../shared/messages.js" */
 import { banners } from "../shared/banners.js";
+import { roomLink } from "../shared/connection.js";
 import { button, toggle, tool } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { pauseButton } from "../shared/host-sheets.js";
@@ -149,6 +150,8 @@ export class BigScreen {
 			players: (now) => ({ title: now.words._("Players"), body: this.#playerList.draw(now, null) }),
 			settings: (now) => ({ title: now.words._("Settings"), body: nextMatch(now) }),
 		};
+		// At this address, and not at the invitation's, the browser has the host key.
+		const play = () => window.open(roomLink(view.room), "_blank", "noopener");
 		return [
 			tool(_("Invite"), "invite", () => open(sheets.invite)),
 			this.#ending?.step && tool(_("Skip"), "next", () => this.#ending?.next()),
@@ -156,6 +159,7 @@ export class BigScreen {
 			this.#presenter && [
 				pauseButton(context),
 				button(_("Players"), () => open(sheets.players), { key: "players", class: "players" }),
+				between && button(_("Play Too"), play, { key: "play" }),
 				between && button(_("Settings"), () => open(sheets.settings), { key: "settings" }),
 				between && played && saveScoresButton(context),
 				between && startButton(context, played ? _("Rematch") : _("Start Game")),

@@ -50,7 +50,8 @@ export class Rounds {
 		} else if (event.type === "standings" || (event.type === "players" && event.order === "rank" && !event.offset)) {
 			this.#leaders = event.players.slice(0, LEADERS);
 			const [first, second] = this.#leaders;
-			if (!first || second?.rank === 1 || first.id === this.#lastSoleLeader) return;
+			// As in the review, the lead goes by points. Among equal scores, time would hand it on at most reveals.
+			if (!first || second?.score === first.score || first.id === this.#lastSoleLeader) return;
 			this.#newLeader = this.#lastSoleLeader = first.id;
 		}
 	}

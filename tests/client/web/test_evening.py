@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from minepot.harness.children import run_server
 from tests.client.web.conftest import LAYOUT
 from tests.support.browser import Tab, link_to
+from tests.support.operating import operated
 from tests.support.screen import A2, B1, C1, D1, SMALL_PROJECTOR, leaders, play
 from tests.support.sockets import wait_until
 
@@ -89,6 +90,19 @@ def test_every_spelling_of_the_host_link_has_the_controls_and_hides_the_key(open
         ann.until("round")
 
 
+def test_a_host_without_a_projector_plays_and_keeps_the_controls(open_tab, connect, tmp_path):
+    with operated(tmp_path) as server:
+        connect(server.address).join(name="Gus")
+        screen = another_tab(open_tab(server.address), server.admin("link").strip())
+        with screen.page.context.expect_page() as opened:
+            screen.press("Play Too")
+        screen.page.close()
+        ann = Tab(opened.value).join("Ann")
+        expect(ann.button("Room access")).to_be_visible()
+        ann.press("Start Game")
+        expect(ann.button("Pause")).to_be_visible()
+
+
 def test_without_the_host_link_a_second_tab_leaves_the_projector_its_place(open_screen, connect):
     with run_server() as (_child, address):
         screen = open_screen(address, "screen=host", SMALL_PROJECTOR)
@@ -133,6 +147,8 @@ def test_the_podium_says_when_time_decided_unless_the_host_turns_that_off(evenin
     for caption, timed in (("Start Game", 2), ("Rematch", 0)):
         start(screen, players, caption)
         play_in_turn(screen, players, (B1, True), (C1, False), (D1, True))
+        expect(screen.page.locator(".leaders .points b").first).to_have_text("5")
+        assert "takes the lead" not in screen.status.text_content()  # Ann and Bob are level
         stop(screen, players)
         expect(screen.page.locator(".podium bdi")).to_have_count(3)
         expect(screen.page.get_by_text("Time decided")).to_have_count(timed)

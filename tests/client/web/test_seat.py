@@ -255,6 +255,22 @@ def test_the_server_s_own_reasons_are_given(open_tab, tmp_path, connect):
         ann.sees("The operator has banned you from this server. The ban ends at ")
 
 
+def test_a_room_without_a_host_says_why_it_stopped_but_not_on_a_first_screen(open_tab, tmp_path, connect):
+    (config := tmp_path / "minepot.toml").write_text('[rooms.main]\nhosted = false\nbots = ["casual"]\n')
+    with run_server("--config", config, "--gather", "1s") as (_child, address):
+        why = "The players had left, so the match was stopped for a newcomer."
+        watcher, ann = open_tab(address).join("Wes", watch=True), open_tab(address)
+        hal = connect(address).join(name="Hal")
+        watcher.sees("Time to pick")
+        hal.send("leave")
+        hal.until("bye")
+        ann.try_to_join("Ann")
+        expect(ann.button("Last Results")).to_be_visible()
+        watcher.sees(why)
+        ann.press("Last Results")
+        ann.sees(why)
+
+
 def test_hostile_nicknames_stay_text(open_tab, room, host, connect):
     hal = host(room)
     names = ["<img src=x>", "<script>a()", "\"'><b>&amp;", "{cell} $& $1", "__proto__", "W" * 16, "שלום"]

@@ -100,7 +100,9 @@ class LiveRoom:
             if join.token is None:
                 seat = room.join(join, new_token(), address, now_ms, owns=owns)
             else:
-                seat = room.resume(join, join.token, address, now_ms)
+                # A key moves the seat for good, so that whoever had the token cannot take it back.
+                token = join.token if join.key is None else new_token()
+                seat = room.resume(join, token, address, now_ms)
             self._occupants.attach(seat, occupant)
             return seat
 

@@ -189,13 +189,16 @@ class Room:
         return seat
 
     def resume(self, join: requests.Join, token: str, address: str | None, now_ms: int) -> Seat:
-        seat = self.state.seats.with_token_hash(hash_token(token))
+        """`token` is the seat's from now on, and may be the one that the join gave."""
+        seat = self.state.seats.with_token_hash(hash_token(join.token or ""))
         if seat is None:
             raise seat_is_gone()
         if join.if_free:
             self._seating.require_free(seat)
         if join.grace is not None:
             seat.grace = join.grace
+        if token != join.token:
+            self.state.seats.set_token_hash(seat, hash_token(token))
         self._connect(seat, "resumed", token, address, now_ms)
         return seat
 

@@ -37,6 +37,14 @@ def test_a_second_join_takes_the_seat_over_with_its_pick_and_a_new_token(club):
     assert club.resume(second).id == bob.id
 
 
+def test_a_resume_that_gives_a_key_too_ends_the_old_token(club):
+    _, bob = club.people("Ann", "Bob")
+    second = club.member("Bob", token=bob.token)
+    assert second.id == bob.id
+    assert club.connect().refusal("join", version=1, room="club", token=bob.token) == "bad_token"
+    assert club.resume(second).id == bob.id
+
+
 def test_a_seat_that_only_blinks_is_free(club):
     _, bob = club.people("Ann", "Bob")
     bob.drop()

@@ -71,7 +71,7 @@ function join({ room, name, key = keyOf(name), ...rest }) {
 	preferences.set({ name });
 	history.replaceState(null, "", roomLink(room));
 	const old = rest.spectator ? undefined : latestSeat(room, key);
-	enter({ ...old, ticket: { room, name, key, ...rest, player: old?.ticket.player } });
+	enter({ ...old, ticket: { room, name, key, ...rest, player: old?.ticket.player, borrowed: old?.ticket.token } });
 	if ([...name].length > LONGEST_NICKNAME) tellOfCutName();
 }
 

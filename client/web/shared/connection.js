@@ -4,6 +4,7 @@
 // doubles. After 5 minutes of that it rests until it is woken. Only the server's refusal or goodbye ends it.
 // If the token is refused, the seat has expired or another tab has it. So it joins by its member's key, but only if
 // the seat is free, and never where that would open a locked room again without its password.
+// A key does not stand for a server's password, so a new tab that is asked for one tries the old tab's token first.
 
 /** @import { Request, Rooms, ServerEvent } from "./messages.js" */
 import { forgetHostKey, hostKey, keyOf, shareKey } from "./keys.js";
@@ -14,8 +15,9 @@ import { forgetHostKey, hostKey, keyOf, shareKey } from "./keys.js";
  *   An `error`, a `bye`, or a code of the page's own.
  * @typedef {{room: string, name: string, spectator: boolean, presenter?: boolean, progress?: boolean,
  *   password?: string, token?: string, locked?: boolean, key?: string, if_free?: boolean, player?: number,
- *   anonymous?: boolean}} Ticket
- *   Without a `key` it uses the nickname's, unless it is `anonymous`. `player` is the id of the seat that it had last.
+ *   anonymous?: boolean, borrowed?: string}} Ticket
+ *   Without a `key` it uses the nickname's, unless it is `anonymous`. `player` is the id of the seat that it had last,
+ *   and `borrowed` is the token that another tab stored for that seat.
  * @typedef {"first" | "resumed" | "taken" | "renewed"} Seating The seat that it had is resumed by its token, or
  *   taken by its key. A renewed one follows a token that was refused.
  * @typedef {object} Listener
@@ -97,12 +99,15 @@ export class Connection {
 		const join = /** @type {const} */ ({ type: "join", version: 1, grace: true, room: ticket.room });
 		this.#triesLeft = 0; // The server may seat this join, and another would be a second seat.
 		// A resume needs no password, and one that it sent would count as a guess.
-		if (ticket.token) return this.#write({ ...join, token: ticket.token, if_free: ticket.if_free });
+		if (ticket.token) {
+			const key = ticket.borrowed && ticket.key; // With a key it gets a new token, and the other tab's stops working.
+			return this.#write({ ...join, token: ticket.token, key, if_free: ticket.if_free });
+		}
 		if (!ticket.anonymous) {
 			ticket.key ??= keyOf(ticket.name);
 			this.#sentHostKey = hostKey();
 		}
-		const { name, locked: _locked, player: _player, anonymous: _anonymous, ...rest } = ticket;
+		const { name, locked: _locked, player: _player, anonymous: _anonymous, borrowed: _borrowed, ...rest } = ticket;
 		this.#write({ ...join, ...rest, name: name || undefined, host_key: this.#sentHostKey });
 	}
 
@@ -137,7 +142,7 @@ export class Connection {
 		this.#tokenWasRefused = false;
 		this.#patienceMs = PATIENCE_MS;
 		this.#seatedAt = performance.now();
-		Object.assign(this.ticket, { room, token, player: you.id, locked: false, if_free: undefined });
+		Object.assign(this.ticket, { room, token, player: you.id, locked: false, if_free: undefined, borrowed: undefined });
 		this.#named(you.name);
 	}
 
@@ -150,14 +155,16 @@ export class Connection {
 	/** @param {Trouble} error */
 	#refused(error) {
 		if (error.code === "bad_token" && this.ticket.token) {
-			Object.assign(this.ticket, { token: undefined, if_free: true });
+			Object.assign(this.ticket, { token: undefined, borrowed: undefined, if_free: true });
 			this.#tokenWasRefused = true;
 			if (error.detail === "no_room" && this.ticket.locked && !this.ticket.password) this.#end({ code: "was_locked" });
 			else this.#join();
 		} else if (error.code === "server_full" && this.#hasSeat) {
 			this.#lost(error);
 		} else if (error.code === "bad_password" && !this.ticket.password) {
-			this.#end({ code: "needs_password" });
+			this.ticket.token = this.ticket.borrowed;
+			if (this.ticket.token) this.#join();
+			else this.#end({ code: "needs_password" });
 		} else {
 			if (error.code === "bad_host_key") forgetHostKey(this.#sentHostKey);
 			this.#end(error);

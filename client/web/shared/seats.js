@@ -1,7 +1,7 @@
 // The seats that this browser has had, kept so that a reload or a closed tab loses none.
 //
 // Each seat is stored twice: for its tab in sessionStorage, and for any later tab in localStorage, because every
-// scan of a code opens a new tab. Only a tab that reloads uses the token. Any other asks for the seat by its
+// scan of a code opens a new tab. Only a tab that reloads keeps the token. Any other asks for the seat by its
 // member's key, and only if it is free, so the server decides whether another tab still plays it.
 
 import { ofThisServer, read, write } from "./storage.js";
@@ -26,7 +26,7 @@ export function seatToResume(room, hasNewHostKey) {
 	const hasReloaded = Boolean(own) && arrival?.type === "reload";
 	// The server reads no host key beside a token. A seat that was stored without a key has only its token.
 	if ((hasReloaded && !hasNewHostKey) || !seat.ticket.key) return seat;
-	return { ...seat, ticket: { ...seat.ticket, token: undefined, if_free: !hasReloaded } };
+	return { ...seat, ticket: { ...seat.ticket, token: undefined, borrowed: seat.ticket.token, if_free: !hasReloaded } };
 }
 
 /** @param {string} room @param {string} [key] Only the seat of this member will do. @returns {Seat | undefined} */

@@ -56,6 +56,27 @@ def test_a_second_scan_offers_the_seat_with_its_notes_on_plain_http(open_tab, ro
     assert names(hal) == ["Hal", "Ann"]
 
 
+def test_a_server_s_password_is_asked_for_only_once_the_seat_has_gone(open_tab, tmp_path):
+    with operated(tmp_path, "--password", "sesame") as server, closing(Relay(server.address)) as relay:
+        old, link = open_tab(relay.address), link_to(relay.address)
+        old.fill("Password", "sesame")
+        old.join("Ann")
+        relay.go_silent()
+        relay.mend()
+        new = another_tab(old, link)
+        new.press("Continue as Ann")
+        new.sees("In the room: 1")
+        old.page.evaluate("dispatchEvent(new Event('online'))")
+        old.sees("Your seat is open in another window.")
+        new.page.close()
+        last = another_tab(old, link)
+        last.sees("In the room: 1")
+        assert "sesame" not in str(last.page.evaluate("[{...localStorage}, {...sessionStorage}]"))
+        last.page.close()
+        server.admin("kick", "main", "Ann")
+        another_tab(old, link).sees("A password is needed.")
+
+
 def test_a_duplicated_tab_leaves_the_seat_alone_and_another_nickname_is_another_player(open_tab, room):
     ann = open_tab(room, DESKTOP).join("Ann")
     with ann.page.expect_popup() as opened:

@@ -37,6 +37,7 @@ class Player:
     time_ms: int | None = None  # taken over their picks; set only beside a rank, and with `tiebreak`
     owner: bool | None = None  # has all of a host's rights, even while the roster names another host
     kicked: bool | None = None  # is listed only for the points that they made before
+    member: bool | None = None  # joined with a key, and so can own the room or be merged
 
 
 @frozen

@@ -26,6 +26,7 @@ def may_see_picks(match: Match) -> Collection[Seat]:
 def player(state: RoomState, seat: Seat, rank: int | None = None) -> Player:
     is_shown = seat.address and not state.hides_addresses and is_on_a_lan(seat.address)
     address = seat.address if is_shown else None
+    member = state.members.with_seat_id(seat.id)
     return Player(
         seat.id,
         seat.name,
@@ -43,6 +44,7 @@ def player(state: RoomState, seat: Seat, rank: int | None = None) -> Player:
         seat.time_ms if rank else None,
         seat.is_owner or None,
         True if seat.kick else None,
+        True if member and member.key_hashes else None,
     )
 
 

@@ -48,7 +48,7 @@ class PersonDialog(Dialog):
         session, gap = visit.session, (0, self.px(8))
         if session.in_full_charge and not (player.kicked or player.role == "spectator"):
             Button(self.body, _("Make Host"), self._appoint, icons.crown).grid(sticky="ew", pady=gap)
-            if session.view.phase == "lobby" and not player.bot:
+            if session.view.phase == "lobby" and player.member and not player.bot:
                 merge = partial(ask_to_merge, shell, visit, player)
                 Button(self.body, _("Merge"), merge, icons.person).grid(sticky="ew", pady=gap)
         self.form = Form(typed, self._rename)
@@ -73,8 +73,12 @@ class PersonDialog(Dialog):
         def words() -> tuple[str, str, str]:
             title = _("Make {name} the host?").format(name=name_of(player))
             text = _("They get the host's controls in your place.")
-            if you and you.owner:
+            if you and you.owner and player.member:
                 text = _("They get the host's controls, and own this room in your place.")
+            elif you and you.owner:
+                text = _(
+                    "They get the host's controls too. You stay the owner, because they joined without a key."
+                )
             return title, text, _("Make Host")
 
         confirm(self.shell, self._visit, words, Appoint(player.id))

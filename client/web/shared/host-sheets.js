@@ -33,7 +33,7 @@ function mayAppoint(view, { gone, strategy, role }) {
 
 /** @param {Context["view"]} view @param {Target} player */
 function mayMerge(view, player) {
-	return mayAppoint(view, player) && view.phase === "lobby";
+	return mayAppoint(view, player) && player.member && view.phase === "lobby";
 }
 
 /** @param {Context} context */
@@ -107,11 +107,12 @@ function playerSheet({ words, visit, view, open }, player) {
 }
 
 /** @param {Context} context @param {Target} player @returns {Sheet} */
-function appointSheet(context, { id, name }) {
+function appointSheet(context, { id, name, member }) {
 	const { _ } = context.words;
-	const text = context.view.you.owner
+	const ownersText = member
 		? _("They get the host's controls, and own this room in your place.")
-		: _("They get the host's controls in your place.");
+		: _("They get the host's controls too. You stay the owner, because they joined without a key.");
+	const text = context.view.you.owner ? ownersText : _("They get the host's controls in your place.");
 	const appoint = order(context, _("Make Host"), { type: "appoint", player: id });
 	return { title: _("Make {name} the host?", { name }), body: question(context, text, appoint) };
 }

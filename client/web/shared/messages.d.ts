@@ -219,6 +219,7 @@ export type Player = {
 	time_ms?: number | null;
 	owner?: boolean | null;
 	kicked?: boolean | null;
+	member?: boolean | null;
 };
 
 /** All of the room's state has come, after a join or a resume. */

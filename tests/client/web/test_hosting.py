@@ -184,3 +184,15 @@ def test_a_stand_in_is_shown_only_what_they_may_do_until_they_are_appointed(open
     ann.press("Make Host")
     ann.hears("Waiting for Bob")
     start(bob, ann)
+
+
+def test_ownership_is_not_promised_to_a_player_without_a_key(open_tab, room, connect):
+    ann = open_tab(room).join("Ann")
+    hal = connect(room).join(name="Hal", room=room.room)
+    ann.press("Manage Hal")
+    expect(ann.sheet.locator("button:not(.tool)")).to_have_text(["Rename", "Make Host"])
+    ann.press("Make Host")
+    ann.sees("You stay the owner")
+    ann.press("Make Host")
+    hal.until("roster", lambda roster: roster["host"] == hal.view.you.id)
+    expect(ann.button("Room access")).to_be_visible()

@@ -50,8 +50,9 @@ class Round:
         return self.picks | self._suspended
 
     def used_ms(self, clock_ms: int) -> int:
-        """Return how much of its length has gone. A pick in its extra time has taken all of it."""
-        return self.length_ms - max(self.ends_ms - self.extra_ms - clock_ms, 0)
+        """Return how much of its length has gone. Its extra time counts as its last millisecond."""
+        left_ms = max(self.ends_ms - self.extra_ms - clock_ms, 1)
+        return max(self.length_ms - left_ms, 0)
 
     def add(self, seat: Seat, choice: Choice) -> None:
         self.picks[seat] = choice

@@ -164,7 +164,7 @@ class Play:
         seat.missed_rounds = 0
         facts = self.set_idle(seat, False, now_ms) if seat.idle else []
         match.round.add(seat, choice)
-        match.round.took_ms[seat] = max(match.round.used_ms(match.clock_ms(now_ms)), 0)
+        match.round.took_ms[seat] = match.round.used_ms(match.clock_ms(now_ms))
         self._outbox.to_seat(seat, visibility.own_pick(match, choice))
         self._outbox.pick_changed(seat, choice.cell, now_ms)
         self._outbox.show_picks_to(seat)

@@ -105,7 +105,7 @@ export class Ending {
 
 /** @param {Context["words"]} words @param {Player[]} players They share a rank. @param {boolean} wasTimed */
 function place(words, players, wasTimed) {
-	const { _ } = words;
+	const { _, ngettext } = words;
 	const [{ rank, score, time_ms: ms }] = players;
 	const more = players.length - NAMES_ON_A_PLACE;
 	return [
@@ -123,7 +123,7 @@ function place(words, players, wasTimed) {
 			"div.pedestal",
 			{},
 			h("b", {}, rank),
-			_("{points} points", { points: points(score) }),
+			ngettext("{points} point", "{points} points", Math.abs(score), { points: points(score) }),
 			wasTimed && h("span", {}, _("Time decided: {seconds} s", { seconds: (ms ?? 0) / 1000 })),
 		),
 	];

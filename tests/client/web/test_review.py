@@ -266,6 +266,17 @@ def test_a_new_seat_reaches_the_last_results_and_sees_the_countdown_there(open_t
     late.sees("The next match has started, so the review has closed.")
 
 
+def test_a_match_without_a_call_has_no_winner_and_its_review_opens(open_tab, room, host):
+    hal = host(room)
+    ann = open_tab(room).join("Ann")
+    start(hal, ann)
+    hal.send("stop")
+    expect(ann.page.locator(".verdict h2")).to_have_text("Game over")
+    ann.press("Review")
+    ann.press("Next round")
+    ann.sees("Ann scored 0 of a possible")
+
+
 def test_a_wide_name_leaves_room_for_the_list_on_a_small_phone(open_file):
     tab = open_file(
         PHONE | {"viewport": {"width": 320, "height": 640}}, DRIFTING.replace("Bob", "W" * 16), you=2

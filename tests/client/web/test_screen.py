@@ -96,6 +96,16 @@ def test_a_match_stopped_before_anyone_scores_has_no_podium(open_screen, room, h
     expect(screen.page.locator(".ending")).to_have_text("Hal stopped the match.Nobody scored.")
 
 
+def test_a_shared_place_names_each_player(open_screen, room, host, guests):
+    players = [host(room), *guests("Ann")]
+    screen = open_screen(room, device=SMALL_PROJECTOR)
+    screen.sees("2 players")
+    begin(players)
+    play(players, (B1, False), (B1, False))
+    players[0].send("stop")
+    expect(screen.page.locator(".podium")).to_have_text("HalAnn1−1 point")
+
+
 def test_on_the_server_s_computer_the_link_is_one_that_guests_can_reach(open_screen, room):
     def prepare(page):
         page.route("**/invite.json", lambda route: route.fulfill(json={"links": ["http://192.0.2.7:80/"]}))

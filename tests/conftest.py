@@ -69,9 +69,10 @@ def no_leaked_timers():
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """Keep tests away from the user's own preferences, best times and password."""
-    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("MINEPOT_HOME", str(home := tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("MINEPOT_PASSWORD", raising=False)
     monkeypatch.delenv("MINEPOT_TLS_CA", raising=False)
+    return home
 
 
 @pytest.fixture

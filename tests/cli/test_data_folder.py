@@ -22,13 +22,8 @@ from minepot.server.storage import database
 from minepot.server.storage.folders import folder_for, stored_folders
 from minepot.server.storage.history import iter_matches
 from tests.support.operating import Admin
-from tests.support.sockets import minepot, one_line_failure
+from tests.support.sockets import free_port, minepot, one_line_failure
 from tests.support.storage import StoredWorld
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 @contextmanager

@@ -11,12 +11,6 @@ from minepot.engine import LEVELS, SoloGame
 MINES = [(4, col) for col in range(9)] + [(8, 8)]
 
 
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path))
-    return tmp_path
-
-
 @pytest.fixture
 def ledger():
     return Ledger("games.json", pytest.fail)
@@ -52,9 +46,9 @@ def test_games_with_help_practice_and_games_not_begun_are_not_counted(ledger):
     assert Statistics(pytest.fail).load()["easy"] == WinCount()
 
 
-def test_times_from_before_no_guess_records_stay_classic(ledger, home):
+def test_times_from_before_no_guess_records_stay_classic(ledger, private_home):
     old = [{"seconds": 3.5, "day": "2026-03-01"}]
-    (home / "best-times.json").write_text(json.dumps({"version": 1, "easy": old}))
+    (private_home / "best-times.json").write_text(json.dumps({"version": 1, "easy": old}))
     assert ledger.close(ended(True, no_guess=True)) == Recorded(1, WinCount(1, 1, 1, 1))
     times = BestTimes(pytest.fail)
     assert [best.seconds for best in times.load()["easy"]] == [3.5]
@@ -102,11 +96,11 @@ def test_only_the_latest_games_are_kept(ledger):
         {"start": [0]},
     ],
 )
-def test_a_damaged_game_is_set_aside_and_reported(ledger, home, damage):
+def test_a_damaged_game_is_set_aside_and_reported(ledger, private_home, damage):
     ledger.keep(begun(), 1)
-    content = json.loads((home / "games.json").read_text())
+    content = json.loads((private_home / "games.json").read_text())
     content["games"][0] |= damage
-    (home / "games.json").write_text(json.dumps(content))
+    (private_home / "games.json").write_text(json.dumps(content))
     reports = []
     assert Ledger("games.json", reports.append).kept() == []
     assert reports[0].moved_to.exists()

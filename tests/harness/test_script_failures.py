@@ -8,15 +8,10 @@ import pytest
 from minepot.harness import ScriptError, ScriptFailure, Table, run_script
 from minepot.harness.script.parser import parse_script
 from minepot.harness.script.races import count_orders, take_order
+from tests.support.transcript import failure
 
 MATCH = "board\n  o*..*\n  .....\n  *....\nann joins\nbob joins\nann starts\n"
 FIRST_IS_HOST = "together\n  p1..p3 joins\nexpect p3 rights guest\n"
-
-
-def failure(script):
-    with pytest.raises(ScriptFailure) as failed:
-        Table().run(script)
-    return str(failed.value)
 
 
 def test_every_order_comes_once_with_each_clients_own_steps_in_turn():

@@ -1,6 +1,7 @@
 import pytest
 
 from minepot.harness import ScriptError, ScriptFailure, Table, run_script
+from tests.support.transcript import failure
 
 MATCH = """
 board
@@ -17,12 +18,6 @@ cy disconnects
 wait 3s
 bob picks E1 mine
 """
-
-
-def failure(script):
-    with pytest.raises(ScriptFailure) as failed:
-        Table().run(script)
-    return str(failed.value)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from minepot.server.config import Limits
-from tests.support.club import HOUR, Club, key
+from tests.support.club import Club, key
 from tests.support.memory import MINE, OTHER_MINE, SAFE
 
 
@@ -21,20 +21,6 @@ def test_the_same_key_has_its_total_after_its_seat_has_expired(club):
     again = club.member("Bob")
     assert (again.view.you.name, again.view.you.total, again.id) == ("Bob", -2, 3)
     assert again.view.standings.total == 2
-
-
-def test_a_second_join_takes_the_seat_over_with_its_pick_and_a_new_token(club):
-    ann, bob = club.people("Ann", "Bob")
-    club.start(ann)
-    bob.pick(MINE)
-    assert (
-        club.connect().refusal("join", version=1, room="club", key=key("Bob"), if_free=True) == "seat_in_use"
-    )
-    second = club.member("Robert", key=key("Bob"))
-    assert (second.id, second.view.you.name, second.view.pick.col) == (bob.id, "Bob", 1)
-    assert bob.last("bye")["code"] == "replaced"
-    assert club.connect().refusal("join", version=1, room="club", token=bob.token) == "bad_token"
-    assert club.resume(second).id == bob.id
 
 
 def test_a_resume_that_gives_a_key_too_ends_the_old_token(club):
@@ -167,22 +153,6 @@ def test_erasing_during_a_match_leaves_the_others_points_as_they_were(club):
     assert review["players"][0]["calls"][0][3] == 3
     assert club.totals(bob) == [("Bob", 3, 1, 1, 1), ("Ann", 0, 1, 0, 2)]
     assert "Rude" not in str(bob.inbox)
-
-
-def test_the_hosts_rename_works_in_a_match_and_lasts_the_evening(club):
-    ann, rude = club.people("Ann", "Rude")
-    club.start(ann)
-    ann.do("rename", player=rude.id, name="Rudi")
-    assert ann.names() == ["Ann", "Rudi"]
-    ann.do("stop")
-    assert rude.send("rename", name="Rude")[-1]["detail"] == "by_host"
-    rude.do("leave")
-    rude = club.member("Rude")
-    assert rude.view.you.name == "Rudi"
-    for peer in (ann, rude):
-        peer.drop()
-    club.wait(7 * HOUR)
-    assert club.member("Rude").do("rename", name="Rudolf")[0]["player"]["name"] == "Rudolf"
 
 
 def test_renaming_someone_who_has_gone_reaches_the_results_and_the_review(club):

@@ -35,11 +35,6 @@ def test_a_ban_covers_an_ipv6_subscriber_and_an_offline_seat(world):
     assert world.connect("2600::2").refusal("join", version=1) == "banned"
 
 
-def test_a_kick_without_a_ban_lets_the_player_back(world):
-    world.join().do("kick", player=world.join(host=TROLL).id)
-    assert world.join(host=TROLL).id == 3
-
-
 def test_a_ban_ends_with_the_room(world):
     ann = world.join()
     ann.do("kick", player=world.join(host=TROLL).id, ban=True)

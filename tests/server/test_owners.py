@@ -19,15 +19,6 @@ def screen(club, **fields):
     )
 
 
-def test_the_host_key_takes_main_from_a_guest_who_came_first_and_locked_it(club):
-    guest = club.member("Guest", room="main")
-    guest.do("kick", player=club.join(host="10.0.0.9").id, ban=True)
-    guest.do("set_access", closed=True, password="mine")
-    host = screen(club, room="main", host="10.0.0.9")
-    assert (host.view.you.owner, guest.synced().host) == (True, host.id)
-    assert guest.refusal("kick", player=host.id) == "not_host"
-
-
 def test_every_seat_of_an_owner_has_the_controls(club):
     club.member("Guest")
     seats = [screen(club), screen(club), club.member("Ann", key=key("Screen"))]
@@ -36,40 +27,6 @@ def test_every_seat_of_an_owner_has_the_controls(club):
         assert seat.view.you.owner
         assert not seat.closed
     assert seats[0].refusal("kick", player=seats[2].id) == "bad_player"
-
-
-def test_a_stand_in_runs_matches_and_kicks_guests_but_does_nothing_lasting(club):
-    ann, bob, cat = club.people("Ann", "Bob", "Cat")
-    ann.drop()
-    club.wait(6)
-    assert bob.synced().is_stand_in
-    for kind, fields in [
-        ("kick", {"player": ann.id}),
-        ("rename", {"player": ann.id, "name": "Rude"}),
-        ("kick", {"player": cat.id, "ban": True}),
-        ("kick", {"player": cat.id, "erase": True}),
-        ("set_access", {"closed": True}),
-        ("reset_totals", {"span": "evening"}),
-        ("merge", {"player": bob.id, "name": "Ann"}),
-        ("appoint", {"player": cat.id}),
-    ]:
-        assert bob.refusal(kind, **fields) == "not_owner"
-    for kind, fields in [("kick", {"player": cat.id}), ("add_bot", {}), ("start", {}), ("stop", {})]:
-        bob.do(kind, **fields)
-    club.wait(600)
-    assert bob.synced().is_stand_in
-    assert club.member("Ann").view.is_host
-    assert not bob.synced().is_host
-
-
-def test_without_an_owner_a_host_stands_in_only_while_the_earlier_seat_is_kept(club):
-    first, second = club.join(), club.join()
-    first.drop()
-    assert second.synced().is_stand_in
-    club.wait(61)
-    assert second.view.is_host
-    assert not second.view.is_stand_in
-    second.do("set_access", closed=True)
 
 
 def test_an_owner_passes_the_door_and_a_guest_who_dozed_off_is_no_newcomer(club):

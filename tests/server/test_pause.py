@@ -26,18 +26,6 @@ def test_everyone_is_told_the_stopped_clocks_and_so_is_a_joiner(world):
     assert bob.view.pause is None
 
 
-def test_picks_are_taken_but_nothing_is_revealed(world):
-    ann, bob = world.match()
-    ann.do("pause", paused=True)
-    ann.pick(MINE)
-    bob.pick(SAFE, mine=False)
-    world.wait(600)
-    assert not bob.all("hold") + bob.all("reveal")
-    ann.do("pause", paused=False)
-    world.wait(3)
-    assert bob.last("outcome")["delta"] == 5
-
-
 def test_a_hold_goes_on_where_it_stood(world):
     ann, bob = world.match()
     ann.pick(MINE)

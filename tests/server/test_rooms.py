@@ -120,13 +120,6 @@ def test_behind_a_proxy_a_connection_belongs_to_the_room_of_its_first_line():
     assert (lister.view.room, mistyped.view.room) == ("main", "den")
 
 
-@pytest.mark.parametrize("line", [b'{"type":"join","version":1,"room":103}', b'{"room":"den",}'])
-def test_a_first_line_that_a_proxy_may_have_read_otherwise_opens_no_room(line):
-    peer = World(proxy_protocol=True).connect()
-    peer.write(line + b"\n")
-    assert peer.refusal("join", version=1) == "bad_room"
-
-
 def test_the_log_tells_joins_starts_and_results(caplog):
     caplog.set_level(logging.INFO)
     world = World(observers=[log_facts])
@@ -152,6 +145,8 @@ def test_the_log_tells_joins_starts_and_results(caplog):
         (rb'{"type":"ping","room":"a","room":"b"}', "b"),
         (rb'{"type":"ping","\u0072oom":"a"}', "a"),
         (rb'{"type":"ping","room":"\u0061"}', "a"),
+        (b'{"type":"join","version":1,"room":103}', None),
+        (b'{"room":"den",}', None),
         (b"GET /den HTTP/1.1", "main"),
         (b"\x0c", "den"),
     ],

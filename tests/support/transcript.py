@@ -1,9 +1,19 @@
-"""Plays the requests of a transcript against the real server, and writes down all that is sent."""
+"""Plays a transcript or a script against the real server."""
 
+import pytest
+
+from minepot.harness import ScriptFailure, Table
 from tests.support.memory import World
 
 
+def failure(script):
+    with pytest.raises(ScriptFailure) as failed:
+        Table().run(script)
+    return str(failed.value)
+
+
 def replay(lines):
+    """Send a transcript's requests, and write down all that is sent."""
     world, peers, written = World(), {}, []
     for line in lines:
         name, arrow, message = (

@@ -10,10 +10,9 @@ from minepot.protocol import Address
 from tests.support.sockets import posix_only
 
 
-@pytest.fixture(autouse=True)
-def file(tmp_path, monkeypatch):
-    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path))
-    return tmp_path / "keys.json"
+@pytest.fixture
+def file(private_home):
+    return private_home / "keys.json"
 
 
 def key_of(name, address="example.org", on_damaged=pytest.fail):

@@ -7,10 +7,9 @@ from minepot.client.files.user_files import DamagedFile
 from minepot.engine import Level
 
 
-@pytest.fixture(autouse=True)
-def file(tmp_path, monkeypatch):
-    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path))
-    return tmp_path / "preferences.json"
+@pytest.fixture
+def file(private_home):
+    return private_home / "preferences.json"
 
 
 def test_two_windows_keep_each_other_s_changes():

@@ -9,8 +9,7 @@ SEAT = SavedSeat(Address(room="friday", tls=True), "Ann", False, "secret")
 
 
 @pytest.fixture
-def claim(tmp_path, monkeypatch):
-    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path))
+def claim():
     claim = SeatClaim()
     claim.save(SEAT)
     return claim
@@ -28,8 +27,8 @@ def test_a_seat_goes_to_one_window_at_a_time(claim):
 
 
 @pytest.mark.parametrize("spoil", [lambda path: os.utime(path, (0, 0)), lambda path: path.write_text("{")])
-def test_an_old_or_damaged_seat_is_cleared_away(claim, tmp_path, spoil):
+def test_an_old_or_damaged_seat_is_cleared_away(claim, private_home, spoil):
     claim.release()
-    spoil(next(tmp_path.glob("seats/*.json")))
+    spoil(next(private_home.glob("seats/*.json")))
     assert take_abandoned_seat() is None
-    assert not list(tmp_path.glob("seats/*"))
+    assert not list(private_home.glob("seats/*"))

@@ -29,8 +29,6 @@ DISTINCT_WARNINGS = 100  # a strategy that fails every round must not flood the 
 
 @frozen
 class Member:
-    """This is one bot of a crowd."""
-
     nickname: str
     strategy: Strategy
     strategy_name: str

@@ -17,6 +17,7 @@ from minepot.harness.arena import ArenaScore, StrategyFailed, run_arena
 from minepot.harness.confidence import percent
 from minepot.protocol.names import printable
 from minepot.runtime.parallel import MAX_PROCESSES
+from minepot.runtime.plural import counted
 
 from .bot_params import explain, matches_option, saving, seed_option, size_option, warn, warn_if_crowded
 from .progress import progress_bar
@@ -71,7 +72,7 @@ def command(
     if as_json:
         click.echo(json.dumps([{**asdict(score), "size": size, "seed": seed} for score in scores]))
     else:
-        click.echo(f"{matches:,} {'match' if matches == 1 else 'matches'} on the {size} board, seed {seed}")
+        click.echo(f"{counted(matches, 'match', 'matches')} on the {size} board, seed {seed}")
         # A strategy that plays to win may well give up points for it, so wins come first.
         best, second, *_ = scores = sorted(scores, key=lambda score: (-score.win_share, -score.mean_score))
         Console().print(_table(scores))

@@ -26,10 +26,11 @@ from minepot.harness.confidence import percent
 from minepot.harness.contest.contestant import Contestant
 from minepot.harness.contest.entries import Entry, with_yardsticks
 from minepot.harness.contest.entry_files import EntryFiles, Fault
-from minepot.harness.contest.report import counted, write_results
+from minepot.harness.contest.report import write_results
 from minepot.harness.contest.run import Contest, ContestPlan
 from minepot.protocol.names import printable
 from minepot.protocol.view import RoomView
+from minepot.runtime.plural import counted
 
 from .bot_params import confine, confinement_options, limit_options, saving, seed_option, size_option
 from .odds import mine_total, read_board_text

@@ -11,9 +11,10 @@ import click
 from attrs import evolve
 from twisted.internet.defer import Deferred, succeed
 
+from minepot.harness.junit import Case, Verdict, cases_as_xml
 from minepot.harness.script.live import LiveServer, run_live
 from minepot.harness.script.steps import ScriptError, ScriptFailure
-from minepot.harness.script.suite import Result, find_scripts, junit_xml
+from minepot.harness.script.suite import find_scripts
 from minepot.harness.script.table import run_script
 from minepot.protocol.client.status import ConnectionFailed
 from minepot.protocol.names import printable
@@ -71,7 +72,7 @@ def command(
         raise click.UsageError(
             "--order needs the server in memory, since a real network chooses its own order"
         )
-    results: list[Result] = []
+    results: list[Case] = []
     transcript = click.echo if verbose else None
     _write_junit(junit, scripts, results)  # a bad path is better found now than after a long run
     try:
@@ -87,7 +88,7 @@ def command(
 
 
 def _run_all_live(
-    server: LiveServer, scripts: list[Path], transcript: Callable[[str], None] | None, results: list[Result]
+    server: LiveServer, scripts: list[Path], transcript: Callable[[str], None] | None, results: list[Case]
 ) -> None:
     running: Deferred[None] = succeed(None)
 
@@ -109,20 +110,24 @@ def _run_all_live(
 
 
 @contextmanager
-def _recording(path: Path, results: list[Result]) -> Iterator[None]:
+def _recording(path: Path, results: list[Case]) -> Iterator[None]:
     began_at = time.perf_counter()
+
+    def record(verdict: Verdict, report: str = "") -> None:
+        results.append(_case(path, verdict, report, time.perf_counter() - began_at))
+
     try:
         yield
     except ConnectionFailed as failed:
-        results.append(Result(path, time.perf_counter() - began_at, "error", failed.message))
+        record("error", failed.message)
         raise
     except ScriptFailure as failure:
-        result = Result(path, time.perf_counter() - began_at, "failure", str(failure))
+        record("failure", str(failure))
     except ScriptError as error:
-        result = Result(path, time.perf_counter() - began_at, "error", str(error))
+        record("error", str(error))
     else:
-        result = Result(path, time.perf_counter() - began_at, "passed")
-    results.append(result)
+        record("passed")
+    result = results[-1]
     label, colour = _LABELS[result.verdict]
     click.echo(f"{click.style(label, fg=colour)} {printable(str(path))} ({result.seconds:.2f} s)")
     if result.verdict == "failure":
@@ -131,18 +136,22 @@ def _recording(path: Path, results: list[Result]) -> Iterator[None]:
         click.echo(f"minepot: {printable(result.report)}", err=True)
 
 
-def _write_junit(path: Path | None, scripts: list[Path], results: list[Result]) -> None:
+def _case(script: Path, verdict: Verdict, report: str, seconds: float = 0) -> Case:
+    return Case(script.as_posix(), verdict, report, seconds, script.as_posix())
+
+
+def _write_junit(path: Path | None, scripts: list[Path], results: list[Case]) -> None:
     """A script that has no result counts as an error, or a run that was cut short would look green."""
     if path:
-        unfinished = [Result(script, 0, "error", _CUT_SHORT) for script in scripts[len(results) :]]
+        unfinished = [_case(script, "error", _CUT_SHORT) for script in scripts[len(results) :]]
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_output(path, junit_xml(results + unfinished))
+            write_output(path, cases_as_xml("minepot.script", results + unfinished))
         except OSError as error:
             raise click.UsageError(f"cannot write {path}: {error.strerror}; choose another --junit") from None
 
 
-def _summarise(results: list[Result]) -> None:
+def _summarise(results: list[Case]) -> None:
     verdicts = [result.verdict for result in results]
     failed, broken = verdicts.count("failure"), verdicts.count("error")
     counts = f"{verdicts.count('passed')} passed, {failed} failed"

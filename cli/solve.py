@@ -11,6 +11,7 @@ from rich.table import Column, Table
 
 from minepot.engine import LEVELS
 from minepot.engine.solvers import SOLVER_NAMES
+from minepot.harness.confidence import percent
 from minepot.harness.solve import SolverScore, compare_solvers
 from minepot.runtime.parallel import MAX_PROCESSES
 
@@ -103,14 +104,9 @@ def _table(scores: list[SolverScore]) -> Table:
             score.solver,
             str(score.wins),
             str(score.games),
-            _percent(score.wins / score.games),
-            f"{_percent(low)} to {_percent(high)}",
+            percent(score.wins / score.games),
+            f"{percent(low)} to {percent(high)}",
             f"{1000 * score.cpu_s / score.games:.1f} ms",
             f"{1000 * score.longest_cpu_s:.0f} ms",
         )
     return table
-
-
-def _percent(rate: float) -> str:
-    """Rounding never turns a few losses into 100.0%, or a few wins into 0.0%."""
-    return f"{min(max(rate, 0.001), 0.999) if 0 < rate < 1 else rate:.1%}"

@@ -66,7 +66,6 @@ class Position:
 
     @property
     def mines_left(self) -> int:
-        """This many of the unknown cells are mines."""
         return self.total_mines - self.mines.bit_count()
 
     def touching(self, cells: int) -> int:

@@ -142,7 +142,6 @@ class SoloGame:
 
     @property
     def marked_start(self) -> Cell | None:
-        """This is the `start` for as long as nothing is revealed."""
         return self.start if self._field.board.hidden_count == self.level.cells and not self.paused else None
 
     @property

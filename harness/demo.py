@@ -88,7 +88,6 @@ class Demo:
             spectator.close()
 
     def _start_bots(self) -> None:
-        """Start a process for each strategy."""
         for index, strategy in enumerate(_STRATEGIES[: self._bots]):
             count = len(range(index, self._bots, len(_STRATEGIES)))
             options = (

@@ -6,13 +6,15 @@ from xml.etree import ElementTree
 
 from attrs import frozen
 
+Verdict = Literal["passed", "failure", "error"]
+
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @frozen
 class Case:
     name: str
-    verdict: Literal["passed", "failure", "error"]
+    verdict: Verdict
     report: str = ""
     seconds: float = 0
     file: str | None = None

@@ -1,3 +1,1 @@
 """What any part of Minepot runs on: a clock, timers, the reactor and child processes."""
-
-__all__: list[str] = []

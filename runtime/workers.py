@@ -161,7 +161,6 @@ def _answer(job: bytes) -> bytes:
 
 
 def be_worker() -> None:
-    """This is all that a worker process does."""
     global _importing_main
     jobs, answers = take_stdin(), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -103,8 +103,6 @@ def free_name(taken: Iterable[str], name: str, longer_name: str) -> str:
 
 
 class _Folder:
-    """This is what a folder holds, or a zip once it is unpacked."""
-
     def __init__(self, path: Path) -> None:
         self.zip = None if path.is_dir() else path
         self.problems: dict[Path, str] = {}  # why an item could not be unpacked

@@ -18,8 +18,6 @@ Content = TypeVar("Content")
 
 @frozen
 class DamagedFile:
-    """This file could not be understood, so it was moved aside."""
-
     path: Path
     moved_to: Path
 

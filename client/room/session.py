@@ -35,8 +35,6 @@ UNASKED = 1  # the id of a request that the user did not make, and whose refusal
 
 @frozen
 class Ticket:
-    """A ticket has all that it takes to join a room."""
-
     address: Address
     name: str | None = None
     password: str | None = field(default=None, repr=False)

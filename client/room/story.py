@@ -54,7 +54,6 @@ class Story:
 
     @property
     def own_last_call(self) -> OwnRound | None:
-        """This is your part in `reveal`, if you had one."""
         if (
             self.reveal
             and self.rounds

@@ -66,7 +66,6 @@ class App(tk.Tk):
 
     @property
     def front(self) -> Screen:
-        """This is the dialog if one is open, or else the page."""
         return self._stack[-1][1]
 
     @property

@@ -9,6 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from minepot.bots.entries.hand_ins import ENTRIES_FOLDER
 from minepot.runtime.output_files import write_output
+from minepot.runtime.plural import counted
 from minepot.runtime.spreadsheet import spreadsheet_csv
 
 from ..confidence import percent
@@ -33,10 +34,6 @@ KEY = (
 )
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def headline(contest: Contest) -> str:
     plan, played = contest.plan, contest.matches_played
     fewest, most = min(contest.table_sizes, default=0), max(contest.table_sizes, default=0)
@@ -47,7 +44,6 @@ def headline(contest: Contest) -> str:
 
 
 def figures(row: RankingRow, ranking: Sequence[RankingRow]) -> list[str]:
-    """Return the row's cell for each of `FIGURES`."""
     rating = f"{row.rating:.0f} ±{row.uncertainty:.0f}" if row.is_rated else "no match"
     level = sorted(
         {other.rank for other in ranking if other.rank and other.name in (row.name, *row.level_with)}

@@ -4,6 +4,8 @@ from typing import Literal
 
 from attrs import evolve
 
+from minepot.runtime.plural import counted
+
 from ..junit import Case
 from .meter import Timing
 from .plan import Plan
@@ -20,10 +22,6 @@ _TIMING_NAMES: dict[Timing, str] = {
     "reveal": "reveal lateness",
     "lag": "generator's own lag",
 }
-
-
-def counted(number: int, one: str, several: str = "") -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"
 
 
 def title(plan: Plan) -> str:

@@ -1,3 +1,1 @@
 """Match scripts: `parser` reads steps, and `runner` has a `cast` of real clients act them on a stage."""
-
-__all__: list[str] = []

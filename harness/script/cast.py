@@ -87,7 +87,6 @@ class Cast:
         return self.actors.get(name) or next(renamed, None)
 
     def names(self) -> Iterator[str]:
-        """Give every name that `find` knows."""
         yield from self.actors
         yield from (actor.view.you.name for actor in self.actors.values() if actor.view.you)
 

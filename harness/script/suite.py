@@ -1,23 +1,11 @@
-"""Many scripts: finding them, and writing their results as JUnit XML."""
+"""Finds the scripts that a command names."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
 
-from attrs import frozen
-
-from ..junit import Case, cases_as_xml
 from .steps import ScriptError
 
 SUFFIX = ".match"
-
-
-@frozen
-class Result:
-    path: Path
-    seconds: float
-    verdict: Literal["passed", "failure", "error"]
-    report: str = ""
 
 
 def find_scripts(paths: Iterable[Path]) -> list[Path]:
@@ -34,11 +22,3 @@ def find_scripts(paths: Iterable[Path]) -> list[Path]:
 def _is_script(path: Path) -> bool:
     # Not hidden files: editors and macOS leave their own beside the real ones.
     return path.suffix.lower() == SUFFIX and not path.name.startswith(".") and not path.is_dir()
-
-
-def junit_xml(results: list[Result]) -> bytes:
-    cases = [
-        Case(result.path.as_posix(), result.verdict, result.report, result.seconds, result.path.as_posix())
-        for result in results
-    ]
-    return cases_as_xml("minepot.script", cases).encode()

@@ -1,3 +1,1 @@
 """This package holds what an operator sees and sets: options, logs, metrics and the admin port."""
-
-__all__: list[str] = []

@@ -2,5 +2,3 @@
 
 Nothing here imports Twisted, reads a clock or owns a random generator.
 """
-
-__all__: list[str] = []

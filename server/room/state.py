@@ -38,8 +38,6 @@ Phase = Lobby | Picking | Holding
 
 @frozen
 class StandingRoomConfig:
-    """This is what the operator's configuration gives a standing room."""
-
     settings: Settings
     bots: tuple[str, ...] = ()
     password_hash: str | None = field(default=None, repr=False)

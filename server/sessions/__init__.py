@@ -1,3 +1,1 @@
 """What lies between a transport and a room: a client's session, and who is let in."""
-
-__all__: list[str] = []

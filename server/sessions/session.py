@@ -39,8 +39,6 @@ def explain_full_address(limits: Limits) -> str:
 
 
 class Link(Protocol):
-    """A session writes its lines to a link."""
-
     @property
     def transport_name(self) -> str: ...
 

@@ -24,8 +24,6 @@ _ZOOM_KEYS = {"plus": 1, "equal": 1, "KP_Add": 1, "minus": -1, "KP_Subtract": -1
 
 @frozen
 class Scene:
-    """A scene is all that a board shows."""
-
     rows: tuple[str, ...] = ()
     live: bool = False  # whether cells answer the pointer
     marks: Mapping[Cell, Mark] = Factory(dict)

@@ -58,7 +58,6 @@ class TileCanvas(ttk.Frame):
 
     @property
     def viewport(self) -> Box:
-        """This is the part of the canvas that is in sight."""
         left, top = int(self.canvas.canvasx(0)), int(self.canvas.canvasy(0))
         return left, top, left + self.canvas.winfo_width(), top + self.canvas.winfo_height()
 
@@ -67,7 +66,6 @@ class TileCanvas(ttk.Frame):
         return col * size, row * size, (col + 1) * size, (row + 1) * size
 
     def cell_at(self, x: int, y: int) -> Cell | None:
-        """Return the cell under a point of the widget."""
         left, top, right, bottom = self.viewport
         row, col = (top + y) // self.tile_size, (left + x) // self.tile_size
         in_sight = self._margins[0] <= x < right - left and self._margins[1] <= y < bottom - top

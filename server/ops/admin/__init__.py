@@ -2,5 +2,3 @@
 
 A loopback connection carries one instruction and one reply, and each is a line of JSON.
 """
-
-__all__: list[str] = []

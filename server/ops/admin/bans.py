@@ -9,6 +9,7 @@ from twisted.internet.defer import Deferred
 
 from minepot.protocol.codes import Refusal
 from minepot.protocol.events import Bye
+from minepot.runtime.plural import counted
 
 from ...addresses import Network, is_within
 from ...live.live_room import LiveRoom
@@ -42,7 +43,7 @@ class BanCommands:
                         _unseat(live, seat.id, Bye("banned", explain_ban(ban), ban.until))
                         unseated += 1
         term = f"until {lists.iso_time(until)}" if until else "for good"
-        seats = lists.counted(unseated, "seat", "seats")
+        seats = counted(unseated, "seat")
         return f"Banned {short_range(ban.network)} {term}, and removed {seats}."
 
     async def unban(self, instruction: Instruction) -> str:

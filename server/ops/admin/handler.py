@@ -12,6 +12,7 @@ from twisted.internet.defer import Deferred
 from minepot.protocol.codes import Refusal
 from minepot.protocol.events import Bye, Notice
 from minepot.protocol.names import MAIN_ROOM, name_key, printable
+from minepot.runtime.plural import counted
 
 from ...counts import log_fault
 from ...live.live_room import LiveRoom
@@ -154,14 +155,14 @@ class AdminHandler:
             told += sum(not seat.in_server for seat in live.state.seats.online if live.occupant_of(seat))
         if not told:
             return "Nobody is connected, so nobody saw the notice. It is not kept: send it again later."
-        return f"Sent the notice to {lists.counted(told, 'player or spectator', 'players and spectators')}."
+        return f"Sent the notice to {counted(told, 'player or spectator', 'players and spectators')}."
 
     def _start_draining(self, instruction: Instruction) -> str:
         self._drain.start(None if instruction.duration_ms is None else instruction.duration_ms / 1000)
         if not (left := self._drain.matches_left):
             return "No match is running, so the server exits now."
         latest = "" if self._drain.seconds_left == math.inf else f", or in {self._drain.seconds_left:,.0f} s"
-        ending = lists.counted(left, "match ends", "matches end")
+        ending = counted(left, "match ends", "matches end")
         return (
             f"No new match can start. The server exits after {ending}"
             f"{latest}. To call this off: drain --cancel"

@@ -59,10 +59,6 @@ def host_ban_row(room: str, address: str) -> Row:
     return {"address": address, "since": None, "until": None, "reason": None, "room": room}
 
 
-def counted(number: int, one: str, several: str) -> str:
-    return f"{number:,} {one if number == 1 else several}"
-
-
 def iso_time(unix_time: int) -> str:
     return datetime.fromtimestamp(unix_time, UTC).isoformat()
 

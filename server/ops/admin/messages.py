@@ -38,8 +38,6 @@ _converter = strict_converter()
 
 @frozen
 class Contact:
-    """This is the content of `CONTACT_FILE`."""
-
     version: int
     port: int
     secret: str = field(repr=False)

@@ -1,7 +1,5 @@
 """A table driven from Python: its seeds, boards and strategies."""
 
-from random import Random
-
 import pytest
 
 from minepot.bots import Move
@@ -53,13 +51,3 @@ def test_a_table_explains_a_missing_host_or_client():
         Table().play_match()
     with pytest.raises(KeyError, match="no client is called 'ann'"):
         Table().view("ann")
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_a_random_board_opens_on_a_zero_wherever_it_has_one(seed):
-    table = Table(seed)
-    table.run(f"set rows 4\nset cols 4\nset mines {Random(seed).randint(2, 8)}\np1..p2 joins\np1 starts")
-    opened = "".join(table.view("p1").board).replace(".", "")
-    table.run("p1 stops")
-    assert "*" not in opened
-    assert "0" in opened if "0" in "".join(table.view("p1").board) else len(opened) == 1

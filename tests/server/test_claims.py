@@ -67,22 +67,6 @@ def test_only_a_trusted_proxy_may_send_a_proxy_header(connect):
         wait_until(lambda: "--trusted-proxy 127.0.0.1" in server.read_stderr())
 
 
-@pytest.mark.parametrize(
-    ("address", "shown"),
-    [
-        ("192.168.1.7", True),
-        ("fd00::7", True),
-        ("8.8.8.8", False),
-        ("2001:0:4136:e378:8000:63bf:f7f7:f7f7", False),  # Teredo, for 8.8.8.8
-        ("2002:808:808::1", False),  # 6to4, for the same
-    ],
-)
-def test_only_a_lans_addresses_are_shown(address, shown):
-    world = World()
-    ann, _ = world.join(), world.join(host=address)
-    assert ann.synced().listed[1].address == (address if shown else None)
-
-
 def test_a_server_with_a_public_link_shows_no_address():
     world = World()
     ann, _ = world.match()

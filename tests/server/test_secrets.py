@@ -105,10 +105,13 @@ def test_a_token_does_not_follow_from_the_seed_nor_open_another_room():
     [
         ("192.168.1.9", "192.168.1.9"),
         ("::1", "::1"),
+        ("fd00::7", "fd00::7"),
         ("::ffff:10.0.0.1", "10.0.0.1"),
         ("8.8.8.8", None),
         ("::ffff:8.8.8.8", None),
         ("2600::1", None),
+        ("2001:0:4136:e378:8000:63bf:f7f7:f7f7", None),  # Teredo, for 8.8.8.8
+        ("2002:808:808::1", None),  # 6to4, for the same
     ],
 )
 def test_only_private_addresses_are_shown(world, host, shown):

@@ -11,7 +11,7 @@ from .workers import WorkerPool
 Result = TypeVar("Result")
 MakeJob = Callable[[], Callable[[], Result]]
 
-WORKERS = 4  # started one by one, only as jobs overlap
+WORKERS = 2  # each takes 27 MB before its job; started one by one, only as jobs overlap
 
 log = logging.getLogger(__name__)
 

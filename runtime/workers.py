@@ -20,6 +20,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _COMMAND = (sys.executable, "-P", "-c", f"from {__name__} import be_worker; be_worker()")
+_STOP_AGAIN_S = 0.01
 
 _importing_main = False
 
@@ -124,25 +125,43 @@ class WorkerPool:
 
 def call_within(seconds: float, work: Callable[[], Result]) -> Result | type[OutOfTime]:
     """Return the work's result, or `OutOfTime` if it had to be stopped. This is for a worker to call."""
-    working = True
+    may_stop, ended = True, threading.Event()
 
     def stop(*_: object) -> None:
-        if working:
+        nonlocal may_stop
+        if may_stop:
+            may_stop = False
             raise OutOfTime
 
+    def notice_ignored(ignored: "sys.UnraisableHookArgs") -> None:
+        """Python ignores an exception in a finalizer, so the work then has to be stopped again."""
+        nonlocal may_stop
+        if ignored.exc_type is OutOfTime:
+            may_stop = True
+        else:
+            earlier_hook(ignored)
+
+    def interrupt() -> None:  # Windows has no alarm signal
+        wait_s = seconds
+        while not ended.wait(wait_s):
+            _thread.interrupt_main()
+            wait_s = _STOP_AGAIN_S
+
     earlier_handler = signal.signal(signal.SIGINT, stop)
-    timer = threading.Timer(seconds, _thread.interrupt_main)  # Windows has no alarm signal
+    earlier_hook, sys.unraisablehook = sys.unraisablehook, notice_ignored
+    timer = threading.Thread(target=interrupt)
     try:
         timer.start()
         try:
             return work()
         finally:
-            working = False
+            may_stop = False
     except OutOfTime:
         return OutOfTime
     finally:
-        timer.cancel()
+        ended.set()
         timer.join()
+        sys.unraisablehook = earlier_hook
         signal.signal(signal.SIGINT, earlier_handler)
 
 

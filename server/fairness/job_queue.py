@@ -22,7 +22,7 @@ from minepot.runtime.workers import OutOfTime, call_within
 from .scheduler import Usage
 
 JOBS_PER_ADDRESS = 2  # at a time
-QUICK_S = 0.15
+QUICK_S = 0.3  # enough for a password's hash
 
 
 @define(eq=False)

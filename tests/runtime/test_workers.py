@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import weakref
 from functools import partial
 
 import psutil
@@ -40,3 +41,15 @@ def test_a_limit_that_falls_just_as_the_job_ends_harms_no_later_job(pool):
 def test_a_worker_that_writes_reviews_does_not_load_twisted():
     check = "import sys, minepot.cli, minepot.protocol.reviews; sys.exit('twisted' in sys.modules)"
     assert subprocess.run([sys.executable, "-P", "-c", check]).returncode == 0
+
+
+def test_work_is_stopped_even_if_its_time_runs_out_in_a_finalizer():
+    def spin():
+        for _ in range(10**9):
+            pass
+
+    def work():
+        weakref.finalize(set(), spin)
+        spin()
+
+    assert call_within(0.05, work) is OutOfTime

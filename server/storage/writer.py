@@ -36,7 +36,7 @@ _TRIM = """
 
 @frozen
 class Retention:
-    """Past either bound, whoever holds the most of the history loses their oldest match."""
+    """Past either bound, the address with the most stored matches has its oldest one deleted."""
 
     matches: int = 10_000
     megabytes: int = 1_000

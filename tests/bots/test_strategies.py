@@ -121,7 +121,7 @@ def test_strategies_load_by_name_module_and_file(tmp_path, monkeypatch):
     [
         ("clever", "use random, casual, expert"),
         ("no_such_module:f", "No module"),
-        ("none.py:f", "No such file"),
+        ("none.py:f", "there is no such file"),
         ("os:sep", "no function or class"),
     ],
 )

@@ -191,7 +191,9 @@ def open_for_writing(folder: Path, *, syncs: bool) -> sqlite3.Connection:
                 (folder / _LOG_NAME).replace(folder / f"{_LOG_NAME}.replaced")
             for file in folder.glob(f"{DATABASE_NAME}*"):
                 file.chmod(0o600)  # a restored backup may be readable by all
-            database = sqlite3.connect(path, _LOCK_WAIT_S, isolation_level=None, check_same_thread=False)
+            database = sqlite3.connect(
+                path, timeout=_LOCK_WAIT_S, isolation_level=None, check_same_thread=False
+            )
             opened.callback(database.close)
             database.execute(f"PRAGMA synchronous = {'FULL' if syncs else 'OFF'}")
             database.execute("PRAGMA fullfsync = ON")  # on macOS, a plain sync stops at the drive's cache

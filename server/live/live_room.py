@@ -172,6 +172,8 @@ class LiveRoom:
 
     def _settle(self, now_ms: int) -> None:
         room = self._room
+        # So that a round's last pick is confirmed at once, and not behind the reveal that it sets off.
+        self._occupants.deliver(room.take_events_without_facts())
         while (deadline_ms := room.deadline_ms) is not None and deadline_ms <= now_ms and not room.over:
             room.advance(now_ms)
         facts, deliveries = room.take_output()

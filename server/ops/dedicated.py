@@ -9,7 +9,6 @@ from pathlib import Path
 
 from filelock import Timeout
 from twisted.internet.defer import Deferred, DeferredLock
-from twisted.python import log as twisted_log
 
 from minepot.protocol.address import Address
 from minepot.protocol.tls import TlsError
@@ -43,8 +42,6 @@ def prepare_process() -> Reactor:
     # has objects to look at. So the young generations stay small, and a full collection is rare.
     gc.freeze()
     gc.set_threshold(4_000, 4, 125)
-    # Twisted wraps each read in a context that only names the socket in its own log, which we do not show.
-    twisted_log.callWithLogger = lambda logger, work, *arguments: work(*arguments)
     return get_reactor()
 
 

@@ -42,7 +42,7 @@ class InlineThread:
 
 class DiskThread:
     syncs = True
-    rest_s = 0.01  # each commit takes the GIL from the reactor a few times, so a fast disk must not get many
+    rest_s = 0.03  # each commit takes the GIL from the reactor a few times, so a fast disk must not get many
 
     def __init__(self, reactor: Reactor) -> None:
         self._reactor = reactor

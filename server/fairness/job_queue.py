@@ -21,7 +21,6 @@ from minepot.runtime.workers import OutOfTime, call_within
 
 from .scheduler import Usage
 
-JOBS_PER_ADDRESS = 2  # at a time
 QUICK_S = 0.3  # enough for a password's hash
 
 
@@ -64,8 +63,7 @@ class JobQueue:
 
     def _candidates(self, quick: bool) -> list[_Job]:
         """Return each address's first job that may start on that kind of worker."""
-        busy = [job.usage for job in self._running]
-        queues = [queue for usage, queue in self._waiting.items() if busy.count(usage) < JOBS_PER_ADDRESS]
+        queues = self._waiting.values()
         firsts = [next((job for job in queue if not (quick and job.is_long)), None) for queue in queues]
         return [job for job in firsts if job]
 

@@ -29,7 +29,7 @@ def test_a_reveal_waits_for_the_disk_while_another_room_confirms_picks_at_once(w
     (ann, bob), (cy, _) = world.match(hold_ms=0), world.match(room="den")
     ann.pick(MINE)
     world.thread.stalled = True
-    assert bob.pick(SAFE) == []
+    assert [answer["type"] for answer in bob.pick(SAFE)] == ["picked", "picks"]
     assert bob.pick(OTHER_SAFE) == []  # its error would give away that the round is over
     assert bob.send("ping") == []
     assert cy.pick(MINE)[0]["type"] == "picked"

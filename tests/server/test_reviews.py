@@ -116,13 +116,16 @@ def test_after_a_worker_has_died_it_can_be_asked_for_again(world, jobs):
     assert ann.take() == ["error", "review"]
 
 
-def test_an_address_has_two_workers_however_many_rooms_it_has(world, jobs):
+def test_a_modest_address_gets_the_next_worker_however_many_rooms_another_has(world, jobs):
     for number in range(4):
         play(world, f"greedy-{number}", "10.0.0.1")[0].do("get_review")
     assert len(jobs) == 2
     modest, _ = play(world, "modest", "10.0.0.2")
     modest.do("get_review")
-    assert len(jobs) == 3
+    jobs.pop(0)[1](None)
+    jobs.pop()[1](None)
+    world.wait(0)
+    assert modest.last("error")["code"] == "no_review"  # so the second job that failed was its own
 
 
 def test_a_match_with_too_many_calls_is_let_go(world, monkeypatch):

@@ -5,9 +5,9 @@ import weakref
 
 import pytest
 
+from minepot.runtime.jobs import WORKERS, InlineJobs
 from minepot.server import credentials
 from minepot.server.config import Limits
-from minepot.server.fairness.job_queue import JOBS_PER_ADDRESS
 from minepot.server.live import rooms
 from minepot.server.room.facts import MatchStarted, RoundScored, SeatChanged
 from minepot.server.storage.history import iter_matches
@@ -114,9 +114,7 @@ def test_a_room_with_other_players_does_not_wait_behind_all_of_its_sponsors_work
     assert world.done[:3] == ["loud0", "loud1", "shared"]
 
 
-def test_an_address_has_only_some_of_the_odds_workers(world, monkeypatch):
-    from minepot.runtime.jobs import InlineJobs
-
+def test_jobs_wait_for_a_free_worker_and_all_are_answered(world, monkeypatch):
     receivers = []
     monkeypatch.setattr(InlineJobs, "run", lambda jobs, make_job, receiver: receivers.append(receiver))
     hosts = [world.join(host=LOUD, room=f"room{number}") for number in range(5)]
@@ -125,7 +123,7 @@ def test_an_address_has_only_some_of_the_odds_workers(world, monkeypatch):
         world.join(room=host.view.room)
         host.do("start")
         host.do("get_odds")
-    assert len(receivers) == JOBS_PER_ADDRESS
+    assert len(receivers) == WORKERS
     for receiver in receivers:  # each answer starts the next job
         receiver(None)
     world.wait(0)

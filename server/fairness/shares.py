@@ -9,8 +9,8 @@ What is used up (time and workers) is never refused, because an idle server can 
 `take_turn`, where the scheduler makes a heavy address wait for lighter ones. Jobs for the workers go
 through `run_job`, where the job queue does the same.
 
-This machine's own clients, and the server's own work, are counted but exempt: they never wait and are never
-refused. A client that came through a proxy is not this machine's, whatever address the proxy names.
+This machine's own clients, and the server's own work, are counted but exempt: they are never refused, and
+wait only for workers. A client that came through a proxy is not this machine's, whatever address it names.
 """
 
 from collections import Counter, OrderedDict
@@ -75,12 +75,8 @@ class Share:
         self._scheduler.spend(self._usage, work)
 
     def run_job(self, make_job: MakeJob[Any], receiver: Callable[[Any], None]) -> None:
-        if self.exempt:
-            self._jobs.workers.run(make_job, receiver)
-        else:
-            self._jobs.run(
-                self._worker_usage, make_job, lambda result: self.take_turn(partial(receiver, result))
-            )
+        """An exempt share's jobs queue too, or its long ones could take every worker."""
+        self._jobs.run(self._worker_usage, make_job, lambda result: self.take_turn(partial(receiver, result)))
 
     # Everything else
 

@@ -74,8 +74,8 @@ class Room:
         return facts, self._outbox.take()
 
     def take_events_without_facts(self) -> list[Delivery]:
-        """Take the events so far, unless there are facts, which must be stored before those are sent."""
-        return [] if self._facts else self._outbox.take()
+        """Take the events so far, unless facts or the room's end must be stored before they are sent."""
+        return [] if self._facts or self.over else self._outbox.take()
 
     def _record(self, facts: list[Fact], now_ms: int) -> None:
         """Keep the facts of a change, and do what follows from it."""

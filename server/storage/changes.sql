@@ -76,3 +76,20 @@ END;
 CREATE TEMP TRIGGER put_server INSTEAD OF INSERT ON changes WHEN new.kind = 'server' BEGIN
     INSERT OR REPLACE INTO server VALUES (new.key, new.record);
 END;
+
+-- A row put into `trims` deletes one match if the history is over either bound. The match that has just ended
+-- stays, even if it alone is over the bound.
+CREATE TEMP VIEW trims (most_matches, most_bytes) AS SELECT NULL, NULL;
+
+CREATE TEMP TRIGGER trim_history INSTEAD OF INSERT ON trims BEGIN
+    DELETE FROM history WHERE id = (SELECT min(id) FROM holdings WHERE holder = (
+        SELECT holder FROM (
+            SELECT (SELECT sum(matches) FROM holders) > new.most_matches AS too_many,
+                (page_count - freelist_count) * page_size > new.most_bytes AS too_large
+            FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+        ) CROSS JOIN holders
+        WHERE (too_many OR too_large)
+            AND (matches > 1 OR holder != (SELECT holder FROM holdings ORDER BY id DESC LIMIT 1))
+        ORDER BY CASE WHEN too_many THEN matches ELSE bytes END DESC, holders.rowid LIMIT 1
+    ));
+END;

@@ -203,7 +203,7 @@ class Store:
             self._heartbeat.set(HEARTBEAT_S, self._commit_soon)
         all_changes = [*batch.changes, changes.alive(now)]
         lowers_flag = settles and self._writer.flag.is_raised  # but not one that is raised during this commit
-        write = partial(self._writer.commit, all_changes, trims=batch.matches > 0, lowers_flag=lowers_flag)
+        write = partial(self._writer.commit, all_changes, matches=batch.matches, lowers_flag=lowers_flag)
         self._thread.run(write, partial(self._committed, settles))
 
     def _committed(self, settles: bool, error: BaseException | None) -> None:

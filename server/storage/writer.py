@@ -19,19 +19,9 @@ _APPLY = """
         CAST(json_extract(value, '$[3]') AS BLOB)
     FROM json_each(CAST(? AS TEXT))"""
 
-# The match that has just ended stays, even if it alone is over the bound.
 _TRIM = """
-    WITH excess (of_matches, of_bytes) AS (
-        SELECT (SELECT sum(matches) FROM holders) > :matches,
-            (page_count - freelist_count) * page_size > :megabytes * 1000000
-        FROM pragma_page_count, pragma_freelist_count, pragma_page_size
-    )
-    DELETE FROM history WHERE id = (SELECT min(id) FROM holdings WHERE holder = (
-        SELECT holder FROM excess CROSS JOIN holders
-        WHERE (of_matches OR of_bytes)
-            AND (matches > 1 OR holder != (SELECT holder FROM holdings ORDER BY id DESC LIMIT 1))
-        ORDER BY CASE WHEN of_matches THEN matches ELSE bytes END DESC, holders.rowid LIMIT 1
-    ))"""
+    WITH RECURSIVE tries (number) AS (SELECT 1 UNION ALL SELECT number + 1 FROM tries WHERE number < :tries)
+    INSERT INTO trims SELECT :matches, :megabytes * 1000000 FROM tries"""
 
 
 @frozen
@@ -53,15 +43,15 @@ class Writer:
             with suppress(sqlite3.Error):  # at worst, the next start stops its matches too
                 backup.remove_mark(self._db)
 
-    def commit(self, changes: list[Change], *, trims: bool, lowers_flag: bool) -> None:
+    def commit(self, changes: list[Change], *, matches: int, lowers_flag: bool) -> None:
         """Store all the changes or none. A failure raises the flag."""
         batch = (b"[%b]" % b",".join(changes),)
         try:
-            if trims:
+            if matches:
                 with self._db:
                     self._db.execute("BEGIN IMMEDIATE")
                     self._db.execute(_APPLY, batch)
-                    self._trim()
+                    self._trim(matches)
             else:
                 self._db.execute(_APPLY, batch)
         except Exception:
@@ -73,11 +63,13 @@ class Writer:
     def close(self) -> None:
         self._db.close()
 
-    def _trim(self) -> None:
+    def _trim(self, tries: int) -> None:
+        """Each new match usually pushes out one old one, so the first statement does nearly all."""
         before = None
         while before != self._db.total_changes:
             before = self._db.total_changes
-            self._db.execute(_TRIM, asdict(self._retention))
+            self._db.execute(_TRIM, asdict(self._retention) | {"tries": tries})
+            tries = 1
 
 
 class SpoiledFlag:

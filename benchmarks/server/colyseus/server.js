@@ -1,4 +1,4 @@
-// node server.js PLAYERS_PER_ROOM [PATCH_MS]
+// bun server.js PLAYERS_PER_ROOM [PATCH_MS]
 import { Server } from "@colyseus/core";
 import { Encoder } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from minepot.runtime.workers import OutOfTime, WorkerPool, call_within
-from tests.support.sockets import PATIENCE_S, is_alive, wait_until
+from tests.support.sockets import PATIENCE_S, wait_until
 
 
 @pytest.fixture
@@ -20,7 +20,8 @@ def pool():
 def test_a_worker_that_died_while_idle_costs_no_job(pool):
     worker = psutil.Process(pool.submit(os.getpid).result())
     worker.kill()
-    wait_until(lambda: not is_alive(worker))
+    (child,) = pool._processes.values()  # in a venv on Windows this is a launcher, which ends a little later
+    wait_until(lambda: child.process.poll() is not None)
     assert pool.submit(os.getpid).result() != worker.pid
 
 

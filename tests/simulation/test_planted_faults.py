@@ -353,7 +353,7 @@ def a_closed_socket_stays_on_its_account(monkeypatch):
 
 @caught_by("shares")
 def the_history_is_never_trimmed(monkeypatch):
-    monkeypatch.setattr(Writer, "_trim", lambda writer: None)
+    monkeypatch.setattr(Writer, "_trim", lambda writer, tries: None)
 
 
 @caught_by("faults")

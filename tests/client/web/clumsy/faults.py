@@ -57,7 +57,7 @@ FAULTS = {
         (moves.start, moves.miss_the_reveal, moves.add_up_rounds),
     ),
     "a waking tab takes the seat back": Fault(
-        {"token: undefined, if_free: true": "token: undefined"},
+        {"borrowed: undefined, if_free: true": "borrowed: undefined"},
         "took the seat back",
         (host.open_second_tab,),
         host.Host,

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from attrs import asdict
 
 from minepot.protocol.events import TotalsRow
 from minepot.protocol.names import MAIN_ROOM
@@ -55,7 +54,7 @@ def command(room: str, span: Span, data: Path | None, as_json: bool, out: Path |
 
 
 def _cells(row: TotalsRow) -> list[object]:
-    return [asdict(row)[column] for column in _COLUMNS]
+    return [getattr(row, column) for column in _COLUMNS]
 
 
 def _as_text(rows: Sequence[TotalsRow]) -> str:

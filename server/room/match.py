@@ -1,7 +1,7 @@
 """The state of a match: its board, its players, and the picks of its open round."""
 
 from bisect import insort
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple, Protocol, TypeVar
 
 from attrs import Factory, define, field, frozen
@@ -178,14 +178,19 @@ class Ranked(Protocol):
 
 
 Player = TypeVar("Player", bound=Ranked)
+Item = TypeVar("Item")
 
 
 def rank(players: Iterable[Player]) -> dict[Player, int]:
-    """Rank the players, best first and ties in join order. Equal results share a rank: 1, 1, 3."""
-    first_place_with: dict[tuple[int, int], int] = {}
-    best_first = sorted(players, key=lambda seat: (_result(seat), seat.id))
+    """Rank the players, best first and ties in join order."""
+    return share_ranks(sorted(players, key=lambda seat: (_result(seat), seat.id)), _result)
+
+
+def share_ranks(best_first: Iterable[Item], result_of: Callable[[Item], Hashable]) -> dict[Item, int]:
+    """Equal results share a rank: 1, 1, 3."""
+    first_place_with: dict[Hashable, int] = {}
     return {
-        seat: first_place_with.setdefault(_result(seat), place) for place, seat in enumerate(best_first, 1)
+        each: first_place_with.setdefault(result_of(each), place) for place, each in enumerate(best_first, 1)
     }
 
 

@@ -91,7 +91,7 @@ class Moderation:
             if each.id in seat_ids:
                 self._seating.set_name(each, name, now_ms)
         self._replace_as_doer(who.name, name, now_ms)
-        if result := self._result:
+        if result := self._state.result:
             renamed = [each for each in result.ranks if each.id in seat_ids]
             for each in renamed:
                 each.name = name
@@ -143,10 +143,6 @@ class Moderation:
         self._outbox.seat_changed(None, now_ms)
         return [HostAppointed(Who.of(seat), Who.of(host) if host else None)]
 
-    @property
-    def _result(self) -> Result | None:
-        return self._state.phase.result if isinstance(self._state.phase, Lobby) else None
-
     def _find(self, seat_id: int) -> Seat:
         """Return the seat or, if it has gone, one made up to stand for its member."""
         state = self._state
@@ -193,7 +189,7 @@ class Moderation:
         state.members.erase(member, seat_ids)
         self._replace_as_doer(name, ERASED_NAME, now_ms)
         state.totals.changed()
-        result = self._result
+        result = self._state.result
         if result and (result.stopped_by == name or any(seat.id in seat_ids for seat in result.ranks)):
             ranks = rank([seat for seat in result.ranks if seat.id not in seat_ids])
             state.totals.count_late_wins(
@@ -205,7 +201,7 @@ class Moderation:
 
     def _replace_as_doer(self, old_name: str, name: str, now_ms: int) -> None:
         """Someone who was host for a while may have kicked players of this match, or paused it."""
-        match, result = self._state.match, self._result
+        match, result = self._state.match, self._state.result
         for seat in match.players if match else result.ranks if result else ():
             if seat.kick and seat.kick.by == old_name:
                 seat.kick = evolve(seat.kick, by=name)

@@ -15,7 +15,7 @@ from .members import Member
 from .outbox import Outbox
 from .play import Play
 from .seats import Kick, Seat
-from .state import Lobby, RoomState
+from .state import RoomState
 
 
 class Seating:
@@ -103,8 +103,7 @@ class Seating:
     def reset_totals(self, span: requests.Span, now_ms: int) -> None:
         state = self._state
         state.totals.reset(span)
-        result = state.phase.result if isinstance(state.phase, Lobby) else None
-        for seat in [*state.seats, *(result.ranks if result else ())]:
+        for seat in [*state.seats, *(state.result.ranks if state.result else ())]:
             seat.total = seat.score if self._is_playing(seat) else 0
         for seat in state.seats.online:
             self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))

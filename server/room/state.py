@@ -75,6 +75,11 @@ class RoomState:
         """Return the running match."""
         return None if isinstance(self.phase, Lobby) else self.phase.match
 
+    @property
+    def result(self) -> Result | None:
+        """Return the last match's result, until the next match starts."""
+        return self.phase.result if isinstance(self.phase, Lobby) else None
+
     def free_name(self, wanted: str, member: Member | None = None, seat: Seat | None = None) -> str:
         """Return the name for that member or seat, with a number added if it is someone else's."""
         own = member.seats if member else [seat] if seat else []

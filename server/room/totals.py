@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from minepot.protocol.events import TotalsRow
 from minepot.protocol.requests import Span
 
+from .match import share_ranks
 from .members import Member, Members, Total
 from .seats import Seat
 
@@ -57,11 +58,8 @@ class Totals:
             totals = {member: _total(member, span) for member in self._members}
             listed = [member for member, total in totals.items() if total.matches or total.points]
             listed.sort(key=lambda member: (-totals[member].points, -totals[member].wins, member.id))
-            first_place_with: dict[int, int] = {}
-            self._tables[span] = [
-                (first_place_with.setdefault(totals[member].points, place), member)
-                for place, member in enumerate(listed, 1)
-            ]
+            ranks = share_ranks(listed, lambda member: totals[member].points)
+            self._tables[span] = [(rank, member) for member, rank in ranks.items()]
         return self._tables[span]
 
     def rows(self, span: Span, offset: int = 0, limit: int | None = None) -> tuple[TotalsRow, ...]:

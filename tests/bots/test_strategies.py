@@ -1,9 +1,9 @@
 import os
 import sys
 from collections import Counter
+from functools import partial
 from random import Random
 
-import psutil
 import pytest
 import pytest_twisted
 from twisted.internet.defer import Deferred
@@ -90,18 +90,15 @@ def test_inline_odds_give_none_past_their_budget(monkeypatch):
 async def test_a_worker_process_works_out_the_odds_and_is_replaced_if_it_dies():
     runner = ProcessJobs(get_reactor())
 
-    def odds():
-        answer = Deferred()
-        RoomOdds(runner).request(("1.", "11"), 1, answer.callback)
-        return answer
+    def answer(ask, *question):
+        answered = Deferred()
+        ask(*question, answered.callback)
+        return answered
 
     try:
-        assert await odds() == ((None, 1.0), (None, None))
-        (pid,) = runner._pool._processes
-        assert pid != os.getpid()
-        psutil.Process(pid).kill()
-        assert await odds() is None
-        assert await odds() == ((None, 1.0), (None, None))
+        assert await answer(runner.run, lambda: os.getpid) not in (None, os.getpid())
+        assert await answer(runner.run, lambda: partial(os._exit, 1)) is None
+        assert await answer(RoomOdds(runner).request, ("1.", "11"), 1) == ((None, 1.0), (None, None))
     finally:
         runner.close()
 

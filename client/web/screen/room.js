@@ -86,6 +86,7 @@ export class BigScreen {
 			this.#ending = new Ending(event, this.#sounds);
 			this.#matchIsRunning = false;
 			this.visit.send({ type: "get_review" });
+			this.visit.totals.table("evening"); // Asked for early, so that its step does not open on an empty table.
 		} else if (event.type === "standings" && this.#ending) {
 			this.#ending.standings = event;
 		} else if (event.type === "totals_changed" && this.#ending?.step) {

@@ -22,9 +22,15 @@ window.notes = 0;
 const start = OscillatorNode.prototype.start;
 OscillatorNode.prototype.start = function (when) { window.notes++; start.call(this, when); };
 """
-KEEP_SOCKET = (
-    "WebSocket = class extends WebSocket { constructor(url) { super(url); window.socket = this; } };"
-)
+KEEP_SOCKET = """
+window.heard = [];
+WebSocket = class extends WebSocket {
+    constructor(url) {
+        window.socket = super(url);
+        this.addEventListener("message", ({ data }) => heard.push(JSON.parse(data).type));
+    }
+};
+"""
 WHAT_IS_SHOWN = """() => [...document.querySelectorAll(
     ".news, .podium bdi, .awards h3, .totals li:first-child bdi, .primer p:first-child"
 )].map((node) => node.textContent)"""
@@ -151,12 +157,9 @@ def test_lone_right_calls_take_turns_in_the_news(open_screen, room, host, guests
 
 @pytest.mark.parametrize("restarts", [False, True], ids=["at leisure", "before an auto-start"])
 def test_the_ending_moves_on_by_itself(open_screen, room, host, guests, restarts):
-    heard = []
-
     def prepare(page):
         page.clock.install(time=0)
         page.add_init_script(KEEP_SOCKET)
-        page.on("websocket", lambda socket: socket.on("framereceived", lambda text: heard.append(text)))
 
     players = [host(room, layout=["o*", "*."]), *guests("Ann", "Bob")]
     screen = open_screen(room, device=SMALL_PROJECTOR, prepare=prepare)
@@ -167,7 +170,7 @@ def test_the_ending_moves_on_by_itself(open_screen, room, host, guests, restarts
     screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000") + PATIENCE_S)
     play(players, (B1, True), (A2, True), (A2, True))
     play(players, (B2, False), (B2, False), (B2, True))
-    wait_until(lambda: screen.page.title() and any(json.loads(text)["type"] == "review" for text in heard))
+    wait_until(lambda: {"review", "totals"} <= set(screen.page.evaluate("heard")))
     if restarts:  # A real countdown would run on the server's clock.
         screen.page.evaluate("data => socket.onmessage({data})", '{"type": "countdown", "start_ms": 10000}')
     shown = []

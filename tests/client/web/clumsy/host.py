@@ -95,10 +95,12 @@ def open_second_tab(host):
 
 
 def reopen_host_link(host):
-    if host.relay.is_sound:
-        with host.page.expect_event("load"):
-            host.page.goto(link_to(host.relay.address) + host.host_key)
-    return host.relay.is_sound
+    """Not while a sheet is open or closing, whose step back in the history could cancel the load."""
+    if not host.relay.is_sound or host.page.evaluate("history.state"):
+        return False
+    with host.page.expect_event("load"):
+        host.page.goto(link_to(host.relay.address) + host.host_key)
+    return True
 
 
 # Back is left out, since a link that is opened again adds to the browser's history.

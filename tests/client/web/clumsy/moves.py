@@ -145,9 +145,13 @@ def _is_closed(guest):
 
 
 def reload(guest):
-    if guest.relay.is_sound:
+    if not guest.relay.is_sound:
+        return False
+    try:
         guest.page.reload()
-    return guest.relay.is_sound
+    except BrowserError:  # a sheet that closes steps back in the history, which cancels a reload
+        guest.page.reload()
+    return True
 
 
 def scan_again(guest):

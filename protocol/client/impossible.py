@@ -73,9 +73,7 @@ def _check_play(event: Event, view: RoomView) -> None:
             _check_points([event.delta, event.score, event.total])
         case events.Standings():
             _check_board(event.board)
-            _require(
-                bool(event.players) or event.you is None, "no players"
-            )  # the host may have erased them all
+            _require(bool(event.players) or event.you is None, "no players")  # a host can erase them all
             _check_players(event.players, event.total)
 
 

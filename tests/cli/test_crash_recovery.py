@@ -12,7 +12,7 @@ from minepot.harness import Table
 from minepot.harness.children import run_child, run_server
 from minepot.harness.replay import match_script
 from minepot.server.storage.history import iter_matches, read_match
-from tests.support.sockets import Wire, free_port
+from tests.support.sockets import Wire, free_port, wait_until
 
 KILLS = int(os.environ.get("MINEPOT_TEST_KILLS", "4"))
 OPTIONS = ("--rows", 6, "--cols", 6, "--round", "10m", "--match", "10h", "--hold", "10ms")
@@ -78,9 +78,10 @@ def test_nothing_shown_is_lost(tmp_path):
             with run_server("--data", tmp_path, *OPTIONS) as (server, address):
                 for witness in witnesses:
                     witness.connect(address)
-                killer = threading.Timer(rng.uniform(0.02, 0.6), server.process.kill)
-                killer.start()
-                list(threads.map(Witness.play, witnesses))
+                playing = threads.map(Witness.play, witnesses)
+                wait_until(lambda: all(witness.totals for witness in witnesses))
+                threading.Timer(rng.uniform(0.02, 0.6), server.process.kill).start()
+                list(playing)
                 assert "Traceback" not in server.read_stderr()
     with run_server("--data", tmp_path, *OPTIONS) as (_, address):
         for witness in witnesses:
@@ -96,7 +97,6 @@ def test_nothing_shown_is_lost(tmp_path):
         (entry.room, entry.match.number): read_match(tmp_path, entry.id) for entry in iter_matches(tmp_path)
     }
     for witness in witnesses:
-        assert witness.totals
         for number, players in witness.standings.items():
             assert [
                 (p.id, p.score, p.total) for p in stored[witness.room, number][0].match.players

@@ -18,7 +18,7 @@ ROOMS = [f"room{number}" for number in range(16)]
 
 class Shards:
     def __init__(self, stack, folder):
-        self.stack, self.folder, self.ports = stack, folder, [0, 0]
+        self.stack, self.folder, self.ports = stack, folder, [free_port(), free_port()]
         self.servers = [self.start(0), self.start(1)]
         self.address = Address(port=free_port())
         self.master = Address(port=free_port())
@@ -29,8 +29,7 @@ class Shards:
 
     def start(self, index):
         options = ("--proxy-protocol", "--data", self.folder / str(index), "--hold", 0, "--round", "10m")
-        server, address = self.stack.enter_context(run_server(*options, port=self.ports[index]))
-        self.ports[index] = address.port
+        server, _ = self.stack.enter_context(run_server(*options, port=self.ports[index]))
         return server
 
     def reload(self):

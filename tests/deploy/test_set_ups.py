@@ -7,12 +7,11 @@ from contextlib import ExitStack, closing
 
 import pytest
 import websocket
-from playwright.sync_api import sync_playwright
 
 from minepot.harness.children import run_server
 from minepot.protocol import Address
 from tests.deploy.support import edited, haproxy, nginx, write_certificates
-from tests.support.browser import DESKTOP, Tab
+from tests.support.browser import DESKTOP, Tab, chromium
 from tests.support.programs import program
 from tests.support.relay import Relay
 from tests.support.sockets import PATIENCE_S, free_port, wait_until
@@ -81,10 +80,8 @@ def set_up(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        names = "--host-resolver-rules=MAP rebound.test 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=chromium, args=[names, "--no-proxy-server"])
+    with chromium("--host-resolver-rules=MAP rebound.test 127.0.0.1", "--no-proxy-server") as browser:
+        yield browser
 
 
 @pytest.fixture

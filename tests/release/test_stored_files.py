@@ -9,7 +9,7 @@ from datetime import date
 import pytest
 import trustme
 from attrs import asdict, astuple
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from minepot.client.files.best_times import BestTimes
 from minepot.client.files.preferences import PreferenceStore
@@ -21,8 +21,8 @@ from minepot.harness import Table
 from minepot.harness.children import run_server
 from minepot.protocol import Address
 from tests.release.releases import FIRST, RELEASES, SECOND, THIRD, frozen, history_in, without_additions
+from tests.support.browser import chromium
 from tests.support.operating import first_answer, operated
-from tests.support.programs import program
 from tests.support.sockets import PATIENCE_S, free_port, minepot
 
 
@@ -140,16 +140,10 @@ def test_bans_closed_rooms_and_standing_rooms_stand(release, data, connect):
 
 @since_the_second
 def test_the_page_opens_with_its_preferences_its_seat_and_its_notes(release, data):
-    released, chromium = (
-        frozen(release, "page.json"),
-        program("chromium", "chromium-browser", "google-chrome"),
-    )
-    with operated(data) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page, site = (
-            browser.new_page(locale="zh-CN", color_scheme="light"),
-            f"http://{server.address.host_and_port}",
-        )
+    released = frozen(release, "page.json")
+    with operated(data) as server, chromium() as browser:
+        page = browser.new_page(locale="zh-CN", color_scheme="light")
+        site = f"http://{server.address.host_and_port}"
         page.route("**/blank", lambda route: route.fulfill(content_type="text/html", body=""))
         page.goto(f"{site}/blank")
         page.evaluate(
@@ -157,13 +151,12 @@ def test_the_page_opens_with_its_preferences_its_seat_and_its_notes(release, dat
             released["stored"],
         )
         page.goto(f"{site}/phones")
-        patiently = {"timeout": 1000 * PATIENCE_S}
-        expect(page.get_by_role("gridcell", name=released["E1"])).to_be_visible(**patiently)
-        expect(page.locator("html[lang=en][data-theme=dark]")).to_be_attached(**patiently)
+        expect(page.get_by_role("gridcell", name=released["E1"])).to_be_visible()
+        expect(page.locator("html[lang=en][data-theme=dark]")).to_be_attached()
         seats = [(row["name"], row["connected"]) for row in server.admin.rows("who", "phones")]
         assert seats == [("Hal", False), ("Pia", True)]
         page.goto(f"{site}/elsewhere")
-        expect(page.get_by_label("Nickname", exact=True)).to_have_value("Pia", **patiently)
+        expect(page.get_by_label("Nickname", exact=True)).to_have_value("Pia")
 
 
 def test_the_example_configuration_is_obeyed(release, connect):

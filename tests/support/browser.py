@@ -21,10 +21,10 @@ expect.set_options(timeout=1000 * PATIENCE_S)
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[f"--disable-features={_UNUSED}"])
+        yield playwright.chromium.launch(executable_path=path, args=[f"--disable-features={_UNUSED}", *flags])
 
 
 def link_to(address):

@@ -1,3 +1,1 @@
 """Each address's share of the server: time, workers, sockets, memory, rooms, bots and seats."""
-
-__all__: list[str] = []

@@ -53,19 +53,14 @@ class JobQueue:
     def _start_jobs(self) -> None:
         while len(self._running) < WORKERS:
             quick = self._quick_job is None and len(self._running) == WORKERS - 1
-            job = min(self._candidates(quick), key=self._weight, default=None)
+            firsts = [_first_job(queue, quick) for queue in self._waiting.values()]
+            job = min(filter(None, firsts), key=self._weight, default=None)
             if job is None:
                 return
             self._waiting[job.usage].remove(job)
             if not self._waiting[job.usage]:
                 del self._waiting[job.usage]
             self._start(job, quick)
-
-    def _candidates(self, quick: bool) -> list[_Job]:
-        """Return each address's first job that may start on that kind of worker."""
-        queues = self._waiting.values()
-        firsts = [next((job for job in queue if not (quick and job.is_long)), None) for queue in queues]
-        return [job for job in firsts if job]
 
     def _weight(self, job: _Job) -> float:
         """Jobs that wait count too, so that an address with many is known to be heavy from the start."""
@@ -95,3 +90,8 @@ class JobQueue:
                 job.receiver(result)
         finally:
             self._start_jobs()
+
+
+def _first_job(queue: deque[_Job], quick: bool) -> _Job | None:
+    """Return an address's first job that may start on that kind of worker."""
+    return next((job for job in queue if not (quick and job.is_long)), None)

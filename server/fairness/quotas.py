@@ -1,6 +1,8 @@
 """Counts rooms, bots, seats and absent members against their addresses' shares, from the rooms' facts.
 
 Those addresses are stored with the rooms, so the same counts are back after a restart.
+
+`Members` limits the absent members of one room. The queue here limits an address's in all rooms together.
 """
 
 from collections.abc import Iterable
@@ -67,13 +69,13 @@ class QuotaCounter:
                 self.release_members(state.name)
                 for seat_id in [*room.bots, *room.guests]:
                     self._remove(state, seat_id)
-                room.creator.count("room", -1)
+                room.creator.held["room"] -= 1
                 del self._rooms[state.name]
 
     def _room(self, state: RoomState) -> _Room:
         if state.name not in self._rooms:
             self._rooms[state.name] = _Room(self._shares.of(state.creator))
-            self._rooms[state.name].creator.count("room", 1)
+            self._rooms[state.name].creator.held["room"] += 1
         return self._rooms[state.name]
 
     def _recount_members(self, state: RoomState, member_ids: Iterable[int]) -> None:
@@ -90,16 +92,16 @@ class QuotaCounter:
         room, share = self._room(state), self._shares.of(seat.origin)
         if seat.in_server:
             room.bots[seat.id] = share
-            share.count("bot", 1)
+            share.held["bot"] += 1
             self.bot_count += 1
         else:
             room.guests[seat.id] = share
-            share.add_seat(state.name, seat.id)
+            share.seats[state.name, seat.id] = None
 
     def _remove(self, state: RoomState, seat_id: int) -> None:
         room = self._room(state)
         if seat_id in room.bots:
-            room.bots.pop(seat_id).count("bot", -1)
+            room.bots.pop(seat_id).held["bot"] -= 1
             self.bot_count -= 1
         else:
-            room.guests.pop(seat_id).remove_seat(state.name, seat_id)
+            del room.guests.pop(seat_id).seats[state.name, seat_id]

@@ -80,15 +80,6 @@ class Share:
 
     # Everything else
 
-    def count(self, what: Held, change: int) -> None:
-        self.held[what] += change
-
-    def add_seat(self, room: str, seat_id: int) -> None:
-        self.seats[room, seat_id] = None
-
-    def remove_seat(self, room: str, seat_id: int) -> None:
-        del self.seats[room, seat_id]
-
     def at_socket_limit(self, in_all: int, *, encrypted: bool) -> bool:
         """An address may hold half of the server's sockets, and always a few more than it has sessions."""
         each = TLS_SOCKETS_PER_CONNECTION if encrypted else SOCKETS_PER_CONNECTION

@@ -51,15 +51,15 @@ class SocketAccount:
         self.is_session = False  # it counts as one of its address's `connections_per_address`
         self.unsent_bytes = 0
         self._evictable = evictable
-        share.count("socket", 1)
+        share.held["socket"] += 1
         evictable.add(self, evict)
 
     def move_to(self, share: Share) -> None:
         """Charge the socket to another share. This happens only before anything has been sent."""
         evict = self._evictable.remove(self)
-        self.share.count("socket", -1)
+        self.share.held["socket"] -= 1
         self.share = share
-        share.count("socket", 1)
+        share.held["socket"] += 1
         if evict:
             self._evictable.add(self, evict)
 
@@ -78,22 +78,22 @@ class SocketAccount:
     def leaves_too_much_unread(self, stuck_bytes: int) -> bool:
         """Note how much is stuck in the server. Behind any of it, the kernel's buffer is full too."""
         unsent_bytes = stuck_bytes and stuck_bytes + KERNEL_BUFFER_BYTES
-        self.share.count("unsent_bytes", unsent_bytes - self.unsent_bytes)
+        self.share.held["unsent_bytes"] += unsent_bytes - self.unsent_bytes
         self.unsent_bytes = unsent_bytes
         return self.share.is_over_unsent_limit(stuck_bytes)
 
     def end_session(self, evict: Evict) -> None:
         """The socket is closing, which a client that does not read can drag out."""
-        self.share.count("session", -self.is_session)
+        self.share.held["session"] -= self.is_session
         self.is_session = False
         self._evictable.add(self, evict)
 
     def close(self) -> None:
         self._evictable.remove(self)
-        self.share.count("socket", -1)
-        self.share.count("session", -self.is_session)
-        self.share.count("unsent_bytes", -self.unsent_bytes)
+        self.share.held["socket"] -= 1
+        self.share.held["session"] -= self.is_session
+        self.share.held["unsent_bytes"] -= self.unsent_bytes
 
     def _count_session(self) -> None:
         self.is_session = True
-        self.share.count("session", 1)
+        self.share.held["session"] += 1

@@ -1,3 +1,1 @@
 """The open rooms, each on a clock, and the server's own bots."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Sockets: listening, proxies, the framing of lines, HTTP and WebSocket, and unsent output."""
-
-__all__: list[str] = []

@@ -1,3 +1,1 @@
 """Rooms and finished matches in SQLite, so that a restart loses nothing that a player was shown."""
-
-__all__: list[str] = []

@@ -34,7 +34,6 @@ from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
 from minepot.protocol.settings import MIN_PLAYERS, SIZES, Settings
 from minepot.protocol.view import RoomView
-from minepot.server.room.hosting import HouseRules
 from minepot.server.room.room import Room
 from minepot.server.room.seats import Seat
 from minepot.server.room.setup import Setup
@@ -131,7 +130,7 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         rng = self._rng or Random()
         state = RoomState("env", self._setup, last_match_number=self._matches)
         self._matches += 1
-        self._room = Room(state, Random(rng.getrandbits(64)), HouseRules((), "", allow_layout=False))
+        self._room = Room(state, Random(rng.getrandbits(64)), calendar=lambda: 0)
         self._now_ms = 0
         self._odds: dict[events.Rows, Odds | None] = {}  # of the present board only
         self.agents = self.possible_agents.copy()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from attrs import Factory, asdict, field, frozen
+from attrs import Factory, asdict, define, field, frozen
 
 from minepot.protocol.settings import Settings
 
@@ -76,11 +76,8 @@ class ServerConfig:
         return self.public_url is None if self.limits.exempt_loopback is None else self.limits.exempt_loopback
 
 
+@define
 class CurrentConfig:
     """All parts of a server read this one configuration, so that a reload reaches them all."""
 
-    def __init__(self, config: ServerConfig) -> None:
-        self.now = config
-
-    def replace(self, config: ServerConfig) -> None:
-        self.now = config
+    now: ServerConfig

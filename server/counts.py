@@ -4,27 +4,17 @@ import logging
 from collections import Counter
 from contextlib import suppress
 
+from attrs import Factory, define
+
 log = logging.getLogger("minepot.server")
 
 
+@define
 class Counts:
-    def __init__(self) -> None:
-        self.picks = 0
-        self.faults = 0
-        self.refusals: Counter[str] = Counter()
-        self.byes: Counter[str] = Counter()
-
-    def count_pick(self) -> None:
-        self.picks += 1
-
-    def count_fault(self) -> None:
-        self.faults += 1
-
-    def count_refusal(self, code: str) -> None:
-        self.refusals[code] += 1
-
-    def count_bye(self, code: str) -> None:
-        self.byes[code] += 1
+    picks: int = 0
+    faults: int = 0
+    refusals: Counter[str] = Factory(Counter)  # by code
+    byes: Counter[str] = Factory(Counter)
 
 
 def log_fault(message: str) -> None:

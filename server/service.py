@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from attrs import frozen
 from twisted.internet.defer import Deferred
@@ -18,14 +19,13 @@ from .fairness.quotas import QuotaCounter
 from .fairness.review_cache import ReviewCache
 from .fairness.scheduler import FairScheduler
 from .fairness.shares import Shares
-from .fairness.sponsor import ChargedCache, ChargedClock, ChargedJobs, Sponsor
+from .fairness.sponsor import RoomSponsor
 from .live.rooms import Observer, Rooms
 from .net.connection import Connection
 from .net.pool import ConnectionPool
 from .net.site import Site
 from .room.evening import Calendar
 from .room.room import Room
-from .room.state import RoomState
 from .sessions.admission import Admission
 from .sessions.bans import Bans
 from .sessions.host_key import HostKey
@@ -61,7 +61,7 @@ class Service:
 
     def reconfigure(self, config: ServerConfig) -> None:
         """Nobody is dropped. A standing room takes new settings and bots at its next lobby."""
-        self.config.replace(config)
+        self.config.now = config
         self.rooms.follow_config()
 
     def shut_down(self) -> Deferred[None]:
@@ -101,14 +101,11 @@ def assemble(
     job_queue = JobQueue(clock, workers)
     shares, review_cache = Shares(current, scheduler, job_queue), ReviewCache()
     quotas = QuotaCounter(shares)
-
-    def equip(state: RoomState) -> tuple[ChargedClock, ChargedJobs, ChargedCache]:
-        sponsor = Sponsor(shares, state)
-        jobs = ChargedJobs(sponsor, repeatable=workers.repeatable)
-        return ChargedClock(clock, sponsor), jobs, ChargedCache(review_cache, sponsor)
-
+    sponsor_of = partial(RoomSponsor, clock, shares, review_cache, workers.repeatable)
     passwords = Passwords(shares, for_tests=workers.repeatable)
-    rooms = Rooms(current, counts, equip, store, quotas, observers, calendar, passwords.operators_hash)
+    rooms = Rooms(
+        current, counts, sponsor_of, store, quotas, list(observers), calendar, passwords.operators_hash
+    )
     bans = Bans(store.restored_bans, store.keep_bans) if store else Bans((), lambda bans: None)
     if store:
         for label in store.take_labels():
@@ -120,7 +117,7 @@ def assemble(
             rooms.run_in_each(Room.stop_match)
     rooms.follow_config()
     key = HostKey(host_key)
-    admission = Admission(clock, current, rooms, shares, quotas, bans, key, passwords)
+    admission = Admission(clock, current, counts, shares, rooms, quotas, bans, key, passwords)
     return Service(
         clock=clock,
         config=current,

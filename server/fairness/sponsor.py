@@ -19,65 +19,51 @@ from .scheduler import Work
 from .shares import Share, Shares
 
 
-class Sponsor:
+class RoomSponsor:
     """This follows one room's sponsor as it changes, and keeps that address's share alive."""
 
-    def __init__(self, shares: Shares, state: RoomState) -> None:
+    def __init__(
+        self, clock: Clock, shares: Shares, cache: ReviewCache, repeatable: bool, state: RoomState
+    ) -> None:
+        self.seconds = clock.seconds
+        self.repeatable = repeatable
+        self._clock = clock
         self._shares = shares
+        self._cache = cache
         self._state = state
         self._address = state.sponsor
         self._share = shares.of(state.sponsor)
 
-    def share(self) -> Share:
-        if self._address != self._state.sponsor:
-            self._address = self._state.sponsor
-            self._share = self._shares.of(self._address)
-        return self._share
-
-    def has_guests(self) -> bool:
-        """Say whether anybody from another address is in the room."""
-        own = self._address and address_group(self._address)
-        return any(seat.address and address_group(seat.address) != own for seat in self._state.seats.online)
-
-
-class ChargedClock:
-    def __init__(self, clock: Clock, sponsor: Sponsor) -> None:
-        self.seconds = clock.seconds
-        self._clock = clock
-        self._sponsor = sponsor
-
     def callLater(self, delay_s: float, action: Work) -> DelayedCall:
-        share = self._sponsor.share()
+        share = self._current_share()
         if share.exempt:
             return self._clock.callLater(delay_s, action)
         return _ChargedTimer(self._clock, delay_s, partial(self._take_turn, share), action)
 
     def spend(self, work: Work) -> None:
-        self._sponsor.share().spend(work)
-
-    def _take_turn(self, share: Share, work: Work) -> None:
-        share.take_turn(work, for_others=share.is_waiting and self._sponsor.has_guests())
-
-
-class ChargedJobs:
-    def __init__(self, sponsor: Sponsor, *, repeatable: bool) -> None:
-        self.repeatable = repeatable
-        self._sponsor = sponsor
+        self._current_share().spend(work)
 
     def run(self, make_job: MakeJob[Result], receiver: Callable[[Result | None], None]) -> None:
-        self._sponsor.share().run_job(make_job, receiver)
+        self._current_share().run_job(make_job, receiver)
 
+    def cache(self, item: Evictable, size: int) -> None:
+        self._cache.put(item, self._current_share(), size)
 
-class ChargedCache:
-    def __init__(self, cache: ReviewCache, sponsor: Sponsor) -> None:
-        self._cache = cache
-        self._sponsor = sponsor
-
-    def put(self, item: Evictable, size: int) -> None:
-        self._cache.put(item, self._sponsor.share(), size)
-
-    def remove(self, item: Evictable) -> None:
+    def uncache(self, item: Evictable) -> None:
         self._cache.remove(item)
+
+    def _current_share(self) -> Share:
+        if self._address != self._state.sponsor:
+            self._address = self._state.sponsor
+            self._share = self._shares.of(self._address)
+        return self._share
+
+    def _take_turn(self, share: Share, work: Work) -> None:
+        share.take_turn(work, for_others=share.is_waiting and self._has_other_addresses())
+
+    def _has_other_addresses(self) -> bool:
+        own = self._address and address_group(self._address)
+        return any(seat.address and address_group(seat.address) != own for seat in self._state.seats.online)
 
 
 class _ChargedTimer(PendingAction):

@@ -9,8 +9,8 @@ connection, the operator's command or a timer, goes through `LiveRoom.run`, in t
    The facts go to the store, and the events are held back until it has them on the disk, so that a crash
    loses nothing that a player was shown. The room goes on taking input meanwhile.
 
-Odds and reviews are too slow for this thread. The room checks such a request and returns a job, which
-`OddsRequests` or `ReviewRequests` gives to a worker, and answers when it is done.
+Odds and reviews are too slow for this thread. The room only checks such a request. `OddsRequests` or
+`ReviewRequests` then gives a worker the job, and answers when it is done.
 
 A live room is open or closed, and never opens again. An input that finds it closed does nothing, and returns
 None. A `Refusal` changes nothing, so there is nothing to settle. Any other exception closes the room, as its
@@ -25,20 +25,18 @@ from typing import Protocol, TypeVar
 from minepot.bots.odds import RoomOdds
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
-from minepot.runtime.jobs import Jobs
 
 from ..counts import Counts, log_fault
 from ..credentials import new_token
 from ..room.batches import Delivery
 from ..room.evening import Calendar
 from ..room.facts import Fact
-from ..room.hosting import HouseRules
-from ..room.room import OddsJob, Room
+from ..room.room import Room
 from ..room.seats import Seat
 from ..room.state import RoomState
 from .alarm import Alarm
 from .house_bots import HouseBot
-from .needs import Cache, Occupant, RoomClock
+from .needs import Occupant, Sponsor
 from .occupants import Occupants
 from .odds_requests import OddsRequests
 from .review_requests import ReviewRequests
@@ -62,34 +60,23 @@ class Registry(Protocol):
 
 
 class LiveRoom:
-    def __init__(
-        self,
-        state: RoomState,
-        clock: RoomClock,
-        jobs: Jobs,
-        cache: Cache,
-        registry: Registry,
-        rules: HouseRules,
-        seed: int | None,
-    ) -> None:
+    def __init__(self, state: RoomState, sponsor: Sponsor, registry: Registry, seed: int | None) -> None:
         self.state = state
         self.closed = False
-        self._clock = clock
+        self._sponsor = sponsor
         self._registry = registry
         self._seed = seed
         # Unseeded boards come from the system: a generator's state can be inferred from the boards it dealt.
-        self._room = Room(
-            state, SystemRandom() if seed is None else self._rng("boards"), rules, registry.calendar
-        )
-        self._occupants = Occupants(clock, self._make_bot)
-        self._odds = RoomOdds(jobs)
+        self._room = Room(state, SystemRandom() if seed is None else self._rng("boards"), registry.calendar)
+        self._occupants = Occupants(sponsor, self._make_bot)
+        self._odds = RoomOdds(sponsor)
         self._odds_requests = OddsRequests(state, self._odds, self._occupants)
-        self._review_requests = ReviewRequests(jobs, cache, self._occupants)
+        self._review_requests = ReviewRequests(sponsor, self._occupants)
         if state.stored_match is not None:
             self._review_requests.keep(state.stored_match)
             state.stored_match = None
         self._deadline_ms: int | None = None
-        self._alarm = Alarm(clock, self._wake)
+        self._alarm = Alarm(sponsor, self._wake)
 
     def join(
         self, occupant: Occupant, join: requests.Join, address: str | None, *, owns: bool = False
@@ -116,13 +103,13 @@ class LiveRoom:
         def step(room: Room, now_ms: int) -> None:
             if not seat.connected:  # what was due has unseated a bot; a session would have been dismissed
                 return
-            job = room.handle(seat, request, now_ms)
-            if isinstance(job, OddsJob):
-                self._odds_requests.ask(seat, job.match)
-            elif job:
-                self._review_requests.ask(seat, job.request)
-            elif isinstance(request, requests.Pick):
-                self._registry.counts.count_pick()
+            room.handle(seat, request, now_ms)
+            if isinstance(request, requests.Pick):
+                self._registry.counts.picks += 1
+            elif isinstance(request, requests.GetOdds):
+                self._odds_requests.ask(seat)
+            elif isinstance(request, requests.GetReview):
+                self._review_requests.ask(seat, request)
 
         self.run(step)
 
@@ -155,10 +142,10 @@ class LiveRoom:
 
     def run(self, step: Callable[[Room, int], Outcome]) -> Outcome | None:
         """Give the room an input, at the present time in milliseconds."""
-        now_ms = round(self._clock.seconds() * 1000)
+        now_ms = round(self._sponsor.seconds() * 1000)
         try:
             if self._deadline_ms is not None and self._deadline_ms <= now_ms and not self.closed:
-                self._clock.spend(partial(self._settle, now_ms))
+                self._sponsor.spend(partial(self._settle, now_ms))
             if self.closed:
                 return None
             outcome = step(self._room, now_ms)
@@ -203,7 +190,7 @@ class LiveRoom:
     def _close_for_a_fault(self) -> None:
         """Its players resume, are told `bad_token`, and join afresh."""
         log_fault(f"{self.state.name}: closed by a fault in the server")
-        self._registry.counts.count_fault()
+        self._registry.counts.faults += 1
         self._close("This room was closed by a fault in the server.", [])
 
     def _close(self, message: str, deliveries: list[Delivery]) -> None:
@@ -223,7 +210,7 @@ class LiveRoom:
     def _make_bot(self, seat: Seat) -> HouseBot:
         assert seat.strategy
         rng = self._rng(f"bot {seat.id}")
-        return HouseBot(seat.strategy, self._clock, rng, self._odds, partial(self.handle, seat))
+        return HouseBot(seat.strategy, self._sponsor, rng, self._odds, partial(self.handle, seat))
 
     def _rng(self, purpose: str) -> Random:
         return Random(None if self._seed is None else f"{self._seed}/{self.state.name}/{purpose}")

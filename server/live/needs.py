@@ -5,6 +5,7 @@ from typing import Protocol
 
 from minepot.protocol.events import Bye, Event
 from minepot.runtime.clock import Clock
+from minepot.runtime.jobs import Jobs
 
 
 class Occupant(Protocol):
@@ -21,20 +22,18 @@ class Occupant(Protocol):
     def dismiss(self, bye: Bye) -> None: ...
 
 
-class RoomClock(Clock, Protocol):
-    """A room's timers are charged to its sponsor, so they may fire late."""
-
-    def spend(self, work: Callable[[], object]) -> None:
-        """Do the room's own work now, although somebody else's request made it due."""
-
-
 class Evictable(Protocol):
     def evict(self) -> None:
         """Let go of all that was kept. The cache has already stopped counting it."""
 
 
-class Cache(Protocol):
-    def put(self, item: Evictable, size: int) -> None:
+class Sponsor(Clock, Jobs, Protocol):
+    """A room's timers, jobs and memory are all charged to its sponsor. Its timers may therefore fire late."""
+
+    def spend(self, work: Callable[[], object]) -> None:
+        """Do the room's own work now, although somebody else's request made it due."""
+
+    def cache(self, item: Evictable, size: int) -> None:
         """Count the bytes that `item` now holds. When memory is short it is evicted, perhaps at once."""
 
-    def remove(self, item: Evictable) -> None: ...
+    def uncache(self, item: Evictable) -> None: ...

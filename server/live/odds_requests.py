@@ -7,7 +7,6 @@ from minepot.protocol import events
 from minepot.protocol.codec import encode
 
 from ..room import visibility
-from ..room.match import Match
 from ..room.seats import Seat
 from ..room.state import RoomState
 from .occupants import Occupants
@@ -24,10 +23,10 @@ class OddsRequests:
         self._askers: dict[Seat, None] = {}
         self._answer: tuple[events.Odds, bytes] | None = None
 
-    def ask(self, seat: Seat, match: Match) -> None:
+    def ask(self, seat: Seat) -> None:
         if self._asked_in != self._round():
             self._asked_in, self._askers, self._answer = self._round(), {seat: None}, None
-            public = visibility.board(match)
+            public = visibility.board(self._state.running_match())
             self._odds.request(public.board, public.mines, self._receive)
         else:
             self._askers[seat] = None

@@ -9,12 +9,11 @@ from minepot.protocol.codec import encode
 from minepot.protocol.codes import Refusal
 from minepot.protocol.requests import GetReview
 from minepot.protocol.reviews import ReviewLines, review_lines
-from minepot.runtime.jobs import Jobs
 
 from ..room.facts import Fact, MatchEnded, MatchStarted, PlayerErased, PlayerRenamed, RoundScored
 from ..room.reviewing import amended, record_of
 from ..room.seats import Seat
-from .needs import Cache
+from .needs import Sponsor
 from .occupants import Occupants
 
 BUDGET_S = 5  # of a worker's time, for the odds
@@ -28,9 +27,8 @@ _FAILED = "The review could not be worked out. Ask again."
 
 
 class ReviewRequests:
-    def __init__(self, jobs: Jobs, cache: Cache, occupants: Occupants) -> None:
-        self._jobs = jobs
-        self._cache = cache
+    def __init__(self, sponsor: Sponsor, occupants: Occupants) -> None:
+        self._sponsor = sponsor
         self._occupants = occupants
         # A running match; then the finished one. Or else why there is none.
         self._kept: RoundLog | MatchRecord | str = _NONE_YET
@@ -59,10 +57,10 @@ class ReviewRequests:
         if log.pick_count > MOST_PICKS:
             self._give_up(_TOO_BIG)
         elif isinstance(match, RoundLog):
-            self._cache.put(self, log.size)
+            self._sponsor.cache(self, log.size)
         else:
             size = log.size + sum(map(len, match.layout)) + _PLAYER_BYTES * len(match.players)
-            self._cache.put(self, size + (lines.size if lines else 0))
+            self._sponsor.cache(self, size + (lines.size if lines else 0))
 
     def ask(self, seat: Seat, request: GetReview) -> None:
         if isinstance(self._kept, str):
@@ -71,7 +69,7 @@ class ReviewRequests:
         self._serve()
 
     def evict(self) -> None:
-        self._kept, self._lines = _EVICTED, None
+        self._give_up(_EVICTED)
         self._refuse_askers(Refusal("no_review", _EVICTED))
 
     def close(self) -> None:
@@ -80,7 +78,7 @@ class ReviewRequests:
 
     def _give_up(self, why: str) -> None:
         self._kept, self._lines = why, None
-        self._cache.remove(self)
+        self._sponsor.uncache(self)
 
     def _serve(self) -> None:
         """A room has one job at a time, however quickly its matches follow each other."""
@@ -91,7 +89,7 @@ class ReviewRequests:
             self._occupants.flush()
         elif isinstance(self._kept, MatchRecord) and self._askers and not self._working:
             self._working = True
-            self._jobs.run(self._job, self._receive)
+            self._sponsor.run(self._job, self._receive)
 
     def _job(self) -> Callable[[], ReviewLines | None]:
         if not isinstance(self._kept, MatchRecord):

@@ -18,26 +18,24 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Protocol
 
-from attrs import evolve
+from attrs import Factory, define, evolve, field
 
 from minepot.bots.builtin import DEFAULT_STRATEGY, STRATEGIES
 from minepot.protocol import events
 from minepot.protocol.codec import encode
 from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.settings import Settings
-from minepot.runtime.jobs import Jobs
 
-from ..config import CurrentConfig, StandingRoom
+from ..config import CurrentConfig, ServerConfig, StandingRoom
 from ..counts import Counts, log_fault
-from ..room.evening import Calendar, Label, emptied, kept_until
+from ..room.evening import Calendar, Label
 from ..room.facts import Fact, MembersChanged, RoomClosed, RoomEmptied, RoundScored
-from ..room.hosting import HouseRules
 from ..room.room import Room
 from ..room.setup import Setup
-from ..room.state import RoomState, StandingRoomConfig
+from ..room.state import HouseRules, RoomState, StandingRoomConfig
 from .live_room import LiveRoom
-from .needs import Cache, RoomClock
-from .shelf import RoomReader, Shelf
+from .needs import Sponsor
+from .shelf import RoomReader, Shelf, what_is_left
 
 LISTED_ROOMS = 200
 
@@ -62,33 +60,26 @@ class Quotas(Protocol):
     def is_exempt(self, address: str | None) -> bool: ...
 
 
+@define(eq=False)
 class Rooms(Mapping[str, LiveRoom]):
     """A room's facts go to the store, the quotas and the observers before its players hear the events."""
 
-    def __init__(
-        self,
-        config: CurrentConfig,
-        counts: Counts,
-        equip: Callable[[RoomState], tuple[RoomClock, Jobs, Cache]],
-        store: Store | None,
-        quotas: Quotas,
-        observers: Iterable[Observer],
-        calendar: Calendar,
-        operators_hash: Callable[[str, str | None], str],
-    ) -> None:
-        self.counts = counts
-        self.calendar = calendar
-        self.shelf = Shelf(config, calendar, quotas.is_exempt, self._discard, store)
-        self._config = config
-        self._equip = equip
-        self._operators_hash = operators_hash
-        self._quotas = quotas
-        self._store = store
-        self._observers = list(observers)
-        self._open: dict[str, LiveRoom] = {}
-        self._standing_names: set[str] = set()
-        self._listing: bytes | None = None  # until something in it may have changed
-        self._drain_notice: events.Notice | None = None
+    _config: CurrentConfig
+    counts: Counts
+    _sponsor_of: Callable[[RoomState], Sponsor]
+    _store: Store | None
+    _quotas: Quotas
+    _observers: list[Observer]
+    calendar: Calendar
+    _operators_hash: Callable[[str, str | None], str]
+    _open: dict[str, LiveRoom] = Factory(dict)
+    _standing_names: set[str] = Factory(set)
+    _listing: bytes | None = None  # until something in it may have changed
+    _drain_notice: events.Notice | None = None
+    shelf: Shelf = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.shelf = Shelf(self._config, self.calendar, self._quotas.is_exempt, self._discard, self._store)
 
     def __getitem__(self, name: str) -> LiveRoom:
         return self._open[name]
@@ -139,7 +130,7 @@ class Rooms(Mapping[str, LiveRoom]):
         """Forget absent members until these addresses have space in their shares for the newcomers."""
         for name, member_ids in self._quotas.surplus_members(addresses, newcomers).items():
             if live := self._open.get(name):
-                live.run(partial(_forget_members, member_ids))
+                live.run(partial(Room.forget_members, member_ids=member_ids))
             elif self.shelf.label(name):  # it is kept in memory
                 state = self.shelf.peek(name)
                 state.forget_members(member_ids)
@@ -149,8 +140,8 @@ class Rooms(Mapping[str, LiveRoom]):
         """Bring the standing rooms in line with the configuration."""
         standing = self._standing()
         former, self._standing_names = self._standing_names - standing.keys(), set(standing)
-        for live in self._open.values():
-            live.state.hides_addresses = self._config.now.public_url is not None
+        for name, live in self._open.items():
+            live.state.rules = _house_rules(self._config.now, name)
         for name in standing:
             self._keep_standing(name)
         for name in sorted(former & self._open.keys()):
@@ -178,16 +169,8 @@ class Rooms(Mapping[str, LiveRoom]):
 
     def _start(self, state: RoomState) -> LiveRoom:
         config = self._config.now
-        state.hides_addresses = config.public_url is not None
-        decided = partial(_operators_settings, self._config, state.name)
-        rules = HouseRules(
-            STRATEGIES.keys(),
-            DEFAULT_STRATEGY,
-            config.allow_fixed_boards,
-            decided,
-            lambda: self._config.now.limits.members_per_room,
-        )
-        live = self._open[state.name] = LiveRoom(state, *self._equip(state), self, rules, config.seed)
+        state.rules = _house_rules(config, state.name)
+        live = self._open[state.name] = LiveRoom(state, self._sponsor_of(state), self, config.seed)
         self._listing = None
         if notice := self._drain_notice:
             live.run(lambda room, now_ms: room.set_draining(True, notice, now_ms))
@@ -225,9 +208,12 @@ class Rooms(Mapping[str, LiveRoom]):
     def room_closed(self, state: RoomState, stored: Callable[[], None], *, for_good: bool) -> bool:
         name = state.name
         del self._open[name]
-        if name not in self._standing():  # it stood before a restart
-            self._standing_names.discard(name)
-        left = self._what_is_left(state, for_good=for_good)
+        # One that stood before a restart may not be in the configuration.
+        standing = self._standing().get(name) if name in self._standing_names else None
+        # Taken out meanwhile, so that a fault in opening it again cannot open it again without end.
+        self._standing_names.discard(name)
+        fresh = self._new_state(name, standing.settings) if standing else None
+        left = what_is_left(state, fresh, self.calendar(), for_good)
         must_wait = False
         kept = left if left and left.members.has_keys else None
         try:
@@ -239,9 +225,7 @@ class Rooms(Mapping[str, LiveRoom]):
         except Exception:
             log_fault(f"{name}: its closing could not be stored")
         self._publish(state, [RoomClosed(kept=kept is not None)])
-        if name in self._standing_names:
-            # Taken out meanwhile, so that a fault in opening it cannot open it again without end.
-            self._standing_names.remove(name)
+        if standing:
             self._keep_standing(name, left)
             self._standing_names.add(name)
         elif left:
@@ -249,24 +233,6 @@ class Rooms(Mapping[str, LiveRoom]):
                 self._quotas.count_members(left)
             self.shelf.put(Label.of(left), left)
         return must_wait
-
-    def _what_is_left(self, state: RoomState, *, for_good: bool) -> RoomState | None:
-        """A standing room keeps its members even when it returns to the operator's settings."""
-        stands = state.name in self._standing_names
-        if not for_good and kept_until(state) > self.calendar():
-            left = emptied(state)
-            if not stands:
-                left.standing, left.shelved = None, True
-            return left
-        if not stands:
-            return None
-        fresh = self._new_state(state.name, self._standing()[state.name].settings)
-        if state.members.has_keys:
-            fresh = evolve(fresh, members=emptied(state).members, opened_ms=state.opened_ms)
-            fresh.last_used, fresh.last_person = state.last_used, state.last_person
-        # Ids and numbers are never used twice under one name.
-        fresh.last_seat_id, fresh.last_match_number = state.last_seat_id, state.last_match_number
-        return fresh
 
     def _discard(self, name: str) -> None:
         self._quotas.release_members(name)
@@ -284,19 +250,22 @@ class Rooms(Mapping[str, LiveRoom]):
                 log_fault(f"{state.name}: a fault in logging or metrics; the room goes on")
 
 
-def _operators_settings(config: CurrentConfig, name: str) -> frozenset[str]:
-    standing = config.now.rooms.get(name)
-    return config.now.given_settings | (standing.given_settings if standing else frozenset())
-
-
-def _forget_members(member_ids: list[int], room: Room, now_ms: int) -> None:
-    room.forget_members(member_ids, now_ms)
+def _house_rules(config: ServerConfig, name: str) -> HouseRules:
+    standing = config.rooms.get(name)
+    return HouseRules(
+        strategies=tuple(STRATEGIES),
+        default_strategy=DEFAULT_STRATEGY,
+        allow_layout=config.allow_fixed_boards,
+        operators_settings=config.given_settings | (standing.given_settings if standing else frozenset()),
+        most_absent=config.limits.members_per_room,
+        hides_addresses=config.public_url is not None,
+    )
 
 
 def _release(room: Room, now_ms: int) -> None:
     """A room that no longer stands is an ordinary one while it has guests or members. It stays locked."""
     state = room.state
-    if state.standing and (state.members.has_keys or len(state.seats) > len(state.seats.house_bots)):
+    if state.standing and (state.members.has_keys or state.seats.has_guests):
         room.set_standing_config(evolve(state.standing, bots=(), hosted=True), now_ms)
     else:
         room.close("The operator has closed this room.", now_ms)

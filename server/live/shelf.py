@@ -7,35 +7,29 @@ loses one: first a room in which no match was ever played, and then the one that
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
+from attrs import Factory, define, evolve
+
 from ..config import CurrentConfig
-from ..room.evening import Calendar, Label
-from ..room.state import RoomState
+from ..room.evening import Calendar, Label, kept_until
+from ..room.seats import Seats
+from ..room.state import Lobby, RoomState
 
 
 class RoomReader(Protocol):
     def load_room(self, name: str) -> RoomState: ...
 
 
+@define
 class Shelf:
-    """`discard` is called with the name of each room that is forgotten."""
-
-    def __init__(
-        self,
-        config: CurrentConfig,
-        calendar: Calendar,
-        exempt: Callable[[str | None], bool],
-        discard: Callable[[str], None],
-        store: RoomReader | None,
-    ) -> None:
-        self._config = config
-        self._calendar = calendar
-        self._exempt = exempt
-        self._discard = discard
-        self._store = store
-        self._labels: dict[str, Label] = {}
-        self._by_holder: dict[str | None, dict[str, Label]] = {}
-        self._states: dict[str, RoomState] = {}  # where there is no store
-        self._sweep_from = 0.0  # a date
+    _config: CurrentConfig
+    _calendar: Calendar
+    _exempt: Callable[[str | None], bool]
+    _discard: Callable[[str], None]  # is called with the name of each room that is forgotten
+    _store: RoomReader | None
+    _labels: dict[str, Label] = Factory(dict)
+    _by_holder: dict[str | None, dict[str, Label]] = Factory(dict)
+    _states: dict[str, RoomState] = Factory(dict)  # where there is no store
+    _sweep_from: float = 0  # a date
 
     def __iter__(self) -> Iterator[str]:
         return iter([name for name in list(self._labels) if self.label(name)])
@@ -86,6 +80,38 @@ class Shelf:
         if not self._by_holder[label.holder]:
             del self._by_holder[label.holder]
         self._states.pop(label.name, None)
+
+
+def what_is_left(state: RoomState, fresh: RoomState | None, date: float, for_good: bool) -> RoomState | None:
+    """Return what a room leaves when it closes. `fresh` is a standing room as the operator would open it.
+
+    A standing room keeps its members even when it returns to the operator's settings.
+    """
+    if not for_good and kept_until(state) > date:
+        left = _emptied(state)
+        if not fresh:
+            left.standing, left.shelved = None, True
+        return left
+    if not fresh:
+        return None
+    if state.members.has_keys:
+        fresh = evolve(fresh, members=_emptied(state).members, opened_ms=state.opened_ms)
+        fresh.last_used, fresh.last_person = state.last_used, state.last_person
+    # Ids and numbers are never used twice under one name.
+    fresh.last_seat_id, fresh.last_match_number = state.last_seat_id, state.last_match_number
+    return fresh
+
+
+def _emptied(state: RoomState) -> RoomState:
+    """Return the room without its seats. The two share their members."""
+    for seat in state.seats:
+        state.members.detach(seat)
+    empty = evolve(state, seats=Seats(), phase=Lobby(), draining=False, stored_match=None)
+    empty.closed = state.closed and bool(state.members.owners)  # or nobody could open it again
+    if state.standing:
+        empty.standing = evolve(state.standing, bots=())  # so that they are seated anew
+        empty.seats.set_hosted(state.standing.hosted)
+    return empty
 
 
 def _first_to_go(labels: Iterable[Label]) -> Label:

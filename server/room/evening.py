@@ -8,12 +8,12 @@ minute. Bots and the big screen are not people: either may be left on all week.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from attrs import evolve
+from minepot.protocol.requests import Span
 
 from ..addresses import address_group
-from .facts import Fact, RoomUsed
-from .seats import Seats
-from .state import Lobby, RoomState
+from .facts import Fact, RoomUsed, TotalsReset
+from .seating import Seating
+from .state import RoomState
 
 EVENING_GAP_S = 6 * 3600
 KEPT_S = 90 * 24 * 3600
@@ -40,26 +40,41 @@ class Label(NamedTuple):
 
 
 class Evening:
-    def __init__(self, state: RoomState, calendar: Calendar) -> None:
+    def __init__(self, state: RoomState, seating: Seating, calendar: Calendar) -> None:
         self.deadline_ms: int | None = None  # when `update` is next needed
         self._state = state
+        self._seating = seating
         self._calendar = calendar
         self._noted = (False, False)  # whether anyone was there, and whether a person was
-
-    @property
-    def has_ended(self) -> bool:
-        return evening_has_ended(self._state, self._calendar())
-
-    @property
-    def room_is_forgotten(self) -> bool:
-        last_used = self._state.last_used
-        return last_used is not None and self._calendar() >= last_used + KEPT_S
 
     def begin(self) -> None:
         """A member has come. If that is a bot or the big screen, the evening's six hours start at once."""
         if self._state.last_person is None:
             self._state.last_person = self._calendar()
             self._noted = (False, False)
+
+    def take_overdue(self) -> Span | None:
+        """Return the evening or the season if its time is up, and stop timing it. Call `end` next."""
+        state, date = self._state, self._calendar()
+        if state.last_used is not None and date >= state.last_used + KEPT_S:
+            state.last_used = state.last_person = None
+            return "season"
+        if evening_has_ended(state, date):
+            state.last_person = None
+            return "evening"
+        return None
+
+    def end(self, span: Span, now_ms: int) -> list[Fact]:
+        self._seating.reset_totals(span, now_ms)
+        is_occupied = self._state.seats.remote_count > 0
+        self._state.members.end_evening(seats_stay=is_occupied, regulars_stay=span == "evening")
+        return [TotalsReset(span, None)]
+
+    @property
+    def has_stray_totals(self) -> bool:
+        """Bots have played between two evenings."""
+        state = self._state
+        return state.members.has_keys and state.last_person is None and bool(state.totals.table("evening"))
 
     def update(self, now_ms: int) -> list[Fact]:
         state, date = self._state, self._calendar()
@@ -90,15 +105,3 @@ def kept_until(state: RoomState) -> float:
     if state.members.owners:
         return state.last_used + KEPT_S
     return 0 if state.last_person is None else state.last_person + EVENING_GAP_S
-
-
-def emptied(state: RoomState) -> RoomState:
-    """Return what is left of a room once its seats are void. The two share their members."""
-    for seat in state.seats:
-        state.members.detach(seat)
-    empty = evolve(state, seats=Seats(), phase=Lobby(), draining=False, stored_match=None)
-    empty.closed = state.closed and bool(state.members.owners)  # or nobody could open it again
-    if state.standing:
-        empty.standing = evolve(state.standing, bots=())  # so that they are seated anew
-        empty.seats.set_hosted(state.standing.hosted)
-    return empty

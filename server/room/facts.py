@@ -9,6 +9,7 @@ from minepot.protocol.events import EndReason, Rows
 from minepot.protocol.requests import Span
 from minepot.protocol.settings import Settings
 
+from .match import Match, Result, ScoredPick
 from .seats import Kick, Seat
 
 # A seat has `entered` a match that was running, or `returned` from being idle.
@@ -68,15 +69,21 @@ class Placing(NamedTuple):
     score: int
     total: int
     kick: Kick | None
-    first_round: int = 1
-    time_ms: int | None = None
+    first_round: int
+    time_ms: int | None
 
-
-# Wherever a fact has `by`, None stands for the operator or the server itself.
+    @classmethod
+    def of(cls, seat: Seat, rank: int) -> "Placing":
+        return cls(Who.of(seat), rank, seat.score, seat.total, seat.kick, seat.first_round, seat.time_ms)
 
 
 @frozen
-class SeatChanged:
+class Fact:
+    """Wherever a fact has `by`, None stands for the operator or the server itself."""
+
+
+@frozen
+class SeatChanged(Fact):
     seat: Who
     change: SeatChange
     by: Who | None = None  # of a kick
@@ -84,41 +91,41 @@ class SeatChanged:
 
 
 @frozen
-class SeatRemoved:
+class SeatRemoved(Fact):
     """The seat is out of the list. A player who departs from a match stays in it until the end."""
 
     seat: Who
 
 
 @frozen
-class HostAppointed:
+class HostAppointed(Fact):
     seat: Who
     by: Who | None = None
 
 
 @frozen
-class MembersChanged:
+class MembersChanged(Fact):
     """These members are new, changed or forgotten. The room's state says which."""
 
     ids: tuple[int, ...]
 
 
 @frozen
-class OwnerArrived:
+class OwnerArrived(Fact):
     """A member has become an owner, by creating the room or with the host key."""
 
     seat: Who
 
 
 @frozen
-class MembersMerged:
+class MembersMerged(Fact):
     seat: Who
     into: str  # the name of their old self
     by: Who
 
 
 @frozen
-class PlayerRenamed:
+class PlayerRenamed(Fact):
     """The host has renamed a player, also in the matches that they played on these seats."""
 
     seat: Who
@@ -129,7 +136,7 @@ class PlayerRenamed:
 
 
 @frozen
-class PlayerErased:
+class PlayerErased(Fact):
     name: str
     seat_ids: frozenset[int]
     by: Who
@@ -137,7 +144,7 @@ class PlayerErased:
 
 
 @frozen
-class TotalsReset:
+class TotalsReset(Fact):
     """Without `by`, the time was up."""
 
     span: Span
@@ -145,18 +152,18 @@ class TotalsReset:
 
 
 @frozen
-class RoomUsed:
+class RoomUsed(Fact):
     """The room has noted the date on which somebody was there."""
 
 
 @frozen
-class Configured:
+class Configured(Fact):
     settings: Settings
     by: Who | None
 
 
 @frozen
-class AccessChanged:
+class AccessChanged(Fact):
     closed: bool
     locked: bool
     by: Who | None
@@ -164,38 +171,52 @@ class AccessChanged:
 
 
 @frozen
-class StandingConfigChanged:
+class StandingConfigChanged(Fact):
     """The operator has changed a standing room. A room without a host has no bans."""
 
     hosted: bool
 
 
 @frozen
-class MatchStarted:
+class MatchStarted(Fact):
     number: int
     settings: Settings
     players: int
 
 
 @frozen
-class PauseChanged:
+class PauseChanged(Fact):
     paused: bool
     by: Who | None
 
 
 @frozen
-class RoundScored:
+class RoundScored(Fact):
     round: int
     calls: tuple[ScoredCall, ...]
     match_ms: int  # left
     offline: tuple[int, ...]  # players who were not connected at the reveal
     departed: tuple[int, ...]  # those of them who had left or been kicked
-    length_ms: int = 0
-    took_ms: tuple[int, ...] = ()  # for each of the calls, in a match with a tiebreak
+    length_ms: int
+    took_ms: tuple[int, ...]  # for each of the calls, in a match with a tiebreak
+
+    @classmethod
+    def of(cls, match: Match, scored: list[ScoredPick], now_ms: int, *, tiebreak: bool) -> "RoundScored":
+        calls = [ScoredCall(seat.id, *choice, seat.score, seat.total) for seat, choice, _, _ in scored]
+        offline = [seat for seat in match.players if not seat.connected]
+        return cls(
+            round=match.round.number,
+            calls=tuple(calls),
+            match_ms=max(match.ends_ms - now_ms, 0),
+            offline=tuple([seat.id for seat in offline]),
+            departed=tuple([seat.id for seat in offline if seat.departed]),
+            length_ms=match.round.length_ms,
+            took_ms=tuple([match.round.took_ms[pick.seat] for pick in scored]) if tiebreak else (),
+        )
 
 
 @frozen
-class MatchEnded:
+class MatchEnded(Fact):
     number: int
     reason: EndReason
     by: Who | None  # of a stop
@@ -204,40 +225,32 @@ class MatchEnded:
     rounds: int
     scored_picks: int
     placings: tuple[Placing, ...]  # best first
-    cause: StopCause | None = None
-    erased: tuple[Placing, ...] = ()  # unranked, but the others' points depend on their picks
+    cause: StopCause | None
+    erased: tuple[Placing, ...]  # unranked, but the others' points depend on their picks
+
+    @classmethod
+    def of(cls, match: Match, result: Result, settings: Settings, by: Who | None) -> "MatchEnded":
+        return cls(
+            number=match.number,
+            reason=result.reason,
+            by=by,
+            settings=settings,
+            layout=match.layout,
+            rounds=match.round.number,
+            scored_picks=match.scored_picks,
+            placings=tuple([Placing.of(seat, rank) for seat, rank in result.ranks.items()]),
+            cause=result.cause,
+            erased=tuple([Placing.of(seat, 0) for seat in match.erased.values()]),
+        )
 
 
 @frozen
-class RoomEmptied:
+class RoomEmptied(Fact):
     """This is what the store is told of a room that closes and is kept, beside what is left of that room."""
 
 
 @frozen
-class RoomClosed:
+class RoomClosed(Fact):
     """The room is over, with all its seats. A server that shuts down closes no room."""
 
     kept: bool = False  # its members stay, for whoever opens it next
-
-
-Fact = (
-    SeatChanged
-    | SeatRemoved
-    | HostAppointed
-    | MembersChanged
-    | OwnerArrived
-    | MembersMerged
-    | PlayerRenamed
-    | PlayerErased
-    | TotalsReset
-    | RoomUsed
-    | Configured
-    | AccessChanged
-    | StandingConfigChanged
-    | MatchStarted
-    | PauseChanged
-    | RoundScored
-    | MatchEnded
-    | RoomEmptied
-    | RoomClosed
-)

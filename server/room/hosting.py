@@ -1,9 +1,8 @@
 """What a room's host may ask, and what the operator may do over their head. Each returns its facts."""
 
-from collections.abc import Callable, Collection, Set
 from typing import Any, assert_never
 
-from attrs import evolve, frozen
+from attrs import define, evolve
 
 from minepot.protocol import events, requests
 from minepot.protocol.codes import Refusal
@@ -25,40 +24,20 @@ FRIENDLY_SETTINGS: dict[str, Any] = {"idle_rounds": 2, "tiebreak": True}
 _FullHostRequest = requests.SetAccess | requests.Appoint | requests.Merge | requests.ResetTotals
 
 
-@frozen
-class HouseRules:
-    """What the server lets any host choose from."""
-
-    strategies: Collection[str]
-    default_strategy: str
-    allow_layout: bool
-    operators_settings: Callable[[], Set[str]] = frozenset  # the names of those that the operator has set
-    most_absent: Callable[[], int] = int  # members without a seat
-
-
+@define
 class Hosting:
-    def __init__(
-        self,
-        state: RoomState,
-        outbox: Outbox,
-        play: Play,
-        seating: Seating,
-        moderation: Moderation,
-        rules: HouseRules,
-    ) -> None:
-        self._state = state
-        self._outbox = outbox
-        self._play = play
-        self._seating = seating
-        self._moderation = moderation
-        self._rules = rules
+    _state: RoomState
+    _outbox: Outbox
+    _play: Play
+    _seating: Seating
+    _moderation: Moderation
 
     def handle(self, host: Seat, request: requests.HostRequest, now_ms: int) -> list[Fact]:
         require_host(self._state, host)
         match request:
             case requests.Configure():
-                self._play.require_lobby()
-                setup = self._state.setup.configured(request, allow_layout=self._rules.allow_layout)
+                self._state.require_lobby()
+                setup = self._state.setup.configured(request, allow_layout=self._state.rules.allow_layout)
                 self._state.chosen |= {
                     name for name in FRIENDLY_SETTINGS if getattr(request, name) is not None
                 }
@@ -92,7 +71,7 @@ class Hosting:
             case requests.Merge():
                 return self._moderation.merge(host, request, now_ms)
             case requests.ResetTotals():
-                self._play.require_lobby()
+                self._state.require_lobby()
                 self._seating.reset_totals(request.span, now_ms)
                 return [TotalsReset(request.span, Who.of(host))]
             case _:
@@ -103,7 +82,7 @@ class Hosting:
         state = self._state
         if state.match or state.chosen >= FRIENDLY_SETTINGS.keys():
             return []
-        old, decided = state.setup.settings, state.chosen | self._rules.operators_settings()
+        old, decided = state.setup.settings, state.chosen | state.rules.operators_settings
         changes = {
             name: value
             for name, value in FRIENDLY_SETTINGS.items()
@@ -183,11 +162,10 @@ class Hosting:
         return facts
 
     def _strategy(self, request: requests.AddBot) -> str:
-        strategy = self._rules.default_strategy if request.strategy is None else request.strategy
-        if strategy not in self._rules.strategies:
-            raise Refusal(
-                "bad_strategy", f"This server's strategies are: {', '.join(self._rules.strategies)}."
-            )
+        rules = self._state.rules
+        strategy = rules.default_strategy if request.strategy is None else request.strategy
+        if strategy not in rules.strategies:
+            raise Refusal("bad_strategy", f"This server's strategies are: {', '.join(rules.strategies)}.")
         return strategy
 
     def set_access(self, request: requests.SetAccess, by: Who | None) -> list[Fact]:

@@ -17,7 +17,6 @@ from .facts import Fact, HostAppointed, MembersMerged, PlayerErased, PlayerRenam
 from .match import Result, rank
 from .members import Member
 from .outbox import Outbox
-from .play import Play
 from .seating import Seating
 from .seats import ERASED_NAME, Seat
 from .state import Lobby, RoomState
@@ -26,10 +25,9 @@ BANS_PER_ROOM = 1_000
 
 
 class Moderation:
-    def __init__(self, state: RoomState, outbox: Outbox, play: Play, seating: Seating) -> None:
+    def __init__(self, state: RoomState, outbox: Outbox, seating: Seating) -> None:
         self._state = state
         self._outbox = outbox
-        self._play = play
         self._seating = seating
 
     def check_ban(self, host: Seat, seat_id: int) -> None:
@@ -102,7 +100,7 @@ class Moderation:
 
     def merge(self, host: Seat, request: requests.Merge, now_ms: int) -> list[Fact]:
         state = self._state
-        self._play.require_lobby()
+        state.require_lobby()
         seat = self._seating.find(request.player)
         new, old, who = state.members.with_seat_id(seat.id), self._old_self(request.name), Who.of(seat)
         if new is None or not new.key_hashes or seat.is_spectator:
@@ -122,7 +120,7 @@ class Moderation:
         self._seating.set_name(seat, old.name, now_ms)
         if old.owner:
             self._seating.set_owner(old, True, now_ms)
-        self._announce_totals()
+        self._outbox.announce_totals()
         return [*facts, SeatChanged(Who.of(seat), "renamed")]
 
     def appoint(self, host: Seat | None, seat: Seat, now_ms: int) -> list[Fact]:
@@ -138,7 +136,7 @@ class Moderation:
             self._seating.set_owner(heir, True, now_ms)
         elif host:
             for each in (host, seat):
-                self._outbox.to_seat(each, events.You(visibility.player(self._state, each)))
+                self._outbox.show_self_to(each)
         self._state.seats.appoint(seat)
         self._outbox.seat_changed(None, now_ms)
         return [HostAppointed(Who.of(seat), Who.of(host) if host else None)]
@@ -185,7 +183,7 @@ class Moderation:
             facts += self._seating.kick(seat, by, bye, now_ms, banned=False)
         for seat in list(member.seats):  # those that the running match still lists
             facts += self._seating.unlist(seat, now_ms)
-            self._play.running_match().erase(seat)
+            state.running_match().erase(seat)
         state.members.erase(member, seat_ids)
         self._replace_as_doer(name, ERASED_NAME, now_ms)
         state.totals.changed()
@@ -196,7 +194,7 @@ class Moderation:
                 [s for s in ranks if ranks[s] == 1 < result.ranks[s] and result.scored]
             )
             self._amend(result, ranks, name, ERASED_NAME)
-        self._announce_totals()
+        self._outbox.announce_totals()
         return [*facts, PlayerErased(name, seat_ids, by, member.has_played)]
 
     def _replace_as_doer(self, old_name: str, name: str, now_ms: int) -> None:
@@ -215,10 +213,6 @@ class Moderation:
         amended = evolve(result, ranks=ranks, stopped_by=stopped_by)
         self._state.phase = evolve(self._state.phase, result=amended)
         self._outbox.standings_to_all(amended)
-
-    def _announce_totals(self) -> None:
-        self._outbox.flush()
-        self._outbox.to_all(events.TotalsChanged())
 
     def _old_self(self, name: str) -> Member:
         """A name that a member owns comes first. Players without a key may share one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from minepot.protocol.events import LISTED_PLAYERS, Event
+from minepot.protocol.events import LISTED_PLAYERS, Event, TotalsChanged, You
 
 from . import visibility
 from .batches import Delivery, PicksBatch, RosterBatch, UndecidedBatch
@@ -39,9 +39,16 @@ class Outbox:
     def to_all(self, event: Event) -> None:
         self._deliveries.append(Delivery(event, tuple(self._state.seats.online)))
 
+    def show_self_to(self, seat: Seat) -> None:
+        self.to_seat(seat, You(visibility.player(self._state, seat)))
+
     def standings_to_all(self, result: Result) -> None:
         yous = {seat: visibility.own_standing(self._state, result, seat) for seat in self._state.seats.online}
         self._deliveries.append(Delivery(visibility.standings(self._state, result), yous.keys(), yous))
+
+    def announce_totals(self) -> None:
+        self.flush()
+        self.to_all(TotalsChanged())
 
     def catch_up(self, seat: Seat, now_ms: int) -> None:
         for event in visibility.catch_up(self._state, seat, now_ms):

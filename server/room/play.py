@@ -21,18 +21,7 @@ from minepot.protocol.requests import Pick
 from minepot.protocol.settings import MIN_PLAYERS
 
 from . import visibility
-from .facts import (
-    Fact,
-    MatchEnded,
-    MatchStarted,
-    PauseChanged,
-    Placing,
-    RoundScored,
-    ScoredCall,
-    SeatChanged,
-    SeatRemoved,
-    Who,
-)
+from .facts import Fact, MatchEnded, MatchStarted, PauseChanged, RoundScored, SeatChanged, SeatRemoved, Who
 from .match import Choice, Match, Pause, Result, Round
 from .outbox import Outbox
 from .seats import Seat
@@ -85,18 +74,9 @@ class Play:
         """Stop the clocks until a seat comes online."""
         self._asleep_since_ms = now_ms
 
-    def require_lobby(self) -> None:
-        if self._state.match:
-            raise Refusal("match_running", "Wait until the match has ended.")
-
-    def running_match(self) -> Match:
-        if (match := self._state.match) is None:
-            raise Refusal("no_match", "No match is running.")
-        return match
-
     def start(self, now_ms: int, *, by_host: bool = False) -> list[Fact]:
         state = self._state
-        self.require_lobby()
+        state.require_lobby()
         if state.draining:
             raise Refusal("draining", "The server is about to stop, so it starts no new match.")
         if state.seats.ready_count < MIN_PLAYERS:
@@ -123,10 +103,10 @@ class Play:
         return [*facts, MatchStarted(match.number, state.setup.settings, len(players))]
 
     def stop(self, by: Who | None, now_ms: int, cause: StopCause | None = None) -> list[Fact]:
-        return self._end(self.running_match(), "stopped", now_ms, by, cause)
+        return self._end(self._state.running_match(), "stopped", now_ms, by, cause)
 
     def begin_pause(self, by: Who, now_ms: int) -> list[Fact]:
-        match = self.running_match()
+        match = self._state.running_match()
         if self._state.draining:
             raise Refusal("draining", "The server is about to stop, so the match cannot be paused.")
         if match.pause:
@@ -136,7 +116,7 @@ class Play:
         return [PauseChanged(True, by)]
 
     def end_pause(self, by: Who | None, now_ms: int) -> list[Fact]:
-        match, phase = self.running_match(), self._state.phase
+        match, phase = self._state.running_match(), self._state.phase
         if not match.pause:
             return []
         paused_ms, match.pause = now_ms - match.pause.since_ms, None
@@ -150,7 +130,7 @@ class Play:
         return [PauseChanged(False, by)]
 
     def pick(self, seat: Seat, pick: Pick, now_ms: int) -> list[Fact]:
-        match = self.running_match()
+        match = self._state.running_match()
         board = match.board
         if seat.role != "player":
             raise Refusal("not_playing", "You are watching this match, so you cannot pick.")
@@ -175,7 +155,7 @@ class Play:
         if match and seat.role == "player" and seat.connected:
             match.idle_count += idle - was_idle
         self._state.seats.set_idle(seat, idle)
-        self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
+        self._outbox.show_self_to(seat)
         if idle == was_idle:
             return []
         self._outbox.seat_changed(seat, now_ms)
@@ -206,15 +186,6 @@ class Play:
             match.count_present(seat, 1)
             if choice := match.round.reinstate(seat):
                 self._outbox.pick_changed(seat, choice.cell, now_ms)
-
-    def decide_entry(self, seat: Seat) -> None:
-        """Decide whether a waiting seat plays from the next round. One kicked from this match does not."""
-        if (match := self._state.match) and seat.role == "waiting":
-            # A seat with grace that was only away at the start needs no `drop_in`.
-            was_away = seat.grace and seat.id <= match.last_seat_id
-            member = self._state.members.with_seat_id(seat.id)
-            was_kicked = member is not None and any(each.kick for each in member.seats)
-            seat.drops_in = (was_away or self._state.setup.settings.drop_in) and not was_kicked
 
     def _wake(self, match: Match, slept_ms: int, now_ms: int) -> None:
         self._awaited = {s for s in match.players if not (s.connected or s.departed or s.in_server)}
@@ -251,18 +222,7 @@ class Play:
         self._outbox.to_all(visibility.reveal(self._state, match, opened, scored))
         for pick in scored:
             self._outbox.to_seat(pick.seat, visibility.outcome(match, pick))
-        offline = [seat for seat in match.players if not seat.connected]
-        fact = RoundScored(
-            round=match.round.number,
-            calls=tuple(
-                [ScoredCall(seat.id, *choice, seat.score, seat.total) for seat, choice, _, _ in scored]
-            ),
-            match_ms=max(match.ends_ms - now_ms, 0),
-            offline=tuple([seat.id for seat in offline]),
-            departed=tuple([seat.id for seat in offline if seat.departed]),
-            length_ms=match.round.length_ms,
-            took_ms=tuple([match.round.took_ms[pick.seat] for pick in scored]) if tiebreak else (),
-        )
+        fact = RoundScored.of(match, scored, now_ms, tiebreak=tiebreak)
 
         facts = [fact, *self._count_missed_round(match, now_ms)]
         if match.board.hidden_count == 0:
@@ -316,18 +276,7 @@ class Play:
         state.totals.count_match(result.ranks, was_scored=scored)
         state.phase = Lobby(result, auto_start_from_ms=now_ms + AUTO_START_PAUSE_MS)
         self._outbox.standings_to_all(result)
-        ended = MatchEnded(
-            number=match.number,
-            reason=reason,
-            by=by,
-            settings=state.setup.settings,
-            layout=match.layout,
-            rounds=match.round.number,
-            scored_picks=match.scored_picks,
-            placings=tuple([_placing(seat, rank) for seat, rank in result.ranks.items()]),
-            cause=cause,
-            erased=tuple([_placing(seat, 0) for seat in match.erased.values()]),
-        )
+        ended = MatchEnded.of(match, result, state.setup.settings, by)
 
         waiting = [seat for seat in state.seats if seat.role == "waiting"]
         departed = [seat for seat in match.players if seat.departed and not seat.erased]
@@ -342,10 +291,6 @@ class Play:
 
     def _announce_roles(self, seats: list[Seat], now_ms: int) -> None:
         for seat in seats:
-            self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
+            self._outbox.show_self_to(seat)
         self._outbox.seat_changed(None, now_ms)
         self._outbox.flush()
-
-
-def _placing(seat: Seat, rank: int) -> Placing:
-    return Placing(Who.of(seat), rank, seat.score, seat.total, seat.kick, seat.first_round, seat.time_ms)

@@ -2,21 +2,17 @@
 
 from random import Random
 
-from attrs import frozen
-
 from minepot.protocol import events, requests
-from minepot.protocol.codes import Detail, Refusal, StopCause
+from minepot.protocol.codes import Refusal, StopCause
 
-from ..credentials import hash_token
 from . import visibility
 from .absences import Absences
 from .authority import require_host
 from .automatic import Automatic
 from .batches import Delivery
 from .evening import Calendar, Evening
-from .facts import Fact, MatchEnded, MembersChanged, OwnerArrived, SeatChange, TotalsReset, Who
-from .hosting import Hosting, HouseRules
-from .match import Match
+from .facts import Fact, MatchEnded, MembersChanged, OwnerArrived, SeatChange, Who
+from .hosting import Hosting
 from .moderation import Moderation
 from .outbox import Outbox
 from .play import Play
@@ -25,38 +21,25 @@ from .seats import Seat
 from .state import RoomState, StandingRoomConfig
 
 
-@frozen
-class OddsJob:
-    match: Match
-
-
-@frozen
-class ReviewJob:
-    request: requests.GetReview
-
-
 class Room:
     """Call `advance` whenever `deadline_ms` has come, before and after an input; then `take_output`.
 
     A method that raises `Refusal` has changed nothing.
     """
 
-    def __init__(
-        self, state: RoomState, board_rng: Random, rules: HouseRules, calendar: Calendar = float
-    ) -> None:
+    def __init__(self, state: RoomState, board_rng: Random, calendar: Calendar) -> None:
         self.state = state
         self.over = False  # abandoned, or closed for good
         self.closed_for_good = False
-        self._rules = rules
         self._facts: list[Fact] = []
         self._outbox = Outbox(state)
         self._play = Play(state, self._outbox, board_rng)
         self._absences = Absences()
         self._seating = Seating(state, self._outbox, self._play, self._absences)
         self._automatic = Automatic(state, self._outbox, self._absences)
-        self._moderation = Moderation(state, self._outbox, self._play, self._seating)
-        self._hosting = Hosting(state, self._outbox, self._play, self._seating, self._moderation, rules)
-        self._evening = Evening(state, calendar)
+        self._moderation = Moderation(state, self._outbox, self._seating)
+        self._hosting = Hosting(state, self._outbox, self._play, self._seating, self._moderation)
+        self._evening = Evening(state, self._seating, calendar)
         self._rare_deadline_ms: int | None = None  # the sooner of `Automatic`'s and `Evening`'s
         self._standing: StandingRoomConfig | None = None
         self._sleeping_bots: list[Seat] = []  # after a restart, until someone is back to play them
@@ -83,13 +66,13 @@ class Room:
         self._facts += facts
         for fact in facts:
             if isinstance(fact, MatchEnded):
-                players = [self.state.seats.with_id(placing.seat.id) for placing in fact.placings]
+                players = [state.seats.with_id(placing.seat.id) for placing in fact.placings]
                 self._seating.start_expiries([seat for seat in players if seat], now_ms)
                 if self._standing:
                     self._facts += self._hosting.apply_standing_config(self._standing, now_ms)
                 if state.members.owners:  # one may have come during the match
                     self._facts += self._hosting.befriend(now_ms)
-        if state.members.trim(self._rules.most_absent()):
+        if state.members.trim(state.rules.most_absent):
             state.totals.changed()
         if changed := state.members.take_changed():
             self._facts.append(MembersChanged(changed))
@@ -133,9 +116,8 @@ class Room:
         if absence_is_due and _is_due(self._absences.abandon_ms, now_ms):
             self.over = True
             self.stop_match(now_ms, "empty")
-            state = self.state
-            if state.members.has_keys and state.last_person is None and state.totals.table("evening"):
-                self._end_totals("evening", now_ms)  # bots have played between two evenings
+            if self._evening.has_stray_totals:
+                self._record(self._evening.end("evening", now_ms), now_ms)
             return
         while absence_is_due and (seat := self._absences.overdue_blink(now_ms)):
             self._record(self._seating.disconnect(seat, now_ms), now_ms)
@@ -152,25 +134,12 @@ class Room:
 
     def check_date(self, now_ms: int) -> None:
         """End the evening if its time is up. Call this before a join, as the machine may have slept."""
-        state, forgotten = self.state, self._evening.room_is_forgotten
-        if not (forgotten or self._evening.has_ended):
-            return
-        span: requests.Span = "season" if forgotten else "evening"
-        is_empty = state.seats.remote_count == 0
-        has_guests = len(state.seats) > len(state.seats.house_bots)
-        self.over = is_empty and (has_guests or forgotten or not state.members.owners)
-        state.last_person = None
-        if forgotten:
-            state.last_used = None
-        if is_empty:
-            self.stop_match(now_ms, "empty")
-        self._end_totals(span, now_ms)
-
-    def _end_totals(self, span: requests.Span, now_ms: int) -> None:
-        is_empty = self.state.seats.remote_count == 0
-        self._seating.reset_totals(span, now_ms)
-        self.state.members.end_evening(seats_stay=not is_empty, regulars_stay=span == "evening")
-        self._record([TotalsReset(span, None)], now_ms)
+        if span := self._evening.take_overdue():
+            seats = self.state.seats
+            if seats.remote_count == 0:
+                self.over = seats.has_guests or span == "season" or not self.state.members.owners
+                self.stop_match(now_ms, "empty")
+            self._record(self._evening.end(span, now_ms), now_ms)
 
     # Coming and going
 
@@ -193,16 +162,7 @@ class Room:
         return seat
 
     def resume(self, join: requests.Join, token: str, address: str | None, now_ms: int) -> Seat:
-        """`token` is the seat's from now on, and may be the one that the join gave."""
-        seat = self.state.seats.with_token_hash(hash_token(join.token or ""))
-        if seat is None:
-            raise seat_is_gone()
-        if join.if_free:
-            self._seating.require_free(seat)
-        if join.grace is not None:
-            seat.grace = join.grace
-        if token != join.token:
-            self.state.seats.set_token_hash(seat, hash_token(token))
+        seat = self._seating.reclaim(join, token)
         self._connect(seat, "resumed", token, address, now_ms)
         return seat
 
@@ -232,8 +192,8 @@ class Room:
 
     # Requests
 
-    def handle(self, seat: Seat, request: requests.SeatRequest, now_ms: int) -> OddsJob | ReviewJob | None:
-        """Carry out a request. For one that is too slow to answer here, return the job that will."""
+    def handle(self, seat: Seat, request: requests.SeatRequest, now_ms: int) -> None:
+        """Carry out a request. One for the odds or a review is only checked, as it is too slow to answer."""
         match request:
             case requests.Pick():
                 self._facts += self._play.pick(seat, request, now_ms)
@@ -245,13 +205,11 @@ class Room:
             case requests.ListTotals():
                 self._outbox.to_seat(seat, visibility.totals(self.state, request))
             case requests.GetOdds():
-                running = self._play.running_match()
+                self.state.running_match()
                 if not self.state.setup.settings.odds:
                     raise Refusal("no_odds", "The host does not allow the odds in this room.")
-                return OddsJob(running)
             case requests.GetReview():
-                self._play.require_lobby()
-                return ReviewJob(request)
+                self.state.require_lobby()
             case requests.Back():
                 self._record(self._play.set_idle(seat, False, now_ms), now_ms)
             case requests.Rename(player=int(player)):
@@ -263,7 +221,6 @@ class Room:
                 self._record(self._seating.leave(seat, now_ms), now_ms)
             case _:
                 self._record(self._hosting.handle(seat, request, now_ms), now_ms)
-        return None
 
     # The operator's commands
 
@@ -291,7 +248,7 @@ class Room:
         """Lift one of the host's bans. `group` is one of `state.banned`."""
         self._record(self._hosting.lift_ban(group), now_ms)
 
-    def forget_members(self, member_ids: list[int], now_ms: int) -> None:
+    def forget_members(self, now_ms: int, member_ids: list[int]) -> None:
         self.state.forget_members(member_ids)
         self._record([], now_ms)
 
@@ -313,10 +270,6 @@ class Room:
         self.over = self.closed_for_good = True
         self.stop_match(now_ms, "closed")
         self._outbox.to_all(events.Bye("closed", message))
-
-
-def seat_is_gone(detail: Detail | None = None) -> Refusal:
-    return Refusal("bad_token", "That seat is gone. Join again without the token.", detail)
 
 
 def _is_due(deadline_ms: int | None, now_ms: int) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from minepot.protocol import events, requests
-from minepot.protocol.codes import Refusal
+from minepot.protocol.codes import Detail, Refusal
 from minepot.protocol.names import clean_nickname
 
 from ..addresses import address_group
@@ -57,13 +57,25 @@ class Seating:
                 members.rename(member, seat.name)
         return seat, "joined"
 
-    def require_free(self, seat: Seat) -> None:
+    def reclaim(self, join: requests.Join, token: str) -> Seat:
+        """Find the seat of the join's token. `token` is the seat's from now on, and may be the same one."""
+        seat = self._state.seats.with_token_hash(hash_token(join.token or ""))
+        if seat is None:
+            raise seat_is_gone()
+        if join.if_free:
+            self._require_free(seat)
+        if join.grace is not None:
+            seat.grace = join.grace
+        self._state.seats.set_token_hash(seat, hash_token(token))
+        return seat
+
+    def _require_free(self, seat: Seat) -> None:
         if seat.connected and not self._absences.is_blinking(seat):
             raise Refusal("seat_in_use", f"{seat.name} is here on another connection.")
 
     def _take_over(self, seat: Seat, join: requests.Join, token: str) -> None:
         if join.if_free:
-            self.require_free(seat)
+            self._require_free(seat)
         if seat.departed:
             self._state.seats.set_departed(seat, False)
         self._state.seats.set_token_hash(seat, hash_token(token))
@@ -97,7 +109,7 @@ class Seating:
             if seat.is_owner != owner:
                 self._state.seats.set_owner(seat, owner)
                 if seat is not joining:
-                    self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
+                    self._outbox.show_self_to(seat)
         self._outbox.seat_changed(None, now_ms)
 
     def reset_totals(self, span: requests.Span, now_ms: int) -> None:
@@ -106,10 +118,9 @@ class Seating:
         for seat in [*state.seats, *(state.result.ranks if state.result else ())]:
             seat.total = seat.score if self._is_playing(seat) else 0
         for seat in state.seats.online:
-            self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
+            self._outbox.show_self_to(seat)
         self._outbox.seat_changed(None, now_ms)
-        self._outbox.flush()
-        self._outbox.to_all(events.TotalsChanged())
+        self._outbox.announce_totals()
 
     def add_bot(self, strategy: str, origin: str | None, now_ms: int) -> list[Fact]:
         seat_id = self._next_id()
@@ -129,7 +140,7 @@ class Seating:
         if not seat.connected:
             self._state.seats.connect(seat)
             self._play.seat_came_online(seat, now_ms)
-        self._play.decide_entry(seat)
+        self._decide_entry(seat)
         if not seat.in_server:
             self._absences.note_occupied()
         self._outbox.seat_changed(seat, now_ms)
@@ -148,7 +159,7 @@ class Seating:
         return [SeatChanged(Who.of(seat), "disconnected")]
 
     def rename(self, seat: Seat, name: str, now_ms: int) -> list[Fact]:
-        self._play.require_lobby()
+        self._state.require_lobby()
         member = self._state.members.with_seat_id(seat.id)
         if member and member.name_locked:
             raise Refusal("bad_name", "The host chose your name, and it stays for this evening.", "by_host")
@@ -159,7 +170,7 @@ class Seating:
 
     def set_name(self, seat: Seat, name: str, now_ms: int) -> None:
         self._state.seats.rename(seat, name)
-        self._outbox.to_seat(seat, events.You(visibility.player(self._state, seat)))
+        self._outbox.show_self_to(seat)
         self._outbox.seat_changed(seat, now_ms)
 
     def leave(self, seat: Seat, now_ms: int) -> list[Fact]:
@@ -201,6 +212,15 @@ class Seating:
         others = [other for other in people if not (other is seat or other.departed)]
         return [other for other in others if other.address and address_group(other.address) == group]
 
+    def _decide_entry(self, seat: Seat) -> None:
+        """Decide whether a waiting seat plays from the next round. One kicked from this match does not."""
+        if (match := self._state.match) and seat.role == "waiting":
+            # A seat with grace that was only away at the start needs no `drop_in`.
+            was_away = seat.grace and seat.id <= match.last_seat_id
+            member = self._state.members.with_seat_id(seat.id)
+            was_kicked = member is not None and any(each.kick for each in member.seats)
+            seat.drops_in = (was_away or self._state.setup.settings.drop_in) and not was_kicked
+
     def _remove(self, seat: Seat, now_ms: int) -> list[Fact]:
         self._absences.forget(seat)
         if seat.connected:
@@ -227,3 +247,7 @@ class Seating:
     def _next_id(self) -> int:
         self._state.last_seat_id += 1
         return self._state.last_seat_id
+
+
+def seat_is_gone(detail: Detail | None = None) -> Refusal:
+    return Refusal("bad_token", "That seat is gone. Join again without the token.", detail)

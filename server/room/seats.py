@@ -112,6 +112,10 @@ class Seats:
         """Return the seat that is the host, or would be if every seat came back."""
         return self.appointed or (self._in_line[0] if self.hosted and self._in_line else None)
 
+    @property
+    def has_guests(self) -> bool:
+        return len(self._by_id) > len(self.house_bots)
+
     def is_ahead(self, seat: Seat, host: Seat) -> bool:
         """Say whether the seat would take the host's role by coming back."""
         return seat is self.appointed or (seat.can_host and _host_order(seat) < _host_order(host))

@@ -44,6 +44,18 @@ class StandingRoomConfig:
     hosted: bool = True
 
 
+@frozen(kw_only=True)
+class HouseRules:
+    """What the server's configuration says about a room. The defaults are for a room without a server."""
+
+    strategies: tuple[str, ...] = ()  # that a host may add a bot with
+    default_strategy: str = ""
+    allow_layout: bool = False
+    operators_settings: frozenset[str] = frozenset()  # the names of those that the operator has set
+    most_absent: int = 0  # members without a seat
+    hides_addresses: bool = False  # on a public server, the players of its own network are nobody's business
+
+
 @define
 class RoomState:
     name: str
@@ -60,7 +72,7 @@ class RoomState:
     creator: str | None = None  # an address
     sponsor: str | None = None  # the address that last set the room going, and so pays for its time
     draining: bool = False
-    hides_addresses: bool = False  # on a public server, the players of its own network are nobody's business
+    rules: HouseRules = Factory(HouseRules)
     stored_match: RoundLog | MatchRecord | None = None  # after a restart, until it is taken for the review
     chosen: set[str] = Factory(set)  # those of the friendlier settings that have been decided
     shelved: bool = False  # kept, but not open
@@ -79,6 +91,15 @@ class RoomState:
     def result(self) -> Result | None:
         """Return the last match's result, until the next match starts."""
         return self.phase.result if isinstance(self.phase, Lobby) else None
+
+    def require_lobby(self) -> None:
+        if self.match:
+            raise Refusal("match_running", "Wait until the match has ended.")
+
+    def running_match(self) -> Match:
+        if isinstance(self.phase, Lobby):
+            raise Refusal("no_match", "No match is running.")
+        return self.phase.match
 
     def free_name(self, wanted: str, member: Member | None = None, seat: Seat | None = None) -> str:
         """Return the name for that member or seat, with a number added if it is someone else's."""

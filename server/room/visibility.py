@@ -24,7 +24,7 @@ def may_see_picks(match: Match) -> Collection[Seat]:
 
 
 def player(state: RoomState, seat: Seat, rank: int | None = None) -> Player:
-    is_shown = seat.address and not state.hides_addresses and is_on_a_lan(seat.address)
+    is_shown = seat.address and not state.rules.hides_addresses and is_on_a_lan(seat.address)
     address = seat.address if is_shown else None
     member = state.members.with_seat_id(seat.id)
     return Player(

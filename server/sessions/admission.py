@@ -3,7 +3,7 @@
 import logging
 from collections import OrderedDict
 
-from attrs import evolve
+from attrs import Factory, define, evolve
 
 from minepot.bots.builtin import STRATEGIES
 from minepot.protocol import requests
@@ -13,7 +13,7 @@ from minepot.runtime.clock import Clock
 
 from .. import credentials
 from ..addresses import address_group
-from ..config import CurrentConfig, Limits
+from ..config import CurrentConfig
 from ..counts import Counts
 from ..fairness.quotas import QuotaCounter
 from ..fairness.shares import Shares
@@ -21,7 +21,7 @@ from ..live.live_room import LiveRoom
 from ..live.needs import Occupant
 from ..live.rooms import Rooms
 from ..room.authority import require_full_host, require_host
-from ..room.room import seat_is_gone
+from ..room.seating import seat_is_gone
 from ..room.seats import Seat
 from .bans import Bans, explain_ban
 from .host_key import HostKey
@@ -35,34 +35,27 @@ REMEMBERED_GUESSERS = 100_000  # past it the oldest are forgotten
 log = logging.getLogger(__name__)
 
 
+@define
 class Admission:
-    def __init__(
-        self,
-        clock: Clock,
-        config: CurrentConfig,
-        rooms: Rooms,
-        shares: Shares,
-        quotas: QuotaCounter,
-        bans: Bans,
-        host_key: HostKey,
-        passwords: Passwords,
-    ) -> None:
-        self.clock = clock
-        self.config = config
-        self.counts: Counts = rooms.counts
-        self.shares = shares
-        self._rooms = rooms
-        self._quotas = quotas
-        self._bans = bans
-        self._host_key = host_key
-        self._passwords = passwords
-        self._guesses = _Guesses()
+    clock: Clock
+    config: CurrentConfig
+    counts: Counts
+    shares: Shares
+    _rooms: Rooms
+    _quotas: QuotaCounter
+    _bans: Bans
+    _host_key: HostKey
+    _passwords: Passwords
+    # By address group, even after its connections have gone: when they are forgotten, and how many there are.
+    _wrong_guesses: OrderedDict[str, tuple[float, int]] = Factory(OrderedDict)
 
     def may_guess(self, address: str | None) -> bool:
         """Past the limit even a right password fails, or guessing could go on."""
         if address is None or self.shares.of(address).exempt:
             return True
-        return self._guesses.may_guess(address_group(address), self.clock.seconds(), self.config.now.limits)
+        forgotten_at, guesses = self._wrong_guesses.get(address_group(address), (0, 0))
+        most = self.config.now.limits.wrong_passwords_per_address
+        return self.clock.seconds() >= forgotten_at or guesses < most
 
     def list_rooms(self, request: requests.ListRooms, address: str | None) -> bytes:
         self._check_server_password(request.password, address)
@@ -102,16 +95,14 @@ class Admission:
             raise Refusal("bad_settings", "Only the operator can change this room's password.")
 
     def _vet_bot(self, room: LiveRoom, address: str | None) -> None:
-        config = self.config.now
-        if len(room.state.seats.house_bots) >= config.limits.bots_per_room:
-            most = config.limits.bots_per_room
+        limits = self.config.now.limits
+        if len(room.state.seats.house_bots) >= limits.bots_per_room:
+            most = limits.bots_per_room
             raise Refusal("server_full", f"A room holds at most {most} of the server's bots. Kick one first.")
-        if self._quotas.bot_count >= config.limits.bots:
-            raise Refusal(
-                "server_full", f"This server runs at most {config.limits.bots} bots. Try again later."
-            )
+        if self._quotas.bot_count >= limits.bots:
+            raise Refusal("server_full", f"This server runs at most {limits.bots} bots. Try again later.")
         if self.shares.of(address).at_bot_limit():
-            most = config.limits.bots_per_address
+            most = limits.bots_per_address
             raise Refusal("server_full", f"Your address has added its limit of {most:,} bots. Kick some.")
 
     def _current(self, name: str) -> LiveRoom | None:
@@ -216,25 +207,12 @@ class Admission:
 
     def _count_wrong_guess(self, secret: str, address: str | None, room: str | None) -> None:
         if address:
-            self._guesses.count_wrong(address_group(address), self.clock.seconds(), self.config.now.limits)
+            group, now = address_group(address), self.clock.seconds()
+            forgotten_at, guesses = self._wrong_guesses.pop(group, (now, 0))
+            if now >= forgotten_at:
+                forgotten_at, guesses = now + self.config.now.limits.wrong_password_window_ms / 1000, 0
+            self._wrong_guesses[group] = (forgotten_at, guesses + 1)
+            if len(self._wrong_guesses) > REMEMBERED_GUESSERS:
+                self._wrong_guesses.popitem(last=False)
         fields = {"event": "wrong_password", "address": address, "room": room}
         log.info("wrong %s for %s from %s", secret, room or "the server", address, extra={"fields": fields})
-
-
-class _Guesses:
-    """Wrong passwords are counted for each address group, and remembered after its connections have gone."""
-
-    def __init__(self) -> None:
-        self._wrong: OrderedDict[str, tuple[float, int]] = OrderedDict()  # group: (forgotten at, how many)
-
-    def may_guess(self, group: str, now: float, limits: Limits) -> bool:
-        forgotten_at, guesses = self._wrong.get(group, (now, 0))
-        return now >= forgotten_at or guesses < limits.wrong_passwords_per_address
-
-    def count_wrong(self, group: str, now: float, limits: Limits) -> None:
-        forgotten_at, guesses = self._wrong.pop(group, (now, 0))
-        if now >= forgotten_at:
-            forgotten_at, guesses = now + limits.wrong_password_window_ms / 1000, 0
-        self._wrong[group] = (forgotten_at, guesses + 1)
-        if len(self._wrong) > REMEMBERED_GUESSERS:
-            self._wrong.popitem(last=False)

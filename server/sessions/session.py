@@ -65,22 +65,6 @@ class _NoLink:
         pass
 
 
-class TokenBucket:
-    """This is a session's rate limit. It holds a burst of requests, and refills steadily."""
-
-    __slots__ = ("_spent", "_spent_at")
-
-    def __init__(self, now: float) -> None:
-        self._spent = 0.0
-        self._spent_at = now
-
-    def spend(self, requests: float, now: float, limits: Limits) -> bool:
-        """Take that many requests out of the bucket, and say whether it held enough."""
-        self._spent = max(self._spent - (now - self._spent_at) * limits.requests_per_second, 0) + requests
-        self._spent_at = now
-        return self._spent <= limits.request_burst
-
-
 class Session:
     """A session occupies one room at most. `url_room` is the room that the transport itself has named."""
 
@@ -106,7 +90,7 @@ class Session:
         self._now = admission.clock.seconds
         self._default_room = url_room or MAIN_ROOM
         self._routed_room = url_room  # behind a proxy, the only room that it may join
-        self._bucket = TokenBucket(opened_at)
+        self._spent, self._spent_at = 0.0, opened_at  # how many requests the token bucket lacked, and when
         self._wrong_passwords = 0
 
     # As an occupant
@@ -161,7 +145,7 @@ class Session:
     def _part_with(self, bye: events.Bye) -> None:
         if self.closed:
             return
-        self._admission.counts.count_bye(bye.code)
+        self._admission.counts.byes[bye.code] += 1
         self.link.send(encode(bye))
         self.end()
         self.link.close()
@@ -188,7 +172,9 @@ class Session:
 
     def _spend(self, worth: float, now: float) -> None:
         limits = self._config.now.limits
-        if not self._bucket.spend(worth, now, limits):
+        refilled = (now - self._spent_at) * limits.requests_per_second
+        self._spent, self._spent_at = max(self._spent - refilled, 0) + worth, now
+        if self._spent > limits.request_burst:
             self.say_bye("too_fast", f"Send at most {limits.requests_per_second} requests a second.")
 
     def receive(self, line: bytes) -> None:
@@ -222,7 +208,7 @@ class Session:
 
     def _refuse(self, error: events.Error) -> None:
         if not self.closed:
-            self._admission.counts.count_refusal(error.code)
+            self._admission.counts.refusals[error.code] += 1
             self._reply(encode(error))
 
     def _reply(self, line: bytes) -> None:

@@ -170,7 +170,7 @@ def the_odds_peek_at_the_mines(monkeypatch):
 @caught_by("secrecy")
 def a_review_counts_the_picks_that_a_stop_discarded(monkeypatch):
     def stop(original, play, *arguments):
-        mine_calls = [choice for choice in play.running_match().round.picks.values() if choice.mine]
+        mine_calls = [choice for choice in play._state.running_match().round.picks.values() if choice.mine]
         ended, *rest = original(play, *arguments)
         return [evolve(ended, by=ended.by and ended.by._replace(name=str(len(mine_calls)))), *rest]
 

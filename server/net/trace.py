@@ -28,16 +28,10 @@ _WORD = re.compile(r"""[^][{}:,"'\s]+""")
 _KEY_IN_A_LINK = re.compile(rb"(#|%23)key(=|%3D)[\w-]+", re.IGNORECASE)  # as when one is pasted as a room
 
 
-class Trace:
-    """`write` takes a whole line, and must not wait."""
-
-    def __init__(self, write: Callable[[bytes], None]) -> None:
-        self._write = write
-        self._numbers = count(1)
-
-    def open_session(self, link: Link, *details: Any) -> Session:
-        """Return a session as `Session(link, *details)` does, but one whose messages are traced."""
-        return _TracedSession(_Tap(link, next(self._numbers), self._write), *details)
+def traced_sessions(write: Callable[[bytes], None]) -> Callable[..., Session]:
+    """Return what opens sessions as `Session` does. `write` takes a whole line, and must not wait."""
+    numbers = count(1)
+    return lambda link, *details: _TracedSession(_Tap(link, next(numbers), write), *details)
 
 
 class _Tap:

@@ -17,7 +17,7 @@ from minepot.runtime.reactors import get_reactor
 from minepot.runtime.timer import Timer
 
 from ..net.listener import ListenError, listen
-from ..net.trace import Trace
+from ..net.trace import traced_sessions
 from ..running import RunningServer
 from ..storage.database import FolderInUse
 from ..storage.store import Retention
@@ -80,7 +80,7 @@ class DedicatedServer:
         if options.trace:  # only now, when a new data folder can be known for one
             trace_file = TraceFile(options.trace)
             self._stopped_last.callback(trace_file.close)
-            service.connections.open_session = Trace(trace_file.write).open_session
+            service.connections.open_session = traced_sessions(trace_file.write)
         if options.metrics_port is not None:
             self._serve_metrics(options.metrics_host, options.metrics_port)
         if folder and service.store:

@@ -7,17 +7,14 @@ import logging
 import time
 from pathlib import Path
 
-import orjson
-from attrs import asdict, field, frozen
-from cattrs.errors import BaseValidationError
+from attrs import field, frozen
 from twisted.internet.threads import deferToThread
-
-from minepot.protocol.strict import strict_converter
 
 from ..credentials import new_token
 from ..running import RunningServer
-from ..storage.database import StorageError
-from .private_file import write_privately
+from ..storage.database import BAD_RECORD, StorageError
+from ..storage.private_file import write_privately
+from ..storage.records import dump, load
 
 KEY_FILE = "host-key.json"
 VERSION = 1
@@ -58,7 +55,7 @@ class HostLinks:
         assert self._file
         stored = StoredKey.new(key)
         try:
-            await deferToThread(write_privately, self._file, orjson.dumps(asdict(stored)))
+            await deferToThread(write_privately, self._file, dump(stored))
         except OSError as error:
             raise ValueError(f"The key is unchanged. Cannot write {self._file}: {error.strerror}.") from None
         self._use(stored)
@@ -71,16 +68,16 @@ class HostLinks:
 def _read_or_make(file: Path) -> StoredKey:
     remedy = "Remove it to get a new host key."
     try:
-        stored = strict_converter().structure(orjson.loads(file.read_bytes()), StoredKey)
+        stored = load(file.read_bytes(), StoredKey)
     except FileNotFoundError:
         stored = StoredKey.new()
         try:
-            write_privately(file, orjson.dumps(asdict(stored)))
+            write_privately(file, dump(stored))
         except OSError as error:  # a full disk must not keep the game from starting
             log.error("the host key lasts only until a restart: %s: %s", file, error.strerror)
     except OSError as error:
         raise StorageError(f"Cannot read {file}: {error.strerror}. {remedy}") from None
-    except (BaseValidationError, ValueError, TypeError):
+    except BAD_RECORD:
         raise StorageError(f"{file} is damaged. {remedy}") from None
     if stored.version != VERSION or not stored.key:
         raise StorageError(f"{file} is from a newer Minepot, or holds no key. {remedy}")

@@ -7,11 +7,11 @@ copy is not migrated, so the release that wrote the database can still open it.
 
 import os
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from .database import StorageError, reading, sync_folder
+from .database import StorageError, reading
+from .private_file import private_draft
 
 _MARK = "restored_from_backup"
 
@@ -19,17 +19,14 @@ _MARK = "restored_from_backup"
 def back_up(folder: Path, target: Path) -> None:
     """`target` appears whole or not at all, readable by its owner alone. A failure is a `StorageError`."""
     try:
-        descriptor, name = tempfile.mkstemp(dir=target.parent, prefix="minepot-backup.")
-        os.close(descriptor)
-        draft = Path(name)
-        try:
-            _copy(folder, draft, target)
-            with draft.open("r+b") as copy:
-                os.fsync(copy)
-            draft.replace(target)
-            sync_folder(target.parent)
-        finally:
-            draft.unlink(missing_ok=True)
+        with private_draft(target) as draft, reading(folder) as database:
+            try:
+                # This reads one snapshot. SQLite's backup call restarts after each write, and may never end.
+                database.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(draft),))
+                with closing(sqlite3.connect(draft)) as copy:
+                    copy.execute(f"CREATE TABLE IF NOT EXISTS {_MARK} (unused)")
+            except sqlite3.OperationalError as error:
+                raise StorageError(f"Cannot write {target}: {error}. Choose another place.") from None
     except OSError as error:
         raise StorageError(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
 
@@ -40,14 +37,3 @@ def is_marked(database: sqlite3.Connection) -> bool:
 
 def remove_mark(database: sqlite3.Connection) -> None:
     database.execute(f"DROP TABLE IF EXISTS {_MARK}")
-
-
-def _copy(folder: Path, draft: Path, target: Path) -> None:
-    with reading(folder) as database:
-        try:
-            # This reads one snapshot. SQLite's backup call starts again after each write, and may never end.
-            database.execute("VACUUM INTO CAST(? AS TEXT)", (os.fsencode(draft),))
-            with closing(sqlite3.connect(draft)) as copy:
-                copy.execute(f"CREATE TABLE IF NOT EXISTS {_MARK} (unused)")
-        except sqlite3.OperationalError as error:
-            raise StorageError(f"Cannot write {target}: {error}. Choose another place.") from None

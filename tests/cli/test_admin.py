@@ -247,7 +247,7 @@ def test_a_stopped_server_is_backed_up_and_left_as_it_was(tmp_path):
     (tmp_path / "empty").mkdir()
     assert "No readable minepot.db" in Admin(tmp_path / "empty").refusal("backup", tmp_path / "copy.db")
     assert "no folder" in Admin(tmp_path / "typo").refusal("backup", tmp_path / "copy.db")
-    assert not list(tmp_path.glob("copy*")) + list(tmp_path.glob("minepot-backup*"))
+    assert not list(tmp_path.glob("copy*")) + list(tmp_path.glob("minepot-draft*"))
 
 
 def test_several_servers_are_governed_as_one(server, tmp_path, connect):

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from minepot.server.net.trace import Trace
+from minepot.server.net.trace import traced_sessions
 from minepot.server.ops import trace_file
 from minepot.server.ops.trace_file import TraceFile
 from tests.support.sockets import posix_only
@@ -15,7 +15,7 @@ from tests.support.web import Browser, web_world
 @pytest.fixture
 def traced():
     world, lines = web_world(), []
-    world.server.connections.open_session = Trace(lines.append).open_session
+    world.server.connections.open_session = traced_sessions(lines.append)
     return world, lines
 
 

@@ -3,6 +3,7 @@
 import math
 import time
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_network
 
 from twisted.internet.defer import Deferred
@@ -80,13 +81,10 @@ class BanCommands:
             elif self._rooms.shelf.label(name):
                 found += [(name, group) for group in sorted(self._rooms.shelf.peek(name).banned)]
                 if self._takes_turns:
-                    await self._next_turn()
+                    next_turn: Deferred[None] = Deferred()
+                    self._clock.callLater(0, partial(next_turn.callback, None))
+                    await next_turn
         return found
-
-    def _next_turn(self) -> Deferred[None]:
-        turn: Deferred[None] = Deferred()
-        self._clock.callLater(0, lambda: turn.callback(None))
-        return turn
 
 
 def _unseat(live: LiveRoom, seat_id: int, bye: Bye) -> None:

@@ -1,12 +1,11 @@
 """These are the messages between the two ends, and the file by which one end finds the other."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
-import orjson
-from attrs import asdict, field, frozen
-from cattrs.errors import BaseValidationError
+from attrs import field, frozen
 
-from minepot.protocol.strict import strict_converter
+from ...storage.database import BAD_RECORD
+from ...storage.records import Record, dump, load
 
 CONTACT_FILE = "admin.json"
 HOST = "127.0.0.1"
@@ -31,9 +30,6 @@ Command = Literal[
     "backup",
 ]
 Row = dict[str, Any]
-Message = TypeVar("Message")
-
-_converter = strict_converter()
 
 
 @frozen
@@ -74,11 +70,11 @@ class Absent(Exception):
 
 
 def to_line(message: Contact | Request | Reply) -> bytes:
-    return orjson.dumps(asdict(message)) + b"\n"
+    return dump(message) + b"\n"
 
 
-def from_line(line: bytes, kind: type[Message]) -> Message | None:
+def from_line(line: bytes, kind: type[Record]) -> Record | None:
     try:
-        return _converter.structure(orjson.loads(line), kind)
-    except (BaseValidationError, ValueError, TypeError):
+        return load(line, kind)
+    except BAD_RECORD:
         return None

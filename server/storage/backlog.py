@@ -144,7 +144,7 @@ class Backlog:
             if self._size > MOST_QUEUED_BYTES + MOST_LEADERBOARD_BYTES:
                 break
             if isinstance(fact, MatchEnded):
-                self._next.add([changes.leaderboard(state, fact, now)])
+                self._next.add([changes.finished("leaderboard", state, fact, now)])
                 self._next.matches += 1
             elif isinstance(fact, PlayerErased | PlayerRenamed):
                 self._next.add(changes.amendments(state, fact))

@@ -31,7 +31,7 @@ def of_fact(state: RoomState, fact: facts.Fact, now: Moment) -> list[Change]:
         case facts.MatchStarted():
             return _phase(state, now)
         case facts.MatchEnded():
-            return [_finished("match", state, fact, now), *_phase(state, now)]
+            return [finished("match", state, fact, now), *_phase(state, now)]
         case facts.RoomClosed():
             return no_room(state.name)
     return _of_fact_about_members(state, fact, now)
@@ -77,8 +77,10 @@ def open_round(state: RoomState, now: Moment) -> list[Change]:
     return [_change("open round", state.name, record=snapshot.open_round(match, now))] if match else []
 
 
-def leaderboard(state: RoomState, fact: facts.MatchEnded, now: Moment) -> Change:
-    return _finished("leaderboard", state, fact, now)
+def finished(kind: str, state: RoomState, fact: facts.MatchEnded, now: Moment) -> Change:
+    """The kind is `match`, or `leaderboard` if its rounds were not stored."""
+    match = snapshot.finished_match(fact, now.unix_ms // 1000, state.opened_ms)
+    return _change(kind, state.name, snapshot.holder(state), match)
 
 
 def of_bans(old: set[Ban], new: set[Ban]) -> list[Change]:
@@ -110,11 +112,6 @@ def _member(state: RoomState, member_id: int) -> Change:
     if member := state.members.with_id(member_id):
         return _change("member", state.name, member_id, members.record_of(member))
     return _change("no member", state.name, member_id)
-
-
-def _finished(kind: str, state: RoomState, fact: facts.MatchEnded, now: Moment) -> Change:
-    match = snapshot.finished_match(fact, now.unix_ms // 1000, state.opened_ms)
-    return _change(kind, state.name, snapshot.holder(state), match)
 
 
 def _change(kind: str, room: str = "", key: int | str = "", record: object = None) -> Change:

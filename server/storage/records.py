@@ -4,7 +4,7 @@ A field that a later format added has a default, so that older records are read 
 So that nothing else changes it by accident, records hold no class of the running room or of the protocol.
 """
 
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import orjson
 from attrs import frozen
@@ -213,6 +213,12 @@ class Ban:
     since: int  # Unix time
     until: int | None
     reason: str | None
+
+
+def copy_as(kind: type[Record], source: object, **given: Any) -> Record:
+    """Make a record. Each field that is not given is the source's attribute of the same name."""
+    copied = {name: getattr(source, name) for name in kind.__annotations__ if name not in given}
+    return kind(**copied, **given)
 
 
 def dump(record: object) -> bytes:

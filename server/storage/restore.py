@@ -26,10 +26,6 @@ from .reviewing import round_log, stored_record
 from .snapshot import Moment
 
 
-def room_names(database: sqlite3.Connection) -> list[str]:
-    return [name for (name,) in database.execute("SELECT name FROM rooms")]
-
-
 def restore_rooms(database: sqlite3.Connection, now: Moment) -> tuple[list[RoomState], list[Label]]:
     """Return the rooms that were open, and the labels of those that are kept."""
     states, labels = [], []
@@ -196,19 +192,10 @@ def _reopen_round(database: sqlite3.Connection, name: str, match: Match, now: Mo
 def _result(state: RoomState, record: records.ResultRecord) -> Result:
     ranks = {}
     for each in record.players:
-        gone = Seat(
-            id=each.id,
-            name=each.name,
-            role="player",
-            bot=each.bot,
-            score=each.score,
-            total=each.total,
-            first_round=each.first_round,
-            strategy=each.strategy,
-            time_ms=each.time_ms,
-            kick=Kick(**asdict(each.kick)) if each.kick else None,
-        )
-        ranks[state.seats.with_id(each.id) or gone] = each.rank
+        fields = asdict(each)
+        rank = fields.pop("rank")
+        fields["kick"] = each.kick and Kick(**fields["kick"])
+        ranks[state.seats.with_id(each.id) or Seat(role="player", **fields)] = rank
     return Result(
         record.number, record.reason, record.solution, ranks, record.stopped_by, record.cause, record.scored
     )

@@ -3,9 +3,6 @@
 import time
 from typing import NamedTuple
 
-from attrs import asdict
-from attrs.filters import exclude
-
 from minepot.engine.board import HIDDEN
 from minepot.protocol.settings import Settings
 
@@ -14,8 +11,9 @@ from ..room.evening import kept_until
 from ..room.facts import MatchEnded, Placing, RoundScored
 from ..room.match import Match, Result
 from ..room.seats import Kick, Seat
-from ..room.state import Lobby, RoomState, StandingRoomConfig
+from ..room.state import RoomState, StandingRoomConfig
 from . import records
+from .records import copy_as
 
 
 class Moment(NamedTuple):
@@ -55,45 +53,15 @@ def holder(state: RoomState) -> str:
 
 
 def seat(seat: Seat) -> records.SeatRecord:
-    return records.SeatRecord(
-        id=seat.id,
-        name=seat.name,
-        spectator=seat.is_spectator,
-        bot=seat.bot,
-        strategy=seat.strategy,
-        token_hash=seat.token_hash,
-        address=seat.address,
-        departed=seat.departed,
-        score=seat.score,
-        total=seat.total,
-        owner=seat.origin,
-        kick=_kick(seat.kick),
-        grace=seat.grace,
-        presenter=seat.presenter,
-        progress=seat.progress,
-        idle=seat.idle,
-        first_round=seat.first_round,
-        time_ms=seat.time_ms,
-        erased=seat.erased,
+    return copy_as(
+        records.SeatRecord, seat, spectator=seat.is_spectator, owner=seat.origin, kick=_kick(seat.kick)
     )
 
 
 def phase(state: RoomState, now_ms: int) -> records.PhaseRecord:
-    if not isinstance(state.phase, Lobby):
-        return records.PhaseRecord(match=_match(state.phase.match, now_ms))
-    if result := state.phase.result:
-        return records.PhaseRecord(
-            result=records.ResultRecord(
-                result.match,
-                result.reason,
-                result.solution,
-                _standings(result),
-                result.stopped_by,
-                result.cause,
-                result.scored,
-            )
-        )
-    return records.PhaseRecord()
+    if state.match:
+        return records.PhaseRecord(match=_match(state.match, now_ms))
+    return records.PhaseRecord(result=_result(state.result) if state.result else None)
 
 
 def scored_round(fact: RoundScored, match: Match | None = None) -> records.RoundRecord:
@@ -151,17 +119,15 @@ def _placed(placing: Placing) -> records.Standing:
 
 
 def _kick(kick: Kick | None) -> records.KickRecord | None:
-    return records.KickRecord(kick.round, kick.by, kick.banned) if kick else None
+    return copy_as(records.KickRecord, kick) if kick else None
 
 
 def _standing(config: StandingRoomConfig) -> records.StandingConfigRecord:
-    return records.StandingConfigRecord(
-        _settings(config.settings), config.bots, config.password_hash, config.hosted
-    )
+    return copy_as(records.StandingConfigRecord, config, settings=_settings(config.settings))
 
 
 def _settings(settings: Settings) -> records.SettingsRecord:
-    return records.SettingsRecord(**asdict(settings, filter=exclude("fixed")))
+    return copy_as(records.SettingsRecord, settings)
 
 
 def _match(match: Match, now_ms: int) -> records.RunningMatchRecord:
@@ -180,22 +146,7 @@ def _match(match: Match, now_ms: int) -> records.RunningMatchRecord:
     )
 
 
-def _standings(result: Result) -> tuple[records.Standing, ...]:
+def _result(result: Result) -> records.ResultRecord:
     ranks = result.ranks.items()
-    return tuple(
-        [
-            records.Standing(
-                s.id,
-                s.name,
-                s.bot,
-                rank,
-                s.score,
-                s.total,
-                _kick(s.kick),
-                s.first_round,
-                s.strategy,
-                s.time_ms,
-            )
-            for s, rank in ranks
-        ]
-    )
+    players = [copy_as(records.Standing, seat, rank=rank, kick=_kick(seat.kick)) for seat, rank in ranks]
+    return copy_as(records.ResultRecord, result, number=result.match, players=tuple(players))

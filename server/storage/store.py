@@ -33,7 +33,7 @@ from . import changes, database, restore
 from .backlog import Backlog, Waiter
 from .records import Ban
 from .snapshot import Moment
-from .thread import InlineThread, Thread
+from .thread import DiskThread, InlineThread
 from .writer import Retention, Writer
 
 __all__ = ["Retention", "Store"]
@@ -57,7 +57,7 @@ class Store:
         folder: Path,
         clock: Clock,
         retention: Retention | None = None,
-        thread: Thread | None = None,
+        thread: DiskThread | InlineThread | None = None,
         calendar: Callable[[], float] = time.time,
     ) -> None:
         self.failures = 0
@@ -70,16 +70,17 @@ class Store:
                 database.check_integrity(stored)
                 self._restored, self._labels = restore.restore_rooms(stored, self._now())
                 self.restored_bans = restore.restore_bans(stored)
-                self._backlog = Backlog(restore.room_names(stored), self.restored_bans)
                 alive_at = restore.alive_at(stored)
             self._writer = Writer(folder, retention or Retention(), syncs=self._thread.syncs)
             opened.callback(self._close_writer)
             self._reader = database.open_for_reading(folder)
             opened.callback(self._reader.close)
             self._opened = opened.pop_all()
+        names = [state.name for state in self._restored] + [label.name for label in self._labels]
+        self._backlog = Backlog(names, self.restored_bans)
         self.restored_count = len(self._restored)
-        self.down_s = 0.0 if alive_at is None else max(calendar() - alive_at, 0)  # since anyone was in a room
-        self.stops_matches = self._writer.found_spoiled or self.down_s > LONGEST_INTERRUPTION_S
+        down_s = 0 if alive_at is None else calendar() - alive_at  # since anyone was in a room
+        self.stops_matches = self._writer.found_spoiled or down_s > LONGEST_INTERRUPTION_S
         self._rooms_wait = True  # for their changes; not while the disk fails
         self._writing = self._closed = False
         self._rested_at = -inf

@@ -3,23 +3,11 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Protocol
 
 from minepot.runtime.clock import Reactor
 
 Write = Callable[[], object]
 Receiver = Callable[[BaseException | None], None]
-
-
-class Thread(Protocol):
-    syncs: bool  # whether its writes wait for the disk
-    rest_s: float  # the least time from one commit to the next
-
-    def run(self, write: Write, receiver: Receiver) -> None:
-        """Writes run in order. The receiver is then called on the caller's thread, with any error."""
-
-    def finish(self) -> None:
-        """Wait for every write, and call its receiver now."""
 
 
 class InlineThread:
@@ -41,8 +29,11 @@ class InlineThread:
 
 
 class DiskThread:
-    syncs = True
-    rest_s = 0.03  # each commit takes the GIL from the reactor a few times, so a fast disk must not get many
+    """Writes run in order. Each one's receiver is then called on the reactor's thread, with any error."""
+
+    syncs = True  # its writes wait for the disk
+    # The least time between commits. Each takes the GIL from the reactor, so a fast disk must not get many.
+    rest_s = 0.03
 
     def __init__(self, reactor: Reactor) -> None:
         self._reactor = reactor
@@ -55,6 +46,7 @@ class DiskThread:
         future.add_done_callback(lambda done: self._reactor.callFromThread(self._report))
 
     def finish(self) -> None:
+        """Wait for every write, and call its receiver now."""
         while self._unreported:
             self._report_next()
 

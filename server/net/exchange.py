@@ -31,8 +31,8 @@ _PROXY_HEADERS = {"x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x
 _WITH_PORT = re.compile(r"\[(.*)\](?::\d+)?|([\d.]+):\d+")
 
 
-class HttpExchange:
-    """This is a framing. It gives `hand_over` the WebSocket that takes its place, and the bytes left over."""
+class HttpExchange(Framing):
+    """It gives `hand_over` the WebSocket that takes its place, and the bytes left over."""
 
     def __init__(
         self,
@@ -57,9 +57,6 @@ class HttpExchange:
 
     def drop_input(self) -> None:
         pass  # no session refers to us
-
-    def nudge(self, silent_s: float, allowed_s: float) -> float:
-        return allowed_s
 
     def step(self) -> bool:
         """The first step reads the request. The second answers it, in the turn of whoever is behind it."""

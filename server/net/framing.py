@@ -26,7 +26,7 @@ class Framing(Protocol):
 
     def nudge(self, silent_s: float, allowed_s: float) -> float:
         """Ask a silent client for a sign of life, if there is a way, and return the silence to ask at."""
-        ...
+        return allowed_s
 
 
 class Wire(Protocol):
@@ -42,7 +42,7 @@ class Wire(Protocol):
     def open_session(self, link: Link, address: str | None, url_room: str | None) -> Session: ...
 
 
-class Lines:
+class Lines(Framing):
     """This is the framing of plain lines, and its session's link."""
 
     transport_name = "tcp"
@@ -76,6 +76,3 @@ class Lines:
             del unread[: line_end + 1]
             session.receive(line)
         return bool(unread)
-
-    def nudge(self, silent_s: float, allowed_s: float) -> float:
-        return allowed_s

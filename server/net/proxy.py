@@ -1,5 +1,6 @@
 """The PROXY protocol, by which a trusted proxy tells us each player's real address."""
 
+from types import SimpleNamespace
 from typing import Any
 
 from twisted.protocols.haproxy import proxyEndpoint
@@ -13,7 +14,8 @@ _HEADER_STARTS = (b"PROXY", b"\r\n\r\n")  # versions 1 and 2
 
 def behind_proxy(factory: Any, pool: ConnectionPool) -> Any:
     """Return a factory that reads the header, and then hands the connection to `factory`."""
-    endpoint: Any = _Endpoint(pool)
+    # Twisted offers its header reader only around an endpoint. This one just hands a factory back.
+    endpoint: Any = SimpleNamespace(listen=lambda header_reader: _Gate(header_reader, pool))
     return proxyEndpoint(endpoint).listen(factory)
 
 
@@ -51,13 +53,3 @@ class _Gate(WrappingFactory[Any]):
         advice = f"if that is your proxy, start the server with --trusted-proxy {peer}"
         self.pool.warnings.warn("proxy", f"dropped a connection from {peer}: {advice}")
         return None
-
-
-class _Endpoint:
-    """Twisted offers its header reader only around an endpoint. This one just hands a factory back."""
-
-    def __init__(self, pool: ConnectionPool) -> None:
-        self._pool = pool
-
-    def listen(self, header_reader: Any) -> _Gate:
-        return _Gate(header_reader, self._pool)

@@ -5,29 +5,20 @@ from pathlib import Path
 
 import click
 
-from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import MAIN_ROOM, clean_room_name, printable
 from minepot.runtime.output_files import BESIDE_A_DATABASE
 from minepot.server.ops.admin.messages import Instruction
 from minepot.server.ops.values import parse_ban_target
 from minepot.server.storage.backup import back_up
-from minepot.server.storage.database import StorageError
 
 from . import params
-from .admin_replies import Folders, Replies, ask_all, instruct_all, list_all, show_host_link
-from .folders import find_folder
+from .admin_replies import Replies, ask_all, chosen_folders, instruct_all, list_all, show_host_link
+from .folders import stored_data
 from .output import out_option, put_out
 
 LONGEST_TEXT = 500
 LONGEST_DAYS = 36_500
-
-
-def _room_name(text: str) -> str:
-    try:
-        return clean_room_name(text)
-    except Refusal as refusal:
-        raise ValueError(refusal.message) from None
 
 
 def _one_line(text: str) -> str:
@@ -44,7 +35,7 @@ def _duration_ms(text: str) -> int:
     return duration_ms
 
 
-_ROOM = params.parsed_by(_room_name, "room")
+_ROOM = params.parsed_by(clean_room_name, "room")
 _LINE = params.parsed_by(_one_line, "text")
 _RANGE = params.parsed_by(parse_ban_target, "address")
 _DURATION_MS = params.parsed_by(_duration_ms, "duration")
@@ -69,133 +60,119 @@ def command(context: click.Context, folders: tuple[Path, ...]) -> None:
 @command.command()
 @_json_option
 @out_option
-@click.pass_obj
-def rooms(folders: Folders, as_json: bool, out: Path | None) -> None:
+def rooms(as_json: bool, out: Path | None) -> None:
     """List the open rooms."""
-    list_all(folders, Instruction("rooms"), as_json, out, "No rooms.")
+    list_all(Instruction("rooms"), as_json, out, "No rooms.")
 
 
 @command.command()
 @click.argument("room", type=_ROOM, required=False)
 @_json_option
 @out_option
-@click.pass_obj
-def who(folders: Folders, room: str | None, as_json: bool, out: Path | None) -> None:
+def who(room: str | None, as_json: bool, out: Path | None) -> None:
     """List who has a seat, in every room or in one."""
-    list_all(folders, Instruction("who", room), as_json, out, "Nobody is on.")
+    list_all(Instruction("who", room), as_json, out, "Nobody is on.")
 
 
 @command.command()
 @_json_option
 @out_option
-@click.pass_obj
-def bans(folders: Folders, as_json: bool, out: Path | None) -> None:
+def bans(as_json: bool, out: Path | None) -> None:
     """List your bans, and those that hosts made in their rooms."""
-    list_all(folders, Instruction("bans"), as_json, out, "No bans.")
+    list_all(Instruction("bans"), as_json, out, "No bans.")
 
 
 @command.command()
 @click.argument("room", type=_ROOM)
 @click.argument("player", type=_LINE)
-@click.pass_obj
-def kick(folders: Folders, room: str, player: str) -> None:
+def kick(room: str, player: str) -> None:
     """Remove a player, by name or id."""
-    instruct_all(folders, Instruction("kick", room, player))
+    instruct_all(Instruction("kick", room, player))
 
 
 @command.command()
 @click.argument("room", type=_ROOM)
 @click.argument("player", type=_LINE)
-@click.pass_obj
-def host(folders: Folders, room: str, player: str) -> None:
+def host(room: str, player: str) -> None:
     """Make a player the host, by name or id."""
-    instruct_all(folders, Instruction("host", room, player))
+    instruct_all(Instruction("host", room, player))
 
 
 @command.command()
 @click.argument("room", type=_ROOM)
-@click.pass_obj
-def close(folders: Folders, room: str) -> None:
+def close(room: str) -> None:
     """Stop a room's match, and send everyone away."""
-    instruct_all(folders, Instruction("close", room))
+    instruct_all(Instruction("close", room))
 
 
 @command.command()
 @click.argument("room", type=_ROOM)
-@click.pass_obj
-def unlock(folders: Folders, room: str) -> None:
+def unlock(room: str) -> None:
     """Open a room to newcomers, and remove its password."""
-    instruct_all(folders, Instruction("unlock", room))
+    instruct_all(Instruction("unlock", room))
 
 
 @command.command()
 @click.argument("room", type=_ROOM, default=MAIN_ROOM)
 @click.option("--renew", is_flag=True, help="Replace the host key, so that earlier links stop working.")
-@click.pass_obj
-def link(folders: Folders, room: str, renew: bool) -> None:
+def link(room: str, renew: bool) -> None:
     """Print the host link, which makes its user a room's owner."""
-    show_host_link(folders, Instruction("renew_key" if renew else "link", room))
+    show_host_link(Instruction("renew_key" if renew else "link", room))
 
 
 @command.command()
 @click.argument("address", type=_RANGE)
 @click.option("--for", "duration_ms", type=_DURATION_MS, help="As in 7d.  [default: for good]")
 @click.option("--reason", type=_LINE, help="Your own note. The player does not see it.")
-@click.pass_obj
-def ban(folders: Folders, address: str, duration_ms: int | None, reason: str | None) -> None:
+def ban(address: str, duration_ms: int | None, reason: str | None) -> None:
     """Unseat an address or a CIDR range, and keep it out.
 
     One home can use a whole IPv6 /64, so an IPv6 address stands for its /64. Add /128 for the one address.
     """
     if duration_ms == 0:
         raise click.UsageError("--for must be longer than 0. Leave it out to ban for good.")
-    instruct_all(folders, Instruction("ban", address=address, text=reason, duration_ms=duration_ms))
+    instruct_all(Instruction("ban", address=address, text=reason, duration_ms=duration_ms))
 
 
 @command.command()
 @click.argument("address", type=_RANGE)
-@click.pass_obj
-def unban(folders: Folders, address: str) -> None:
+def unban(address: str) -> None:
     """Lift your ban of an address or a range, and every host's."""
-    instruct_all(folders, Instruction("unban", address=address))
+    instruct_all(Instruction("unban", address=address))
 
 
 @command.command()
 @click.argument("text", nargs=-1, required=True)
 @click.option("--room", type=_ROOM, help="Tell only this room.")
-@click.pass_obj
-def say(folders: Folders, text: tuple[str, ...], room: str | None) -> None:
+def say(text: tuple[str, ...], room: str | None) -> None:
     """Show the players a notice."""
-    instruct_all(folders, Instruction("say", room, text=_LINE(" ".join(text))))
+    instruct_all(Instruction("say", room, text=_LINE(" ".join(text))))
 
 
 @command.command()
 @click.option("--within", type=_DURATION_MS, help="Exit after this long, as in 10m, even in mid-match.")
 @click.option("--cancel", is_flag=True, help="Call a drain off.")
-@click.pass_obj
-def drain(folders: Folders, within: int | None, cancel: bool) -> None:
+def drain(within: int | None, cancel: bool) -> None:
     """Start no new match, and exit when the last has ended."""
     if cancel and within is not None:
         raise click.UsageError("--cancel calls a drain off, so it takes no --within. Give one or the other.")
-    instruct_all(folders, Instruction("cancel_drain" if cancel else "drain", duration_ms=within))
+    instruct_all(Instruction("cancel_drain" if cancel else "drain", duration_ms=within))
 
 
 @command.command()
-@click.pass_obj
-def reload(folders: Folders) -> None:
+def reload() -> None:
     """Read the configuration and the certificate again."""
-    instruct_all(folders, Instruction("reload"))
+    instruct_all(Instruction("reload"))
 
 
 @command.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-@click.pass_obj
-def backup(folders: Folders, file: Path) -> None:
+def backup(file: Path) -> None:
     """Copy the database to a new file, whether or not its server runs.
 
     Several servers' copies are numbered. Matches that are running count as stopped in the copy.
     """
-    folders = folders or [find_folder(running=True)]
+    folders = chosen_folders()
     targets = dict.fromkeys(folders, file)
     if len(folders) > 1:
         targets = {each: file.with_stem(f"{file.stem}-{number}") for number, each in enumerate(folders, 1)}
@@ -207,10 +184,8 @@ def backup(folders: Folders, file: Path) -> None:
 
     def copy(replies: Replies) -> None:
         for folder, reply in replies.items():
-            try:
+            with stored_data(folder):
                 back_up(folder, targets[folder])
-            except StorageError as error:
-                raise click.UsageError(str(error)) from None
             put_out(f"Copied {folder} to {targets[folder]}. {reply.message}".rstrip() + "\n")
 
     ask_all(folders, Instruction("backup", text=printable(str(file))), copy)

@@ -18,7 +18,13 @@ Folders = list[Path]
 Replies = dict[Path, Reply]
 
 
-def instruct_all(folders: Folders, instruction: Instruction) -> None:
+def chosen_folders() -> Folders:
+    return click.get_current_context().obj or [find_folder(running=True)]
+
+
+def instruct_all(instruction: Instruction) -> None:
+    folders = chosen_folders()
+
     def show(replies: Replies) -> None:
         for folder, reply in replies.items():
             put_out(f"{_signed(reply.message, folder, folders)}\n")
@@ -26,9 +32,9 @@ def instruct_all(folders: Folders, instruction: Instruction) -> None:
     ask_all(folders, instruction, show)
 
 
-def list_all(
-    folders: Folders, instruction: Instruction, as_json: bool, out: Path | None, if_empty: str
-) -> None:
+def list_all(instruction: Instruction, as_json: bool, out: Path | None, if_empty: str) -> None:
+    folders = chosen_folders()
+
     def show(replies: Replies) -> None:
         merged: dict[object, Row] = {}
         for folder, reply in replies.items():
@@ -47,7 +53,7 @@ def list_all(
     ask_all(folders, instruction, show)
 
 
-def show_host_link(folders: Folders, instruction: Instruction) -> None:
+def show_host_link(instruction: Instruction) -> None:
     def show(replies: Replies) -> None:
         rows = {folder: reply.rows[0] for folder, reply in replies.items()}
         # HAProxy may send a room to any of its servers, so all of them must know the link's key.
@@ -69,12 +75,11 @@ def show_host_link(folders: Folders, instruction: Instruction) -> None:
         for link, folder in links.items():
             put_out(f"{_signed(link, folder, list(links.values()))}\n")
 
-    ask_all(folders, instruction, show)
+    ask_all(chosen_folders(), instruction, show)
 
 
 def ask_all(folders: Folders, instruction: Instruction, use: Callable[[Replies], None]) -> None:
     """`use` gets the replies of the servers that did it. One that is down does not hold up the others."""
-    folders = folders or [find_folder(running=True)]
     replies, problems, failure = {}, [], click.ClickException
     for folder in folders:
         try:

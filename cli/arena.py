@@ -19,7 +19,8 @@ from minepot.protocol.names import printable
 from minepot.runtime.parallel import MAX_PROCESSES
 from minepot.runtime.plural import counted
 
-from .bot_params import explain, matches_option, saving, seed_option, size_option, warn, warn_if_crowded
+from .bot_params import explain, matches_option, saving, seed_option, size_option, warn_if_crowded
+from .output import warn
 from .progress import progress_bar
 
 

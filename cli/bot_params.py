@@ -17,6 +17,7 @@ from minepot.protocol.durations import parse_duration_ms
 from minepot.protocol.names import printable
 from minepot.protocol.settings import SIZES
 
+from .output import warn
 from .params import parsed_by
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -116,11 +117,6 @@ seed_option = click.option(
     default=lambda: secrets.randbelow(_SEEDS),
     help="The same seed gives the same boards and the same result.",
 )
-
-
-def warn(line: str) -> None:
-    # Given the stream, click writes to a live display's stand-in for it, and so keeps clear of the display.
-    click.echo(f"minepot: {printable(line)}", sys.stderr)
 
 
 def explain(text: str) -> None:

@@ -29,7 +29,8 @@ from minepot.runtime.jobs import ProcessJobs
 from minepot.runtime.reactors import get_reactor, raise_open_file_limit
 
 from . import params
-from .bot_params import confine, confinement_options, explain, limit_options, warn
+from .bot_params import confine, confinement_options, explain, limit_options
+from .output import warn
 from .running import run_on_reactor
 
 _SPARE_FILES = 32

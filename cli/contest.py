@@ -41,9 +41,9 @@ from .bot_params import (
     saving,
     seed_option,
     size_option,
-    warn,
     warn_if_crowded,
 )
+from .output import warn
 
 FINALISTS = 4
 

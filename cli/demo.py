@@ -3,7 +3,6 @@
 import click
 from rich.console import Console
 from rich.live import Live
-from twisted.internet.defer import succeed
 
 from minepot.harness.demo import MAX_BOTS, Demo
 from minepot.protocol import events
@@ -41,7 +40,7 @@ def command(bots: int, seed: int | None) -> None:
             console.print("Each round, each calls one cell; the right callers split its pot.\n")
             if console.is_interactive:
                 live.start()
-            if not run_on_reactor(reactor, lambda: demo.watch(show), lambda: succeed(None)):
+            if not run_on_reactor(reactor, lambda: demo.watch(show)):
                 raise click.Abort
     except ChildFailed as failure:
         raise click.ClickException(str(failure)) from None

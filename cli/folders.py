@@ -1,10 +1,13 @@
 """Commands that read a server's data find its folder here."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from minepot.server.ops.admin.client import is_running
+from minepot.server.storage.database import StorageError
 from minepot.server.storage.folders import servers_folder, stored_folders
 
 data_option = click.option(
@@ -15,10 +18,17 @@ data_option = click.option(
 )
 
 
-def find_folder(given: Path | None = None, *, running: bool = False) -> Path:
+@contextmanager
+def stored_data(given: Path | None) -> Iterator[Path]:
+    """Yield the folder to read. Whatever is wrong with its data is a mistake of usage."""
+    try:
+        yield given or find_folder()
+    except StorageError as error:
+        raise click.UsageError(str(error)) from None
+
+
+def find_folder(*, running: bool = False) -> Path:
     """With `running`, the folders of servers that have stopped count only if there is no other."""
-    if given:
-        return given
     folders = stored_folders()
     if running and len(folders) > 1:
         folders = list(filter(is_running, folders)) or folders

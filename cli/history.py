@@ -10,11 +10,10 @@ import click
 from attrs import asdict
 
 from minepot.harness.replay import match_script
-from minepot.server.storage.database import StorageError
 from minepot.server.storage.history import HistoryEntry, iter_matches, read_match
 
 from . import params
-from .folders import data_option, find_folder
+from .folders import data_option, stored_data
 from .output import out_option, put_out
 
 _SHOWN_PLAYERS = 10
@@ -51,19 +50,16 @@ def command(
     """List a server's finished matches, or print one as a script."""
     if as_json and script_id:
         raise click.UsageError("--script prints a script, not JSON. Give one or the other.")
-    data = find_folder(data)
-    try:
+    with stored_data(data) as folder:
         if script_id:
-            put_out(match_script(*read_match(data, script_id)), out)
+            put_out(match_script(*read_match(folder, script_id)), out)
             return
-        entries = iter_matches(data, room=room and room.lower(), last=last)
+        entries = iter_matches(folder, room=room and room.lower(), last=last)
         first = next(entries, None)  # so that a wrong folder is found before --out is emptied
         if first is None:
             put_out("[]\n" if as_json else "No finished matches.\n", out)
         else:
             put_out((_json_pieces if as_json else _text_pieces)(first, entries), out)
-    except StorageError as error:
-        raise click.UsageError(str(error)) from None
 
 
 def _json_pieces(first: HistoryEntry, rest: Iterator[HistoryEntry]) -> Iterator[str]:

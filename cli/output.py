@@ -1,4 +1,4 @@
-"""Commands write here whatever output is meant to be saved."""
+"""Commands write here whatever output is meant to be saved, and their warnings."""
 
 import sys
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from minepot.protocol.names import printable
 from minepot.runtime.output_files import write_output
 
 out_option = click.option(
@@ -32,3 +33,8 @@ def put_out(text: str | Iterable[str], file: Path | None = None) -> None:
         raise  # the reader has seen enough, and click ends quietly
     except OSError as error:
         raise click.UsageError(f"Cannot write {file or 'the output'}: {error.strerror}.") from None
+
+
+def warn(line: str) -> None:
+    # Given the stream, click writes to a live display's stand-in for it, and so keeps clear of the display.
+    click.echo(f"minepot: {printable(line)}", sys.stderr)

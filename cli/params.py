@@ -7,17 +7,18 @@ from typing import Any
 import click
 
 from minepot.protocol.address import Address
+from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
 
 
 def parsed_by(parse: Callable[[str], object], name: str) -> Any:
-    """Make a click type from a function that raises ValueError with its reason."""
+    """Make a click type from a function that raises ValueError or `Refusal` with its reason."""
 
     class Parsed(click.ParamType):  # type: ignore[type-arg]
         def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> object:
             try:
                 return parse(value) if isinstance(value, str) else value
-            except ValueError as error:
+            except (ValueError, Refusal) as error:
                 self.fail(str(error), param, ctx)
 
     Parsed.name = name

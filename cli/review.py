@@ -14,13 +14,12 @@ from minepot.harness.script.recording import RecordingTable
 from minepot.harness.script.steps import ScriptError, ScriptFailure
 from minepot.protocol.names import name_key, printable
 from minepot.protocol.reviews import review_event
-from minepot.server.storage.database import StorageError
 from minepot.server.storage.history import read_match
 from minepot.server.storage.reviewing import stored_record
 
 from . import params
-from .folders import data_option, find_folder
-from .output import put_out
+from .folders import data_option, stored_data
+from .output import put_out, warn
 from .review_report import as_dict, as_text
 
 _PAGE_SUFFIXES = (".html", ".htm")
@@ -72,9 +71,7 @@ def command(
     is_stored = data or (source.removeprefix("#").isdecimal() and not Path(source).is_file())
     if is_stored and nth:
         raise click.UsageError("--match chooses among a script's matches. A stored match has an ID instead.")
-    match, day = (
-        _stored(find_folder(data), source) if is_stored else (_scripted(Path(source), nth), date.today())
-    )
+    match, day = _stored(data, source) if is_stored else (_scripted(Path(source), nth), date.today())
     if not match.players:
         raise click.UsageError("Every player of this match was erased, so there is nothing to review.")
     followed = None if player is None else _find_player(match, player)
@@ -89,19 +86,17 @@ def command(
         put_out(as_text(review, followed), out)
     if review.rounds_without_odds:
         rounds = f"{review.rounds_without_odds:,} of {len(review.rounds):,} rounds"
-        _warn(f"the odds ran out of time in {rounds}. A longer --time may reach more.")
+        warn(f"the odds ran out of time in {rounds}. A longer --time may reach more.")
 
 
-def _stored(folder: Path, source: str) -> tuple[MatchRecord, date]:
+def _stored(data: Path | None, source: str) -> tuple[MatchRecord, date]:
     digits = source.removeprefix("#")  # as `history` prints it
     if not digits.isdecimal() or len(digits) > _LONGEST_ID:
         raise click.UsageError(
             f"With --data, give a match's ID, not {source!r}. `minepot history` lists them."
         )
-    try:
+    with stored_data(data) as folder:
         entry, rounds = read_match(folder, int(digits))
-    except StorageError as error:
-        raise click.UsageError(str(error)) from None
     match = evolve(stored_record(entry.match, rounds), room=entry.room)
     return match, date.fromtimestamp(entry.match.ended_at)
 
@@ -126,7 +121,7 @@ def _scripted(path: Path, nth: int | None) -> MatchRecord:
     if nth and nth > len(matches):
         raise click.UsageError(f"There is no match {nth}: the last that {name} finishes is {len(matches)}.")
     if table.match_is_running and not nth:
-        _warn(f"{name} ends during a match, so this is the last one that it finishes.")
+        warn(f"{name} ends during a match, so this is the last one that it finishes.")
     return matches[(nth or len(matches)) - 1]
 
 
@@ -135,7 +130,3 @@ def _find_player(match: MatchRecord, name: str) -> int:
         if name_key(player.name) == name_key(name):
             return player.id
     raise click.UsageError(f"Nobody called {name!r} played this match. Leave out --player to see who did.")
-
-
-def _warn(message: str) -> None:
-    click.echo(f"minepot: {message}", err=True)

@@ -178,17 +178,14 @@ def _round_rows(review: Review, names: dict[int, str], followed: int | None) -> 
         calls = [call for call in played.calls if call.player in names and followed in (None, call.player)]
         rows += [(number, _call_row(review, played, call, names)) for call in calls]
         callers = {call.player for call in calls}
-        if absent := [each.id for each in shown if each.first_round <= number and each.id not in callers]:
+        absent = [names[each.id] for each in shown if each.first_round <= number and each.id not in callers]
+        if absent:
             advice = f"; {_better(review, played.better)}" if played.better else "."
-            rows.append((number, f"{number:>5}  {_list_names(absent, names)} missed this round{advice}"))
-        if played.new_leaders:
-            rows.append((number, f"{number:>5}  {_list_names(played.new_leaders, names)} took the lead."))
+            rows.append((number, f"{number:>5}  {_listed(absent)} missed this round{advice}"))
+        if leaders := [names[player] for player in played.new_leaders]:
+            rows.append((number, f"{number:>5}  {_listed(leaders)} took the lead."))
     in_order = [row for _, row in sorted(rows, key=itemgetter(0))]
     return in_order if review.rounds else [*in_order, "Nobody made a call."]
-
-
-def _list_names(players: Sequence[int], names: dict[int, str]) -> str:
-    return _listed([names[player] for player in players])
 
 
 def _listed(players: Sequence[str]) -> str:

@@ -1,12 +1,12 @@
 """Runs a command's work on the reactor."""
 
 import signal
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
 import click
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.error import ReactorNotRunning
 from twisted.python.failure import Failure
 
@@ -22,9 +22,9 @@ _INTERRUPTED = object()
 def run_on_reactor(
     reactor: Reactor,
     work: Callable[[], Coroutine[Any, Any, object]],
-    clean_up: Callable[[], Awaitable[object]],
+    clean_up: Callable[[], object] = lambda: None,
 ) -> bool:
-    """Run `work` until it ends or a signal comes, then `clean_up`.
+    """Run `work` until it ends or a signal comes, then `clean_up`, which is awaited if it can be.
 
     Returns whether `work` got to its end, and raises what it raised.
     """
@@ -44,15 +44,12 @@ def run_on_reactor(
         for number in _STOP_SIGNALS:
             signal.signal(number, interrupt)
 
-    async def stop() -> None:
-        await clean_up()
-
     # Now, since Twisted would swallow a KeyboardInterrupt as it starts; and again after it has set its own.
     take_signals()
     reactor.callWhenRunning(take_signals)
     end_with_parent(interrupt)
     reactor.callWhenRunning(lambda: Deferred.fromCoroutine(work()).addBoth(end))
-    reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(stop()))
+    reactor.addSystemEventTrigger("before", "shutdown", lambda: maybeDeferred(clean_up))
     reactor.run()
     for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_IGN)  # what is left is to end our children, and that is bounded

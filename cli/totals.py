@@ -11,11 +11,10 @@ from minepot.protocol.events import TotalsRow
 from minepot.protocol.names import MAIN_ROOM
 from minepot.protocol.requests import Span
 from minepot.runtime.spreadsheet import spreadsheet_csv
-from minepot.server.storage.database import StorageError
 from minepot.server.storage.totals import read_totals
 
 from . import params
-from .folders import data_option, find_folder
+from .folders import data_option, stored_data
 from .output import put_out
 
 _COLUMNS = ("rank", "name", "points", "matches", "wins")
@@ -41,10 +40,8 @@ _COLUMNS = ("rank", "name", "points", "matches", "wins")
 def command(room: str, span: Span, data: Path | None, as_json: bool, out: Path | None) -> None:
     """Print who leads a room's season or evening. ROOM is main unless you name another."""
     room = room.lower()
-    try:
-        rows = read_totals(find_folder(data), room, span, time.time())
-    except StorageError as error:
-        raise click.UsageError(str(error)) from None
+    with stored_data(data) as folder:
+        rows = read_totals(folder, room, span, time.time())
     if as_json:
         put_out(json.dumps([dict(zip(_COLUMNS, _cells(row), strict=True)) for row in rows]) + "\n", out)
     elif out:

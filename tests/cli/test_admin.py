@@ -29,12 +29,6 @@ def server(tmp_path_factory):
         yield running
 
 
-def start_match(host):
-    host.send("add_bot")
-    host.send("start")
-    host.until("round")
-
-
 def admin_address(server):
     return Address(port=json.loads((server.data / "admin.json").read_text())["port"])
 
@@ -44,7 +38,7 @@ def test_rooms_and_who(server, connect):
     connect(server.address, ELSEWHERE).join(room="lists", name="Eve", password="pw", spectator=True)
     connect(server.address).join(room="lists", name="Gone", password="pw").close()
     ann.until("roster", lambda roster: not all(player["connected"] for player in roster["players"]))
-    start_match(ann)
+    ann.start_against_a_bot()
     (room,) = [row for row in server.admin.rows("rooms") if row["room"] == "lists"]
     expected = {"players": 2, "bots": 1, "spectators": 1, "playing": True, "host": "小明", "locked": True}
     assert {key: room[key] for key in expected} == expected
@@ -64,7 +58,7 @@ def test_rooms_and_who(server, connect):
 
 def test_host_kick_and_close_go_over_the_hosts_head_and_leave_evidence(server, connect):
     ann, bob, cat = (connect(server.address).join(room="den", name=name) for name in ("Ann", "Bob", "1"))
-    start_match(ann)
+    ann.start_against_a_bot()
     assert server.admin("host", "den", "bob") == "Bob (#2) is now the host of den.\n"
     assert cat.synced().host == 2
     assert "Write '#1' for Ann or '#3' for 1" in server.admin.refusal("kick", "den", "1")
@@ -91,7 +85,7 @@ def test_host_kick_and_close_go_over_the_hosts_head_and_leave_evidence(server, c
 def test_the_log_says_who_changed_stopped_or_guessed(server, connect):
     ann = connect(server.address, ELSEWHERE).join(room="vault", name="Ann", password="sesame")
     ann.send("configure", rows=5)
-    start_match(ann)
+    ann.start_against_a_bot()
     ann.send("stop")
     ann.until("standings")
     first_answer(connect(server.address, ELSEWHERE), room="vault", password="barley")
@@ -157,7 +151,7 @@ def test_a_ban_unseats_keeps_out_and_outlives_a_crash(tmp_path, connect):
 def test_a_drain_waits_for_the_last_match_and_exits_0(tmp_path, connect):
     with operated(tmp_path) as server:
         ann = connect(server.address).join()
-        start_match(ann)
+        ann.start_against_a_bot()
         assert "The server exits after 1 match ends. To call" in server.admin("drain")
         assert ann.until("notice")["code"] == "draining"
         assert server.health() == {"status": "draining", "storage": "ok"}
@@ -175,12 +169,12 @@ def test_a_drain_waits_for_the_last_match_and_exits_0(tmp_path, connect):
 
 def test_a_drain_is_called_off(server, connect):
     ann = connect(server.address).join(room="reprieve")
-    start_match(ann)
+    ann.start_against_a_bot()
     assert ", or in 3,600 s. To call this off: drain --cancel" in server.admin("drain", "--within", "1h")
     assert "called off" in server.admin("drain", "--cancel")
     assert [ann.until("notice")["code"] for _ in range(2)] == ["draining", "drain_cancelled"]
     assert server.health()["status"] == "ok"
-    start_match(connect(server.address).join(room="afterwards"))
+    connect(server.address).join(room="afterwards").start_against_a_bot()
 
 
 def test_a_ban_of_an_ipv6_address_covers_its_home_unless_it_ends_in_128(tmp_path, connect):
@@ -212,7 +206,7 @@ def test_a_notice_to_nobody_says_so(tmp_path):
 def test_a_match_that_outlasts_a_drain_goes_on_after_the_restart(tmp_path, connect):
     with operated(tmp_path) as server:
         ann = connect(server.address).join()
-        start_match(ann)
+        ann.start_against_a_bot()
         server.admin("drain", "--within", "100ms")
         assert server.process.wait() == 0
     with operated(tmp_path) as server:
@@ -221,7 +215,7 @@ def test_a_match_that_outlasts_a_drain_goes_on_after_the_restart(tmp_path, conne
 
 def test_a_backup_is_whole_and_private_and_a_server_runs_on_it(server, tmp_path, connect):
     ann = connect(server.address).join(room="kept")
-    start_match(ann)
+    ann.start_against_a_bot()
     copy = tmp_path / "it's 备份.db"
     with closing(sqlite3.connect(server.data / "minepot.db")) as writer:
         writer.execute("BEGIN IMMEDIATE")

@@ -40,9 +40,7 @@ def test_the_table_is_best_first():
     ],
 )
 def test_a_mistake_is_one_line(options, status, message):
-    done = arena(options)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (status, "", 1)
-    assert message in done.stderr
+    assert message in one_line_failure(arena(options), status)
 
 
 def test_a_misuse_comes_with_its_traceback_and_the_board_and_a_crowded_board_with_a_warning(tmp_path):

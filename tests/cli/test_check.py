@@ -1,20 +1,19 @@
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from minepot.bots.entries.confinement import Confinement
 from minepot.cli.check import command
 from tests.support.entries import UNCONFINABLE, write_program
-from tests.support.sockets import minepot
+from tests.support.sockets import in_process, minepot
 
 STARTER = Path(__file__).parents[2] / "examples" / "contest" / "python_starter.py"
 PATIENT = ("--move-time", "1m", "--start-time", "1m")
 
 
 def check(*arguments, board=None):
-    words = [*PATIENT, *map(str, arguments), *(("--board", "-") if board is not None else ())]
-    return CliRunner().invoke(command, words, input=board, catch_exceptions=False)
+    board_option = () if board is None else ("--board", "-")
+    return in_process(command, *PATIENT, *arguments, *board_option, input=board)
 
 
 def test_the_starter_is_accepted_in_a_few_lines():

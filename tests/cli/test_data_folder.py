@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from click.testing import CliRunner
 
 from minepot.cli import history, review
 from minepot.harness.children import run_child
@@ -21,8 +20,8 @@ from minepot.server.ops.options import load_options
 from minepot.server.storage import database
 from minepot.server.storage.folders import folder_for, stored_folders
 from minepot.server.storage.history import iter_matches
-from tests.support.operating import Admin
-from tests.support.sockets import free_port, minepot, one_line_failure
+from tests.support.operating import SERVE, Admin, first_answer
+from tests.support.sockets import free_port, in_process, minepot, one_line_failure
 from tests.support.storage import StoredWorld
 
 
@@ -37,10 +36,6 @@ def plain_server(port):
         yield child, Address("127.0.0.1", port)
 
 
-def run(command, *arguments):
-    return CliRunner().invoke(command.command, list(map(str, arguments)), catch_exceptions=False)
-
-
 def stored_match(folder):
     world = StoredWorld(folder)
     world.match()[0].do("stop")
@@ -50,16 +45,12 @@ def stored_match(folder):
 def test_the_plain_server_keeps_a_seat_and_a_ban_through_a_kill(connect, tmp_path):
     port = free_port()
     with plain_server(port) as (child, address):
-        wire = connect(address)
-        wire.send("join", version=1, name="Ann")
-        token = wire.read()["token"]
+        token = first_answer(connect(address), name="Ann")["token"]
         Admin()("ban", "192.0.2.7")
         child.process.kill()
     shutil.copytree(folder_for(port), folder_for(1))  # a killed server is no reason for `admin` to ask
     with plain_server(port) as (_, address):
-        wire = connect(address)
-        wire.send("join", version=1, token=token)
-        assert wire.read()["you"]["name"] == "Ann"
+        assert first_answer(connect(address), token=token)["you"]["name"] == "Ann"
         assert [ban["address"] for ban in Admin().rows("bans")] == ["192.0.2.7"]
         assert str(folder_for(port)) in Admin()("backup", tmp_path / "copy.db")
         second = minepot("serve", "--host", "127.0.0.2", "--port", port)
@@ -113,13 +104,13 @@ def test_a_folder_and_no_data_together_are_refused():
 
 
 def test_commands_find_the_one_folder_and_ask_if_there_are_several(tmp_path):
-    assert "No server has kept data" in run(history).stderr
+    assert "No server has kept data" in in_process(history.command).stderr
     stored_match(folder_for(7)).store.close()
-    assert [match["id"] for match in json.loads(run(history, "--json").stdout)] == [1]
-    assert "p1" in run(review, "#1").stdout
+    assert [match["id"] for match in json.loads(in_process(history.command, "--json").stdout)] == [1]
+    assert "p1" in in_process(review.command, "#1").stdout
     Admin()("backup", tmp_path / "copy.db")
     stored_match(folder_for(8)).store.close()
-    for result in (run(history), run(review, 1), Admin().run("who")):
+    for result in (in_process(history.command), in_process(review.command, 1), Admin().run("who")):
         assert result.exit_code == 2
         assert f'--data "{folder_for(7)}" or --data "{folder_for(8)}"' in result.stderr
 
@@ -129,7 +120,7 @@ def test_a_locked_database_is_called_locked_with_a_status_that_the_service_retri
     with closing(sqlite3.connect(tmp_path / "minepot.db")) as other:
         other.execute("PRAGMA locking_mode = EXCLUSIVE")
         other.execute("BEGIN EXCLUSIVE")
-        result = minepot("serve", "--host", "127.0.0.1", "--port", 0, "--data", tmp_path)
+        result = minepot(*SERVE, "--data", tmp_path)
     assert "is locked by another program" in one_line_failure(result, 1)
 
 
@@ -171,9 +162,9 @@ def test_history_and_backup_read_a_read_only_folder(left):
         shutil.copytree(world.folder, folder)
         if left == "the log":
             (folder / "minepot.db-shm").unlink()
-        run(history, "--data", world.folder)  # the other user may be unable to import what this needs
+        in_process(history.command, "--data", world.folder)  # the other user may be unable to import this
         with read_only(folder):
-            listed = run(history, "--data", folder, "--json")
+            listed = in_process(history.command, "--data", folder, "--json")
             Admin(folder)("backup", Path(name, "minepot.db"))
         assert [match["id"] for match in json.loads(listed.stdout)] == [1]
         assert [entry.id for entry in iter_matches(Path(name))] == [1]

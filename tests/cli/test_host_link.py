@@ -8,11 +8,10 @@ import subprocess
 import pytest
 
 from minepot.harness.children import minepot_command
-from tests.support.operating import Admin, first_answer, operated
+from tests.support.operating import SERVE, Admin, first_answer, operated, started
 from tests.support.sockets import minepot, one_line_failure, posix_only, wait_until
 
 KEY = "a member's key of 22 or more"
-SERVE = ("serve", "--host", "127.0.0.1", "--port", 0)
 
 
 def key_in(text):
@@ -50,24 +49,14 @@ def test_the_key_outlasts_a_restart_until_it_is_renewed_and_is_never_logged(tmp_
 )
 def test_a_key_that_lasts_is_not_printed_into_a_log_file(tmp_path, options, shown):
     command = minepot_command(*SERVE, *options)
-    with (
-        (tmp_path / "log").open("w") as log,
-        subprocess.Popen(command, stdout=log, stderr=log, cwd=tmp_path) as server,
-    ):
-        try:
-            line = wait_until(lambda: re.search("as the host: .*\n", (tmp_path / "log").read_text()))[0]
-        finally:
-            server.terminate()
+    with (tmp_path / "log").open("w") as log, started(command, stdout=log, stderr=log, cwd=tmp_path):
+        line = wait_until(lambda: re.search("as the host: .*\n", (tmp_path / "log").read_text()))[0]
     assert ("#key=" in line, "admin link" in line) == (shown, not shown)
 
 
 def test_a_program_that_reads_both_outputs_gets_the_link(tmp_path):
-    command = minepot_command(*SERVE, "--data", tmp_path)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
-        try:
-            assert key_in(next(line for line in server.stdout if "as the host" in line))
-        finally:
-            server.terminate()
+    with started(minepot_command(*SERVE, "--data", tmp_path), stderr=subprocess.STDOUT) as server:
+        assert key_in(next(line for line in server.stdout if "as the host" in line))
 
 
 def test_a_server_without_a_page_has_a_host_link_for_the_window(tmp_path, connect):

@@ -4,12 +4,12 @@ import json
 
 import pytest
 import pytest_twisted
-import trustme
 from twisted.internet import reactor
 from twisted.internet.task import deferLater
 
 from minepot.harness.children import run_server
 from minepot.protocol import Address, Client, Online, fetch_rooms
+from tests.deploy.support import write_certificates
 from tests.support.sockets import minepot
 
 SCRIPT = """
@@ -24,15 +24,13 @@ ann reconnects
 
 @pytest.fixture(scope="module")
 def authority(tmp_path_factory):
-    folder, authority = tmp_path_factory.mktemp("tls"), trustme.CA()
-    authority.cert_pem.write_to_path(folder / "ca.pem")
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(folder / "own.pem")
+    write_certificates(folder := tmp_path_factory.mktemp("tls"))
     return folder / "ca.pem"
 
 
 @pytest.fixture(scope="module", params=["ws", "wss"])
 def link(request, authority):
-    own = authority.with_name("own.pem")
+    own = authority.with_name("minepot.pem")
     tls = ("--tls-cert", own, "--tls-key", own) if request.param == "wss" else ()
     with run_server("--hold", 0, "--rows", 4, "--cols", 4, *tls) as (server, address):
         yield f"{request.param}://{address.host_and_port}/"

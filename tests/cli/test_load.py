@@ -6,11 +6,12 @@ from xml.etree import ElementTree
 
 import psutil
 import pytest
-import trustme
 from click import UsageError
 
 from minepot.cli.load import command
 from minepot.harness.children import minepot_command, run_server
+from tests.deploy.support import write_certificates
+from tests.support.operating import after_shell, started
 from tests.support.sockets import PATIENCE_S, free_port, minepot, one_line_failure, posix_only, wait_until
 
 QUICK = (
@@ -33,16 +34,12 @@ QUICK = (
 def load_under_way(duration="2m"):
     """Yields a long test whose bots are all connected, with its server and its worker."""
     arguments = minepot_command("load", *QUICK, "--duration", duration, "--json")
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as load:
-        try:
-            wait_until(lambda: len(psutil.Process(load.pid).children()) == 2)
-            server, worker = sorted(
-                psutil.Process(load.pid).children(), key=lambda p: "serve" not in p.cmdline()
-            )
-            wait_until(lambda: len(worker.net_connections("tcp")) == 6)
-            yield load, server, worker
-        finally:
-            load.terminate()
+    with started(arguments, stderr=subprocess.PIPE) as load:
+        children = psutil.Process(load.pid).children
+        wait_until(lambda: len(children()) == 2)
+        server, worker = sorted(children(), key=lambda p: "serve" not in p.cmdline())
+        wait_until(lambda: len(worker.net_connections("tcp")) == 6)
+        yield load, server, worker
 
 
 def ending_of(load, *children):
@@ -87,10 +84,8 @@ def test_a_server_that_is_frozen_past_the_end_is_a_stall_in_the_timeline():
 
 @pytest.mark.long
 def test_over_tls_with_a_password_a_missed_threshold_exits_1(tmp_path):
-    authority, ca, pem = trustme.CA(), tmp_path / "ca.pem", tmp_path / "server.pem"
-    issued = authority.issue_cert("127.0.0.1")
-    authority.cert_pem.write_to_path(ca)
-    issued.private_key_and_cert_chain_pem.write_to_path(pem)
+    write_certificates(tmp_path)
+    ca, pem = tmp_path / "ca.pem", tmp_path / "minepot.pem"
     with run_server("--tls-cert", pem, "--tls-key", pem, "--password", "sesame") as (_, address):
         target = ("load", f"tls://{address.host_and_port}", "--tls-ca", ca, *QUICK, "--duration", 4)
         assert "--password" in one_line_failure(minepot(*target), 1)
@@ -129,8 +124,7 @@ def test_an_interrupted_test_reports_and_leaves_no_process(number):
 @pytest.mark.long
 def test_a_low_open_file_limit_is_raised_or_named():
     def under(limit):
-        arguments = minepot_command("load", "--rooms", 15, "--duration", 3, "--think", "300ms")
-        shell = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *arguments]
+        shell = after_shell(f"ulimit {limit}", "load", "--rooms", 15, "--duration", 3, "--think", "300ms")
         return subprocess.run(shell, capture_output=True, text=True, timeout=PATIENCE_S)
 
     assert "120 of 120" in under("-Sn 100").stdout

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from minepot.harness.children import minepot_command
 from minepot.protocol import Address
 from minepot.server.ops.logs import WAITING_LINES
-from tests.support.operating import metrics_url, samples
+from tests.support.operating import SERVE, metrics_url, samples
 from tests.support.sockets import PATIENCE_S, posix_only
 
 DROPPED = ("minepot_log_lines_dropped_total",)
@@ -18,7 +18,7 @@ BURST = 500
 def server_on_a_pipe(tmp_path):
     config = tmp_path / "minepot.toml"
     config.write_text('metrics_port = 0\nlog_format = "json"\n[limits]\nrequest_burst = 100000')
-    command = minepot_command("serve", "--host", "127.0.0.1", "--port", 0, "--config", config)
+    command = minepot_command(*SERVE, "--config", config)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         try:
             address = Address.parse(process.stdout.readline().decode().split()[-1])
@@ -41,9 +41,7 @@ def test_lines_are_dropped_the_game_goes_on_and_the_server_exits(tmp_path, conne
     with server_on_a_pipe(tmp_path) as (process, address, url):
         ann = connect(address).join()
         overfill_the_log(ann)
-        ann.send("add_bot")
-        ann.send("start")
-        ann.until("round")
+        ann.start_against_a_bot()
         assert samples(url)[DROPPED] > 0
         process.terminate()
         assert process.wait(PATIENCE_S) == 0

@@ -2,11 +2,13 @@ import json
 import subprocess
 
 import pytest
-from click.testing import CliRunner
 
 from minepot.cli.odds import command as odds_command
 from minepot.harness.children import minepot_command
 from tests.support.positions import lattice_position
+from tests.support.sockets import in_process
+
+ONE_MINE = ["--mines", "1", "--json"]
 
 
 def odds(board, *options):
@@ -26,18 +28,23 @@ def test_the_map():
 
 
 @pytest.mark.parametrize(
-    ("board", "says"),
+    ("board", "options", "says"),
     [
-        (b"...\n..\n", "row 2 has 2 cells"),
-        (b"...\n.x.\n", "row 2, column 2 holds 'x'"),
-        (b"..\n.4\n", "B2"),
-        (b"", "empty"),
-        ("..\n..".encode("utf-16"), "UTF-8"),
-        pytest.param(b"." * 1_000_001, "too large", id="huge"),
+        (b"...\n..\n", ONE_MINE, "row 2 has 2 cells"),
+        (b"...\n.x.\n", ONE_MINE, "row 2, column 2 holds 'x'"),
+        (b"..\n.4\n", ONE_MINE, "B2"),
+        (b"", ONE_MINE, "empty"),
+        ("..\n..".encode("utf-16"), ONE_MINE, "UTF-8"),
+        pytest.param(b"." * 1_000_001, ONE_MINE, "too large", id="huge"),
+        (b"2x1x1\nH1\n", ["--mines", "2"], "the file says 1 mines, but --mines says 2"),
+        (b"2x1x2\nH1\n", [], "room for at most 1"),
+        (b"2x2x1\nH1\n", [], "says 2 rows"),
+        (b".1\n", [], "add --mines N"),
+        (b"", [], "empty"),
     ],
 )
-def test_a_mistake_gets_one_line(board, says):
-    status, output, errors = odds(board, "--mines", "1", "--json")
+def test_a_mistake_gets_one_line(board, options, says):
+    status, output, errors = odds(board, *options)
     assert (status, output, len(errors.splitlines())) == (2, "", 1)
     assert says in errors
 
@@ -52,22 +59,6 @@ def test_a_mine_file_gives_its_own_total():
     assert (status, json.loads(output)) == (0, {"odds": [[1, 0, 1], [None, None, None]]})
 
 
-@pytest.mark.parametrize(
-    ("board", "options", "says"),
-    [
-        (b"2x1x1\nH1\n", ["--mines", "2"], "the file says 1 mines, but --mines says 2"),
-        (b"2x1x2\nH1\n", [], "room for at most 1"),
-        (b"2x2x1\nH1\n", [], "says 2 rows"),
-        (b".1\n", [], "add --mines N"),
-        (b"", [], "empty"),
-    ],
-)
-def test_a_total_that_is_missing_or_contradicted_gets_one_line(board, options, says):
-    status, output, errors = odds(board, *options)
-    assert (status, output, len(errors.splitlines())) == (2, "", 1)
-    assert says in errors
-
-
 def test_a_replay_is_called_one(tmp_path):
     (tmp_path / "game.avf").write_bytes(bytes([52, 7, 200, 255]))
-    assert "is a replay" in CliRunner().invoke(odds_command, [str(tmp_path / "game.avf")]).stderr
+    assert "is a replay" in in_process(odds_command, tmp_path / "game.avf").stderr

@@ -61,9 +61,7 @@ def test_nobody_governs_a_room_without_a_host_and_it_plays_only_for_a_visitor(se
 def test_a_reload_applies_what_it_can_drops_nobody_and_names_the_rest(serve, config, connect):
     with serve('rows = 5\n[rooms.old]\n[rooms.club]\npassword = "one"') as server:
         ann = connect(server.address).join()
-        ann.send("add_bot")
-        ann.send("start")
-        ann.until("round")
+        ann.start_against_a_bot()
         config.write_text(
             """rows = 6
             proxy_protocol = true

@@ -6,7 +6,6 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 import pytest
-from click.testing import CliRunner
 
 from minepot.bots.builtin import STRATEGIES
 from minepot.cli.review import command
@@ -16,6 +15,7 @@ from minepot.harness.script.recording import RecordingTable
 from minepot.server.storage.history import read_match
 from tests.support.memory import MINE, SAFE
 from tests.support.reviews import data_in
+from tests.support.sockets import in_process
 from tests.support.storage import StoredWorld
 
 RELEASED_DATA = Path(__file__).parents[1] / "release" / "d5e564c" / "data"
@@ -41,13 +41,9 @@ SECOND_MATCH = "Bob reconnects\nAnn starts\nBob picks E1 mine\nwait 20s\nAnn sto
 def review(tmp_path):
     def review(script, *options):
         (tmp_path / "game.match").write_text(script, "utf-8")
-        return run(tmp_path / "game.match", *options)
+        return in_process(command, tmp_path / "game.match", *options)
 
     return review
-
-
-def run(*arguments):
-    return CliRunner().invoke(command, list(map(str, arguments)))
 
 
 def test_the_table(tmp_path):
@@ -160,7 +156,7 @@ def test_a_page_follows_that_player_too(review, tmp_path):
 def test_a_stored_match_s_page_is_titled_with_its_room_day_and_number(tmp_path):
     folder = shutil.copytree(RELEASED_DATA, tmp_path / "data")
     entry, _ = read_match(folder, 1)
-    run("--data", folder, 1, "--out", tmp_path / "game.html")
+    in_process(command, "--data", folder, 1, "--out", tmp_path / "game.html")
     title = f"<title>{entry.room} · {date.fromtimestamp(entry.match.ended_at)} · Match 1</title>"
     assert title in (tmp_path / "game.html").read_text("utf-8")
 
@@ -208,18 +204,18 @@ def test_a_stored_match(tmp_path):
     bob.pick(SAFE)
     ann.do("kick", player=bob.id, ban=False)
     ann.do("stop")
-    found = json.loads(run("--data", tmp_path, 1, "--json").stdout)
+    found = json.loads(in_process(command, "--data", tmp_path, 1, "--json").stdout)
     assert [call["points"] for call in found["rounds"][0]["calls"]] == [5, -2]
     assert [(each["player"], each["kind"]) for each in found["incidents"]] == [
         ("p3", "departed"),
         ("p2", "kicked"),
     ]
-    assert "No stored match has the id 2" in run("--data", tmp_path, 2).stderr
+    assert "No stored match has the id 2" in in_process(command, "--data", tmp_path, 2).stderr
 
 
 def test_a_match_that_the_first_release_stored(tmp_path):
     folder = shutil.copytree(RELEASED_DATA, tmp_path / "data")
-    players = json.loads(run("--data", folder, 1, "--json").stdout)["players"]
+    players = json.loads(in_process(command, "--data", folder, 1, "--json").stdout)["players"]
     assert [player["luck"] for player in players] == pytest.approx([14 / 3, -14 / 3])
 
 

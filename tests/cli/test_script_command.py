@@ -234,9 +234,7 @@ def test_the_documented_script_waits_for_someones_own_client_and_plays_against_i
 def test_a_live_script_leaves_someone_elses_match_running(script, server, connect):
     host = connect(server)
     host.send("join", version=1, room="theirs")
-    host.send("add_bot")
-    host.send("start")
-    host.until("round")
+    host.start_against_a_bot()
     host.close()
     text = "ann joins\nwait until ann host\nexpect ann role waiting"
     done = script("--server", f"{server}/theirs", ".", a=text, b=text)

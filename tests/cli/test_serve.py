@@ -11,11 +11,10 @@ import sys
 import psutil
 import pytest
 
-from minepot.harness.children import minepot_command, run_child, run_server
-from minepot.protocol import Address
-from tests.support.operating import get, metrics_url, operated, samples
+from minepot.harness.children import minepot_command, run_server
+from tests.support.operating import SERVE, after_shell, get, metrics_url, operated, samples, started
 from tests.support.programs import cannot_run
-from tests.support.sockets import is_alive, minepot, one_line_failure, posix_only, wait_until
+from tests.support.sockets import is_alive, listening_at, minepot, one_line_failure, posix_only, wait_until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
 
@@ -42,10 +41,7 @@ def test_a_signal_says_bye_exits_0_and_ends_the_odds_worker(connect, number):
 
 @posix_only
 def test_sigint_stops_a_server_that_a_script_put_in_the_background():
-    serve = minepot_command("serve", "--host", "127.0.0.1", "--port", 0)
-    with subprocess.Popen(
-        ["sh", "-c", 'trap "" INT; exec "$@"', "-", *serve], stdout=subprocess.PIPE
-    ) as server:
+    with subprocess.Popen(after_shell('trap "" INT', *SERVE), stdout=subprocess.PIPE) as server:
         try:
             server.stdout.readline()
             server.send_signal(signal.SIGINT)
@@ -68,9 +64,7 @@ def test_mistakes_get_one_line(tmp_path):
             (("--config", tmp_path / "m.toml"), 2, "m.toml: unknown key 'prot'"),
             (("--tls-cert", "cert.pem"), 2, "--tls-key"),
         ]:
-            assert message in one_line_failure(
-                minepot("serve", "--host", "127.0.0.1", "--port", 0, *options), status
-            )
+            assert message in one_line_failure(minepot(*SERVE, *options), status)
 
 
 def test_rude_clients_leave_no_traceback_and_others_play_on(connect):
@@ -133,20 +127,10 @@ def test_a_client_that_never_reads_is_dropped(connect):
 
 @posix_only
 def test_past_the_open_file_limit_clients_are_told_server_full(connect):
-    command = [
-        "sh",
-        "-c",
-        'ulimit -n 70 && exec "$@"',
-        "-",
-        *minepot_command("serve", "--host", "127.0.0.1", "--port", 0),
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            address = Address.parse(server.stdout.readline().split()[-1])
-            assert [connect(address).join().view.total for _ in range(6)] == [1, 2, 3, 4, 5, 6]
-            assert connect(address).read()["code"] == "server_full"
-        finally:
-            server.terminate()
+    with started(after_shell("ulimit -n 70", *SERVE), stderr=subprocess.DEVNULL) as server:
+        address = listening_at(server)
+        assert [connect(address).join().view.total for _ in range(6)] == [1, 2, 3, 4, 5, 6]
+        assert connect(address).read()["code"] == "server_full"
 
 
 def test_ipv6_and_a_password_from_the_environment_that_is_never_logged(connect):
@@ -154,15 +138,11 @@ def test_ipv6_and_a_password_from_the_environment_that_is_never_logged(connect):
         cannot_run("this machine has no IPv6")
     command = minepot_command("serve", "--host", "::1", "--port", 0, "--log-format", "json")
     environment = {**os.environ, "MINEPOT_PASSWORD": "sesame"}
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment
-    ) as server:
-        try:
-            address = Address.parse(server.stdout.readline().split()[-1])
-            assert "needs a password" in one_line_failure(minepot("bots", address), 1)
-            assert connect(address).join(name="安", password="sesame").view.you.address == "::1"
-        finally:
-            server.terminate()
+    with started(command, stderr=subprocess.PIPE, env=environment) as server:
+        address = listening_at(server)
+        assert "needs a password" in one_line_failure(minepot("bots", address), 1)
+        assert connect(address).join(name="安", password="sesame").view.you.address == "::1"
+        server.terminate()
         log = server.stderr.read()
     entry = json.loads(log.splitlines()[0])
     assert (entry["room"], entry["message"]) == (
@@ -259,34 +239,21 @@ def test_the_public_link_is_the_one_that_is_printed():
 
 
 def test_history_lists_and_replays_a_real_match_while_the_server_runs(tmp_path):
+    def history(*options):
+        return minepot("history", "--data", tmp_path, *options)
+
     with run_server("--data", tmp_path, "--rows", 4, "--cols", 4, "--hold", 0) as (_, address):
-        assert minepot("history", "--data", tmp_path).stdout == "No finished matches.\n"
-        with run_child(
-            "bots",
-            f"{address}/den",
-            "--count",
-            3,
-            "--name",
-            "小明 #",
-            "--think",
-            0,
-            "--start",
-            "--matches",
-            2,
-        ) as bots:
-            assert bots.process.wait() == 0
-        listed = json.loads(minepot("history", "--data", tmp_path, "--json").stdout)
+        assert history().stdout == "No finished matches.\n"
+        play = ("--count", 3, "--name", "小明 #", "--think", 0, "--start", "--matches", 2)
+        assert minepot("bots", f"{address}/den", *play).returncode == 0
+        listed = json.loads(history("--json").stdout)
         assert [(entry["id"], entry["room"], len(entry["players"])) for entry in listed] == [
             (1, "den", 3),
             (2, "den", 3),
         ]
         best = listed[1]["players"][0]
-        assert (
-            f"{best['score']:+}  {best['name']}" in minepot("history", "--data", tmp_path, "--last", 1).stdout
-        )
-        (tmp_path / "real.match").write_text(
-            minepot("history", "--data", tmp_path, "--script", 2).stdout, "utf-8"
-        )
+        assert f"{best['score']:+}  {best['name']}" in history("--last", 1).stdout
+        (tmp_path / "real.match").write_text(history("--script", 2).stdout, "utf-8")
     assert minepot("script", tmp_path / "real.match").returncode == 0
-    assert "No stored match" in one_line_failure(minepot("history", "--data", tmp_path, "--script", 3), 2)
+    assert "No stored match" in one_line_failure(history("--script", 3), 2)
     assert "No readable" in one_line_failure(minepot("history", "--data", tmp_path / "elsewhere"), 2)

@@ -3,6 +3,7 @@ import subprocess
 import pytest
 
 from minepot.harness.children import minepot_command
+from tests.support.sockets import minepot, one_line_failure
 
 
 def solo(typed, *options):
@@ -26,16 +27,6 @@ def test_a_custom_size_keeps_the_levels_density():
     assert "Mines left: 40" in solo(b"q\n", "--rows", "18", "--cols", "18")[1]
 
 
-@pytest.mark.parametrize(
-    ("options", "says"),
-    [("--rows 101", "2 to 100"), ("--mines 81", "1 to 80"), ("--mines 50 --no-guess", "at most 32")],
-)
-def test_a_board_that_cannot_be_gets_one_line(options, says):
-    status, output, errors = solo(b"", *options.split())
-    assert (status, output, len(errors.splitlines())) == (2, "", 1)
-    assert says in errors
-
-
 def test_an_mbf_board_is_played_as_it_lies(tmp_path):
     (tmp_path / "board.mbf").write_bytes(bytes([3, 2, 0, 1, 2, 0]))
     status, output, errors = solo(b"a1 c2\n", "--board", str(tmp_path / "board.mbf"))
@@ -45,18 +36,19 @@ def test_an_mbf_board_is_played_as_it_lies(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "options", "says"),
+    ("options", "says"),
     [
-        ("short.mbf", [], "too short"),
-        ("missing", [], "cannot read"),
-        ("short.mbf", ["--no-guess"], "--no-guess out"),
+        ("--rows 101", "2 to 100"),
+        ("--mines 81", "1 to 80"),
+        ("--mines 50 --no-guess", "at most 32"),
+        ("--board short.mbf", "too short"),
+        ("--board missing", "cannot read"),
+        ("--board short.mbf --no-guess", "--no-guess out"),
     ],
 )
-def test_a_board_file_that_cannot_be_played_gets_one_line(tmp_path, name, options, says):
+def test_a_board_that_cannot_be_played_gets_one_line(tmp_path, options, says):
     (tmp_path / "short.mbf").write_bytes(bytes([3, 2, 0, 1, 2]))
-    status, output, errors = solo(b"", "--board", str(tmp_path / name), *options)
-    assert (status, output, len(errors.splitlines())) == (2, "", 1)
-    assert says in errors
+    assert says in one_line_failure(minepot("solo", *options.split(), input="", cwd=tmp_path), 2)
 
 
 def test_a_game_that_was_quit_is_resumed():

@@ -3,10 +3,10 @@ import json
 import time
 
 import pytest
-from click.testing import CliRunner
 
 from minepot.cli.totals import command
 from tests.support.club import DAY, HOUR, StoredClub
+from tests.support.sockets import in_process
 
 
 def club_that_met(folder, ago_s):
@@ -18,7 +18,7 @@ def club_that_met(folder, ago_s):
 
 
 def totals(club, *arguments):
-    return CliRunner().invoke(command, [*arguments, "--data", str(club.folder)])
+    return in_process(command, *arguments, "--data", club.folder)
 
 
 def test_it_prints_the_season_while_the_server_runs(tmp_path):
@@ -35,11 +35,11 @@ def test_it_prints_the_season_while_the_server_runs(tmp_path):
 
 def test_the_spreadsheet_holds_no_formula(tmp_path):
     club, file = club_that_met(tmp_path / "data", HOUR), tmp_path / "season.csv"
-    assert totals(club, "club", "--out", str(file)).exit_code == 0
+    assert totals(club, "club", "--out", file).exit_code == 0
     assert file.read_bytes().startswith(b"\xef\xbb\xbf")
     rows = list(csv.reader(file.read_text(encoding="utf-8-sig").splitlines()))
     assert [row[1:3] for row in rows[:3]] == [["name", "points"], ["小明", "10"], ["'=1+1", "-2"]]
-    assert "database" in totals(club, "club", "--out", str(club.folder / "minepot.db")).output
+    assert "database" in totals(club, "club", "--out", club.folder / "minepot.db").output
 
 
 @pytest.mark.parametrize(("ago_s", "season"), [(7 * HOUR, 2), (91 * DAY, 0)])

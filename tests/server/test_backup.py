@@ -9,13 +9,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from minepot.cli.history import command
 from minepot.harness.children import minepot_command
 from minepot.server.storage.backup import back_up
 from minepot.server.storage.history import iter_matches
 from tests.support.memory import MINE, OTHER_MINE, SAFE
+from tests.support.sockets import in_process
 from tests.support.storage import StoredWorld
 
 
@@ -25,7 +25,7 @@ def world(tmp_path):
 
 
 def history(world, *options):
-    return CliRunner().invoke(command, ["--data", str(world.folder), *options], catch_exceptions=False)
+    return in_process(command, "--data", world.folder, *options)
 
 
 def play_a_round(world, ann, bob):
@@ -118,5 +118,5 @@ def test_output_to_a_full_disk_gets_one_line(world):
 def test_a_wrong_folder_leaves_the_output_file_as_it_was(tmp_path):
     out = tmp_path / "kept.txt"
     out.write_text("kept")
-    assert CliRunner().invoke(command, ["--data", str(tmp_path), "--out", str(out)]).exit_code == 2
+    assert in_process(command, "--data", tmp_path, "--out", out).exit_code == 2
     assert out.read_text() == "kept"

@@ -8,13 +8,13 @@ import psutil
 import pytest
 
 from benchmarks.server.probes import unsent_in_kernel
-from minepot.harness.children import minepot_command, run_server
-from minepot.protocol import Address
+from minepot.harness.children import run_server
 from minepot.server.fairness.shares import KERNEL_BUFFER_BYTES
 from minepot.server.net.listener import SPARE_FILES
 from tests.deploy.support import WebWire, write_certificates
+from tests.support.operating import SERVE, after_shell, started
 from tests.support.programs import cannot_run
-from tests.support.sockets import wait_until
+from tests.support.sockets import listening_at, wait_until
 
 
 @pytest.fixture
@@ -27,27 +27,17 @@ def test_silent_tls_sockets_leave_the_spare_files_and_keep_nobody_out(linux, tmp
     write_certificates(tmp_path)
     files = ("--tls-cert", tmp_path / "fullchain.pem", "--tls-key", tmp_path / "privkey.pem")
     (tmp_path / "minepot.toml").write_text("[limits]\njoin_ms = 120000\nsilence_ms = 120000\n")
-    options = ("--host", "127.0.0.1", "--port", 0, "--config", tmp_path / "minepot.toml", *files)
-    command = [
-        "sh",
-        "-c",
-        f'ulimit -n {SPARE_FILES + 20} && exec "$@"',
-        "-",
-        *minepot_command("serve", *options),
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = Address.parse(server.stdout.readline().split()[-1])
-            for _ in range(200):
-                connect(address)
-            context = ssl.create_default_context(cafile=tmp_path / "ca.pem")
-            with context.wrap_socket(
-                connect(address, "127.0.0.9").socket, server_hostname=address.host
-            ) as own:
-                assert WebWire(own, "/").join().view.total == 1
-                assert psutil.Process(server.pid).num_fds() < 20 + SPARE_FILES // 2
-        finally:
-            server.terminate()
+    options = ("--config", tmp_path / "minepot.toml", *files)
+    command = after_shell(f"ulimit -n {SPARE_FILES + 20}", *SERVE, *options)
+    with started(command, stderr=subprocess.PIPE) as server:
+        address = listening_at(server)
+        for _ in range(200):
+            connect(address)
+        context = ssl.create_default_context(cafile=tmp_path / "ca.pem")
+        with context.wrap_socket(connect(address, "127.0.0.9").socket, server_hostname=address.host) as own:
+            assert WebWire(own, "/").join().view.total == 1
+            assert psutil.Process(server.pid).num_fds() < 20 + SPARE_FILES // 2
+        server.terminate()
         assert "EMFILE" not in server.stderr.read()
 
 

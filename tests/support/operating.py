@@ -1,14 +1,30 @@
 """A real server, and the means by which its operator watches and governs it."""
 
 import json
+import subprocess
 from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
-from click.testing import CliRunner
 from prometheus_client.parser import text_string_to_metric_families
 
 from minepot.cli.admin import command
-from minepot.harness.children import run_server
+from minepot.harness.children import minepot_command, run_server
+from tests.support.sockets import in_process
+
+SERVE = ("serve", "--host", "127.0.0.1", "--port", 0)
+
+
+def after_shell(shell, *arguments):
+    return ["sh", "-c", f'{shell} && exec "$@"', "sh", *minepot_command(*arguments)]
+
+
+@contextmanager
+def started(command, stdout=subprocess.PIPE, **options):
+    with subprocess.Popen(command, stdout=stdout, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 def get(url):
@@ -28,13 +44,13 @@ def metrics_url(process):
 
 
 class Admin:
-    """`minepot admin`, in this process, which saves starting Python for each command."""
+    """`minepot admin`, in this process."""
 
     def __init__(self, *folders):
         self._options = [word for folder in folders for word in ("--data", str(folder))]
 
     def run(self, *arguments):
-        return CliRunner().invoke(command, [*self._options, *map(str, arguments)], catch_exceptions=False)
+        return in_process(command, *self._options, *arguments)
 
     def __call__(self, *arguments):
         result = self.run(*arguments)

@@ -10,9 +10,10 @@ from random import SystemRandom
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
 from minepot.harness.children import minepot_command
-from minepot.protocol import RoomView, decode_event
+from minepot.protocol import Address, RoomView, decode_event
 
 PATIENCE_S = 60
 
@@ -23,6 +24,15 @@ def minepot(*arguments, **options):
     """Run a command to its end."""
     command = minepot_command(*arguments)
     return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=2 * PATIENCE_S, **options)
+
+
+def in_process(command, *arguments, **options):
+    """Run a command without the cost of starting Python."""
+    return CliRunner().invoke(command, list(map(str, arguments)), catch_exceptions=False, **options)
+
+
+def listening_at(server):
+    return Address.parse(server.stdout.readline().split()[-1])
 
 
 def one_line_failure(result, status):
@@ -95,6 +105,11 @@ class Wire:
         self.send("ping", id=77)
         self.until("pong")
         return self.view
+
+    def start_against_a_bot(self):
+        self.send("add_bot")
+        self.send("start")
+        self.until("round")
 
     def pick(self, row, col, mine=True):
         self.send("pick", match=self.view.match, round=self.view.round, row=row, col=col, mine=mine)

@@ -22,15 +22,9 @@ def seconds_with_sleep() -> float:
 
 
 class SleepWatch:
-    def __init__(
-        self,
-        clock: Clock,
-        longest_s: float,
-        on_waking: Callable[[], object],
-        seconds: Callable[[], float] = seconds_with_sleep,
-    ) -> None:
-        self._longest_s, self._on_waking, self._seconds = longest_s, on_waking, seconds
-        self._read_at = seconds()
+    def __init__(self, clock: Clock, longest_s: float, on_waking: Callable[[], object]) -> None:
+        self._longest_s, self._on_waking = longest_s, on_waking
+        self._read_at = seconds_with_sleep()
         self._timer = Timer(clock)
         self._check()
 
@@ -38,7 +32,7 @@ class SleepWatch:
         self._timer.cancel()
 
     def _check(self) -> None:
-        before, self._read_at = self._read_at, self._seconds()
+        before, self._read_at = self._read_at, seconds_with_sleep()
         self._timer.set(CHECK_S, self._check)
         if self._read_at - before > self._longest_s:
             self._on_waking()

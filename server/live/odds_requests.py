@@ -26,7 +26,7 @@ class OddsRequests:
     def ask(self, seat: Seat) -> None:
         if self._asked_in != self._round():
             self._asked_in, self._askers, self._answer = self._round(), {seat: None}, None
-            public = visibility.board(self._state.running_match())
+            public = visibility.board(self._state.require_match())
             self._odds.request(public.board, public.mines, self._receive)
         else:
             self._askers[seat] = None

@@ -183,7 +183,7 @@ class Moderation:
             facts += self._seating.kick(seat, by, bye, now_ms, banned=False)
         for seat in list(member.seats):  # those that the running match still lists
             facts += self._seating.unlist(seat, now_ms)
-            state.running_match().erase(seat)
+            state.require_match().erase(seat)
         state.members.erase(member, seat_ids)
         self._replace_as_doer(name, ERASED_NAME, now_ms)
         state.totals.changed()

@@ -103,10 +103,10 @@ class Play:
         return [*facts, MatchStarted(match.number, state.setup.settings, len(players))]
 
     def stop(self, by: Who | None, now_ms: int, cause: StopCause | None = None) -> list[Fact]:
-        return self._end(self._state.running_match(), "stopped", now_ms, by, cause)
+        return self._end(self._state.require_match(), "stopped", now_ms, by, cause)
 
     def begin_pause(self, by: Who, now_ms: int) -> list[Fact]:
-        match = self._state.running_match()
+        match = self._state.require_match()
         if self._state.draining:
             raise Refusal("draining", "The server is about to stop, so the match cannot be paused.")
         if match.pause:
@@ -116,7 +116,7 @@ class Play:
         return [PauseChanged(True, by)]
 
     def end_pause(self, by: Who | None, now_ms: int) -> list[Fact]:
-        match, phase = self._state.running_match(), self._state.phase
+        match, phase = self._state.require_match(), self._state.phase
         if not match.pause:
             return []
         paused_ms, match.pause = now_ms - match.pause.since_ms, None
@@ -130,7 +130,7 @@ class Play:
         return [PauseChanged(False, by)]
 
     def pick(self, seat: Seat, pick: Pick, now_ms: int) -> list[Fact]:
-        match = self._state.running_match()
+        match = self._state.require_match()
         board = match.board
         if seat.role != "player":
             raise Refusal("not_playing", "You are watching this match, so you cannot pick.")

@@ -205,7 +205,7 @@ class Room:
             case requests.ListTotals():
                 self._outbox.to_seat(seat, visibility.totals(self.state, request))
             case requests.GetOdds():
-                self.state.running_match()
+                self.state.require_match()
                 if not self.state.setup.settings.odds:
                     raise Refusal("no_odds", "The host does not allow the odds in this room.")
             case requests.GetReview():

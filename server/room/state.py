@@ -96,7 +96,7 @@ class RoomState:
         if self.match:
             raise Refusal("match_running", "Wait until the match has ended.")
 
-    def running_match(self) -> Match:
+    def require_match(self) -> Match:
         if isinstance(self.phase, Lobby):
             raise Refusal("no_match", "No match is running.")
         return self.phase.match

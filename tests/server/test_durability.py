@@ -7,10 +7,10 @@ import time
 import pytest
 
 from minepot.runtime.reactors import get_reactor
+from minepot.server import sleep_watch
 from minepot.server.config import ServerConfig
 from minepot.server.net.listener import ListenError
 from minepot.server.running import RunningServer
-from minepot.server.sleep_watch import SleepWatch
 from minepot.server.storage.history import iter_matches, read_match
 from minepot.server.storage.records import Ban
 from minepot.server.storage.store import PATIENCE_S, RETRY_S, Store
@@ -177,9 +177,10 @@ def test_a_start_that_fails_does_not_shorten_the_interruption(tmp_path):
     assert StoredWorld(tmp_path, began_at=time.time() + 400).resume(ann).view.phase == "lobby"
 
 
-def test_only_one_long_sleep_of_the_computer_counts_as_an_interruption(world):
+def test_only_one_long_sleep_of_the_computer_counts_as_an_interruption(world, monkeypatch):
     slept_s, wakings = 0, []
-    SleepWatch(world.clock, 600, lambda: wakings.append(slept_s), lambda: world.clock.seconds() + slept_s)
+    monkeypatch.setattr(sleep_watch, "seconds_with_sleep", lambda: world.clock.seconds() + slept_s)
+    sleep_watch.SleepWatch(world.clock, 600, lambda: wakings.append(slept_s))
     for nap_s in (590, 590, 601, 0):
         slept_s += nap_s
         world.wait(700)

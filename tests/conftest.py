@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 from twisted.logger import LogLevel, formatEvent, globalLogPublisher
 
+from tests.support.club import Club
 from tests.support.memory import World
 from tests.support.sockets import wires
 
@@ -78,6 +79,11 @@ def private_home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def world():
     return World()
+
+
+@pytest.fixture
+def club():
+    return Club()
 
 
 @pytest.fixture

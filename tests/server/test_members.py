@@ -1,15 +1,8 @@
 """Members, their names and their totals."""
 
-import pytest
-
 from minepot.server.config import Limits
 from tests.support.club import Club, key
 from tests.support.memory import MINE, OTHER_MINE, SAFE
-
-
-@pytest.fixture
-def club():
-    return Club()
 
 
 def test_the_same_key_has_its_total_after_its_seat_has_expired(club):

@@ -1,16 +1,9 @@
 """Who hosts a room, what an owner and a stand-in may do, and the friendlier settings."""
 
-import pytest
-
 from minepot.protocol import Settings
 from minepot.protocol.events import Bye
 from minepot.server.config import StandingRoom
 from tests.support.club import Club, key
-
-
-@pytest.fixture
-def club():
-    return Club()
 
 
 def screen(club, **fields):

@@ -41,22 +41,15 @@ class TimedWorld(World):
         return peers
 
 
-def test_a_light_address_goes_before_a_heavy_one_whose_work_is_all_done_after():
+@pytest.mark.parametrize(("heavy", "done_first"), [(LOUD, 1), ("127.0.0.1", 20)])
+def test_a_light_address_goes_before_the_rest_of_a_heavy_ones_work_but_not_loopbacks(heavy, done_first):
     world = TimedWorld()
-    loud, quiet = world.hosts(LOUD, 20), world.join(host=QUIET, room="quiet")
+    loud, quiet = world.hosts(heavy, 20), world.join(host=QUIET, room="quiet")
     for peer in loud:
         peer.transport.write(b'{"type":"start"}\n')
     quiet.do("rename", name="Q")
-    assert world.done == ["loud0", "quiet", *(f"loud{number}" for number in range(1, 20))]
-
-
-def test_loopback_never_waits():
-    world = TimedWorld()
-    loud, quiet = world.hosts("127.0.0.1", 20), world.join(host=QUIET, room="quiet")
-    for peer in loud:
-        peer.transport.write(b'{"type":"start"}\n')
-    quiet.do("rename", name="Q")
-    assert world.done[-1] == "quiet"
+    starts = [f"loud{number}" for number in range(20)]
+    assert world.done == [*starts[:done_first], "quiet", *starts[done_first:]]
 
 
 def test_of_two_heavy_addresses_the_lighter_goes_first():

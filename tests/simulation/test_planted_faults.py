@@ -50,30 +50,30 @@ def wrap(monkeypatch, owner, name, wrapper):
     monkeypatch.setattr(owner, name, lambda *arguments: wrapper(original, *arguments))
 
 
-@caught_by("secrecy")
-def picks_are_sent_to_those_who_have_not_picked(monkeypatch):
-    def pick_changed(original, outbox, seat, cell, now_ms):
-        outbox.to_all(visibility.picks(outbox._state.match, [cell], None))
-        original(outbox, seat, cell, now_ms)
+def replaces(owner, name, *, caught_by):
+    """The decorated function is the fault itself. It is given what it replaces before its own arguments."""
 
-    wrap(monkeypatch, Outbox, "pick_changed", pick_changed)
+    def register(wrapper):
+        FAULTS[wrapper.__name__] = lambda monkeypatch: wrap(monkeypatch, owner, name, wrapper), caught_by
 
-
-@caught_by("secrecy")
-def a_page_of_players_leaks_their_calls(monkeypatch):
-    def page(original, state, viewer, request):
-        calls = visibility._calls(state.match, state.seats) if state.match else ()
-        return evolve(original(state, viewer, request), calls=calls)
-
-    wrap(monkeypatch, visibility, "page", page)
+    return register
 
 
-@caught_by("secrecy")
-def one_bit_of_a_hidden_cell_leaks_through_the_pot(monkeypatch):
-    def open_round(original, match, now_ms):
-        return evolve(original(match, now_ms), pot=match.pot + 1 if match.board.is_mine(0) else match.pot)
+@replaces(Outbox, "pick_changed", caught_by="secrecy")
+def picks_are_sent_to_those_who_have_not_picked(original, outbox, seat, cell, now_ms):
+    outbox.to_all(visibility.picks(outbox._state.match, [cell], None))
+    original(outbox, seat, cell, now_ms)
 
-    wrap(monkeypatch, visibility, "open_round", open_round)
+
+@replaces(visibility, "page", caught_by="secrecy")
+def a_page_of_players_leaks_their_calls(original, state, viewer, request):
+    calls = visibility._calls(state.match, state.seats) if state.match else ()
+    return evolve(original(state, viewer, request), calls=calls)
+
+
+@replaces(visibility, "open_round", caught_by="secrecy")
+def one_bit_of_a_hidden_cell_leaks_through_the_pot(original, match, now_ms):
+    return evolve(original(match, now_ms), pot=match.pot + 1 if match.board.is_mine(0) else match.pot)
 
 
 @caught_by("scores")
@@ -91,14 +91,11 @@ def the_pot_counts_offline_players(monkeypatch):
     monkeypatch.setattr(Match, "pot", property(lambda match: scoring.pot_for(len(match.players))))
 
 
-@caught_by("views")
-def the_batches_of_picks_in_one_round_are_lost(monkeypatch):
-    def flush(original, outbox):
-        if outbox._state.match and outbox._state.match.round.number == 3:
-            outbox._picks.clear()
-        original(outbox)
-
-    wrap(monkeypatch, Outbox, "flush", flush)
+@replaces(Outbox, "flush", caught_by="views")
+def the_batches_of_picks_in_one_round_are_lost(original, outbox):
+    if outbox._state.match and outbox._state.match.round.number == 3:
+        outbox._picks.clear()
+    original(outbox)
 
 
 @caught_by("views")
@@ -106,22 +103,15 @@ def a_ping_flushes_nothing(monkeypatch):
     monkeypatch.setattr(Outbox, "flush_for", lambda outbox, seat: None)
 
 
-@caught_by("views")
-def a_returning_player_is_not_told_of_the_hold(monkeypatch):
-    def catch_up(original, *arguments):
-        return [event for event in original(*arguments) if not isinstance(event, events.Hold)]
-
-    wrap(monkeypatch, visibility, "catch_up", catch_up)
+@replaces(visibility, "catch_up", caught_by="views")
+def a_returning_player_is_not_told_of_the_hold(original, *arguments):
+    return [event for event in original(*arguments) if not isinstance(event, events.Hold)]
 
 
-@caught_by("answers")
-def a_page_past_the_end_is_not_answered(monkeypatch):
-    def handle(original, room, seat, request, now_ms):
-        if not (isinstance(request, requests.ListPlayers) and request.offset > len(room.state.seats)):
-            return original(room, seat, request, now_ms)
-        return None
-
-    wrap(monkeypatch, Room, "handle", handle)
+@replaces(Room, "handle", caught_by="answers")
+def a_page_past_the_end_is_not_answered(original, room, seat, request, now_ms):
+    if not (isinstance(request, requests.ListPlayers) and request.offset > len(room.state.seats)):
+        original(room, seat, request, now_ms)
 
 
 @caught_by("endings")
@@ -148,45 +138,34 @@ def undecided_names_those_who_called_a_mine(monkeypatch):
     monkeypatch.setattr(checks, "_check_undecided", lambda *arguments: None)  # it might notice first
 
 
-@caught_by("secrecy")
-def undecided_is_sent_before_half_have_picked(monkeypatch):
-    def note(original, batch):
-        batch._begun = batch._state.match is not None
-        return original(batch)
-
-    wrap(monkeypatch, UndecidedBatch, "note", note)
+@replaces(UndecidedBatch, "note", caught_by="secrecy")
+def undecided_is_sent_before_half_have_picked(original, batch):
+    batch._begun = batch._state.match is not None
+    return original(batch)
 
 
-@caught_by("secrecy")
-def the_odds_peek_at_the_mines(monkeypatch):
-    def receive(original, requests, odds):
-        board = requests._state.match.board
-        mines_in_a_row = board.solution[: board.cols].count("*")
-        original(requests, [[chance and (1 + mines_in_a_row) / 10 for chance in row] for row in odds])
-
-    wrap(monkeypatch, OddsRequests, "_receive", receive)
+@replaces(OddsRequests, "_receive", caught_by="secrecy")
+def the_odds_peek_at_the_mines(original, requests, odds):
+    board = requests._state.match.board
+    mines_in_a_row = board.solution[: board.cols].count("*")
+    original(requests, [[chance and (1 + mines_in_a_row) / 10 for chance in row] for row in odds])
 
 
-@caught_by("secrecy")
-def a_review_counts_the_picks_that_a_stop_discarded(monkeypatch):
-    def stop(original, play, *arguments):
-        mine_calls = [choice for choice in play._state.running_match().round.picks.values() if choice.mine]
-        ended, *rest = original(play, *arguments)
-        return [evolve(ended, by=ended.by and ended.by._replace(name=str(len(mine_calls)))), *rest]
-
-    wrap(monkeypatch, Play, "stop", stop)
+@replaces(Play, "stop", caught_by="secrecy")
+def a_review_counts_the_picks_that_a_stop_discarded(original, play, *arguments):
+    mine_calls = [choice for choice in play._state.require_match().round.picks.values() if choice.mine]
+    ended, *rest = original(play, *arguments)
+    return [evolve(ended, by=ended.by and ended.by._replace(name=str(len(mine_calls)))), *rest]
 
 
-@caught_by("views")
-def a_bans_reach_is_one_too_many(monkeypatch):
-    wrap(monkeypatch, seating.Seating, "neighbours", lambda original, *given: [*original(*given), None])
+@replaces(seating.Seating, "neighbours", caught_by="views")
+def a_bans_reach_is_one_too_many(original, *given):
+    return [*original(*given), None]
 
 
-@caught_by("access")
-def a_hosts_ban_keeps_nobody_out(monkeypatch):
-    wrap(
-        monkeypatch, RoomState, "require_welcome", lambda original, state, _, key: original(state, None, key)
-    )
+@replaces(RoomState, "require_welcome", caught_by="access")
+def a_hosts_ban_keeps_nobody_out(original, state, _, key):
+    original(state, None, key)
 
 
 @caught_by("access")
@@ -194,20 +173,14 @@ def the_operators_ban_keeps_nobody_out(monkeypatch):
     monkeypatch.setattr(Bans, "against", lambda bans, address: None)
 
 
-@caught_by("presence")
-def an_auto_start_does_not_gather(monkeypatch):
-    def count_down(original, rules, lobby, now_ms):
-        original(rules, evolve(lobby, gathering_since_ms=-(10**6)), now_ms)
-
-    wrap(monkeypatch, automatic.Automatic, "_count_down", count_down)
+@replaces(automatic.Automatic, "_count_down", caught_by="presence")
+def an_auto_start_does_not_gather(original, rules, lobby, now_ms):
+    original(rules, evolve(lobby, gathering_since_ms=-(10**6)), now_ms)
 
 
-@caught_by("views")
-def a_joiner_is_not_told_of_the_countdown(monkeypatch):
-    def catch_up(original, *arguments):
-        return [event for event in original(*arguments) if not isinstance(event, events.Countdown)]
-
-    wrap(monkeypatch, visibility, "catch_up", catch_up)
+@replaces(visibility, "catch_up", caught_by="views")
+def a_joiner_is_not_told_of_the_countdown(original, *arguments):
+    return [event for event in original(*arguments) if not isinstance(event, events.Countdown)]
 
 
 @caught_by("presence")
@@ -215,13 +188,10 @@ def latecomers_never_enter(monkeypatch):
     monkeypatch.setattr(Play, "_let_latecomers_in", lambda *arguments: [])
 
 
-@caught_by("presence")
-def grace_lets_a_late_joiner_in(monkeypatch):
-    def let_in(original, play, match, now_ms):
-        match.last_seat_id = 10**6
-        return original(play, match, now_ms)
-
-    wrap(monkeypatch, Play, "_let_latecomers_in", let_in)
+@replaces(Play, "_let_latecomers_in", caught_by="presence")
+def grace_lets_a_late_joiner_in(original, play, match, now_ms):
+    match.last_seat_id = 10**6
+    return original(play, match, now_ms)
 
 
 @caught_by("presence")
@@ -251,14 +221,11 @@ def a_presenter_cannot_host(monkeypatch):
     monkeypatch.setattr(Seat, "can_host", property(lambda seat: not (seat.is_spectator or seat.in_server)))
 
 
-@caught_by("secrecy")
-def a_presenter_sees_the_picks(monkeypatch):
-    def pick_changed(original, outbox, seat, cell, now_ms):
-        for presenter in [each for each in outbox._state.seats.online if each.presenter]:
-            outbox.to_seat(presenter, visibility.picks(outbox._state.match, [cell], None))
-        original(outbox, seat, cell, now_ms)
-
-    wrap(monkeypatch, Outbox, "pick_changed", pick_changed)
+@replaces(Outbox, "pick_changed", caught_by="secrecy")
+def a_presenter_sees_the_picks(original, outbox, seat, cell, now_ms):
+    for presenter in [each for each in outbox._state.seats.online if each.presenter]:
+        outbox.to_seat(presenter, visibility.picks(outbox._state.match, [cell], None))
+    original(outbox, seat, cell, now_ms)
 
 
 @caught_by("presence")
@@ -271,31 +238,24 @@ def a_closed_room_stays_closed_for_ever(monkeypatch):
     monkeypatch.setattr(hosting.Hosting, "reopen", lambda *arguments: [])
 
 
-@caught_by("views")
-def the_room_is_not_told_how_many_bans_it_has(monkeypatch):
-    wrap(monkeypatch, visibility, "access", lambda original, state: evolve(original(state), bans=0))
+@replaces(visibility, "access", caught_by="views")
+def the_room_is_not_told_how_many_bans_it_has(original, state):
+    return evolve(original(state), bans=0)
 
 
-@caught_by("views")
-def the_servers_bots_are_not_marked(monkeypatch):
-    wrap(monkeypatch, visibility, "player", lambda original, *given: evolve(original(*given), strategy=None))
+@replaces(visibility, "player", caught_by="views")
+def the_servers_bots_are_not_marked(original, *given):
+    return evolve(original(*given), strategy=None)
 
 
-def never_store(monkeypatch, kind):
-    def of_fact(original, state, fact, now):
-        return [] if isinstance(fact, kind) else original(state, fact, now)
-
-    wrap(monkeypatch, changes, "of_fact", of_fact)
+@replaces(changes, "of_fact", caught_by="storage")
+def scored_rounds_are_not_stored(original, state, fact, now):
+    return [] if isinstance(fact, facts.RoundScored) else original(state, fact, now)
 
 
-@caught_by("storage")
-def scored_rounds_are_not_stored(monkeypatch):
-    never_store(monkeypatch, facts.RoundScored)
-
-
-@caught_by("storage")
-def a_closed_room_stays_in_the_database(monkeypatch):
-    never_store(monkeypatch, facts.RoomClosed)
+@replaces(changes, "of_fact", caught_by="storage")
+def a_closed_room_stays_in_the_database(original, state, fact, now):
+    return [] if isinstance(fact, facts.RoomClosed) else original(state, fact, now)
 
 
 @caught_by("storage")
@@ -316,9 +276,9 @@ def a_commit_is_not_synced(monkeypatch):
     )
 
 
-@caught_by("storage")
-def events_do_not_wait_for_the_disk(monkeypatch):
-    wrap(monkeypatch, Store, "keep", lambda keep, store, state, news, *then: keep(store, state, news))
+@replaces(Store, "keep", caught_by="storage")
+def events_do_not_wait_for_the_disk(original, store, state, news, *then):
+    return original(store, state, news)
 
 
 @caught_by("storage")
@@ -326,24 +286,16 @@ def a_solved_match_runs_again(monkeypatch):
     monkeypatch.setattr(SpoiledFlag, "set", lambda flag, raised: None)
 
 
-@caught_by("shares")
-def a_closed_room_keeps_its_bots(monkeypatch):
-    def count(original, quotas, state, news):
-        if isinstance(news[-1], facts.RoomClosed):
-            quotas._room(state).bots.clear()
-        original(quotas, state, news)
-
-    wrap(monkeypatch, QuotaCounter, "count", count)
+@replaces(QuotaCounter, "count", caught_by="shares")
+def a_closed_room_keeps_its_bots(original, quotas, state, news):
+    if isinstance(news[-1], facts.RoomClosed):
+        quotas._room(state).bots.clear()
+    original(quotas, state, news)
 
 
-@caught_by("shares")
-def a_restart_forgets_whose_rooms_they_are(monkeypatch):
-    wrap(
-        monkeypatch,
-        QuotaCounter,
-        "adopt",
-        lambda adopt, quotas, state: adopt(quotas, evolve(state, creator=None)),
-    )
+@replaces(QuotaCounter, "adopt", caught_by="shares")
+def a_restart_forgets_whose_rooms_they_are(original, quotas, state):
+    original(quotas, evolve(state, creator=None))
 
 
 @caught_by("shares")
@@ -361,32 +313,23 @@ def a_count_raises(monkeypatch):
     monkeypatch.setattr(QuotaCounter, "_add", lambda *arguments: 1 / 0)
 
 
-@caught_by("secrecy")
-def a_key_is_logged(monkeypatch):
-    def check_keys(original, admission, name, join, address):
-        logging.getLogger("minepot.server").info("%s joins with %s", join.name, join.key)
-        original(admission, name, join, address)
-
-    wrap(monkeypatch, Admission, "_check_keys", check_keys)
+@replaces(Admission, "_check_keys", caught_by="secrecy")
+def a_key_is_logged(original, admission, name, join, address):
+    logging.getLogger("minepot.server").info("%s joins with %s", join.name, join.key)
+    original(admission, name, join, address)
 
 
-@caught_by("secrecy")
-def a_wrong_host_key_is_echoed(monkeypatch):
-    def matches(original, host_key, given):
-        if not original(host_key, given):
-            raise Refusal("bad_host_key", f"{given} is not the host key.")
-        return True
-
-    wrap(monkeypatch, HostKey, "matches", matches)
+@replaces(HostKey, "matches", caught_by="secrecy")
+def a_wrong_host_key_is_echoed(original, host_key, given):
+    if not original(host_key, given):
+        raise Refusal("bad_host_key", f"{given} is not the host key.")
+    return True
 
 
-@caught_by("secrecy")
-def keys_are_stored_beside_their_hashes(monkeypatch):
-    def record_of(original, member):
-        keys = [key for key in KEYS if hash_token(key) in member.key_hashes]
-        return evolve(original(member), key_hashes=(*member.key_hashes, *keys))
-
-    wrap(monkeypatch, members, "record_of", record_of)
+@replaces(members, "record_of", caught_by="secrecy")
+def keys_are_stored_beside_their_hashes(original, member):
+    keys = [key for key in KEYS if hash_token(key) in member.key_hashes]
+    return evolve(original(member), key_hashes=(*member.key_hashes, *keys))
 
 
 @caught_by("totals")
@@ -394,16 +337,14 @@ def a_match_is_counted_twice(monkeypatch):
     monkeypatch.setattr(Total, "add", lambda total, other: setattr(total, "matches", total.matches + 2))
 
 
-@caught_by("totals")
-def a_new_evening_ends_the_season(monkeypatch):
-    wrap(monkeypatch, Totals, "reset", lambda original, totals, span: original(totals, "season"))
+@replaces(Totals, "reset", caught_by="totals")
+def a_new_evening_ends_the_season(original, totals, span):
+    original(totals, "season")
 
 
-@caught_by("(storage|totals)")
-def the_season_is_not_stored(monkeypatch):
-    wrap(
-        monkeypatch, members, "record_of", lambda original, member: evolve(original(member), season=(0, 0, 0))
-    )
+@replaces(members, "record_of", caught_by="(storage|totals)")
+def the_season_is_not_stored(original, member):
+    return evolve(original(member), season=(0, 0, 0))
 
 
 @caught_by("scores")

@@ -48,7 +48,7 @@ def click(app: App, board, cell: tuple[int, int]) -> None:
 def open_level(app: App, level: Level) -> None:
     app.preferences.change(level=level)
     app.solo.open_game()
-    app.solo.session.resume(time.monotonic())
+    app.solo.session.resume()
     app.update()
 
 

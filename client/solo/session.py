@@ -1,11 +1,12 @@
 """This runs a solo game with its aids: no-guess boards, hints, autoplay and odds.
 
 Any aid may take seconds, and the window must not wait. So a request only sets a field, such as `wants_hint`
-or `first_cell`. The window calls `advance` often, which puts the question to a worker thread, and acts once
+or `first_cell`. The window calls `advance` often, which puts the question to a worker, and acts once
 the answer is there. Each question is about one snapshot of the board. Every move discards the snapshot, so
 a late answer about an earlier board is never shown.
 """
 
+import time
 from collections.abc import Callable
 from typing import Literal
 
@@ -46,27 +47,27 @@ class SoloSession:
         if self.game.over:
             self._begin(self.game.again())
 
-    def switch_to(self, game: SoloGame, now_s: float) -> None:
+    def switch_to(self, game: SoloGame) -> None:
         """A game in progress is kept."""
-        self.pause(now_s)
+        self.pause()
         self.show_odds = False  # or they would cost the other game its record
         self._begin(game)
 
-    def undo(self, now_s: float) -> None:
+    def undo(self) -> None:
         if self.game.status is SoloStatus.LOST:
-            self.game.undo(now_s)
+            self.game.undo(time.monotonic())
             self._begin(self.game)
 
-    def pause(self, now_s: float) -> None:
+    def pause(self) -> None:
         """Pausing also stores the game on disk."""
         if not self.game.paused and self.game.status is SoloStatus.PLAYING:
-            self.game.pause(now_s)
+            self.game.pause(time.monotonic())
             self._board_changed()
-            self._keep(now_s)
+            self._keep()
 
-    def resume(self, now_s: float) -> None:
+    def resume(self) -> None:
         if self.game.paused:
-            self.game.resume(now_s)
+            self.game.resume(time.monotonic())
             self._board_changed()
 
     def _begin(self, game: SoloGame) -> None:
@@ -89,25 +90,25 @@ class SoloSession:
 
     # Moves
 
-    def open(self, cell: Cell, now_s: float) -> None:
+    def open(self, cell: Cell) -> None:
         """Reveal a hidden cell, or chord on a number."""
         game = self.game
         if game.symbol(*cell) != HIDDEN:
-            self.chord(cell, now_s)
+            self.chord(cell)
         elif game.no_guess and game.needs_mines:
             self.first_cell, self.failure = self.first_cell or cell, None
         else:
-            self._move(game.reveal, cell, now_s)
+            self._move(game.reveal, cell)
 
-    def chord(self, cell: Cell, now_s: float) -> None:
-        self._move(self.game.chord, cell, now_s)
+    def chord(self, cell: Cell) -> None:
+        self._move(self.game.chord, cell)
 
-    def flag(self, cell: Cell, now_s: float) -> None:
-        self._move(self.game.toggle_flag, cell, now_s)
+    def flag(self, cell: Cell) -> None:
+        self._move(self.game.toggle_flag, cell)
 
-    def _move(self, move: Callable[[int, int, float], list[Cell]], cell: Cell, now_s: float) -> None:
-        if self.first_cell is None and move(*cell, now_s):
-            self._moved_at, self._unkept = now_s, True
+    def _move(self, move: Callable[[int, int, float], list[Cell]], cell: Cell) -> None:
+        if self.first_cell is None and move(*cell, time.monotonic()):
+            self._moved_at, self._unkept = time.monotonic(), True
             self._board_changed()
             if self.game.over:
                 self._end()
@@ -119,9 +120,9 @@ class SoloSession:
         if self.game.status is SoloStatus.LOST:
             self.before_loss = self.game.before_loss()
 
-    def _keep(self, now_s: float) -> None:
+    def _keep(self) -> None:
         self._unkept = False
-        self._ledger.keep(self.game, now_s)
+        self._ledger.keep(self.game, time.monotonic())
 
     # Aids
 
@@ -143,15 +144,15 @@ class SoloSession:
         """Return the odds of the present board, or None while they are off or being worked out."""
         return self._odds.about(self._assist()) if self.show_odds and self.live else None
 
-    def advance(self, now_s: float) -> None:
-        if self._unkept and now_s - self._moved_at >= KEEP_AFTER_IDLE_S:
-            self._keep(now_s)
+    def advance(self) -> None:
+        if self._unkept and time.monotonic() - self._moved_at >= KEEP_AFTER_IDLE_S:
+            self._keep()
         if self.before_loss and not (self.hint or self.failure):
             self._await_missed_move(self.before_loss)
         elif self.first_cell:
-            self._await_board(self.first_cell, now_s)
+            self._await_board(self.first_cell)
         elif self.live and (self.wants_hint or self.autoplay):
-            self._await_hint(now_s)
+            self._await_hint()
 
     def _await_missed_move(self, before_loss: Snapshot) -> None:
         hint = self._hint.about(before_loss)
@@ -160,27 +161,27 @@ class SoloSession:
         else:
             self.hint = hint
 
-    def _await_board(self, cell: Cell, now_s: float) -> None:
+    def _await_board(self, cell: Cell) -> None:
         mines = self._mines.about((self.game, cell))
         if isinstance(mines, BaseException):
             self.first_cell, self.autoplay, self.failure = None, False, "no_board"
         elif mines:
             self.first_cell = None
             self.game.lay_mines(mines)
-            self.open(cell, now_s)
+            self.open(cell)
 
-    def _await_hint(self, now_s: float) -> None:
+    def _await_hint(self) -> None:
         hint = self._hint.about(self._assist())
         if isinstance(hint, BaseException):
             self.wants_hint, self.autoplay, self.failure = False, False, "no_hint"
         elif hint and not self.autoplay:
             self.hint, self.wants_hint = hint, False
-        elif hint and now_s - self._moved_at >= AUTOPLAY_PACE_S:
+        elif hint and time.monotonic() - self._moved_at >= AUTOPLAY_PACE_S:
             cell = hint.row, hint.col
             if self.game.symbol(*cell) == FLAG:
-                self.flag(cell, now_s)
+                self.flag(cell)
             else:
-                self.open(cell, now_s)
+                self.open(cell)
 
     def _assist(self) -> Snapshot:
         if self._snapshot is None:

@@ -1,6 +1,5 @@
 """The controller decides which solo game the window shows."""
 
-import time
 from functools import partial
 
 from minepot.engine import Level, NoGuessError, SoloGame
@@ -52,7 +51,7 @@ class SoloController:
         if self.session is None:
             self.session = SoloSession(game, shell.worker, self._ledger)
         elif self.session.game is not game:
-            self.session.switch_to(game, time.monotonic())
+            self.session.switch_to(game)
         preferences = shell.preferences.current
         if (preferences.level, preferences.no_guess) != (game.level, game.no_guess):
             shell.preferences.change(level=game.level, no_guess=game.no_guess)  # so Open Game returns to it

@@ -1,8 +1,6 @@
 """The solo page shows one game: its board, the strip above it and the prompt below."""
 
-import time
 import tkinter as tk
-from collections.abc import Callable
 
 from minepot.engine.board import HIDDEN
 from minepot.engine.formats import write_mbf
@@ -58,13 +56,13 @@ class SoloPage(Page):
     def _make_board(self) -> Board:
         session = self.session
         moves = {"click": session.open, "right click": session.flag, "chord": session.chord}
-        board = Board(self.stage, {gesture: _timed(move) for gesture, move in moves.items()}, rulers=True)
+        board = Board(self.stage, moves, rulers=True)
         board.grid(row=1, column=0, sticky="nsew")
-        board.bind_cell_key("f", _timed(session.flag))
+        board.bind_cell_key("f", session.flag)
         board.bind_key("h", session.ask_for_hint)
         board.bind_key("o", lambda: session.set_odds(not session.show_odds))
         board.bind_key("p", self._toggle_pause)
-        board.bind_key("u", lambda: session.undo(time.monotonic()))
+        board.bind_key("u", session.undo)
         board.bind_key("F2", session.restart)
         board.bind_key("F3", session.play_again)
         return board
@@ -80,10 +78,10 @@ class SoloPage(Page):
         self.board.canvas.focus_set()
 
     def minimised(self) -> None:
-        self.session.pause(time.monotonic())
+        self.session.pause()
 
     def left(self) -> None:
-        self.session.pause(time.monotonic())
+        self.session.pause()
 
     def escape(self) -> None:
         if self._menu_is_open:
@@ -96,7 +94,7 @@ class SoloPage(Page):
 
     def refresh(self, now_s: float) -> None:
         session = self.session
-        session.advance(now_s)
+        session.advance()
         odds, hint = session.odds(), session.hint
         known_odds = None if isinstance(odds, BaseException) else odds
         self.board.show(
@@ -137,23 +135,19 @@ class SoloPage(Page):
 
     def _toggle_pause(self) -> None:
         if self.session.game.paused:
-            self.session.resume(time.monotonic())
+            self.session.resume()
             self.take_focus()
         else:
-            self.session.pause(time.monotonic())
+            self.session.pause()
 
     def _toggle_menu(self) -> None:
         """The menu covers cells, so a game in progress waits."""
         self._menu_is_open = not self._menu_is_open
         if self._menu_is_open:
-            self.session.pause(time.monotonic())
+            self.session.pause()
         else:
             self.take_focus()
 
     def _read(self, dialog: ScreenMaker) -> None:
-        self.session.pause(time.monotonic())
+        self.session.pause()
         self.shell.open_dialog(dialog)
-
-
-def _timed(move: Callable[[Cell, float], None]) -> Callable[[Cell], None]:
-    return lambda cell: move(cell, time.monotonic())

@@ -1,6 +1,5 @@
 """One strip lies above the board during a game, and another takes its place afterwards."""
 
-import time
 import tkinter as tk
 from collections.abc import Sequence
 from tkinter import ttk
@@ -65,7 +64,7 @@ class ResultStrip(_Strip):
         self._speed = Figure(self, "3BV/s", 1)
         self._efficiency = Figure(self, _("Efficiency"), 1)
         self._win_count = label(self, style="Small")
-        self._undo = Button(self, _("Undo"), lambda: session.undo(time.monotonic()))
+        self._undo = Button(self, _("Undo"), session.undo)
         again = Button(self, _("Same Board"), session.play_again)
         save = IconButton(self, _("Save Board…"), save_board, solo_icons.save)
         self._restart.highlight(True)

@@ -100,7 +100,7 @@ def test_odds_float_over_the_hidden_cell_and_are_never_stale(solo):
     assert tip(solo) == []
     solo.hover((1, 3))
     assert tip(solo) == ["50%"]
-    solo.app.solo.session.open((0, 3), 0)
+    solo.app.solo.session.open((0, 3))
     solo.app.refresh()
     assert tip(solo) == []
     assert solo.until(lambda: tip(solo)) == ["33%"]

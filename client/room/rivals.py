@@ -76,9 +76,9 @@ def callers(cell: Cell, view: RoomView, story: Story) -> dict[bool, Group]:
         calls, tally = known_calls(view), view.tallies.get(cell, (0, 0))
     elif story.reveal:
         calls = {call[0]: call for call in story.reveal.calls}
-        if view.you and story.own_last_call and (pick := story.own_last_call.pick):
+        if view.you and story.own_last_round and (pick := story.own_last_round.pick):
             calls[view.you.id] = (view.you.id, pick.row, pick.col, pick.mine)
-        tally = next((each[2:] for each in story.reveal.tallies if each[:2] == cell), (0, 0))
+        tally = story.tallies.get(cell, (0, 0))
     else:
         return {}
     groups = {}

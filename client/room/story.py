@@ -53,15 +53,16 @@ class Story:
         self._points: Counter[int] = Counter()
 
     @property
-    def own_last_call(self) -> OwnRound | None:
-        if (
-            self.reveal
-            and self.rounds
-            and self.rounds[-1].number == self.reveal.round
-            and self.rounds[-1].pick
-        ):
-            return self.rounds[-1]
-        return None
+    def own_last_round(self) -> OwnRound | None:
+        """Return your part in `reveal`, if you played that round."""
+        own = self.rounds[-1] if self.rounds else None
+        return own if own and self.reveal and own.number == self.reveal.round else None
+
+    @property
+    def tallies(self) -> dict[Cell, tuple[int, int]]:
+        """Return how many called each cell of `reveal` not a mine, and how many a mine."""
+        tallies = self.reveal.tallies if self.reveal else ()
+        return {(row, col): (not_a_mine, mine) for row, col, not_a_mine, mine in tallies}
 
     def unseen_points(self, you: Player) -> int:
         """Return the part of your score that came from rounds revealed while you were away."""
@@ -99,7 +100,8 @@ class Story:
             case events.Outcome() if view.you and view.pick and self.reveal:
                 self._count(view.you.id, event.delta)
                 self.deltas[view.you.id] = event.delta
-                shared_with = max(_same_calls(self.reveal, view.pick) - 1, 0)
+                not_a_mine, mine = self.tallies.get((view.pick.row, view.pick.col), (0, 0))
+                shared_with = max((mine if view.pick.mine else not_a_mine) - 1, 0)
                 self.rounds.append(
                     OwnRound(event.round, view.pick, event.delta, self.reveal.pot, shared_with)
                 )
@@ -121,10 +123,3 @@ class Story:
             self._right[player_id] += 1
         else:
             self._wrong[player_id] += 1
-
-
-def _same_calls(reveal: events.Reveal, pick: events.Picked) -> int:
-    for row, col, not_a_mine, mine in reveal.tallies:
-        if (row, col) == (pick.row, pick.col):
-            return mine if pick.mine else not_a_mine
-    return 0

@@ -120,8 +120,8 @@ class Match(ttk.Frame):
         tallies = dict(view.tallies)
         if story.reveal and (self._visit.choices.last_round or story.is_fresh(now_s)):
             marks = {(row, col): "fresh" for row, col, _symbol in story.reveal.cells}
-            tallies |= {(row, col): (safe, mine) for row, col, safe, mine in story.reveal.tallies}
-        if (own := story.own_last_call) and own.pick:
+            tallies |= story.tallies
+        if (own := story.own_last_round) and own.pick:
             marks[own.pick.row, own.pick.col] = "right" if own.right else "wrong"
         if sending := self._session.sending:
             marks[sending.row, sending.col] = "chosen"

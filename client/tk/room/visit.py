@@ -113,8 +113,8 @@ class Visit:
 
     def toggle_last_round(self) -> None:
         self.choices.last_round = not self.choices.last_round
-        if self.choices.last_round and (reveal := self.session.story.reveal):
-            self._tell_outcome(reveal.round)
+        if self.choices.last_round:
+            self._tell_outcome()
 
     def toggle_results(self) -> None:
         self.choices.results = not self.choices.results
@@ -161,7 +161,7 @@ class Visit:
             case events.Match():
                 self._match_began(news.match)
             case events.Reveal() | events.Outcome():
-                self._tell_outcome(news.round)
+                self._tell_outcome()
 
     def _match_began(self, match: int) -> None:
         self.choices.results = True
@@ -170,10 +170,9 @@ class Visit:
             self._shell.close_dialog()
             self._shell.hush()
 
-    def _tell_outcome(self, round_number: int) -> None:
-        rounds = self.session.story.rounds
-        if rounds and rounds[-1].number == round_number:
-            toast = commentary.outcome(rounds[-1])
+    def _tell_outcome(self) -> None:
+        if own := self.session.story.own_last_round:
+            toast = commentary.outcome(own)
             self._shell.say(toast.text, toast.tone)
 
     def _tell_of_kick(self, kicked: events.Kicked) -> None:

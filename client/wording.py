@@ -14,7 +14,7 @@ from minepot.protocol import Address, Closed
 from minepot.protocol.events import Access, Error, Notice, Player, TotalsRow
 from minepot.protocol.names import printable
 
-from .files.user_files import DamagedFile, NewerFileError
+from .files.user_files import DamagedFile, NewerFileError, Trouble
 from .language import _, ngettext, pgettext
 
 _EMOJI = re.compile("[\u231a-\u23ff\u25fd\u25fe\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]")
@@ -145,7 +145,7 @@ def _endings() -> dict[str, str]:
     }
 
 
-def file_trouble(trouble: DamagedFile | OSError) -> str:
+def file_trouble(trouble: Trouble) -> str:
     if isinstance(trouble, DamagedFile):
         return _("{file} was damaged. It is kept as {copy}.").format(
             file=trouble.path.name, copy=trouble.moved_to.name

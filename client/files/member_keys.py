@@ -26,10 +26,8 @@ def keep_key(server: Address, nickname: str, key: str, on_damaged: Callable[[Dam
     """Return the nickname's key, which is `key` unless it has one already. This may raise `OSError`."""
     file = JsonFile(data_folder() / "keys.json", 1, _parse, lambda keys: {"servers": keys}, on_damaged)
     host = server.host.lower().removesuffix(".")
-    where, who = (
-        Address("localhost" if host in _THIS_COMPUTER else host, server.port).host_and_port,
-        name_key(nickname),
-    )
+    where = Address("localhost" if host in _THIS_COMPUTER else host, server.port).host_and_port
+    who = name_key(nickname)
 
     def add(keys: Keys) -> Keys:
         keys.setdefault(where, {}).setdefault(who, key)

@@ -12,7 +12,7 @@ from minepot.protocol.codes import Refusal
 from minepot.protocol.names import clean_nickname
 from minepot.runtime.home import config_folder
 
-from .user_files import DamagedFile, JsonFile
+from .user_files import JsonFile, Trouble, reporting
 
 RECENT_ADDRESSES = 3
 
@@ -43,22 +43,18 @@ def _parse(fields: dict[str, Any]) -> Preferences:
 class PreferenceStore:
     """`current` is always usable. If the file is not, `on_trouble` hears why, and changes last one run."""
 
-    def __init__(self, on_trouble: Callable[[DamagedFile | OSError], None]) -> None:
+    def __init__(self, on_trouble: Callable[[Trouble], None]) -> None:
         self._on_trouble = on_trouble
         self._file = JsonFile(config_folder() / "preferences.json", 1, _parse, asdict, on_trouble)
-        try:
+        self.current = Preferences()
+        with reporting(on_trouble):
             self.current = self._file.load()
-        except OSError as trouble:
-            self.current = Preferences()
-            on_trouble(trouble)
 
     def change(self, **changes: Any) -> None:
         """Save these fields at once, and leave the others as any other window has saved them."""
         self.current = evolve(self.current, **changes)
-        try:
+        with reporting(self._on_trouble):
             self._file.update(lambda saved: evolve(saved, **changes))
-        except OSError as trouble:
-            self._on_trouble(trouble)
 
     def take_name(self, typed: str) -> str | None:
         """Save a nickname as a server will take it, and return it. A blank one is None, and is not saved."""

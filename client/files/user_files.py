@@ -29,6 +29,18 @@ class NewerFileError(OSError):
     """A later Minepot wrote the file. It is left as it is."""
 
 
+Trouble = DamagedFile | OSError
+
+
+@contextmanager
+def reporting(on_trouble: Callable[[OSError], object]) -> Iterator[None]:
+    """Trouble with a file ends the block, but never a game."""
+    try:
+        yield
+    except OSError as trouble:
+        on_trouble(trouble)
+
+
 @frozen
 class JsonFile(Generic[Content]):
     """The file holds one object with a `version`. Both methods raise `OSError` if the folder is unusable.

@@ -3,7 +3,6 @@
 from functools import partial
 
 from minepot.protocol import Address, Settings
-from minepot.protocol.address import DEFAULT_PORT
 from minepot.protocol.client.status import Closed, ConnectionFailed
 from minepot.protocol.names import MAIN_ROOM
 from minepot.runtime.clock import Reactor
@@ -20,9 +19,7 @@ class HostedRoom:
     Any free port stands in for a taken one. If there is none, it raises `ConnectionFailed` as `cannot_host`.
     """
 
-    def __init__(
-        self, reactor: Reactor, password: str | None, host: str | None, port: int = DEFAULT_PORT
-    ) -> None:
+    def __init__(self, reactor: Reactor, password: str | None, host: str | None, port: int) -> None:
         # The password is the room's, so that its host can change it.
         room = StandingRoom(settings=Settings(), password=password, host_owns_password=True)
         config = ServerConfig(rooms={MAIN_ROOM: room}, other_rooms=False)

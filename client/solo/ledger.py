@@ -1,7 +1,6 @@
 """The ledger records what becomes of each game. Trouble with the files is reported, and never ends a game."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
@@ -12,7 +11,7 @@ from minepot.engine.solo import SavedGame
 from minepot.runtime.home import data_folder
 
 from ..files.best_times import BestTimes
-from ..files.user_files import DamagedFile, JsonFile
+from ..files.user_files import JsonFile, Trouble, reporting
 from .statistics import Statistics, WinCount
 
 MOST_KEPT = 10
@@ -29,61 +28,40 @@ class Recorded:
 
 
 class Ledger:
-    def __init__(self, kept_file_name: str, on_trouble: Callable[[DamagedFile | OSError], None]) -> None:
+    """An unfinished game is known by its mines."""
+
+    def __init__(self, kept_file_name: str, on_trouble: Callable[[Trouble], None]) -> None:
         self._on_trouble = on_trouble
         self._times = BestTimes(on_trouble)
         self._statistics = Statistics(on_trouble)
-        self._kept = _KeptGames(kept_file_name, on_trouble)
+        self._kept = JsonFile(data_folder() / kept_file_name, 1, _parse, _unparse, on_trouble)
 
     def close(self, game: SoloGame) -> Recorded:
         """Record a game that is won, lost or given up."""
         if game.status is SoloStatus.READY:
             return Recorded()
         place = win_count = None
-        with self._reporting():
+        with reporting(self._on_trouble):
             place = self._times.record(game, date.today())
             win_count = self._statistics.record(game)
-            self._kept.drop(game.layout())
+            if any(saved.layout == game.layout() for saved in self._kept.load()):
+                self._kept.update(lambda games: _without(games, game.layout()))
         return Recorded(place, win_count)
 
     def keep(self, game: SoloGame, now_s: float) -> bool:
         """Store a game in progress, and return whether it was stored."""
         if game.status is SoloStatus.PLAYING:
-            with self._reporting():
-                self._kept.keep(game.saved(now_s))
+            with reporting(self._on_trouble):
+                saved = game.saved(now_s)
+                self._kept.update(lambda games: [saved, *_without(games, saved.layout)][:MOST_KEPT])
                 return True
         return False
 
     def kept(self) -> list[SoloGame]:
         """Return the unfinished games, paused, with the latest first."""
-        with self._reporting():
-            return self._kept.load()
+        with reporting(self._on_trouble):
+            return [SoloGame.restored(saved) for saved in self._kept.load()]
         return []
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as trouble:
-            self._on_trouble(trouble)
-
-
-class _KeptGames:
-    """A game is known by its mines. Every method raises `OSError` where the data folder cannot be used."""
-
-    def __init__(self, file_name: str, on_damaged: Callable[[DamagedFile], None]) -> None:
-        self._file = JsonFile(data_folder() / file_name, 1, _parse, _unparse, on_damaged)
-
-    def load(self) -> list[SoloGame]:
-        """Return the unfinished games, paused, with the latest first."""
-        return [SoloGame.restored(saved) for saved in self._file.load()]
-
-    def keep(self, saved: SavedGame) -> None:
-        self._file.update(lambda games: [saved, *_without(games, saved.layout)][:MOST_KEPT])
-
-    def drop(self, layout: list[str]) -> None:
-        if any(saved.layout == layout for saved in self._file.load()):
-            self._file.update(lambda games: _without(games, layout))
 
 
 def _without(games: list[SavedGame], layout: list[str]) -> list[SavedGame]:

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from attrs import asdict, astuple, field, frozen
-from attrs.validators import and_, ge, instance_of
+from attrs import asdict, astuple, frozen
 
 from minepot.engine import LEVELS, SoloGame, SoloStatus
 from minepot.runtime.home import data_folder
@@ -12,16 +11,15 @@ from minepot.runtime.home import data_folder
 from ..files.best_times import table_for, table_name
 from ..files.user_files import DamagedFile, JsonFile
 
-_COUNT = and_(instance_of(int), ge(0))
 _TOO_MANY = 10**9
 
 
 @frozen
 class WinCount:
-    games: int = field(default=0, validator=_COUNT)
-    wins: int = field(default=0, validator=_COUNT)
-    streak: int = field(default=0, validator=_COUNT)
-    best_streak: int = field(default=0, validator=_COUNT)
+    games: int = 0
+    wins: int = 0
+    streak: int = 0
+    best_streak: int = 0
 
     def after(self, won: bool) -> "WinCount":
         if not won:
@@ -45,7 +43,7 @@ class Statistics:
     def record(self, game: SoloGame) -> WinCount | None:
         """Add a game that has ended or is given up, if it counts, and return its level's new count."""
         name = table_for(game)
-        if game.status is SoloStatus.READY or name is None:
+        if name is None:
             return None
 
         def add(win_counts: dict[str, WinCount]) -> dict[str, WinCount]:
@@ -55,8 +53,9 @@ class Statistics:
 
 
 def _parse(fields: dict[str, Any]) -> dict[str, WinCount]:
-    win_counts = {name: WinCount(**counts) for name, counts in fields.items()}
-    if any(max(astuple(win_count)) >= _TOO_MANY for win_count in win_counts.values()):
+    win_counts = {name: WinCount(**saved) for name, saved in fields.items()}
+    counts = (count for win_count in win_counts.values() for count in astuple(win_count))
+    if not all(isinstance(count, int) and 0 <= count < _TOO_MANY for count in counts):
         raise ValueError("a count is out of range")
     return win_counts
 

@@ -14,7 +14,7 @@ from minepot.engine.formats import write_mbf
 from minepot.engine.solo import Cell
 from minepot.runtime.output_files import check_output
 
-from ..files.user_files import DamagedFile
+from ..files.user_files import DamagedFile, Trouble
 from ..solo.board_files import SUFFIX
 from ..solo.ledger import Ledger
 from . import reports
@@ -208,7 +208,7 @@ class TerminalGame:
         undo = "u to undo, " if self.game.status is SoloStatus.LOST else ""
         return f"Type n for a new game, a for this board again, {undo}or q to quit."
 
-    def _report_file(self, trouble: DamagedFile | OSError) -> None:
+    def _report_file(self, trouble: Trouble) -> None:
         if isinstance(trouble, DamagedFile):
             self._terminal.say(f"{trouble}.", "yellow")
         else:

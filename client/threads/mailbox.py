@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
-from typing import ParamSpec
+from typing import TypeVarTuple
 
 BACKLOG = 10_000  # a room of any size sends a few dozen events a second
 _TURN_S = 0.015  # then the interface gets to paint
 
-Arguments = ParamSpec("Arguments")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Mailbox:
@@ -21,11 +21,9 @@ class Mailbox:
         """A sender that could go on for ever must stop while this is true."""
         return self._actions.qsize() >= BACKLOG
 
-    def post(
-        self, action: Callable[Arguments, object], *args: Arguments.args, **kw: Arguments.kwargs
-    ) -> None:
+    def post(self, action: Callable[[*Arguments], object], *arguments: *Arguments) -> None:
         """Queue an action. Any thread may call this."""
-        self._actions.put(partial(action, *args, **kw))
+        self._actions.put(partial(action, *arguments))
 
     def deliver(self) -> bool:
         """Run what was posted, in order and for one short turn at most. Return whether there was any."""

@@ -5,6 +5,7 @@ from minepot.protocol.requests import GetReview
 from minepot.runtime.home import data_folder
 from minepot.runtime.output_files import write_output
 
+from ...files.user_files import reporting
 from ...language import _
 from ...room.session import UNASKED, News, RoomSession
 from ...web.review_page import review_page
@@ -42,17 +43,10 @@ class Reviews:
     def _open(self, review: events.Review) -> None:
         shell, view, file = self._shell, self._session.view, (data_folder() / "review.html").resolve()
         page = review_page(review, view.you.id if view.you else None, shell.language, room=view.room)
-        try:
+        with reporting(shell.report_file):
             file.parent.mkdir(parents=True, exist_ok=True)
             write_output(file, page)
-        except OSError as trouble:
-            shell.report_file(trouble)
-        else:
-            shell.say(
-                _("The review opens in your browser. It is saved as {file}.").format(file=file), seconds=8
-            )
-            browse(
-                shell,
-                file.as_uri(),
-                _("No browser would open. The review is saved as {file}.").format(file=file),
-            )
+            saved = _("The review opens in your browser. It is saved as {file}.")
+            shell.say(saved.format(file=file), seconds=8)
+            no_browser = _("No browser would open. The review is saved as {file}.")
+            browse(shell, file.as_uri(), no_browser.format(file=file))

@@ -1,13 +1,10 @@
 """A later window needs two things to come back as this one: the seat's token, and the member's key."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from minepot.protocol import Address
 
 from ...files.member_keys import keep_key
 from ...files.saved_seats import SavedSeat, SeatClaim
-from ...files.user_files import DamagedFile
+from ...files.user_files import Trouble, reporting
 from ...room.session import RoomSession
 from ..shell import Shell
 
@@ -17,12 +14,12 @@ class SeatKeeper:
 
     def __init__(self, shell: Shell, server: Address | None, claim: SeatClaim | None) -> None:
         self._shell, self._server, self._claim = shell, server, claim or SeatClaim()
-        self._trouble: DamagedFile | OSError | None = None
+        self._trouble: Trouble | None = None
 
     def keep_key(self, nickname: str | None, key: str) -> str:
         """Give a nickname this key, unless it has one. Return the one that it has."""
         if self._server and nickname:
-            with self._noting_trouble():
+            with reporting(self._note):
                 return keep_key(self._server, nickname, key, self._note)
         return key
 
@@ -34,19 +31,19 @@ class SeatKeeper:
             seat = SavedSeat(
                 self._server, you.name, ticket.spectator, session.token, session.locked, ticket.key
             )
-            with self._noting_trouble():
+            with reporting(self._note):
                 self._claim.save(seat)
         self._report()
 
     def let_go(self, *, keep_seat: bool) -> None:
-        with self._noting_trouble():
+        with reporting(self._note):
             if keep_seat:
                 self._claim.release()
             else:
                 self._claim.forget()
         self._report()
 
-    def _note(self, trouble: DamagedFile | OSError) -> None:
+    def _note(self, trouble: Trouble) -> None:
         """The toast waits, since it would be lost on the way from the Join page into the room."""
         self._trouble = trouble
 
@@ -54,10 +51,3 @@ class SeatKeeper:
         if self._trouble:
             self._shell.report_file(self._trouble)
             self._trouble = None
-
-    @contextmanager
-    def _noting_trouble(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as trouble:
-            self._note(trouble)

@@ -1,1 +1,1 @@
-"""This is the window that `minepot play` opens. Start reading at `app`."""
+"""This is the window that `minepot play` opens. Start reading at `shell`."""

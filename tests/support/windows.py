@@ -21,7 +21,7 @@ from minepot.client.room.session import Ticket
 from minepot.client.tk.app import App
 from minepot.client.tk.room.page import enter_room
 from minepot.client.tk.shell import Options
-from minepot.client.tk.widgets.controls import Button
+from minepot.client.tk.widgets.controls import Button, IconButton
 
 PATIENCE_S = 30
 _HELD = {1: 0x100, 2: 0x200, 3: 0x400}
@@ -145,7 +145,7 @@ class Window:
         return self.app.page.prompt, self.app.front.prompt
 
     def button(self, caption):
-        matches = (each for each in self.widgets(Button) if each.caption.split("\n")[0] == caption)
+        matches = (each for each in self.widgets(Button) if caption_of(each) == caption)
         return next(matches, None)
 
     # Acting
@@ -258,6 +258,10 @@ class Window:
         self.until(lambda: self.visit.session.can_pick and self.board.drawn)
         self.click_cell(cell)
         self.click(self.board.canvas, *self.middle_of(self.board.popup.buttons[mine]))
+
+
+def caption_of(button):
+    return button.caption if isinstance(button, IconButton) else button["text"].strip().split("\n")[0]
 
 
 def canvas_texts(canvas, tag="!ruler"):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from minepot.protocol import Address, Closed
 
@@ -26,7 +25,9 @@ def arrive(
 
     def start_afresh() -> None:
         if address:
-            _show(shell, JoinDraft(shell, str(address), on_failure, host_key)).join()
+            draft = JoinDraft(shell, str(address), on_failure, host_key)
+            shell.go(JoinPage, draft)
+            draft.join()
         else:
             shell.go_home()
 
@@ -34,21 +35,18 @@ def arrive(
         claim, seat = found
 
         def take_back() -> None:
-            _show(shell, JoinDraft(shell, str(seat.address))).take_back(seat, claim)
+            draft = JoinDraft(shell, str(seat.address))
+            shell.go(JoinPage, draft)
+            draft.take_back(seat, claim)
 
         def decline() -> None:
             with suppress(OSError):
                 claim.forget()
             start_afresh()
 
-        shell.go(lambda shell: SeatOffer(shell, seat, take_back, decline))
+        shell.go(SeatOffer, seat, take_back, decline)
     elif address:
         start_afresh()
-
-
-def _show(shell: Shell, draft: JoinDraft) -> JoinDraft:
-    shell.go(partial(JoinPage, draft=draft))
-    return draft
 
 
 class SeatOffer(Page):
@@ -60,9 +58,6 @@ class SeatOffer(Page):
         paragraph(panel, displayable(text.format(name=seat.name, address=seat.address))).grid(
             sticky="ew", pady=self.px(12)
         )
-        self._accept = Button(panel, _("Take My Seat Back"), take_back, style="Accent")
-        self._accept.grid(sticky="ew", ipady=self.px(4), pady=self.px(8))
+        self.first_focus = Button(panel, _("Take My Seat Back"), take_back, style="Accent")
+        self.first_focus.grid(sticky="ew", ipady=self.px(4), pady=self.px(8))
         Button(panel, _("No, Thanks"), decline).grid(sticky="ew", ipady=self.px(4))
-
-    def take_focus(self) -> None:
-        self._accept.focus_set()

@@ -5,10 +5,10 @@ from minepot.protocol import Closed
 from ...language import _
 from ...room.hosting import HostedRoom
 from ...room.session import Ticket
-from ...wording import explain_closed
+from ...wording import Toast, explain_closed
 from ..room.page import enter_room
 from ..room.visit import Visit
-from ..shell import Shell, Toast
+from ..shell import Shell
 from ..widgets.controls import Button, paragraph
 from ..widgets.form import Form
 from .page import Page
@@ -52,8 +52,7 @@ class _Draft:
 
 
 def open_create_page(shell: Shell) -> None:
-    draft = _Draft(shell)
-    shell.go(lambda shell: CreatePage(shell, draft))
+    shell.go(CreatePage, _Draft(shell))
 
 
 class CreatePage(Page):
@@ -70,12 +69,7 @@ class CreatePage(Page):
         self.form.field(panel, "password", _("Password (optional)")).grid(sticky="ew")
         self._create_button = Button(panel, _("Create Room"), draft.create, style="Accent")
         self._create_button.grid(sticky="ew", pady=(self.px(20), 0), ipady=self.px(4))
-
-    def take_focus(self) -> None:
-        self.form.boxes["name"].focus_set()
-
-    def escape(self) -> None:
-        self.shell.go_home()
+        self.first_focus = self.form.boxes["name"]
 
     def left(self) -> None:
         self._draft.abandon()

@@ -18,7 +18,7 @@ class Dialog(Page):
 
     def __init__(self, shell: Shell, title: str, action: tuple[str, Command] | None = None, width: int = 380):
         super().__init__(shell, "Minepot", back=shell.close_dialog)
-        self.docked = shell.dock is not None
+        self.docked = shell.page.dock is not None
         self.panel = panel = self._docked_card() if self.docked else self.centred_card(width)
         paragraph(panel, title, "Heading").grid(sticky="ew")
         self.body = ttk.Frame(panel)
@@ -28,8 +28,8 @@ class Dialog(Page):
         )
         buttons = ttk.Frame(panel)
         buttons.grid(sticky="e")
-        self._cancel = Button(buttons, _("Cancel") if action else _("Close"), shell.close_dialog)
-        self._cancel.pack(side="left", ipadx=self.px(10))
+        self.first_focus = Button(buttons, _("Cancel") if action else _("Close"), shell.close_dialog)
+        self.first_focus.pack(side="left", ipadx=self.px(10))
         if action:
             Button(buttons, *action, style="Accent").guarded().pack(padx=(self.px(8), 0), ipadx=self.px(10))
 
@@ -37,15 +37,8 @@ class Dialog(Page):
         self.toolbar.grid_remove()
         self.stage.grid_remove()
         panel = card(self, 14)
-        panel.columnconfigure(0, weight=1)
         panel.place(relwidth=1, relheight=1)
         return panel
-
-    def take_focus(self) -> None:
-        self._cancel.focus_set()
-
-    def escape(self) -> None:
-        self.shell.close_dialog()
 
 
 class Message(Dialog):
@@ -75,12 +68,10 @@ class NumbersDialog(Dialog):
             row, column = divmod(index, 3)
             field = self.form.field(self.body, key, caption)
             field.grid(row=row, column=column, sticky="ew", padx=self.px(3), pady=self.px(4))
+        self.first_focus = next(iter(self.form.boxes.values()))
 
     def refresh(self, now_s: float) -> None:
         self._on_refresh(self)
-
-    def take_focus(self) -> None:
-        next(iter(self.form.boxes.values())).focus_set()
 
     def number(self, key: str, lowest: float, highest: float, *, whole: bool = True) -> float:
         try:

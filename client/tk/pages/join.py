@@ -7,9 +7,9 @@ from minepot.protocol import Closed
 from minepot.protocol.events import RoomSummary
 
 from ...language import _
-from ...wording import displayable, explain_closed, player_count
+from ...wording import Toast, displayable, explain_closed, player_count
 from ..look import icons
-from ..shell import Shell, Toast
+from ..shell import Shell
 from ..widgets.controls import Button, Switch, card, change, label
 from ..widgets.form import Form
 from ..widgets.row_list import Row, RowList
@@ -23,7 +23,7 @@ def open_join_page(shell: Shell) -> None:
     draft = JoinDraft(shell, next(iter(shell.preferences.current.recent), ""))
     if draft.server:
         draft.list_rooms()
-    shell.go(partial(JoinPage, draft=draft))
+    shell.go(JoinPage, draft)
 
 
 class JoinPage(Page):
@@ -37,15 +37,9 @@ class JoinPage(Page):
         middle.columnconfigure((0, 1), minsize=self.px(364), uniform="card")
         middle.rowconfigure(0, minsize=self.px(410))
         for column, panel in enumerate((self._server_card(middle), self._room_card(middle))):
-            panel.columnconfigure(0, weight=1)
             panel.rowconfigure(1, weight=1)
             panel.grid(row=0, column=column, sticky="nsew", padx=self.px(7))
-
-    def take_focus(self) -> None:
-        self.form.boxes["address"].focus_set()
-
-    def escape(self) -> None:
-        self.shell.go_home()
+        self.first_focus = self.form.boxes["address"]
 
     def left(self) -> None:
         self._draft.abandon()

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from tkinter import ttk
 
 from ...language import _
+from ...wording import Toast
 from ..look import icons
 from ..look.icons import Icon
-from ..look.look import look_of
-from ..shell import Screen, Shell, Toast
+from ..shell import Screen, Shell
 from ..widgets.controls import Button, Command, IconButton, card, change, label
 
 MARGIN = 12
@@ -16,10 +16,12 @@ FOOTER = 46
 
 class Page(Screen):
     def __init__(self, shell: Shell, title: str, subtitle: str = "", back: Command | None = None) -> None:
-        super().__init__(shell.window, style="Stage.TFrame")
+        super().__init__(shell, style="Stage.TFrame")
         self.shell = shell
-        self.look = look_of(shell.window)
+        self.look = shell.look
         self.px = px = self.look.px
+        self.first_focus = self
+        self._back = back
         self.prompt: Toast | None = None  # shown while there is no toast
         self.toolbar = ttk.Frame(self, padding=(px(10), 0), height=px(54))
         self.toolbar.pack_propagate(False)
@@ -42,6 +44,10 @@ class Page(Screen):
         else:
             self.footer.place_forget()
 
+    def escape(self) -> None:
+        if self._back:
+            self._back()
+
     def add_tool(self, caption: str, command: Command, icon: Icon) -> IconButton:
         """Tools are added from right to left."""
         tool = IconButton(self.toolbar, caption, command, icon)
@@ -57,7 +63,7 @@ class Page(Screen):
     def centred_card(self, width: int) -> ttk.Frame:
         """Add a card in the middle of the stage, with one column of this width."""
         panel = card(self.stage, 22)
-        panel.columnconfigure(0, minsize=self.px(width), weight=1)
+        panel.columnconfigure(0, minsize=self.px(width))
         panel.place(relx=0.5, rely=0.5, anchor="center")
         return panel
 

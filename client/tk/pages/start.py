@@ -93,7 +93,6 @@ class StartPage(Page):
 
     def _card(self, parent: ttk.Frame, title: str, icon: Icon) -> ttk.Frame:
         panel = card(parent)
-        panel.columnconfigure(0, weight=1)
         panel.rowconfigure(1, weight=1)
         heading = label(panel, f" {title}", "Heading", image=self.look.icon(icon, size=20), compound="left")
         heading.grid(sticky="w", pady=(0, self.px(12)))

@@ -1,6 +1,5 @@
 """With this dialog a host decides who may come in."""
 
-from functools import partial
 from tkinter import ttk
 
 from minepot.protocol.requests import SetAccess
@@ -14,7 +13,7 @@ from ..widgets.form import Form
 
 
 def ask_for_access(shell: Shell, session: RoomSession) -> None:
-    shell.open_dialog(partial(AccessDialog, session=session, typed={"password": ""}))
+    shell.open_dialog(AccessDialog, session, {"password": ""})
 
 
 class AccessDialog(Dialog):
@@ -45,8 +44,7 @@ class AccessDialog(Dialog):
         self._closed.enable(in_charge)
         self._set.enable(in_charge and bool(self._typed["password"]))
         self._remove.enable(in_charge and access.locked)
-        self._lift.caption = ngettext("Lift {count} Ban", "Lift {count} Bans", access.bans)
-        change(self._lift, text=self._lift.caption)
+        change(self._lift, text=ngettext("Lift {count} Ban", "Lift {count} Bans", access.bans))
         self._lift.enable(in_charge)
         show(self._lift, access.bans > 0)
 

@@ -18,7 +18,7 @@ from ..widgets.files import save_file
 def browse(shell: Shell, link: str, if_none_opens: str) -> None:
     def open_link() -> None:
         if not webbrowser.open(link):
-            shell.network.mailbox.post(shell.say, if_none_opens, "bad", 15)
+            shell.mailbox.post(shell.say, if_none_opens, "bad", 15)
 
     # Some browsers are waited for until they close.
     threading.Thread(target=open_link, name="browser", daemon=True).start()
@@ -59,7 +59,7 @@ class ScoreSheet:
             return
         rows = _rows(session.rank_pages.after(standings.players, standings.total), evening)
         file_name = f"minepot-{session.view.room}-{date.today()}.csv"
-        self._shell.window.after_idle(save_file, self._shell, spreadsheet_csv(rows), "CSV", ".csv", file_name)
+        self._shell.after_idle(save_file, self._shell, spreadsheet_csv(rows), "CSV", ".csv", file_name)
 
     def hear(self, news: News) -> None:
         if isinstance(news, events.Welcome | events.Match):

@@ -86,6 +86,6 @@ class Invitation(Dialog):
 
 
 def copy(shell: Shell, address: str) -> None:
-    shell.window.clipboard_clear()
-    shell.window.clipboard_append(address)
+    shell.clipboard_clear()
+    shell.clipboard_append(address)
     shell.say(_("Copied {address}").format(address=address))

@@ -12,12 +12,11 @@ from ...language import _
 from ...room import commentary
 from ...room.links import is_this_computer
 from ...room.next_match import GATHER_MS, IDLE_ROUNDS, larger_board, players_present, size_name
-from ...wording import clock, displayable, explain, player_count
+from ...wording import Toast, clock, displayable, explain, player_count
 from ..look import icons
 from ..look.look import look_of
 from ..pages.custom_board import ask_for_settings
 from ..pages.reference import rules_of_a_match
-from ..shell import Shell, Toast
 from ..widgets.controls import Button, Choice, Figure, Switch, card, change, label, paragraph, show, wrappable
 from ..widgets.qr_code import QrCode
 from .totals import show_totals
@@ -25,14 +24,13 @@ from .visit import Visit
 
 
 class Lobby(ttk.Frame):
-    def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
+    def __init__(self, parent: tk.Misc, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
-        self._shell, self._visit, self._session = shell, visit, visit.session
+        self._visit, self._session = visit, visit.session
         px = look_of(self).px
         panel = card(self, 14)
         panel.pack(fill="both", expand=True)
         self.pack_propagate(False)
-        panel.columnconfigure(0, weight=1)
         panel.rowconfigure(3, weight=1)
         self._heading = label(panel, _("Next match"), "Heading")
         self._heading.grid(sticky="w")
@@ -51,9 +49,7 @@ class Lobby(ttk.Frame):
         self._crowding = self._crowding_row(panel)
         self._crowding.grid(sticky="ew", pady=(0, px(6)))
         self._buttons(panel).grid(sticky="ew")
-
-    def take_focus(self) -> None:
-        self._start.focus_set()  # even while it is disabled, so that Enter starts once it can
+        self.first_focus = self._start  # even while it is disabled, so that Enter starts once it can
 
     def refresh(self, now_s: float) -> Toast:
         view = self._session.view
@@ -93,8 +89,7 @@ class Lobby(ttk.Frame):
         if larger:
             advice = _("{players} will finish this board in a few rounds. Try a larger one.")
             change(self._advice, text=wrappable(advice.format(players=player_count(players))))
-            self._enlarge.caption = _("Use {cols} × {rows}").format(cols=larger.cols, rows=larger.rows)
-            change(self._enlarge, text=self._enlarge.caption)
+            change(self._enlarge, text=_("Use {cols} × {rows}").format(cols=larger.cols, rows=larger.rows))
 
     def _summary(self, parent: ttk.Frame) -> ttk.Frame:
         row = ttk.Frame(parent)
@@ -145,7 +140,7 @@ class Lobby(ttk.Frame):
         self._start.guarded().grid(sticky="ew", ipady=px(4))
         self._last_results = Button(row, _("Last Results"), self._visit.toggle_results, icons.trophy)
         self._last_results.grid(row=0, column=1, sticky="ns", padx=(px(6), 0))
-        totals = Button(row, _("Totals"), partial(show_totals, self._shell, self._visit))
+        totals = Button(row, _("Totals"), partial(show_totals, self._visit))
         totals.grid(row=0, column=2, sticky="ns", padx=(px(6), 0))
         return row
 
@@ -162,7 +157,7 @@ class Lobby(ttk.Frame):
 
     def _choose_size(self, size: str) -> None:
         if size == "custom":
-            ask_for_settings(self._shell, self._session.view.settings, self._session.send)
+            ask_for_settings(self._visit.shell, self._session.view.settings, self._session.send)
         else:
             self._session.send(Configure(size=size))
 

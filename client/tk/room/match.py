@@ -15,21 +15,20 @@ from ...room import commentary
 from ...room.alerts import HURRY_S
 from ...room.rivals import callers
 from ...threads.worker import Question
-from ...wording import clock, why_no_odds
+from ...wording import Toast, clock, why_no_odds
 from ..look.look import look_of
 from ..look.palette import GOLD
 from ..look.tiles import Mark
-from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Figure, card, change
 from .visit import Visit
 
 
 class Match(ttk.Frame):
-    def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
+    def __init__(self, parent: tk.Misc, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
-        self._look, self._shell, self._visit, self._session = look_of(self), shell, visit, visit.session
-        self._odds = Question(shell.worker, Snapshot.odds)
+        self._look, self._visit, self._session = look_of(self), visit, visit.session
+        self._odds = Question(visit.shell.worker, Snapshot.odds)
         self._round_shown = (0, 0)
         self._match_framed = 0
         self._offered_again: Pick | None = None
@@ -37,6 +36,7 @@ class Match(ttk.Frame):
         self._dashboard().pack(fill="x", pady=(0, self._look.px(4)))
         actions = {"click": self._offer_calls, "right click": self._session.turn_note}
         self.board = Board(self, actions, rulers=True, describe=self._who_called)
+        self.first_focus = self.board.canvas
         self.board.pack(fill="both", expand=True)
         self.board.bind_cell_key("m", partial(self._call, mine=True))
         self.board.bind_cell_key("n", partial(self._call, mine=False))
@@ -140,4 +140,4 @@ class Match(ttk.Frame):
     def _call(self, cell: Cell, mine: bool) -> None:
         self._session.pick(*cell, mine)
         if self._session.sending:
-            self._shell.hush()  # or the last round's line would hide what becomes of this call
+            self._visit.shell.hush()  # or the last round's line would hide what becomes of this call

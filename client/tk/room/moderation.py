@@ -16,33 +16,33 @@ from ..widgets.controls import Button, Switch, change, paragraph, wrappable
 from .visit import Visit
 
 
-def confirm(shell: Shell, visit: Visit, words: Callable[[], tuple[str, str, str]], request: Request) -> None:
+def confirm(visit: Visit, words: Callable[[], tuple[str, str, str]], request: Request) -> None:
     """Ask before sending `request`. `words` gives a title, a text and a button, in the present language."""
 
     def make(shell: Shell) -> Message:
         title, text, caption = words()
-        return Message(shell, title, text, (caption, partial(send_and_close, shell, visit, request)))
+        return Message(shell, title, text, (caption, partial(send_and_close, visit, request)))
 
-    shell.open_dialog(make)
+    visit.shell.open_dialog(make)
 
 
-def send_and_close(shell: Shell, visit: Visit, request: Request) -> None:
+def send_and_close(visit: Visit, request: Request) -> None:
     visit.session.send(request)
-    shell.close_dialog()
+    visit.shell.close_dialog()
 
 
-def ask_to_stop(shell: Shell, visit: Visit) -> None:
+def ask_to_stop(visit: Visit) -> None:
     def words() -> tuple[str, str, str]:
         return _("Stop the match?"), _("It ends for everyone, with the scores so far."), _("Stop Game")
 
-    confirm(shell, visit, words, Stop())
+    confirm(visit, words, Stop())
 
 
-def ask_to_kick(shell: Shell, visit: Visit, player: Player) -> None:
+def ask_to_kick(visit: Visit, player: Player) -> None:
     visit.kicks.ban_reach = None
     if player.strategy is None and visit.session.in_full_charge:
         visit.session.send(CheckBan(player.id, id=UNASKED))
-    shell.open_dialog(partial(KickDialog, visit=visit, player=player, ticked={"erase": True}))
+    visit.shell.open_dialog(KickDialog, visit, player, {"erase": True})
 
 
 class KickDialog(Message):
@@ -90,4 +90,4 @@ class KickDialog(Message):
 
     def _kick(self, *, ban: bool) -> None:
         erase = (self._player.kicked and not ban) or (self._may_ban and self._ticked["erase"])
-        send_and_close(self.shell, self._visit, Kick(self._player.id, ban or None, erase or None))
+        send_and_close(self._visit, Kick(self._player.id, ban or None, erase or None))

@@ -43,11 +43,9 @@ def enter_room(
     claim: SeatClaim | None = None,
 ) -> Visit:
     """Start joining, and go to the room's page once seated."""
-
-    def show_room(visit: Visit) -> None:
-        shell.go(partial(RoomPage, visit=visit))
-
-    return Visit(shell, ticket, show_room, on_refused, hosted=hosted, claim=claim)
+    return Visit(
+        shell, ticket, lambda visit: shell.go(RoomPage, visit), on_refused, hosted=hosted, claim=claim
+    )
 
 
 class RoomPage(Page):
@@ -59,10 +57,10 @@ class RoomPage(Page):
         self._add_tools()
         self._add_banners()
         self._sidebar = ttk.Frame(self.stage, style="Stage.TFrame", width=self.px(_SIDEBAR))
-        self.lobby = Lobby(self.stage, shell, visit)
-        self.match = Match(self.stage, shell, visit)
-        self.players = Players(self._sidebar, shell, visit)
-        self.results = Results(self.stage, shell, visit)
+        self.lobby = Lobby(self.stage, visit)
+        self.match = Match(self.stage, visit)
+        self.players = Players(self._sidebar, visit)
+        self.results = Results(self.stage, visit)
         self._lay_out_stage()
 
     @property
@@ -70,26 +68,18 @@ class RoomPage(Page):
         """A match does not wait, so a dialog takes the place of the list only."""
         return None if self.visit.session.view.phase == "lobby" else self._sidebar
 
-    def take_focus(self) -> None:
-        if self._showing is self.match:
-            self.match.board.canvas.focus_set()
-        elif self._showing is self.results:
-            self.results.take_focus()
-        else:
-            self.lobby.take_focus()
-
     def ask_to_close(self, close: Command) -> None:
         def leave() -> None:
             self.visit.end()
             close()
 
         if stake := _at_stake(self.visit):
-            self.shell.open_dialog(partial(_leave_dialog, stake=stake, leave=leave))
+            self.shell.open_dialog(_leave_dialog, stake, leave)
         else:
             leave()
 
     def left(self) -> None:
-        desktop.stop_calling(self.shell.window)
+        desktop.stop_calling(self.shell)
         self.visit.end()
 
     def escape(self) -> None:
@@ -117,10 +107,10 @@ class RoomPage(Page):
         if showing is not self.results:
             self.players.refresh(now_s)
         if showing is not self._showing:
-            self._showing = showing
+            self._showing, self.first_focus = showing, showing.first_focus
             for tool in self._zoom_tools:
                 tool.enable(showing is not self.lobby)
-            self.take_focus()
+            self.first_focus.focus_set()
         self._call_for_attention(now_s)
 
     def _show_header(self) -> None:
@@ -138,7 +128,7 @@ class RoomPage(Page):
             self._access.set_icon(icons.lock if is_locked else icons.open_lock)
 
     def _call_for_attention(self, now_s: float) -> None:
-        window, session = self.shell.window, self.visit.session
+        window, session = self.shell, self.visit.session
         due = self.visit.alerts.due(session.view, now_s)
         if not session.can_pick or desktop.is_in_front(window):
             desktop.stop_calling(window)
@@ -170,7 +160,7 @@ class RoomPage(Page):
 
     def _add_tools(self) -> None:
         shell, visit = self.shell, self.visit
-        invite = partial(shell.open_dialog, partial(Invitation, visit=visit))
+        invite = partial(shell.open_dialog, Invitation, visit)
         about_room = ttk.Frame(self.toolbar)
         about_room.pack(side="left")
         self._copy = IconButton(
@@ -189,7 +179,7 @@ class RoomPage(Page):
         self._odds = Switch(slot, _("Odds"), lambda on: visit.toggle_odds())
 
     def _explain_rules(self) -> None:
-        self.shell.open_dialog(partial(HowToPlay, pot=self.visit.session.view.pot or SMALLEST_POT))
+        self.shell.open_dialog(HowToPlay, self.visit.session.view.pot or SMALLEST_POT)
 
     def _add_banners(self) -> None:
         banners = ttk.Frame(self, height=1)
@@ -249,12 +239,11 @@ def _leave_dialog(shell: Shell, stake: str, leave: Command) -> Message:
     if stake == "room":
         text = _("The room runs on this computer, so leaving ends it for everyone in it.")
         return Message(shell, _("Close the room?"), text, (_("Close Room"), leave))
-    title = _("Leave the match?") if stake == "match" else _("Leave the room?")
-    losses = {
-        "match": _("The match goes on without you."),
-        "host": _("You are the host. Someone else takes over."),
-    }
-    return Message(shell, title, losses[stake], (_("Leave"), leave))
+    if stake == "match":
+        title, text = _("Leave the match?"), _("The match goes on without you.")
+    else:
+        title, text = _("Leave the room?"), _("You are the host. Someone else takes over.")
+    return Message(shell, title, text, (_("Leave"), leave))
 
 
 def _shortened(text: str, longest: int) -> str:

@@ -23,7 +23,7 @@ from .totals_list import TotalsList
 from .visit import Visit
 
 
-def host_buttons(shell: Shell, visit: Visit, player: Player) -> list[RowButton]:
+def host_buttons(visit: Visit, player: Player) -> list[RowButton]:
     """Return the buttons for what the viewer may do about someone in a list, who may have gone since."""
     session, view = visit.session, visit.session.view
     if not (session.in_charge and view.you) or player.id == view.you.id:
@@ -32,13 +32,13 @@ def host_buttons(shell: Shell, visit: Visit, player: Player) -> list[RowButton]:
     player = seated or evolve(player, kicked=player.kicked or everyone_is_listed(view))
     if view.is_stand_in and (player.kicked or not player.connected):  # whoever they stand in for is away
         return []
-    edit = partial(PersonDialog, visit=visit, player=player, typed={"name": player.name})
-    buttons: list[RowButton] = [] if player.strategy else [(icons.pencil, partial(shell.open_dialog, edit))]
-    return buttons if player.owner else [*buttons, (icons.cross, partial(ask_to_kick, shell, visit, player))]
+    edit = partial(visit.shell.open_dialog, PersonDialog, visit, player, {"name": player.name})
+    buttons: list[RowButton] = [] if player.strategy else [(icons.pencil, edit)]
+    return buttons if player.owner else [*buttons, (icons.cross, partial(ask_to_kick, visit, player))]
 
 
-def ask_to_merge(shell: Shell, visit: Visit, player: Player) -> None:
-    shell.open_dialog(partial(MergeDialog, visit=visit, player=player))
+def ask_to_merge(visit: Visit, player: Player) -> None:
+    visit.shell.open_dialog(MergeDialog, visit, player)
 
 
 class PersonDialog(Dialog):
@@ -49,15 +49,13 @@ class PersonDialog(Dialog):
         if session.in_full_charge and not (player.kicked or player.role == "spectator"):
             Button(self.body, _("Make Host"), self._appoint, icons.crown).grid(sticky="ew", pady=gap)
             if session.view.phase == "lobby" and player.member and not player.bot:
-                merge = partial(ask_to_merge, shell, visit, player)
+                merge = partial(ask_to_merge, visit, player)
                 Button(self.body, _("Merge"), merge, icons.person).grid(sticky="ew", pady=gap)
         self.form = Form(typed, self._rename)
         self.form.field(self.body, "name", _("Nickname")).grid(sticky="ew", pady=gap)
         paragraph(self.body, _("They cannot change it back this evening.")).grid(sticky="ew")
-
-    def take_focus(self) -> None:
+        self.first_focus = self.form.boxes["name"]
         self.form.boxes["name"].select_range(0, "end")
-        self.form.boxes["name"].focus_set()
 
     def _rename(self) -> None:
         try:
@@ -65,7 +63,7 @@ class PersonDialog(Dialog):
         except Refusal as refusal:
             self.shell.say(explain(refusal.code), "bad")
         else:
-            send_and_close(self.shell, self._visit, Rename(name, self._player.id))
+            send_and_close(self._visit, Rename(name, self._player.id))
 
     def _appoint(self) -> None:
         player, you = self._player, self._visit.session.view.you
@@ -81,7 +79,7 @@ class PersonDialog(Dialog):
                 )
             return title, text, _("Make Host")
 
-        confirm(self.shell, self._visit, words, Appoint(player.id))
+        confirm(self._visit, words, Appoint(player.id))
 
 
 class MergeDialog(Dialog):
@@ -107,11 +105,8 @@ class MergeDialog(Dialog):
 
         def words() -> tuple[str, str, str]:
             title = _("Merge {name} into {old}?").format(name=name_of(player), old=displayable(old.name))
-            return (
-                title,
-                _("They become one player, with the points of both. This cannot be undone."),
-                _("Merge"),
-            )
+            text = _("They become one player, with the points of both. This cannot be undone.")
+            return title, text, _("Merge")
 
-        row.on_click(partial(confirm, self.shell, self._visit, words, Merge(player.id, old.name)))
+        row.on_click(partial(confirm, self._visit, words, Merge(player.id, old.name)))
         return []

@@ -17,7 +17,6 @@ from ...wording import access_tags, name_of, points, signed, strategy_name, tota
 from ..look import icons
 from ..look.look import look_of
 from ..look.palette import GREEN, RED, WHITE, Palette
-from ..shell import Shell
 from ..widgets.controls import Button, Choice, Switch, TextBox, change, label, show
 from ..widgets.row_list import Row, RowButton, RowList
 from .moderation import ask_to_stop
@@ -41,8 +40,8 @@ class Entry(NamedTuple):
 
 
 class Players(ttk.Frame):
-    def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
-        self._shell, self._visit, self._session = shell, visit, visit.session
+    def __init__(self, parent: tk.Misc, visit: Visit) -> None:
+        self._visit, self._session = visit, visit.session
         self._px = px = look_of(parent).px
         super().__init__(parent, style="Card.TFrame", padding=(px(10), px(12), px(4), px(12)))
         self.grid_propagate(False)
@@ -77,7 +76,7 @@ class Players(ttk.Frame):
         show(self._access, bool(tags))
         show(self._last_round, not in_lobby)
         self._last_round.set(self._visit.choices.last_round)
-        self._alerts.set(self._shell.preferences.current.alerts)
+        self._alerts.set(self._visit.shell.preferences.current.alerts)
         show(self._bots, session.in_charge)
         show(self._match_controls, session.in_charge and not in_lobby)
         self._pause.enable(view.pause is None and not self._visit.notices.draining)
@@ -117,7 +116,7 @@ class Players(ttk.Frame):
         ]
 
     def _switches(self) -> ttk.Frame:
-        row, preferences = ttk.Frame(self), self._shell.preferences
+        row, preferences = ttk.Frame(self), self._visit.shell.preferences
         row.columnconfigure(1, weight=1)
         self._alerts = Switch(row, _("Alerts"), lambda on: preferences.change(alerts=on))
         self._alerts.grid(row=0, column=0)
@@ -141,17 +140,17 @@ class Players(ttk.Frame):
         controls.columnconfigure((0, 1), weight=1)
         self._pause = Button(controls, _("Pause"), partial(self._session.send, Pause(True)), icons.pause)
         self._pause.grid(row=0, column=0, sticky="ew", padx=(0, self._px(6)))
-        stop = Button(controls, _("Stop Game"), partial(ask_to_stop, self._shell, self._visit), icons.stop)
+        stop = Button(controls, _("Stop Game"), partial(ask_to_stop, self._visit), icons.stop)
         stop.grid(row=0, column=1, sticky="ew")
         return controls
 
     def _draw(self, row: Row, entry: Entry) -> None:
-        shell, visit, player = self._shell, self._visit, entry.player
-        buttons = host_buttons(shell, visit, player) if row.hovered else []
+        visit, player = self._visit, entry.player
+        buttons = host_buttons(visit, player) if row.hovered else []
         if entry.you and entry.in_lobby:
             buttons.append((icons.pencil, self._start_renaming))
             if row.hovered and self._session.in_full_charge and player.role != "spectator":
-                buttons.append((icons.person, partial(ask_to_merge, shell, visit, player)))
+                buttons.append((icons.person, partial(ask_to_merge, visit, player)))
         _draw_player(row, entry, buttons)
 
     def _start_renaming(self) -> None:

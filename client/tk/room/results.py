@@ -11,13 +11,12 @@ from minepot.protocol.requests import Start
 from ...language import _
 from ...room import commentary
 from ...room.story import OwnRound, Record
-from ...wording import name_of, points, signed, total_if_it_differs
+from ...wording import Toast, name_of, points, signed, total_if_it_differs
 from ..look import icons
 from ..look.look import look_of
 from ..look.palette import MEDALS
 from ..look.tiles import Mark
 from ..pages.page import MARGIN
-from ..shell import Shell, Toast
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, Choice, card, change, label, paragraph, show, wrappable
 from ..widgets.row_list import Row, RowList
@@ -30,9 +29,9 @@ _PAUSE_ON_WINNERS_S = 3
 
 
 class Results(ttk.Frame):
-    def __init__(self, parent: tk.Misc, shell: Shell, visit: Visit) -> None:
+    def __init__(self, parent: tk.Misc, visit: Visit) -> None:
         super().__init__(parent, style="Stage.TFrame")
-        self._shell, self._visit, self._session = shell, visit, visit.session
+        self._visit, self._session = visit, visit.session
         self._look = look_of(parent)
         self._standings: Standings | None = None
         self._medals = MEDALS
@@ -43,9 +42,7 @@ class Results(ttk.Frame):
         self.board.pack(fill="both", expand=True)
         for key in ("Return", "KP_Enter"):
             self.board.bind_key(key, lambda: self._main_button().invoke())
-
-    def take_focus(self) -> None:
-        self.board.canvas.focus_set()  # not a button, which a late Space would press
+        self.first_focus = self.board.canvas  # not a button, which a late Space would press
 
     def refresh(self, now_s: float) -> Toast | None:
         session, standings = self._session, self._session.view.standings
@@ -108,11 +105,11 @@ class Results(ttk.Frame):
             row=0, column=1, columnspan=2, sticky="nsew", padx=(px(6), 0), pady=(0, px(6))
         )
         self._back = Button(column, _("Back to Lobby"), self._visit.toggle_results)
-        self._leave = Button(column, _("Leave"), self._shell.go_home)
+        self._leave = Button(column, _("Leave"), self._visit.shell.go_home)
         for button in (self._back, self._leave):
             button.guarded().grid(row=1, column=0, sticky="ew")
         self._review = Button(column, _("Review"), self._visit.reviews.ask, icons.bulb)
-        self._totals = Button(column, _("Totals"), partial(show_totals, self._shell, self._visit))
+        self._totals = Button(column, _("Totals"), partial(show_totals, self._visit))
         for place, button in enumerate((self._totals, self._review), 1):
             button.guarded().grid(row=1, column=place, sticky="nsew", padx=(px(6), 0))
         return column
@@ -180,7 +177,7 @@ class Results(ttk.Frame):
         if player.first_round:
             details.append(_("From round {round}").format(round=player.first_round))
         dy, ink = UPPER if details else 0, palette.accent if you else palette.text
-        buttons = host_buttons(self._shell, self._visit, player) if row.hovered else []
+        buttons = host_buttons(self._visit, player) if row.hovered else []
         end = row.name(px(54), name_of(player), ink, buttons, dy=dy, until=right - score_width - px(34))
         if player.bot:
             row.icon(end + px(14), icons.robot, palette.muted, 15, dy)

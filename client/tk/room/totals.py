@@ -19,9 +19,9 @@ from .totals_list import TotalsList
 from .visit import Visit
 
 
-def show_totals(shell: Shell, visit: Visit) -> None:
+def show_totals(visit: Visit) -> None:
     visit.session.totals.forget()  # a player may have changed their own name
-    shell.open_dialog(partial(TotalsDialog, visit=visit))
+    visit.shell.open_dialog(TotalsDialog, visit)
 
 
 class TotalsDialog(Dialog):
@@ -49,22 +49,18 @@ class TotalsDialog(Dialog):
         player = Player(
             total.player, total.name, None, bool(total.bot), False, "player", 0, total.points, None
         )
-        return host_buttons(self.shell, self._visit, evolve(player, strategy=total.strategy))
+        return host_buttons(self._visit, evolve(player, strategy=total.strategy))
 
     def _ask_to_reset(self) -> None:
         span = self._visit.choices.span
 
         def words() -> tuple[str, str, str]:
             if span == "evening":
-                title, text = (
-                    _("Start a new evening?"),
-                    _("The evening's totals go back to 0. The season keeps their points."),
-                )
+                title = _("Start a new evening?")
+                text = _("The evening's totals go back to 0. The season keeps their points.")
             else:
-                title, text = (
-                    _("Start a new season?"),
-                    _("Everyone's totals go back to 0, the evening's too. This cannot be undone."),
-                )
+                title = _("Start a new season?")
+                text = _("Everyone's totals go back to 0, the evening's too. This cannot be undone.")
             return title, text, _("Reset Totals")
 
-        confirm(self.shell, self._visit, words, ResetTotals(span))
+        confirm(self._visit, words, ResetTotals(span))

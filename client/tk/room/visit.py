@@ -97,16 +97,16 @@ class Visit:
         self.kicks = Kicks()
         self.reviews = Reviews(shell, self.session)
         self.scores = ScoreSheet(shell, self.session)
-        self._shell = shell
+        self.shell = shell
         self._on_seated = on_seated
         self._on_refused = on_refused
         self._match_seen = ("", 0)
 
     def rename(self, typed: str) -> None:
-        if name := self._shell.preferences.take_name(typed):
+        if name := self.shell.preferences.take_name(typed):
             self.session.send(Rename(name))
         else:
-            self._shell.say(explain("bad_name"), "bad")
+            self.shell.say(explain("bad_name"), "bad")
 
     def toggle_odds(self) -> None:
         self.choices.odds = self.session.view.settings.odds and not self.choices.odds
@@ -128,7 +128,7 @@ class Visit:
             return
         self.session.leave()
         if self.hosted:
-            self._shell.network.call_before_stop(self.hosted.stop)
+            self.shell.network.call_before_stop(self.hosted.stop)
         self._keeper.let_go(keep_seat=keep_seat)
 
     def _change(self, change: Change) -> bool:
@@ -155,7 +155,7 @@ class Visit:
             case events.BanReach():
                 self.kicks.ban_reach = news
             case events.Error() if news.id != UNASKED:
-                self._shell.say(explain_error(news), "bad")
+                self.shell.say(explain_error(news), "bad")
             case events.Bye(code="shutdown"):
                 self._change("shutdown")
             case events.Match():
@@ -167,13 +167,13 @@ class Visit:
         self.choices.results = True
         if (self.session.token, match) != self._match_seen:  # a resumed seat is told of its match again
             self._match_seen, self.kicks.removed = (self.session.token, match), []
-            self._shell.close_dialog()
-            self._shell.hush()
+            self.shell.close_dialog()
+            self.shell.hush()
 
     def _tell_outcome(self) -> None:
         if own := self.session.story.own_last_round:
             toast = commentary.outcome(own)
-            self._shell.say(toast.text, toast.tone)
+            self.shell.say(toast.text, toast.tone)
 
     def _tell_of_kick(self, kicked: events.Kicked) -> None:
         view = self.session.view
@@ -183,7 +183,7 @@ class Visit:
         player = next((each for each in self.session.players if each.id == kicked.player), None)
         self.kicks.note(kicked, player)
         name = name_of(player) if player else displayable(kicked.name)
-        self._shell.say(commentary.kick(kicked, name), seconds=5)
+        self.shell.say(commentary.kick(kicked, name), seconds=5)
 
     def _sit_down(self) -> None:
         ticket, view, is_first_time = self.session.ticket, self.session.view, self.state == "joining"
@@ -192,7 +192,7 @@ class Visit:
             return
         self.choices.results = view.standings is None or view.standings.you is not None
         if not self.hosted:
-            self._shell.preferences.remember_address(str(ticket.address))
+            self.shell.preferences.remember_address(str(ticket.address))
             joined = evolve(ticket.address, room=view.room)
             threading.Thread(target=self._find_addresses, args=(joined,), daemon=True).start()
         self._on_seated(self)
@@ -203,29 +203,29 @@ class Visit:
         def share() -> None:
             self.addresses_to_share, self.shared = addresses, addresses[0]
 
-        addresses = fetch_addresses(joined, self._shell.options.tls_ca)
-        self._shell.network.mailbox.post(share)
+        addresses = fetch_addresses(joined, self.shell.options.tls_ca)
+        self.shell.mailbox.post(share)
 
     def _tell_of_return(self, news: CaughtUp) -> None:
         you = self.session.view.you
         if news.replaced and not (you and you.total):  # whoever has kept their total need not hear of it
-            self._shell.say(explain("bad_token"), seconds=6)
+            self.shell.say(explain("bad_token"), seconds=6)
         elif news.unseen_call:
             toast = commentary.unseen_outcome(*news.unseen_call)
-            self._shell.say(toast.text, toast.tone, seconds=6)
+            self.shell.say(toast.text, toast.tone, seconds=6)
         elif self.session.lost_call:
-            self._shell.hush()  # the match's own line tells of it
+            self.shell.hush()  # the match's own line tells of it
         elif news.resumed or news.replaced:
-            self._shell.say(_("You are back in your seat."), "good")
+            self.shell.say(_("You are back in your seat."), "good")
         if news.lock_lost:
-            ask_for_access(self._shell, self.session)
-            self._shell.say(_("The server has forgotten this room's password. Set it again."), "bad", 15)
+            ask_for_access(self.shell, self.session)
+            self.shell.say(_("The server has forgotten this room's password. Set it again."), "bad", 15)
 
     def _closed(self, closed: Closed) -> None:
         if self.state == "seated" and closed.code == "closed" and self.session.view.standings:
             self.end("close room")
             self.choices.results = True
-            self._shell.close_dialog()
+            self.shell.close_dialog()
             return
         was_joining = self.state == "joining"
         self.end(keep_seat=closed.code in _WORTH_ANOTHER_TRY)
@@ -234,7 +234,7 @@ class Visit:
             return
         why = self.kicks.explain(evolve(closed, code=_ONCE_SEATED.get(closed.code, closed.code)))
         address = self.session.ticket.address
-        self._shell.go_home()
-        self._shell.open_dialog(
+        self.shell.go_home()
+        self.shell.open_dialog(
             lambda shell: Message(shell, _("You are out of the room"), explain_closed(why, address))
         )

@@ -1,11 +1,8 @@
 """The controller decides which solo game the window shows."""
 
-from functools import partial
-
 from minepot.engine import Level, NoGuessError, SoloGame
 from minepot.engine.no_guess import most_no_guess_mines
 
-from ...files.user_files import DamagedFile
 from ...language import _
 from ...solo.ledger import Ledger
 from ...solo.session import SoloSession
@@ -19,8 +16,7 @@ class SoloController:
     def __init__(self, shell: Shell) -> None:
         self.session: SoloSession | None = None
         self._shell = shell
-        self._ledger = Ledger("games.json", self._report_file)
-        self._trouble: DamagedFile | OSError | None = None
+        self._ledger = Ledger("games.json", shell.report_file)
 
     def open_game(self) -> None:
         preferences = self._shell.preferences.current
@@ -28,7 +24,6 @@ class SoloController:
 
     def play_level(self, level: Level, no_guess: bool) -> None:
         """Show the game that was left unfinished at this level, paused, or else a new one."""
-        self._trouble = None
         try:
             game = self.waiting_games().get((level, no_guess)) or SoloGame(level, no_guess=no_guess)
         except NoGuessError:
@@ -38,7 +33,6 @@ class SoloController:
             self._show(game)
 
     def play_board(self, layout: list[str]) -> None:
-        self._trouble = None
         self._show(SoloGame.from_layout(layout, mark_start=True))
 
     def waiting_games(self) -> dict[tuple[Level, bool], SoloGame]:
@@ -55,10 +49,4 @@ class SoloController:
         preferences = shell.preferences.current
         if (preferences.level, preferences.no_guess) != (game.level, game.no_guess):
             shell.preferences.change(level=game.level, no_guess=game.no_guess)  # so Open Game returns to it
-        shell.go(partial(SoloPage, session=self.session, games=self))
-        if self._trouble:  # going to a page has taken its toast away
-            shell.report_file(self._trouble)
-
-    def _report_file(self, trouble: DamagedFile | OSError) -> None:
-        self._trouble = trouble
-        self._shell.report_file(trouble)
+        shell.go(SoloPage, self.session, self)

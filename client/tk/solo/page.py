@@ -1,6 +1,7 @@
 """The solo page shows one game: its board, the strip above it and the prompt below."""
 
 import tkinter as tk
+from collections.abc import Callable
 
 from minepot.engine.board import HIDDEN
 from minepot.engine.formats import write_mbf
@@ -14,7 +15,7 @@ from ..look import icons
 from ..look.tiles import Mark
 from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
-from ..shell import ScreenMaker, Shell
+from ..shell import Shell
 from ..widgets.board import Board, Scene
 from ..widgets.controls import Button, label, show
 from ..widgets.files import save_file
@@ -43,6 +44,7 @@ class SoloPage(Page):
         for strip in (self._controls, self._results):
             strip.grid(row=0, column=0, sticky="nsew", pady=(0, self.px(10)))
         self.board = self._make_board()
+        self.first_focus = self.board.canvas
         self._pause_card = self._make_pause_card()
         self._menu = LevelMenu(self.stage, shell, game, games)
         self._menu.grid(row=0, rowspan=2, column=0, sticky="nw")
@@ -73,9 +75,6 @@ class SoloPage(Page):
         Button(panel, _("Resume"), self._toggle_pause, icons.play, "Accent").grid(ipadx=self.px(16))
         panel.grid(row=1, column=0)
         return panel
-
-    def take_focus(self) -> None:
-        self.board.canvas.focus_set()
 
     def minimised(self) -> None:
         self.session.pause()
@@ -136,7 +135,7 @@ class SoloPage(Page):
     def _toggle_pause(self) -> None:
         if self.session.game.paused:
             self.session.resume()
-            self.take_focus()
+            self.board.canvas.focus_set()
         else:
             self.session.pause()
 
@@ -146,8 +145,8 @@ class SoloPage(Page):
         if self._menu_is_open:
             self.session.pause()
         else:
-            self.take_focus()
+            self.board.canvas.focus_set()
 
-    def _read(self, dialog: ScreenMaker) -> None:
+    def _read(self, dialog: Callable[[Shell], Page]) -> None:
         self.session.pause()
         self.shell.open_dialog(dialog)

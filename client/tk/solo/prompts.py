@@ -6,8 +6,7 @@ from minepot.engine.solo import WRONG_FLAG
 from ...language import _
 from ...solo.explanations import explain_loss, why_safe
 from ...solo.session import SoloSession
-from ...wording import why_no_odds
-from ..shell import Toast
+from ...wording import Toast, why_no_odds
 
 
 def prompt_for(session: SoloSession, odds: object) -> Toast:

@@ -44,7 +44,9 @@ def show(widget: tk.Widget, shown: bool) -> None:
 
 
 def card(parent: tk.Misc, padding: float = 18) -> ttk.Frame:
-    return ttk.Frame(parent, style="Card.TFrame", padding=look_of(parent).px(padding))
+    panel = ttk.Frame(parent, style="Card.TFrame", padding=look_of(parent).px(padding))
+    panel.columnconfigure(0, weight=1)
+    return panel
 
 
 def label(parent: tk.Misc, text: str = "", style: str = "", **options: Any) -> ttk.Label:
@@ -67,11 +69,10 @@ class Button(ttk.Button):
     def __init__(
         self, parent: tk.Misc, text: str, command: Command, icon: Icon | None = None, style: str = ""
     ):
-        super().__init__(parent, command=self._pressed, style=f"{style}.TButton".lstrip("."))
-        self.caption = text
+        text = f" {text}" if icon and text else text
+        super().__init__(parent, text=text, command=self._pressed, style=f"{style}.TButton".lstrip("."))
         self._command, self._ink = command, INK if style == "Accent" else None
         self._ignored_until = -inf
-        self.configure(text=f" {text}" if icon and text else text)
         if icon:
             self.set_icon(icon)
 

@@ -14,13 +14,12 @@ from ..shell import Shell
 
 def ask_for_file(shell: Shell, dialog: Callable[..., str], kind: str, suffix: str) -> Path | None:
     """The window cannot be closed meanwhile, or on Linux the dialog's own loop would wait for ever."""
-    window = shell.window
-    on_close = window.protocol("WM_DELETE_WINDOW")
-    window.protocol("WM_DELETE_WINDOW", "bell")
+    on_close = shell.protocol("WM_DELETE_WINDOW")
+    shell.protocol("WM_DELETE_WINDOW", "bell")
     try:
-        name = dialog(parent=window, filetypes=[(kind, (suffix, suffix.upper())), (_("All files"), "*")])
+        name = dialog(parent=shell, filetypes=[(kind, (suffix, suffix.upper())), (_("All files"), "*")])
     finally:
-        window.protocol("WM_DELETE_WINDOW", on_close)
+        shell.protocol("WM_DELETE_WINDOW", on_close)
     return Path(name) if name else None
 
 

@@ -280,7 +280,7 @@ def test_a_board_is_saved_and_opened_and_a_bad_file_is_explained(solo, monkeypat
 def test_a_damaged_kept_game_is_reported_on_the_new_board(window, home):
     (home / "games.json").write_text("{")
     window.press("Open Game")
-    assert window.shows("games.json was damaged")
+    window.sees("games.json was damaged")
 
 
 def test_the_longest_figures_fit_the_smallest_window(solo):

@@ -8,7 +8,7 @@ from minepot.client.tk.widgets.keyboard import physical_letter, tab_stops
 from minepot.client.tk.widgets.pointer import glide_of
 from minepot.protocol.requests import Configure, Stop
 from tests.support.window_match import MINE, SAFE, call_by_wire, seat_two, start
-from tests.support.windows import canvas_texts
+from tests.support.windows import canvas_texts, caption_of
 
 
 @pytest.fixture
@@ -166,7 +166,7 @@ def test_hundreds_of_tallies_are_all_drawn_though_not_in_one_turn(window):
 def test_tab_goes_in_reading_order(table):
     ann, _bob = table
     start(ann)
-    stops = [each.caption if isinstance(each, Button) else each for each in tab_stops(ann.app)]
+    stops = [caption_of(each) if isinstance(each, Button) else each for each in tab_stops(ann.app)]
     assert stops == [
         *("Back", "Invite", "Room access", "Zoom out", "Zoom in", "How to play"),
         *("Light theme", "中文", ann.board.canvas, ann.page.players.list.canvas, "Alerts", "Last round"),

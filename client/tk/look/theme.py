@@ -133,18 +133,11 @@ class _Builder:
         }
         states = [(*state.split(), plate) for state, plate in plates.items() if state]
         box = f"{name}.box"
-        self._style.element_create(
-            box,
-            "image",
-            plates[""],
-            *states,
-            border=look.px(radius),
-            padding=0,
-            width=0,
-            height=0,
-            sticky="nswe",
-        )
-        inside = (
-            [("padding", {"sticky": "nswe", "children": [(content, {"sticky": "nswe"})]})] if content else []
-        )
-        self._style.layout(name, [(box, {"sticky": "nswe", **({"children": inside} if inside else {})})])
+        stretching = {"border": look.px(radius), "padding": 0, "width": 0, "height": 0, "sticky": "nswe"}
+        self._style.element_create(box, "image", plates[""], *states, **stretching)
+        layout: dict[str, object] = {"sticky": "nswe"}
+        if content:
+            layout["children"] = [
+                ("padding", {"sticky": "nswe", "children": [(content, {"sticky": "nswe"})]})
+            ]
+        self._style.layout(name, [(box, layout)])

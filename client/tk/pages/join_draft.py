@@ -77,11 +77,8 @@ class JoinDraft:
         if not (server := self._begin()):
             return
         self.listing, attempt = True, self._attempt
-        network, password, tls_ca = (
-            self._shell.network,
-            self.typed["password"] or None,
-            self._shell.options.tls_ca,
-        )
+        network, tls_ca = self._shell.network, self._shell.options.tls_ca
+        password = self.typed["password"] or None
 
         def answered(answer: Rooms | Closed) -> None:
             if attempt is not self._attempt:
@@ -108,14 +105,9 @@ class JoinDraft:
         elif self._wants_seat_back and (found := take_abandoned_seat(address)):  # the first try failed
             claim, seat = found
         self.joining, name = True, self._shell.preferences.take_name(self.typed["name"])
-        ticket = Ticket(
-            address,
-            name,
-            self.typed["password"] or None,
-            self.spectator,
-            host_key=self._host_keys.get(self._where),
-        )
-        if seat and not ticket.host_key:
+        password, host_key = self.typed["password"] or None, self._host_keys.get(self._where)
+        ticket = Ticket(address, name, password, self.spectator, host_key=host_key)
+        if seat and not host_key:
             ticket = evolve(ticket, token=seat.token, was_locked=seat.locked, key=seat.key)
         self._visit = enter_room(self._shell, ticket, self._failed, claim=claim)
 

@@ -35,7 +35,7 @@ class Match(ttk.Frame):
         self.pack_propagate(False)
         self._dashboard().pack(fill="x", pady=(0, self._look.px(4)))
         actions = {"click": self._offer_calls, "right click": self._session.turn_note}
-        self.board = Board(self, actions, rulers=True, describe=self._who_called)
+        self.board = Board(self, actions, describe=self._who_called)
         self.first_focus = self.board.canvas
         self.board.pack(fill="both", expand=True)
         self.board.bind_cell_key("m", partial(self._call, mine=True))

@@ -38,7 +38,7 @@ class Results(ttk.Frame):
         self._shown_at = 0.0
         self._tab = "ranks"
         self._panel().pack(side="right", fill="y", padx=(self._look.px(MARGIN), 0))
-        self.board = Board(self, {}, rulers=True)
+        self.board = Board(self, {})
         self.board.pack(fill="both", expand=True)
         for key in ("Return", "KP_Enter"):
             self.board.bind_key(key, lambda: self._main_button().invoke())

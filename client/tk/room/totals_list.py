@@ -33,17 +33,11 @@ class TotalsList(RowList[TotalsRow]):
         if row.hovered:
             row.shade(palette.raised)
         buttons = self._when_pointed_at(row, total) if row.hovered else []
-        row.text(
-            px(20),
-            str(total.rank),
-            look.strong,
-            palette.accent if total.rank == 1 else palette.muted,
-            anchor="center",
-        )
+        ink = palette.accent if total.rank == 1 else palette.muted
+        row.text(px(20), str(total.rank), look.strong, ink, anchor="center")
         right = row.width - px(10)
-        right -= max(
-            row.text(right, points(total.points), look.strong, palette.text, anchor="e"), px(36)
-        ) + px(12)
+        points_width = row.text(right, points(total.points), look.strong, palette.text, anchor="e")
+        right -= max(points_width, px(36)) + px(12)
         matches = ngettext("{count} match", "{count} matches", total.matches)
         record = f"{matches} · {ngettext('{count} win', '{count} wins', total.wins)}"
         right -= row.text(right, record, look.small, palette.muted, anchor="e")

@@ -9,13 +9,11 @@ from minepot.engine import LEVELS, BadBoardError, Level, SoloGame
 from ...language import _
 from ...solo.board_files import SUFFIX, load_board
 from ...wording import displayable, level_name
-from ..look.look import look_of
+from ..look import icons
 from ..pages.custom_board import ask_for_level
 from ..shell import Shell
-from ..widgets.controls import Button, Choice, Switch, label
+from ..widgets.controls import Button, Choice, Floating, Switch, label
 from ..widgets.files import ask_for_file
-from . import icons
-from .floating import Floating
 from .records import LEVEL_NAMES
 
 
@@ -30,7 +28,7 @@ class Games(Protocol):
 class LevelMenu(Floating):
     def __init__(self, parent: tk.Misc, shell: Shell, game: SoloGame, games: Games) -> None:
         super().__init__(parent, 14)
-        px = look_of(parent).px
+        px = shell.look.px
         self._shell, self._games, self._no_guess = shell, games, game.no_guess
         levels = Choice(self, {name: level_name(name) for name in (*LEVEL_NAMES, "custom")}, self._choose)
         levels.set(game.level.name if game.level.name in LEVEL_NAMES else "custom")
@@ -54,9 +52,8 @@ class LevelMenu(Floating):
         self._games.play_level(level, self._no_guess)
 
     def _open_board(self) -> None:
-        if not (
-            path := ask_for_file(self._shell, filedialog.askopenfilename, _("Minesweeper boards"), SUFFIX)
-        ):
+        path = ask_for_file(self._shell, filedialog.askopenfilename, _("Minesweeper boards"), SUFFIX)
+        if not path:
             return
         try:
             layout = load_board(path, _)

@@ -17,10 +17,8 @@ from ..pages.page import MARGIN, Page
 from ..pages.reference import HowToPlay
 from ..shell import Shell
 from ..widgets.board import Board, Scene
-from ..widgets.controls import Button, label, show
+from ..widgets.controls import Button, Floating, label, show
 from ..widgets.files import save_file
-from . import icons as solo_icons
-from .floating import Floating
 from .level_menu import Games, LevelMenu
 from .prompts import prompt_for
 from .records import RecordsDialog
@@ -52,13 +50,13 @@ class SoloPage(Page):
         self.add_tool(_("How to play"), lambda: self._read(HowToPlay), icons.question)
         self.add_tool(_("Best times"), lambda: self._read(RecordsDialog), icons.trophy)
         self.add_zoom_tools(self.board.zoom)
-        self._level = Button(self.toolbar, _("Level"), self._toggle_menu, solo_icons.drop_down, "Flat")
+        self._level = Button(self.toolbar, _("Level"), self._toggle_menu, icons.drop_down, "Flat")
         self._level.pack(side="left")
 
     def _make_board(self) -> Board:
         session = self.session
         moves = {"click": session.open, "right click": session.flag, "chord": session.chord}
-        board = Board(self.stage, moves, rulers=True)
+        board = Board(self.stage, moves)
         board.grid(row=1, column=0, sticky="nsew")
         board.bind_cell_key("f", session.flag)
         board.bind_key("h", session.ask_for_hint)

@@ -13,7 +13,6 @@ from ...wording import clock
 from ..look import icons
 from ..look.look import look_of
 from ..widgets.controls import Button, Command, Figure, IconButton, Switch, change, label, show
-from . import icons as solo_icons
 from .records import wins_in_words
 
 
@@ -66,7 +65,7 @@ class ResultStrip(_Strip):
         self._win_count = label(self, style="Small")
         self._undo = Button(self, _("Undo"), session.undo)
         again = Button(self, _("Same Board"), session.play_again)
-        save = IconButton(self, _("Save Board…"), save_board, solo_icons.save)
+        save = IconButton(self, _("Save Board…"), save_board, icons.save)
         self._restart.highlight(True)
         figures = [self._time, self._three_bv, self._speed, self._efficiency, self._win_count]
         self._line_up(figures, [save, self._undo, again], gap=5)

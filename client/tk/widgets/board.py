@@ -43,11 +43,9 @@ class Board(TileCanvas):
         self,
         parent: tk.Misc,
         actions: Mapping[str, Callable[[Cell], object]],
-        *,
-        rulers: bool = False,
         describe: Callable[[Cell], str] = lambda cell: "",
     ) -> None:
-        super().__init__(parent, on_moved=self._repaint, rulers=rulers)
+        super().__init__(parent, on_moved=self._repaint)
         self.cursor: Cell | None = None  # under the pointer, or where the arrows have taken it
         self.popup = PickPopup(self)
         self._actions = actions
@@ -71,13 +69,10 @@ class Board(TileCanvas):
             self.bind_cell_key(key, actions.get("click", lambda cell: None))
 
     def bind_key(self, key: str, command: Callable[[], object]) -> None:
-        def pressed(event: Event) -> None:
-            command()
-
         if len(key) == 1 and key.isalpha():
             self._letters[key] = command
         else:
-            self.canvas.bind(f"<KeyPress-{key}>", pressed)
+            self.canvas.bind(f"<KeyPress-{key}>", lambda event: command())
 
     def bind_cell_key(self, key: str, action: Callable[[Cell], object]) -> None:
         def act() -> None:

@@ -65,6 +65,16 @@ def paragraph(parent: tk.Misc, text: str = "", style: str = "Muted") -> ttk.Labe
     return widget
 
 
+class Floating(tk.Frame):
+    """This panel lies over a board, where a rounded card would show its corners."""
+
+    def __init__(self, parent: tk.Misc, padding: float) -> None:
+        look = look_of(parent)
+        gap, edge = look.px(padding), look.palette.muted
+        super().__init__(parent, background=look.palette.surface, padx=gap, pady=gap)
+        self.configure(highlightthickness=1, highlightbackground=edge, highlightcolor=edge)
+
+
 class Button(ttk.Button):
     def __init__(
         self, parent: tk.Misc, text: str, command: Command, icon: Icon | None = None, style: str = ""
@@ -185,9 +195,9 @@ class TextBox(ttk.Entry):
     def __init__(
         self,
         parent: tk.Misc,
+        limit: int,
         text: str = "",
         on_edit: Callable[[str], object] = lambda text: None,
-        limit: int = 300,
         secret: bool = False,
     ) -> None:
         super().__init__(parent, font=look_of(parent).body, show="•" if secret else "", width=8)

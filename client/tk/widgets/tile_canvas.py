@@ -24,7 +24,7 @@ _TURN_MS = 10
 class TileCanvas(ttk.Frame):
     """`on_moved` is called when other cells may have come into sight; it should `paint`."""
 
-    def __init__(self, parent: tk.Misc, on_moved: Callable[[], None], *, rulers: bool) -> None:
+    def __init__(self, parent: tk.Misc, on_moved: Callable[[], None]) -> None:
         super().__init__(parent, style="Stage.TFrame")
         self.look = look_of(parent)
         self.canvas = tk.Canvas(
@@ -35,18 +35,16 @@ class TileCanvas(ttk.Frame):
         self.unfinished = False  # whether the last `paint` left tallies for later
         self._next_turn: str | None = None
         self._on_moved = on_moved
-        self._rulers = Rulers(self.canvas) if rulers else None
-        self._margins = (self.look.px(RULER_WIDTH), self.look.px(RULER_HEIGHT)) if rulers else (0, 0)
+        self._rulers = Rulers(self.canvas)
+        self._margins = (self.look.px(RULER_WIDTH), self.look.px(RULER_HEIGHT))
         self._shape = (0, 0)
         self._zoomed_size: int | None = None
         self._items: dict[Cell, int] = {}
         self._pictures: dict[Tile, tk.PhotoImage] = {}
         self._across = self._scrollbar("horizontal", self.canvas.xview)
         self._down = self._scrollbar("vertical", self.canvas.yview)
-        self.canvas.configure(
-            xscrollcommand=self._across.set, yscrollcommand=self._down.set, width=1, height=1
-        )
-        self.canvas.configure(xscrollincrement=1, yscrollincrement=1)
+        self.canvas.configure(xscrollcommand=self._across.set, yscrollcommand=self._down.set)
+        self.canvas.configure(width=1, height=1, xscrollincrement=1, yscrollincrement=1)
         self.canvas.grid(row=0, column=0, sticky="nsew")
         self._down.grid(row=0, column=1, sticky="ns", padx=(self.look.px(4), 0))
         self._across.grid(row=1, column=0, sticky="ew", pady=(self.look.px(4), 0))
@@ -100,7 +98,7 @@ class TileCanvas(ttk.Frame):
                 self._put((row, col), tile)
         if self.unfinished and self._next_turn is None:
             self._next_turn = self.after(_TURN_MS, self._paint_on)
-        if self._rulers and self.drawn:
+        if self.drawn:
             self._rulers.draw(self.viewport, self._shape, size, pointed)
             if len(self._items) > items_before:
                 self.canvas.tag_raise("ruler")

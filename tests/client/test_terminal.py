@@ -17,12 +17,6 @@ EASY, HARD = LEVELS["easy"], LEVELS["hard"]
 MINES = [(4, col) for col in range(9)] + [(8, 8)]
 
 
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path / "home"))
-    return tmp_path / "home"
-
-
 class Player:
     """Types into a session, one line a second."""
 
@@ -124,12 +118,13 @@ def test_wrong_flags_get_words_instead_of_odds():
     assert "flags fit no layout" in player.types("a6", "f a5", "f b5", "f a7", "p")
 
 
-def test_trouble_with_the_records_does_not_end_the_game(home):
-    home.write_text("a file where the folder should be")
+def test_trouble_with_the_records_does_not_end_the_game(private_home):
+    private_home.rmdir()
+    private_home.write_text("a file where the folder should be")
     assert "could not be saved" in Player().wins()
-    home.unlink()
-    home.mkdir()
-    (home / "best-times.json").write_text("{")
+    private_home.unlink()
+    private_home.mkdir()
+    (private_home / "best-times.json").write_text("{")
     assert "kept as best-times.json.damaged-1" in Player().types("r")
 
 
@@ -269,7 +264,8 @@ def test_a_board_that_begins_as_a_replay_does_is_still_a_board(tmp_path):
 
 
 @pytest.mark.parametrize("count", ["games", "wins", "streak", "best_streak"])
-def test_statistics_with_an_absurd_count_are_set_aside(home, count):
-    home.mkdir()
-    (home / "statistics.json").write_text(json.dumps({"version": 1, "easy": {"games": 1, count: 10**400}}))
+def test_statistics_with_an_absurd_count_are_set_aside(private_home, count):
+    (private_home / "statistics.json").write_text(
+        json.dumps({"version": 1, "easy": {"games": 1, count: 10**400}})
+    )
     assert "kept as statistics.json.damaged-1" in Player().types("r")

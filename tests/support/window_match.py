@@ -7,16 +7,8 @@ MINE, SAFE = (0, 4), (1, 4)
 LONG_CLOCKS = {"round_ms": 600_000, "match_ms": 3_600_000}
 
 
-def seat_two(desktop, room, **settings):
-    ann, bob = desktop.open(), desktop.open()
-    ann.sit_down(room, "Ann")
-    bob.sit_down(room, "Bob")
-    set_up(ann, **settings)
-    return ann, bob
-
-
 def set_up(host, **settings):
-    host.visit.session.send(Configure(**{"layout": LAYOUT, "hold_ms": 0} | LONG_CLOCKS | settings))
+    host.send(Configure(**{"layout": LAYOUT, "hold_ms": 0} | LONG_CLOCKS | settings))
     host.until(lambda: host.view.settings.fixed)
 
 
@@ -35,11 +27,11 @@ def call_by_wire(wire, cell, mine):
 def play_one_round(table, *, ann_is_right):
     """One of the two wins 5 points and the other loses 2. Then the match is stopped."""
     ann, bob = table
-    ann.visit.session.send(Start())
+    ann.send(Start())
     ann.sees("Time to pick")
     ann.call(MINE if ann_is_right else SAFE, True)
     call_by_wire(bob, SAFE if ann_is_right else MINE, True)
     ann.sees("Right" if ann_is_right else "Wrong")
-    ann.visit.session.send(Stop())
+    ann.send(Stop())
     ann.sees("Back to Lobby")
     return ann

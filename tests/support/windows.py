@@ -1,7 +1,7 @@
 """Real windows are driven here as a person would: whatever is clicked has to be on show and uncovered.
 
 A busy machine could let a toast pass unseen. So time stands still for toasts, until a test waits for the
-prompt that one hides.
+prompt that one hides. News could also move a target, so no event is handled between aiming and clicking.
 """
 
 import gc
@@ -115,6 +115,10 @@ class Window:
     def board(self):
         return getattr(self.app.page, "match", self.app.page).board
 
+    @property
+    def players(self):
+        return self.app.page.players.list
+
     # Looking
 
     def widgets(self, kind=tk.Widget, parent=None):
@@ -150,15 +154,27 @@ class Window:
 
     # Acting
 
-    def press(self, caption):
-        button = self.until(
-            lambda: (found := self.button(caption)) and found.instate(["!disabled"]) and found
-        )
-        self.click(button, button.winfo_width() // 2, button.winfo_height() // 2)
+    def send(self, *requests):
+        for request in requests:
+            self.visit.session.send(request)
 
-    def click(self, widget, x, y, button=1, state=0):
+    def shrink(self):
+        self.app.geometry("{}x{}".format(*self.app.minsize()))
+
+    def _aim(self, find=lambda: True):
+        """Bring the window to the front, and wait for a target."""
         self.app.lift()
-        self.settle()
+        return self.until(find)
+
+    def press(self, caption):
+        button = self._aim(lambda: (found := self.button(caption)) and found.instate(["!disabled"]) and found)
+        self._click(button, button.winfo_width() // 2, button.winfo_height() // 2)
+
+    def click(self, widget, x, y):
+        self._aim()
+        self._click(widget, x, y)
+
+    def _click(self, widget, x, y, button=1, state=0):
         assert widget.winfo_containing(widget.winfo_rootx() + x, widget.winfo_rooty() + y) is widget
         widget.event_generate("<Motion>", x=x, y=y)
         widget.event_generate(f"<ButtonPress-{button}>", x=x, y=y, state=state)
@@ -170,8 +186,8 @@ class Window:
         return (box[0] + box[2]) // 2 - left, (box[1] + box[3]) // 2 - top
 
     def click_cell(self, cell, button=1, state=0):
-        self.settle()
-        self.click(self.board.canvas, *self.middle_of(self.board.box_of(cell)), button, state)
+        self._aim()
+        self._click(self.board.canvas, *self.middle_of(self.board.box_of(cell)), button, state)
 
     def hover(self, cell):
         x, y = self.middle_of(self.board.box_of(cell))
@@ -179,23 +195,23 @@ class Window:
         self.settle()
 
     def click_icon(self, canvas, name, index=0):
-        item = self.until(lambda: canvas.find_withtag(name)[index:])[0]
-        self.click(canvas, *map(int, canvas.coords(item)))
+        item = self._aim(lambda: canvas.find_withtag(name)[index:])[0]
+        self._click(canvas, *map(int, canvas.coords(item)))
 
-    def point_at_row(self, rows, index):
-        rows.canvas.event_generate("<Motion>", x=5, y=index * rows.row_height - rows.top + 5)
+    def point_at(self, rows, name):
+        """Point at the row that shows this name, and return where the name is."""
+        canvas = rows.canvas
+        self._aim(lambda: name in canvas_texts(canvas))
+        texts = [each for each in canvas.find_all() if canvas.type(each) == "text"]
+        x, y = map(int, canvas.coords(texts[canvas_texts(canvas).index(name)]))
+        canvas.event_generate("<Motion>", x=x, y=y)
+        return x, y
 
     def click_beside(self, rows, name, icon=""):
-        """Point at the row that shows this name, and press one of the buttons that appear in it."""
-        canvas = rows.canvas
-        self.until(lambda: name in canvas_texts(canvas))
-        item = [each for each in canvas.find_all() if canvas.type(each) == "text"][
-            canvas_texts(canvas).index(name)
-        ]
-        x, y = map(int, canvas.coords(item))
-        canvas.event_generate("<Motion>", x=x, y=y)
+        """Press one of the buttons that appear beside a name, or else the name itself."""
+        canvas, (x, y) = rows.canvas, self.point_at(rows, name)
         beside = [each for each in canvas.find_withtag(icon) if abs(canvas.coords(each)[1] - y) < 3]
-        self.click(canvas, *(map(int, canvas.coords(beside[0])) if icon else (x, y)))
+        self._click(canvas, *(map(int, canvas.coords(beside[0])) if icon else (x, y)))
 
     def keys(self, *keysyms):
         for keysym in keysyms:
@@ -257,7 +273,7 @@ class Window:
     def call(self, cell, mine):
         self.until(lambda: self.visit.session.can_pick and self.board.drawn)
         self.click_cell(cell)
-        self.click(self.board.canvas, *self.middle_of(self.board.popup.buttons[mine]))
+        self._click(self.board.canvas, *self.middle_of(self.board.popup.buttons[mine]))
 
 
 def caption_of(button):

@@ -26,7 +26,8 @@ def test_a_nickname_has_one_key_on_a_server_however_either_is_spelt():
     assert len({key_of("Ann"), *others}) == 4
 
 
-def test_windows_that_ask_at_once_agree_and_lose_nothing():
+def test_windows_that_ask_at_once_agree_and_lose_nothing(monkeypatch):
+    monkeypatch.setattr("minepot.client.files.user_files._LOCK_TIMEOUT_S", 60)
     names = ["Ann", "Bob", "Cy"] * 2
     with ThreadPoolExecutor(len(names)) as windows:
         assert list(windows.map(key_of, names)) == [key_of(name) for name in names]

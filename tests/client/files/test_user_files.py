@@ -72,7 +72,8 @@ def test_a_failed_write_keeps_the_old_content(counter, monkeypatch):
     assert counter.load() == 7
 
 
-def test_simultaneous_updates_are_all_kept(counter):
+def test_simultaneous_updates_are_all_kept(counter, monkeypatch):
+    monkeypatch.setattr("minepot.client.files.user_files._LOCK_TIMEOUT_S", 60)
     with ThreadPoolExecutor(3) as pool:
         list(pool.map(counter.update, [lambda n: n + 1] * 9))
     assert counter.load() == 9

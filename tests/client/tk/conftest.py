@@ -9,6 +9,8 @@ from attrs import evolve
 
 from minepot.harness.children import run_server
 from tests.support.programs import cannot_run
+from tests.support.relay import Relay
+from tests.support.window_match import set_up
 
 _room_numbers = count(1)
 
@@ -22,12 +24,6 @@ class _NeedsTkinter(pytest.Module):
 
 def pytest_pycollect_makemodule(module_path, parent):
     return _NeedsTkinter.from_parent(parent, path=module_path)
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("MINEPOT_HOME", str(tmp_path))
-    return tmp_path
 
 
 @pytest.fixture(scope="session")
@@ -75,12 +71,33 @@ def room(server):
 
 
 @pytest.fixture
+def relay(room):
+    relay = Relay(room)
+    yield relay
+    relay.close()
+
+
+@pytest.fixture
 def table(window, room, connect):
     """Ann hosts in a window. Bob has only a socket, which is far quicker where nobody looks at his screen."""
-    from tests.support.window_match import set_up
-
     window.sit_down(room, "Ann")
     bob = connect(room).join(room=room.room, name="Bob")
+    set_up(window)
+    window.sees("Bob")
+    return window, bob
+
+
+@pytest.fixture
+def ann(table):
+    return table[0]
+
+
+@pytest.fixture
+def pair(window, desktop, room):
+    """Ann hosts, and Bob has a window too."""
+    bob = desktop.open()
+    window.sit_down(room, "Ann")
+    bob.sit_down(room, "Bob")
     set_up(window)
     window.sees("Bob")
     return window, bob

@@ -46,7 +46,7 @@ def test_every_screen_fits(desktop, language, scaling, monkeypatch):
         monkeypatch.setenv("DISPLAY", start_xvfb(dpi=96 * scaling)[1])
     window = desktop.open(language)
     assert window.app.look.scale >= 0.9 * scaling
-    window.app.geometry("{}x{}".format(*window.app.minsize()))
+    window.shrink()
     tour = [
         *("How to play", "Close", "Best times", "Close", "Custom", "Cancel", "Join Room", "Back"),
         *("Hard", "No guessing needed", "Open Game", "Back", "Create Room", "Create Room"),

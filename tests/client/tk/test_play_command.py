@@ -16,19 +16,19 @@ from tests.support.sockets import minepot, one_line_failure, posix_only, wait_un
 
 
 @contextmanager
-def playing(home, *arguments):
+def playing(private_home, *arguments):
     """`minepot play`, once it is seated."""
     with subprocess.Popen(minepot_command("play", *arguments), stderr=subprocess.PIPE) as process:
         try:
-            wait_until(lambda: list(home.glob("seats/*.json")))
+            wait_until(lambda: list(private_home.glob("seats/*.json")))
             yield process
         finally:
             process.kill()
 
 
 @pytest.fixture
-def ann(display, room, home):
-    with playing(home, room, "--name", "Ann", "--language", "CN") as process:
+def ann(display, room, private_home):
+    with playing(private_home, room, "--name", "Ann", "--language", "CN") as process:
         yield process
 
 
@@ -71,25 +71,25 @@ def test_a_seat_is_still_taken_back_when_the_first_try_finds_no_server(abandoned
     assert (window.view.you.id, window.view.you.name) == (1, "Ann")
 
 
-def test_a_seat_that_is_turned_down_is_not_offered_again(abandoned_seat, desktop, room, home):
+def test_a_seat_that_is_turned_down_is_not_offered_again(abandoned_seat, desktop, room, private_home):
     window = desktop.open()
     arrive(window.app, room)
     window.press("No, Thanks")
     window.sees("In the room: 2")
     window.press("Back")
-    assert not list(home.glob("seats/*"))
+    assert not list(private_home.glob("seats/*"))
 
 
 @posix_only
-def test_ctrl_c_gives_up_the_seat_and_says_nothing(ann, home):
+def test_ctrl_c_gives_up_the_seat_and_says_nothing(ann, private_home):
     ann.send_signal(signal.SIGINT)
     assert ann.communicate(timeout=20)[1].strip() == b""
     assert ann.returncode == 130
-    assert not list(home.glob("seats/*"))
+    assert not list(private_home.glob("seats/*"))
 
 
 @pytest.mark.long
-def test_tls_needs_a_trusted_certificate(desktop, tmp_path):
+def test_tls_needs_a_trusted_certificate(desktop, tmp_path, private_home):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(
@@ -97,13 +97,13 @@ def test_tls_needs_a_trusted_certificate(desktop, tmp_path):
     )
     with run_server("--tls-cert", pem, "--tls-key", pem) as (_child, address):
         where = f"tls://{address.host_and_port}"
-        doubter, muddler = desktop.open(), desktop.open(tls_ca=tmp_path / "preferences.json")
+        doubter, muddler = desktop.open(), desktop.open(tls_ca=private_home / "preferences.json")
         doubter.try_to_join(where, "Ann")
         doubter.sees("Cannot verify the certificate")
         muddler.try_to_join(where, "Ann")
         muddler.sees("Cannot set up TLS")
-        with playing(tmp_path, where, "--tls-ca", tmp_path / "ca.pem"):
-            assert where in next(tmp_path.glob("seats/*.json")).read_text()
+        with playing(private_home, where, "--tls-ca", tmp_path / "ca.pem"):
+            assert where in next(private_home.glob("seats/*.json")).read_text()
 
 
 @pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="only X11 can lack a display")
@@ -133,9 +133,9 @@ def test_a_wrong_password_is_one_line(display):
         assert "Wrong password" in one_line_failure(minepot("play", address, "--password", "wrong"), 1)
 
 
-def test_a_host_link_makes_an_owner_and_a_mistake_in_it_does_not_repeat_the_key(window, home):
+def test_a_host_link_makes_an_owner_and_a_mistake_in_it_does_not_repeat_the_key(window, private_home):
     link = f"{window.create_room('Ann').link}#key={window.visit.hosted.host_key}"
-    with playing(home, link, "--name", "Bob"):
+    with playing(private_home, link, "--name", "Bob"):
         window.until(lambda: [player.owner for player in window.view.players] == [True, True])
     assert "SECRET" not in one_line_failure(minepot("play", "http://localhost:99999/#key=SECRET"), 2)
 

@@ -277,14 +277,14 @@ def test_a_board_is_saved_and_opened_and_a_bad_file_is_explained(solo, monkeypat
     assert solo.shows("Cannot open board.mbf: the file is too short")
 
 
-def test_a_damaged_kept_game_is_reported_on_the_new_board(window, home):
-    (home / "games.json").write_text("{")
+def test_a_damaged_kept_game_is_reported_on_the_new_board(window, private_home):
+    (private_home / "games.json").write_text("{")
     window.press("Open Game")
     window.sees("games.json was damaged")
 
 
 def test_the_longest_figures_fit_the_smallest_window(solo):
-    solo.app.geometry("{}x{}".format(*solo.app.minsize()))
+    solo.shrink()
     solo.click_cell((2, 3))
     session = solo.app.solo.session
     session.figures = Figures(three_bv=188, solved=168, clicks=150, seconds=688)

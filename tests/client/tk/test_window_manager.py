@@ -97,7 +97,7 @@ def test_a_match_is_played_by_mouse_and_a_click_on_the_cross_kicks(pair):
     ann.until(lambda: ann.board.popup.buttons)
     click(ann, ann.board.canvas, *ann.middle_of(ann.board.popup.buttons[True]))
     ann.sees("You called C1 a mine.")
-    rows = ann.page.players.list
+    rows = ann.players
     point(ann, rows.canvas, 5, rows.row_height + 5)
     cross = ann.until(lambda: rows.canvas.find_withtag("cross"))[0]
     click(ann, rows.canvas, *map(int, rows.canvas.coords(cross)))
@@ -128,7 +128,7 @@ def test_a_match_a_rematch_and_a_kick_need_only_the_keys_under_any_layout(pair, 
     ann.sees("Rematch")
     keys("Return")
     ann.until(lambda: ann.view.match == 2 and ann.shows("Time to pick"))
-    tab_to(ann, ann.page.players.list.canvas)
+    tab_to(ann, ann.players.canvas)
     keys("Down", "Delete")
     ann.sees("Remove Bob?")
     tab_to(ann, ann.button("Kick"))

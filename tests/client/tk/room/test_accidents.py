@@ -20,11 +20,10 @@ def requests(table, monkeypatch):
     return sent
 
 
-def test_a_late_click_or_key_leaves_the_results_on_show(table, requests, hurry):
-    ann, _bob = table
+def test_a_late_click_or_key_leaves_the_results_on_show(ann, requests, hurry):
     start(ann)
     hurry()
-    ann.visit.session.send(Stop())
+    ann.send(Stop())
     for caption in ("Rematch", "Back to Lobby", "Review"):
         ann.press(caption)
     ann.keys("space", "Return")
@@ -33,8 +32,7 @@ def test_a_late_click_or_key_leaves_the_results_on_show(table, requests, hurry):
     assert ann.app.focus_lastfor() is ann.page.results.board.canvas
 
 
-def test_a_double_click_neither_confirms_a_dialog_nor_presses_what_lay_beneath(table, requests, hurry):
-    ann, _bob = table
+def test_a_double_click_neither_confirms_a_dialog_nor_presses_what_lay_beneath(ann, requests, hurry):
     ann.press("Invite")
     hurry()
     ann.press("Back")
@@ -47,8 +45,7 @@ def test_a_double_click_neither_confirms_a_dialog_nor_presses_what_lay_beneath(t
     assert ann.visit.session.online
 
 
-def test_leaving_asks_first_where_something_would_be_lost(table):
-    ann, _bob = table
+def test_leaving_asks_first_where_something_would_be_lost(ann):
 
     def is_asked(words):
         ann.press("Back")
@@ -68,7 +65,7 @@ def test_a_toast_goes_in_time_and_with_its_match(table):
     ann.call(MINE, True)
     call_by_wire(bob, SAFE, False)
     ann.sees("Right")
-    ann.visit.session.send(Stop())
+    ann.send(Stop())
     ann.press("Rematch")
     ann.until(lambda: ann.view.match == 2 and ann.shows("Time to pick"))
     assert not ann.shows("Right")

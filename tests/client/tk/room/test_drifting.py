@@ -8,17 +8,15 @@ from minepot.protocol.requests import AddBot, Configure, Stop
 from tests.support.window_match import LAYOUT, LONG_CLOCKS, SAFE, call_by_wire, start
 
 
-def test_a_new_room_skips_idlers_until_its_host_says_otherwise(table):
-    ann, _bob = table
+def test_a_new_room_skips_idlers_until_its_host_says_otherwise(ann):
     assert ann.button("Skip idle players").on
     ann.press("Skip idle players")
     ann.until(lambda: not ann.button("Skip idle players").on)
     assert ann.view.settings.idle_rounds == 0
 
 
-def test_an_auto_start_counts_down_and_can_be_called_off(table):
-    ann, _bob = table
-    ann.visit.session.send(Configure(gather_ms=600_000))
+def test_an_auto_start_counts_down_and_can_be_called_off(ann):
+    ann.send(Configure(gather_ms=600_000))
     ann.until(lambda: ann.view.settings.gather_ms)
     ann.press("Start by itself")
     ann.sees("The match starts in")
@@ -41,12 +39,11 @@ def test_a_latecomer_plays_from_the_next_round(window, room, connect):
     window.sees("From round 2")
 
 
-def test_an_idle_player_is_told_so_and_one_click_brings_them_back(table):
-    ann, _bob = table
-    ann.visit.session.send(Configure(idle_rounds=1, round_ms=200))
+def test_an_idle_player_is_told_so_and_one_click_brings_them_back(ann):
+    ann.send(Configure(idle_rounds=1, round_ms=200))
     start(ann)
     ann.sees("The room has stopped waiting for you.")
-    ann.visit.session.send(Stop())
+    ann.send(Stop())
     ann.sees("Back to Lobby")
     ann.press("I Am Back")
     ann.until(lambda: not ann.shows("The room has stopped waiting for you."))
@@ -55,8 +52,7 @@ def test_an_idle_player_is_told_so_and_one_click_brings_them_back(table):
 
 def test_a_crowd_is_offered_a_board_that_fits(window):
     window.create_room("Ann")
-    for _ in range(8):
-        window.visit.session.send(AddBot())
+    window.send(*[AddBot()] * 8)
     window.press("Use 16 × 16")
     window.until(lambda: not window.shows("Try a larger one"))
     assert (window.view.settings.rows, window.view.settings.cols) == (16, 16)
@@ -68,8 +64,7 @@ def test_the_board_on_offer_has_ten_cells_a_player(players, side):
     assert (offer and offer.rows, offer and offer.cols) == (side, side)
 
 
-def test_a_custom_size_keeps_the_share_of_mines_until_they_are_typed(table):
-    ann, _bob = table
+def test_a_custom_size_keeps_the_share_of_mines_until_they_are_typed(ann):
     ann.press("Small")
     ann.until(lambda: ann.view.settings.mines == 27)
     ann.press("Custom")

@@ -7,17 +7,9 @@ from minepot.client.files.preferences import PreferenceStore
 from minepot.engine import Level
 from minepot.protocol import Address
 from minepot.protocol.client import channel
-from minepot.protocol.requests import Ping, Start
+from minepot.protocol.requests import AddBot, Configure, Ping, Start
+from tests.support.window_match import LONG_CLOCKS
 from tests.support.windows import canvas_texts
-
-
-@pytest.fixture
-def pair(desktop, room):
-    ann, bob = desktop.open(), desktop.open()
-    ann.sit_down(room, "Ann")
-    bob.sit_down(room, "Bob")
-    ann.sees("Bob")
-    return ann, bob
 
 
 def saved_name():
@@ -25,7 +17,7 @@ def saved_name():
 
 
 def rename(window, text):
-    window.click_icon(window.page.players.list.canvas, "pencil")
+    window.click_icon(window.players.canvas, "pencil")
     window.fill(window.page.players.name_editor, text)
     window.keys("Return")
 
@@ -35,7 +27,7 @@ def test_each_sees_themself_first_and_only_the_host_has_the_controls(pair):
     ann.press("Add Bot")
     ann.press("Large")
     bob.sees("Random 3")
-    rows = [text for text in canvas_texts(bob.page.players.list.canvas) if text != "0"]
+    rows = [text for text in canvas_texts(bob.players.canvas) if text != "0"]
     assert rows == ["Bob", "127.0.0.1", "Ann", "Host", "127.0.0.1", "Random 3", "Bot"]
     bob.until(lambda: bob.button("Large").instate(["selected", "disabled"]))
     assert bob.button("Start Game").instate(["disabled"])
@@ -43,8 +35,7 @@ def test_each_sees_themself_first_and_only_the_host_has_the_controls(pair):
     assert bob.shows("Waiting for Ann to start the game.")
 
 
-def test_nobody_has_a_place_in_a_match_in_which_nobody_scored(table):
-    ann, _bob = table
+def test_nobody_has_a_place_in_a_match_in_which_nobody_scored(ann):
     ann.press("Start Game")
     ann.press("Stop Game")
     ann.press("Stop Game")
@@ -88,12 +79,12 @@ def test_control_a_selects_all_of_a_text_box(window):
 
 def test_a_start_discards_unfinished_names(pair):
     ann, bob = pair
-    bob.click_icon(bob.page.players.list.canvas, "pencil")
+    bob.click_icon(bob.players.canvas, "pencil")
     bob.fill(bob.page.players.name_editor, "Done")
     ann.press("Start Game")
     bob.sees("Time to pick")
     assert not bob.page.players.name_editor.winfo_viewable()
-    assert not bob.page.players.list.canvas.find_withtag("pencil")
+    assert not bob.players.canvas.find_withtag("pencil")
     ann.press("Stop Game")
     ann.press("Stop Game")
     bob.press("Back to Lobby")
@@ -102,8 +93,7 @@ def test_a_start_discards_unfinished_names(pair):
 
 def test_a_kicked_player_is_told_why(pair):
     ann, bob = pair
-    ann.point_at_row(ann.page.players.list, 1)
-    ann.click_icon(ann.page.players.list.canvas, "cross")
+    ann.click_beside(ann.players, "Bob", "cross")
     assert ann.shows("Remove Bob?")
     ann.press("Kick")
     bob.sees("The host removed you from the room.")
@@ -118,12 +108,10 @@ def test_names_stay_text_and_emoji_are_safe(window, room, connect):
     assert window.shows("[exit] {$x} 100%")
 
 
-def test_a_refusal_is_shown_in_the_user_s_language(window, room, connect):
-    connect(room).join(room=room.room, name="Ann")
-    bob = window
-    bob.sit_down(room, "Bob")
+def test_a_refusal_is_shown_in_the_user_s_language(pair):
+    _ann, bob = pair
     bob.press("中文")
-    bob.visit.session.send(Start())
+    bob.send(Start())
     bob.sees("只有房主可以这样做。")
 
 
@@ -206,7 +194,7 @@ def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch, connect):
     monkeypatch.setattr(channel.Channel, "send", lambda self, sent: pings.append(sent) or send(self, sent))
     ann = desktop.open()
     address = ann.create_room("Ann")
-    ann.press("Add Bot")
+    ann.send(Configure(**LONG_CLOCKS), AddBot())
 
     def pings_go_on(title):
         ann.sees(title)
@@ -221,8 +209,7 @@ def test_pings_go_on_while_each_dialog_is_open(desktop, monkeypatch, connect):
     ]:
         ann.press(button)
         pings_go_on(title)
-    ann.point_at_row(ann.page.players.list, 1)
-    ann.click_icon(ann.page.players.list.canvas, "cross")
+    ann.click_beside(ann.players, "Random 2", "cross")
     pings_go_on("Remove Random 2?")
     ann.press("Start Game")
     for button, title in [("Stop Game", "Stop the match?"), ("Back", "Leave the match?")]:

@@ -1,12 +1,12 @@
 import pytest
 
 from minepot.protocol.requests import AddBot, Configure, Start, Stop
-from tests.support.window_match import LONG_CLOCKS, MINE, SAFE, seat_two, start
+from tests.support.window_match import LONG_CLOCKS, MINE, SAFE, start
 from tests.support.windows import canvas_texts
 
 
 def call_icons(window):
-    canvas = window.page.players.list.canvas
+    canvas = window.players.canvas
     return {name: len(canvas.find_withtag(name)) for name in ("mine", "tick")}
 
 
@@ -44,8 +44,9 @@ def test_two_windows_and_a_bot_play_to_the_leaderboard(desktop):
     bob.sees("Waiting for Ann to start the game.")
 
 
-def test_calls_are_secret_until_yours_is_made_and_the_hold_shows_them(desktop, room):
-    ann, bob = seat_two(desktop, room, hold_ms=60_000)
+def test_calls_are_secret_until_yours_is_made_and_the_hold_shows_them(pair):
+    ann, bob = pair
+    ann.send(Configure(hold_ms=60_000))
     start(ann, bob)
     ann.call(MINE, True)
     ann.sees("You called E1 a mine.")
@@ -54,15 +55,15 @@ def test_calls_are_secret_until_yours_is_made_and_the_hold_shows_them(desktop, r
     bob.call(MINE, False)
     for window in (ann, bob):
         window.sees("Revealing in")
-        assert call_icons(window) == {"mine": 1, "tick": 1}
+        window.until(lambda window=window: call_icons(window) == {"mine": 1, "tick": 1})
         assert window.board.drawn[MINE].tally == (1, 1)
     ann.click_cell(SAFE)
     assert ann.board.popup.cell is None
 
 
-def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(desktop, room, monkeypatch):
+def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(pair, room, monkeypatch):
     monkeypatch.setattr("minepot.client.room.story.FRESH_S", 600)
-    ann, bob = seat_two(desktop, room)
+    ann, bob = pair
     start(ann, bob)
     ann.call(MINE, True)
     bob.keys("Up", "Right", "Right", "M")
@@ -77,17 +78,16 @@ def test_the_reveal_stands_out_and_each_hears_only_their_own_outcome(desktop, ro
     assert ann.board.drawn[MINE].mark == "right"
 
 
-def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(table):
-    ann, _bob = table
+def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(ann):
     start(ann)
-    ann.app.geometry("{}x{}".format(*ann.app.minsize()))
+    ann.shrink()
     popup = ann.board.popup
     ann.click_cell((0, 0))
     assert popup.cell is None
     for cell, dismiss in [
         (MINE, lambda: ann.keys("Escape")),
         ((2, 0), lambda: ann.click_cell((1, 0))),
-        ((2, 4), lambda: ann.click(ann.page.players.list.canvas, 5, 5)),
+        ((2, 4), lambda: ann.click(ann.players.canvas, 5, 5)),
     ]:
         ann.click_cell(cell)
         assert canvas_texts(ann.board.canvas) == ["Not a mine", "Mine"]
@@ -99,8 +99,8 @@ def test_the_popup_opens_on_hidden_cells_only_stays_inside_and_closes(table):
     assert ann.visit.session.can_pick
 
 
-def test_odds_are_offered_only_where_the_host_allows_them(desktop, room):
-    ann, bob = seat_two(desktop, room)
+def test_odds_are_offered_only_where_the_host_allows_them(pair):
+    ann, bob = pair
     start(ann, bob)
     assert bob.button("Odds") is None
     ann.press("Stop Game")
@@ -118,7 +118,7 @@ def test_odds_are_offered_only_where_the_host_allows_them(desktop, room):
 def test_latecomers_and_spectators_watch_the_board(desktop, room, spectator, tag):
     ann = desktop.open()
     ann.sit_down(room, "Ann")
-    ann.press("Add Bot")
+    ann.send(Configure(**LONG_CLOCKS), AddBot())
     start(ann)
     cy = desktop.open()
     cy.press("Join Room")
@@ -133,8 +133,7 @@ def test_latecomers_and_spectators_watch_the_board(desktop, room, spectator, tag
     assert len(cy.board.drawn) == 81
 
 
-def test_a_new_language_keeps_the_match(table):
-    ann, _bob = table
+def test_a_new_language_keeps_the_match(ann):
     start(ann)
     ann.call(SAFE, False)
     ann.press("中文")
@@ -144,8 +143,7 @@ def test_a_new_language_keeps_the_match(table):
 
 def test_past_a_hundred_the_list_and_the_leaderboard_fetch_pages(window):
     window.create_room("Ann")
-    for _ in range(229):
-        window.visit.session.send(AddBot())
+    window.send(*[AddBot()] * 229)
     window.sees("In the room: 230")
     assert window.shows("230 players will finish this board in a few rounds. Try a larger one.")
     assert len(window.visit.session.players) == 100
@@ -153,9 +151,9 @@ def test_past_a_hundred_the_list_and_the_leaderboard_fetch_pages(window):
     def scroll_to_the_last(canvas):
         window.until(lambda: window.scroll(canvas, 500) or "Random 230" in canvas_texts(canvas))
 
-    scroll_to_the_last(window.page.players.list.canvas)
+    scroll_to_the_last(window.players.canvas)
     assert [player.id for player in window.visit.session.players] == list(range(1, 231))
-    window.visit.session.send(Configure(**LONG_CLOCKS, hold_ms=60_000))
+    window.send(Configure(**LONG_CLOCKS, hold_ms=60_000))
     start(window)
     window.call(window.view.hidden_cells[0], True)
     window.until(lambda: sum(call_icons(window).values()))
@@ -169,12 +167,10 @@ def test_the_leaderboard_scrolls_by_itself_to_your_row(desktop, room, monkeypatc
     monkeypatch.setattr("minepot.client.tk.room.results._PAUSE_ON_WINNERS_S", 0)
     ann, bob = desktop.open(), desktop.open()
     ann.sit_down(room, "Ann")
-    for _ in range(20):
-        ann.visit.session.send(AddBot())
+    ann.send(*[AddBot()] * 20)
     ann.sees("In the room: 21")
     bob.sit_down(room, "Bob")
-    for request in (Start(), Stop()):
-        ann.visit.session.send(request)
+    ann.send(Start(), Stop())
     bob.sees("Back to Lobby")
     bob.until(lambda: "Bob" in canvas_texts(bob.page.results.list.canvas))
     assert bob.page.results.list.top > 0

@@ -5,8 +5,7 @@ import pytest
 from minepot.client.room.session import Ticket
 from minepot.client.tk.room.page import enter_room
 from minepot.protocol.requests import AddBot
-from tests.support.relay import Relay
-from tests.support.window_match import play_one_round, seat_two, set_up
+from tests.support.window_match import play_one_round, set_up
 from tests.support.windows import canvas_texts
 
 PHONES = {"old": "an-old-phone-s-own-key", "new": "a-newer-phone-s-own-key"}
@@ -33,18 +32,15 @@ def test_a_later_window_is_the_same_member_even_after_a_rename_and_another_nickn
     assert other.shows("Next match")  # and not the results of a match that they never saw
 
 
-def test_a_second_window_takes_the_seat_and_the_first_does_not_take_it_back_unasked(desktop, room):
-    first, second, relay = desktop.open(), desktop.open(), Relay(room)
-    try:
-        first.sit_down(relay.address, "Ann")
-        relay.cut()
-        first.sees("Connection lost.")
-        enter_room(second.app, Ticket(room, "Ann", key=first.visit.session.ticket.key), pytest.fail)
-        second.settles_in()
-        relay.mend()
-        first.sees("Your seat is open in another window.")
-    finally:
-        relay.close()
+def test_a_second_window_takes_the_seat_and_the_first_does_not_take_it_back_unasked(desktop, room, relay):
+    first, second = desktop.open(), desktop.open()
+    first.sit_down(relay.address, "Ann")
+    relay.cut()
+    first.sees("Connection lost.")
+    enter_room(second.app, Ticket(room, "Ann", key=first.visit.session.ticket.key), pytest.fail)
+    second.settles_in()
+    relay.mend()
+    first.sees("Your seat is open in another window.")
     assert (second.visit.session.online, second.view.you.id, second.view.total) == (True, 1, 1)
 
 
@@ -66,7 +62,7 @@ def test_create_room_belongs_to_its_window_and_not_to_a_namesake_on_the_same_com
     assert ann.button("Time breaks ties").on
 
 
-def test_a_host_link_makes_an_owner_and_its_key_is_neither_shown_nor_saved(desktop, home):
+def test_a_host_link_makes_an_owner_and_its_key_is_neither_shown_nor_saved(desktop, private_home):
     ann, bob = desktop.open(), desktop.open()
     link, key = ann.create_room("Ann", password="sesame").link, ann.visit.hosted.host_key
     bob.try_to_join(f"{link}#key=stale", "Bob")
@@ -81,7 +77,7 @@ def test_a_host_link_makes_an_owner_and_its_key_is_neither_shown_nor_saved(deskt
     bob.press("Invite")
     assert bob.view.you.owner
     assert bob.shows(link)
-    saved = [file.read_text() for file in home.rglob("*.json")]
+    saved = [file.read_text() for file in private_home.rglob("*.json")]
     assert len(saved) == 3  # preferences, keys and the seat
     assert not [text for text in (*saved, *bob.texts(), bob.app.title()) if key in text]
 
@@ -98,8 +94,8 @@ def test_a_host_key_goes_to_no_other_server(window, room):
     assert window.visit.session.ticket.host_key is None
 
 
-def test_a_window_that_cannot_save_its_key_plays_and_says_so(window, room, home):
-    (home / "keys.json").mkdir()
+def test_a_window_that_cannot_save_its_key_plays_and_says_so(window, room, private_home):
+    (private_home / "keys.json").mkdir()
     window.join(room, "Ann")
     window.sees("Cannot use your settings folder")
 
@@ -112,24 +108,23 @@ def test_a_stand_in_is_shown_only_what_they_may_do(window, room, connect):
     window.sees("Stands in")
     assert window.button("Add Bot")
     assert window.button("Room access") is None
-    players = window.page.players.list
-    window.point_at_row(players, [each.name for each in window.view.players].index("Ann"))
-    assert not players.canvas.find_withtag("cross")
+    window.point_at(window.players, "Ann")
+    assert not window.players.canvas.find_withtag("cross")
     window.press("Totals")
     assert window.button("Reset Totals") is None
     window.press("Close")
-    window.click_beside(players, "Cy", "pencil")
+    window.click_beside(window.players, "Cy", "pencil")
     assert (window.button("Make Host"), window.button("Merge")) == (None, None)
     window.press("Cancel")
-    window.click_beside(players, "Cy", "cross")
+    window.click_beside(window.players, "Cy", "cross")
     assert (window.button("Kick and Ban"), window.button("Erase their name and points")) == (None, None)
     window.press("Kick")
     assert cy.until("bye")["code"] == "kicked"
 
 
-def test_the_owner_appoints_another_after_asking(desktop, room):
-    ann, bob = seat_two(desktop, room)
-    ann.click_beside(ann.page.players.list, "Bob", "pencil")
+def test_the_owner_appoints_another_after_asking(pair):
+    ann, bob = pair
+    ann.click_beside(ann.players, "Bob", "pencil")
     ann.press("Make Host")
     assert ann.shows("Make Bob the host?")
     ann.press("Make Host")
@@ -167,7 +162,7 @@ def test_the_host_merges_a_new_phone_into_its_old_self(window, room, connect):
     old.until("bye")
     new = connect(room).join(room=room.room, name="Bob", key=PHONES["new"])
     window.press("Back to Lobby")
-    window.click_beside(window.page.players.list, "Bob 2", "pencil")
+    window.click_beside(window.players, "Bob 2", "pencil")
     window.press("Merge")
     window.click_beside(window.page.list, "Bob")
     assert window.shows("Merge Bob 2 into Bob?")
@@ -178,8 +173,7 @@ def test_the_host_merges_a_new_phone_into_its_old_self(window, room, connect):
 def test_a_table_of_several_pages_comes_whole_and_names_the_server_s_bots_in_chinese(table, monkeypatch):
     monkeypatch.setattr("minepot.client.room.totals.MAX_PAGE", 2)
     ann, _bob = table
-    for _ in range(3):
-        ann.visit.session.send(AddBot())
+    ann.send(*[AddBot()] * 3)
     play_one_round(table, ann_is_right=True)
     ann.press("Totals")
     ann.press("中文")

@@ -7,20 +7,14 @@ from minepot.client.language import _, speak
 from minepot.client.tk.look import icons
 from minepot.client.wording import explain_closed
 from minepot.protocol import Closed, events
-from minepot.protocol.requests import SetAccess
-from tests.support.window_match import seat_two, start
+from minepot.protocol.requests import Configure, SetAccess
+from tests.support.window_match import LONG_CLOCKS, start
 from tests.support.windows import canvas_texts
 
 
-def ask_to_kick(host, row):
-    host.point_at_row(host.page.players.list, row)
-    host.click_icon(host.page.players.list.canvas, "cross")
-
-
-def test_a_ban_says_who_shares_the_address_and_keeps_its_target_out(desktop, room):
-    ann, bob = seat_two(desktop, room)
-    ann.sees("Bob")
-    ask_to_kick(ann, 1)
+def test_a_ban_says_who_shares_the_address_and_keeps_its_target_out(pair, room):
+    ann, bob = pair
+    ann.click_beside(ann.players, "Bob", "cross")
     ann.sees("1 other player here shares that address, and stays.")
     assert not ann.shows("That address is yours too")  # an owner gets in past a ban
     ann.press("Kick and Ban")
@@ -42,15 +36,14 @@ def test_a_host_who_owns_nothing_is_warned_of_banning_their_own_address(window, 
     connect(room).join(room=room.room, name="Cy")
     founder.send("leave")
     window.until(lambda: window.button("Room access"))
-    window.click_beside(window.page.players.list, "Cy", "cross")
+    window.click_beside(window.players, "Cy", "cross")
     window.sees("That address is yours too")
 
 
 def test_the_server_s_bot_can_be_kicked_but_not_banned(window):
     window.create_room("Ann")
     window.press("Add Bot")
-    window.sees("Random 2")
-    ask_to_kick(window, 1)
+    window.click_beside(window.players, "Random 2", "cross")
     assert window.button("Kick and Ban") is None
     window.press("Erase their name and points")
     window.press("Kick")
@@ -61,8 +54,7 @@ def test_a_network_bot_with_the_name_of_the_server_s_keeps_it_and_can_be_banned(
     ann = desktop.open("zh")
     ann.sit_down(room, "Ann")
     bot = connect(room).join(room=room.room, name="Expert 1", bot=True)
-    ann.sees("Expert 1")
-    ask_to_kick(ann, 1)
+    ann.click_beside(ann.players, "Expert 1", "cross")
     ann.press(_("Kick and Ban"))
     assert bot.until("kicked")["banned"]
 
@@ -71,14 +63,14 @@ def test_the_keyboard_stays_with_its_player_as_others_leave(table, room, connect
     ann, bob = table
     cy, _di = (connect(room).join(room=room.room, name=name) for name in ("Cy", "Di"))
     ann.sees("In the room: 4")
-    ann.page.players.list.canvas.focus_force()
+    ann.players.canvas.focus_force()
     ann.keys("Down", "Down")
     bob.send("leave")
     ann.sees("In the room: 3")
     ann.keys("Delete")
     assert ann.shows("Remove Cy?")
     ann.keys("Escape")
-    ann.page.players.list.canvas.focus_force()
+    ann.players.canvas.focus_force()
     ann.keys("Home", "Down")
     cy.send("leave")
     ann.sees("In the room: 2")
@@ -86,14 +78,13 @@ def test_the_keyboard_stays_with_its_player_as_others_leave(table, room, connect
     assert not ann.app.has_dialog
 
 
-def test_the_padlock_is_open_while_the_room_is(table):
-    ann, _bob = table
+def test_the_padlock_is_open_while_the_room_is(ann):
 
     def shows(icon):
         return str(ann.button("Room access")["image"][0]) == str(ann.app.look.icon(icon))
 
     assert shows(icons.open_lock)
-    ann.visit.session.send(SetAccess(closed=True))
+    ann.send(SetAccess(closed=True))
     ann.until(lambda: shows(icons.lock))
 
 
@@ -140,6 +131,7 @@ def test_a_guest_by_link_is_nudged_and_keeps_the_scores_when_the_room_closes(des
     assert ann.app.clipboard_get() == link
     ann.press("Close")
     bob.join(link, "Bob")
+    ann.send(Configure(**LONG_CLOCKS))
     start(ann, bob)
     ann.call(ann.view.hidden_cells[0], True)
     bob.sees("Everyone is waiting for you.")
@@ -151,8 +143,8 @@ def test_a_guest_by_link_is_nudged_and_keeps_the_scores_when_the_room_closes(des
     assert bob.button("Join Room")
 
 
-def test_players_are_told_who_stopped_the_match(desktop, room):
-    ann, bob = seat_two(desktop, room)
+def test_players_are_told_who_stopped_the_match(pair):
+    ann, bob = pair
     start(ann, bob)
     ann.press("Stop Game")
     assert ann.shows("Time to pick")
@@ -186,6 +178,7 @@ def test_a_drain_is_told_until_it_is_called_off_and_no_match_is_promised_meanwhi
 def test_a_room_without_a_host_has_no_controls(window, room, auto_start, prompt):
     window.sit_down(room, "Ann")
     window.sees("Add Bot")
+    window.app.mailbox.deliver = lambda: False  # the server's next roster would bring the host back
     window.hear(events.NewSettings(evolve(window.view.settings, auto_start=auto_start)))
     window.hear(events.You(evolve(window.view.you, owner=None)))
     window.hear(events.Roster(None, 1))

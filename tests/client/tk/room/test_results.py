@@ -25,12 +25,12 @@ def saved_scores(tmp_path, monkeypatch):
     return save
 
 
-def test_review_opens_your_own_story_in_the_browser_or_says_where_it_is(loser, home, monkeypatch):
+def test_review_opens_your_own_story_in_the_browser_or_says_where_it_is(loser, private_home, monkeypatch):
     opened = []
     monkeypatch.setattr("webbrowser.open", lambda link: opened.append(link) or len(opened) == 1)
     loser.press("Review")
     loser.until(lambda: opened)
-    file = home.resolve() / "review.html"
+    file = private_home.resolve() / "review.html"
     data = data_in(file)
     assert opened == [file.as_uri()]
     assert (data["you"], data["language"]) == (loser.view.you.id, "en")
@@ -42,8 +42,7 @@ def test_review_opens_your_own_story_in_the_browser_or_says_where_it_is(loser, h
 def test_an_award_is_shown_to_its_winner_until_the_next_match(table):
     ann = play_one_round(table, ann_is_right=True)
     ann.sees("Boldest right call")
-    for request in (Start(), Stop()):
-        ann.visit.session.send(request)
+    ann.send(Start(), Stop())
     ann.sees("Game over")
     assert not ann.shows("Boldest right call")
 
@@ -77,8 +76,7 @@ def test_saved_scores_keep_chinese_and_a_formula_stays_text(table, saved_scores)
 
 def test_saved_scores_have_the_players_past_the_first_hundred(window, saved_scores):
     window.create_room("Ann")
-    for request in (*[AddBot()] * 204, Start(), Stop()):
-        window.visit.session.send(request)
+    window.send(*[AddBot()] * 204, Start(), Stop())
     names = {row[0] for row in saved_scores(window)[1:]}
     assert names == {"Ann", *(f"Random {number}" for number in range(2, 206))}
 
@@ -88,8 +86,7 @@ def test_saved_scores_have_whoever_missed_the_last_match(table, saved_scores):
     play_one_round(table, ann_is_right=False)
     bob.send("leave")
     bob.until("bye")
-    for request in (AddBot(), Start(), Stop()):
-        ann.visit.session.send(request)
+    ann.send(AddBot(), Start(), Stop())
     ann.until(lambda: ann.view.standings and ann.view.standings.match == 2)
     assert [row for row in saved_scores(ann) if row[0] in ("Ann", "Bob")] == [
         ["Ann", "1", "0", "-2", "0", "1", "0"],

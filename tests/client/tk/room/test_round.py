@@ -6,26 +6,19 @@ from minepot.client.tk.widgets.board import Board, Scene
 from minepot.client.tk.widgets.controls import Button
 from minepot.client.tk.widgets.keyboard import physical_letter, tab_stops
 from minepot.client.tk.widgets.pointer import glide_of
-from minepot.protocol.requests import Configure, Stop
-from tests.support.window_match import MINE, SAFE, call_by_wire, seat_two, start
+from minepot.protocol.requests import AddBot, Configure, Stop
+from tests.support.window_match import LONG_CLOCKS, MINE, SAFE, call_by_wire, start
 from tests.support.windows import canvas_texts, caption_of
 
 
-@pytest.fixture
-def pair(desktop, room):
-    ann, bob = seat_two(desktop, room)
-    start(ann, bob)
-    return ann, bob
-
-
 def listed(window):
-    return canvas_texts(window.page.players.list.canvas)
+    return canvas_texts(window.players.canvas)
 
 
 def test_the_popup_leaves_the_cell_and_its_neighbours_clear_at_any_zoom(window):
     window.create_room("Ann")
-    window.app.geometry("{}x{}".format(*window.app.minsize()))
-    window.press("Add Bot")
+    window.shrink()
+    window.send(Configure(**LONG_CLOCKS), AddBot())
     start(window)
     board = window.board
     for steps in (0, 20):
@@ -41,8 +34,7 @@ def test_the_popup_leaves_the_cell_and_its_neighbours_clear_at_any_zoom(window):
             window.app.refresh()
 
 
-def test_a_change_of_mind_is_no_pick_and_the_popup_closes_with_the_round(table):
-    ann, _bob = table
+def test_a_change_of_mind_is_no_pick_and_the_popup_closes_with_the_round(ann):
     start(ann)
     board = ann.board
     ann.click_cell(MINE)
@@ -55,8 +47,7 @@ def test_a_change_of_mind_is_no_pick_and_the_popup_closes_with_the_round(table):
     ann.click_cell(SAFE)
     assert board.popup.cell is None
     assert ann.visit.session.can_pick
-    ann.visit.session.send(Stop())
-    ann.visit.session.send(Configure(round_ms=400, idle_rounds=0))
+    ann.send(Stop(), Configure(round_ms=400, idle_rounds=0))
     ann.press("Rematch")
     ann.sees("Time to pick")
     board.popup.open(MINE, pytest.fail)  # a click could take longer than such a round
@@ -66,6 +57,7 @@ def test_a_change_of_mind_is_no_pick_and_the_popup_closes_with_the_round(table):
 
 def test_rulers_name_the_cells_and_notes_are_private(pair):
     ann, bob = pair
+    start(ann, bob)
     assert canvas_texts(ann.board.canvas, "ruler") == [*"ABCDE", *"123"]
     ann.click_cell(MINE, button=3)
     ann.hover(SAFE)
@@ -78,20 +70,22 @@ def test_rulers_name_the_cells_and_notes_are_private(pair):
 def test_the_list_and_the_board_tell_of_the_last_round_and_the_leaderboard_sums_up(pair, monkeypatch):
     monkeypatch.setattr("minepot.client.room.story.FRESH_S", 0)
     ann, bob = pair
+    start(ann, bob)
     ann.call(MINE, True)
     ann.sees("Waiting for Bob…")
     assert "Choosing…" in listed(ann)
     bob.call(MINE, False)
     bob.sees("Wrong")
+    bob.until(lambda: bob.view.round == 2)
     assert [text for text in listed(bob) if text[0] in "+−#"] == ["−2", "−2", "#2", "+5", "#1"]
-    assert len(bob.page.players.list.canvas.find_withtag("crown")) == 1
+    assert len(bob.players.canvas.find_withtag("crown")) == 1
     assert not bob.shows("Total")
     bob.hover(MINE)
     assert canvas_texts(bob.board.canvas) == ["Not a mine: You\nMine: Ann"]
     assert bob.board.drawn[MINE].tally == (0, 0)
     bob.keys("l")
     assert bob.board.drawn[MINE].tally == (1, 1)
-    ann.visit.session.send(Stop())
+    ann.send(Stop())
     bob.sees("0 right · 1 wrong")
     assert bob.button("Rematch") is None
     bob.press("Your rounds")
@@ -112,7 +106,7 @@ def test_help_lies_beside_a_match_that_goes_on(table):
     ann.sees("Right: E1")
     ann.press("中文")
     assert ann.shows("玩法说明")
-    ann.visit.session.send(Stop())
+    ann.send(Stop())
     ann.sees("再来一局")
     assert not ann.app.has_dialog
 
@@ -142,10 +136,9 @@ def test_a_match_puts_the_host_s_extras_away(window):
     assert not any(map(window.shows, extras))
 
 
-def test_a_board_that_does_not_fit_opens_on_its_revealed_cells(table):
-    ann, _bob = table
+def test_a_board_that_does_not_fit_opens_on_its_revealed_cells(ann):
     layout = ["." * 100] * 97 + ["." * 97 + "***", "." * 97 + "*..", "." * 97 + "*.o"]
-    ann.visit.session.send(Configure(layout=tuple(layout)))
+    ann.send(Configure(layout=tuple(layout)))
     start(ann)
     ann.until(lambda: (99, 99) in ann.board.drawn)
     assert ann.board.cell_at(*ann.middle_of(ann.board.box_of((99, 99)))) == (99, 99)
@@ -163,13 +156,12 @@ def test_hundreds_of_tallies_are_all_drawn_though_not_in_one_turn(window):
     board.destroy()
 
 
-def test_tab_goes_in_reading_order(table):
-    ann, _bob = table
+def test_tab_goes_in_reading_order(ann):
     start(ann)
     stops = [caption_of(each) if isinstance(each, Button) else each for each in tab_stops(ann.app)]
     assert stops == [
         *("Back", "Invite", "Room access", "Zoom out", "Zoom in", "How to play"),
-        *("Light theme", "中文", ann.board.canvas, ann.page.players.list.canvas, "Alerts", "Last round"),
+        *("Light theme", "中文", ann.board.canvas, ann.players.canvas, "Alerts", "Last round"),
         *("Random", "Casual", "Expert", "Add Bot", "Pause", "Stop Game"),
     ]
 

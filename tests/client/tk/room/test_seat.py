@@ -8,16 +8,9 @@ from minepot.harness.children import run_server
 from minepot.protocol import Closed, events
 from minepot.protocol.client.channel import Channel
 from minepot.protocol.requests import Rename, Stop
-from tests.support.relay import Relay
-from tests.support.window_match import MINE, SAFE, call_by_wire, seat_two, set_up, start
+from tests.support.sockets import free_port
+from tests.support.window_match import MINE, SAFE, call_by_wire, set_up, start
 from tests.support.windows import canvas_texts
-
-
-@pytest.fixture
-def relay(room):
-    relay = Relay(room)
-    yield relay
-    relay.close()
 
 
 @pytest.fixture
@@ -98,7 +91,7 @@ def test_points_from_a_round_that_ended_while_away_are_shown_as_such(playing, mo
         bob.until("reveal")
         ann.sees("Connection lost.")
     ann.sees("Your call on E1 counted while you were away: +5")
-    ann.visit.session.send(Stop())
+    ann.send(Stop())
     ann.press("Your rounds")
     assert canvas_texts(ann.page.results.rounds.canvas) == ["While you were away", "+5"]
 
@@ -123,7 +116,7 @@ def test_a_seat_that_a_full_server_turned_away_is_kept_for_another_try(window, r
 
 @pytest.mark.long
 def test_a_restarted_server_gives_a_new_seat_and_says_so(window):
-    with run_server() as (_child, address):
+    with run_server(port=free_port()) as (_child, address):
         window.join(address, "Ann")
         window.hear(events.Notice("in English", "draining"))
     window.sees("The server has shut down.")
@@ -136,7 +129,7 @@ def test_a_restarted_server_gives_a_new_seat_and_says_so(window):
 
 @pytest.mark.long
 def test_a_room_that_a_restart_has_unlocked_asks_for_its_password(window):
-    with run_server() as (_child, address):
+    with run_server(port=free_port()) as (_child, address):
         window.sit_down(evolve(address, room="den"), "Ann")
         window.press("Room access")
         window.fill("password", "sesame")
@@ -149,9 +142,9 @@ def test_a_room_that_a_restart_has_unlocked_asks_for_its_password(window):
         window.sees("Password needed")
 
 
-def test_whoever_types_the_name_that_a_host_gave_them_is_the_same_member(desktop, room):
-    ann, bob = seat_two(desktop, room)
-    ann.visit.session.send(Rename("Robert", bob.view.you.id))
+def test_whoever_types_the_name_that_a_host_gave_them_is_the_same_member(pair, desktop, room):
+    ann, bob = pair
+    ann.send(Rename("Robert", bob.view.you.id))
     bob.sees("Robert")
     later = desktop.open()
     later.join(room, "Robert")

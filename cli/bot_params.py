@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
@@ -18,9 +17,7 @@ from minepot.protocol.names import printable
 from minepot.protocol.settings import SIZES
 
 from .output import warn
-from .params import parsed_by
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+from .params import Command, parsed_by
 
 _SEEDS = 10**12  # too many for a bot to try them all in search of its board
 _LONGEST_LIMIT_MS = 3_600_000
@@ -33,13 +30,13 @@ def _time_limit_ms(text: str) -> int:
     return milliseconds
 
 
-def _time_option(flag: str, name: str, help: str) -> Callable[[_Command], _Command]:
+def _time_option(flag: str, name: str, help: str) -> Callable[[Command], Command]:
     default = f"{getattr(ProgramLimits(), name) / 1000:g}s"
     duration = parsed_by(_time_limit_ms, "duration")
     return click.option(flag, name, type=duration, default=default, show_default=True, help=help)
 
 
-def limit_options(command: _Command) -> _Command:
+def limit_options(command: Command) -> Command:
     """Add an option for each field of `ProgramLimits`."""
     move = _time_option("--move-time", "move_ms", "The longest that an entry's process may take to move.")
     start = _time_option("--start-time", "start_ms", "The longest that it may take to get ready.")
@@ -55,7 +52,7 @@ def limit_options(command: _Command) -> _Command:
     return move(start(memory(command)))
 
 
-def confinement_options(command: _Command) -> _Command:
+def confinement_options(command: Command) -> Command:
     allow = click.option(
         "--allow-read",
         metavar="PATH",

@@ -61,12 +61,10 @@ _SPARE_FILES = 32
     default=("Bot",),
     help="The nickname, or one for each --strategy; several are numbered.  [default: the entry's, or Bot]",
 )
-@click.option(
+@params.duration_option(
     "--think",
     "think_ms",
-    type=params.DURATION_MS,
     default=f"{THINK_MS}ms",
-    show_default=True,
     help="The longest wait before a pick, up to half the round.",
 )
 @limit_options

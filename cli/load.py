@@ -6,7 +6,7 @@ import re
 import signal
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -32,23 +32,18 @@ from minepot.server.room.setup import Setup
 
 from . import params
 from .output import put_out
+from .params import Command, duration_option
 from .running import connection_mistake
 
 DEFAULT_ROOMS = 10
 MOST_BOTS = 1_000_000
 LONGEST_MS = 24 * 3_600_000
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
 _OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 _CHURN = params.parsed_by(Churn.parse, "rate")
 
 
-def _duration(*names: str, default: str | None = None, help: str) -> Callable[[_Command], _Command]:
-    return click.option(*names, type=params.DURATION_MS, default=default, show_default=True, help=help)
-
-
-def _p99_limit(flag: str, name: str, what: str) -> Callable[[_Command], _Command]:
+def _p99_limit(flag: str, name: str, what: str) -> Callable[[Command], Command]:
     def parse(text: str) -> float:
         limit_ms = float(parse_exact_duration_ms(text))
         number = text.strip()
@@ -77,8 +72,10 @@ def _parse_rate(text: str) -> float:
 @click.option(
     "--players", type=click.IntRange(min=MIN_PLAYERS), default=8, show_default=True, help="Bots in each room."
 )
-@_duration("--duration", "duration_ms", default="30s", help="How long to play after the ramp.")
-@_duration("--ramp", "ramp_ms", help="Spread the joins over this time.  [default: 1s for each 250 bots]")
+@duration_option("--duration", "duration_ms", default="30s", help="How long to play after the ramp.")
+@duration_option(
+    "--ramp", "ramp_ms", help="Spread the joins over this time.  [default: 1s for each 250 bots]"
+)
 @click.option(
     "--processes",
     type=click.IntRange(1, MAX_PROCESSES),
@@ -90,10 +87,10 @@ def _parse_rate(text: str) -> float:
     default="0",
     help="Players a second (5, or 2% of all) who drop and resume, or make way for a late joiner.",
 )
-@_duration("--think", "think_ms", default="1s", help="Each bot picks at a random moment within this.")
-@_duration("--hold", "hold_ms", default="250ms", help="The rooms' hold before a reveal.")
-@_duration("--round", "round_ms", default="20s", help="The rooms' round time.")
-@_duration("--match", "match_ms", help="The rooms' match time.  [default: the size's]")
+@duration_option("--think", "think_ms", default="1s", help="Each bot picks at a random moment within this.")
+@duration_option("--hold", "hold_ms", default="250ms", help="The rooms' hold before a reveal.")
+@duration_option("--round", "round_ms", default="20s", help="The rooms' round time.")
+@duration_option("--match", "match_ms", help="The rooms' match time.  [default: the size's]")
 @click.option(
     "--size", type=click.Choice(list(SIZES), case_sensitive=False), help="The board.  [default: small]"
 )
@@ -107,7 +104,7 @@ def _parse_rate(text: str) -> float:
     type=params.parsed_by(_parse_rate, "rate"),
     help="Fail if fewer picks a second are confirmed after the ramp.",
 )
-@_duration(
+@duration_option(
     "--max-stall",
     "max_stall_ms",
     default="0",

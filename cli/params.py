@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from minepot.protocol.address import Address
 from minepot.protocol.codes import Refusal
 from minepot.protocol.durations import parse_duration_ms
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def parsed_by(parse: Callable[[str], object], name: str) -> Any:
@@ -33,6 +35,11 @@ def _encodable(text: str) -> str:
 ADDRESS = parsed_by(Address.parse, "address")
 DURATION_MS = parsed_by(parse_duration_ms, "duration")
 TEXT = parsed_by(_encodable, "text")
+
+
+def duration_option(*names: str, help: str, default: str | None = None) -> Callable[[Command], Command]:
+    return click.option(*names, type=DURATION_MS, default=default, show_default=True, help=help)
+
 
 password_option = click.option(
     "--password",

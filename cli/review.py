@@ -37,13 +37,8 @@ _LONGEST_ID = 18  # digits, to fit SQLite's integer
     help="Which of a script's matches, from 1.  [default: the last]",
 )
 @click.option("--player", type=params.TEXT, metavar="NAME", help="Follow this player in the table or page.")
-@click.option(
-    "--time",
-    "budget_ms",
-    type=params.DURATION_MS,
-    default=f"{DEFAULT_BUDGET_S}s",
-    show_default=True,
-    help="The longest that all the odds may take.",
+@params.duration_option(
+    "--time", "budget_ms", default=f"{DEFAULT_BUDGET_S}s", help="The longest that all the odds may take."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table.")
 @click.option(

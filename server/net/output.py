@@ -70,7 +70,7 @@ class Output:
     def stopProducing(self) -> None:
         self._paused, self._closing, self.size = True, False, 0
         self._parts.clear()
-        self._on_backlog = _ignore  # our connection refers to us, so a cycle would keep both in memory
+        self._on_backlog = lambda stuck_bytes: None  # or a cycle would keep us and our connection in memory
 
     def _drain(self) -> None:
         while self.size and not self._paused:
@@ -97,7 +97,3 @@ class Output:
         parts[: whole + 1] = [cut[space:]]
         self.size -= _SLICE_BYTES
         return data
-
-
-def _ignore(stuck_bytes: int) -> None:
-    pass

@@ -7,11 +7,12 @@ So that nothing else changes it by accident, records hold no class of the runnin
 from typing import Any, Literal, TypeVar
 
 import orjson
-from attrs import frozen
+from attrs import AttrsInstance, fields_dict, frozen
 
 from minepot.protocol.strict import strict_converter
 
 Record = TypeVar("Record")
+Copy = TypeVar("Copy", bound=AttrsInstance)
 Reason = Literal["cleared", "time", "stopped"]
 Cause = Literal["newcomer", "drain", "empty", "interrupted", "closed"]
 
@@ -215,9 +216,9 @@ class Ban:
     reason: str | None
 
 
-def copy_as(kind: type[Record], source: object, **given: Any) -> Record:
+def copy_as(kind: type[Copy], source: object, **given: Any) -> Copy:
     """Make a record. Each field that is not given is the source's attribute of the same name."""
-    copied = {name: getattr(source, name) for name in kind.__annotations__ if name not in given}
+    copied = {name: getattr(source, name) for name in fields_dict(kind) if name not in given}
     return kind(**copied, **given)
 
 

@@ -184,20 +184,17 @@ def test_metrics_and_health(connect):
 
 @linux_only
 def test_with_a_full_disk_matches_go_on_and_the_failure_is_logged_and_counted(connect, tmp_path):
-    with run_server("--data", tmp_path, "--metrics-port", 0, "--round", "100ms", "--match", "500ms") as (
-        server,
-        address,
-    ):
-        url, process = metrics_url(server.process), psutil.Process(server.process.pid)
-        ann, _ = connect(address).join(), connect(address).join()
+    with operated(tmp_path, "--round", "100ms", "--match", "500ms") as server:
+        process = psutil.Process(server.process.pid)
+        ann, _ = connect(server.address).join(), connect(server.address).join()
         process.rlimit(psutil.RLIMIT_FSIZE, (4096, psutil.RLIM_INFINITY))
         ann.send("start")
         assert ann.until("standings")["reason"] == "time"
-        assert samples(url)["minepot_storage_failures_total",] > 0
-        assert "storage failed" in server.read_stderr()
-        assert json.loads(get(f"{url}/health"))["storage"] == "failing"
+        assert samples(server.url)["minepot_storage_failures_total",] > 0
+        assert "storage failed" in server.read_log()
+        assert server.health()["storage"] == "failing"
         process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
-        wait_until(lambda: json.loads(get(f"{url}/health"))["storage"] == "ok")
+        wait_until(lambda: server.health()["storage"] == "ok")
         assert len(json.loads(minepot("history", "--data", tmp_path, "--json").stdout)) == 1
 
 

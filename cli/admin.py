@@ -13,7 +13,7 @@ from minepot.server.ops.values import parse_ban_target
 from minepot.server.storage.backup import back_up
 
 from . import params
-from .admin_replies import Replies, ask_all, chosen_folders, instruct_all, list_all, show_host_link
+from .admin_replies import asking, chosen_folders, instruct_all, list_all, show_host_link
 from .folders import stored_data
 from .output import out_option, put_out
 
@@ -181,11 +181,8 @@ def backup(file: Path) -> None:
             raise click.UsageError(f"{target} exists. Choose another name, or remove it.")
         if target.name.lower().endswith(BESIDE_A_DATABASE):
             raise click.UsageError(f"SQLite would take {target} for part of a database. Choose another name.")
-
-    def copy(replies: Replies) -> None:
+    with asking(folders, Instruction("backup", text=printable(str(file)))) as replies:
         for folder, reply in replies.items():
             with stored_data(folder):
                 back_up(folder, targets[folder])
             put_out(f"Copied {folder} to {targets[folder]}. {reply.message}".rstrip() + "\n")
-
-    ask_all(folders, Instruction("backup", text=printable(str(file))), copy)

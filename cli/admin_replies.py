@@ -1,7 +1,8 @@
 """`minepot admin` sends its instruction to every server, and shows their replies as one."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -15,7 +16,6 @@ from .folders import find_folder
 from .output import put_out
 
 Folders = list[Path]
-Replies = dict[Path, Reply]
 
 
 def chosen_folders() -> Folders:
@@ -24,18 +24,14 @@ def chosen_folders() -> Folders:
 
 def instruct_all(instruction: Instruction) -> None:
     folders = chosen_folders()
-
-    def show(replies: Replies) -> None:
+    with asking(folders, instruction) as replies:
         for folder, reply in replies.items():
             put_out(f"{_signed(reply.message, folder, folders)}\n")
-
-    ask_all(folders, instruction, show)
 
 
 def list_all(instruction: Instruction, as_json: bool, out: Path | None, if_empty: str) -> None:
     folders = chosen_folders()
-
-    def show(replies: Replies) -> None:
+    with asking(folders, instruction) as replies:
         merged: dict[object, Row] = {}
         for folder, reply in replies.items():
             for row in reply.rows:
@@ -50,18 +46,16 @@ def list_all(instruction: Instruction, as_json: bool, out: Path | None, if_empty
         else:
             put_out(f"{if_empty}\n", out)
 
-    ask_all(folders, instruction, show)
-
 
 def show_host_link(instruction: Instruction) -> None:
-    def show(replies: Replies) -> None:
+    with asking(chosen_folders(), instruction) as replies:
         rows = {folder: reply.rows[0] for folder, reply in replies.items()}
         # HAProxy may send a room to any of its servers, so all of them must know the link's key.
         if shared := [folder for folder, row in rows.items() if row["shared"]]:
             key = max((rows[folder] for folder in shared), key=lambda row: row["since"])["key"]
             if others := [folder for folder in shared if rows[folder]["key"] != key]:
-                share = Instruction("renew_key", instruction.room, key=key)
-                ask_all(others, share, lambda new: rows.update({each: new[each].rows[0] for each in new}))
+                with asking(others, Instruction("renew_key", instruction.room, key=key)) as renewed:
+                    rows |= {folder: reply.rows[0] for folder, reply in renewed.items()}
         if instruction.command == "renew_key":
             click.echo(
                 "Earlier host links no longer work. Those who used one still own their rooms.", err=True
@@ -75,11 +69,10 @@ def show_host_link(instruction: Instruction) -> None:
         for link, folder in links.items():
             put_out(f"{_signed(link, folder, list(links.values()))}\n")
 
-    ask_all(chosen_folders(), instruction, show)
 
-
-def ask_all(folders: Folders, instruction: Instruction, use: Callable[[Replies], None]) -> None:
-    """`use` gets the replies of the servers that did it. One that is down does not hold up the others."""
+@contextmanager
+def asking(folders: Folders, instruction: Instruction) -> Iterator[dict[Path, Reply]]:
+    """Yield the replies of the servers that did it. The others' problems are raised after the block."""
     replies, problems, failure = {}, [], click.ClickException
     for folder in folders:
         try:
@@ -95,7 +88,7 @@ def ask_all(folders: Folders, instruction: Instruction, use: Callable[[Replies],
             if reply.outcome == "failed":
                 problems.append(_signed(reply.message, folder, folders))
     if done := {folder: reply for folder, reply in replies.items() if reply.outcome == "done"}:
-        use(done)
+        yield done
     if problems:
         raise failure(" ".join(problems))
     if not done:  # a server that has the room but lacks the player has the most to say

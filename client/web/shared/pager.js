@@ -34,7 +34,8 @@ export class Crowd {
 
 export class Pager {
 	offset = 0;
-	#page = /** @type {Players | null} */ (null);
+	/** Null on the first page. While a later one is on its way, the one before it stays. */
+	page = /** @type {Players | null} */ (null);
 	#order;
 	#send;
 
@@ -42,11 +43,6 @@ export class Pager {
 	constructor(order, send) {
 		this.#order = order;
 		this.#send = send;
-	}
-
-	/** Null on the first page. While a later one is on its way, the one before it stays. */
-	get page() {
-		return this.offset ? this.#page : null;
 	}
 
 	/** @param {number} offset */
@@ -57,14 +53,14 @@ export class Pager {
 
 	/** Nobody tells us when an unlisted player changes. */
 	refresh() {
-		if (!this.offset) this.#page = null;
+		if (!this.offset) this.page = null;
 		else this.#send({ type: "list_players", order: this.#order, offset: this.offset, limit: PAGE });
 	}
 
 	/** @param {Players} page */
 	hear(page) {
-		if (page.order !== this.#order || page.offset !== this.offset) return;
-		this.#page = page;
+		if (!this.offset || page.order !== this.#order || page.offset !== this.offset) return;
+		this.page = page;
 		if (!page.players.length) this.turnTo(this.offset - PAGE); // The room has shrunk.
 	}
 }

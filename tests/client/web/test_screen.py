@@ -260,6 +260,18 @@ def test_the_scores_are_saved_whole_and_names_stay_text(open_screen, room, host,
     ]
 
 
+def test_totals_that_are_reset_before_any_match_bring_no_error(open_screen, room):
+    screen = open_screen(
+        room, "screen=host", SMALL_PROJECTOR, prepare=lambda page: page.add_init_script(KEEP_SOCKET)
+    )
+    for name in ("Totals", "Reset Totals", "Reset Totals"):
+        screen.press(name)
+    wait_until(lambda: "players" in screen.page.evaluate("heard"))  # the leaders, who are none
+    screen.page.evaluate("""socket.send('{"type": "list_rooms"}')""")
+    wait_until(lambda: "rooms" in screen.page.evaluate("heard"))
+    assert "error" not in screen.page.evaluate("heard")
+
+
 def test_a_password_is_asked_for_once(open_screen, room, host):
     hal = host(room)
     hal.send("set_access", password="sesame")

@@ -18,7 +18,6 @@ import { RoomScreen } from "./room.js";
 // The page's own text then stays, which says that the browser is too old.
 if (!Array.prototype.at) throw new Error("This browser is too old for Minepot.");
 
-const IN_ANOTHER_TAB = ["seat_in_use", "replaced"];
 // A crowd sends many of the others each second, and they change nothing that is stored.
 const WORTH_SAVING = ["ready", "access", "you", "picked", "round", "standings"];
 
@@ -71,24 +70,20 @@ function join({ room, name, key = keyOf(name), ...rest }) {
 	preferences.set({ name });
 	history.replaceState(null, "", roomLink(room));
 	const old = rest.spectator ? undefined : latestSeat(room, key);
-	enter({ ...old, ticket: { room, name, key, ...rest, player: old?.ticket.player, borrowed: old?.ticket.token } });
-	if ([...name].length > LONGEST_NICKNAME) tellOfCutName();
-}
-
-function tellOfCutName() {
-	visit?.listeners.add(function hear({ type }) {
-		if (type !== "ready") return;
-		visit?.listeners.delete(hear);
-		visit?.say(({ _ }) => ({ text: _("Only the first 16 characters are kept.") }));
-	});
+	const ticket = { room, name, key, ...rest, player: old?.ticket.player, borrowed: old?.ticket.token };
+	enter({ ...old, ticket }, [...name].length > LONGEST_NICKNAME);
 }
 
 /** @param {Seat} seat */
-function enter(seat) {
+function enter(seat, tellOfCutName = false) {
 	visit = new Visit(seat, changed);
 	let name = "";
 	visit.listeners.add((event) => {
 		if (WORTH_SAVING.includes(event.type)) keepSeat();
+		if (event.type === "ready" && tellOfCutName) {
+			tellOfCutName = false;
+			visit?.say(({ _ }) => ({ text: _("Only the first 16 characters are kept.") }));
+		}
 		if (event.type === "welcome") name = event.you.name;
 		if (event.type !== "you" || event.player.name === name) return;
 		// The name that the server gave leads to this member's key. One that was only typed may not.
@@ -103,10 +98,8 @@ function exit() {
 	const last = visit;
 	visit = roomScreen = null;
 	if (last && !last.ended) last.leave();
-	const ticket = last?.connection.ticket;
-	const isInAnotherTab = IN_ANOTHER_TAB.includes(last?.trouble?.code ?? "");
-	if (ticket) forgetSeat(ticket, isInAnotherTab);
-	joinScreen.open(last?.trouble ?? null, Boolean(last?.view), isInAnotherTab ? ticket : undefined);
+	if (last) forgetSeat(last.connection.ticket, last.isInAnotherTab);
+	joinScreen.open(last);
 	joinFocus = joinScreen.focus;
 	changed();
 }

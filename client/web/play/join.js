@@ -9,12 +9,15 @@ import { h } from "../shared/dom.js";
 import { explain } from "../shared/explain.js";
 import { icon } from "../shared/icons.js";
 
+/** @typedef {{target: HTMLInputElement}} Typing */
+
 const ROOM_NAME = /^[\w-]{1,32}$/;
 const ABOUT_PASSWORD = ["needs_password", "bad_password", "was_locked"];
 
 export class JoinScreen {
 	#rooms = /** @type {Rooms | null} */ (null);
 	#trouble = /** @type {Trouble | null} */ (null);
+	/** A seat that another tab plays. */
 	#elsewhere = /** @type {Ticket | undefined} */ (undefined);
 	#serverIsLocked = false;
 	#needsPassword = false;
@@ -37,13 +40,11 @@ export class JoinScreen {
 		return ABOUT_PASSWORD.includes(this.#trouble?.code ?? "") ? "[name=password]" : "[name=name]";
 	}
 
-	/**
-	 * @param {Trouble | null} trouble Why the last visit ended. @param {boolean} wasSeated
-	 * @param {Ticket} [elsewhere] A seat that another tab plays.
-	 */
-	open(trouble, wasSeated, elsewhere) {
-		this.#elsewhere = elsewhere;
-		if (wasSeated) this.#forgetPassword();
+	/** @param {import("../shared/visit.js").Visit | null} last The visit that has just ended. */
+	open(last) {
+		const trouble = last?.trouble ?? null;
+		this.#elsewhere = last?.isInAnotherTab ? last.connection.ticket : undefined;
+		if (last?.view) this.#forgetPassword();
 		this.#trouble = trouble?.code === "left" ? null : trouble;
 		if (ABOUT_PASSWORD.includes(trouble?.code ?? "")) this.#needsPassword = true;
 		// The server would count a wrong password twice.
@@ -57,16 +58,10 @@ export class JoinScreen {
 		const known = this.#rooms?.rooms.find(({ room }) => room === this.#roomName);
 		const isNew = this.#rooms && !known && this.#roomName !== "main";
 		const locked = this.#serverIsLocked || this.#needsPassword || known?.locked;
-		/** @typedef {{target: HTMLInputElement}} Typing */
 		const password = field(locked ? _("Password") : _("Password (optional)"), "password", {
 			type: "password",
 			value: this.#password,
 			oninput: (/** @type {Typing} */ { target }) => (this.#password = target.value),
-		});
-		const room = field(_("Room: choose one, or name a new one"), "room", {
-			value: this.#room,
-			autocapitalize: "none",
-			oninput: (/** @type {Typing} */ { target }) => this.#choose(target.value),
 		});
 		return h(
 			"main.join",
@@ -91,34 +86,28 @@ export class JoinScreen {
 				),
 				trouble && h("p.bad", { role: "alert" }, explain(words, trouble)),
 			),
-			h(
-				"section.card",
-				{},
-				h(
-					"div.heading",
-					{},
-					h(
-						"h2",
-						{},
-						this.#rooms && this.#rooms.total > this.#rooms.rooms.length ? _("The fullest rooms") : _("Rooms"),
-					),
-					tool(_("List Rooms"), "again", () => this.#listRooms()),
-				),
-				h(
-					"ul.rooms",
-					{},
-					this.#rooms?.rooms.map((summary) => this.#roomRow(words, summary)),
-				),
-				room,
-				ROOM_NAME.test(this.#roomName) &&
-					h(
-						"p.links",
-						{},
-						h("a", { href: `${roomLink(this.#roomName)}?screen` }, _("Big screen")),
-						h("a", { href: `${roomLink(this.#roomName)}?screen=host` }, _("Host on the big screen")),
-					),
-			),
+			this.#roomList(words),
 		);
+	}
+
+	/** @param {Words} words */
+	#roomList(words) {
+		const { _ } = words;
+		const { rooms = [], total = 0 } = this.#rooms ?? {};
+		const title = h("h2", {}, total > rooms.length ? _("The fullest rooms") : _("Rooms"));
+		const again = tool(_("List Rooms"), "again", () => this.#listRooms());
+		const rows = rooms.map((summary) => this.#roomRow(words, summary));
+		const room = field(_("Room: choose one, or name a new one"), "room", {
+			value: this.#room,
+			autocapitalize: "none",
+			oninput: (/** @type {Typing} */ { target }) => this.#choose(target.value),
+		});
+		const links = ROOM_NAME.test(this.#roomName) && [
+			h("a", { href: `${roomLink(this.#roomName)}?screen` }, _("Big screen")),
+			h("a", { href: `${roomLink(this.#roomName)}?screen=host` }, _("Host on the big screen")),
+		];
+		const heading = h("div.heading", {}, title, again);
+		return h("section.card", {}, heading, h("ul.rooms", {}, rows), room, links && h("p.links", {}, links));
 	}
 
 	/** @param {Words} words @param {boolean} busy */

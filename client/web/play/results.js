@@ -3,7 +3,7 @@
 import { awardsOf } from "../shared/awards.js";
 /** @import { Context } from "../shared/context.js" */
 /** @import { Player, Standings } from "../shared/messages.js" */
-import { choice, pageTurner } from "../shared/controls.js";
+import { choice, pageTurner, rankBadge, who } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { points, signed } from "../shared/language.js";
@@ -63,13 +63,8 @@ function rankRow({ words, visit, view }, player, isTimed, scored) {
 	return h(
 		"li",
 		{ key: player.id, "aria-current": player.id === view.you.id || null },
-		h("span.badge.rank", { "data-rank": scored ? player.rank : null }, player.rank),
-		h(
-			"div.who",
-			{},
-			h("div", {}, h("bdi", {}, nameOf(words, player)), player.bot && icon("robot")),
-			h("small", {}, tags),
-		),
+		rankBadge(player.rank, scored),
+		who([h("bdi", {}, nameOf(words, player)), player.bot && icon("robot")], tags),
 		h("div.score", {}, h("b", {}, points(player.score))),
 	);
 }
@@ -79,8 +74,7 @@ function ownRounds({ words: { _ }, visit: { story } }, { you }) {
 	/** @param {string} what @param {string} when @param {number} delta */
 	function row(what, when, delta) {
 		const tone = delta ? (delta > 0 ? "good" : "bad") : "muted";
-		const who = h("div.who", {}, h("div", {}, what), h("small", {}, when));
-		return h("li", {}, who, h("div.score", {}, h(`b.${tone}`, {}, signed(delta))));
+		return h("li", {}, who(what, when), h("div.score", {}, h(`b.${tone}`, {}, signed(delta))));
 	}
 	const rows = story.chronicle.rounds.map(({ round, cell, mine, delta }) => {
 		const call = mine ? _("{cell}: mine", { cell }) : _("{cell}: not a mine", { cell });

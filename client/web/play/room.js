@@ -1,15 +1,15 @@
 // A room's screen: the lobby, the match or the results, and whichever sheet is open.
 
 import { Reviewer } from "../review/review.js";
-import { banners } from "../shared/banners.js";
+import { banner, banners } from "../shared/banners.js";
 /** @import { Context, SheetMaker } from "../shared/context.js" */
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Words } from "../shared/language.js" */
 /** @import { Line, Visit } from "../shared/visit.js" */
-import { button, tool } from "../shared/controls.js";
+import { button, renameForm, tool, zoomTools } from "../shared/controls.js";
 import { h, letterOf } from "../shared/dom.js";
 import { Invitation } from "../shared/invite.js";
-import { nextMatch, renameForm, startButton, waitingFor } from "../shared/lobby.js";
+import { nextMatch, startButton, waitingFor } from "../shared/lobby.js";
 import { PlayerList, standingLine } from "../shared/players.js";
 import { saveScoresButton } from "../shared/scores-csv.js";
 import { focusFirst, helpSheet, leaveSheet, Sheets } from "../shared/sheets.js";
@@ -19,8 +19,7 @@ import { Results } from "./results.js";
 
 /** @typedef {{stage: Child, side?: Child, bar: Child, tools?: Child, line: Line}} Parts */
 
-/** @type {Record<string, number>} */
-const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1, 0: 0 };
+const FILLS = { good: "safe", bad: "danger", gold: "accent" };
 const PHONE = matchMedia("(max-width: 640px), (max-height: 520px)");
 
 export class RoomScreen {
@@ -71,8 +70,6 @@ export class RoomScreen {
 		const { stage, side, bar, tools, line } = this.#parts(context);
 		const sheet = this.#sheets.draw(context);
 		const isModal = Boolean(sheet) && this.#showing === "lobby";
-		const { viewport } = this.#match.board;
-		const zoom = { "data-needless": view.board.join("").length <= 81 };
 		const state = [view.access.locked && _("Password needed"), view.access.closed && _("Closed to newcomers")];
 		const header = [
 			tool(_("Leave"), "back", () => this.#askToLeave(context), { disabled: isModal }),
@@ -82,10 +79,7 @@ export class RoomScreen {
 				h("h1", {}, _("Room: {room}", { room: view.room })),
 				h("small", {}, state.filter(Boolean).join(" · ")),
 			),
-			this.#showing !== "lobby" && [
-				tool(_("Zoom out"), "minus", () => viewport.zoom(-1), zoom),
-				tool(_("Zoom in"), "plus", () => viewport.zoom(1), zoom),
-			],
+			this.#showing !== "lobby" && zoomTools(words, this.#match.board.viewport),
 			tool(_("How to play"), "question", () => this.#open((now) => helpSheet(now, alertsSwitch(now.words)))),
 		];
 		const main = h(
@@ -93,7 +87,12 @@ export class RoomScreen {
 			{ "data-screen": this.#showing, "data-sheet": Boolean(sheet) },
 			stage,
 			h("div.bar", { key: this.#showing, inert: isModal }, bar),
-			h("div.story", { inert: isModal }, h("p", { role: "status", "data-tone": line.tone }, line.text), tools),
+			h(
+				"div.story",
+				{ inert: isModal },
+				h("p", { role: "status", class: line.tone && FILLS[line.tone] }, line.text),
+				tools,
+			),
 			side && h("section.card.side", { key: this.#showing, hidden: Boolean(sheet) }, side),
 			isModal && h("div.shade", { onclick: () => this.#open(null) }),
 			sheet,
@@ -117,7 +116,7 @@ export class RoomScreen {
 		if (this.#showing === "review") return this.#reviewer?.press(event);
 		if (this.#showing === "lobby" || target.closest("input, .sheet")) return;
 		if (event.ctrlKey || event.metaKey || event.altKey) return;
-		if (event.key in ZOOM_KEYS) this.#match.board.viewport.zoom(ZOOM_KEYS[event.key]);
+		this.#match.board.viewport.press(event.key);
 		if (this.#showing !== "match") return;
 		if (event.key.startsWith("Arrow") && !target.closest(".grid, .side")) this.#match.board.step(event);
 		this.#match.press(letterOf(event));
@@ -154,11 +153,12 @@ export class RoomScreen {
 			return { stage: this.#match.board.element, side: this.#results.draw(context), bar, tools, line: news };
 		}
 		this.#show("lobby", () => focusFirst(".next-match h2"));
+		const rename = (/** @type {string} */ name) => visit.send({ type: "rename", name });
 		const stage = h(
 			"div.lobby",
 			{ inert: this.#sheets.isOpen },
-			nextMatch(context, renameForm(context)),
-			h("section.card.roster", {}, this.#players.draw(context, null)),
+			nextMatch(context, renameForm(words, view.you.name, rename)),
+			h("section.card.roster", {}, this.#players.draw(context)),
 			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
 		);
 		const results = standings && button(_("Last Results"), () => (this.#dismissedMatch = 0), { class: "large" });
@@ -170,13 +170,11 @@ export class RoomScreen {
 		const { words, view } = context;
 		this.#show("match", () => this.#match.begin(), `${view.match} ${view.you.role}`);
 		this.#dismissedMatch = 0;
-		/** @param {Context} now */
-		const inviteSheet = (now) => ({ title: now.words._("Invite players"), body: this.#invitation.draw(now.words) });
-		/** @param {Context} now */
-		const listSheet = (now) => ({ title: now.words._("Players"), body: this.#players.draw(now, inviteSheet) });
+		const inviteSheet = this.#invitation.sheet();
 		const { stage, ...parts } = { ...this.#match.draw(context), line: this.#match.line(context) };
 		if (PHONE.matches) {
-			return { ...parts, stage: [!this.#sheets.isOpen && standingLine(context, () => this.#open(listSheet)), stage] };
+			const openList = () => this.#open(this.#players.sheet(inviteSheet));
+			return { ...parts, stage: [!this.#sheets.isOpen && standingLine(context, openList), stage] };
 		}
 		const invitation = view.you.role === "spectator" && this.#invitation.draw(words);
 		return { ...parts, stage, side: [this.#players.draw(context, inviteSheet), invitation] };
@@ -188,12 +186,11 @@ export class RoomScreen {
 		const { _ } = words;
 		if (this.#reviewer?.review !== review) this.#reviewer = new Reviewer(review, view.you.id, this.#changed);
 		this.#show("review", () => focusFirst(".timeline input"));
-		const back = tool(_("Back"), "back", () => this.goBack());
-		const header = [back, h("h1.title", {}, _("Review")), this.#reviewer.zoomTools(words)];
-		const toast = visit.toast && h("div.banner.toast", {}, h("p", {}, visit.toast(words).text));
+		const { tools, main } = this.#reviewer.draw(words);
+		const header = [tool(_("Back"), "back", () => this.goBack()), h("h1.title", {}, _("Review")), tools];
+		const toast = visit.toast && banner("toast", visit.toast(words).text);
 		const countdown = view.startsAt !== null && h("div.banner", { role: "timer" }, h("p", {}, waitingFor(context)));
-		const layout = String(this.#rearrangements);
-		return { header, banners: [banners(context), countdown, toast], main: this.#reviewer.draw(words), layout };
+		return { header, banners: [banners(context), countdown, toast], main, layout: String(this.#rearrangements) };
 	}
 
 	/** @param {string} screen @param {() => void} takeFocus @param {string} subject With another, it opens afresh. */

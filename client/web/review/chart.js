@@ -6,8 +6,8 @@ import { h } from "../shared/dom.js";
 
 /**
  * @typedef {{review: Review, step: number, selected: string, players: Player[], followed: Player,
- *   goTo: (step: number, cell?: number) => void, showRound: (round: number) => void,
- *   follow: (player: Player) => void}} Viewer As much of a reviewer as its chart and its lists need.
+ *   goTo: (step: number, cell?: number) => void, follow: (player: Player) => void}} Viewer
+ *   As much of a reviewer as its chart and its lists need.
  */
 
 const CHARTED = 8;

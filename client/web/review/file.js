@@ -1,6 +1,6 @@
 // This shows a review as a page of its own, with no server. review_page.py puts it together.
 
-import { button } from "../shared/controls.js";
+import { languageButton } from "../shared/controls.js";
 import { h, patch } from "../shared/dom.js";
 import { translator } from "../shared/language.js";
 import { Reviewer } from "./review.js";
@@ -12,12 +12,12 @@ const languages = { en: translator({}), zh: translator(zh) };
 
 function draw() {
 	const words = root.lang === "zh" ? languages.zh : languages.en;
-	const [lang, name] = root.lang === "zh" ? ["en", "EN"] : ["zh", "中文"];
 	const match = words._("Match {match}", review);
 	document.title = [room, day, match].filter(Boolean).join(" · ");
 	const title = h("div.title", {}, h("h1", {}, h("bdi", {}, room || "Minepot")), h("small", {}, `${day} · ${match}`));
-	const other = button(name, () => (root.lang = lang), { class: "tool", lang });
-	patch(document.body, [h("header", {}, title, reviewer.zoomTools(words), other), reviewer.draw(words)]);
+	const { tools, main } = reviewer.draw(words);
+	const other = languageButton((lang) => (root.lang = lang));
+	patch(document.body, [h("header", {}, title, tools, other), main]);
 }
 
 root.lang = language ?? (navigator.language.startsWith("zh") ? "zh" : "en");

@@ -5,7 +5,7 @@ import { awardsOf } from "../shared/awards.js";
 /** @import { Words } from "../shared/language.js" */
 /** @import { Review, ReviewedCall as Call, ReviewedPlayer as Player, ReviewedRound as Round } from "../shared/messages.js" */
 /** @import { Viewer } from "./chart.js" */
-import { cellName } from "../shared/cells.js";
+import { cellAt } from "../shared/cells.js";
 import { button, figure } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
 import { isolated, points, signed } from "../shared/language.js";
@@ -13,11 +13,6 @@ import { decidedByTime, ending, kickNews, nameOf } from "../shared/narration.js"
 import { lineClass } from "./chart.js";
 
 const POOR_BY_PERCENT = 10; // As in engine/review.
-
-/** @param {Review} review @param {number} cell */
-export function cellAt({ board: [{ length }] }, cell) {
-	return cellName(Math.floor(cell / length), cell % length);
-}
 
 /** @param {Player} player @param {Round} round */
 export function callIn({ calls }, { round }) {
@@ -110,12 +105,10 @@ function summary(words, viewer) {
 		luck > 0 && _("Good luck added {luck}.", { luck }),
 		luck < 0 && _("Bad luck accounts for {luck} of what was lost.", { luck: -luck }),
 	];
-	const isShown = review.rounds.some((each) => each.round === round);
+	const step = review.rounds.findIndex((each) => each.round === round);
 	return [
 		h("p.summary", {}, sentences.filter(Boolean).join("\n")),
-		round &&
-			isShown &&
-			button(_("See the costliest: round {round}", { round }), () => viewer.showRound(round), { class: "link" }),
+		step >= 0 && button(_("See the costliest: round {round}", { round }), () => viewer.goTo(step), { class: "link" }),
 	];
 }
 
@@ -124,25 +117,22 @@ export function leaderboard(words, viewer) {
 	const { _ } = words;
 	const timed = decidedByTime(viewer.players);
 	const rows = viewer.players.map((player) => {
-		const detail = `${_("Luck")} ${signed(player.luck)} · ${_("Blunders")} ${player.blunders}`;
 		const [missed] = player.costs.missed;
-		const more = missed ? ` · ${words.ngettext("{count} missed round", "{count} missed rounds", missed)}` : "";
-		const time = timed.has(player.id)
-			? ` · ${_("Time decided: {seconds} s", { seconds: (player.time_ms ?? 0) / 1000 })}`
-			: "";
+		const details = [
+			`${_("Luck")} ${signed(player.luck)}`,
+			`${_("Blunders")} ${player.blunders}`,
+			missed && words.ngettext("{count} missed round", "{count} missed rounds", missed),
+			timed.has(player.id) && _("Time decided: {seconds} s", { seconds: (player.time_ms ?? 0) / 1000 }),
+		];
 		const title = [`${player.rank}. `, label(words, player, viewer)];
 		const score = h("b", {}, points(player.score));
-		return row(title, detail + more + time, score, player === viewer.followed, () => viewer.follow(player));
+		return row(title, details.filter(Boolean).join(" · "), score, player === viewer.followed, () =>
+			viewer.follow(player),
+		);
 	});
 	const awards = awardsOf(words, viewer.review).map(({ title, player, name, detail }) => {
-		const winner = viewer.players.find(({ id }) => id === player);
-		return h(
-			"p",
-			{},
-			h("b.gold", {}, `${title} `),
-			h("bdi", {}, winner ? nameOf(words, winner) : name),
-			h("small", {}, ` · ${detail}`),
-		);
+		const winner = nameOf(words, viewer.players.find(({ id }) => id === player) ?? { name });
+		return h("p", {}, h("b.gold", {}, `${title} `), h("bdi", {}, winner), h("small", {}, ` · ${detail}`));
 	});
 	return [rows, awards, limits(words, viewer.review)];
 }

@@ -4,17 +4,15 @@
 /** @import { Words } from "../shared/language.js" */
 /** @import { Review } from "../shared/messages.js" */
 import { Board } from "../shared/board.js";
-import { HIDDEN } from "../shared/cells.js";
-import { choice, tool } from "../shared/controls.js";
+import { cellAt, HIDDEN } from "../shared/cells.js";
+import { choice, tool, zoomTools } from "../shared/controls.js";
 import { h, letterOf } from "../shared/dom.js";
 import { nameOf } from "../shared/narration.js";
 import { chart } from "./chart.js";
-import { betterThan, callIn, cellAt, leaderboard, playerList, roundList } from "./panels.js";
+import { betterThan, callIn, leaderboard, playerList, roundList } from "./panels.js";
 
 const LIST = ".review .stack";
 const PLAY_MS = 1_200;
-/** @type {Record<string, number>} */
-const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1, 0: 0 };
 
 export class Reviewer {
 	/** This is an index of `review.rounds`. One past the last is the end of the match. */
@@ -38,7 +36,7 @@ export class Reviewer {
 		this.#panTo();
 	}
 
-	/** @param {Words} words */
+	/** The `tools` go in the header, as they do in a match. @param {Words} words */
 	draw(words) {
 		const { _ } = words;
 		const { step, review } = this;
@@ -49,7 +47,7 @@ export class Reviewer {
 		const slider = { type: "range", max: last, value: step, "aria-label": _("Round"), "aria-valuetext": title };
 		this.board.show(this.#scene(), words, { whole: false });
 		for (const scroll of this.#onceDrawn.splice(0)) requestAnimationFrame(scroll);
-		return h(
+		const main = h(
 			"main.review",
 			{},
 			this.board.element,
@@ -82,15 +80,7 @@ export class Reviewer {
 				h("div.stack", { key: this.#tab, tabindex: 0 }, panel(words, this)),
 			),
 		);
-	}
-
-	/** These go in the header, as they do in a match. @param {Words} words */
-	zoomTools({ _ }) {
-		const props = { "data-needless": this.review.board.join("").length <= 81 };
-		return [
-			tool(_("Zoom out"), "minus", () => this.board.viewport.zoom(-1), props),
-			tool(_("Zoom in"), "plus", () => this.board.viewport.zoom(1), props),
-		];
+		return { tools: zoomTools(words, this.board.viewport), main };
 	}
 
 	/** @param {KeyboardEvent} event */
@@ -100,21 +90,16 @@ export class Reviewer {
 		if (steps) {
 			event.preventDefault();
 			this.goTo(this.step + steps);
-		} else if (event.key in ZOOM_KEYS) this.board.viewport.zoom(ZOOM_KEYS[event.key]);
-		else if (letterOf(event) === "o") this.#toggleOdds();
+		} else if (letterOf(event) === "o") this.#toggleOdds();
 		else if (letterOf(event) === "p" && this.#playing) this.pause();
 		else if (letterOf(event) === "p") this.#play();
+		else this.board.viewport.press(event.key);
 	}
 
 	/** @param {number} step @param {number} [cell] The board pans to it, or else to the followed player's call. */
 	goTo(step, cell) {
 		this.pause();
 		this.#show(step, cell);
-	}
-
-	/** @param {number} number */
-	showRound(number) {
-		this.goTo(this.review.rounds.findIndex(({ round }) => round === number));
 	}
 
 	/** @param {Review["players"][0]} player */

@@ -3,7 +3,7 @@
 /** @import { Context } from "../shared/context.js" */
 /** @import { Player } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
-import { CELLS_A_PLAYER, waitingFor } from "../shared/lobby.js";
+import { crowdingAdvice, waitingFor } from "../shared/lobby.js";
 import { oneLineName } from "./names.js";
 
 const MOST_NAMES = 100;
@@ -19,7 +19,7 @@ const TINTS = 7; // They are the colours of the board's digits.
 
 /** @param {Context} context @param {Player[]} players @param {number} count There may be more than are known. */
 export function lobby(context, players, count) {
-	const { words, view, settings } = context;
+	const { words, view } = context;
 	const { _, ngettext } = words;
 	const shown = players.slice(0, count > MOST_NAMES ? MOST_NAMES - 1 : MOST_NAMES);
 	const [, columns, size] = LAYOUTS.find(([most]) => count <= most) ?? [];
@@ -29,10 +29,7 @@ export function lobby(context, players, count) {
 	});
 	const more = count - shown.length;
 	const present = ngettext("{count} player", "{count} players", count);
-	const crowded = view.isHost && count > 1 && settings.rows * settings.cols < count * CELLS_A_PLAYER;
-	const advice = crowded
-		? h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players: present }))
-		: h("p.muted", {}, waitingFor(context));
+	const advice = (view.isHost && crowdingAdvice(context, count)) || h("p.muted", {}, waitingFor(context));
 	return h(
 		"section.gathering",
 		{},

@@ -3,7 +3,10 @@
 // A name is measured once, and given its width in ems. The style then shrinks it until that many ems fit the
 // nearest container. A name that is much too wide for one line is measured as two.
 
+/** @import { Named } from "../shared/narration.js" */
+import { rankBadge } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
+import { points } from "../shared/language.js";
 import { nameOf } from "../shared/narration.js";
 
 const PROBE_PX = 100;
@@ -16,13 +19,13 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("c
 /** @type {Map<string, number>} */
 const measured = new Map();
 
-/** @param {import("../shared/language.js").Words} words @param {{name: string, strategy?: string | null}} player */
+/** @param {import("../shared/language.js").Words} words @param {Named} player */
 export function oneLineName(words, player) {
 	const name = nameOf(words, player);
 	return h("bdi", { "--ems": emsOf(name) }, name);
 }
 
-/** It fills the room that it is given. @param {import("../shared/language.js").Words} words @param {{name: string, strategy?: string | null}} player */
+/** It fills the room that it is given. @param {import("../shared/language.js").Words} words @param {Named} player */
 export function fittedName(words, player) {
 	const name = nameOf(words, player);
 	const whole = emsOf(name);
@@ -36,6 +39,15 @@ export function fittedName(words, player) {
 		{},
 		h("bdi", { "--ems": breaks === "anywhere" ? anywhere : atSpace, "data-breaks": breaks }, name),
 	);
+}
+
+/**
+ * What is in a row of the leaders or the totals.
+ * @param {import("../shared/language.js").Words} words @param {Named} player @param {number | null} rank
+ * @param {number} score @param {import("../shared/dom.js").Child} delta
+ */
+export function standing(words, player, rank, score, delta) {
+	return [rankBadge(rank), fittedName(words, player), h("div.points", {}, h("b", {}, points(score)), delta)];
 }
 
 /** @param {string} text */

@@ -1,8 +1,8 @@
 // A room on the big screen: the link that is always there, the lobby, match or ending, and a presenter's controls.
 
-/** @import { Context, SheetMaker } from "../shared/context.js" */
+/** @import { Context } from "../shared/context.js" */
 /** @import { Player, ServerEvent } from "../shared/messages.js" */
-import { banners } from "../shared/banners.js";
+import { banner, banners } from "../shared/banners.js";
 import { roomLink } from "../shared/connection.js";
 import { button, toggle, tool } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
@@ -35,16 +35,11 @@ export class BigScreen {
 	#invitation;
 	#rounds;
 	#sounds;
-	#presenter;
 
-	/**
-	 * @param {Context["visit"]} visit @param {import("./sounds.js").Sounds} sounds
-	 * @param {boolean} presenter @param {() => void} changed
-	 */
-	constructor(visit, sounds, presenter, changed) {
+	/** @param {Context["visit"]} visit @param {import("./sounds.js").Sounds} sounds @param {() => void} changed */
+	constructor(visit, sounds, changed) {
 		this.visit = visit;
 		this.#sounds = sounds;
-		this.#presenter = presenter;
 		this.#invitation = new Invitation(visit, changed);
 		this.#rounds = new Rounds(visit, sounds);
 		visit.listeners.add((event) => this.#hear(event));
@@ -62,7 +57,7 @@ export class BigScreen {
 		const toast = visit.toast?.(words);
 		const sheet = this.sheets.draw(context);
 		return {
-			banners: [banners(context), toast?.tone === "bad" && h("div.banner.trouble", {}, h("p", {}, toast.text))],
+			banners: [banners(context), toast?.tone === "bad" && banner("danger", toast.text)],
 			main: h("main", {}, h("div.info", {}, info, this.#wayIn(context)), stage),
 			controls: this.#controls(context),
 			sheet,
@@ -117,15 +112,15 @@ export class BigScreen {
 	}
 
 	/** @param {Context} context */
-	#wayIn({ words: { _ }, view }) {
-		const { link } = this.#invitation;
+	#wayIn({ words, view }) {
+		const { _ } = words;
 		const { closed, locked } = view.access;
 		return h(
 			"div.way-in",
 			{},
 			h("h1", {}, closed ? _("Closed to newcomers") : locked ? _("Password needed") : _("Scan to play")),
-			h("img", { src: `assets/qr.svg?link=${encodeURIComponent(link)}`, alt: _("A QR code of the link") }),
-			h("b", {}, link.replace("http://", "")),
+			this.#invitation.qrCode(words),
+			h("b", {}, this.#invitation.link.replace("http://", "")),
 		);
 	}
 
@@ -145,23 +140,18 @@ export class BigScreen {
 		const { _ } = words;
 		const between = view.phase === "lobby";
 		const played = view.standings || view.listed.some(({ total }) => total);
-		/** @type {Record<string, SheetMaker>} */
-		const sheets = {
-			invite: (now) => ({ title: now.words._("Invite players"), body: this.#invitation.draw(now.words) }),
-			players: (now) => ({ title: now.words._("Players"), body: this.#playerList.draw(now, null) }),
-			settings: (now) => ({ title: now.words._("Settings"), body: nextMatch(now) }),
-		};
+		const settingsSheet = (/** @type {Context} */ now) => ({ title: now.words._("Settings"), body: nextMatch(now) });
 		// At this address, and not at the invitation's, the browser has the host key.
 		const play = () => window.open(roomLink(view.room), "_blank", "noopener");
 		return [
-			tool(_("Invite"), "invite", () => open(sheets.invite)),
+			tool(_("Invite"), "invite", () => open(this.#invitation.sheet())),
 			this.#ending?.step && tool(_("Skip"), "next", () => this.#ending?.next()),
 			between && totalsButton(context, (now, span) => this.#keepSwitch(now, span)),
-			this.#presenter && [
+			this.visit.connection.ticket.presenter && [
 				pauseButton(context),
-				button(_("Players"), () => open(sheets.players), { key: "players", class: "players" }),
+				button(_("Players"), () => open(this.#playerList.sheet()), { key: "players", class: "players" }),
 				between && button(_("Play Too"), play, { key: "play" }),
-				between && button(_("Settings"), () => open(sheets.settings), { key: "settings" }),
+				between && button(_("Settings"), () => open(settingsSheet), { key: "settings" }),
 				between && played && saveScoresButton(context),
 				between && startButton(context, played ? _("Rematch") : _("Start Game")),
 			],

@@ -8,9 +8,9 @@
 import { Board } from "../shared/board.js";
 import { cellName, MINE, talliesByCell } from "../shared/cells.js";
 import { h } from "../shared/dom.js";
-import { clock, points, signed } from "../shared/language.js";
+import { clock, signed } from "../shared/language.js";
 import { nameOf } from "../shared/narration.js";
-import { fittedName } from "./names.js";
+import { standing } from "./names.js";
 
 const LEADERS = 10;
 const CALLS_SHOWN_MS = 4_000;
@@ -117,18 +117,8 @@ export class Rounds {
 /** @param {Context} context @param {Player} player @param {number} place @param {number} [delta] */
 function leaderRow({ words, view }, player, place, delta) {
 	const rank = view.round > 1 || view.lastReveal ? player.rank : null;
-	return h(
-		"li",
-		{ key: player.id, "--place": place },
-		h("span.badge.rank", { "data-rank": rank }, rank),
-		fittedName(words, player),
-		h(
-			"div.points",
-			{},
-			h("b", {}, points(player.score)),
-			delta !== undefined && h(delta > 0 ? "span.delta.good" : "span.delta.bad", {}, signed(delta)),
-		),
-	);
+	const change = delta !== undefined && h(delta > 0 ? "span.delta.good" : "span.delta.bad", {}, signed(delta));
+	return h("li", { key: player.id, "--place": place }, standing(words, player, rank, player.score, change));
 }
 
 /** @param {Context["view"]} view @param {Reveal | null} reveal */

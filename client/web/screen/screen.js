@@ -35,12 +35,12 @@ function join(ticket) {
 	visit.listeners.add(({ type }) => {
 		if (type === "welcome" || type === "access") seat.keep(visit.connection.ticket);
 	});
-	return new BigScreen(visit, sounds, seat.presenter, changed);
+	return new BigScreen(visit, sounds, changed);
 }
 
 function changed() {
-	const { ended, trouble, connection } = screen.visit;
-	if (ended && ["seat_in_use", "replaced"].includes(trouble?.code ?? "")) {
+	const { isInAnotherTab, connection } = screen.visit;
+	if (isInAnotherTab) {
 		seat.giveWay();
 		screen = join({ ...seat.newTicket(ownName()), password: connection.ticket.password });
 	}

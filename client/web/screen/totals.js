@@ -3,9 +3,9 @@
 /** @import { Context } from "../shared/context.js" */
 /** @import { Player } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
-import { points, signed } from "../shared/language.js";
+import { signed } from "../shared/language.js";
 import { waitingFor } from "../shared/lobby.js";
-import { fittedName } from "./names.js";
+import { standing } from "./names.js";
 
 const MOST_ROWS = 30;
 const ROWS_A_COLUMN = 10;
@@ -21,18 +21,9 @@ export function totals(context, span, justPlayed = []) {
 	const shown = table?.rows.slice(0, MOST_ROWS) ?? [];
 	const rows = shown.map((row, index) => {
 		const score = justPlayed.find(({ id }) => id === row.player)?.score ?? row.points;
-		return h(
-			"li",
-			{ "--index": index, "--share": Math.max(row.points, 0) / Math.max(shown[0].points, 1) },
-			h("span.badge.rank", { "data-rank": row.rank }, row.rank),
-			fittedName(words, row),
-			h(
-				"div.points",
-				{},
-				h("b", {}, points(row.points)),
-				score !== row.points && h("span.delta.muted", {}, signed(score)),
-			),
-		);
+		const props = { "--index": index, "--share": Math.max(row.points, 0) / Math.max(shown[0].points, 1) };
+		const delta = score !== row.points && h("span.delta.muted", {}, signed(score));
+		return h("li", props, standing(words, row, row.rank, row.points, delta));
 	});
 	const height = Math.ceil(rows.length / Math.ceil(rows.length / ROWS_A_COLUMN)) || 1;
 	const more = (table?.total ?? 0) - rows.length;
@@ -46,10 +37,6 @@ export function totals(context, span, justPlayed = []) {
 		{ key: span },
 		h("h2", {}, span === "season" ? _("The season's totals") : _("The evening's totals")),
 		h("ol.totals", { "--rows": height }, rows),
-		h(
-			"p.notes",
-			{},
-			notes.map((note) => note && h("span", {}, note)),
-		),
+		h("p.notes", {}, ...notes.map((note) => note && h("span", {}, note))),
 	);
 }

@@ -1,16 +1,15 @@
 // A review's awards in words, for the big screen and for the results of those who won them.
 
-import { cellName } from "./cells.js";
+import { cellAt } from "./cells.js";
 import { points, signed } from "./language.js";
 
 /**
  * An award of a kind that a later server adds is left out.
  * @param {import("./language.js").Words} words @param {import("./messages.js").Review} review
  */
-export function awardsOf({ _ }, { awards = [], board }) {
-	const cols = board[0].length;
-	return awards.flatMap(({ kind, player, name, value, cell, mine }) => {
-		const call = { cell: cellName(Math.floor((cell ?? 0) / cols), (cell ?? 0) % cols), percent: value };
+export function awardsOf({ _ }, review) {
+	return (review.awards ?? []).flatMap(({ kind, player, name, value, cell, mine }) => {
+		const call = { cell: cellAt(review, cell ?? 0), percent: value };
 		const boldCall = mine
 			? _("Called {cell} a mine, at odds of {percent}%", call)
 			: _("Called {cell} safe, at odds of {percent}%", call);

@@ -14,18 +14,18 @@ export function banners({ words, visit, view }) {
 		: _("From the server: {text}", { text: notice?.text });
 	const back = button(_("I Am Back"), () => visit.send({ type: "back" }), { disabled: !visit.online });
 	const resume = visit.inCharge && button(_("Resume"), () => visit.send({ type: "pause", paused: false }));
+	const dismiss = tool(_("Dismiss"), "cross", () => visit.notices.dismiss());
 	return [
-		view.you.idle && h("div.banner.idle", {}, h("p", {}, _("The room has stopped waiting for you.")), back),
-		view.pause && h("div.banner.paused", {}, h("p", {}, pauseNews(words, view.pause)), resume),
+		view.you.idle && banner("idle", _("The room has stopped waiting for you."), back),
+		view.pause && banner("paused", pauseNews(words, view.pause), resume),
 		troubleBanner(words, visit),
-		notice &&
-			h(
-				"div.banner",
-				{},
-				h("p", {}, word),
-				tool(_("Dismiss"), "cross", () => visit.notices.dismiss()),
-			),
+		notice && banner("notice", word, dismiss),
 	];
+}
+
+/** @param {string} kind @param {string} text @param {import("./dom.js").Child} [answer] */
+export function banner(kind, text, answer) {
+	return h(`div.banner.${kind}`, {}, h("p", {}, text), answer);
 }
 
 /** @param {Context["words"]} words @param {import("./messages.js").Paused} pause */
@@ -45,5 +45,5 @@ function troubleBanner(words, visit) {
 	const stranded = state === "stranded";
 	const text = stranded ? _("The server has been out of reach for 5 minutes.") : waiting;
 	const retry = stranded && button(_("Try Again"), () => visit.wake());
-	return h("div.banner.trouble", {}, h("p", {}, visit.ended ? explain(words, trouble) : text), retry);
+	return banner("danger", visit.ended ? explain(words, trouble) : text, retry);
 }

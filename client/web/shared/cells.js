@@ -14,6 +14,11 @@ export function cellName(row, col) {
 	return `${columnName(col)}${row + 1}`;
 }
 
+/** A review numbers its cells row by row. @param {{board: string[]}} review @param {number} cell */
+export function cellAt({ board: [{ length }] }, cell) {
+	return cellName(Math.floor(cell / length), cell % length);
+}
+
 /** `placeNamed("C4")` is `[3, 2]`. @param {string} name @returns {[row: number, col: number]} */
 export function placeNamed(name) {
 	const letters = [...name.replace(/\d/g, "")];

@@ -56,6 +56,12 @@ export function nicknameField({ _ }, value, props = {}) {
 	return h("fieldset.nickname", {}, label, h("small.gold", {}, _("Only the first 16 characters are kept.")));
 }
 
+/** @param {import("./language.js").Words} words @param {string} name @param {(name: string) => unknown} rename */
+export function renameForm(words, name, rename) {
+	const submit = h("button", { formnovalidate: true }, words._("Rename"));
+	return form("form.rename", (typed) => rename(typed.name), nicknameField(words, name), submit);
+}
+
 /** @param {string} tag @param {(typed: Record<string, string>) => unknown} submit @param {Child[]} children */
 export function form(tag, submit, ...children) {
 	/** @param {SubmitEvent & {target: HTMLFormElement}} event */
@@ -91,4 +97,29 @@ export function pageTurner({ _ }, pager, total) {
 		`${grouped(offset + 1)}–${grouped(last)} / ${grouped(total)}`,
 		tool(_("Next page"), "next", () => turn(PAGE), { disabled: last === total }),
 	);
+}
+
+/** @param {import("./language.js").Words} words @param {import("./viewport.js").Viewport} viewport */
+export function zoomTools({ _ }, viewport) {
+	const props = { "data-needless": viewport.isSmall };
+	return [
+		tool(_("Zoom out"), "minus", () => viewport.zoom(-1), props),
+		tool(_("Zoom in"), "plus", () => viewport.zoom(1), props),
+	];
+}
+
+/** It offers the language that the page is not in. @param {(language: string) => unknown} speak */
+export function languageButton(speak) {
+	const [lang, itsName] = document.documentElement.lang === "zh" ? ["en", "EN"] : ["zh", "中文"];
+	return button(itsName, () => speak(lang), { class: "tool", lang });
+}
+
+/** The middle of a row in a list of people. @param {Child} title @param {Child} detail */
+export function who(title, detail) {
+	return h("div.who", {}, h("div", {}, title), h("small", {}, detail));
+}
+
+/** The first three have the colours of medals. @param {number | null} rank */
+export function rankBadge(rank, hasMedal = true) {
+	return h("span.badge.rank", { "data-rank": hasMedal && rank }, rank);
 }

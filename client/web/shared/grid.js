@@ -217,7 +217,7 @@ function contentOf({ symbol, mark, tally, percent }) {
 	return [
 		h("span", {}, number),
 		safe > 0 && h("span.tally.safe", {}, shortCount(safe)),
-		mine > 0 && h("span.tally.mine", {}, shortCount(mine)),
+		mine > 0 && h("span.tally.danger", {}, shortCount(mine)),
 	];
 }
 

@@ -2,7 +2,7 @@
 
 /** @import { Context, Sheet, SheetMaker } from "./context.js" */
 /** @import { Player, Request, TotalsRow } from "./messages.js" */
-import { button, field, form, nicknameField, toggle, tool } from "./controls.js";
+import { button, field, form, renameForm, toggle, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { nameOf } from "./narration.js";
 import { question } from "./sheets.js";
@@ -47,10 +47,7 @@ export function pauseButton({ words: { _ }, visit, view }) {
 export function stopSheet(context) {
 	const { _ } = context.words;
 	const stop = order(context, _("Stop Game"), { type: "stop" });
-	return {
-		title: _("Stop the match?"),
-		body: question(context, _("It ends for everyone, with the scores so far."), stop),
-	};
+	return question(context, _("Stop the match?"), _("It ends for everyone, with the scores so far."), stop);
 }
 
 /** @param {Target} player @returns {SheetMaker} */
@@ -80,21 +77,17 @@ function kickSheet(player) {
 		];
 		const erase = !view.isStandIn && toggle(_("Erase their name and points"), erases, () => (erases = !erases));
 		const title = _("Remove {name}?", { name: nameOf(words, player) });
-		return { title, body: question(context, text.join(" "), answers, erase), lasts: true };
+		return { ...question(context, title, text.join(" "), answers, erase), lasts: true };
 	};
 }
 
 /** @param {Context} context @param {Target} player @returns {Sheet} */
-function playerSheet({ words, visit, view, open }, player) {
+function playerSheet(context, player) {
+	const { words, visit, view, open } = context;
 	const { _ } = words;
-	/** @param {Record<string, string>} typed */
-	function rename({ name }) {
-		visit.send({ type: "rename", player: player.id, name });
-		open(null);
-	}
 	const isYou = player.id === view.you.id;
 	const body = [
-		form("form.rename", rename, nicknameField(words, player.name), h("button", { formnovalidate: true }, _("Rename"))),
+		renameForm(words, player.name, (name) => sendAndClose(context, { type: "rename", player: player.id, name })),
 		!isYou && h("p.muted", {}, _("They cannot change it back this evening.")),
 		h(
 			"div.buttons",
@@ -114,7 +107,7 @@ function appointSheet(context, { id, name, member }) {
 		: _("They get the host's controls too. You stay the owner, because they joined without a key.");
 	const text = context.view.you.owner ? ownersText : _("They get the host's controls in your place.");
 	const appoint = order(context, _("Make Host"), { type: "appoint", player: id });
-	return { title: _("Make {name} the host?", { name }), body: question(context, text, appoint) };
+	return question(context, _("Make {name} the host?", { name }), text, appoint);
 }
 
 /** @param {Context["visit"]} visit @param {Target} player @returns {SheetMaker} */
@@ -129,17 +122,13 @@ function mergeSheet(visit, { id, name }) {
 		const isChosen = names.includes(chosen);
 		const options = names.map((each) => h("option", { key: each, value: each, selected: each === chosen }, each));
 		const onchange = (/** @type {{target: HTMLSelectElement}} */ { target }) => (chosen = target.value);
-		const list = h(
-			"select",
-			{ onchange, "aria-label": _("Their old name") },
-			h("option", { value: "" }, _("Their old name")),
-			options,
-		);
+		const label = _("Their old name");
+		const list = h("select", { onchange, "aria-label": label }, h("option", { value: "" }, label), options);
 		const text = _("For a regular with a new phone. {name} takes over the old name, and their totals are added up.", {
 			name,
 		});
 		const merge = order(context, _("Merge"), { type: "merge", player: id, name: chosen }, !isChosen);
-		return { title: _("Who was {name} before?", { name }), body: question(context, text, merge, list) };
+		return question(context, _("Who was {name} before?", { name }), text, merge, list);
 	};
 }
 
@@ -151,19 +140,17 @@ export function resetSheet(span) {
 			span === "season"
 				? [_("Start a new season?"), _("Everyone's totals go back to 0, the evening's too. This cannot be undone.")]
 				: [_("Start a new evening?"), _("The evening's totals go back to 0. The season keeps their points.")];
-		return { title, body: question(context, text, order(context, _("Reset Totals"), { type: "reset_totals", span })) };
+		return question(context, title, text, order(context, _("Reset Totals"), { type: "reset_totals", span }));
 	};
 }
 
 /** @param {Context} context @returns {Sheet} */
-export function accessSheet({ words: { _, ngettext }, visit, view, open }) {
+export function accessSheet(context) {
+	const { words, visit, view } = context;
+	const { _, ngettext } = words;
 	const { closed, locked, bans } = view.access;
 	const liftBans = () => visit.send({ type: "set_access", lift_bans: true });
-	/** @param {string} password */
-	function setPassword(password) {
-		visit.send({ type: "set_access", password });
-		open(null);
-	}
+	const setPassword = (/** @type {string} */ password) => sendAndClose(context, { type: "set_access", password });
 	const body = form(
 		"form.stack",
 		(typed) => setPassword(typed.password),
@@ -224,10 +211,13 @@ export function customSheet({ words: { _ }, visit, settings, open }) {
 }
 
 /** @param {Context} context @param {string} caption @param {Request} request */
-function order({ visit, open }, caption, request, disabled = false) {
-	function send() {
-		visit.send(request);
-		open(null);
-	}
-	return button(caption, send, { class: "danger", disabled: disabled || !visit.online });
+function order(context, caption, request, disabled = false) {
+	const props = { class: "danger", disabled: disabled || !context.visit.online };
+	return button(caption, () => sendAndClose(context, request), props);
+}
+
+/** @param {Context} context @param {Request} request */
+function sendAndClose({ visit, open }, request) {
+	visit.send(request);
+	open(null);
 }

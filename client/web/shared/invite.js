@@ -8,15 +8,14 @@ const LOOPBACK = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/;
 
 export class Invitation {
 	#links;
-	#chosen;
 	#visit;
 
 	/** @param {import("./visit.js").Visit} visit @param {() => void} changed */
 	constructor(visit, changed) {
 		const { room } = visit.connection.ticket;
 		this.#visit = visit;
-		this.#chosen = roomLink(room);
-		this.#links = [this.#chosen];
+		this.link = roomLink(room);
+		this.#links = [this.link];
 		fetch("assets/invite.json")
 			.then((response) => response.json())
 			.then((/** @type {{links: string[], public?: string | null}} */ invite) => {
@@ -24,38 +23,38 @@ export class Invitation {
 				const nearby = LOOPBACK.test(location.hostname) ? invite.links : [];
 				const bases = invite.public ? [invite.public] : nearby;
 				if (bases.length) this.#links = bases.map((base) => roomLink(room, base));
-				this.#chosen = this.#links[0];
+				this.link = this.#links[0];
 				changed();
 			})
 			.catch(() => {}); // The page's own link stands.
 	}
 
-	get link() {
-		return this.#chosen;
+	/** @returns {import("./context.js").SheetMaker} */
+	sheet() {
+		return ({ words }) => ({ title: words._("Invite players"), body: this.draw(words) });
 	}
 
 	/** @param {import("./language.js").Words} words */
-	draw({ _ }) {
-		const link = this.#chosen;
+	qrCode({ _ }) {
+		return h("img", { src: `assets/qr.svg?link=${encodeURIComponent(this.link)}`, alt: _("A QR code of the link") });
+	}
+
+	/** @param {import("./language.js").Words} words */
+	draw(words) {
+		const { _ } = words;
+		const { link } = this;
 		const hosts = Object.fromEntries(this.#links.map((each) => [each, new URL(each).hostname]));
+		const hint = LOOPBACK.test(new URL(link).hostname)
+			? _("This link works on this computer only.")
+			: _("Scan the code or open the link, on any phone or computer.");
+		const copy = tool(_("Copy Link"), "copy", () => this.#copy());
 		return h(
 			"div.invitation",
 			{},
-			h("img", { src: `assets/qr.svg?link=${encodeURIComponent(link)}`, alt: _("A QR code of the link") }),
-			h(
-				"div.row",
-				{},
-				h("code", {}, link),
-				tool(_("Copy Link"), "copy", () => this.#copy()),
-			),
-			h(
-				"small",
-				{},
-				LOOPBACK.test(new URL(link).hostname)
-					? _("This link works on this computer only.")
-					: _("Scan the code or open the link, on any phone or computer."),
-			),
-			this.#links.length > 1 && choice(_("Addresses"), hosts, link, (each) => (this.#chosen = each)),
+			this.qrCode(words),
+			h("div.row", {}, h("code", {}, link), copy),
+			h("small", {}, hint),
+			this.#links.length > 1 && choice(_("Addresses"), hosts, link, (each) => (this.link = each)),
 		);
 	}
 
@@ -64,6 +63,6 @@ export class Invitation {
 		const code = document.querySelector(".sheet code") ?? document.querySelector("code");
 		if (code) getSelection()?.selectAllChildren(code);
 		if (!document.execCommand("copy")) return;
-		this.#visit.say(({ _ }) => ({ text: _("Copied {address}", { address: this.#chosen }) }));
+		this.#visit.say(({ _ }) => ({ text: _("Copied {address}", { address: this.link }) }));
 	}
 }

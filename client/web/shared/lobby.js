@@ -1,7 +1,7 @@
 // Between matches: the next board, your nickname, and Start Game.
 
 /** @import { Context } from "./context.js" */
-import { button, choice, figure, form, nicknameField, toggle } from "./controls.js";
+import { button, choice, figure, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { explain } from "./explain.js";
 import { customSheet } from "./host-sheets.js";
@@ -16,14 +16,14 @@ export const SIZES = {
 };
 const MIN_PLAYERS = 2;
 const IDLE_ROUNDS = 2;
-const GATHER_MS = 10_000;
+const AUTO_START = { auto_start: MIN_PLAYERS, gather_ms: 10_000 };
 const LONGEST_SIDE = 100;
-export const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
+const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
 
 /** @param {Context} context @param {import("./dom.js").Child} [footer] */
 export function nextMatch(context, footer) {
 	const { words, visit, view, settings, open } = context;
-	const { _, ngettext } = words;
+	const { _ } = words;
 	/** @param {string} name @param {{rows: number, cols: number}} size */
 	const caption = (name, { rows, cols }) => [name, " ", h("small", {}, `${cols} × ${rows}`)];
 	const sizes = {
@@ -43,20 +43,14 @@ export function nextMatch(context, footer) {
 		return toggle(text, Boolean(on), turn, { disabled: !visit.inCharge });
 	}
 	const rules = [
-		rule(
-			_("Start by itself"),
-			settings.auto_start,
-			{ auto_start: MIN_PLAYERS, gather_ms: GATHER_MS },
-			{ auto_start: 0 },
-		),
+		rule(_("Start by itself"), settings.auto_start, AUTO_START, { auto_start: 0 }),
 		rule(_("Let latecomers play"), settings.drop_in, { drop_in: true }, { drop_in: false }),
 		rule(_("Skip idle players"), settings.idle_rounds, { idle_rounds: IDLE_ROUNDS }, { idle_rounds: 0 }),
 		rule(_("Time breaks ties"), settings.tiebreak, { tiebreak: true }, { tiebreak: false }),
 		rule(_("Allow odds"), settings.odds, { odds: true }, { odds: false }),
 	];
 	const present = playersPresent(view);
-	const crowded = present >= MIN_PLAYERS && settings.rows * settings.cols < present * CELLS_A_PLAYER;
-	const players = ngettext("{count} player", "{count} players", present);
+	const crowded = crowdingAdvice(context, present);
 	const fitting = sizeFor(present);
 	const resize = () => visit.send({ type: "configure", ...fitting });
 	const canGrow = visit.inCharge && fitting.rows * fitting.cols > settings.rows * settings.cols;
@@ -73,7 +67,7 @@ export function nextMatch(context, footer) {
 			figure(_("Match"), clock(settings.match_ms)),
 			figure(_("Each round"), clock(settings.round_ms)),
 		),
-		crowded && h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players })),
+		crowded,
 		crowded && canGrow && button(_("Use {cols} × {rows}", fitting), resize, { key: "resize" }),
 		view.isHost
 			? h("div.rules", {}, rules)
@@ -82,11 +76,11 @@ export function nextMatch(context, footer) {
 	);
 }
 
-/** @param {Context} context */
-export function renameForm({ words, visit, view }) {
-	const rename = (/** @type {Record<string, string>} */ { name }) => visit.send({ type: "rename", name });
-	const submit = h("button", { formnovalidate: true }, words._("Rename"));
-	return form("form.rename", rename, nicknameField(words, view.you.name), submit);
+/** @param {Context} context @param {number} count */
+export function crowdingAdvice({ words: { _, ngettext }, settings }, count) {
+	if (count < MIN_PLAYERS || settings.rows * settings.cols >= count * CELLS_A_PLAYER) return null;
+	const players = ngettext("{count} player", "{count} players", count);
+	return h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players }));
 }
 
 /** @param {Context} context @param {string} caption */

@@ -37,7 +37,7 @@ export class Overview {
 		this.#pen.font = percent === undefined ? "bold 14px sans-serif" : "9px sans-serif";
 		this.#pen.fillText(String(text), x + half, y + 14);
 		if (tally?.[0]) this.#fill(this.#styleOf("tally safe").backgroundColor, x, y, half);
-		if (tally?.[1]) this.#fill(this.#styleOf("tally mine").backgroundColor, x + half - 1, y + half - 1, half);
+		if (tally?.[1]) this.#fill(this.#styleOf("tally danger").backgroundColor, x + half - 1, y + half - 1, half);
 		return true;
 	}
 

@@ -3,7 +3,7 @@
 /** @import { Context, SheetMaker } from "./context.js" */
 /** @import { Player } from "./messages.js" */
 import { cellName } from "./cells.js";
-import { button, choice, pageTurner, tool } from "./controls.js";
+import { button, choice, pageTurner, tool, who } from "./controls.js";
 import { h } from "./dom.js";
 import { accessSheet, playerTools, stopSheet } from "./host-sheets.js";
 import { icon } from "./icons.js";
@@ -18,7 +18,12 @@ const LEADERS_IN_A_LINE = 2;
 export class PlayerList {
 	#strategy = "random";
 
-	/** @param {Context} context @param {SheetMaker | null} inviteSheet */
+	/** @param {SheetMaker} [inviteSheet] @returns {SheetMaker} */
+	sheet(inviteSheet) {
+		return (context) => ({ title: context.words._("Players"), body: this.draw(context, inviteSheet) });
+	}
+
+	/** @param {Context} context @param {SheetMaker} [inviteSheet] */
 	draw(context, inviteSheet) {
 		const { words, visit, view, open } = context;
 		const { _ } = words;
@@ -60,14 +65,8 @@ export function standingLine(context, openList) {
 	/** @param {Player} player @param {string} name */
 	function entry({ id, score }, name) {
 		const rank = ranks.has(id) && h("small", {}, `#${ranks.get(id)}`);
-		return h(
-			"p",
-			{ "aria-current": id === view.you.id || null },
-			rank,
-			h("bdi", {}, name),
-			h("span", {}, ":"),
-			h("b", {}, points(score)),
-		);
+		const props = { "aria-current": id === view.you.id || null };
+		return h("p", props, rank, h("bdi", {}, name), h("span", {}, ":"), h("b", {}, points(score)));
 	}
 	return h(
 		"div.standing",
@@ -92,12 +91,8 @@ function rows(context) {
 	const ranks = liveRanks(view, visit.crowd.leaders);
 	return (page?.players ?? view.players).map((player) => {
 		const { id } = player;
-		return row(context, player, {
-			call: calls.get(id),
-			delta: deltas.get(id),
-			rank: ranks.get(id),
-			thinking: thinking.has(id),
-		});
+		const standing = { call: calls.get(id), delta: deltas.get(id), rank: ranks.get(id), thinking: thinking.has(id) };
+		return row(context, player, standing);
 	});
 }
 
@@ -108,12 +103,11 @@ function removedRows(context) {
 	const unlisted = [...visit.kicks.removed].filter(([id]) => !view.listed.some((player) => player.id === id));
 	return unlisted.map(([id, known]) => {
 		const name = known ?? words._("Erased player");
-		const who = h("div.who", {}, h("div", {}, h("bdi", {}, name)), h("small", {}, words._("Removed")));
 		return h(
 			"li.muted",
 			{ key: `removed ${id}` },
 			h("span.badge", {}, icon("cross")),
-			who,
+			who(h("bdi", {}, name), words._("Removed")),
 			playerTools(context, { id, name, gone: true }),
 		);
 	});
@@ -139,7 +133,6 @@ function row(context, player, { call, delta, rank, thinking }) {
 	const { words, view } = context;
 	const { _ } = words;
 	const isStandIn = player.id === view.host && view.hostStandsIn;
-	const [name, isYou] = [nameOf(words, player), player.id === view.you.id];
 	const tags = [
 		rank && h("span", {}, rank === 1 && icon("crown"), _("#{rank}", { rank })),
 		call && h("span", {}, cellName(call.row, call.col)),
@@ -156,9 +149,9 @@ function row(context, player, { call, delta, rank, thinking }) {
 	];
 	return h(
 		"li",
-		{ key: player.id, "aria-current": isYou || null },
+		{ key: player.id, "aria-current": player.id === view.you.id || null },
 		call ? callBadge(words, call) : h("span.badge", {}, icon(player.bot ? "robot" : "person")),
-		h("div.who", {}, h("div", {}, h("bdi", {}, name)), h("small", {}, tags)),
+		who(h("bdi", {}, nameOf(words, player)), tags),
 		h(
 			"div.score",
 			{},
@@ -171,6 +164,6 @@ function row(context, player, { call, delta, rank, thinking }) {
 
 /** @param {Context["words"]} words @param {Call} call */
 function callBadge({ _ }, { mine }) {
-	if (mine) return h("span.badge.mine", { role: "img", "aria-label": _("Mine") }, icon("mine"));
+	if (mine) return h("span.badge.danger", { role: "img", "aria-label": _("Mine") }, icon("mine"));
 	return h("span.badge.safe", { role: "img", "aria-label": _("Not a mine") }, icon("tick"));
 }

@@ -1,13 +1,15 @@
 // The user's preferences in effect: the language, the theme, and the buttons that change them.
 
-import { button, tool } from "./controls.js";
+import { languageButton, tool } from "./controls.js";
 import { wordsIn } from "./language.js";
-import { loadPreferences, savePreferences } from "./storage.js";
+import { read, write } from "./storage.js";
+
+/** @typedef {{name?: string, language?: string, theme?: string, alerts?: boolean, sounds?: boolean}} Values */
 
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 export class Preferences {
-	values = loadPreferences();
+	values = /** @type {Values} */ (read("localStorage", "minepot") ?? {});
 	words = wordsIn("en");
 
 	/** @param {() => void} changed */
@@ -20,23 +22,21 @@ export class Preferences {
 		this.#speak(this.values.language ?? (navigator.language.startsWith("zh") ? "zh" : "en"));
 	}
 
-	/** @param {import("./storage.js").Preferences} changes */
+	/** @param {Values} changes */
 	set(changes) {
 		Object.assign(this.values, changes);
-		savePreferences(changes);
+		write("localStorage", "minepot", { ...read("localStorage", "minepot"), ...changes });
 		if (changes.language) this.#speak(changes.language);
 		if (changes.theme) this.#showTheme();
 	}
 
 	buttons() {
 		const { _ } = this.words;
-		const root = document.documentElement;
-		const dark = root.dataset.theme === "dark";
-		const [language, itsName] = root.lang === "zh" ? ["en", "EN"] : ["zh", "中文"];
+		const dark = document.documentElement.dataset.theme === "dark";
 		const turn = () => this.set({ theme: dark ? "light" : "dark" });
 		return [
 			tool(dark ? _("Light theme") : _("Dark theme"), dark ? "sun" : "moon", turn, { key: "theme" }),
-			button(itsName, () => this.set({ language }), { class: "tool", lang: language }),
+			languageButton((language) => this.set({ language })),
 		];
 	}
 

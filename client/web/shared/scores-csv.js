@@ -1,6 +1,7 @@
 // The evening's totals and the last match's scores, as a file that a spreadsheet opens.
 
 /** @import { Context } from "./context.js" */
+/** @import { Player, TotalsRow } from "./messages.js" */
 import { button } from "./controls.js";
 import { element } from "./dom.js";
 import { nameOf } from "./narration.js";
@@ -18,26 +19,21 @@ export function saveScoresButton(context) {
 async function saveScores({ words, visit, view }) {
 	const { _ } = words;
 	const [players, evening] = await Promise.all([allRanked(visit), allTotals(visit, "evening")]);
+	/** @param {Player | TotalsRow} person @param {(number | null)[]} place @param {Partial<TotalsRow>} totals */
+	function line(person, place, { points, matches = 0, wins = 0 }) {
+		return [asText(nameOf(words, person)), ...place, points, Number(person.bot ?? 0), matches, wins];
+	}
 	const absent = new Set(evening);
 	const played = players.map((player) => {
 		const row = evening.find((each) => each.player === player.id) ?? evening.find(({ name }) => name === player.name);
 		if (row) absent.delete(row);
-		const { points = player.total, matches = 0, wins = 0 } = row ?? {};
-		return [asText(nameOf(words, player)), player.rank, player.score, points, +player.bot, matches, wins];
+		return line(player, [player.rank, player.score], row ?? { points: player.total });
 	});
 	// The name is first, so that its quotes hold in a spreadsheet that splits lines at semicolons.
 	const rows = [
 		[_("Nickname"), _("Rank"), _("Score"), _("Total"), _("Bot"), _("Matches"), _("Wins")],
 		...played,
-		...[...absent].map((row) => [
-			asText(nameOf(words, row)),
-			"",
-			"",
-			row.points,
-			Number(row.bot ?? 0),
-			row.matches,
-			row.wins,
-		]),
+		...[...absent].map((row) => line(row, [null, null], row)),
 	];
 	const lines = rows.map((row) => `${row.join(",")}\r\n`);
 	const href = URL.createObjectURL(new Blob([BYTE_ORDER_MARK, ...lines], { type: "text/csv" }));

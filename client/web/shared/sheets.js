@@ -33,7 +33,10 @@ export class Sheets {
 	draw(context) {
 		const sheet = this.#maker?.(context);
 		this.#lasts = Boolean(sheet?.lasts);
-		return sheet && sheetFrame(context, sheet);
+		if (!sheet) return null;
+		const close = tool(context.words._("Close"), "cross", () => context.open(null));
+		const heading = h("div.heading", {}, h("h2", {}, sheet.title), close);
+		return h("section.card.sheet", { role: "dialog", "aria-label": sheet.title, tabindex: -1 }, heading, sheet.body);
 	}
 
 	/** Call this after each patch. @param {string} fallback Selects what gets the focus if the opener has gone. */
@@ -51,13 +54,6 @@ export class Sheets {
 /** @param {string} selector */
 export function focusFirst(selector) {
 	/** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus({ preventScroll: true });
-}
-
-/** @param {Context} context @param {Sheet} sheet */
-export function sheetFrame({ words: { _ }, open }, { title, body }) {
-	const close = tool(_("Close"), "cross", () => open(null));
-	const heading = h("div.heading", {}, h("h2", {}, title), close);
-	return h("section.card.sheet", { role: "dialog", "aria-label": title, tabindex: -1 }, heading, body);
 }
 
 /** @param {Context} context */
@@ -87,16 +83,13 @@ export function helpSheet(context, alertsSwitch) {
 		["O", _("Odds")],
 		["+ − 0", _("Zoom")],
 	];
+	const keyList = keys.map(([key, effect]) => [h("dt.gold", {}, key), h("dd", {}, effect)]);
 	const body = [
 		howToPlay(context),
-		h("p.row", {}, h("span.tally.safe", {}, 2), _("Not a mine"), h("span.tally.mine", {}, 1), _("Mine")),
+		h("p.row", {}, h("span.tally.safe", {}, 2), _("Not a mine"), h("span.tally.danger", {}, 1), _("Mine")),
 		h("p", {}, _("Tap a called cell to see who called it. The flag marks a cell for you alone.")),
 		alertsSwitch,
-		h(
-			"dl.keys",
-			{},
-			keys.map(([key, effect]) => [h("dt", {}, key), h("dd", {}, effect)]),
-		),
+		h("dl.keys", {}, keyList),
 	];
 	return { title: _("How to play"), body, lasts: true };
 }
@@ -113,11 +106,11 @@ export function leaveSheet(context, leave) {
 		view.isHost && hosting,
 	];
 	const answer = button(_("Leave"), leave, { class: "danger" });
-	return { title: _("Leave the room?"), body: question(context, text.filter(Boolean).join(" "), answer) };
+	return question(context, _("Leave the room?"), text.filter(Boolean).join(" "), answer);
 }
 
-/** @param {Context} context @param {string} text @param {Child} answers @param {Child} [options] */
-export function question({ words: { _ }, open }, text, answers, options) {
+/** @param {Context} context @param {string} title @param {string} text @param {Child} answers @param {Child} [options] */
+export function question({ words: { _ }, open }, title, text, answers, options) {
 	const cancel = button(_("Cancel"), () => open(null));
-	return [h("p", {}, text), options, h("div.buttons", {}, cancel, answers)];
+	return { title, body: [h("p", {}, text), options, h("div.buttons", {}, cancel, answers)] };
 }

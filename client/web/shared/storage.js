@@ -1,24 +1,10 @@
 // What the browser keeps. Every value has a version, and the game works where storage is refused.
 
-/**
- * @typedef {{name?: string, language?: string, theme?: string, alerts?: boolean, sounds?: boolean}} Preferences
- */
-
 const VERSION = 1;
 
 /** The name of an item. Several servers may share an origin, each under its own sub-path. @param {string} [item] */
 export function ofThisServer(item) {
 	return ["minepot", new URL("./", location.href).pathname, item].filter(Boolean).join(" ");
-}
-
-/** @returns {Preferences} */
-export function loadPreferences() {
-	return read("localStorage", "minepot") ?? {};
-}
-
-/** @param {Preferences} changes */
-export function savePreferences(changes) {
-	write("localStorage", "minepot", { ...loadPreferences(), ...changes });
 }
 
 /** @param {"localStorage" | "sessionStorage"} store @param {string} key */

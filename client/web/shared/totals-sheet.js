@@ -3,7 +3,7 @@
 /** @import { Context, SheetMaker } from "./context.js" */
 /** @import { TotalsRow } from "./messages.js" */
 /** @import { Span } from "./totals.js" */
-import { button, choice, pageTurner } from "./controls.js";
+import { button, choice, pageTurner, rankBadge, who } from "./controls.js";
 import { h } from "./dom.js";
 import { playerTools, resetSheet } from "./host-sheets.js";
 import { icon } from "./icons.js";
@@ -62,8 +62,8 @@ function row(context, totals) {
 	return h(
 		"li",
 		{ key: id ?? name, "aria-current": id === view.you.id || null },
-		h("span.badge.rank", { "data-rank": rank }, rank),
-		h("div.who", {}, h("div", {}, h("bdi", {}, name), totals.bot && icon("robot")), h("small", {}, record.join(" · "))),
+		rankBadge(rank),
+		who([h("bdi", {}, name), totals.bot && icon("robot")], record.join(" · ")),
 		h("div.score", {}, h("b", {}, points(totals.points))),
 		hasGone && playerTools(context, { id, name, strategy: totals.strategy, gone: true }),
 	);

@@ -1,6 +1,6 @@
 // What one client knows of its room, folded from its events. It mirrors `RoomView` in protocol/view.py.
 
-/** @import { Call, Outcome, Paused, Picked, Player, Reveal, ServerEvent, Settings, Standings, Undecided } from "./messages.js" */
+/** @import { Call, Paused, Picked, Player, Reveal, ServerEvent, Settings, Standings, Undecided } from "./messages.js" */
 import { cellName, HIDDEN } from "./cells.js";
 
 /** One view lasts from one `welcome` to the next. Times are milliseconds on the caller's clock. */
@@ -30,7 +30,6 @@ export class RoomView {
 	calls = /** @type {Call[]} */ ([]);
 	undecided = /** @type {Undecided | null} */ (null);
 	lastReveal = /** @type {Reveal | null} */ (null);
-	lastOutcome = /** @type {Outcome | null} */ (null);
 	standings = /** @type {Standings | null} */ (null);
 
 	/** @param {{room: string, you: Player}} welcome */
@@ -94,7 +93,7 @@ export class RoomView {
 				this.match = event.match;
 				this.mines = event.mines;
 				this.board = event.board;
-				this.lastReveal = this.lastOutcome = this.standings = this.startsAt = null;
+				this.lastReveal = this.standings = this.startsAt = null;
 				break;
 			case "round":
 				this.#enter("picking");
@@ -131,7 +130,6 @@ export class RoomView {
 				this.#reveal(event);
 				break;
 			case "outcome":
-				this.lastOutcome = event;
 				this.you = { ...this.you, score: event.score, total: event.total };
 				break;
 			case "standings":
@@ -155,7 +153,6 @@ export class RoomView {
 	/** @param {Reveal} reveal */
 	#reveal(reveal) {
 		this.lastReveal = reveal;
-		this.lastOutcome = null;
 		const rows = this.board.map((row) => [...row]);
 		for (const [row, col, symbol] of reveal.cells) rows[row][col] = symbol;
 		this.board = rows.map((row) => row.join(""));

@@ -7,6 +7,8 @@ import { CELL_PX } from "./grid.js";
 const RULER_PX = 20;
 const LARGEST_PX = 120;
 const ZOOM_STEP = 1.25;
+/** @type {Record<string, number>} */
+const ZOOM_KEYS = { "+": 1, "=": 1, "-": -1, 0: 0 };
 // A board that would fit only with smaller cells than these starts zoomed in, unless it is only watched.
 const SMALLEST_TO_PLAY_PX = 24;
 const ZOOMED_IN_PX = 34;
@@ -37,6 +39,11 @@ export class Viewport {
 		this.element.addEventListener("touchmove", (event) => this.#touch(event), { passive: false });
 	}
 
+	/** Such a board fits any phone. */
+	get isSmall() {
+		return this.#shape.rows * this.#shape.cols <= 81;
+	}
+
 	/** @param {number} rows @param {number} cols @param {boolean} whole To show it all, however small. */
 	setShape(rows, cols, whole) {
 		if (rows === this.#shape.rows && cols === this.#shape.cols && whole === this.#shape.whole) return;
@@ -49,6 +56,11 @@ export class Viewport {
 	zoom(steps) {
 		const { left, top, width, height } = this.element.getBoundingClientRect();
 		this.#zoomTo(steps ? this.#cellPx * ZOOM_STEP ** steps : null, left + width / 2, top + height / 2);
+	}
+
+	/** Zooms, if this key is one that does. @param {string} key */
+	press(key) {
+		if (key in ZOOM_KEYS) this.zoom(ZOOM_KEYS[key]);
 	}
 
 	/** Pan until a cell is in the middle. @param {number} row @param {number} col */
@@ -72,7 +84,7 @@ export class Viewport {
 			(height - RULER_PX - 1) / rows,
 			whole ? Infinity : LARGEST_PX,
 		);
-		const firstPx = whole || fitPx >= SMALLEST_TO_PLAY_PX || rows * cols <= 81 ? fitPx : ZOOMED_IN_PX;
+		const firstPx = whole || fitPx >= SMALLEST_TO_PLAY_PX || this.isSmall ? fitPx : ZOOMED_IN_PX;
 		const cellPx = Math.max(Math.min(this.#chosenPx ?? firstPx, LARGEST_PX), fitPx, 1);
 		this.#cellPx = cellPx;
 		this.#box.style.width = `${cols * cellPx}px`;

@@ -81,6 +81,10 @@ export class Visit {
 		return this.state === "ended";
 	}
 
+	get isInAnotherTab() {
+		return this.ended && ["seat_in_use", "replaced"].includes(this.trouble?.code ?? "");
+	}
+
 	get review() {
 		return this.reviews.last;
 	}

@@ -38,7 +38,6 @@ def in_python(stream):
             "isStandIn": view.is_stand_in,
             "canPick": view.can_pick,
             "lastReveal": view.last_reveal,
-            "lastOutcome": view.last_outcome,
             "startsAt": None if view.starts_at is None else round(view.starts_at * 1000),
             "revealAt": round(view.reveal_at * 1000),
             "matchEndsAt": round(view.match_ends_at * 1000),

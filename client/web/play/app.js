@@ -1,7 +1,6 @@
 // The page: which screen is on, and the browser's comings and goings.
 
 /** @import { Ticket } from "../shared/connection.js" */
-/** @import { Words } from "../shared/language.js" */
 /** @import { Seat } from "../shared/seats.js" */
 import { BackButton, InputPause } from "../shared/accidents.js";
 import { listRooms, roomLink } from "../shared/connection.js";

@@ -17,7 +17,7 @@ export class Attention {
 
 	/**
 	 * Chimes once for each reason: a round's start, being the last, and the last seconds.
-	 * @param {import("../shared/visit.js").Visit | null} visit @param {import("../shared/language.js").Words} words
+	 * @param {import("../shared/visit.js").Visit | null} visit @param {Words} words
 	 * @param {boolean} allowed
 	 */
 	update(visit, { _ }, allowed) {

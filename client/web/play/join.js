@@ -1,6 +1,5 @@
 // The first screen: a nickname, and the server's rooms.
 
-/** @import { Words } from "../shared/language.js" */
 /** @import { Rooms, RoomSummary } from "../shared/messages.js" */
 /** @import { Ticket, Trouble } from "../shared/connection.js" */
 import { listRooms, roomLink } from "../shared/connection.js";

@@ -8,7 +8,6 @@ import { pauseButton } from "../shared/host-sheets.js";
 import { clock } from "../shared/language.js";
 import { callersOf, othersAwaited, outcomeNews, prompt } from "../shared/narration.js";
 /** @import { Place } from "../shared/board.js" */
-/** @import { Context } from "../shared/context.js" */
 /** @import { Mark, Scene } from "../shared/grid.js" */
 /** @import { Line, Visit } from "../shared/visit.js" */
 import { HURRY_S } from "./attention.js";
@@ -138,7 +137,7 @@ export class Match {
 		this.#selected = tapped && before && placeName(before) === placeName(place) ? null : place;
 	}
 
-	/** @param {Context["words"]} words */
+	/** @param {Words} words */
 	#howToPick({ _ }) {
 		if (this.#chosen) return _("Is {cell} a mine?", { cell: placeName(this.#chosen) });
 		if (matchMedia("(pointer: coarse)").matches) return _("Tap a hidden cell, then Mine or Not a mine.");

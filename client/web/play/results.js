@@ -1,7 +1,6 @@
 // Game over: the leaderboard, and your own rounds.
 
 import { awardsOf } from "../shared/awards.js";
-/** @import { Context } from "../shared/context.js" */
 /** @import { Player, Standings } from "../shared/messages.js" */
 import { choice, pageTurner, rankBadge, who } from "../shared/controls.js";
 import { h } from "../shared/dom.js";
@@ -84,7 +83,7 @@ function ownRounds({ words: { _ }, visit: { story } }, { you }) {
 	return [rows, unseen !== 0 && row(_("While you were away"), "", unseen)];
 }
 
-/** @param {Context["words"]} words @param {Standings} standings */
+/** @param {Words} words @param {Standings} standings */
 export function verdict({ _ }, { you, players, total }) {
 	if (!you || !wasScored(players)) return _("Game over");
 	if (you.rank !== 1) return _("Rank {rank} of {total}", { rank: you.rank, total });

@@ -2,9 +2,6 @@
 
 import { Reviewer } from "../review/review.js";
 import { banner, banners } from "../shared/banners.js";
-/** @import { Context, SheetMaker } from "../shared/context.js" */
-/** @import { Child } from "../shared/dom.js" */
-/** @import { Words } from "../shared/language.js" */
 /** @import { Line, Visit } from "../shared/visit.js" */
 import { button, renameForm, tool, zoomTools } from "../shared/controls.js";
 import { h, letterOf } from "../shared/dom.js";

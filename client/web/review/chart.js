@@ -1,6 +1,5 @@
 // This chart shows a review's scores, round by round.
 
-/** @import { Words } from "../shared/language.js" */
 /** @import { Review, ReviewedPlayer as Player } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
 

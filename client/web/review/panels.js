@@ -1,8 +1,6 @@
 // These are the lists beside a review's board: one round's calls, one player's rounds, and the leaderboard.
 
 import { awardsOf } from "../shared/awards.js";
-/** @import { Child } from "../shared/dom.js" */
-/** @import { Words } from "../shared/language.js" */
 /** @import { Review, ReviewedCall as Call, ReviewedPlayer as Player, ReviewedRound as Round } from "../shared/messages.js" */
 /** @import { Viewer } from "./chart.js" */
 import { cellAt } from "../shared/cells.js";

@@ -1,7 +1,6 @@
 // A reviewer steps through a finished match, with a board, a chart and a list that follow one player and one round.
 // It knows nothing of rooms, so the page and a saved file both use it.
 
-/** @import { Words } from "../shared/language.js" */
 /** @import { Review } from "../shared/messages.js" */
 import { Board } from "../shared/board.js";
 import { cellAt, HIDDEN } from "../shared/cells.js";

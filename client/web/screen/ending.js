@@ -4,7 +4,6 @@
 // match is counting down, the steps that are left share the time until it starts.
 
 import { awardsOf } from "../shared/awards.js";
-/** @import { Context } from "../shared/context.js" */
 /** @import { Player, Standings } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
@@ -103,7 +102,7 @@ export class Ending {
 	}
 }
 
-/** @param {Context["words"]} words @param {Player[]} players They share a rank. @param {boolean} wasTimed */
+/** @param {Words} words @param {Player[]} players They share a rank. @param {boolean} wasTimed */
 function place(words, players, wasTimed) {
 	const { _, ngettext } = words;
 	const [{ rank, score, time_ms: ms }] = players;

@@ -1,6 +1,5 @@
 // The big screen between matches: who is here, what they are waiting for, and the rules.
 
-/** @import { Context } from "../shared/context.js" */
 /** @import { Player } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
 import { crowdingAdvice, waitingFor } from "../shared/lobby.js";

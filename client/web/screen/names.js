@@ -19,13 +19,13 @@ const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("c
 /** @type {Map<string, number>} */
 const measured = new Map();
 
-/** @param {import("../shared/language.js").Words} words @param {Named} player */
+/** @param {Words} words @param {Named} player */
 export function oneLineName(words, player) {
 	const name = nameOf(words, player);
 	return h("bdi", { "--ems": emsOf(name) }, name);
 }
 
-/** It fills the room that it is given. @param {import("../shared/language.js").Words} words @param {Named} player */
+/** It fills the room that it is given. @param {Words} words @param {Named} player */
 export function fittedName(words, player) {
 	const name = nameOf(words, player);
 	const whole = emsOf(name);
@@ -43,8 +43,8 @@ export function fittedName(words, player) {
 
 /**
  * What is in a row of the leaders or the totals.
- * @param {import("../shared/language.js").Words} words @param {Named} player @param {number | null} rank
- * @param {number} score @param {import("../shared/dom.js").Child} delta
+ * @param {Words} words @param {Named} player @param {number | null} rank
+ * @param {number} score @param {Child} delta
  */
 export function standing(words, player, rank, score, delta) {
 	return [rankBadge(rank), fittedName(words, player), h("div.points", {}, h("b", {}, points(score)), delta)];

@@ -1,6 +1,5 @@
 // A room on the big screen: the link that is always there, the lobby, match or ending, and a presenter's controls.
 
-/** @import { Context } from "../shared/context.js" */
 /** @import { Player, ServerEvent } from "../shared/messages.js" */
 import { banner, banners } from "../shared/banners.js";
 import { roomLink } from "../shared/connection.js";
@@ -45,7 +44,7 @@ export class BigScreen {
 		visit.listeners.add((event) => this.#hear(event));
 	}
 
-	/** It gives null while the screen has no seat. @param {Context["words"]} words */
+	/** It gives null while the screen has no seat. @param {Words} words */
 	draw(words) {
 		const { visit } = this;
 		const { view } = visit;

@@ -3,7 +3,6 @@
 // The next round opens in the same instant as a reveal. So a reveal is no phase here: its calls stay on the
 // board for a few seconds, while the new round's clock runs.
 
-/** @import { Context } from "../shared/context.js" */
 /** @import { Player, Reveal, ServerEvent } from "../shared/messages.js" */
 import { Board } from "../shared/board.js";
 import { cellName, MINE, talliesByCell } from "../shared/cells.js";

@@ -1,6 +1,5 @@
 // A table of totals that fills the big screen.
 
-/** @import { Context } from "../shared/context.js" */
 /** @import { Player } from "../shared/messages.js" */
 import { h } from "../shared/dom.js";
 import { signed } from "../shared/language.js";

@@ -5,7 +5,7 @@ import { points, signed } from "./language.js";
 
 /**
  * An award of a kind that a later server adds is left out.
- * @param {import("./language.js").Words} words @param {import("./messages.js").Review} review
+ * @param {Words} words @param {import("./messages.js").Review} review
  */
 export function awardsOf({ _ }, review) {
 	return (review.awards ?? []).flatMap(({ kind, player, name, value, cell, mine }) => {

@@ -1,6 +1,5 @@
 // The strips under the header: being idle, a pause, a broken connection, and a word from the server.
 
-/** @import { Context } from "./context.js" */
 import { button, tool } from "./controls.js";
 import { h } from "./dom.js";
 import { explain } from "./explain.js";
@@ -23,17 +22,17 @@ export function banners({ words, visit, view }) {
 	];
 }
 
-/** @param {string} kind @param {string} text @param {import("./dom.js").Child} [answer] */
+/** @param {string} kind @param {string} text @param {Child} [answer] */
 export function banner(kind, text, answer) {
 	return h(`div.banner.${kind}`, {}, h("p", {}, text), answer);
 }
 
-/** @param {Context["words"]} words @param {import("./messages.js").Paused} pause */
+/** @param {Words} words @param {import("./messages.js").Paused} pause */
 function pauseNews({ _ }, { by: name }) {
 	return name ? _("{name} paused the match.", { name }) : _("The match is paused.");
 }
 
-/** @param {Context["words"]} words @param {Context["visit"]} visit */
+/** @param {Words} words @param {Context["visit"]} visit */
 function troubleBanner(words, visit) {
 	const { _ } = words;
 	const { trouble, state } = visit;

@@ -54,7 +54,7 @@ export class Board {
 	}
 
 	/**
-	 * @param {Scene} scene @param {import("./language.js").Words} words
+	 * @param {Scene} scene @param {Words} words
 	 * @param {{whole: boolean}} options `whole` starts with all of the board in sight, however small.
 	 */
 	show(scene, words, { whole } = { whole: true }) {

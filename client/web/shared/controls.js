@@ -1,6 +1,5 @@
 // The controls that every screen is made of.
 
-/** @import { Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -49,14 +48,14 @@ export function field(label, name, props = {}) {
 
 /**
  * The pattern only shows the warning, so give the form's button `formnovalidate`.
- * @param {import("./language.js").Words} words @param {string} value @param {Props} props
+ * @param {Words} words @param {string} value @param {Props} props
  */
 export function nicknameField({ _ }, value, props = {}) {
 	const label = field(_("Nickname"), "name", { value, pattern: `\\s*.{0,${LONGEST_NICKNAME}}\\s*`, ...props });
 	return h("fieldset.nickname", {}, label, h("small.gold", {}, _("Only the first 16 characters are kept.")));
 }
 
-/** @param {import("./language.js").Words} words @param {string} name @param {(name: string) => unknown} rename */
+/** @param {Words} words @param {string} name @param {(name: string) => unknown} rename */
 export function renameForm(words, name, rename) {
 	const submit = h("button", { formnovalidate: true }, words._("Rename"));
 	return form("form.rename", (typed) => rename(typed.name), nicknameField(words, name), submit);
@@ -77,10 +76,7 @@ export function figure(caption, value, props = {}) {
 	return h("div.figure", props, h("span", {}, caption), h("b", {}, value));
 }
 
-/**
- * @param {import("./language.js").Words} words @param {{offset: number, turnTo(offset: number): void}} pager
- * @param {number} total
- */
+/** @param {Words} words @param {{offset: number, turnTo(offset: number): void}} pager @param {number} total */
 export function pageTurner({ _ }, pager, total) {
 	const { offset } = pager;
 	if (total <= PAGE && !offset) return null;
@@ -99,7 +95,7 @@ export function pageTurner({ _ }, pager, total) {
 	);
 }
 
-/** @param {import("./language.js").Words} words @param {import("./viewport.js").Viewport} viewport */
+/** @param {Words} words @param {import("./viewport.js").Viewport} viewport */
 export function zoomTools({ _ }, viewport) {
 	const props = { "data-needless": viewport.isSmall };
 	return [

@@ -1,10 +1,7 @@
 // A screen is a function that describes its elements with `h`, and `patch` makes the document match.
 // Strings only ever become text nodes and attribute values, so nobody's nickname can become markup.
 
-/**
- * @typedef {{tag: string, props: Record<string, any>, children: Child[]}} Sketch
- * @typedef {Sketch | Element | string | number | false | null | undefined | Child[]} Child
- */
+/** @typedef {{tag: string, props: Record<string, any>, children: Child[]}} Sketch */
 
 const SVG_TAGS = new Set(["svg", "path"]);
 

@@ -5,7 +5,7 @@ const MANY_CAUSES = ["server_full", "bad_settings"];
 
 /**
  * A code that we do not know keeps the server's words.
- * @param {import("./language.js").Words} words @param {import("./connection.js").Trouble} trouble
+ * @param {Words} words @param {import("./connection.js").Trouble} trouble
  */
 export function explain({ _ }, { code, message, detail, until, request }) {
 	const sentences = new Map(

@@ -4,7 +4,6 @@
 // sight. Zoomed out until even they are too many, it is shown on a canvas. The cell that the keys start from is
 // always an element, so that the focus stays. Drawing is spread over frames, so that none holds up a tap.
 
-/** @import { Words } from "./language.js" */
 import { cellName, HIDDEN, MINE } from "./cells.js";
 import { element, h, patch } from "./dom.js";
 import { icon } from "./icons.js";

@@ -1,6 +1,5 @@
 // What the host is asked before an order. One who only stands in is offered only what the server lets them do.
 
-/** @import { Context, Sheet, SheetMaker } from "./context.js" */
 /** @import { Player, Request, TotalsRow } from "./messages.js" */
 import { button, field, form, renameForm, toggle, tool } from "./controls.js";
 import { h } from "./dom.js";

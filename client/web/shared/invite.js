@@ -29,17 +29,17 @@ export class Invitation {
 			.catch(() => {}); // The page's own link stands.
 	}
 
-	/** @returns {import("./context.js").SheetMaker} */
+	/** @returns {SheetMaker} */
 	sheet() {
 		return ({ words }) => ({ title: words._("Invite players"), body: this.draw(words) });
 	}
 
-	/** @param {import("./language.js").Words} words */
+	/** @param {Words} words */
 	qrCode({ _ }) {
 		return h("img", { src: `assets/qr.svg?link=${encodeURIComponent(this.link)}`, alt: _("A QR code of the link") });
 	}
 
-	/** @param {import("./language.js").Words} words */
+	/** @param {Words} words */
 	draw(words) {
 		const { _ } = words;
 		const { link } = this;

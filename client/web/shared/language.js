@@ -1,7 +1,5 @@
 // Source strings are English. Give `_` and `ngettext` literals, so that the catalogue's test finds them.
 
-/** @typedef {ReturnType<typeof translator>} Words */
-
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
 /** A right-to-left name would otherwise reorder the words around it. @param {string} text */

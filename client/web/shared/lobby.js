@@ -1,6 +1,5 @@
 // Between matches: the next board, your nickname, and Start Game.
 
-/** @import { Context } from "./context.js" */
 import { button, choice, figure, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { explain } from "./explain.js";
@@ -20,7 +19,7 @@ const AUTO_START = { auto_start: MIN_PLAYERS, gather_ms: 10_000 };
 const LONGEST_SIDE = 100;
 const CELLS_A_PLAYER = 10; // With fewer, a match is over in a few rounds.
 
-/** @param {Context} context @param {import("./dom.js").Child} [footer] */
+/** @param {Context} context @param {Child} [footer] */
 export function nextMatch(context, footer) {
 	const { words, visit, view, settings, open } = context;
 	const { _ } = words;

@@ -1,7 +1,6 @@
 // A round's story in words: who is awaited, who called a cell, and why you scored.
 // It mirrors rivals.py and commentary.py in client/room, and a test holds the two to the same words.
 
-/** @import { Words } from "./language.js" */
 /** @import { Place } from "./board.js" */
 /** @import { Kicked } from "./messages.js" */
 /** @import { OwnRound } from "./story.js" */

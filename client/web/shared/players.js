@@ -1,6 +1,5 @@
 // The player list, and the host's controls around it.
 
-/** @import { Context, SheetMaker } from "./context.js" */
 /** @import { Player } from "./messages.js" */
 import { cellName } from "./cells.js";
 import { button, choice, pageTurner, tool, who } from "./controls.js";
@@ -162,7 +161,7 @@ function row(context, player, { call, delta, rank, thinking }) {
 	);
 }
 
-/** @param {Context["words"]} words @param {Call} call */
+/** @param {Words} words @param {Call} call */
 function callBadge({ _ }, { mine }) {
 	if (mine) return h("span.badge.danger", { role: "img", "aria-label": _("Mine") }, icon("mine"));
 	return h("span.badge.safe", { role: "img", "aria-label": _("Not a mine") }, icon("tick"));

@@ -1,6 +1,5 @@
 // The evening's totals and the last match's scores, as a file that a spreadsheet opens.
 
-/** @import { Context } from "./context.js" */
 /** @import { Player, TotalsRow } from "./messages.js" */
 import { button } from "./controls.js";
 import { element } from "./dom.js";

@@ -1,7 +1,5 @@
 // The panels that open beside the board: which one is open, its frame, and those that any player has.
 
-/** @import { Context, Sheet, SheetMaker } from "./context.js" */
-/** @import { Child } from "./dom.js" */
 import { button, tool } from "./controls.js";
 import { h } from "./dom.js";
 

@@ -7,7 +7,7 @@ import { kickNews } from "./narration.js";
 import { PAGE } from "./pager.js";
 
 /**
- * @typedef {(words: import("./language.js").Words) => {text: string}} Toast
+ * @typedef {(words: Words) => {text: string}} Toast
  * @typedef {{toast: Toast | null, say(toast: Toast): void, send(request: import("./messages.js").Request): void}} Voice
  *   As much of a visit as these need.
  */

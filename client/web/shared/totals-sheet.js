@@ -1,6 +1,5 @@
 // Both tables of totals, and what the host does with them.
 
-/** @import { Context, SheetMaker } from "./context.js" */
 /** @import { TotalsRow } from "./messages.js" */
 /** @import { Span } from "./totals.js" */
 import { button, choice, pageTurner, rankBadge, who } from "./controls.js";
@@ -11,7 +10,7 @@ import { points } from "./language.js";
 import { nameOf } from "./narration.js";
 import { saveScoresButton } from "./scores-csv.js";
 
-/** @typedef {(context: Context, span: Span) => import("./dom.js").Child} Option What stands under the choice of table. */
+/** @typedef {(context: Context, span: Span) => Child} Option What stands under the choice of table. */
 
 /** @param {Context} context @param {Option} [option] */
 export function totalsButton({ words: { _ }, visit, open }, option) {

@@ -5,7 +5,6 @@
 // outcome. Each side job is a part of its own, which hears every event after the view.
 // It mirrors `RoomSession` in client/room/session.py.
 
-/** @import { Words } from "./language.js" */
 /** @import { Request, ServerEvent } from "./messages.js" */
 /** @import { Trouble } from "./connection.js" */
 import { cellName } from "./cells.js";

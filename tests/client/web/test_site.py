@@ -79,7 +79,7 @@ def test_no_text_can_become_markup():
 def test_every_script_is_loaded_but_those_for_the_type_checker():
     entries = {"play/app.js", "screen/screen.js", "review/review.js", "review/file.js"}
     unloaded = SCRIPTS.keys() - entries.union(*map(imports_of, entries))
-    assert unloaded == {"shared/context.js"}
+    assert unloaded == {"shared/types.js"}
 
 
 def test_the_board_can_be_drawn_without_a_room():

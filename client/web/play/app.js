@@ -46,7 +46,7 @@ function draw() {
 	const room = roomScreen?.draw(words, alertsSwitch);
 	const joining = { name: values.name ?? "", busy: Boolean(visit), delay: visit?.trouble };
 	patch(document.body, [
-		h("header", {}, room?.header ?? h("h1.title.brand", {}, "Minepot"), preferences.buttons()),
+		h("header", room?.header ?? h("h1.title.brand", "Minepot"), preferences.buttons()),
 		h("aside", { "aria-live": "assertive" }, room?.banners),
 		room?.main ?? joinScreen.draw(words, joining),
 	]);

@@ -64,12 +64,10 @@ export class JoinScreen {
 		});
 		return h(
 			"main.join",
-			{},
 			h(
 				"div.welcome",
-				{},
 				h("img", { src: document.querySelector("[rel=icon]")?.getAttribute("href"), alt: "" }),
-				h("p", {}, _("Each round, call one cell: mine or not."), h("br"), _("Right calls on a cell share the pot.")),
+				h("p", _("Each round, call one cell: mine or not."), h("br"), _("Right calls on a cell share the pot.")),
 			),
 			this.#offer(words, busy),
 			form(
@@ -93,7 +91,7 @@ export class JoinScreen {
 	#roomList(words) {
 		const { _ } = words;
 		const { rooms = [], total = 0 } = this.#rooms ?? {};
-		const title = h("h2", {}, total > rooms.length ? _("The fullest rooms") : _("Rooms"));
+		const title = h("h2", total > rooms.length ? _("The fullest rooms") : _("Rooms"));
 		const again = tool(_("List Rooms"), "again", () => this.#listRooms());
 		const rows = rooms.map((summary) => this.#roomRow(words, summary));
 		const room = field(_("Room: choose one, or name a new one"), "room", {
@@ -105,8 +103,8 @@ export class JoinScreen {
 			h("a", { href: `${roomLink(this.#roomName)}?screen` }, _("Big screen")),
 			h("a", { href: `${roomLink(this.#roomName)}?screen=host` }, _("Host on the big screen")),
 		];
-		const heading = h("div.heading", {}, title, again);
-		return h("section.card", {}, heading, h("ul.rooms", {}, rows), room, links && h("p.links", {}, links));
+		const heading = h("div.heading", title, again);
+		return h("section.card", heading, h("ul.rooms", rows), room, links && h("p.links", links));
 	}
 
 	/** @param {Words} words @param {boolean} busy */
@@ -117,7 +115,6 @@ export class JoinScreen {
 		const resume = () => this.#join({ room, name, spectator, key, password });
 		return h(
 			"section.card.elsewhere",
-			{},
 			h("p", { role: "alert" }, explain(words, this.#trouble), " ", _("Another nickname is another player.")),
 			button(_("Continue as {name}", { name }), resume, { class: "accent large", "aria-disabled": busy || null }),
 		);
@@ -149,7 +146,7 @@ export class JoinScreen {
 		];
 		const props = { "aria-pressed": room === this.#roomName, onclick: () => this.#choose(room) };
 		const text = state.filter(Boolean).join(" · ");
-		return h("li", { key: room }, h("button", props, h("b", {}, room), locked && icon("lock"), h("small", {}, text)));
+		return h("li", { key: room }, h("button", props, h("b", room), locked && icon("lock"), h("small", text)));
 	}
 
 	/** @param {string} name @param {string} [password] */

@@ -65,7 +65,7 @@ export class Match {
 		const disabled = !this.#chosen || !visit.canPick;
 		const calls = [
 			tool(_("Private note"), "flag", () => this.#note(this.#selected), { disabled: !this.#chosen }),
-			h("b.chosen", {}, chosen ? placeName(chosen) : "–"),
+			h("b.chosen", chosen ? placeName(chosen) : "–"),
 			button(_("Mine"), () => this.#call(true), { icon: "mine", class: "call danger", disabled }),
 			button(_("Not a mine"), () => this.#call(false), { icon: "tick", class: "call safe", disabled }),
 		];
@@ -200,10 +200,9 @@ function dashboard({ words: { _ }, visit, view, settings }) {
 		{ "data-holding": holding, "data-urgent": urgent },
 		h(
 			"div.figures",
-			{},
 			figure(view.pause ? _("Paused") : running, seconds, { role: "timer" }),
 			figure(_("Round"), view.round),
-			figure(_("Pot"), h("span.gold", {}, view.pot)),
+			figure(_("Pot"), h("span.gold", view.pot)),
 			figure(_("Mines"), minesLeft),
 			figure(_("Match"), clock(matchMs)),
 		),

@@ -37,12 +37,10 @@ export class Results {
 				"div.verdict",
 				{ role: "alert", "data-rank": rank },
 				h("h2", { tabindex: -1 }, rank && rank <= 3 && icon("trophy"), verdict(words, standings)),
-				h("p.muted", {}, ending(words, standings), " ", timed.size > 0 && _("Time decided between equal scores.")),
-				awards.map(({ title, detail }) => h("p.award", {}, h("b.gold", {}, title), " ", h("small", {}, detail))),
+				h("p.muted", ending(words, standings), " ", timed.size > 0 && _("Time decided between equal scores.")),
+				awards.map(({ title, detail }) => h("p.award", h("b.gold", title), " ", h("small", detail))),
 			),
-			standings.you
-				? choice(_("Game over"), tabs, this.#tab, (tab) => (this.#tab = tab))
-				: h("h3", {}, tabs.leaderboard),
+			standings.you ? choice(_("Game over"), tabs, this.#tab, (tab) => (this.#tab = tab)) : h("h3", tabs.leaderboard),
 			h("ol.people", { key: this.#tab, tabindex: 0, "aria-label": tabs[this.#tab] }, rows),
 			onLeaderboard && pageTurner(words, visit.crowd.rankPager, standings.total),
 		];
@@ -54,17 +52,17 @@ function rankRow({ words, visit, view }, player, isTimed, scored) {
 	const { _ } = words;
 	const record = visit.story.recordOf(player);
 	const tags = [
-		isTimed && h("span.gold", {}, _("{seconds} s", { seconds: (player.time_ms ?? 0) / 1000 })),
-		record && h("span", {}, _("{right} right · {wrong} wrong", record)),
-		player.first_round && h("span", {}, _("From round {round}", { round: player.first_round })),
-		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
+		isTimed && h("span.gold", _("{seconds} s", { seconds: (player.time_ms ?? 0) / 1000 })),
+		record && h("span", _("{right} right · {wrong} wrong", record)),
+		player.first_round && h("span", _("From round {round}", { round: player.first_round })),
+		player.total !== player.score && h("span", _("Total {total}", { total: points(player.total) })),
 	];
 	return h(
 		"li",
 		{ key: player.id, "aria-current": player.id === view.you.id || null },
 		rankBadge(player.rank, scored),
-		who([h("bdi", {}, nameOf(words, player)), player.bot && icon("robot")], tags),
-		h("div.score", {}, h("b", {}, points(player.score))),
+		who([h("bdi", nameOf(words, player)), player.bot && icon("robot")], tags),
+		h("div.score", h("b", points(player.score))),
 	);
 }
 
@@ -73,7 +71,7 @@ function ownRounds({ words: { _ }, visit: { story } }, { you }) {
 	/** @param {string} what @param {string} when @param {number} delta */
 	function row(what, when, delta) {
 		const tone = delta ? (delta > 0 ? "good" : "bad") : "muted";
-		return h("li", {}, who(what, when), h("div.score", {}, h(`b.${tone}`, {}, signed(delta))));
+		return h("li", who(what, when), h("div.score", h(`b.${tone}`, signed(delta))));
 	}
 	const rows = story.chronicle.rounds.map(({ round, cell, mine, delta }) => {
 		const call = mine ? _("{cell}: mine", { cell }) : _("{cell}: not a mine", { cell });

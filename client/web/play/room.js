@@ -70,26 +70,17 @@ export class RoomScreen {
 		const state = [view.access.locked && _("Password needed"), view.access.closed && _("Closed to newcomers")];
 		const header = [
 			tool(_("Leave"), "back", () => this.#askToLeave(context), { disabled: isModal }),
-			h(
-				"div.title",
-				{},
-				h("h1", {}, _("Room: {room}", { room: view.room })),
-				h("small", {}, state.filter(Boolean).join(" · ")),
-			),
+			h("div.title", h("h1", _("Room: {room}", { room: view.room })), h("small", state.filter(Boolean).join(" · "))),
 			this.#showing !== "lobby" && zoomTools(words, this.#match.board.viewport),
 			tool(_("How to play"), "question", () => this.#open((now) => helpSheet(now, alertsSwitch(now.words)))),
 		];
+		const status = h("p", { role: "status", class: line.tone && FILLS[line.tone] }, line.text);
 		const main = h(
 			"main.room",
 			{ "data-screen": this.#showing, "data-sheet": Boolean(sheet) },
 			stage,
 			h("div.bar", { key: this.#showing, inert: isModal }, bar),
-			h(
-				"div.story",
-				{ inert: isModal },
-				h("p", { role: "status", class: line.tone && FILLS[line.tone] }, line.text),
-				tools,
-			),
+			h("div.story", { inert: isModal }, status, tools),
 			side && h("section.card.side", { key: this.#showing, hidden: Boolean(sheet) }, side),
 			isModal && h("div.shade", { onclick: () => this.#open(null) }),
 			sheet,
@@ -155,8 +146,8 @@ export class RoomScreen {
 			"div.lobby",
 			{ inert: this.#sheets.isOpen },
 			nextMatch(context, renameForm(words, view.you.name, rename)),
-			h("section.card.roster", {}, this.#players.draw(context)),
-			h("section.card.invite", {}, h("h2", {}, _("Invite players")), this.#invitation.draw(words)),
+			h("section.card.roster", this.#players.draw(context)),
+			h("section.card.invite", h("h2", _("Invite players")), this.#invitation.draw(words)),
 		);
 		const results = standings && button(_("Last Results"), () => (this.#dismissedMatch = 0), { class: "large" });
 		return { stage, bar: [results, startButton(context, _("Start Game"))], tools: totalsButton(context), line };
@@ -184,9 +175,9 @@ export class RoomScreen {
 		if (this.#reviewer?.review !== review) this.#reviewer = new Reviewer(review, view.you.id, this.#changed);
 		this.#show("review", () => focusFirst(".timeline input"));
 		const { tools, main } = this.#reviewer.draw(words);
-		const header = [tool(_("Back"), "back", () => this.goBack()), h("h1.title", {}, _("Review")), tools];
+		const header = [tool(_("Back"), "back", () => this.goBack()), h("h1.title", _("Review")), tools];
 		const toast = visit.toast && banner("toast", visit.toast(words).text);
-		const countdown = view.startsAt !== null && h("div.banner", { role: "timer" }, h("p", {}, waitingFor(context)));
+		const countdown = view.startsAt !== null && h("div.banner", { role: "timer" }, h("p", waitingFor(context)));
 		return { header, banners: [banners(context), countdown, toast], main, layout: String(this.#rearrangements) };
 	}
 

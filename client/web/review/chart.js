@@ -38,7 +38,7 @@ export function chart({ _ }, { review: { rounds }, players, followed, step }) {
 		}),
 		h("path.dots", { d: rounds.map(({ leaders }, x) => (leaders ? `M${x} ${-high}${DOT}` : "")).join("") }),
 	);
-	return h("div.chart", { role: "img", "aria-label": _("Score") }, svg, h("small", {}, high));
+	return h("div.chart", { role: "img", "aria-label": _("Score") }, svg, h("small", high));
 }
 
 /** @param {Player} player @param {Player[]} players @param {Player} followed */

@@ -14,10 +14,10 @@ function draw() {
 	const words = root.lang === "zh" ? languages.zh : languages.en;
 	const match = words._("Match {match}", review);
 	document.title = [room, day, match].filter(Boolean).join(" · ");
-	const title = h("div.title", {}, h("h1", {}, h("bdi", {}, room || "Minepot")), h("small", {}, `${day} · ${match}`));
+	const title = h("div.title", h("h1", h("bdi", room || "Minepot")), h("small", `${day} · ${match}`));
 	const { tools, main } = reviewer.draw(words);
 	const other = languageButton((lang) => (root.lang = lang));
-	patch(document.body, [h("header", {}, title, tools, other), main]);
+	patch(document.body, [h("header", title, tools, other), main]);
 }
 
 root.lang = language ?? (navigator.language.startsWith("zh") ? "zh" : "en");

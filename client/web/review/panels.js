@@ -54,7 +54,7 @@ export function roundList(words, viewer) {
 			return callRow(words, viewer, step, call, title, current, () => viewer.follow(player));
 		});
 	const best = round.best_chance >= 0 && ` · ${_("Best call: {chance}% to be right", { chance: round.best_chance })}`;
-	return [h("small", {}, `${_("Pot")} ${round.pot}`, best), notes(...news), rows];
+	return [h("small", `${_("Pot")} ${round.pot}`, best), notes(...news), rows];
 }
 
 /** @param {Words} words @param {Viewer} viewer */
@@ -68,8 +68,8 @@ export function playerList(words, viewer) {
 		const first = Math.max((review.rounds[step - 1]?.round ?? 0) + 1, followed.first_round);
 		const last = round.round - 1;
 		return [
-			first === last && h("small", {}, _("Nobody made a call in round {first}.", { first })),
-			first < last && h("small", {}, _("Nobody made a call in rounds {first} to {last}.", { first, last })),
+			first === last && h("small", _("Nobody made a call in round {first}.", { first })),
+			first < last && h("small", _("Nobody made a call in rounds {first} to {last}.", { first, last })),
 			callRow(words, viewer, step, call, _("Round {round}", round), current, () => viewer.goTo(step)),
 		];
 	});
@@ -78,7 +78,7 @@ export function playerList(words, viewer) {
 		figure(_("Luck"), signed(followed.luck)),
 		figure(_("Blunders"), followed.blunders),
 	];
-	return [summary(words, viewer), h("div.figures", {}, figures), limits(words, review), rows];
+	return [summary(words, viewer), h("div.figures", figures), limits(words, review), rows];
 }
 
 /** A few sentences tell where the followed player's points went. @param {Words} words @param {Viewer} viewer */
@@ -105,7 +105,7 @@ function summary(words, viewer) {
 	];
 	const step = review.rounds.findIndex((each) => each.round === round);
 	return [
-		h("p.summary", {}, sentences.filter(Boolean).join("\n")),
+		h("p.summary", sentences.filter(Boolean).join("\n")),
 		step >= 0 && button(_("See the costliest: round {round}", { round }), () => viewer.goTo(step), { class: "link" }),
 	];
 }
@@ -123,14 +123,14 @@ export function leaderboard(words, viewer) {
 			timed.has(player.id) && _("Time decided: {seconds} s", { seconds: (player.time_ms ?? 0) / 1000 }),
 		];
 		const title = [`${player.rank}. `, label(words, player, viewer)];
-		const score = h("b", {}, points(player.score));
+		const score = h("b", points(player.score));
 		return row(title, details.filter(Boolean).join(" · "), score, player === viewer.followed, () =>
 			viewer.follow(player),
 		);
 	});
 	const awards = awardsOf(words, viewer.review).map(({ title, player, name, detail }) => {
 		const winner = nameOf(words, viewer.players.find(({ id }) => id === player) ?? { name });
-		return h("p", {}, h("b.gold", {}, `${title} `), h("bdi", {}, winner), h("small", {}, ` · ${detail}`));
+		return h("p", h("b.gold", `${title} `), h("bdi", winner), h("small", ` · ${detail}`));
 	});
 	return [rows, awards, limits(words, viewer.review)];
 }
@@ -140,9 +140,9 @@ function limits({ _ }, { rounds, players, total, total_rounds, rounds_without_od
 	const cut = players.length < total || rounds.length < total_rounds;
 	const shown = { players: `${players.length}/${total}`, rounds: `${rounds.length}/${total_rounds}` };
 	return [
-		h("small", {}, _("Luck is the score less what the calls were worth on average.")),
-		count > 0 && h("small", {}, _("Rounds left out of it, as their odds ran out of time: {count}.", { count })),
-		cut && h("small", {}, _("Shown: {players} players, {rounds} rounds.", shown)),
+		h("small", _("Luck is the score less what the calls were worth on average.")),
+		count > 0 && h("small", _("Rounds left out of it, as their odds ran out of time: {count}.", { count })),
+		cut && h("small", _("Shown: {players} players, {rounds} rounds.", shown)),
 	];
 }
 
@@ -161,8 +161,7 @@ function callRow(words, viewer, step, call, title, current, onclick) {
 		button(`${_("Better")} · ${callText(words, review, ...better)}`, () => viewer.goTo(step, better[0]), {
 			class: "link",
 		});
-	if (!call)
-		return [row(title, h("span.bad", {}, _("Missed: no call")), h("b.muted", {}, 0), current, onclick), advice];
+	if (!call) return [row(title, h("span.bad", _("Missed: no call")), h("b.muted", 0), current, onclick), advice];
 	const [, cell, mine, won, chance, blunder] = call;
 	const others = (round.tallies.find((tally) => tally[0] === cell)?.[mine ? 2 : 1] ?? 1) - 1;
 	const sure = cellAt(review, round.missed ?? 0);
@@ -170,9 +169,9 @@ function callRow(words, viewer, step, call, title, current, onclick) {
 	const detail = [
 		callText(words, review, cell, mine, chance),
 		others > 0 && ` · ${ngettext("shared with {count} other", "shared with {count} others", others)}`,
-		verdict && [" ", h("span.bad", {}, verdict)],
+		verdict && [" ", h("span.bad", verdict)],
 	];
-	return [row(title, detail, h(won > 0 ? "b.good" : "b.bad", {}, signed(won)), current, onclick), advice];
+	return [row(title, detail, h(won > 0 ? "b.good" : "b.bad", signed(won)), current, onclick), advice];
 }
 
 /** @param {Words} words @param {Review} review @param {number} at @param {boolean} mine @param {number} chance */
@@ -184,16 +183,16 @@ function callText({ _ }, review, at, mine, chance) {
 
 /** @param {Child} title @param {Child} detail @param {Child} score @param {boolean} current @param {() => void} onclick */
 function row(title, detail, score, current, onclick) {
-	const who = h("span.who", {}, h("b", {}, title), " ", h("small", {}, detail));
+	const who = h("span.who", h("b", title), " ", h("small", detail));
 	return h("button", { "aria-current": current, onclick }, who, score);
 }
 
 /** @param {Words} words @param {Player} player @param {Viewer} viewer */
 function label(words, player, { players, followed }) {
-	return [h("i", { class: lineClass(player, players, followed) }), h("bdi", {}, nameOf(words, player))];
+	return [h("i", { class: lineClass(player, players, followed) }), h("bdi", nameOf(words, player))];
 }
 
 /** @param {string[]} texts */
 function notes(...texts) {
-	return texts.map((text) => h("p.gold", {}, text));
+	return texts.map((text) => h("p.gold", text));
 }

@@ -41,23 +41,20 @@ export class Reviewer {
 		const { step, review } = this;
 		const last = review.rounds.length;
 		const title = step < last ? _("Round {round}", review.rounds[step]) : _("Game over");
-		const tabs = { round: title, player: h("bdi", {}, nameOf(words, this.followed)), ranks: _("Leaderboard") };
+		const tabs = { round: title, player: h("bdi", nameOf(words, this.followed)), ranks: _("Leaderboard") };
 		const panel = { round: roundList, player: playerList }[this.#tab] ?? leaderboard;
 		const slider = { type: "range", max: last, value: step, "aria-label": _("Round"), "aria-valuetext": title };
 		this.board.show(this.#scene(), words, { whole: false });
 		for (const scroll of this.#onceDrawn.splice(0)) requestAnimationFrame(scroll);
 		const main = h(
 			"main.review",
-			{},
 			this.board.element,
 			h(
 				"section.card.timeline",
-				{},
 				chart(words, this),
 				h("input", { ...slider, oninput: (/** @type {any} */ event) => this.goTo(+event.target.value) }),
 				h(
 					"div.row",
-					{},
 					tool(_("Previous round"), "back", () => this.goTo(step - 1)),
 					this.#playing
 						? tool(_("Pause"), "stop", () => this.pause(), { key: "play" })
@@ -65,16 +62,14 @@ export class Reviewer {
 					tool(_("Next round"), "next", () => this.goTo(step + 1)),
 					h(
 						"div",
-						{},
 						h("b", { role: "status" }, title),
-						this.#showsOdds && step < last && h("small", {}, _("Cells: chance of a mine")),
+						this.#showsOdds && step < last && h("small", _("Cells: chance of a mine")),
 					),
 					tool(_("Odds"), "percent", () => this.#toggleOdds(), { "aria-pressed": this.#showsOdds }),
 				),
 			),
 			h(
 				"section.card.side",
-				{},
 				choice(_("Review"), tabs, this.#tab, (tab) => this.#openTab(tab)),
 				h("div.stack", { key: this.#tab, tabindex: 0 }, panel(words, this)),
 			),

@@ -64,8 +64,8 @@ export class Ending {
 	draw({ words, visit }) {
 		const { _ } = words;
 		const { players } = this.standings;
-		const heading = h("h2", {}, ending(words, this.standings));
-		if (!this.#ranked(1).length) return h("section.ending.unscored", {}, heading, h("p", {}, _("Nobody scored.")));
+		const heading = h("h2", ending(words, this.standings));
+		if (!this.#ranked(1).length) return h("section.ending.unscored", heading, h("p", _("Nobody scored.")));
 		const timed = decidedByTime(players);
 		const places = Object.entries(RANKS).map(([step, rank]) => {
 			const hidden = this.#steps.indexOf(/** @type {keyof typeof RANKS} */ (step)) > 0;
@@ -79,19 +79,18 @@ export class Ending {
 		const review = this.step === "awards" ? visit.review : null;
 		const awards = (review ? awardsOf(words, review) : []).map(({ kind, player, name, title, detail }, index) => {
 			const winner = players.find(({ id }) => id === player) ?? { name };
-			const parts = [h("h3", {}, icon(AWARD_ICONS[kind]), title), fittedName(words, winner)];
-			return h("li.card", { "--index": index }, parts, h("p.muted", {}, detail));
+			const parts = [h("h3", icon(AWARD_ICONS[kind]), title), fittedName(words, winner)];
+			return h("li.card", { "--index": index }, parts, h("p.muted", detail));
 		});
 		const scraps = Array.from({ length: CONFETTI }, (_item, index) => {
 			return h("i", { "--index": index, "--across": (index * 0.618) % 1 }); // The golden ratio spreads them evenly.
 		});
 		return h(
 			"section.ending",
-			{},
 			heading,
-			h("ul.podium", {}, places),
-			awards.length > 0 && h("ul.awards", {}, awards),
-			this.#steps.indexOf("first") <= 0 && h("div.confetti", {}, scraps),
+			h("ul.podium", places),
+			awards.length > 0 && h("ul.awards", awards),
+			this.#steps.indexOf("first") <= 0 && h("div.confetti", scraps),
 		);
 	}
 
@@ -110,20 +109,18 @@ function place(words, players, wasTimed) {
 	return [
 		h(
 			"div.winners",
-			{},
 			rank === 1 && icon("crown"),
 			// Among several, a name on two lines would read as two names.
 			players.length > 1
-				? players.slice(0, NAMES_ON_A_PLACE).map((player) => h("div.name", {}, oneLineName(words, player)))
+				? players.slice(0, NAMES_ON_A_PLACE).map((player) => h("div.name", oneLineName(words, player)))
 				: fittedName(words, players[0]),
 			more > 0 && _("and {count} more", { count: more }),
 		),
 		h(
 			"div.pedestal",
-			{},
-			h("b", {}, rank),
+			h("b", rank),
 			ngettext("{points} point", "{points} points", Math.abs(score), { points: points(score) }),
-			wasTimed && h("span", {}, _("Time decided: {seconds} s", { seconds: (ms ?? 0) / 1000 })),
+			wasTimed && h("span", _("Time decided: {seconds} s", { seconds: (ms ?? 0) / 1000 })),
 		),
 	];
 }

@@ -28,23 +28,21 @@ export function lobby(context, players, count) {
 	});
 	const more = count - shown.length;
 	const present = ngettext("{count} player", "{count} players", count);
-	const advice = (view.isHost && crowdingAdvice(context, count)) || h("p.muted", {}, waitingFor(context));
+	const advice = (view.isHost && crowdingAdvice(context, count)) || h("p.muted", waitingFor(context));
 	return h(
 		"section.gathering",
-		{},
-		view.startsAt === null ? [h("h2", {}, present), advice] : h("h2.gold", { role: "timer" }, waitingFor(context)),
+		view.startsAt === null ? [h("h2", present), advice] : h("h2.gold", { role: "timer" }, waitingFor(context)),
 		h(
 			"ul.names",
 			{ "--columns": columns, "--size": `${size}rem` },
 			names,
-			more > 0 && h("li", {}, _("and {count} more", { count: more })),
+			more > 0 && h("li", _("and {count} more", { count: more })),
 		),
 		h(
 			"div.primer",
-			{},
-			h("p", {}, _("A number counts the mines around it.")),
-			h("p", {}, _("Each round, call one cell: mine or not.")),
-			h("p", {}, _("Right calls on a cell share the pot. A wrong call costs points.")),
+			h("p", _("A number counts the mines around it.")),
+			h("p", _("Each round, call one cell: mine or not.")),
+			h("p", _("Right calls on a cell share the pot. A wrong call costs points.")),
 		),
 	);
 }

@@ -29,16 +29,12 @@ export function oneLineName(words, player) {
 export function fittedName(words, player) {
 	const name = nameOf(words, player);
 	const whole = emsOf(name);
-	if (whole <= WIDEST_LINE_EMS) return h("div.name", {}, oneLineName(words, player));
+	if (whole <= WIDEST_LINE_EMS) return h("div.name", oneLineName(words, player));
 	const spaces = [...name.matchAll(/ /g)].map(({ index }) => index);
 	const atSpace = Math.min(...spaces.map((at) => Math.max(emsOf(name.slice(0, at)), emsOf(name.slice(at + 1)))));
 	const anywhere = whole / 2 + WIDEST_LETTER_EMS / 2;
 	const breaks = atSpace <= WIDEST_LINE_EMS ? "at-spaces" : "anywhere";
-	return h(
-		"div.name",
-		{},
-		h("bdi", { "--ems": breaks === "anywhere" ? anywhere : atSpace, "data-breaks": breaks }, name),
-	);
+	return h("div.name", h("bdi", { "--ems": breaks === "anywhere" ? anywhere : atSpace, "data-breaks": breaks }, name));
 }
 
 /**
@@ -47,7 +43,7 @@ export function fittedName(words, player) {
  * @param {number} score @param {Child} delta
  */
 export function standing(words, player, rank, score, delta) {
-	return [rankBadge(rank), fittedName(words, player), h("div.points", {}, h("b", {}, points(score)), delta)];
+	return [rankBadge(rank), fittedName(words, player), h("div.points", h("b", points(score)), delta)];
 }
 
 /** @param {string} text */

@@ -57,7 +57,7 @@ export class BigScreen {
 		const sheet = this.sheets.draw(context);
 		return {
 			banners: [banners(context), toast?.tone === "bad" && banner("danger", toast.text)],
-			main: h("main", {}, h("div.info", {}, info, this.#wayIn(context)), stage),
+			main: h("main", h("div.info", info, this.#wayIn(context)), stage),
 			controls: this.#controls(context),
 			sheet,
 			// At a match's end, Rematch appears where Players was.
@@ -102,8 +102,8 @@ export class BigScreen {
 		const seats = [...new Map([...this.#secondPage, ...view.listed].map((seat) => [seat.id, seat])).values()];
 		const players = seats.filter(({ role }) => role !== "spectator").sort((a, b) => a.id - b.id);
 		const count = view.total - (seats.length - players.length);
-		const size = h("p.muted", {}, context.words._("Board"), ` ${settings.cols} × ${settings.rows}`);
-		const info = h("div.emblem", {}, h("img", { src: LOGO, alt: "" }), h("b", {}, "Minepot"), size);
+		const size = h("p.muted", context.words._("Board"), ` ${settings.cols} × ${settings.rows}`);
+		const info = h("div.emblem", h("img", { src: LOGO, alt: "" }), h("b", "Minepot"), size);
 		const ending = this.#ending;
 		if (ending?.step === "totals") return { info, stage: totals(context, "evening", ending.standings.players) };
 		if (ending?.step) return { info, stage: ending.draw(context) };
@@ -116,10 +116,9 @@ export class BigScreen {
 		const { closed, locked } = view.access;
 		return h(
 			"div.way-in",
-			{},
-			h("h1", {}, closed ? _("Closed to newcomers") : locked ? _("Password needed") : _("Scan to play")),
+			h("h1", closed ? _("Closed to newcomers") : locked ? _("Password needed") : _("Scan to play")),
 			this.#invitation.qrCode(words),
-			h("b", {}, this.#invitation.link.replace("http://", "")),
+			h("b", this.#invitation.link.replace("http://", "")),
 		);
 	}
 

@@ -79,9 +79,8 @@ export class Rounds {
 			],
 			stage: h(
 				"div.playing",
-				{},
 				this.#board.element,
-				h("section", {}, h("h2", {}, words._("Leaderboard")), h("ul.leaders", {}, rows)),
+				h("section", h("h2", words._("Leaderboard")), h("ul.leaders", rows)),
 			),
 		};
 	}
@@ -103,10 +102,9 @@ export class Rounds {
 			h("div.dial", { role: "timer", "--share": share, "data-long": seconds >= 100 }, seconds),
 			h(
 				"div",
-				{},
-				h("h2", {}, _("Round {round}", { round: view.round })),
-				h("p", {}, _("Pot"), " ", h("b.gold", {}, view.pot)),
-				h("p", {}, _("Match"), " ", h("b", {}, clock(matchMs))),
+				h("h2", _("Round {round}", { round: view.round })),
+				h("p", _("Pot"), " ", h("b.gold", view.pot)),
+				h("p", _("Match"), " ", h("b", clock(matchMs))),
 			),
 			h("p.progress", { "--share": holding ? 1 : 1 - count / total || 0 }, holding ? _("All calls are in!") : progress),
 		);
@@ -116,7 +114,7 @@ export class Rounds {
 /** @param {Context} context @param {Player} player @param {number} place @param {number} [delta] */
 function leaderRow({ words, view }, player, place, delta) {
 	const rank = view.round > 1 || view.lastReveal ? player.rank : null;
-	const change = delta !== undefined && h(delta > 0 ? "span.delta.good" : "span.delta.bad", {}, signed(delta));
+	const change = delta !== undefined && h(delta > 0 ? "span.delta.good" : "span.delta.bad", signed(delta));
 	return h("li", { key: player.id, "--place": place }, standing(words, player, rank, player.score, change));
 }
 

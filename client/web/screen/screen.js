@@ -68,16 +68,16 @@ function draw() {
 function passwordOrTrouble() {
 	const { _ } = preferences.words;
 	const { trouble, ended } = screen.visit;
-	if (!trouble || !ended) return h("main.gate", {}, h("p", {}, _("Connecting…")));
+	if (!trouble || !ended) return h("main.gate", h("p", _("Connecting…")));
 	const locked = trouble.code.endsWith("_password") || trouble.code === "was_locked";
 	const card = form(
 		"form.card",
 		({ password }) => (screen = join({ ...seat.newTicket(ownName()), password: password || undefined })),
 		h("p", { role: "alert" }, explain(preferences.words, trouble)),
 		locked && field(_("Password"), "password", { type: "password", autofocus: true }),
-		h("button.accent.large", {}, _("Join")),
+		h("button.accent.large", _("Join")),
 	);
-	return h("main.gate", {}, card);
+	return h("main.gate", card);
 }
 
 function soundsAreOn() {

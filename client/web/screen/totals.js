@@ -21,7 +21,7 @@ export function totals(context, span, justPlayed = []) {
 	const rows = shown.map((row, index) => {
 		const score = justPlayed.find(({ id }) => id === row.player)?.score ?? row.points;
 		const props = { "--index": index, "--share": Math.max(row.points, 0) / Math.max(shown[0].points, 1) };
-		const delta = score !== row.points && h("span.delta.muted", {}, signed(score));
+		const delta = score !== row.points && h("span.delta.muted", signed(score));
 		return h("li", props, standing(words, row, row.rank, row.points, delta));
 	});
 	const height = Math.ceil(rows.length / Math.ceil(rows.length / ROWS_A_COLUMN)) || 1;
@@ -34,8 +34,11 @@ export function totals(context, span, justPlayed = []) {
 	return h(
 		"section.ending",
 		{ key: span },
-		h("h2", {}, span === "season" ? _("The season's totals") : _("The evening's totals")),
+		h("h2", span === "season" ? _("The season's totals") : _("The evening's totals")),
 		h("ol.totals", { "--rows": height }, rows),
-		h("p.notes", {}, ...notes.map((note) => note && h("span", {}, note))),
+		h(
+			"p.notes",
+			notes.map((note) => note && h("span", note)),
+		),
 	);
 }

@@ -24,7 +24,7 @@ export function banners({ words, visit, view }) {
 
 /** @param {string} kind @param {string} text @param {Child} [answer] */
 export function banner(kind, text, answer) {
-	return h(`div.banner.${kind}`, {}, h("p", {}, text), answer);
+	return h(`div.banner.${kind}`, h("p", text), answer);
 }
 
 /** @param {Words} words @param {import("./messages.js").Paused} pause */

@@ -1,12 +1,11 @@
 // The controls that every screen is made of.
 
+/** @import { Props } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { grouped } from "./language.js";
 import { PAGE } from "./pager.js";
-
-/** @typedef {Record<string, unknown>} Props */
 
 export const LONGEST_NICKNAME = 16;
 
@@ -43,7 +42,7 @@ export function choice(label, options, chosen, choose, disabled = false) {
 /** @param {string} label @param {string} name @param {Props} props */
 export function field(label, name, props = {}) {
 	const input = h("input", { name, autocomplete: "off", autocorrect: "off", spellcheck: "false", ...props });
-	return h("label.field", { key: name }, h("span", {}, label), input);
+	return h("label.field", { key: name }, h("span", label), input);
 }
 
 /**
@@ -52,7 +51,7 @@ export function field(label, name, props = {}) {
  */
 export function nicknameField({ _ }, value, props = {}) {
 	const label = field(_("Nickname"), "name", { value, pattern: `\\s*.{0,${LONGEST_NICKNAME}}\\s*`, ...props });
-	return h("fieldset.nickname", {}, label, h("small.gold", {}, _("Only the first 16 characters are kept.")));
+	return h("fieldset.nickname", label, h("small.gold", _("Only the first 16 characters are kept.")));
 }
 
 /** @param {Words} words @param {string} name @param {(name: string) => unknown} rename */
@@ -73,7 +72,7 @@ export function form(tag, submit, ...children) {
 
 /** @param {string} caption @param {Child} value @param {Props} props */
 export function figure(caption, value, props = {}) {
-	return h("div.figure", props, h("span", {}, caption), h("b", {}, value));
+	return h("div.figure", props, h("span", caption), h("b", value));
 }
 
 /** @param {Words} words @param {{offset: number, turnTo(offset: number): void}} pager @param {number} total */
@@ -88,7 +87,6 @@ export function pageTurner({ _ }, pager, total) {
 	}
 	return h(
 		"div.pager",
-		{},
 		tool(_("Previous page"), "back", () => turn(-PAGE), { disabled: !offset }),
 		`${grouped(offset + 1)}–${grouped(last)} / ${grouped(total)}`,
 		tool(_("Next page"), "next", () => turn(PAGE), { disabled: last === total }),
@@ -112,7 +110,7 @@ export function languageButton(speak) {
 
 /** The middle of a row in a list of people. @param {Child} title @param {Child} detail */
 export function who(title, detail) {
-	return h("div.who", {}, h("div", {}, title), h("small", {}, detail));
+	return h("div.who", h("div", title), h("small", detail));
 }
 
 /** The first three have the colours of medals. @param {number | null} rank */

@@ -1,7 +1,16 @@
 // A screen is a function that describes its elements with `h`, and `patch` makes the document match.
 // Strings only ever become text nodes and attribute values, so nobody's nickname can become markup.
 
-/** @typedef {{tag: string, props: Record<string, any>, children: Child[]}} Sketch */
+/** @typedef {Record<string, any>} Props */
+
+export class Sketch {
+	/** @param {string} tag @param {Props} props @param {Child[]} children */
+	constructor(tag, props, children) {
+		this.tag = tag;
+		this.props = props;
+		this.children = children;
+	}
+}
 
 const SVG_TAGS = new Set(["svg", "path"]);
 
@@ -9,12 +18,13 @@ const SVG_TAGS = new Set(["svg", "path"]);
 const drawn = new WeakMap();
 
 /**
- * `h("p.muted", {title}, text)`. Among the props, `key` tells like siblings apart, `onclick` and its kin
- * are handlers, and `--name` is a style variable. Children that are false, null or empty are left out.
- * @param {string} tag @param {Sketch["props"]} props @param {Child[]} children @returns {Sketch}
+ * `h("p.muted", text)`, or `h("p.muted", {title}, text)`. Among the props, `key` tells like siblings apart, `onclick` and
+ * its kin are handlers, and `--name` is a style variable. Children that are false, null or empty are left out.
+ * @param {string} tag @param {Props | Child} [first] @param {Child[]} rest
  */
-export function h(tag, props = {}, ...children) {
-	return { tag, props, children };
+export function h(tag, first, ...rest) {
+	if (first?.constructor === Object) return new Sketch(tag, /** @type {Props} */ (first), rest);
+	return new Sketch(tag, {}, [/** @type {Child} */ (first), ...rest]);
 }
 
 /**
@@ -36,7 +46,7 @@ export function patch(parent, children) {
 	}
 }
 
-/** A new element, for a part that keeps its own nodes. @param {string} tag @param {Sketch["props"]} props */
+/** A new element, for a part that keeps its own nodes. @param {string} tag @param {Props} props */
 export function element(tag, props = {}) {
 	const node = /** @type {HTMLElement} */ (create(tag));
 	for (const [name, value] of Object.entries(props)) setProp(node, name, value);

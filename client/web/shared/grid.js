@@ -214,9 +214,9 @@ function contentOf({ symbol, mark, tally, percent }) {
 	}
 	const [safe, mine] = tally;
 	return [
-		h("span", {}, number),
-		safe > 0 && h("span.tally.safe", {}, shortCount(safe)),
-		mine > 0 && h("span.tally.danger", {}, shortCount(mine)),
+		h("span", number),
+		safe > 0 && h("span.tally.safe", shortCount(safe)),
+		mine > 0 && h("span.tally.danger", shortCount(mine)),
 	];
 }
 

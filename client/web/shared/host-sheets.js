@@ -87,10 +87,9 @@ function playerSheet(context, player) {
 	const isYou = player.id === view.you.id;
 	const body = [
 		renameForm(words, player.name, (name) => sendAndClose(context, { type: "rename", player: player.id, name })),
-		!isYou && h("p.muted", {}, _("They cannot change it back this evening.")),
+		!isYou && h("p.muted", _("They cannot change it back this evening.")),
 		h(
 			"div.buttons",
-			{},
 			!isYou && mayAppoint(view, player) && button(_("Make Host"), () => open((now) => appointSheet(now, player))),
 			mayMerge(view, player) && button(_("Merge"), () => open(mergeSheet(visit, player))),
 		),
@@ -158,9 +157,8 @@ export function accessSheet(context) {
 		field(_("New password"), "password", { required: true, autocapitalize: "none" }),
 		h(
 			"div.buttons",
-			{},
 			locked && button(_("Remove Password"), () => setPassword("")),
-			h("button.accent", {}, _("Set Password")),
+			h("button.accent", _("Set Password")),
 		),
 	);
 	return { title: _("Room access"), body, lasts: true };
@@ -205,7 +203,7 @@ export function customSheet({ words: { _ }, visit, settings, open }) {
 		seconds(_("Round (seconds)"), "round_ms", 0.05, 600),
 		seconds(_("Hold (seconds)"), "hold_ms", 0, 60),
 	];
-	const body = form("form.stack", apply, h("div.fields", { oninput }, fields), h("button.accent", {}, _("Apply")));
+	const body = form("form.stack", apply, h("div.fields", { oninput }, fields), h("button.accent", _("Apply")));
 	return { title: _("Custom board"), body };
 }
 

@@ -50,10 +50,9 @@ export class Invitation {
 		const copy = tool(_("Copy Link"), "copy", () => this.#copy());
 		return h(
 			"div.invitation",
-			{},
 			this.qrCode(words),
-			h("div.row", {}, h("code", {}, link), copy),
-			h("small", {}, hint),
+			h("div.row", h("code", link), copy),
+			h("small", hint),
 			this.#links.length > 1 && choice(_("Addresses"), hosts, link, (each) => (this.link = each)),
 		);
 	}

@@ -24,7 +24,7 @@ export function nextMatch(context, footer) {
 	const { words, visit, view, settings, open } = context;
 	const { _ } = words;
 	/** @param {string} name @param {{rows: number, cols: number}} size */
-	const caption = (name, { rows, cols }) => [name, " ", h("small", {}, `${cols} × ${rows}`)];
+	const caption = (name, { rows, cols }) => [name, " ", h("small", `${cols} × ${rows}`)];
 	const sizes = {
 		small: caption(_("Small"), SIZES.small),
 		medium: caption(_("Medium"), SIZES.medium),
@@ -55,12 +55,10 @@ export function nextMatch(context, footer) {
 	const canGrow = visit.inCharge && fitting.rows * fitting.cols > settings.rows * settings.cols;
 	return h(
 		"section.card.next-match",
-		{},
 		h("h2", { tabindex: -1 }, _("Next match")),
 		view.isHost && choice(_("Board"), sizes, sizeName(settings), choose, !visit.inCharge),
 		h(
 			"div.figures",
-			{},
 			figure(_("Board"), `${settings.cols} × ${settings.rows}`),
 			figure(_("Mines"), settings.mines),
 			figure(_("Match"), clock(settings.match_ms)),
@@ -68,9 +66,7 @@ export function nextMatch(context, footer) {
 		),
 		crowded,
 		crowded && canGrow && button(_("Use {cols} × {rows}", fitting), resize, { key: "resize" }),
-		view.isHost
-			? h("div.rules", {}, rules)
-			: h("div.stack.how-to", {}, h("h3", {}, _("How to play")), howToPlay(context)),
+		view.isHost ? h("div.rules", rules) : h("div.stack.how-to", h("h3", _("How to play")), howToPlay(context)),
 		footer,
 	);
 }
@@ -79,7 +75,7 @@ export function nextMatch(context, footer) {
 export function crowdingAdvice({ words: { _, ngettext }, settings }, count) {
 	if (count < MIN_PLAYERS || settings.rows * settings.cols >= count * CELLS_A_PLAYER) return null;
 	const players = ngettext("{count} player", "{count} players", count);
-	return h("p.gold", {}, _("{players} will finish this board in a few rounds. Try a larger one.", { players }));
+	return h("p.gold", _("{players} will finish this board in a few rounds. Try a larger one.", { players }));
 }
 
 /** @param {Context} context @param {string} caption */

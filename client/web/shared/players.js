@@ -29,15 +29,13 @@ export class PlayerList {
 		const padlock = view.access.locked || view.access.closed ? "lock" : "unlocked";
 		const heading = h(
 			"div.heading",
-			{},
-			h("h2", {}, _("In the room: {count}", { count: grouped(view.total) })),
+			h("h2", _("In the room: {count}", { count: grouped(view.total) })),
 			inviteSheet && tool(_("Invite"), "invite", () => open(inviteSheet)),
 			visit.inCharge && !view.isStandIn && tool(_("Room access"), padlock, () => open(accessSheet), { key: "access" }),
 			visit.inCharge && view.phase !== "lobby" && tool(_("Stop Game"), "stop", () => open(stopSheet)),
 		);
 		const addBot = h(
 			"div.bots",
-			{},
 			choice(_("Bot"), strategyNames(words), this.#strategy, (name) => (this.#strategy = name)),
 			button(_("Add Bot"), () => visit.send({ type: "add_bot", strategy: this.#strategy }), { icon: "robot" }),
 		);
@@ -63,9 +61,9 @@ export function standingLine(context, openList) {
 	const leaders = others.sort((a, b) => b.score - a.score).slice(0, LEADERS_IN_A_LINE);
 	/** @param {Player} player @param {string} name */
 	function entry({ id, score }, name) {
-		const rank = ranks.has(id) && h("small", {}, `#${ranks.get(id)}`);
+		const rank = ranks.has(id) && h("small", `#${ranks.get(id)}`);
 		const props = { "aria-current": id === view.you.id || null };
-		return h("p", props, rank, h("bdi", {}, name), h("span", {}, ":"), h("b", {}, points(score)));
+		return h("p", props, rank, h("bdi", name), h("span", ":"), h("b", points(score)));
 	}
 	return h(
 		"div.standing",
@@ -105,8 +103,8 @@ function removedRows(context) {
 		return h(
 			"li.muted",
 			{ key: `removed ${id}` },
-			h("span.badge", {}, icon("cross")),
-			who(h("bdi", {}, name), words._("Removed")),
+			h("span.badge", icon("cross")),
+			who(h("bdi", name), words._("Removed")),
 			playerTools(context, { id, name, gone: true }),
 		);
 	});
@@ -133,29 +131,28 @@ function row(context, player, { call, delta, rank, thinking }) {
 	const { _ } = words;
 	const isStandIn = player.id === view.host && view.hostStandsIn;
 	const tags = [
-		rank && h("span", {}, rank === 1 && icon("crown"), _("#{rank}", { rank })),
-		call && h("span", {}, cellName(call.row, call.col)),
-		!player.connected && h("span.bad", {}, player.kicked ? _("Removed") : _("Offline")),
-		player.idle && h("span", {}, _("Idle")),
-		thinking && h("span", {}, _("Choosing…")),
-		(player.id === view.host || player.owner) && h("span.gold", {}, isStandIn ? _("Stands in") : _("Host")),
-		player.bot && !player.strategy && h("span", {}, _("Bot")),
+		rank && h("span", rank === 1 && icon("crown"), _("#{rank}", { rank })),
+		call && h("span", cellName(call.row, call.col)),
+		!player.connected && h("span.bad", player.kicked ? _("Removed") : _("Offline")),
+		player.idle && h("span", _("Idle")),
+		thinking && h("span", _("Choosing…")),
+		(player.id === view.host || player.owner) && h("span.gold", isStandIn ? _("Stands in") : _("Host")),
+		player.bot && !player.strategy && h("span", _("Bot")),
 		player.role === "waiting" &&
-			h("span.gold", {}, player.enters === "round" ? _("Waiting for next round") : _("Waiting for next game")),
-		!["player", "waiting"].includes(player.role) && h("span.gold", {}, _("Watching")),
-		player.total !== player.score && h("span", {}, _("Total {total}", { total: points(player.total) })),
-		player.address && view.you.role !== "spectator" && h("span.address", {}, player.address),
+			h("span.gold", player.enters === "round" ? _("Waiting for next round") : _("Waiting for next game")),
+		!["player", "waiting"].includes(player.role) && h("span.gold", _("Watching")),
+		player.total !== player.score && h("span", _("Total {total}", { total: points(player.total) })),
+		player.address && view.you.role !== "spectator" && h("span.address", player.address),
 	];
 	return h(
 		"li",
 		{ key: player.id, "aria-current": player.id === view.you.id || null },
-		call ? callBadge(words, call) : h("span.badge", {}, icon(player.bot ? "robot" : "person")),
-		who(h("bdi", {}, nameOf(words, player)), tags),
+		call ? callBadge(words, call) : h("span.badge", icon(player.bot ? "robot" : "person")),
+		who(h("bdi", nameOf(words, player)), tags),
 		h(
 			"div.score",
-			{},
-			delta !== undefined && h(delta > 0 ? "small.good" : "small.bad", {}, signed(delta)),
-			h("b", {}, points(player.score)),
+			delta !== undefined && h(delta > 0 ? "small.good" : "small.bad", signed(delta)),
+			h("b", points(player.score)),
 		),
 		playerTools(context, { ...player, gone: Boolean(player.kicked) }),
 	);

@@ -33,7 +33,7 @@ export class Sheets {
 		this.#lasts = Boolean(sheet?.lasts);
 		if (!sheet) return null;
 		const close = tool(context.words._("Close"), "cross", () => context.open(null));
-		const heading = h("div.heading", {}, h("h2", {}, sheet.title), close);
+		const heading = h("div.heading", h("h2", sheet.title), close);
 		return h("section.card.sheet", { role: "dialog", "aria-label": sheet.title, tabindex: -1 }, heading, sheet.body);
 	}
 
@@ -62,10 +62,10 @@ export function howToPlay({ words: { _ }, view, settings }) {
 		{ pot, loss: Math.ceil(pot / 3) },
 	);
 	return [
-		h("p", {}, _("A number counts the mines around it."), " ", _("Each round, call one cell: mine or not.")),
-		h("p", {}, _("Choose a hidden cell, then press Mine or Not a mine. A call is final.")),
-		h("p", {}, scoring),
-		settings.tiebreak && h("p", {}, _("Between equal scores, whoever took less time to pick is ahead.")),
+		h("p", _("A number counts the mines around it."), " ", _("Each round, call one cell: mine or not.")),
+		h("p", _("Choose a hidden cell, then press Mine or Not a mine. A call is final.")),
+		h("p", scoring),
+		settings.tiebreak && h("p", _("Between equal scores, whoever took less time to pick is ahead.")),
 	];
 }
 
@@ -81,13 +81,13 @@ export function helpSheet(context, alertsSwitch) {
 		["O", _("Odds")],
 		["+ − 0", _("Zoom")],
 	];
-	const keyList = keys.map(([key, effect]) => [h("dt.gold", {}, key), h("dd", {}, effect)]);
+	const keyList = keys.map(([key, effect]) => [h("dt.gold", key), h("dd", effect)]);
 	const body = [
 		howToPlay(context),
-		h("p.row", {}, h("span.tally.safe", {}, 2), _("Not a mine"), h("span.tally.danger", {}, 1), _("Mine")),
-		h("p", {}, _("Tap a called cell to see who called it. The flag marks a cell for you alone.")),
+		h("p.row", h("span.tally.safe", 2), _("Not a mine"), h("span.tally.danger", 1), _("Mine")),
+		h("p", _("Tap a called cell to see who called it. The flag marks a cell for you alone.")),
 		alertsSwitch,
-		h("dl.keys", {}, keyList),
+		h("dl.keys", keyList),
 	];
 	return { title: _("How to play"), body, lasts: true };
 }
@@ -110,5 +110,5 @@ export function leaveSheet(context, leave) {
 /** @param {Context} context @param {string} title @param {string} text @param {Child} answers @param {Child} [options] */
 export function question({ words: { _ }, open }, title, text, answers, options) {
 	const cancel = button(_("Cancel"), () => open(null));
-	return { title, body: [h("p", {}, text), options, h("div.buttons", {}, cancel, answers)] };
+	return { title, body: [h("p", text), options, h("div.buttons", cancel, answers)] };
 }

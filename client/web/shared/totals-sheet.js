@@ -40,10 +40,10 @@ function totalsSheet(option) {
 		const body = [
 			choice(_("Totals"), spans, span, choose),
 			option?.(context, span),
-			table?.total === 0 && h("p.muted", {}, _("Nobody has finished a match yet.")),
+			table?.total === 0 && h("p.muted", _("Nobody has finished a match yet.")),
 			h("ol.people", { key: span, tabindex: 0, "aria-label": spans[span] }, rows),
 			table && pageTurner(words, pager, table.total),
-			view.isHost && h("div.buttons", {}, span === "evening" && saveScoresButton(context), mayReset),
+			view.isHost && h("div.buttons", span === "evening" && saveScoresButton(context), mayReset),
 		];
 		return { title: _("Totals"), body };
 	};
@@ -62,8 +62,8 @@ function row(context, totals) {
 		"li",
 		{ key: id ?? name, "aria-current": id === view.you.id || null },
 		rankBadge(rank),
-		who([h("bdi", {}, name), totals.bot && icon("robot")], record.join(" · ")),
-		h("div.score", {}, h("b", {}, points(totals.points))),
+		who([h("bdi", name), totals.bot && icon("robot")], record.join(" · ")),
+		h("div.score", h("b", points(totals.points))),
 		hasGone && playerTools(context, { id, name, strategy: totals.strategy, gone: true }),
 	);
 }

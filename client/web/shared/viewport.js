@@ -93,7 +93,7 @@ export class Viewport {
 		this.#moved();
 		const every = Math.ceil((cols > 26 ? 22 : 16) / cellPx); // Small cells have no room for a label each.
 		const label = (/** @type {number} */ index, /** @type {string | number} */ text) =>
-			h("span", {}, index % every === 0 && text);
+			h("span", index % every === 0 && text);
 		patch(this.#letters, [Array.from({ length: cols }, (_item, col) => label(col, columnName(col)))]);
 		patch(this.#numbers, [Array.from({ length: rows }, (_item, row) => label(row, row + 1))]);
 	}

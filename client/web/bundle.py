@@ -1,4 +1,4 @@
-"""Joins ES modules into one script, and stylesheets into one, so that the page needs no build step.
+"""Joins ES modules into one script, so that the page needs no build step.
 
 Each module becomes a block that runs after those that it imports, and leaves its exports in one object.
 That holds for only two forms, `import { a, b } from "./file.js";` and `export` before a function, a class or
@@ -9,8 +9,6 @@ import posixpath
 import re
 from collections.abc import Callable
 from importlib.resources import files
-
-STYLESHEET = re.compile(r' *<link rel="stylesheet" href="assets/([^"]+)">\n')
 
 _TYPES = re.compile(r"/\*\*.*?\*/", re.DOTALL)
 _COMMENT = re.compile(r"^\s*//.*", re.MULTILINE)
@@ -25,11 +23,6 @@ class BundleError(Exception):
 
 def source(name: str) -> str:
     return files("minepot.client.web").joinpath(name).read_text("utf-8")
-
-
-def joined_styles(html: str) -> str:
-    """Returns the stylesheets that a page links to, in their order."""
-    return "".join(map(source, STYLESHEET.findall(html)))
 
 
 def joined_script(entry: str, read: Callable[[str], str] = source) -> str:

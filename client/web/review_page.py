@@ -10,8 +10,8 @@ from html import escape
 from minepot.protocol.codec import encode
 from minepot.protocol.events import Review
 
-from .bundle import joined_script, joined_styles, source
-from .site import translations
+from .bundle import joined_script
+from .site import PLAY_STYLES, chinese_of, joined_styles
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -43,14 +43,14 @@ def review_page(
     """
     played = (day or date.today()).isoformat()
     script = _script()
-    style = joined_styles(source("play/index.html"))
+    style = joined_styles(PLAY_STYLES)
     data = {
         "review": json.loads(encode(review)),
         "you": you,
         "language": language,
         "room": room,
         "day": played,
-        "zh": json.loads(translations("zh", script)),
+        "zh": chinese_of(script),
     }
     return _PAGE.format(
         policy=f"default-src 'none'; script-src {_fingerprint(script)}; style-src {_fingerprint(style)}",

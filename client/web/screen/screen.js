@@ -41,7 +41,7 @@ function join(ticket) {
 function changed() {
 	const { isInAnotherTab, connection } = screen.visit;
 	if (isInAnotherTab) {
-		seat.giveWay();
+		seat.isSecondTab = true;
 		screen = join({ ...seat.newTicket(ownName()), password: connection.ticket.password });
 	}
 	if (!frame) frame = requestAnimationFrame(draw);

@@ -14,7 +14,8 @@ export class ScreenSeat {
 	#room = location.pathname.split("/").pop()?.toLowerCase() || "main";
 	#item = `minepot screen ${new URL(roomLink(this.#room)).pathname}`;
 	#hasNewHostKey = takeHostKey();
-	#isSecondTab = false;
+	/** Another tab has the seat, and keeps the claim to it. */
+	isSecondTab = false;
 
 	constructor() {
 		// The key has left the address, which must still lead to the controls after a reload.
@@ -37,15 +38,10 @@ export class ScreenSeat {
 		return { room: this.#room, name, spectator: true, progress: true, ...who };
 	}
 
-	/** Another tab has the seat, and keeps the claim to it. */
-	giveWay() {
-		this.#isSecondTab = true;
-	}
-
 	/** @param {Ticket} ticket */
 	keep({ token, locked }) {
 		write("sessionStorage", this.#ownItem, { token, locked });
-		if (this.presenter && !this.#isSecondTab) write("localStorage", this.#item, { token, locked });
+		if (this.presenter && !this.isSecondTab) write("localStorage", this.#item, { token, locked });
 	}
 
 	get #ownItem() {

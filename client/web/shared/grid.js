@@ -19,7 +19,6 @@ import { Overview } from "./overview.js";
  * @property {number[][] | null} [odds] The percent chance of a mine, by row and column.
  * @property {string | null} [selected]
  * @typedef {{symbol: string, mark?: Mark, tally?: [number, number], percent?: number}} Tile
- * @typedef {{top: number, bottom: number, left: number, right: number}} Area Rows and columns, ends excluded.
  */
 
 /** A cell's side in board.css. A viewport scales the whole grid, which costs no layout. */
@@ -145,7 +144,7 @@ export class Grid {
 		this.element.toggleAttribute("data-far", Boolean(far)); // The canvas stays until the elements are whole.
 	}
 
-	/** @returns {Area} */
+	/** In rows and columns, ends excluded. */
 	#areaToDraw() {
 		const [rows, cols] = [this.#scene.rows.length, this.#scene.rows[0].length];
 		if (!this.#overview) return { top: 0, bottom: rows, left: 0, right: cols };

@@ -13,6 +13,10 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 740, "height": 360}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
+# Opening it reveals A1 alone. The mines are B1, E1 and A3.
+LAYOUT = ["o*..*", ".....", "*...."]
+B1, C1, D1, E1, A2, B2, C2 = (0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (1, 1), (1, 2)
+
 # Without these, each new window starts two more processes, which no test uses.
 _UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
 _AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
@@ -78,8 +82,17 @@ class Tab:
 
     # Acting
 
-    def press(self, name):
-        self.button(name).click()
+    def another_tab(self, link):
+        other = Tab(self.page.context.new_page())
+        other.page.goto(link)
+        return other
+
+    def press(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def confirm(self, name):
+        self.sheet.get_by_role("button", name=name, exact=True).click()
 
     def flip(self, name):
         self.page.get_by_role("switch", name=name).click()

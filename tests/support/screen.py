@@ -1,10 +1,9 @@
 """What the tests of the big screen share."""
 
+from tests.support.sockets import PATIENCE_S
+
 PROJECTOR = {"viewport": {"width": 1920, "height": 1080}}
 SMALL_PROJECTOR = {"viewport": {"width": 1024, "height": 768}}
-
-# B1 and E1 are mines, and the others are safe.
-B1, C1, D1, E1, A2, B2 = (0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (1, 1)
 
 
 def begin(players):
@@ -22,5 +21,17 @@ def play(players, *calls):
 
 
 def leaders(screen):
-    rows = screen.page.locator(".leaders bdi").all()
-    return [row.text_content() for row in sorted(rows, key=lambda row: row.bounding_box()["y"])]
+    return screen.page.locator(".leaders bdi").evaluate_all(
+        """names => names.sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y)
+            .map((name) => name.textContent)"""
+    )
+
+
+def hold_endings(screen):
+    """From here an ending stays at each step until Skip is pressed."""
+    screen.page.evaluate("() => { const now = performance.now(); performance.now = () => now }")
+
+
+def stop_clock(screen):
+    """From here the page's clock, which must be installed, moves only when it is told to."""
+    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000") + PATIENCE_S)

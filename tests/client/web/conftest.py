@@ -4,12 +4,9 @@ import pytest
 from attrs import evolve
 
 from minepot.harness.children import run_server
-from tests.support.browser import PHONE, Tab, chromium, link_to
+from tests.support.browser import LAYOUT, PHONE, Tab, chromium, link_to, start
 from tests.support.screen import PROJECTOR
 from tests.support.sockets import PATIENCE_S
-
-# Opening it reveals A1 alone. The mines are B1, E1 and A3.
-LAYOUT = ["o*..*", ".....", "*...."]
 
 _room_numbers = count(1)
 
@@ -71,6 +68,19 @@ def host(connect):
         return hal
 
     return host
+
+
+@pytest.fixture
+def playing(open_tab, room, host):
+    """Returns Hal's socket and Ann's tab, in the first round of a match."""
+
+    def playing(device=PHONE, **settings):
+        hal = host(room, **settings)
+        ann = open_tab(room, device).join("Ann")
+        start(hal, ann)
+        return hal, ann
+
+    return playing
 
 
 @pytest.fixture

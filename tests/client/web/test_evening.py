@@ -9,22 +9,14 @@ import pytest
 from playwright.sync_api import expect
 
 from minepot.harness.children import run_server
-from tests.client.web.conftest import LAYOUT
-from tests.support.browser import Tab, link_to
+from tests.support.browser import A2, B1, C1, D1, LAYOUT, Tab, link_to
 from tests.support.operating import operated
-from tests.support.screen import A2, B1, C1, D1, SMALL_PROJECTOR, leaders, play
+from tests.support.screen import SMALL_PROJECTOR, hold_endings, leaders, play
 from tests.support.sockets import wait_until
 
 
-def another_tab(screen, link):
-    page = screen.page.context.new_page()
-    page.goto(link)
-    return Tab(page)
-
-
 def table(screen):
-    rows = screen.page.locator(".totals li").all()
-    return [(row.locator("bdi").text_content(), row.locator("b").text_content()) for row in rows]
+    return screen.page.locator(".totals :is(bdi, b)")
 
 
 @pytest.fixture
@@ -57,8 +49,7 @@ def play_in_turn(screen, players, *calls):
 
 
 def stop(screen, players):
-    for name in ("Players", "Stop Game", "Stop Game"):
-        screen.press(name)
+    screen.press("Players", "Stop Game", "Stop Game")
     for player in players:
         player.until("standings")
 
@@ -78,7 +69,7 @@ def test_every_spelling_of_the_host_link_has_the_controls_and_hides_the_key(open
             "main?Screen=HOST",
             f"?screen#key={key}",
         ):
-            tabs.append(tab := another_tab(first, base + path))
+            tabs.append(tab := first.another_tab(base + path))
             expect(tab.button("Start Game")).to_be_enabled()
             tab.press("Invite")
             expect(tab.sheet.locator("code")).to_have_text(base)
@@ -93,7 +84,7 @@ def test_every_spelling_of_the_host_link_has_the_controls_and_hides_the_key(open
 def test_a_host_without_a_projector_plays_and_keeps_the_controls(open_tab, connect, tmp_path):
     with operated(tmp_path) as server:
         connect(server.address).join(name="Gus")
-        screen = another_tab(open_tab(server.address), server.admin("link").strip())
+        screen = open_tab(server.address).another_tab(server.admin("link").strip())
         with screen.page.context.expect_page() as opened:
             screen.press("Play Too")
         screen.page.close()
@@ -109,13 +100,13 @@ def test_without_the_host_link_a_second_tab_leaves_the_projector_its_place(open_
         screen.sees("0 players")
         ann, _bob = (connect(address).join(name=name) for name in ("Ann", "Bob"))
         link = screen.page.url
-        second = another_tab(screen, link)
+        second = screen.another_tab(link)
         second.sees("2 players")
         expect(screen.button("Start Game")).to_be_enabled()
         second.page.close()
         screen.page.goto("about:blank")
         ann.until("roster", lambda roster: roster["host"] == ann.view.you.id)
-        another_tab(screen, link.replace("main", "")).press("Start Game")
+        screen.another_tab(link.replace("main", "")).press("Start Game")
         ann.until("round")
 
 
@@ -144,12 +135,14 @@ def test_a_pause_keeps_the_board_in_view_and_the_clocks_still(evening):
 
 def test_the_podium_says_when_time_decided_unless_the_host_turns_that_off(evening):
     screen, players = evening
+    hold_endings(screen)
     for caption, timed in (("Start Game", 2), ("Rematch", 0)):
         start(screen, players, caption)
         play_in_turn(screen, players, (B1, True), (C1, False), (D1, True))
         expect(screen.page.locator(".leaders .points b").first).to_have_text("5")
         assert "takes the lead" not in screen.status.text_content()  # Ann and Bob are level
         stop(screen, players)
+        screen.press("Skip", "Skip")
         expect(screen.page.locator(".podium bdi")).to_have_count(3)
         expect(screen.page.get_by_text("Time decided")).to_have_count(timed)
         screen.press("Settings")
@@ -163,32 +156,31 @@ def test_a_rude_name_leaves_the_leaders_at_once(evening):
     start(screen, players)
     play_in_turn(screen, players, (B1, False), (B1, False), (C1, False))
     screen.hears("Eve takes the lead!")
-    for name in ("Players", "Manage Bob"):
-        screen.press(name)
+    screen.press("Players", "Manage Bob")
     screen.fill("Nickname", "Robert")
     screen.press("Rename")
     wait_until(lambda: leaders(screen) == ["Eve", "Ann", "Robert"])
-    for name in ("Players", "Kick Eve"):
-        screen.press(name)
+    screen.press("Players", "Kick Eve")
     screen.sees("2 other players here share that address")
     screen.press("Kick")
     expect(screen.page.locator("main")).not_to_contain_text("Eve")
-    assert leaders(screen) == ["Ann", "Robert"]
+    wait_until(lambda: leaders(screen) == ["Ann", "Robert"])
 
 
 def test_an_erased_winner_leaves_the_podium_the_awards_and_the_totals(evening):
     screen, players = evening
     start(screen, players)
     play_in_turn(screen, players, (C1, False), (C1, False), (B1, True))
+    hold_endings(screen)
     stop(screen, players)
-    for name in ("Players", "Kick Eve"):
-        screen.press(name)
+    screen.press("Skip", "Skip", "Skip", "Players", "Kick Eve")
     expect(screen.page.locator(".awards")).to_contain_text("Eve")
     screen.press("Kick")
     expect(screen.page.locator(".podium [data-rank='1'] bdi")).to_have_text("Ann")
     expect(screen.page.locator(".awards")).to_contain_text("Ann")
     expect(screen.page.locator("main")).not_to_contain_text("Eve")
-    wait_until(lambda: table(screen) == [("Ann", "3"), ("Bob", "3")])
+    screen.press("Skip")
+    expect(table(screen)).to_have_text(["Ann", "3", "Bob", "3"])
 
 
 @pytest.mark.long
@@ -203,7 +195,7 @@ def test_the_totals_are_kept_on_show_saved_merged_and_reset(evening, connect, ro
     screen.flip("Keep on the big screen")
     screen.page.reload()
     screen.sees("The season's totals")
-    wait_until(lambda: table(screen) == [("Eve", "5"), ("Ann", "−2"), ("Bob", "−2")])
+    expect(table(screen)).to_have_text(["Eve", "5", "Ann", "−2", "Bob", "−2"])
     start(screen, [ann, bob], "Rematch")
     play([ann, bob], (C1, False), (C1, True))
     stop(screen, [ann, bob])
@@ -213,21 +205,18 @@ def test_the_totals_are_kept_on_show_saved_merged_and_reset(evening, connect, ro
     assert {row["Nickname"]: row["Total"] for row in rows} == {"Ann": "3", "Bob": "-4", "Eve": "5"}
 
     new_phone = connect(room).join(name="Eve", room=room.room, key="a new phone" * 2)
-    for name in ("Players", "Manage Eve 2", "Merge", "Merge"):
-        screen.press(name)
+    screen.press("Players", "Manage Eve 2", "Merge", "Merge")
     assert new_phone.until("you", lambda you: you["player"]["name"] == "Eve")["player"]["total"] == 5
 
-    for name in ("Totals", "Reset Totals", "Reset Totals", "Totals"):
-        screen.press(name)
+    screen.press("Totals", "Reset Totals", "Reset Totals", "Totals")
     screen.flip("Keep on the big screen")
     expect(screen.page.locator("main")).to_contain_text(
         "The evening's totalsNobody has finished a match yet."
     )
     screen.press("Season")
     screen.flip("Keep on the big screen")
-    wait_until(lambda: table(screen) == [("Eve", "5"), ("Ann", "3"), ("Bob", "−4")])
+    expect(table(screen)).to_have_text(["Eve", "5", "Ann", "3", "Bob", "−4"])
 
-    for name in ("Players", "Manage Ann", "Make Host", "Make Host"):
-        screen.press(name)
+    screen.press("Players", "Manage Ann", "Make Host", "Make Host")
     ann.until("you", lambda you: you["player"].get("owner"))
     expect(screen.button("Rematch")).to_have_count(0)

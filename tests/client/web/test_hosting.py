@@ -3,10 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.client.web.conftest import LAYOUT
-from tests.support.browser import DESKTOP, start
-
-B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
+from tests.support.browser import C2, DESKTOP, E1, LAYOUT, start
 
 
 @pytest.fixture
@@ -18,10 +15,6 @@ def hosted(open_tab, room, host):
     return ann, hal
 
 
-def confirm(tab, name):
-    tab.sheet.get_by_role("button", name=name, exact=True).click()
-
-
 def play(ann, *others, caption="Start Game"):
     """Ann scores 5 on B1, and each of the others makes a call of their own."""
     ann.press(caption)
@@ -31,7 +24,7 @@ def play(ann, *others, caption="Start Game"):
     ann.call("B1", mine=True)
     ann.sees_round(2)
     ann.press("Stop Game")
-    confirm(ann, "Stop Game")
+    ann.confirm("Stop Game")
     ann.sees("Ann stopped the match.")
 
 
@@ -87,7 +80,7 @@ def test_both_tables_count_whoever_left_and_a_reset_is_asked_first(hosted, conne
     expect(table(ann)).to_have_text(["Ann", "10", "Eve", "5", "Hal", "−4"])
     expect(ann.sheet.get_by_role("listitem").first).to_contain_text("2 matches · 2 wins")
     with ann.page.expect_download() as download:
-        confirm(ann, "Save Scores")
+        ann.confirm("Save Scores")
     rows = download.value.path().read_text("utf-8").splitlines()[1:]
     assert rows == ['"Ann",1,5,10,0,2,2', '"Hal",2,-2,-4,0,2,0', '"Eve",,,5,0,1,1']
     ann.press("Reset Totals")
@@ -111,25 +104,25 @@ def test_a_regular_with_a_new_phone_is_merged(hosted, connect, open_tab, room):
     ann.press("Manage Eve 2")
     ann.press("Merge")
     expect(ann.page.get_by_label("Their old name")).to_have_value("Eve")
-    confirm(ann, "Merge")
+    ann.confirm("Merge")
     eve.press("Totals")
     expect(eve.sheet.locator("[aria-current] :is(bdi, .score b)")).to_have_text(["Eve", "5"])
 
 
-def test_a_rude_name_is_changed_or_erased_even_after_a_kick(hosted, connect, room):
+def test_a_rude_name_is_changed_or_erased_even_after_a_kick(hosted, guests):
     ann, hal = hosted
-    rude, ruder = (connect(room).join(name=name, room=room.room) for name in ("Rude", "Ruder"))
+    rude, ruder = guests("Rude", "Ruder")
     play(ann, (hal, C2), (rude, E1), (ruder, E1))
     ann.press("Back to Lobby")
     ann.press("Manage Hal")
     ann.sheet.get_by_label("Nickname").fill("Hank")
-    confirm(ann, "Rename")
+    ann.confirm("Rename")
     ann.press("Kick Rude")
-    confirm(ann, "Kick")
+    ann.confirm("Kick")
     ann.hears("Ann removed a player.")
     expect(ann.page.get_by_role("list", name="Players")).to_be_focused()
     ann.press("Ban or erase Erased player")
-    confirm(ann, "Ban")
+    ann.confirm("Ban")
     assert hal.until("kicked", lambda kicked: kicked["banned"])["name"] == "(erased)"
     ann.press("Last Results")
     expect(ann.page.locator(".people bdi")).to_have_text(["Ann", "Ruder", "Hank"])
@@ -139,12 +132,12 @@ def test_a_rude_name_is_changed_or_erased_even_after_a_kick(hosted, connect, roo
     expect(ann.button("Kick Ruder")).to_be_focused()
     ann.press("Kick Ruder")
     ann.flip("Erase their name and points")
-    confirm(ann, "Kick")
+    ann.confirm("Kick")
     ann.press("Totals")
     expect(table(ann)).to_have_text(["Ann", "5", "Ruder", "3", "Hank", "−2"])
     ann.press("Close")
     ann.press("Ban or erase Ruder")
-    confirm(ann, "Ban")
+    ann.confirm("Ban")
     assert hal.until("kicked", lambda kicked: kicked["banned"])["erased"]
     ann.press("Totals")
     expect(table(ann)).to_have_text(["Ann", "5", "Hank", "−2"])

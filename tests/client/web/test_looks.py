@@ -31,7 +31,7 @@ def test_the_page_takes_4_requests_and_70_kb_on_the_wire(open_tab, room):
         *(pytest.param(*each, marks=pytest.mark.long) for each in [(320, 568, "zh"), (568, 320, "en")]),
     ],
 )
-def test_nothing_overflows_on_the_smallest_phone(open_tab, room, connect, width, height, language):
+def test_nothing_overflows_on_the_smallest_phone(open_tab, room, guests, width, height, language):
     ann = open_tab(room, PHONE | {"viewport": {"width": width, "height": height}}, locale=language)
     page = ann.page
 
@@ -43,8 +43,7 @@ def test_nothing_overflows_on_the_smallest_phone(open_tab, room, connect, width,
     fits(".join")
     page.click(".join .accent")
     fits(".lobby")
-    for letter in "MO":
-        connect(room).join(name=letter * 16, room=room.room)
+    guests("M" * 16, "O" * 16)
     page.click(".bar .accent")
     fits(".standing")
     page.click(".standing button")
@@ -55,10 +54,8 @@ def test_nothing_overflows_on_the_smallest_phone(open_tab, room, connect, width,
 
 
 @pytest.mark.parametrize("device", [PHONE, PHONE_ON_ITS_SIDE], ids=["upright", "on its side"])
-def test_a_small_board_needs_no_scrolling_and_a_large_one_pans_under_the_clock(open_tab, room, host, device):
-    hal = host(room, size="small")
-    ann = open_tab(room, device).join("Ann")
-    start(hal, ann)
+def test_a_small_board_needs_no_scrolling_and_a_large_one_pans_under_the_clock(playing, device):
+    hal, ann = playing(device, size="small")
     clock = ann.page.get_by_role("timer")
     for sheet_is_open in (False, True):
         if sheet_is_open:
@@ -78,10 +75,8 @@ def test_a_small_board_needs_no_scrolling_and_a_large_one_pans_under_the_clock(o
     expect(ann.cell("A1")).to_be_in_viewport()
 
 
-def test_a_huge_board_has_elements_only_in_sight_and_a_canvas_from_afar(open_tab, room, host):
-    hal = host(room, layout=["o" + "*" * 99] + ["*" * 100] * 99)
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_a_huge_board_has_elements_only_in_sight_and_a_canvas_from_afar(playing):
+    _hal, ann = playing(layout=["o" + "*" * 99] + ["*" * 100] * 99)
     cells, canvas = ann.page.locator(".cell"), ann.page.locator("canvas")
     ann.page.locator(".board").evaluate("board => board.scrollTo(9999, 9999)")
     expect(ann.cell("CV100")).to_be_in_viewport()
@@ -102,10 +97,8 @@ def test_a_huge_board_has_elements_only_in_sight_and_a_canvas_from_afar(open_tab
     expect(ann.cell("D4")).to_be_attached()
 
 
-def test_two_fingers_zoom_the_board_and_not_the_page(open_tab, room, host):
-    hal = host(room, size="large")
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_two_fingers_zoom_the_board_and_not_the_page(playing):
+    _hal, ann = playing(size="large")
     before = ann.cell("J10").bounding_box()["width"]
     screen = ann.page.context.new_cdp_session(ann.page)
     for kind, reach in (("touchStart", 40), ("touchMove", 60), ("touchMove", 80)):
@@ -137,11 +130,14 @@ def test_the_language_follows_the_browser_and_a_choice_is_remembered(open_tab, r
 
 @pytest.mark.parametrize(("device", "theme"), [(PHONE, "dark"), (DESKTOP, "light")], ids=["phone", "desktop"])
 @pytest.mark.long
-def test_axe_finds_no_fault_on_any_screen(open_tab, room, device, theme):
+def test_axe_finds_no_fault_on_any_screen(open_tab, room, host, device, theme):
     ann = open_tab(room, device, color_scheme=theme)
     ann.sees("Rooms")
     assert ann.accessibility_faults() == []
+    hal = host(room, size="small", hold_ms=60_000)
     ann.join("Ann")
+    hal.send("appoint", player=2)
+    hal.send("leave")
     ann.press("Add Bot")
     assert ann.accessibility_faults() == []
     ann.press("Start Game")
@@ -154,6 +150,6 @@ def test_axe_finds_no_fault_on_any_screen(open_tab, room, device, theme):
         assert ann.accessibility_faults() == []
     ann.press("Stop Game")
     assert ann.accessibility_faults() == []
-    ann.sheet.get_by_role("button", name="Stop Game").click()
+    ann.confirm("Stop Game")
     ann.sees("Ann stopped the match.")
     assert ann.accessibility_faults() == []

@@ -6,23 +6,16 @@ import pytest
 from attrs import evolve
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, Tab, link_to, start
+from tests.support.browser import C2, DESKTOP, Tab, link_to, start
 from tests.support.operating import operated
 from tests.support.relay import Relay
 from tests.support.skipping import skipping_server
 from tests.support.sockets import wait_until
 
-C2 = (1, 2)
 # As Firefox does with cookies blocked.
 BLOCK_STORAGE = """const refuse = () => { throw new DOMException("Insecure", "SecurityError") };
     for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, {get: refuse});
     window.BroadcastChannel = function () { refuse() };"""
-
-
-def another_tab(tab, link):
-    other = Tab(tab.page.context.new_page())
-    other.page.goto(link)
-    return other
 
 
 def names(wire):
@@ -42,7 +35,7 @@ def test_a_second_scan_offers_the_seat_with_its_notes_on_plain_http(open_tab, ro
     assert not first.page.evaluate("isSecureContext")
     score_5(hal, first)
     first.cell("D3").click(button="right")
-    second = another_tab(first, link_to(insecure))
+    second = first.another_tab(link_to(insecure))
     second.sees("Your seat is open in another window.")
     expect(first.own_score).to_have_text("5")
     second.press("Continue as Ann")
@@ -50,7 +43,7 @@ def test_a_second_scan_offers_the_seat_with_its_notes_on_plain_http(open_tab, ro
     expect(first.button("Continue as Ann")).to_be_visible()
     second.page.close()
     wait_until(lambda: not hal.synced().listed[1].connected)
-    third = another_tab(first, link_to(insecure))
+    third = first.another_tab(link_to(insecure))
     third.hears("You are back in your seat.")
     expect(third.own_score).to_have_text("5")
     assert names(hal) == ["Hal", "Ann"]
@@ -63,18 +56,18 @@ def test_a_server_s_password_is_asked_for_only_once_the_seat_has_gone(open_tab, 
         old.join("Ann")
         relay.go_silent()
         relay.mend()
-        new = another_tab(old, link)
+        new = old.another_tab(link)
         new.press("Continue as Ann")
         new.sees("In the room: 1")
         old.page.evaluate("dispatchEvent(new Event('online'))")
         old.sees("Your seat is open in another window.")
         new.page.close()
-        last = another_tab(old, link)
+        last = old.another_tab(link)
         last.sees("In the room: 1")
         assert "sesame" not in str(last.page.evaluate("[{...localStorage}, {...sessionStorage}]"))
         last.page.close()
         server.admin("kick", "main", "Ann")
-        another_tab(old, link).sees("A password is needed.")
+        old.another_tab(link).sees("A password is needed.")
 
 
 def test_a_duplicated_tab_leaves_the_seat_alone_and_another_nickname_is_another_player(open_tab, room):
@@ -94,7 +87,7 @@ def test_a_tab_that_wakes_does_not_take_the_seat_back(open_tab, room):
         old = open_tab(relay.address).join("Ann")
         relay.go_silent()
         relay.mend()
-        new = another_tab(old, link_to(relay.address))
+        new = old.another_tab(link_to(relay.address))
         new.press("Continue as Ann")
         new.sees("In the room: 1")
         old.page.evaluate("dispatchEvent(new Event('online'))")
@@ -132,7 +125,7 @@ def test_a_member_who_renamed_themself_is_known_by_either_name(open_tab, room, h
     ann.sees("You win!")
     for name in (" ANNIE", "ann"):
         ann.press("Leave")
-        ann.sheet.get_by_role("button", name="Leave").click()
+        ann.confirm("Leave")
         ann.try_to_join(name)
         ann.hears("Waiting for Hal")
         assert [(each.name, each.total) for each in hal.synced().listed[1:]] == [("Annie", 5)]
@@ -144,7 +137,7 @@ def test_the_nickname_that_is_offered_next_time_is_the_same_member_s(open_tab, r
     ann.fill("Nickname", "Hal")
     ann.press("Rename")
     expect(ann.row("Hal 2")).to_be_visible()
-    again = another_tab(ann, link_to(room))
+    again = ann.another_tab(link_to(room))
     again.sees("Continue as Hal 2")
     again.press("Join")
     again.sees("In the room")
@@ -188,7 +181,7 @@ def test_a_host_link_gives_the_controls_and_is_shown_to_nobody(open_tab, tmp_pat
         shown = [ann.page.url, ann.page.content(), *(url for url in asked if "assets" in url)]
         assert link.partition("=")[2] not in "".join(shown)
         connect(server.address).join(name="Ivy", room="club")
-        club = another_tab(ann, link_to(evolve(server.address, room="club"))).join("Ann")
+        club = ann.another_tab(link_to(evolve(server.address, room="club"))).join("Ann")
         expect(club.button("Room access")).to_be_visible()
 
 
@@ -196,7 +189,7 @@ def test_an_outdated_host_link_says_so_and_lets_its_holder_join(open_tab, tmp_pa
     with operated(tmp_path) as server:
         connect(server.address).join(name="Gus")
         old, new = host_link(server), host_link(server, "--renew")
-        ann = another_tab(open_tab(server.address), old)
+        ann = open_tab(server.address).another_tab(old)
         ann.try_to_join("Ann")
         ann.sees("That host link is out of date.")
         ann.join("Ann").hears("Waiting for Gus")

@@ -8,12 +8,10 @@ import pytest
 from attrs import evolve
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, Tab, link_to, start
+from tests.support.browser import B1, C2, DESKTOP, E1, Tab, link_to, start
 from tests.support.programs import cannot_run, program
 from tests.support.relay import Relay
 from tests.support.sockets import wait_until
-
-B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
 
 
 @pytest.fixture
@@ -60,9 +58,9 @@ def test_a_phone_a_desktop_a_window_and_a_bot_play_to_the_leaderboard(open_tab, 
     bob.sees_cell("B1, hidden")
 
 
-def test_a_round_tells_its_story(open_tab, room, host, connect):
+def test_a_round_tells_its_story(open_tab, room, host, guests):
     hal = host(room, odds=True)
-    ivy = connect(room).join(name="Ivy", room=room.room)
+    (ivy,) = guests("Ivy")
     ann = open_tab(room).join("Ann")
     start(hal, ann)
     ann.cell("D3").click(button="right")
@@ -90,10 +88,8 @@ def test_a_round_tells_its_story(open_tab, room, host, connect):
     ann.hears("You called E1 not a mine. Waiting for Hal, Ivy…")
 
 
-def test_the_first_round_teaches_and_a_wrong_call_is_explained(open_tab, room, host):
-    hal = host(room)
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_the_first_round_teaches_and_a_wrong_call_is_explained(playing):
+    hal, ann = playing()
     hal.pick(*C2)
     ann.hears("Everyone is waiting for you. Tap a hidden cell, then Mine or Not a mine.")
     ann.call("B1", mine=False)
@@ -105,10 +101,8 @@ def test_the_first_round_teaches_and_a_wrong_call_is_explained(open_tab, room, h
     ann.hears("Wrong: B1 was a mine, −2 (a third of the pot of 5)")
 
 
-def test_the_chosen_cell_is_named_stays_in_view_and_is_cleared_by_a_second_tap(open_tab, room, host):
-    hal = host(room, layout=["o" + "*" * 19] + ["*" * 20] * 19)
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_the_chosen_cell_is_named_stays_in_view_and_is_cleared_by_a_second_tap(playing):
+    _hal, ann = playing(layout=["o" + "*" * 19] + ["*" * 20] * 19)
     ann.cell("I2").tap()
     expect(ann.page.locator(".bar .chosen")).to_have_text("I2")
     for _ in range(4):
@@ -118,17 +112,15 @@ def test_the_chosen_cell_is_named_stays_in_view_and_is_cleared_by_a_second_tap(o
     expect(ann.button("Mine")).to_be_disabled()
 
 
-def test_results_show_an_award_and_the_lobby_leads_back_to_them(open_tab, room, host):
-    hal = host(room)
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_results_show_an_award_and_the_lobby_leads_back_to_them(playing):
+    hal, ann = playing()
     hal.pick(*C2)
     ann.call("E1", mine=True)
     ann.sees_round(2)
     hal.send("leave")
     ann.press("Players")
     ann.press("Stop Game")
-    ann.sheet.get_by_role("button", name="Stop Game").click()
+    ann.confirm("Stop Game")
     ann.sees("Boldest right call")
     ann.press("Back to Lobby")
     ann.press("Last Results")
@@ -152,10 +144,8 @@ def test_an_idle_player_is_told_and_one_tap_brings_them_back(open_tab, room, hos
     expect(ann.button("I Am Back")).to_have_count(0)
 
 
-def test_a_chosen_cell_is_dropped_with_its_round(open_tab, room, host):
-    hal = host(room, round_ms=1_500)
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_a_chosen_cell_is_dropped_with_its_round(playing):
+    _hal, ann = playing(round_ms=1_500)
     ann.cell("C2").tap()
     ann.hears("You missed that round")
     expect(ann.button("Mine")).to_be_disabled()
@@ -176,10 +166,8 @@ def test_an_idle_player_s_chosen_cell_outlasts_the_short_rounds(open_tab, room, 
     ann.hears("You called C2 a mine.")
 
 
-def test_a_reload_keeps_the_odds_and_the_last_round(open_tab, room, host):
-    hal = host(room, odds=True)
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_a_reload_keeps_the_odds_and_the_last_round(playing):
+    hal, ann = playing(odds=True)
     hal.pick(*C2)
     ann.call("B1", mine=True)
     ann.sees_round(2)
@@ -191,10 +179,8 @@ def test_a_reload_keeps_the_odds_and_the_last_round(open_tab, room, host):
     ann.hears("Right: B1 was yours alone, +5")
 
 
-def test_a_tally_takes_no_tap_that_was_meant_for_its_neighbour(open_tab, room, host):
-    hal = host(room, layout=["o" + "*" * 8] + ["*" * 9] * 8)
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_a_tally_takes_no_tap_that_was_meant_for_its_neighbour(playing):
+    _hal, ann = playing(layout=["o" + "*" * 8] + ["*" * 9] * 8)
     ann.call("E5", mine=True)
     ann.sees_cell("E5, hidden, you called a mine, 1 called a mine")
     cell, screen = ann.cell("E5").bounding_box(), ann.page.context.new_cdp_session(ann.page)
@@ -221,10 +207,8 @@ def test_a_phone_that_was_locked_at_the_start_is_told_that_it_plays_the_next_rou
         expect(ann.page.locator(".standing")).to_contain_text("Random 2:")
 
 
-def test_letter_keys_go_by_their_place_only_under_a_layout_that_is_not_latin(open_tab, room, host):
-    hal = host(room)
-    ann = open_tab(room, DESKTOP).join("Ann")
-    start(hal, ann)
+def test_letter_keys_go_by_their_place_only_under_a_layout_that_is_not_latin(playing):
+    _hal, ann = playing(DESKTOP)
     ann.keys("ArrowRight")
     for key in (",", "ù", "Dead"):  # a French keyboard has its comma there
         ann.cell("B1").dispatch_event("keydown", {"key": key, "code": "KeyM"})
@@ -232,12 +216,11 @@ def test_letter_keys_go_by_their_place_only_under_a_layout_that_is_not_latin(ope
     ann.hears("You called B1 not a mine.")
 
 
-def test_a_resting_mouse_does_not_hide_the_outcome(open_tab, room, host):
-    hal = host(room)
-    ann = open_tab(room, DESKTOP).join("Ann")
-    start(hal, ann)
+def test_a_resting_mouse_does_not_hide_the_outcome(playing):
+    hal, ann = playing(DESKTOP)
     ann.cell("B1").click()
     ann.keys("m")
+    ann.page.evaluate("() => { window.setTimeout = () => 0 }")  # so the outcome stays, however slow we are
     hal.pick(*C2)
     ann.sees_round(2)
     ann.cell("B1").hover(position={"x": 20, "y": 20})
@@ -311,9 +294,9 @@ def test_the_host_sets_the_board_and_keeps_order(open_tab, room):
     bob.join("Rob")
 
 
-def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, room, connect):
+def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, room, guests):
     ann = open_tab(room).join("Ann")
-    others = [connect(room).join(name=f"Expert {number}", room=room.room) for number in range(8)]
+    others = guests(*(f"Expert {number}" for number in range(8)))
     ann.press("Kick Expert 1")
     expect(ann.button("Kick and Ban")).to_be_enabled()  # it is no bot of the server's
     ann.press("Cancel")
@@ -333,9 +316,9 @@ def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, 
     assert (settings.cols, settings.mines, settings.drop_in, settings.idle_rounds) == (32, 170, True, 0)
 
 
-def test_the_focus_stays_with_its_player_when_a_row_goes(open_tab, room, connect):
+def test_the_focus_stays_with_its_player_when_a_row_goes(open_tab, room, guests):
     ann = open_tab(room, DESKTOP).join("Ann")
-    al, _bob, _cy = (connect(room).join(name=name, room=room.room) for name in ("Al", "Bob", "Cy"))
+    al, _bob, _cy = guests("Al", "Bob", "Cy")
     ann.button("Kick Bob").focus()
     al.send("leave")
     expect(ann.row("Al")).to_have_count(0)
@@ -346,7 +329,7 @@ def test_one_room_s_password_does_not_lock_the_next(open_tab, room, connect):
     ann = open_tab(room)
     ann.fill("Password (optional)", "sesame")
     ann.join("Ann").press("Leave")
-    ann.sheet.get_by_role("button", name="Leave").click()
+    ann.confirm("Leave")
     ann.fill("Room: choose one, or name a new one", f"{room.room}-b")
     ann.join("Ann")
     assert not connect(room).join(room=f"{room.room}-b").synced().access.locked

@@ -191,12 +191,9 @@ def test_rounds_without_odds_say_so(open_file):
     tab.sees("their odds ran out of time: 2")
 
 
-def test_the_leaderboard_opens_it_until_the_next_match(open_tab, room, host):
-    hal = host(room)
-    ann = open_tab(room).join("Ann")
-    hal.send("start")
-    hal.until("round")
-    hal.send("pick", match=1, round=1, row=0, col=1, mine=True)
+def test_the_leaderboard_opens_it_until_the_next_match(playing):
+    hal, ann = playing()
+    hal.pick(0, 1)
     ann.call("A2", mine=True)
     hal.until("reveal")
     hal.send("stop")
@@ -215,21 +212,14 @@ def test_the_leaderboard_opens_it_until_the_next_match(open_tab, room, host):
     ann.sees("Ann scored 0 of a possible 0.")
 
 
-def played_out(hal, ann, cells):
-    """Hal calls each cell safe while Ann, who is on the page, goes wrong only in the sixth round."""
-    start(hal, ann)
-    for number, cell in enumerate(cells, 1):
+def test_in_the_live_page_the_list_shows_the_round_that_the_board_does(playing):
+    hal, ann = playing(layout=["o*" + "." * 8, *["." * 10, "*" * 10] * 4, "." * 10])
+    for number, column in enumerate("ABCDEFGH", 1):
         ann.sees_round(number)
         hal.pick(9, number)
-        ann.call(cell, mine=number == 6)
+        ann.call(f"{column}2", mine=number == 6)  # her only wrong call
         hal.until("round")
     hal.send("stop")
-
-
-def test_in_the_live_page_the_list_shows_the_round_that_the_board_does(open_tab, room, host):
-    hal = host(room, layout=["o*" + "." * 8, *["." * 10, "*" * 10] * 4, "." * 10])
-    ann = open_tab(room).join("Ann")
-    played_out(hal, ann, [f"{column}2" for column in "ABCDEFGH"])
     ann.press("Review")
     ann.button("See the costliest: round 6").tap()
     for number in (6, 7, 8):
@@ -266,10 +256,8 @@ def test_a_new_seat_reaches_the_last_results_and_sees_the_countdown_there(open_t
     late.sees("The next match has started, so the review has closed.")
 
 
-def test_a_match_without_a_call_has_no_winner_and_its_review_opens(open_tab, room, host):
-    hal = host(room)
-    ann = open_tab(room).join("Ann")
-    start(hal, ann)
+def test_a_match_without_a_call_has_no_winner_and_its_review_opens(playing):
+    hal, ann = playing()
     hal.send("stop")
     expect(ann.page.locator(".verdict h2")).to_have_text("Game over")
     ann.press("Review")

@@ -12,10 +12,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from minepot.harness.children import run_server
-from tests.support.browser import PHONE, link_to
+from tests.support.browser import A2, B1, B2, C1, D1, E1, PHONE, link_to
 from tests.support.programs import program
-from tests.support.screen import A2, B1, B2, C1, D1, E1, PROJECTOR, SMALL_PROJECTOR, begin, leaders, play
-from tests.support.sockets import PATIENCE_S, free_port, wait_until
+from tests.support.screen import PROJECTOR, SMALL_PROJECTOR, begin, hold_endings, leaders, play, stop_clock
+from tests.support.sockets import free_port, wait_until
 
 COUNT_NOTES = """
 window.notes = 0;
@@ -46,6 +46,21 @@ SPILLING = """() => [...document.querySelectorAll("main :is(bdi, h1, h2, p, img)
 }).map((node) => node.outerHTML)"""
 NAME_SIZES = """[...document.querySelectorAll("main bdi")]
     .map((node) => parseFloat(getComputedStyle(node).fontSize))"""
+
+
+@pytest.fixture
+def watching(open_screen, room, host, guests):
+    """Returns a screen, and the sockets of Hal and those named, in the first round of a match."""
+
+    def watching(*names, prepare=None, **settings):
+        players = [host(room, **settings), *guests(*names)]
+        screen = open_screen(room, device=SMALL_PROJECTOR, prepare=prepare)
+        screen.sees(f"{len(players)} players")
+        begin(players)
+        screen.sees("Round 1")
+        return screen, players
+
+    return watching
 
 
 def test_a_hundred_names_are_readable_and_the_code_scans_from_afar(open_screen, room, guests, tmp_path):
@@ -83,30 +98,26 @@ def test_no_name_is_cut(open_screen, room, host, guests, device):
     begin([hal, *players])
     play([hal, *players], (B1, False), (B1, True), (C1, False), (C1, False), (D1, True), (D1, True))
     check(".leaders", 6)
+    hold_endings(screen)
     hal.send("stop")
+    screen.press("Skip", "Skip")
     check(".awards", 3)
     assert screen.page.locator(".podium bdi").all_text_contents() == [*names[1:3], names[0]]
     screen.press("Skip")
     check(".totals", 6)
 
 
-def test_a_match_stopped_before_anyone_scores_has_no_podium(open_screen, room, host, guests):
-    players = [host(room, tiebreak=True), *guests("Ann")]
-    screen = open_screen(room, device=SMALL_PROJECTOR, prepare=lambda page: page.clock.install())
-    screen.sees("2 players")
-    begin(players)
-    screen.sees("Round 1")
-    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000") + 5)
+def test_a_match_stopped_before_anyone_scores_has_no_podium(watching):
+    screen, players = watching("Ann", prepare=lambda page: page.clock.install(), tiebreak=True)
+    stop_clock(screen)
     players[0].send("stop")
     wait_until(lambda: screen.page.clock.run_for(20) or screen.page.locator(".ending").count())
     expect(screen.page.locator(".ending")).to_have_text("Hal stopped the match.Nobody scored.")
 
 
-def test_a_shared_place_names_each_player(open_screen, room, host, guests):
-    players = [host(room), *guests("Ann")]
-    screen = open_screen(room, device=SMALL_PROJECTOR)
-    screen.sees("2 players")
-    begin(players)
+def test_a_shared_place_names_each_player(watching):
+    screen, players = watching("Ann")
+    hold_endings(screen)
     play(players, (B1, False), (B1, False))
     players[0].send("stop")
     expect(screen.page.locator(".podium")).to_have_text("HalAnn1−1 point")
@@ -144,11 +155,8 @@ def test_a_round_shows_how_many_picked_and_the_reveal_tells_its_story(open_scree
     assert screen.accessibility_faults() == []
 
 
-def test_lone_right_calls_take_turns_in_the_news(open_screen, room, host, guests):
-    players = [host(room), *guests("Ann")]
-    screen = open_screen(room, device=SMALL_PROJECTOR)
-    screen.sees("2 players")
-    begin(players)
+def test_lone_right_calls_take_turns_in_the_news(watching):
+    screen, players = watching("Ann")
     play(players, (B1, True), (E1, True))
     screen.hears("Only Ann got E1 right")
     play(players, (C1, False), (A2, False))
@@ -156,18 +164,13 @@ def test_lone_right_calls_take_turns_in_the_news(open_screen, room, host, guests
 
 
 @pytest.mark.parametrize("restarts", [False, True], ids=["at leisure", "before an auto-start"])
-def test_the_ending_moves_on_by_itself(open_screen, room, host, guests, restarts):
+def test_the_ending_moves_on_by_itself(watching, restarts):
     def prepare(page):
         page.clock.install(time=0)
         page.add_init_script(KEEP_SOCKET)
 
-    players = [host(room, layout=["o*", "*."]), *guests("Ann", "Bob")]
-    screen = open_screen(room, device=SMALL_PROJECTOR, prepare=prepare)
-    screen.sees("3 players")
-    begin(players)
-    screen.sees("Round 1")
-    # From here the page's clock moves only when it is told to.
-    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000") + PATIENCE_S)
+    screen, players = watching("Ann", "Bob", prepare=prepare, layout=["o*", "*."])
+    stop_clock(screen)
     play(players, (B1, True), (A2, True), (A2, True))
     play(players, (B2, False), (B2, False), (B2, True))
     wait_until(lambda: {"review", "totals"} <= set(screen.page.evaluate("heard")))
@@ -209,10 +212,7 @@ def test_a_presenter_runs_the_room_and_keeps_it_across_a_reload(open_screen, roo
     assert len(ann.until("match")["board"]) == 16
     screen.sees("Round 1")
     assert screen.page.locator(".cells").bounding_box()["height"] > 950
-    screen.press("Players")
-    screen.press("Stop Game")
-    screen.press("Stop Game")
-    screen.press("Rematch")
+    screen.press("Players", "Stop Game", "Stop Game", "Rematch")
     bob.until("match", lambda match: match["match"] == 2)
 
 
@@ -222,11 +222,10 @@ def test_a_late_click_on_players_starts_no_rematch(open_screen, room, guests):
     )
     screen.sees("0 players")
     ann, _bob = guests("Ann", "Bob")
-    for name in ("Start Game", "Players", "Stop Game"):
-        screen.press(name)
+    screen.press("Start Game", "Players", "Stop Game")
     screen.button("Cancel").hover()
     expect(screen.page.locator("body")).not_to_have_attribute("aria-disabled", "true")
-    screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000") + PATIENCE_S)
+    stop_clock(screen)
     screen.button("Stop Game").dispatch_event("click")
     ann.until("standings")
     wait_until(lambda: screen.page.clock.run_for(20) or screen.button("Rematch").count())
@@ -264,8 +263,7 @@ def test_totals_that_are_reset_before_any_match_bring_no_error(open_screen, room
     screen = open_screen(
         room, "screen=host", SMALL_PROJECTOR, prepare=lambda page: page.add_init_script(KEEP_SOCKET)
     )
-    for name in ("Totals", "Reset Totals", "Reset Totals"):
-        screen.press(name)
+    screen.press("Totals", "Reset Totals", "Reset Totals")
     wait_until(lambda: "players" in screen.page.evaluate("heard"))  # the leaders, who are none
     screen.page.evaluate("""socket.send('{"type": "list_rooms"}')""")
     wait_until(lambda: "rooms" in screen.page.evaluate("heard"))
@@ -298,9 +296,8 @@ def test_a_presenter_has_the_match_back_after_a_restart(open_screen, connect, tm
     with run_server("--data", tmp_path, port=port):
         ann = connect(address).join(token=ann.token)
         expect(screen.page.locator(".banner")).to_have_count(0)
-        assert leaders(screen) == ["Ann", "Bob"]
-        for name in ("Players", "Stop Game", "Stop Game"):
-            screen.press(name)
+        wait_until(lambda: leaders(screen) == ["Ann", "Bob"])
+        screen.press("Players", "Stop Game", "Stop Game")
         assert ann.until("standings")["reason"] == "stopped"
 
 

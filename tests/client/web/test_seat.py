@@ -9,12 +9,12 @@ from attrs import evolve
 from playwright.sync_api import expect
 
 from minepot.harness.children import run_server
-from tests.support.browser import PHONE, Tab, start
+from tests.support.browser import C2, E1, PHONE, Tab, start
 from tests.support.operating import first_answer, operated
 from tests.support.relay import Relay
+from tests.support.skipping import skipping_server
 from tests.support.sockets import free_port, wait_until
 
-B1, E1, C2 = (0, 1), (0, 4), (1, 2)  # two mines, and a safe cell
 WAKE = "document.dispatchEvent(new Event('visibilitychange'))"
 
 
@@ -172,7 +172,7 @@ def test_a_resume_outlasts_a_full_server_and_sends_no_password(open_tab, room):
     assert [(join["grace"], join.get("password")) for join in tap.joins] == [(True, "sesame"), (True, None)]
 
 
-def test_what_happened_while_the_link_was_down_is_told(open_tab, room, host, connect):
+def test_what_happened_while_the_link_was_down_is_told(open_tab, room, host):
     hal = host(room, round_ms=600_000)
     with closing(Relay(room)) as relay:
         ann = open_tab(relay.address).join("Ann")
@@ -257,10 +257,12 @@ def test_the_server_s_own_reasons_are_given(open_tab, tmp_path, connect):
 
 def test_a_room_without_a_host_says_why_it_stopped_but_not_on_a_first_screen(open_tab, tmp_path, connect):
     (config := tmp_path / "minepot.toml").write_text('[rooms.main]\nhosted = false\nbots = ["casual"]\n')
-    with run_server("--config", config, "--gather", "1s") as (_child, address):
+    with skipping_server("--config", config, "--gather", "300s") as (address, skip):
         why = "The players had left, so the match was stopped for a newcomer."
-        watcher, ann = open_tab(address).join("Wes", watch=True), open_tab(address)
+        watcher, ann = open_tab(address), open_tab(address)
         hal = connect(address).join(name="Hal")
+        skip(300, hal.synced)
+        watcher.try_to_join("Wes", watch=True)
         watcher.sees("Time to pick")
         hal.send("leave")
         hal.until("bye")
@@ -271,11 +273,10 @@ def test_a_room_without_a_host_says_why_it_stopped_but_not_on_a_first_screen(ope
         ann.sees(why)
 
 
-def test_hostile_nicknames_stay_text(open_tab, room, host, connect):
+def test_hostile_nicknames_stay_text(open_tab, room, host, guests):
     hal = host(room)
     names = ["<img src=x>", "<script>a()", "\"'><b>&amp;", "{cell} $& $1", "__proto__", "W" * 16, "שלום"]
-    for name in names:
-        connect(room).join(name=name, room=room.room)
+    guests(*names)
     ann = open_tab(room).join("<svg onload=a()>")
     start(hal, ann)
     ann.press("Players")

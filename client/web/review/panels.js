@@ -124,9 +124,8 @@ export function leaderboard(words, viewer) {
 		];
 		const title = [`${player.rank}. `, label(words, player, viewer)];
 		const score = h("b", points(player.score));
-		return row(title, details.filter(Boolean).join(" · "), score, player === viewer.followed, () =>
-			viewer.follow(player),
-		);
+		const detail = details.filter(Boolean).join(" · ");
+		return row(title, detail, score, player === viewer.followed, () => viewer.follow(player));
 	});
 	const awards = awardsOf(words, viewer.review).map(({ title, player, name, detail }) => {
 		const winner = nameOf(words, viewer.players.find(({ id }) => id === player) ?? { name });

@@ -39,8 +39,7 @@ export function fittedName(words, player) {
 
 /**
  * What is in a row of the leaders or the totals.
- * @param {Words} words @param {Named} player @param {number | null} rank
- * @param {number} score @param {Child} delta
+ * @param {Words} words @param {Named} player @param {number | null} rank @param {number} score @param {Child} delta
  */
 export function standing(words, player, rank, score, delta) {
 	return [rankBadge(rank), fittedName(words, player), h("div.points", h("b", points(score)), delta)];

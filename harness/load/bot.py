@@ -166,7 +166,7 @@ class LoadBot:
             return
         pick = self._view.pick_request(*random_strategy(self._view, self._context.rng))
         if self._client.send(pick):
-            self._checker.sent(pick)
+            self._checker.sent = pick
             self._picks_due.append(due)
             self._meter.time("lag", self._now() - due)
 

@@ -1,5 +1,7 @@
 """Bots check the server, since speed is worth nothing if it leaks picks or scores wrongly."""
 
+from attrs import define
+
 from minepot.engine.board import HIDDEN, MINE
 from minepot.engine.scoring import gain, loss
 from minepot.protocol import events
@@ -7,22 +9,17 @@ from minepot.protocol.requests import Pick
 from minepot.protocol.view import RoomView
 
 
+@define
 class Checker:
-    """Show it each event after `view` has it, and each pick as it is sent."""
+    """Show it each event after `view` has it, and keep the bot's latest pick in `sent`."""
 
-    __slots__ = ("_outcome_owed", "_score", "_sent", "_view")
-
-    def __init__(self, view: RoomView) -> None:
-        self._view = view
-        self._sent: Pick | None = None
-        self._score = 0  # as the round opened
-        self._outcome_owed = False
-
-    def sent(self, pick: Pick) -> None:
-        self._sent = pick
+    view: RoomView
+    sent: Pick | None = None
+    _score: int = 0  # as the round opened
+    _outcome_owed: bool = False
 
     def fault_in(self, event: events.Event) -> str | None:
-        view = self._view
+        view = self.view
         match event:
             case events.Picks() if view.pick is None or event.round != view.round:
                 return "A bot was sent picks before it had made its own."
@@ -42,13 +39,13 @@ class Checker:
         return None
 
     def _was_sent(self, picked: events.Picked) -> bool:
-        return self._sent == Pick(picked.match, picked.round, picked.row, picked.col, picked.mine)
+        return self.sent == Pick(picked.match, picked.round, picked.row, picked.col, picked.mine)
 
     def _fault_in_outcome(self, outcome: events.Outcome) -> str | None:
-        pick, reveal = self._view.pick, self._view.last_reveal
+        pick, reveal = self.view.pick, self.view.last_reveal
         assert pick
         assert reveal
-        shown = self._view.board[pick.row][pick.col]
+        shown = self.view.board[pick.row][pick.col]
         tallies = (tally[2:] for tally in reveal.tallies if tally[:2] == (pick.row, pick.col))
         safe_calls, mine_calls = next(tallies, (0, 0))
         alike = mine_calls if pick.mine else safe_calls

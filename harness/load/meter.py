@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from copy import copy
 from typing import Literal, NamedTuple, get_args
 
 from attrs import frozen
@@ -54,24 +55,23 @@ class Stall(NamedTuple):
 class Reading:
     """A reading is what one worker has measured since its last reading."""
 
-    histograms: dict[Timing, DDSketch]  # of microseconds
-    counts: Counter[Count]
-    errors: Counter[str]
-    failed_checks: dict[Check, Counter[str]]
-    stalls: list[Stall]
-    connections: int = 0
-    cpu_s: float = 0
+    meter: "Meter"
+    connections: int
+    cpu_s: float
 
 
 class Meter:
     def __init__(self, stall_s: float = STALL_S) -> None:
         self._stall_s = stall_s
+        self.began = 0.0  # the start of the test, on the bots' clock
+        self._start_from_nothing()
+
+    def _start_from_nothing(self) -> None:
         self.counts: Counter[Count] = Counter()
         self.errors: Counter[str] = Counter()  # by code
         self.failed_checks: dict[Check, Counter[str]] = {}  # by message; any of them fails the test
         self.stalls: list[Stall] = []  # in order
-        self.began = 0.0  # the start of the test, on the bots' clock
-        self._histograms = _empty_histograms()
+        self._histograms = {timing: DDSketch(_RELATIVE_ERROR) for timing in get_args(Timing)}  # of µs
 
     @property
     def failures(self) -> Counter[str]:
@@ -95,22 +95,18 @@ class Meter:
         _count_bounded(self.failed_checks.setdefault(check, Counter()), message, times)
 
     def take(self, connections: int = 0, cpu_s: float = 0) -> Reading:
-        """Return everything so far, and start again from nothing."""
-        reading = Reading(
-            self._histograms, self.counts, self.errors, self.failed_checks, self.stalls, connections, cpu_s
-        )
-        self.counts, self.errors, self.failed_checks, self.stalls = Counter(), Counter(), {}, []
-        self._histograms = _empty_histograms()
+        reading = Reading(copy(self), connections, cpu_s)
+        self._start_from_nothing()
         return reading
 
-    def add(self, reading: Reading) -> None:
-        for timing, histogram in reading.histograms.items():
+    def add(self, other: "Meter") -> None:
+        for timing, histogram in other._histograms.items():
             self._histograms[timing].merge(histogram)
-        self.counts += reading.counts
-        self.stalls = _merged(self.stalls + reading.stalls)
-        for code, times in reading.errors.items():
+        self.counts += other.counts
+        self.stalls = _merged(self.stalls + other.stalls)
+        for code, times in other.errors.items():
             self.error(code, times)
-        for check, messages in reading.failed_checks.items():
+        for check, messages in other.failed_checks.items():
             for message, times in messages.items():
                 self.fail(check, message, times)
 
@@ -125,10 +121,6 @@ class Meter:
         rank = math.ceil(histogram.count * percent / 100)
         quantile = min((rank - 0.5) / max(histogram.count - 1, 1), 1)
         return round(histogram.get_quantile_value(quantile) or 0) / 1000
-
-
-def _empty_histograms() -> dict[Timing, DDSketch]:
-    return {timing: DDSketch(_RELATIVE_ERROR) for timing in get_args(Timing)}
 
 
 def _merged(stalls: list[Stall]) -> list[Stall]:

@@ -58,8 +58,8 @@ class Result:
         """Every reading comes through here, so that the timeline holds all that the totals do."""
         meter = Meter()
         for reading in readings:
-            meter.add(reading)
-            self.totals.add(reading)
+            meter.add(reading.meter)
+            self.totals.add(reading.meter)
         length_s = max(at_s - self.elapsed_s, 1e-3)
         divisor_s = max(length_s, 1) if overtime else length_s  # one answer in a millisecond is no rate
         self.timeline.append(
@@ -89,11 +89,10 @@ class Result:
     @property
     def server(self) -> dict[str, float] | None:
         """These are known only where the test started the server."""
-        if not (
-            memory := [interval.server_memory_mb for interval in self.timeline if interval.server_memory_mb]
-        ):
-            return None
-        return {"cpu_percent": self.mean("server_cpu_percent"), "peak_memory_mb": max(memory)}
+        peak_mb = max((interval.server_memory_mb or 0 for interval in self.timeline), default=0)
+        return (
+            {"cpu_percent": self.mean("server_cpu_percent"), "peak_memory_mb": peak_mb} if peak_mb else None
+        )
 
     def mean(self, figure: str) -> float:
         """Average a field over the time after the ramp, or over the ramp if the test got no further."""
@@ -122,11 +121,10 @@ class Result:
             rate = self.mean("picks_per_s")
             missed = f"There were {rate:,.2f} picks a second, under the limit of {least:g}."
             found["picks a second reach their limit"] = [missed] if rate < least else []
-        hint = (
-            "" if any(found.values()) else " Give a longer --duration, and rooms in which a bot is the host."
-        )
-        no_pick = not self.totals.counts["picks"] and not self.interrupted
-        found["picks are confirmed"] = [f"No pick was confirmed.{hint}"] if no_pick else []
+        no_pick = "No pick was confirmed."
+        if not any(found.values()):
+            no_pick += " Give a longer --duration, and rooms in which a bot is the host."
+        found["picks are confirmed"] = [] if self.totals.counts["picks"] or self.interrupted else [no_pick]
         return found
 
     @property

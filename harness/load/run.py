@@ -23,6 +23,8 @@ from .result import Result, ServerUse
 
 ANSWER_WITHIN_S = 60
 
+_RunStep = Callable[[worker.Step], list[Any]]  # has every worker run a step, and returns their answers
+
 
 class _OwnServer:
     def __init__(self, child: Child) -> None:
@@ -39,24 +41,7 @@ class _OwnServer:
         return ServerUse(self._cpu_s - before, self._process.memory_info().rss / 1e6)
 
 
-class _Workers:
-    """This is the parent's end of the pipes to the workers. `worker` describes what is said on them."""
-
-    def __init__(self, children: list[Child], readers: ThreadPoolExecutor) -> None:
-        self._children = children
-        self._readers = readers  # threads, as only they can wait on a pipe with a time limit everywhere
-
-    def run_step(self, step: worker.Step) -> list[Any]:
-        """Have every worker run a step, and return their answers."""
-        answers: list[tuple[Child, Future[Any]]] = []
-        for child in self._children:
-            assert child.process.stdout
-            _send(child, step)
-            answers.append((child, self._readers.submit(pickle.load, child.process.stdout)))
-        return [_await(child, answer) for child, answer in answers]
-
-
-def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result: None) -> Result:
+def run_load(plan: Plan, on_progress: Callable[[Result], object]) -> Result:
     """Run the test, or raise `CannotRun`, `ConnectionFailed` or `TlsError`. Ctrl-C ends it early."""
     result = Result(plan)
     with ExitStack() as stack:
@@ -65,8 +50,8 @@ def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result
             if plan.address is None:
                 child, address = stack.enter_context(run_server())
                 server, plan = _OwnServer(child), evolve(plan, address=address, password=None)
-            workers = stack.enter_context(_start_workers(plan))
-            refusal = workers.run_step("probe")[0]
+            run_step = stack.enter_context(_start_workers(plan))
+            refusal = run_step("probe")[0]
         except (ChildFailed, WorkerDied, OSError, psutil.Error) as error:
             raise CannotRun(f"Cannot start the test's processes. {error}") from None
         if isinstance(refusal, Closed):
@@ -74,7 +59,7 @@ def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result
         if isinstance(refusal, TlsError):
             raise refusal
         try:
-            _measure(workers, server, result, on_progress)
+            _measure(run_step, server, result, on_progress)
         except (ChildFailed, WorkerDied, psutil.Error) as error:
             result.totals.fail("no bot or process fails", str(error))
         except KeyboardInterrupt:
@@ -83,38 +68,49 @@ def run_load(plan: Plan, on_progress: Callable[[Result], object] = lambda result
 
 
 def _measure(
-    workers: _Workers, server: _OwnServer | None, result: Result, on_progress: Callable[[Result], object]
+    run_step: _RunStep, server: _OwnServer | None, result: Result, on_progress: Callable[[Result], object]
 ) -> None:
     if server:
         server.read()  # starting up is not part of the test
     began = time.perf_counter()
-    workers.run_step("begin")
+    run_step("begin")
     times_s = result.plan.reading_times_s()
     for due_s in times_s:
         wait_s = began + due_s - time.perf_counter()
         if wait_s < 0 and due_s != times_s[-1]:
             continue  # busy workers were slow to answer; the next reading covers this one too
         time.sleep(max(wait_s, 0))
-        readings = workers.run_step("read")
+        readings = run_step("read")
         ramping = due_s <= result.plan.ramp_ms / 1000
         result.add_interval(time.perf_counter() - began, ramping, readings, server.read() if server else None)
         on_progress(result)
-    readings = workers.run_step("finish")
+    readings = run_step("finish")
     result.add_interval(
         time.perf_counter() - began, False, readings, server.read() if server else None, overtime=True
     )
 
 
 @contextmanager
-def _start_workers(plan: Plan) -> Iterator[_Workers]:
+def _start_workers(plan: Plan) -> Iterator[_RunStep]:
+    """This is the parent's end of the pipes to the workers. `worker` describes what is said on them."""
     children: list[Child] = []
+
+    def run_step(step: worker.Step) -> list[Any]:
+        answers = []
+        for child in children:
+            assert child.process.stdout
+            _send(child, step)
+            answers.append(readers.submit(pickle.load, child.process.stdout))
+        return list(map(_await, children, answers))
+
+    # Only a thread can wait on a pipe with a time limit everywhere.
     with ThreadPoolExecutor(plan.processes) as readers, ExitStack() as stack:
         try:
             for seats in plan.seats_by_worker():
                 child = Child(python_command(worker.__name__), stdout=subprocess.PIPE, ends_with_stdin=True)
                 children.append(stack.enter_context(child))
                 _send(child, (plan, seats))
-            yield _Workers(children, readers)
+            yield run_step
         finally:
             _let_bots_leave(children)
 

@@ -48,7 +48,7 @@ def test_percentiles_come_from_all_workers_samples_together():
 def test_merged_percentiles_are_those_of_the_sorted_samples(workers_us):
     totals = Meter()
     for samples_us in workers_us:
-        totals.add(reading([us / 1000 for us in samples_us]))
+        totals.add(reading([us / 1000 for us in samples_us]).meter)
     everything = sorted(chain(*workers_us))
     exact = [
         everything[math.ceil(len(everything) * percent / 100) - 1] / 1000 for percent in (50, 95, 99, 100)

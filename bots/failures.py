@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 from types import CodeType, FrameType
 
-from minepot.engine.cells import column_name
+from minepot.engine.cells import column_name, labelled_rows
 from minepot.protocol.view import RoomView
 
 _MISSING_MODULE = (
@@ -78,12 +78,8 @@ def running_frames(thread: int) -> list[traceback.FrameSummary]:
 
 
 def board_note(view: RoomView) -> str:
-    letters = [column_name(col) for col in range(len(view.board[0]))]
-    width = len(letters[-1])
-    lines = [f"The board in round {view.round}, with {view.mines} mines in all:"]
-    for label, cells in [("", letters), *enumerate(view.board, 1)]:
-        lines.append(f"{label:>4} " + " ".join(cell.rjust(width) for cell in cells))
-    return "\n".join(lines)
+    heading = f"The board in round {view.round}, with {view.mines} mines in all:"
+    return "\n ".join([heading, *labelled_rows(view.board)])
 
 
 def read_board_note(text: str) -> tuple[str, int | None, int]:

@@ -4,6 +4,7 @@ Inside the engine a cell is one integer, `row * cols + col`.
 """
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import chain
 
@@ -39,6 +40,15 @@ def column_name(col: int) -> str:
     """Columns are `A` to `Z`, then `AA` and on, as in a spreadsheet."""
     first, last = divmod(col, 26)
     return (column_name(first - 1) if first else "") + chr(ord("A") + last)
+
+
+def labelled_rows(rows: Sequence[str]) -> list[str]:
+    """Return a board as lines of text, with its columns' letters above and its rows' numbers beside."""
+    letters = [column_name(col) for col in range(len(rows[0]))]
+    lines = [("", letters), *enumerate(rows, 1)]
+    return [
+        f"{label:>3} " + " ".join(cell.rjust(len(letters[-1])) for cell in cells) for label, cells in lines
+    ]
 
 
 def cell_name(row: int, col: int) -> str:

@@ -9,7 +9,7 @@ it thaws.
 from collections.abc import Sequence
 from typing import assert_never
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from minepot.protocol import requests
 from minepot.protocol.client.status import ConnectionFailed
@@ -101,9 +101,8 @@ class Director:
                     await actor.sync()  # news of this round may be on its way
                 move.messages = [actor.view.pick_request(action.row, action.col, action.mine)]
             case steps.AboutPlayers():
-                move.messages = [action.about(await self._seat_id(each, step)) for each in action.names]
-            case steps.AskOdds():
-                move.messages = [requests.GetOdds()]
+                ids = [await self._seat_id(each, step) for each in action.names]
+                move.messages = [evolve(action.request, player=each) for each in ids]
             case _:
                 assert_never(action)
         await actor.pace()
@@ -158,7 +157,7 @@ class Director:
             if answer.failure and self._stage.is_live and not move.was_held:
                 raise ConnectionFailed(answer.failure)
         refused = [answer for answer in move.answers if answer.refusal or answer.failure]
-        if isinstance(move.action, steps.AskOdds) and not refused:
+        if move.action == steps.Send(requests.GetOdds()) and not refused:
             await self._wait_for_odds(move.actor, move.answers[0])
         check_answer(move.actor, (refused or move.answers or [Answer()])[-1], move.step)
 

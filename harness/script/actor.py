@@ -2,6 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable
+from typing import Any
+
+from attrs import evolve
 
 from minepot.bots.bot import Bot
 from minepot.protocol import events, requests
@@ -149,26 +152,19 @@ class Actor:
         return requests.Join(requests.VERSION, room=self.view.room, token=self.token)
 
     async def fetch_players(self, order: requests.Order) -> list[Player]:
-        players: list[Player] = []
-        while True:
-            page = await self._fetch(
-                requests.ListPlayers(len(players), requests.MAX_PAGE, order, id=_PAGE_ID)
-            )
-            if not (isinstance(page, events.Players) and page.players):
-                return players
-            players += page.players
-            if len(players) >= page.total:
-                return players
+        return await self._fetch_pages(requests.ListPlayers(0, requests.MAX_PAGE, order, id=_PAGE_ID))
 
     async def fetch_totals(self, span: requests.Span) -> list[TotalsRow]:
-        rows: list[TotalsRow] = []
-        while True:
-            page = await self._fetch(requests.ListTotals(span, len(rows), requests.MAX_PAGE, id=_PAGE_ID))
-            if not (isinstance(page, events.Totals) and page.rows):
-                return rows
-            rows += page.rows
-            if len(rows) >= page.total:
-                return rows
+        return await self._fetch_pages(requests.ListTotals(span, 0, requests.MAX_PAGE, id=_PAGE_ID))
+
+    async def _fetch_pages(self, first: requests.ListPlayers | requests.ListTotals) -> list[Any]:
+        rows: list[Any] = []
+        while page := await self._fetch(evolve(first, offset=len(rows))):
+            more = page.players if isinstance(page, events.Players) else page.rows
+            rows += more
+            if not more or len(rows) >= page.total:
+                break
+        return rows
 
     async def _fetch(self, request: requests.Request) -> events.Players | events.Totals | None:
         self._page, self._is_paging = None, True

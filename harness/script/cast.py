@@ -3,7 +3,6 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 
 from minepot.protocol import events
 from minepot.protocol.events import Event, Player, TotalsRow
@@ -43,15 +42,6 @@ class Mismatch(Exception):
             raise
 
 
-class _Listing:
-    def __init__(self, players: list[Player]) -> None:
-        self.by_id = {player.id: player for player in players}
-
-    @cached_property
-    def by_name(self) -> dict[str, Player]:
-        return {player.name: player for player in self.by_id.values()}
-
-
 class Cast:
     """What it has looked up is kept until `forget`, so that checking a whole crowd costs one listing."""
 
@@ -70,7 +60,7 @@ class Cast:
         self._on_event = on_event
         self._synced: set[Actor] = set()
         self._witness: Actor | None = None
-        self._listings: dict[Order, _Listing] = {}
+        self._listings: dict[Order, dict[int | str, Player]] = {}  # by id, and by name
         self._totals: dict[str, list[TotalsRow]] = {}
 
     def add(self, name: str) -> Actor:
@@ -160,9 +150,9 @@ class Cast:
             listed = witness.view.listed
             complete = order == "list" and len(listed) == witness.view.total
             players = listed if complete else await (await self._asker()).fetch_players(order)
-            self._listings[order] = _Listing(players)
-        listing, actor = self._listings[order], self.find(name)
-        return listing.by_id.get(actor.seat_id or 0) if actor else listing.by_name.get(name)
+            self._listings[order] = {key: player for player in players for key in (player.id, player.name)}
+        actor = self.find(name)
+        return self._listings[order].get((actor.seat_id or 0) if actor else name)
 
     async def _asker(self) -> Actor:
         witness = await self.witness()

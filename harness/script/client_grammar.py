@@ -31,7 +31,7 @@ _TWO_WORD_VERBS: dict[str, tuple[str, steps.ClientAction]] = {
     "removes": ("password", steps.Send(requests.SetAccess(password=""))),
     "lifts": ("bans", steps.Send(requests.SetAccess(lift_bans=True))),
     "comes": ("back", steps.Send(requests.Back())),
-    "asks": ("odds", steps.AskOdds()),
+    "asks": ("odds", steps.Send(requests.GetOdds())),
 }
 VERBS = (
     *("joins", "spectates", "presents", "renames", "picks", "sends", "lags"),

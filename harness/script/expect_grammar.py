@@ -166,13 +166,10 @@ def _field_path(word: str, holder: Any) -> tuple[str, ...]:
         types: dict[str, Any] = {field.name: field.type for field in attrs.fields(holder) if field.repr}
         if name not in types:
             raise unknown(name, types)
-        candidates = (types[name], *get_args(types[name])) if _is_optional(types[name]) else (types[name],)
+        choices = get_args(types[name])
+        candidates = choices if type(None) in choices else (types[name],)  # an optional field, or a plain one
         holder = next((each for each in candidates if isinstance(each, type) and attrs.has(each)), None)
     return path
-
-
-def _is_optional(annotation: object) -> bool:
-    return type(None) in get_args(annotation)
 
 
 def _json_value(words: Words) -> object:

@@ -10,6 +10,7 @@ from twisted.internet.defer import CancelledError
 
 from minepot.protocol import requests
 from minepot.protocol.address import Address, names_a_room, split_host_key
+from minepot.protocol.client.endpoints import endpoint_for
 from minepot.protocol.client.status import ConnectionFailed
 from minepot.runtime.clock import Reactor
 
@@ -67,7 +68,8 @@ async def run_live(
     address = server.address
     if not server.names_room:
         address = evolve(address, room=f"script-{secrets.token_hex(6)}")
-    stage = LiveStage(reactor, address, server.password, server.host_key, server.tls_ca)
+    endpoint = endpoint_for(reactor, address, server.tls_ca)
+    stage = LiveStage(reactor, address, server.password, server.host_key, endpoint)
     runner = Runner(stage, transcript, resets_room=not server.names_room)
     try:
         await runner.run(script)

@@ -160,15 +160,12 @@ class _Parser:
         return steps.Together(tuple(racers))
 
     def _expectation(self, words: Words) -> tuple[Iterable[str], Expect | steps.ExpectEvent]:
-        if is_about_the_room(words):
-            return (), self._room_expectation(words)
-        _check_spelling(words, ROOM_FACTS, PLAYER_FACTS)
-        return words.names(), read_player_expectation(words)
-
-    def _room_expectation(self, words: Words) -> Expect:
+        if not is_about_the_room(words):
+            _check_spelling(words, ROOM_FACTS, PLAYER_FACTS)
+            return words.names(), read_player_expectation(words)
         if words.skip("board"):
-            return Expect("board", "\n".join(self._rows(words, _VIEW_SYMBOLS)))
-        return read_room_expectation(words)
+            return (), Expect("board", "\n".join(self._rows(words, _VIEW_SYMBOLS)))
+        return (), read_room_expectation(words)
 
     def _layout(self, heading: Words) -> Rows:
         rows = self._rows(heading, _LAYOUT_SYMBOLS)

@@ -6,7 +6,7 @@ from textwrap import indent
 
 from attrs import define, evolve
 
-from minepot.engine.cells import column_name
+from minepot.engine.cells import labelled_rows
 from minepot.protocol import events
 from minepot.protocol.codec import encode
 from minepot.protocol.events import Event, Rows
@@ -77,7 +77,7 @@ class Reporter:
             assert self._say
             message = shortened(heard.message, _LINE_LENGTH)
             self._say(f"{self._time(heard.at)}     to {_audience(heard.names)}: {message}")
-            for line in _drawn(heard.board):
+            for line in labelled_rows(heard.board) if heard.board else ():
                 self._say(" " * 17 + line)
 
     def say_to(self, say: Callable[[str], object] | None) -> None:
@@ -101,7 +101,7 @@ class Reporter:
             if view.board:
                 now = self._time(self._clock.seconds()).strip()
                 lines.append(f"  the board as {name} has it at {now} (round {view.round}, {view.phase}):")
-                lines += [f"    {line}" for line in _drawn(view.board)]
+                lines += [f"    {line}" for line in labelled_rows(view.board)]
             lines.append(f"  the last messages to {name}:")
             lines += [f"  {self._time(at)} {shortened(_message(e), _LINE_LENGTH)}" for at, e in actor.recent]
         return "\n".join(lines)
@@ -166,11 +166,3 @@ def _players(players: tuple[events.Player, ...]) -> str:
 def _audience(names: list[str]) -> str:
     more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
     return ", ".join(shortened(quoted(name), 60) for name in names[:_NAMES_SHOWN]) + more
-
-
-def _drawn(board: Rows) -> list[str]:
-    if not board:
-        return []
-    names = [column_name(col) for col in range(len(board[0]))]
-    rows = [("", names), *((str(number), list(row)) for number, row in enumerate(board, 1))]
-    return [f"{label:>3} " + " ".join(cell.rjust(len(names[-1])) for cell in cells) for label, cells in rows]

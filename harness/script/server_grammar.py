@@ -5,6 +5,7 @@ The operator shares some with a host, and those are the client's in a script tha
 """
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 
 import orjson
 
@@ -56,7 +57,7 @@ def read_server_action(words: Words, clients: Collection[str]) -> steps.ServerAc
 def names_given(step: Step) -> Iterable[str]:
     """Return the names by which later steps can mean a client, because of this one."""
     if step.may_add_clients:
-        yield from (name for name in step.names if _is_a_subject(name))
+        yield from (name for name in step.names if name.lower() in _VERBS_OF)
     match step.action:
         case steps.Send(requests.Rename(name=str(name))) | steps.Join(nickname=str(name)):
             yield _cleaned(name)
@@ -65,14 +66,8 @@ def names_given(step: Step) -> Iterable[str]:
         case steps.Join() if isinstance(step.names, tuple):
             yield _cleaned(step.names[0])
         case steps.Send(bytes(line)):
-            try:
+            with suppress(ValueError, TypeError, KeyError):
                 yield _cleaned(str(orjson.loads(line)["name"]))
-            except (ValueError, TypeError, KeyError):
-                return
-
-
-def _is_a_subject(name: str) -> bool:
-    return name.lower() in _VERBS_OF
 
 
 def _cleaned(name: str) -> str:

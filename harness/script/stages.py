@@ -1,18 +1,18 @@
-"""Where a script is acted: on a server in memory, or on a live one."""
+"""Where a script is acted: on a server in memory, or on a live one. Both stages have the same methods."""
 
-from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
+from attrs import Factory, define
 from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import connectProtocol
+from twisted.internet.interfaces import IStreamClientEndpoint
 from twisted.internet.task import deferLater
 
 from minepot.protocol.address import Address
 from minepot.protocol.client.channel import BARRIER_IDS, Channel
-from minepot.protocol.client.endpoints import endpoint_for
 from minepot.protocol.client.status import ConnectionFailed, diagnose
-from minepot.runtime.clock import Clock, Reactor
+from minepot.runtime.clock import Reactor
 from minepot.runtime.timer import Timer
 from minepot.server.config import Limits, ServerConfig
 from minepot.server.live.rooms import Observer
@@ -22,34 +22,6 @@ from ..memory_server import HOST_KEY, MemoryServer
 from ..virtual_clock import VirtualClock
 
 RETRY_S = 0.05  # between two looks at a live server
-
-
-class Stage(Protocol):
-    address: Address
-    password: str | None
-    host_key: str | None
-    is_live: bool
-
-    @property
-    def clock(self) -> Clock: ...
-
-    async def connect(self, link: Link, source: str) -> None:
-        """Connect from the IP address `source`, if the stage can choose."""
-
-    async def pace(self, channel: Channel) -> None:
-        """Comes before a request that is the runner's own, which must not trip the rate limit."""
-
-    def deliver(self) -> None:
-        """Comes after it, and carries bytes where no network does."""
-
-    async def wait(self, seconds: float) -> None: ...
-
-    async def wait_a_little(self, at_most_s: float) -> None:
-        """Wait until something may have changed."""
-
-    async def wait_for(self, happening: Deferred[None], at_most_s: float) -> bool:
-        """Say whether it came in time."""
-        ...
 
 
 class MemoryStage:
@@ -87,7 +59,7 @@ class MemoryStage:
         await connectProtocol(self.server.endpoint(source), link)
 
     async def pace(self, channel: Channel) -> None:
-        pass  # this server does not count such requests
+        """This server does not count the requests that are the runner's own."""
 
     def deliver(self) -> None:
         self.clock.advance()
@@ -96,9 +68,11 @@ class MemoryStage:
         self.clock.advance(seconds)
 
     async def wait_a_little(self, at_most_s: float) -> None:
+        """Wait until something may have changed."""
         self.clock.advance_to_next_timer(at_most_s)
 
     async def wait_for(self, happening: Deferred[None], at_most_s: float) -> bool:
+        """Say whether it came in time."""
         self.clock.advance()
         give_up_at = self.clock.seconds() + at_most_s
         while not happening.called and self.clock.seconds() < give_up_at:
@@ -106,23 +80,15 @@ class MemoryStage:
         return happening.called
 
 
+@define(repr=False)
 class LiveStage:
     is_live = True
-
-    def __init__(
-        self,
-        reactor: Reactor,
-        address: Address,
-        password: str | None,
-        host_key: str | None,
-        tls_ca: Path | None,
-    ) -> None:
-        self.clock = reactor
-        self.address = address
-        self.password = password
-        self.host_key = host_key
-        self._endpoint = endpoint_for(reactor, address, tls_ca)
-        self._paid_until: WeakKeyDictionary[Channel, float] = WeakKeyDictionary()
+    clock: Reactor
+    address: Address
+    password: str | None
+    host_key: str | None
+    _endpoint: IStreamClientEndpoint
+    _paid_until: WeakKeyDictionary[Channel, float] = Factory(WeakKeyDictionary)
 
     async def connect(self, link: Link, source: str) -> None:
         try:
@@ -131,7 +97,7 @@ class LiveStage:
             raise ConnectionFailed(diagnose(cause, self.address)) from None
 
     async def pace(self, channel: Channel) -> None:
-        """Keeps to under half of the default limit, and so leaves room for a step before each barrier."""
+        """Keep the runner's own requests to under half of the default limit, to leave room for the steps."""
         limits, now = Limits(), self.clock.seconds()
         paid_until = max(self._paid_until.get(channel, now), now) + 2.5 / limits.requests_per_second
         self._paid_until[channel] = paid_until
@@ -139,7 +105,7 @@ class LiveStage:
             await self.wait(too_soon_s)
 
     def deliver(self) -> None:
-        pass
+        """The network carries the bytes by itself."""
 
     async def wait(self, seconds: float) -> None:
         await deferLater(cast(Any, self.clock), seconds)
@@ -154,3 +120,6 @@ class LiveStage:
         await ended
         timer.cancel()
         return happening.called
+
+
+Stage = MemoryStage | LiveStage

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
 from minepot.protocol import requests
 from minepot.protocol.requests import Configure, Request
@@ -100,9 +100,6 @@ class AboutPlayers:
     request: requests.Kick | requests.CheckBan | requests.Appoint | requests.Merge | requests.Rename
     names: Iterable[str]
 
-    def about(self, player: int) -> Request:
-        return evolve(self.request, player=player)
-
 
 @frozen
 class Network:
@@ -124,11 +121,6 @@ class Order:
 
     instruction: Instruction
     names: Iterable[str] = ()
-
-
-@frozen
-class AskOdds:
-    pass
 
 
 @frozen
@@ -169,7 +161,7 @@ class WaitUntil:
     within_s: float | None
 
 
-ClientAction = Join | Reconnect | Disconnect | Send | AboutPlayers | AskOdds | Pick | Network
+ClientAction = Join | Reconnect | Disconnect | Send | AboutPlayers | Pick | Network
 ServerAction = Restart | Order
 
 

@@ -93,9 +93,7 @@ class Crowd:
             except FirstError as first_error:
                 first_error.subFailure.raiseException()
         self._all_in = True
-        self._say(
-            f"{self._plan.count} {'bot' if self._plan.count == 1 else 'bots'} joined {self._plan.address}"
-        )
+        self._say(f"{self._plan.count} {'bots' if others else 'bot'} joined {self._plan.address}")
         if self._start_owed:
             self._explain_wait()
             for starter in self._starters:

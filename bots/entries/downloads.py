@@ -11,7 +11,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 _MOODLE = re.compile(r"(?P<name>[^.].*?)_(?P<id>\d+)_assignsubmission(?:_[a-z]+)?(?:_(?P<file>.*))?")
 _CANVAS = re.compile(  # `\w` alone would miss an accent that is stored apart, and a garbled letter
@@ -24,25 +23,24 @@ _NUMBERED = re.compile(
 _KEEP_ONE_NAME = (".py", ".zip", ".toml")  # a second copy of these would be a second entry
 
 
-class Student(NamedTuple):
-    name: str
-    id: str
-
-
 def is_from_a_platform(name: str) -> bool:
-    return bool(_MOODLE.fullmatch(name) or _CANVAS.fullmatch(name))
+    return bool(_read(name))
 
 
 def is_from_moodle(name: str) -> bool:
     return bool(_MOODLE.fullmatch(name))
 
 
-def by_student(paths: Iterable[Path]) -> dict[Student, list[tuple[str, Path]]]:
-    """Give each path that `is_from_a_platform` its own name again. A student's folder is named `.`."""
-    students: defaultdict[Student, list[tuple[str, Path]]] = defaultdict(list)
+def by_student(paths: Iterable[Path]) -> dict[tuple[str, str], list[tuple[str, Path]]]:
+    """Group the paths from a platform by the student's name and id, and give each its own name again.
+
+    A student's folder is named `.`.
+    """
+    students: defaultdict[tuple[str, str], list[tuple[str, Path]]] = defaultdict(list)
+    named = [(path, found) for path in paths if (found := _read(path.name))]
     # Shorter names come first, so that `bot-1.py` does not take the name of a `bot.py`.
-    for path, found in sorted(map(_read, paths), key=lambda read: (len(read[1]["file"] or ""), read[0])):
-        files = students[Student(found["name"] or found["id"], found["id"])]
+    for path, found in sorted(named, key=lambda read: (len(read[1]["file"] or ""), read[0])):
+        files = students[found["name"] or found["id"], found["id"]]
         taken = {place for place, _ in files}
         name = found["file"] if (found["file"] or "").strip(".") else "."
         names = [_NUMBERED.sub("", name) or name, name] if found.re is _CANVAS else [name]
@@ -52,7 +50,5 @@ def by_student(paths: Iterable[Path]) -> dict[Student, list[tuple[str, Path]]]:
     return students
 
 
-def _read(path: Path) -> tuple[Path, re.Match[str]]:
-    found = _MOODLE.fullmatch(path.name) or _CANVAS.fullmatch(path.name)
-    assert found
-    return path, found
+def _read(name: str) -> re.Match[str] | None:
+    return _MOODLE.fullmatch(name) or _CANVAS.fullmatch(name)

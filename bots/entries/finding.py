@@ -145,8 +145,7 @@ def _search(path: Path, names: list[str], unzip_to: Path | None, *, unzipped: bo
 
 def _refuse_a_download(items: list[Path]) -> None:
     """One student's code would play for the whole class, and the others would vanish."""
-    students = by_student(item for item in items if is_from_a_platform(item.name))
-    if len(students) > 1 and look_like_a_download([item.name for item in items]):
+    if len(by_student(items)) > 1 and look_like_a_download([item.name for item in items]):
         raise ValueError("it holds a whole class's download: give just that to minepot contest")
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from attrs import evolve, frozen
 
 from minepot.protocol.names import name_key
+from minepot.runtime.plural import counted
 
 from .downloads import by_student, is_from_a_platform
 from .finding import (
@@ -83,11 +84,10 @@ def hand_in_at(path: Path) -> HandIn:
     `CLASS/NAME` names the entry that a contest would call NAME, which need not be a file of its own.
     """
     if not path.exists():
-        listed = (
-            list_class(path.parent, lambda _: None) if path.parent.is_dir() or is_zip(path.parent) else []
-        )
-        if found := next((hand_in for hand_in in listed if hand_in.name == path.name), None):
-            return found
+        if path.parent.is_dir() or is_zip(path.parent):
+            for hand_in in list_class(path.parent, lambda _: None):
+                if hand_in.name == path.name:
+                    return hand_in
         raise ValueError("there is no such file, and no entry of that name")
     real = path.resolve()
     top = real.parent if real.name.lower() in (MANIFEST, PYTHON_FILE) else real
@@ -117,13 +117,9 @@ class _Folder:
     def students(self) -> list[tuple[HandIn, str]]:
         """Return the hand-in of each student that a platform has named, and their number there."""
         students = []
-        for student, files in by_student(
-            item for item in self.items if is_from_a_platform(item.name)
-        ).items():
+        for (name, number), files in by_student(self.items).items():
             problem = next((self.problems[path] for _, path in files if path in self.problems), None)
-            students.append(
-                (HandIn(tidy_name(student.name), tuple(files), (), self.zip, problem), student.id)
-            )
+            students.append((HandIn(tidy_name(name), tuple(files), (), self.zip, problem), number))
         return students
 
 
@@ -146,7 +142,7 @@ def _students_in(
     if len(new) > room:
         problem = f"its {len(students):,} hand-ins would make over {MAX_ENTRIES} entries: split it"
         return [(HandIn(plain_name(download), (), problem=problem), "download")]
-    warn(f"{download.name} is a class's download, with {len(students)} hand-in{'s' * (len(students) != 1)}")
+    warn(f"{download.name} is a class's download, with {counted(len(students), 'hand-in')}")
     for other in folder.others[:_MOST_NAMED]:
         warn(f"skipped {other.name} in {download.name}, as no student's name is on it")
     for name in changed:

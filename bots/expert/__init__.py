@@ -44,7 +44,10 @@ class Expert:
         self._last: _LastRound | None = None
 
     def __call__(self, view: RoomView, rng: Random, odds: Odds | None) -> Move:
-        sharp_players = self._learn_from_reveal(view)
+        sharp_players = view.total  # ourselves included
+        last, reveal = self._last, view.last_reveal
+        if last and reveal and reveal.tallies and _follows(view, last):
+            sharp_players = self._rivals.learn(view, last.tiers, reveal)
         if odds is None:
             self._last = None
             return one_number_move(view, rng)
@@ -56,13 +59,6 @@ class Expert:
         greedy = min(max(self._rivals.count_greedy() - 1, 0), sharp_players - 1)
         tier = rng.choice(tiers.once(lots, view.pot, sharp_players, greedy))
         return tiers.draw(tier, rng)
-
-    def _learn_from_reveal(self, view: RoomView) -> int:
-        """Return how many players, ourselves included, are likely to make a good call."""
-        last, reveal = self._last, view.last_reveal
-        if last is None or reveal is None or not reveal.tallies or not _follows(view, last):
-            return view.total
-        return self._rivals.learn(view, last.tiers, reveal)
 
 
 def _follows(view: RoomView, last: _LastRound) -> bool:

@@ -54,7 +54,7 @@ def duel_move(view: RoomView, rng: Random, tiers: Tiers, rivals: Rivals) -> Move
         return tiers.draw(0, rng)
     top = tiers.once(Tiers.top_moves)
     rival = max(others, key=lambda player: player.score)
-    forecast = rivals.forecast(rival.id, top)
+    forecast = rivals.habits[rival.id].forecast(top)
     lead = (view.you.score - rival.score) / (scoring.gain(view.pot, 1) + scoring.loss(view.pot, 1))
     whole_bets, part = divmod(lead, 1)
     half_bets = 2 * int(whole_bets) + ceil(part)  # a part of a bet breaks a tie, however small it is

@@ -25,7 +25,7 @@ class Rivals:
 
     def __init__(self) -> None:
         self._greed: dict[int, float] = {}  # the log of the odds that a player is greedy, and no expert
-        self._habits: defaultdict[int, _Habits] = defaultdict(_Habits)
+        self.habits: defaultdict[int, _Habits] = defaultdict(_Habits)
 
     def learn(self, view: RoomView, tiers: Tiers, reveal: events.Reveal) -> int:
         """Take in a reveal, and return how many players made a good call in it, ourselves included."""
@@ -42,21 +42,17 @@ class Rivals:
         """Return how many rivals take the surest cell however crowded it is."""
         return len([evidence for evidence in self._greed.values() if evidence > _CONVINCED])
 
-    def forecast(self, player: int, top: list[Move]) -> dict[Move, float]:
-        """Return the chance that this rival makes each of the surest calls."""
-        return self._habits[player].forecast(top)
-
     def _weigh_greed(self, you: int, signs: dict[int, float]) -> None:
         before = self._greed
         self._greed = {player: before.get(player, 0) * _FADING + sign for player, sign in signs.items()}
         self._greed.pop(you, None)
 
     def _note_habits(self, you: int, top: list[Move], calls: tuple[events.Call, ...]) -> None:
-        if len(self._habits) > SMALL_ROOM:  # most of them have left
-            self._habits.clear()
+        if len(self.habits) > SMALL_ROOM:  # most of them have left
+            self.habits.clear()
         for player, row, col, mine in calls:
             if player != you:
-                self._habits[player].see(top, Move(row, col, mine))
+                self.habits[player].see(top, Move(row, col, mine))
 
 
 class _Habits:
@@ -75,6 +71,7 @@ class _Habits:
                 self._choices.append((top, move))
 
     def forecast(self, top: list[Move]) -> dict[Move, float]:
+        """Return the chance that this rival makes each of the surest calls."""
         takes_the_top = self._top_calls / self._calls
         if len(top) == 1:
             return {top[0]: takes_the_top}

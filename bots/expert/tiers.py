@@ -29,11 +29,10 @@ class Tiers:
         for cell, chance in enumerate(chain.from_iterable(odds)):
             by_chance[chance].append(cell)
         self._cells: defaultdict[float, array[int]] = defaultdict(partial(array, "H"))
-        self.hidden_count = 0
         for chance, cells in by_chance.items():
             if chance is not None:
                 self._cells[_rounded(max(chance, 1 - chance))].extend(cells)
-                self.hidden_count += len(cells)
+        self.hidden_count = sum(map(len, self._cells.values()))
         self.confidences = sorted(self._cells, reverse=True)
         self._worked_out: dict[Hashable, Any] = {}
 

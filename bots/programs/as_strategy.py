@@ -16,8 +16,28 @@ MOST_SEATS = 100
 
 def program_strategy(launch: Launch, limits: ProgramLimits) -> Strategy:
     """Start the program, to learn whether it wants odds, or raise ValueError with the cause."""
-    seats = _Seats(launch, limits)
-    return uses_odds(seats.play) if seats.wants_odds else seats.play
+    seats: dict[str, _Seat] = {}  # each has a process, since a program may remember what it has seen
+
+    def new_program() -> Program:
+        program = Program(launch, limits, _pass_on)
+        atexit.register(program.stop)  # its process ends with ours
+        return program
+
+    def play(view: RoomView, rng: Random, odds: Odds | None = None) -> Move:
+        assert view.you
+        name = view.you.name
+        if name not in seats:
+            if len(seats) >= MOST_SEATS:
+                raise BadMove(f"a program plays at most {MOST_SEATS} seats, as each is a process")
+            seats[name] = _Seat(new_program() if seats else first)
+        return seats[name].move(view, rng, odds)
+
+    first = new_program()
+    try:
+        first.start()
+    except CannotStart as error:
+        raise ValueError(str(error)) from None
+    return uses_odds(play) if first.wants_odds else play
 
 
 class _Seat:
@@ -33,35 +53,6 @@ class _Seat:
             self._match = max(self._match + 1, view.match)
         self._last_turn = view.match, view.round
         return self._program.move(view, rng, odds, self._match)
-
-
-class _Seats:
-    """Each seat has a process, since a program may remember what it has seen. They end with this one."""
-
-    def __init__(self, launch: Launch, limits: ProgramLimits) -> None:
-        self._launch = launch
-        self._limits = limits
-        self._by_name: dict[str, _Seat] = {}
-        self._first = self._new_program()
-        try:
-            self._first.start()
-        except CannotStart as error:
-            raise ValueError(str(error)) from None
-        self.wants_odds = self._first.wants_odds
-
-    def play(self, view: RoomView, rng: Random, odds: Odds | None = None) -> Move:
-        assert view.you
-        name = view.you.name
-        if name not in self._by_name:
-            if len(self._by_name) >= MOST_SEATS:
-                raise BadMove(f"a program plays at most {MOST_SEATS} seats, as each is a process")
-            self._by_name[name] = _Seat(self._new_program() if self._by_name else self._first)
-        return self._by_name[name].move(view, rng, odds)
-
-    def _new_program(self) -> Program:
-        program = Program(self._launch, self._limits, _pass_on)
-        atexit.register(program.stop)
-        return program
 
 
 def _pass_on(output: bytes) -> None:

@@ -1,8 +1,7 @@
 """A `Program` plays turns, and replaces its process whenever that is lost."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from random import Random
 
 import orjson
@@ -49,44 +48,39 @@ class Program:
 
     def start(self) -> None:
         """Wait until it is ready, unless it is already, or raise `CannotStart`."""
-        if not self._process:
-            with self._explaining():
-                self._start()
-
-    def move(self, view: RoomView, rng: Random, odds: Odds | None, match: int) -> Move:
-        """Return its move, or raise `BadMove` for a late, wrong or missing answer."""
-        self.start()
-        with self._explaining():
-            return self._move(view, rng, odds, match)
-
-    def stop(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.stop()
-
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except BadMove as fault:
-            fault.args = (self._launch.explain(str(fault)),)
-            fault.details = self._launch.as_handed_in(fault.details)
-            raise
-
-    def _start(self) -> None:
+        if self._process:
+            return
         try:
             self._process = Process(self._launch, self._limits.memory_mb, self._pass_on)
             ready = self._process.answer(self._limits.start_ms / 1000, self._launch.if_not_ready)
             if isinstance(number := ready.get(EXEC_FAILED), int) and 0 < number < 256:
                 raise OSError(number, os.strerror(number))
             _raise_own_error(ready)
+            self.wants_odds = ready.get("odds") is True
+            return
         except (OSError, ValueError) as error:
-            self.stop()
-            raise CannotStart(self._line_ends or why_it_cannot_run(self._launch, error)) from None
+            cause, details = self._line_ends or why_it_cannot_run(self._launch, error), ""
         except BadMove as fault:
-            self.stop()
-            raise CannotStart(". ".join(filter(None, [str(fault), self._line_ends])), fault.details) from None
-        self.wants_odds = ready.get("odds") is True
+            cause, details = ". ".join(filter(None, [str(fault), self._line_ends])), fault.details
+        self.stop()
+        raise CannotStart(self._launch.explain(cause), self._launch.as_handed_in(details))
+
+    def move(self, view: RoomView, rng: Random, odds: Odds | None, match: int) -> Move:
+        """Return its move, or raise `BadMove` for a late, wrong or missing answer."""
+        self.start()
+        try:
+            return self._move(view, rng, odds, match)
+        except BadMove as fault:
+            if isinstance(fault, ProcessLost):
+                self.stop()  # a late answer would be taken for that of the next turn
+            raise BadMove(
+                self._launch.explain(str(fault)), self._launch.as_handed_in(fault.details)
+            ) from None
+
+    def stop(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.stop()
 
     def _pass_on(self, output: bytes) -> None:
         text = self._launch.as_handed_in(output.decode(errors="surrogateescape"))
@@ -98,22 +92,17 @@ class Program:
         turn = encode_turn(view, odds, match=match, seed=rng.getrandbits(SEED_BITS), move_ms=move_ms)
         try:
             answer = process.ask(turn, move_ms / 1000)
-        except ProcessLost:
-            self._count_move(process.thinking_s())
-            self.stop()  # a late answer would be taken for that of the next turn
-            raise
-        self._count_move(process.thinking_s())
+        finally:
+            took_s = process.thinking_s()
+            self.moves += 1
+            self.thinking_s += took_s
+            self.slowest_s = max(self.slowest_s, took_s)
         _raise_own_error(answer)
         move = answer.get("row"), answer.get("col"), answer.get("mine")
         if tuple(map(type, move)) != (int, int, bool):
             example = '{"row": 3, "col": 2, "mine": false}'
             raise BadMove(f"it answered {_as_json(answer):.60}, not a move such as {example}")
         return checked_move(move, view)
-
-    def _count_move(self, took_s: float) -> None:
-        self.moves += 1
-        self.thinking_s += took_s
-        self.slowest_s = max(self.slowest_s, took_s)
 
 
 def _as_json(answer: Message) -> str:

@@ -7,8 +7,6 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO, Any
 
 from minepot.runtime.children import take_stdin
@@ -35,23 +33,26 @@ def _main(name: str) -> None:
     turns, answers = take_stdin(), _take_stdout()
     sys.dont_write_bytecode = True  # an entry's folder stays as it was handed in
     random.seed(0)
-    sampler = _StackSampler(answers)
+    busy = threading.Event()
+    threading.Thread(target=_report_stacks, args=(answers, threading.get_ident(), busy), daemon=True).start()
+    busy.set()
     try:
-        with sampler.sampling():
-            strategy = load_strategy(name, watched=False)
+        strategy = load_strategy(name, watched=False)
     except ValueError as error:
         details = authors_traceback(error.__cause__) if error.__cause__ else ""
         print(error, details, sep="\n")
         _send(answers, _error(error.reason if isinstance(error, CannotLoad) else str(error), details))
         return
+    busy.clear()
     _send(answers, {"odds": isinstance(strategy, WithOdds)})
     chooser, match = Chooser(strategy), None
     for line in turns:
         turn = json.loads(line)
         if turn["match"] != match:  # as in the arena, a class gets a new instance for each match
             chooser, match = Chooser(strategy), turn["match"]
-        with sampler.sampling():
-            answer = _answer(chooser, turn)
+        busy.set()
+        answer = _answer(chooser, turn)
+        busy.clear()
         _send(answers, answer)
 
 
@@ -69,29 +70,13 @@ def _error(cause: str, details: str) -> dict[str, object]:
     return {"error": cause[:LONGEST_DETAILS], "details": details[-LONGEST_DETAILS:]}  # a line is bounded
 
 
-class _StackSampler:
+def _report_stacks(answers: IO[bytes], thread: int, busy: threading.Event) -> None:
     """A late process is killed with no chance to speak, so this keeps saying where a slow strategy is."""
-
-    def __init__(self, answers: IO[bytes]) -> None:
-        self._answers = answers
-        self._thread = threading.get_ident()
-        self._running = threading.Event()
-        threading.Thread(target=self._sample, daemon=True).start()
-
-    @contextmanager
-    def sampling(self) -> Iterator[None]:
-        self._running.set()
-        try:
-            yield
-        finally:
-            self._running.clear()
-
-    def _sample(self) -> None:
-        while self._running.wait():
-            time.sleep(_SAMPLE_EVERY_S)
-            if frames := running_frames(self._thread):
-                stack = format_stack(frames)[-LONGEST_DETAILS:]
-                _send(self._answers, {STACK: f"{place_of(frames[-1])}\n{stack}"})
+    while busy.wait():
+        time.sleep(_SAMPLE_EVERY_S)
+        if frames := running_frames(thread):
+            stack = format_stack(frames)[-LONGEST_DETAILS:]
+            _send(answers, {STACK: f"{place_of(frames[-1])}\n{stack}"})
 
 
 def _take_stdout() -> IO[bytes]:

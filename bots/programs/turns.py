@@ -1,6 +1,7 @@
 """A turn is a `RoomView` written as one line for a program. `TurnView` makes it a view again."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import orjson
@@ -63,11 +64,7 @@ def encode_turn(view: RoomView, odds: Odds | None, *, match: int, seed: int, mov
         "last_reveal": view.last_reveal,
         "last_outcome": view.last_outcome,
     }
-    return orjson.dumps(turn, default=_fields, option=orjson.OPT_APPEND_NEWLINE)
-
-
-def _fields(record: Any) -> dict[str, object]:
-    return asdict(record, recurse=False)
+    return orjson.dumps(turn, default=partial(asdict, recurse=False), option=orjson.OPT_APPEND_NEWLINE)
 
 
 class TurnView(RoomView):

@@ -2,11 +2,13 @@
 
 import random
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
+from statistics import fmean
 
 from attrs import frozen
 
@@ -72,13 +74,14 @@ def run_arena(
     with _seeded_and_redirected(str(seed)):
         for source in found.values():
             _load(source)
-    seats = [_Sums() for _ in strategies]
+    scores, wins = [Counter[int]() for _ in strategies], [0.0] * len(strategies)
     if out is not None:
         prepare_folder(Path(out))
 
     def count(match: PlayedMatch) -> None:
-        for seat, result in zip(seats, match.seats, strict=True):
-            seat.add(result.score, result.win_share)
+        for seat, result in enumerate(match.seats):
+            scores[seat][result.score] += 1
+            wins[seat] += result.win_share
         if out is not None:
             match.save(Path(out))
         on_match_done()
@@ -90,26 +93,15 @@ def run_arena(
         processes=min(processes or usable_cores(), -(-matches // _MATCHES_PER_BATCH)),
         batch_size=_MATCHES_PER_BATCH,
     )
-    return [seat.summary(name, matches) for seat, name in zip(seats, strategies, strict=True)]
+    return list(map(_summary, strategies, scores, wins))
 
 
-class _Sums:
-    def __init__(self) -> None:
-        self._scores = self._squares = 0
-        self._wins = 0.0
-
-    def add(self, score: int, wins: float) -> None:
-        self._scores += score
-        self._squares += score * score
-        self._wins += wins
-
-    def summary(self, strategy: str, matches: int) -> ArenaScore:
-        mean, interval = self._scores / matches, None
-        if matches > 1:
-            variance = (matches * self._squares - self._scores**2) / (matches * (matches - 1))
-            interval = mean_interval(mean, variance, matches)
-        wins = self._wins
-        return ArenaScore(strategy, matches, mean, interval, wins / matches, rate_interval(wins, matches))
+def _summary(strategy: str, scores: Counter[int], wins: float) -> ArenaScore:
+    samples, matches = list(scores.elements()), scores.total()
+    interval = mean_interval(samples) if matches > 1 else None
+    return ArenaScore(
+        strategy, matches, fmean(samples), interval, wins / matches, rate_interval(wins, matches)
+    )
 
 
 @cache  # once in each process
@@ -122,7 +114,7 @@ def _play(sources: tuple[Source, ...], size: str, seed: int, number: int) -> Pla
     with _seeded_and_redirected(f"{seed}/{number}/shared"):
         for place, source in enumerate(sources):
             give_up = partial(_give_up, source.given, number, seed)
-            match.seat(f"seat{place}", _load(source), give_up, watched_as=source.given)
+            match.seat_bot(f"seat{place}", _load(source), give_up, watched_as=source.given)
         return match.play()
 
 

@@ -3,15 +3,13 @@
 import errno
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
 from attrs import evolve, frozen
 
-from minepot.bots.bot import Bot
 from minepot.bots.entries.hand_ins import MATCHES_FOLDER
-from minepot.bots.strategy import Strategy
 from minepot.engine.board import MINE
 from minepot.runtime.output_files import check_output, write_output
 from minepot.server.room.facts import Fact, MatchEnded, RoundScored
@@ -71,17 +69,6 @@ class BotMatch(Table):
         self._finished: FinishedMatch | None = None
         self._stage.observers.append(self._observe)
         self.run(f"set size {size}")
-
-    def seat(
-        self,
-        name: str,
-        strategy: Strategy,
-        on_failure: Callable[[BaseException], object],
-        *,
-        watched_as: str | None = None,
-        make_bot: Callable[..., Bot] = Bot,
-    ) -> None:
-        self._add_bot(name, strategy, on_failure, watched_as=watched_as, make_bot=make_bot)
 
     def play(self) -> PlayedMatch:
         self.play_match()

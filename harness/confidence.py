@@ -1,7 +1,7 @@
 """These give 95% confidence intervals, and write shares so that they do not mislead."""
 
 from math import pow, sqrt
-from statistics import NormalDist
+from statistics import NormalDist, fmean, variance
 
 Z_95: float = NormalDist().inv_cdf(0.975)
 
@@ -13,9 +13,9 @@ def rate_interval(successes: float, trials: int) -> tuple[float, float]:
     return (centre - margin if successes else 0.0), (centre + margin if successes < trials else 1.0)
 
 
-def mean_interval(mean: float, variance: float, samples: int) -> tuple[float, float]:
+def mean_interval(samples: list[int]) -> tuple[float, float]:
     """Return Student's interval for the mean of two or more samples."""
-    margin = _student_t(samples - 1) * sqrt(variance / samples)
+    mean, margin = fmean(samples), _student_t(len(samples) - 1) * sqrt(variance(samples) / len(samples))
     return mean - margin, mean + margin
 
 

@@ -90,15 +90,7 @@ class Demo:
     def _start_bots(self) -> None:
         for index, strategy in enumerate(_STRATEGIES[: self._bots]):
             count = len(range(index, self._bots, len(_STRATEGIES)))
-            options = (
-                "--strategy",
-                strategy,
-                "--name",
-                strategy.capitalize(),
-                "--count",
-                count,
-                "--think",
-                _THINK,
-            )
-            bots = run_child("bots", self._address, *options, "--matches", 1, *self._seed_option)
+            seats = ("--strategy", strategy, "--name", strategy.capitalize(), "--count", count)
+            options = (*seats, "--think", _THINK, "--matches", 1, *self._seed_option)
+            bots = run_child("bots", self._address, *options)
             self._children.append(self._stack.enter_context(bots))

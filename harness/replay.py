@@ -142,9 +142,8 @@ class _Writer:
             yield f"expect {_quoted(player.name)} rank {player.rank}"
 
     def _joins(self, first_round: int) -> Iterator[str]:
-        for player in sorted(
-            [p for p in self._match.players if p.first_round == first_round], key=lambda p: p.id
-        ):
+        joiners = [player for player in self._match.players if player.first_round == first_round]
+        for player in sorted(joiners, key=lambda player: player.id):
             self._joined[player.id] = player
             # A ban of the address that all share would keep the latecomers out.
             is_apart = self._has_latecomers and player.kick and player.kick.banned
@@ -187,11 +186,8 @@ class _Writer:
         return sorted(zip(times_ms, scored.picks, strict=True))
 
     def _coming_or_going(self, player: Standing, scored: RoundRecord) -> Iterator[str]:
-        name, was_offline, leaves = (
-            _quoted(player.name),
-            player.id in self._offline,
-            player.id in scored.departed,
-        )
+        name = _quoted(player.name)
+        was_offline, leaves = player.id in self._offline, player.id in scored.departed
         if was_offline and (leaves or player.id not in scored.offline):
             yield f"{name} reconnects"  # also in order to leave
         if leaves:

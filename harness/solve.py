@@ -35,9 +35,9 @@ def compare_solvers(
     games: int,
     seed: int,
     *,
-    classic: bool = False,
-    processes: int | None = None,
-    on_board_done: Callable[[], None] = lambda: None,
+    classic: bool,
+    processes: int | None,
+    on_board_done: Callable[[], None],
 ) -> list[SolverScore]:
     """The wins depend on the seed alone, whatever the machine or the number of processes."""
     scores = [SolverScore(solver) for solver in solvers]

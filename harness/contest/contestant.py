@@ -42,24 +42,23 @@ class Contestant:
         self.yardstick = entry.yardstick
         self.results: list[SeatResult] = []
         self.faults = 0
-        self.first_fault: str | None = None
         self.sat_out: str | None = None  # why
         self.program: Program | None = None  # None if the entry has nothing to run
         self.copy = PrivateCopy(entry.source, confinement)
         self._limits = limits
-        self._files = files
+        self.files = files
         self._warn = warn
         self._recent_faults: deque[bool] = deque(maxlen=RECENT_TURNS)
         self._stopped = False
 
     def prepare(self) -> None:
         try:
-            self.program = Program(self.copy.prepare(), self._limits, self._files.add_output)
+            self.program = Program(self.copy.prepare(), self._limits, self.files.add_output)
         except ValueError as fault:
             self._cannot_load(fault)
 
     def start(self) -> None:
-        self._files.mark_output("at the start")
+        self.files.mark_output("at the start")
         try:
             if self.program and not self._stopped:
                 self.program.start()
@@ -79,7 +78,7 @@ class Contestant:
 
     def add_result(self, match: PlayedMatch, seat: SeatResult) -> None:
         self.results.append(seat)
-        self._files.add_match(match, seat)
+        self.files.add_match(match, seat)
 
     def move(self, match: int, view: RoomView, rng: Random, odds: Odds | None = None) -> Move:
         """Return its move, or count a fault and raise `BadMove`."""
@@ -87,7 +86,7 @@ class Contestant:
             raise BadMove("it plays no more")
         assert self.program
         when = f"match {match}, round {view.round}"
-        self._files.mark_output(when)
+        self.files.mark_output(when)
         try:
             move = self.program.move(view, rng, odds if self.program.wants_odds else None, match)
         except BadMove as fault:
@@ -111,9 +110,8 @@ class Contestant:
         line = printable(f"{when}: {fault}")
         details = f"{fault.details if isinstance(fault, BadMove) else ''}\n{board}".strip()
         self.faults += 1
-        self.first_fault = self.first_fault or line
         self._recent_faults.append(True)
-        self._files.add_fault(Fault(line, "\n".join(map(printable, details.expandtabs(4).splitlines()))))
+        self.files.add_fault(Fault(line, "\n".join(map(printable, details.expandtabs(4).splitlines()))))
 
     def _keeps_failing(self) -> bool:
         latest = list(self._recent_faults)[-FAULTS_IN_A_ROW:]
@@ -122,5 +120,5 @@ class Contestant:
     def _sit_out(self, why: str) -> None:
         self.sat_out = printable(why)
         self.stop()
-        self._files.add_fault_line(f"It sits out, as {self.sat_out}")
+        self.files.add_fault_line(f"It sits out, as {self.sat_out}")
         self._warn(f"{self.name} sits out, as {self.sat_out}")

@@ -86,7 +86,7 @@ class Ratings:
     def _row(
         self, contestant: Contestant, rank: int | None, rating: float, order: list[Contestant]
     ) -> RankingRow:
-        results, program = contestant.results, contestant.program
+        results, program, faults = contestant.results, contestant.program, contestant.files.faults
         return RankingRow(
             name=contestant.name,
             rank=rank,
@@ -102,7 +102,7 @@ class Ratings:
             move_ms=round(1000 * program.thinking_s / max(program.moves, 1), 2) if program else 0.0,
             slowest_move_ms=round(1000 * program.slowest_s, 2) if program else 0.0,
             faults=contestant.faults,
-            first_fault=contestant.first_fault,
+            first_fault=faults[0].line if faults else None,
             sat_out=contestant.sat_out,
             yardstick=contestant.yardstick,
         )

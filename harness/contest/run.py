@@ -114,7 +114,7 @@ class Contest:
         match.run(_CLOCKS)
         make_bot = partial(_ThreadedBot, thinkers)
         for contestant in table:
-            match.seat(
+            match.seat_bot(
                 contestant.nickname, contestant.strategy(number), _raise_unless_a_fault, make_bot=make_bot
             )
         played = match.play()

@@ -131,21 +131,22 @@ class Table:
         """Join a client that picks by itself as time passes. What its strategy raises, the step raises."""
         self._past.append(lambda table: table.add_bot(name, strategy))
         loaded = load_strategy(strategy) if isinstance(strategy, str) else strategy
-        self._add_bot(name, loaded, self._bot_errors.append, watched_as=f"the strategy of {name}")
+        self.seat_bot(name, loaded, self._bot_errors.append, watched_as=f"the strategy of {name}")
 
     def close(self) -> None:
         """Remove the server's temporary files now, and not only once the table is garbage."""
         self._stage.close()
 
-    def _add_bot(
+    def seat_bot(
         self,
         name: str,
         strategy: Strategy,
         on_failure: Callable[[BaseException], object],
         *,
-        watched_as: str | None,
+        watched_as: str | None = None,
         make_bot: Callable[..., Bot] = Bot,
     ) -> None:
+        """Unlike `add_bot`, this is not repeated for a race's other orders or for a restart."""
         self._act([Step(_INLINE, 1, f"{quoted(name)} joins as bot", steps.Join(bot=True), (name,))])
         actor = self._runner.cast.actors[name]
         actor.bot = make_bot(

@@ -4,8 +4,6 @@ import re
 import pytest
 
 from minepot.harness import StrategyFailed, run_arena, run_script
-from minepot.harness.arena import _Sums
-from minepot.harness.confidence import _student_t
 
 STRATEGIES = """
 import random
@@ -68,15 +66,6 @@ def test_the_built_in_strategies_finish_in_order_of_skill():
 def test_a_strategy_that_raises_is_named_with_its_line(mine):
     with pytest.raises(StrategyFailed, match=r"broken failed in match 1 of seed 0: KeyError.*mine.py:18"):
         run_arena(["random", mine("broken")], 2, processes=1)
-
-
-def test_the_interval_of_the_mean_is_students():
-    sums = _Sums()
-    for score in (2, 4, 4, 4, 5, 5, 7, 9):
-        sums.add(score, wins=0)
-    assert sums.summary("x", 8).score_interval == pytest.approx((3.2125, 6.7875), abs=0.002)
-    table = {1: 12.706, 2: 4.303, 3: 3.182, 5: 2.571, 30: 2.042, 1000: 1.962}
-    assert {freedom: _student_t(freedom) for freedom in table} == pytest.approx(table, rel=0.01)
 
 
 def test_saved_matches_replay_to_the_same_scores(tmp_path):

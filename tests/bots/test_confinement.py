@@ -20,14 +20,13 @@ from minepot.bots.entries.confinement import Confinement
 from minepot.bots.entries.copies import PrivateCopy
 from minepot.bots.entries.hand_ins import hand_in_at
 from minepot.bots.failures import BadMove
-from minepot.bots.programs.program import Program, ProgramLimits
+from minepot.bots.programs.program import Program
 from minepot.bots.programs.turns import position_view
 from minepot.cli import bots, check, contest
-from tests.support.entries import ANSWER, PLAY, needs_landlock, write_files, write_program, zipped
+from tests.support.entries import ANSWER, PATIENT, PLAY, UNCONFINABLE, write_files, write_program, zipped
 from tests.support.programs import program
 from tests.support.sockets import minepot
 
-PATIENT = ProgramLimits(move_ms=60_000, start_ms=60_000)
 PATIENCE = ("--move-time", "1m", "--start-time", "1m")
 JAVA = """public class Bot { public static void main(String[] words) {
     System.out.println("{}");
@@ -47,7 +46,13 @@ int main(void) {
 
 
 @pytest.fixture
-def course(tmp_path, monkeypatch):
+def landlock():
+    if UNCONFINABLE:
+        pytest.skip(f"no entry is confined, as {UNCONFINABLE}")
+
+
+@pytest.fixture
+def course(landlock, tmp_path, monkeypatch):
     files = ("class/ann.py", "results/ranking.csv", "home/.ssh/key", "home/bin/tool", "copies/rival/bot.py")
     write_files(tmp_path, dict.fromkeys([*files, "data/table"], "secret"))
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
@@ -91,7 +96,6 @@ for attempt in {attempts!r}:
     return move(write_program(course / "class" / uuid4().hex, code), confined).splitlines()
 
 
-@needs_landlock
 def test_an_entry_has_its_own_files_and_the_allowed_ones_and_no_others(course, confined):
     allowed = ["open('new', 'w'), os.mkdir('a'), os.rename('main.py', 'old')", f"open('{course}/data/table')"]
     private = ("class/ann.py", "results/ranking.csv", "home/.ssh/key", "copies/rival/bot.py")
@@ -109,7 +113,6 @@ def test_an_entry_has_its_own_files_and_the_allowed_ones_and_no_others(course, c
     assert {file.name for file in course.glob("class/*/*")} == {"main.py", "bot.toml"}
 
 
-@needs_landlock
 def test_an_entry_reaches_no_socket_and_no_process_where_the_kernel_can_forbid_it(course, confined):
     version = confinement.landlockpy.abi_version()
     with (
@@ -126,7 +129,6 @@ def test_an_entry_reaches_no_socket_and_no_process_where_the_kernel_can_forbid_i
         rival.communicate(b"\n")
 
 
-@needs_landlock
 def test_shared_memory_is_an_entrys_own_or_is_refused(course, confined):
     note = Path("/dev/shm", uuid4().hex)
     leave = f"open('{note}', 'w')"
@@ -135,7 +137,6 @@ def test_shared_memory_is_an_entrys_own_or_is_refused(course, confined):
     assert that_succeed(course, confined, [f"open('{note}')"]) == []
 
 
-@needs_landlock
 @pytest.mark.parametrize("confined", ["with namespaces"], indirect=True)
 def test_an_entry_changes_no_permissions_but_its_own_and_may_use_a_pool(course, confined):
     own = ["os.chmod('main.py', 0o400)", "__import__('multiprocessing').Pool(1).apply(int)"]
@@ -143,7 +144,6 @@ def test_an_entry_changes_no_permissions_but_its_own_and_may_use_a_pool(course, 
     assert that_succeed(course, confined, own + others) == own
 
 
-@needs_landlock
 def test_a_refusal_is_a_fault_that_names_the_file(course, confined):
     write_files(course, {"class/bob.py": f"def play(view, rng): open('{course}/class/ann.py')"})
     fault = move(course / "class/bob.py", confined)
@@ -151,7 +151,6 @@ def test_a_refusal_is_a_fault_that_names_the_file(course, confined):
     assert "A confined entry may use only its own files" in fault
 
 
-@needs_landlock
 @pytest.mark.parametrize("confined", ["with Landlock alone"], indirect=True)
 def test_an_installation_in_the_home_folder_runs_and_opens_no_more_of_it(course, confined, monkeypatch):
     tool = (
@@ -167,15 +166,13 @@ def test_an_installation_in_the_home_folder_runs_and_opens_no_more_of_it(course,
 
     def run(command):
         words = [command, *(str(course / file) for file in files)]
-        return move(
-            write_files(course / "class/bob", {"bot.toml": f"command = {json.dumps(words)}"}), confined
-        )
+        entry = write_files(course / "class/bob", {"bot.toml": f"command = {json.dumps(words)}"})
+        return move(entry, confined)
 
     assert (run("near"), run("far")) == ("", str(course / files[0]))
     assert run(f"{course}/results/bin/unlisted").startswith("cannot run")
 
 
-@needs_landlock
 def test_a_class_inside_pythons_own_folders_stays_private(course, monkeypatch):
     library = course / "venv/lib/site-packages"
     write_files(course, {"venv/marks.csv": "", "venv/lib/site-packages/class/ann.py": ""})
@@ -190,7 +187,6 @@ def test_a_class_inside_pythons_own_folders_stays_private(course, monkeypatch):
     assert that_succeed(course, Confinement([library / "class"]), attempts) == allowed
 
 
-@needs_landlock
 @pytest.mark.parametrize("place", [".", "class", "results", "home", "copies"])
 def test_nothing_private_can_be_allowed_whole(course, place):
     (course / "alias").symlink_to(course / place)
@@ -198,7 +194,6 @@ def test_nothing_private_can_be_allowed_whole(course, place):
         Confinement([course / "class", course / "results"], [course / "alias"])
 
 
-@needs_landlock
 def test_no_code_of_an_entrys_runs_before_it_is_confined(course, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", ".")
     early = f"open('{course}/results/early', 'w')"
@@ -208,7 +203,6 @@ def test_no_code_of_an_entrys_runs_before_it_is_confined(course, monkeypatch):
     assert not (course / "results/early").exists()
 
 
-@needs_landlock
 @pytest.mark.parametrize(
     ("code", "fault"),
     [
@@ -247,8 +241,7 @@ def test_without_confinement_a_contest_refuses_and_a_check_runs(tmp_path, monkey
     assert CliRunner().invoke(check.command, [ann, "--matches", "1", *PATIENCE]).exit_code == 0
 
 
-@needs_landlock
-def test_python_node_java_and_a_compiled_program_all_play_confined(tmp_path):
+def test_python_node_java_and_a_compiled_program_all_play_confined(landlock, tmp_path):
     program("node"), program("javac")
     entries = shutil.copytree(Path(__file__).parents[2] / "examples/contest", tmp_path / "class")
     write_files(entries, {"java/Bot.java": JAVA, "java/bot.toml": 'command = ["java", "Bot.java"]'})

@@ -50,9 +50,9 @@ def after_watching(scores, odds, rivals_moves, then):
     return made
 
 
-@pytest.mark.parametrize(("habit", "copy"), [((0, 1, False), (0, 1, False)), ((0, 2, True), (0, 2, True))])
-def test_ahead_in_a_duel_it_copies_the_call_that_its_rival_will_make(habit, copy):
-    assert set(after_watching([7, 0], SURE, [habit], GUESS)) == {copy}
+@pytest.mark.parametrize("habit", [(0, 1, False), (0, 2, True)])
+def test_ahead_in_a_duel_it_copies_the_call_that_its_rival_will_make(habit):
+    assert set(after_watching([7, 0], SURE, [habit], GUESS)) == {habit}
 
 
 def test_behind_at_the_last_guess_it_bets_against_its_rival():

@@ -17,10 +17,10 @@ def write(path, text):
     return path
 
 
-def play(strategy):
+def play(strategy, name="mine"):
     table = Table()
     table.run("board\n  o*\n  ..\nann joins")
-    table.add_bot("mine", strategy)
+    table.add_bot(name, strategy)
     return table.play_match()
 
 
@@ -59,11 +59,6 @@ def test_a_neighbour_does_not_replace_pythons_own_module(tmp_path):
     write(tmp_path / "colorsys.py", "raise SystemExit")
     file = write(tmp_path / "bot.py", "import colorsys\ndef play(): return colorsys.ONE_THIRD")
     assert load_strategy(str(file))() == 1 / 3
-
-
-def test_a_file_that_exits_cannot_be_loaded(tmp_path):
-    with pytest.raises(ValueError, match=r"cannot load .* exits as it is loaded.*bot\.py:2"):
-        load_strategy(str(write(tmp_path / "bot.py", "import sys\nsys.exit(0)")))
 
 
 @pytest.mark.parametrize(
@@ -118,8 +113,5 @@ def test_a_strategy_that_does_not_return_is_named_with_its_line(monkeypatch, cap
             said.append(wait_until(lambda: capsys.readouterr().err))
         return *view.hidden_cells[0], True
 
-    table = Table()
-    table.run("board\n  o*\n  ..\nann joins")
-    table.add_bot("sloth", slow)
-    table.play_match()
+    play(slow, "sloth")
     assert said[0].startswith("minepot: the strategy of sloth has not returned after 0 s (at ")

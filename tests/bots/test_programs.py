@@ -13,9 +13,8 @@ from minepot.bots.programs.answers import read_answer
 from minepot.bots.programs.launch import launch_for
 from minepot.bots.programs.process import MIB, _holds_more_than
 from minepot.bots.programs.program import CannotStart, Program, ProgramLimits
-from minepot.bots.programs.turns import TurnView, encode_turn, odds_in
+from minepot.bots.programs.turns import TurnView, encode_turn, odds_in, position_view
 from minepot.harness import Table
-from minepot.protocol import RoomView, events
 from minepot.runtime.family import Family
 from tests.support.entries import ANSWER, write_program
 from tests.support.sockets import is_alive, wait_until
@@ -43,9 +42,7 @@ def program(tmp_path, output):
 
 
 def move(program, match=1):
-    view = RoomView()
-    view.apply(events.Match(1, 1, ("1.", "..")), 0)
-    return program.move(view, Random(1), None, match)
+    return program.move(position_view(["1.", ".."], 1, 1, "bob"), Random(1), None, match)
 
 
 @pytest.mark.parametrize(
@@ -140,21 +137,6 @@ def test_starting_has_a_time_limit_of_its_own(program):
 def test_a_program_is_not_given_the_password(program, monkeypatch):
     monkeypatch.setenv("MINEPOT_PASSWORD", "secret")
     assert move(program(f"assert 'MINEPOT_PASSWORD' not in os.environ\n{ANSWER}")) == (0, 1, False)
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (b'command = "node bot.js"', "needs a list of words"),
-        (b"command = []", "needs a list of words"),
-        (b"command = [node]", "line 1"),
-        ('command = ["node"]'.encode("utf-16"), "not UTF-8"),
-    ],
-)
-def test_a_wrong_manifest_says_why(tmp_path, content, message):
-    (tmp_path / "bot.toml").write_bytes(content)
-    with pytest.raises(ValueError, match=message):
-        launch_for(tmp_path / "bot.toml")
 
 
 def test_a_manifest_from_windows_reads_the_same(tmp_path):

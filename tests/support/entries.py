@@ -6,13 +6,12 @@ import sys
 from textwrap import indent
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import pytest
-
 from minepot.bots.entries.confinement import why_not_confinable
+from minepot.bots.programs.program import ProgramLimits
 
 UNCONFINABLE = why_not_confinable()
 TRUST_IF_NEEDED = ("--trust-entries",) if UNCONFINABLE else ()
-needs_landlock = pytest.mark.skipif(bool(UNCONFINABLE), reason=f"no entry is confined, as {UNCONFINABLE}")
+PATIENT = ProgramLimits(move_ms=60_000, start_ms=60_000)
 PLAY = "def play(view, rng): return *rng.choice(view.hidden_cells), False\n"
 ANSWER = 'row, col = turn["hidden_cells"][0]\nprint(json.dumps({"row": row, "col": col, "mine": False}))'
 

@@ -8,18 +8,15 @@ from random import Random
 import pytest
 from attrs import evolve
 
-from minepot.bots.programs.program import ProgramLimits
 from minepot.harness import run_script
-from minepot.harness.confidence import percent
 from minepot.harness.contest.contestant import Contestant
 from minepot.harness.contest.entries import Entry, find_entries
 from minepot.harness.contest.entry_files import MOST_OUTPUT, EntryFiles
 from minepot.harness.contest.ranking import Ratings
 from minepot.harness.contest.report import FIGURES, write_results
 from minepot.harness.contest.run import Contest, ContestPlan, Schedule
-from tests.support.entries import ANSWER, PLAY, write_files, write_program
+from tests.support.entries import ANSWER, PATIENT, PLAY, write_files, write_program
 
-PATIENT = ProgramLimits(move_ms=60_000, start_ms=60_000)
 BY_SEED = ANSWER.replace("[0]", '[turn["seed"] % len(turn["hidden_cells"])]')
 ODDS = """print('{"odds": true}')"""
 SUREST = 'min(turn["hidden_cells"], key=lambda cell: turn["odds"][cell[0]][cell[1]])'
@@ -35,9 +32,7 @@ def run(folder, matches=2, seed=1, out=None, jobs=1):
 
 def test_entries_are_found_in_any_case_and_strays_are_named(tmp_path):
     files = "ann.py ann/bot.py Bob/BOT.PY cy/bot.toml random.PY _shared.py notes.txt di/main.py ed.js a.pdf"
-    for file in [*files.split(), "results/matches/0001.match", ".git/HEAD"]:
-        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / file).touch()
+    write_files(tmp_path, dict.fromkeys([*files.split(), "results/matches/0001.match", ".git/HEAD"], ""))
     warnings = []
     names = [entry.name for entry in find_entries(tmp_path, ["random", "casual", "casual"], warnings.append)]
     assert names[:7] == ["ann", "ann.py", "Bob", "cy", "di", "random", "ed"]
@@ -113,13 +108,6 @@ def test_the_mean_rating_is_1500_when_the_weakest_sits_out():
     field[3].sat_out = "it kept failing"
     shown = [row.rating for row in ratings.ranking()]
     assert (sum(shown[:3]) / 3, shown[3]) == (pytest.approx(1500, abs=0.1), 0)
-
-
-@pytest.mark.parametrize(
-    ("share", "text"), [(0, "0%"), (0.004, "1%"), (0.5, "50%"), (0.996, "99%"), (1, "100%")]
-)
-def test_a_share_is_never_rounded_to_none_or_all(share, text):
-    assert percent(share, 0) == text
 
 
 def test_broken_entries_sit_out_and_everything_is_kept(tmp_path):

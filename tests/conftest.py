@@ -9,7 +9,7 @@ from twisted.logger import LogLevel, formatEvent, globalLogPublisher
 
 from tests.support.club import Club
 from tests.support.memory import World
-from tests.support.sockets import wires
+from tests.support.sockets import PATIENCE_S, wires
 
 # Run as a background job, pytest would hand an ignored SIGINT down to the processes that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -74,6 +74,12 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.delenv("MINEPOT_PASSWORD", raising=False)
     monkeypatch.delenv("MINEPOT_TLS_CA", raising=False)
     return home
+
+
+@pytest.fixture(autouse=True)
+def patient_with_last_words(monkeypatch):
+    """On a busy machine, an entry's exit status and last output can come later than a contest waits."""
+    monkeypatch.setattr("minepot.bots.programs.process._LAST_WORDS_S", PATIENCE_S)
 
 
 @pytest.fixture

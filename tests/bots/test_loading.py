@@ -1,4 +1,5 @@
 import copy
+import io
 import re
 import sys
 
@@ -104,14 +105,13 @@ def test_a_copy_of_the_view_may_be_changed(duplicate):
     assert play(strategy).players[0].score == 15
 
 
-def test_a_strategy_that_does_not_return_is_named_with_its_line(monkeypatch, capsys):
-    monkeypatch.setattr(watchdog, "PATIENCE_S", 0)
-    said = []
+def test_a_strategy_that_does_not_return_is_named_with_its_line(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", said := io.StringIO())  # reading `capsys` can lose a thread's write
 
     def slow(view, rng):
-        if not said:
-            said.append(wait_until(lambda: capsys.readouterr().err))
+        monkeypatch.setattr(watchdog, "PATIENCE_S", 0)  # any sooner, it might be named before it has a line
+        wait_until(said.getvalue)
         return *view.hidden_cells[0], True
 
     play(slow, "sloth")
-    assert said[0].startswith("minepot: the strategy of sloth has not returned after 0 s (at ")
+    assert said.getvalue().startswith("minepot: the strategy of sloth has not returned after 0 s (at ")

@@ -51,5 +51,5 @@ def test_a_random_cell_is_the_one_that_the_list_of_hidden_cells_would_give():
 
 def test_an_odds_worker_does_without_twisted():
     with WorkerPool(1, low_priority=True) as pool:
-        assert pool.submit(odds_or_none, ("1.", "11"), 1).result() == ((None, 1.0), (None, None))
+        assert pool.submit(odds_or_none, ("1.", "11"), 1, None).result() == ((None, 1.0), (None, None))
         assert pool.submit(eval, "'twisted' in __import__('sys').modules").result() is False

@@ -9,6 +9,7 @@ import pytest
 
 from minepot.bots import uses_odds
 from minepot.bots.failures import BadMove
+from minepot.bots.programs import process
 from minepot.bots.programs.answers import read_answer
 from minepot.bots.programs.launch import launch_for
 from minepot.bots.programs.process import MIB, _holds_more_than
@@ -98,8 +99,12 @@ def test_what_is_no_answer_is_kept_as_output(program, output):
         "print('{}')",
     ],
 )
-def test_debug_output_before_a_move_costs_nothing(program, output, noise):
+def test_debug_output_before_a_move_costs_nothing(program, output, noise, monkeypatch):
     chatty = program(f"{noise}\n{ANSWER}", first="""print('{"loading": 1}')\nprint('{"odds": true}')""")
+    monkeypatch.setattr(process, "_DOUBT_S", 60)  # however late a plain answer comes, it is waited for
+    chatty.start()
+    if "end=" in noise:  # no plain move will come
+        monkeypatch.setattr(process, "_DOUBT_S", 0.01)
     assert [move(chatty) for _ in range(3)] == [(0, 1, False)] * 3
     assert chatty.wants_odds
     assert output.replace(b"\r", b"").startswith(b'{"loading": 1}\n' + noise.split("'")[1].encode())

@@ -91,7 +91,7 @@ def test_an_observation_is_the_visible_board_and_the_odds_that_follow_from_it():
     assert env.render().split() == board
     assert "*" not in "".join(board)
     assert list(seen["action_mask"]) == [symbol == "." for symbol in "".join(board) for _ in range(2)]
-    odds = [[chance or 0 for chance in row] for row in mine_odds(board, 85)]
+    odds = [[chance or 0 for chance in row] for row in mine_odds(board, 85, budget_s=None)]
     assert seen["observation"][..., -1] == pytest.approx(np.array(odds))
 
 

@@ -90,9 +90,9 @@ class Result:
     def server(self) -> dict[str, float] | None:
         """These are known only where the test started the server."""
         peak_mb = max((interval.server_memory_mb or 0 for interval in self.timeline), default=0)
-        return (
-            {"cpu_percent": self.mean("server_cpu_percent"), "peak_memory_mb": peak_mb} if peak_mb else None
-        )
+        if not peak_mb:
+            return None
+        return {"cpu_percent": self.mean("server_cpu_percent"), "peak_memory_mb": peak_mb}
 
     def mean(self, figure: str) -> float:
         """Average a field over the time after the ramp, or over the ramp if the test got no further."""

@@ -80,7 +80,7 @@ class MemoryStage:
         return happening.called
 
 
-@define(repr=False)
+@define(repr=False)  # it holds secrets
 class LiveStage:
     is_live = True
     clock: Reactor

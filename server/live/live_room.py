@@ -68,10 +68,10 @@ class LiveRoom:
         self._seed = seed
         # Unseeded boards come from the system: a generator's state can be inferred from the boards it dealt.
         self._room = Room(state, SystemRandom() if seed is None else self._rng("boards"), registry.calendar)
-        self._occupants = Occupants(sponsor, self._make_bot)
+        self.occupants = Occupants(sponsor, self._make_bot)
         self._odds = RoomOdds(sponsor)
-        self._odds_requests = OddsRequests(state, self._odds, self._occupants)
-        self._review_requests = ReviewRequests(sponsor, self._occupants)
+        self._odds_requests = OddsRequests(state, self._odds, self.occupants)
+        self._review_requests = ReviewRequests(sponsor, self.occupants)
         if state.stored_match is not None:
             self._review_requests.keep(state.stored_match)
             state.stored_match = None
@@ -90,13 +90,13 @@ class LiveRoom:
                 # A key moves the seat for good, so that whoever had the token cannot take it back.
                 token = join.token if join.key is None else new_token()
                 seat = room.resume(join, token, address, now_ms)
-            self._occupants.attach(seat, occupant)
+            self.occupants.attach(seat, occupant)
             return seat
 
         return self.run(step)
 
     def disconnect(self, seat: Seat) -> None:
-        self._occupants.detach(seat)
+        self.occupants.detach(seat)
         self.run(lambda room, now_ms: room.disconnect(seat, now_ms))
 
     def handle(self, seat: Seat, request: requests.SeatRequest) -> None:
@@ -113,16 +113,6 @@ class LiveRoom:
 
         self.run(step)
 
-    def reply(self, occupant: Occupant, line: bytes) -> None:
-        self._occupants.reply(occupant, line)
-
-    def after_events(self, action: Callable[[], None]) -> None:
-        """Call `action` once all the events so far have been sent, which may be now."""
-        self._occupants.after_held(action)
-
-    def occupant_of(self, seat: Seat) -> Occupant | None:
-        return self._occupants.on(seat)
-
     def can_expire(self, seat: Seat) -> bool:
         return self._room.can_expire(seat)
 
@@ -138,7 +128,7 @@ class LiveRoom:
         self.closed = True
         self._alarm.cancel()
         self._review_requests.close()
-        self._occupants.dismiss_all(bye)
+        self.occupants.dismiss_all(bye)
 
     def run(self, step: Callable[[Room, int], Outcome]) -> Outcome | None:
         """Give the room an input, at the present time in milliseconds."""
@@ -160,25 +150,25 @@ class LiveRoom:
     def _settle(self, now_ms: int) -> None:
         room = self._room
         # So that a round's last pick is confirmed at once, and not behind the reveal that it sets off.
-        self._occupants.deliver(room.take_events_without_facts())
+        self.occupants.deliver(room.take_events_without_facts())
         while (deadline_ms := room.deadline_ms) is not None and deadline_ms <= now_ms and not room.over:
             room.advance(now_ms)
         facts, deliveries = room.take_output()
         if facts:
             if self._registry.record(self.state, facts, self._release):
-                self._occupants.hold()
+                self.occupants.hold()
             self._review_requests.note(facts)
         if room.over:
             self._close("This room has closed.", deliveries)
             return
-        self._occupants.deliver(deliveries)
-        self._occupants.flush()
+        self.occupants.deliver(deliveries)
+        self.occupants.flush()
         self._deadline_ms = deadline_ms
         self._alarm.ring_by(deadline_ms)
 
     def _release(self) -> None:
         try:
-            self._occupants.release()
+            self.occupants.release()
         except Exception:
             self._close_for_a_fault()
 
@@ -202,8 +192,8 @@ class LiveRoom:
                 self.state, self._release, for_good=self._room.closed_for_good
             )
             if must_wait and self._room.over:  # a fault shows nothing new
-                self._occupants.hold()
-            self._occupants.deliver(deliveries)
+                self.occupants.hold()
+            self.occupants.deliver(deliveries)
         finally:
             self.halt(events.Bye("shutdown", message))
 

@@ -69,7 +69,7 @@ class Rooms(Mapping[str, LiveRoom]):
     _sponsor_of: Callable[[RoomState], Sponsor]
     _store: Store | None
     _quotas: Quotas
-    _observers: list[Observer]
+    observers: list[Observer]
     calendar: Calendar
     _operators_hash: Callable[[str, str | None], str]
     _open: dict[str, LiveRoom] = Factory(dict)
@@ -89,9 +89,6 @@ class Rooms(Mapping[str, LiveRoom]):
 
     def __len__(self) -> int:
         return len(self._open)
-
-    def watch(self, observer: Observer) -> None:
-        self._observers.append(observer)
 
     def listing(self) -> bytes:
         """Return the `rooms` event, encoded."""
@@ -243,7 +240,7 @@ class Rooms(Mapping[str, LiveRoom]):
         if not all(isinstance(fact, RoundScored) for fact in facts):  # scores change neither of these
             self._listing = None
             self._quotas.count(state, facts)
-        for observe in self._observers:
+        for observe in self.observers:
             try:
                 observe(state, facts)
             except Exception:

@@ -154,7 +154,7 @@ class TurnTaker(protocol.Protocol):
     def readConnectionLost(self) -> None:
         """The client has finished sending, as `nc` does, and may still read its answers."""
         if self.session and self.session.place:  # some may be waiting for the disk
-            self.session.place[0].after_events(self.close)
+            self.session.place[0].occupants.after_held(self.close)
         else:
             self.close()
 

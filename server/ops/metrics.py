@@ -56,7 +56,7 @@ class Metrics(Collector):
             registry=self._registry,
         )
         self._lag_timer = Timer(reactor)
-        server.rooms.watch(self._count_matches)
+        server.rooms.observers.append(self._count_matches)
 
     def start(self) -> None:
         due = self._reactor.seconds() + LAG_PROBE_S

@@ -46,7 +46,7 @@ class Admission:
     _bans: Bans
     _host_key: HostKey
     _passwords: Passwords
-    # By address group, even after its connections have gone: when they are forgotten, and how many there are.
+    # address group: (forgotten at, how many). They are remembered after its connections have gone.
     _wrong_guesses: OrderedDict[str, tuple[float, int]] = Factory(OrderedDict)
 
     def may_guess(self, address: str | None) -> bool:

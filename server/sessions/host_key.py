@@ -1,8 +1,6 @@
 """The server's host key. A member who joins with it owns the room."""
 
-import hmac
-
-from ..credentials import new_token
+from ..credentials import new_token, same_password
 
 
 class HostKey:
@@ -12,4 +10,4 @@ class HostKey:
         self.secret = secret or new_token()
 
     def matches(self, given: str) -> bool:
-        return hmac.compare_digest(given.encode(), self.secret.encode())
+        return same_password(given, self.secret)

@@ -90,7 +90,7 @@ class Session:
         self._now = admission.clock.seconds
         self._default_room = url_room or MAIN_ROOM
         self._routed_room = url_room  # behind a proxy, the only room that it may join
-        self._spent, self._spent_at = 0.0, opened_at  # how many requests the token bucket lacked, and when
+        self._spent, self._spent_at = 0.0, opened_at  # requests taken out of the token bucket, as of when
         self._wrong_passwords = 0
 
     # As an occupant
@@ -106,7 +106,7 @@ class Session:
 
     def _is_seated(self) -> bool:
         """A session that has lost its seat keeps its place for as long as the `bye` waits for the disk."""
-        return self.place is not None and self.place[0].occupant_of(self.place[1]) is self
+        return self.place is not None and self.place[0].occupants.on(self.place[1]) is self
 
     # Ending
 
@@ -127,7 +127,7 @@ class Session:
     def _go_offline(self) -> None:
         if self.place:
             (room, seat), self.place = self.place, None
-            if room.occupant_of(seat) is self:
+            if room.occupants.on(seat) is self:
                 room.disconnect(seat)
 
     def check_liveness(self, now: float) -> float:
@@ -213,7 +213,7 @@ class Session:
 
     def _reply(self, line: bytes) -> None:
         if self.place:
-            self.place[0].reply(self, line)
+            self.place[0].occupants.reply(self, line)
         else:
             self.link.send(line)
 

@@ -145,7 +145,7 @@ class Presence:
     def _check_seat(self, room, notes, seat):
         settings, now_ms = room.state.setup.settings, self._now_ms()
         notes.grace[seat.id] = seat.grace
-        if room.occupant_of(seat):
+        if room.occupants.on(seat):
             notes.attached_ms[seat.id] = now_ms
         elif seat.connected:
             away_ms = now_ms - notes.detached_ms.setdefault(seat.id, now_ms)

@@ -152,7 +152,7 @@ class AdminHandler:
         notice, told = Notice(instruction.text or ""), 0
         for live in self._rooms_meant(instruction):
             live.run(lambda room, now_ms: room.say(notice))
-            told += sum(not seat.in_server for seat in live.state.seats.online if live.occupant_of(seat))
+            told += sum(not seat.in_server for seat in live.state.seats.online if live.occupants.on(seat))
         if not told:
             return "Nobody is connected, so nobody saw the notice. It is not kept: send it again later."
         return f"Sent the notice to {counted(told, 'player or spectator', 'players and spectators')}."

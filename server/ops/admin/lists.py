@@ -64,7 +64,7 @@ def iso_time(unix_time: int) -> str:
 
 
 def _transport(live: LiveRoom, seat: Seat) -> str | None:
-    occupant = live.occupant_of(seat)
+    occupant = live.occupants.on(seat)
     if isinstance(occupant, Session):
         return occupant.link.transport_name
     return "server" if seat.in_server else None

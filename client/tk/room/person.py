@@ -37,10 +37,6 @@ def host_buttons(visit: Visit, player: Player) -> list[RowButton]:
     return buttons if player.owner else [*buttons, (icons.cross, partial(ask_to_kick, visit, player))]
 
 
-def ask_to_merge(visit: Visit, player: Player) -> None:
-    visit.shell.open_dialog(MergeDialog, visit, player)
-
-
 class PersonDialog(Dialog):
     def __init__(self, shell: Shell, visit: Visit, player: Player, typed: dict[str, str]) -> None:
         super().__init__(shell, name_of(player), (_("Rename"), self._rename))
@@ -49,7 +45,7 @@ class PersonDialog(Dialog):
         if session.in_full_charge and not (player.kicked or player.role == "spectator"):
             Button(self.body, _("Make Host"), self._appoint, icons.crown).grid(sticky="ew", pady=gap)
             if session.view.phase == "lobby" and player.member and not player.bot:
-                merge = partial(ask_to_merge, visit, player)
+                merge = partial(shell.open_dialog, MergeDialog, visit, player)
                 Button(self.body, _("Merge"), merge, icons.person).grid(sticky="ew", pady=gap)
         self.form = Form(typed, self._rename)
         self.form.field(self.body, "name", _("Nickname")).grid(sticky="ew", pady=gap)

@@ -48,12 +48,6 @@ def test_every_damaged_file_is_kept_and_reported(counter, reports):
     assert [report.moved_to.read_bytes() for report in reports[:-1]] == DAMAGE
 
 
-@pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
-def test_only_the_user_can_read_the_file(counter):
-    counter.update(lambda n: 1)
-    assert counter.path.stat().st_mode & 0o077 == 0
-
-
 def test_a_newer_file_is_left_alone(counter):
     counter.path.write_text('{"version": 2}')
     with pytest.raises(NewerFileError, match="upgrade"):

@@ -57,16 +57,8 @@ def test_every_screen_fits(desktop, language, scaling, monkeypatch):
         *("Allow odds", "Large", "Start Game"),
         "Odds",  # only a match has it, so this waits for the start, which closes any dialog
         *("How to play", "Close", "Invite", "Close", "Room access", "Close"),
-        *(
-            "Pause",
-            "Resume",
-            "Last round",
-            "Stop Game",
-            "Stop Game",
-            "Back to Lobby",
-            "Last Results",
-            "Back to Lobby",
-        ),
+        *("Pause", "Resume", "Last round", "Stop Game", "Stop Game"),
+        *("Back to Lobby", "Last Results", "Back to Lobby"),
     ]
     for caption in tour:
         window.until(lambda caption=caption: window.button(_(caption)))

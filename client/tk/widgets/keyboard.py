@@ -40,18 +40,18 @@ def physical_letter(system: str, keycode: int) -> str | None:
 def tab_in_reading_order(window: tk.Tk) -> None:
     """Tk's own order is the one in which widgets were made, whatever their places."""
 
-    def move(event: Event, step: int) -> None:
+    def move(event: Event, step: int) -> str:
         stops = list(tab_stops(window))
-        if not stops:
-            return
         if event.widget in stops:
             target = stops[(stops.index(event.widget) + step) % len(stops)]
         else:
             target = stops[0 if step > 0 else -1]
         window.tk.call("tk::TabToWindow", target)
+        return "break"
 
-    window.bind_all("<<NextWindow>>", lambda event: move(event, 1))
-    window.bind_all("<<PrevWindow>>", lambda event: move(event, -1))
+    # Not `bind_all`, which would take the keyboard out of a file dialog.
+    window.bind("<<NextWindow>>", lambda event: move(event, 1))
+    window.bind("<<PrevWindow>>", lambda event: move(event, -1))
 
 
 def tab_stops(parent: tk.Misc) -> Iterator[tk.Misc]:

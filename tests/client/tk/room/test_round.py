@@ -1,5 +1,7 @@
 """What a round shows, and what a stray click must not do."""
 
+import tkinter as tk
+
 import pytest
 
 from minepot.client.tk.widgets.board import Board, Scene
@@ -164,6 +166,21 @@ def test_tab_goes_in_reading_order(ann):
         *("Light theme", "中文", ann.board.canvas, ann.players.canvas, "Alerts", "Last round"),
         *("Random", "Casual", "Expert", "Add Bot", "Pause", "Stop Game"),
     ]
+    ann.keys("Tab", "Tab")
+    assert ann.app.focus_lastfor() is ann.button("Alerts")
+
+
+def test_tab_stays_in_a_file_dialog(window):
+    """On Linux, that dialog is another window of ours."""
+    dialog = tk.Toplevel(window.app)
+    name, save = tk.Entry(dialog), tk.Button(dialog)
+    name.pack()
+    save.pack()
+    window.until(save.winfo_viewable)
+    name.focus_force()
+    window.until(lambda: window.app.focus_get() is name)
+    name.event_generate("<Tab>")
+    assert window.app.focus_get() is save
 
 
 @pytest.mark.parametrize(

@@ -160,14 +160,13 @@ class RoomPage(Page):
 
     def _add_tools(self) -> None:
         shell, visit = self.shell, self.visit
-        invite = partial(shell.open_dialog, Invitation, visit)
         about_room = ttk.Frame(self.toolbar)
         about_room.pack(side="left")
         self._copy = IconButton(
             about_room, _("Copy address"), lambda: copy(shell, str(visit.shared)), icons.copy
         )
         self._copy.grid(row=0)
-        Button(about_room, _("Invite"), invite, icons.person, "Flat").grid(row=0, column=1)
+        Button(about_room, _("Invite"), self._invite, icons.person, "Flat").grid(row=0, column=1)
         self._access = IconButton(
             about_room, _("Room access"), partial(ask_for_access, shell, visit.session), icons.lock
         )
@@ -177,6 +176,9 @@ class RoomPage(Page):
         slot = ttk.Frame(self.toolbar)
         slot.pack(side="right")
         self._odds = Switch(slot, _("Odds"), lambda on: visit.toggle_odds())
+
+    def _invite(self) -> None:
+        self.shell.open_dialog(Invitation, self.visit)
 
     def _explain_rules(self) -> None:
         self.shell.open_dialog(HowToPlay, self.visit.session.view.pot or SMALLEST_POT)

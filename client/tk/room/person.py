@@ -32,9 +32,16 @@ def host_buttons(visit: Visit, player: Player) -> list[RowButton]:
     player = seated or evolve(player, kicked=player.kicked or everyone_is_listed(view))
     if view.is_stand_in and (player.kicked or not player.connected):  # whoever they stand in for is away
         return []
-    edit = partial(visit.shell.open_dialog, PersonDialog, visit, player, {"name": player.name})
+
+    def edit() -> None:
+        visit.shell.open_dialog(PersonDialog, visit, player, {"name": player.name})
+
     buttons: list[RowButton] = [] if player.strategy else [(icons.pencil, edit)]
     return buttons if player.owner else [*buttons, (icons.cross, partial(ask_to_kick, visit, player))]
+
+
+def ask_to_merge(visit: Visit, player: Player) -> None:
+    visit.shell.open_dialog(MergeDialog, visit, player)
 
 
 class PersonDialog(Dialog):
@@ -45,7 +52,7 @@ class PersonDialog(Dialog):
         if session.in_full_charge and not (player.kicked or player.role == "spectator"):
             Button(self.body, _("Make Host"), self._appoint, icons.crown).grid(sticky="ew", pady=gap)
             if session.view.phase == "lobby" and player.member and not player.bot:
-                merge = partial(shell.open_dialog, MergeDialog, visit, player)
+                merge = partial(ask_to_merge, visit, player)
                 Button(self.body, _("Merge"), merge, icons.person).grid(sticky="ew", pady=gap)
         self.form = Form(typed, self._rename)
         self.form.field(self.body, "name", _("Nickname")).grid(sticky="ew", pady=gap)

@@ -20,7 +20,7 @@ from ..look.palette import GREEN, RED, WHITE, Palette
 from ..widgets.controls import Button, Choice, Switch, TextBox, change, label, show
 from ..widgets.row_list import Row, RowButton, RowList
 from .moderation import ask_to_stop
-from .person import MergeDialog, host_buttons
+from .person import ask_to_merge, host_buttons
 from .visit import Visit
 
 UPPER, LOWER = -9, 10  # a row's two lines
@@ -150,7 +150,7 @@ class Players(ttk.Frame):
         if entry.you and entry.in_lobby:
             buttons.append((icons.pencil, self._start_renaming))
             if row.hovered and self._session.in_full_charge and player.role != "spectator":
-                buttons.append((icons.person, partial(visit.shell.open_dialog, MergeDialog, visit, player)))
+                buttons.append((icons.person, partial(ask_to_merge, visit, player)))
         _draw_player(row, entry, buttons)
 
     def _start_renaming(self) -> None:

@@ -44,8 +44,9 @@ class Ledger:
         with reporting(self._on_trouble):
             place = self._times.record(game, date.today())
             win_count = self._statistics.record(game)
-            if any(saved.layout == game.layout() for saved in self._kept.load()):
-                self._kept.update(lambda games: _without(games, game.layout()))
+            layout = game.layout()  # last, as a look at the mines makes an unfinished game practice
+            if any(saved.layout == layout for saved in self._kept.load()):
+                self._kept.update(lambda games: _without(games, layout))
         return Recorded(place, win_count)
 
     def keep(self, game: SoloGame, now_s: float) -> bool:

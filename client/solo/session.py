@@ -1,9 +1,9 @@
 """This runs a solo game with its aids: no-guess boards, hints, autoplay and odds.
 
 Any aid may take seconds, and the window must not wait. So a request only sets a field, such as `wants_hint`
-or `first_cell`. The window calls `advance` often, which puts the question to a worker, and acts once
-the answer is there. Each question is about one snapshot of the board. Every move discards the snapshot, so
-a late answer about an earlier board is never shown.
+or `first_cell`. The window calls `advance` often, which puts the question to a worker, and acts once the
+answer is there. Each question is about one snapshot of the board. Every move discards the snapshot, so a
+late answer about an earlier board is never shown.
 """
 
 import time

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from attrs import asdict
 
@@ -53,7 +54,8 @@ def ask_for_settings(shell: Shell, settings: Settings, send: Callable[[Configure
 
     def apply(dialog: _Numbers) -> None:
         board = asdict(dialog.level(usual_mines=not typed["mines"].strip()))
-        send(Configure(**board | {key: dialog.milliseconds(key) for key in _TIMES}))
+        times: dict[str, Any] = {key: dialog.milliseconds(key) for key in _TIMES}
+        send(Configure(**board, **times))
         shell.close_dialog()
 
     shell.open_dialog(_Numbers, typed, apply, keep_share_of_mines)
@@ -68,7 +70,7 @@ class _Numbers(Dialog):
         self._typed, self._apply, self._on_refresh = typed, apply, on_refresh
         board = _("Columns"), _("Rows"), _("Mines")
         times = _("Match (seconds)"), _("Round (seconds)"), _("Hold (seconds)")
-        self._captions = dict(zip(_BOARD + _TIMES, board + times, strict=True))
+        self._captions: dict[str, str] = dict(zip(_BOARD + _TIMES, board + times, strict=True))
         self.body.columnconfigure((0, 1, 2), weight=1, uniform="field")
         for index, key in enumerate(typed):
             row, column = divmod(index, 3)

@@ -61,6 +61,8 @@ class Relay:
                 time.sleep(self.delay_s)
                 if source not in self._silent:
                     sink.sendall(self._edit(data))
+                elif self.is_sound and data.startswith(b"GET "):
+                    _hang_up(source)  # a browser opened it ahead of need, and will ask again on a new one
         if source not in self._silent:
             with suppress(OSError):
                 sink.shutdown(socket.SHUT_WR)

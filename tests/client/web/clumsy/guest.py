@@ -25,7 +25,7 @@ from minepot.engine import cell_name
 from tests.support.browser import PHONE, link_to
 from tests.support.relay import Relay
 from tests.support.skipping import skipping_server
-from tests.support.sockets import Wire, free_port, wait_until
+from tests.support.sockets import PATIENCE_S, Wire, free_port, wait_until
 
 SIDE = 12
 ROOM = ("--rows", SIDE, "--cols", SIDE, "--match", "10s", "--round", "2500ms", "--hold", "100ms")
@@ -196,6 +196,7 @@ class Guest:
 def seated_guest(browser, seed, data, script=None, kind=Guest):
     """`script` stands in for the page's own."""
     with browser.new_context(locale="en", reduced_motion="reduce", **PHONE) as context:
+        context.set_default_timeout(1000 * PATIENCE_S)
         if script:
             context.route(
                 "**/app.js?*", lambda route: route.fulfill(body=script, content_type="text/javascript")

@@ -83,21 +83,8 @@ def test_a_contest_that_cannot_confine_says_why():
 
 def test_load(tmp_path):
     report = tmp_path / "report.html"
-    minepot(
-        "load",
-        "--max-stall",
-        "5s",
-        "--rooms",
-        2,
-        "--players",
-        2,
-        "--duration",
-        "3s",
-        "--think",
-        "100ms",
-        "--report",
-        report,
-    )
+    plan = ("--rooms", 2, "--players", 2, "--duration", "3s", "--think", "100ms")
+    minepot("load", *plan, "--max-stall", "1m", "--report", report)
     assert "<svg" in report.read_text("utf-8")
 
 

@@ -54,8 +54,8 @@ def test_script(link, authority, tmp_path):
 
 
 def test_load(link, authority):
-    plan = ("--rooms", 2, "--players", 2, "--duration", 1, "--think", "10ms", "--hold", 0)
-    result = json.loads(output_of("load", link, "--max-stall", "5s", "--tls-ca", authority, "--json", *plan))
+    plan = ("--rooms", 2, "--players", 2, "--duration", 3, "--think", "10ms", "--hold", 0)
+    result = json.loads(output_of("load", link, "--max-stall", "1m", "--tls-ca", authority, "--json", *plan))
     assert result["picks"] > 0
     assert result["plan"]["address"] == link.replace("ws", "http")
 

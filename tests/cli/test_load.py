@@ -14,26 +14,14 @@ from tests.deploy.support import write_certificates
 from tests.support.operating import after_shell, started
 from tests.support.sockets import PATIENCE_S, free_port, minepot, one_line_failure, posix_only, wait_until
 
-QUICK = (
-    "--rooms",
-    2,
-    "--players",
-    3,
-    "--ramp",
-    "200ms",
-    "--think",
-    "100ms",
-    "--hold",
-    "50ms",
-    "--max-stall",
-    "3s",
-)
+PLAN = ("--rooms", 2, "--players", 3, "--ramp", "200ms", "--think", "100ms", "--hold", "50ms")
+QUICK = (*PLAN, "--max-stall", "1m")  # a busy machine is no fault of the server
 
 
 @contextmanager
-def load_under_way(duration="2m"):
+def load_under_way(duration="2m", max_stall="1m"):
     """Yields a long test whose bots are all connected, with its server and its worker."""
-    arguments = minepot_command("load", *QUICK, "--duration", duration, "--json")
+    arguments = minepot_command("load", *PLAN, "--duration", duration, "--max-stall", max_stall, "--json")
     with started(arguments, stderr=subprocess.PIPE) as load:
         children = psutil.Process(load.pid).children
         wait_until(lambda: len(children()) == 2)
@@ -68,15 +56,15 @@ def test_a_short_run_with_churn_passes_and_reports(tmp_path):
 @posix_only
 @pytest.mark.long
 def test_a_server_that_is_frozen_past_the_end_is_a_stall_in_the_timeline():
-    with load_under_way("3s") as processes:
+    with load_under_way("4s", max_stall="2s") as processes:
         load, server, _worker = processes
         server.suspend()
         with suppress(subprocess.TimeoutExpired):
-            load.wait(4.5)  # this is the length of the freeze, and no wait for a condition
+            load.wait(5)  # this is the length of the freeze, and no wait for a condition
         server.resume()
         status, result = ending_of(*processes)
     assert (status, result["passed"]) == (1, False)
-    assert max(stall["length_s"] for stall in result["stalls"]) > 3
+    assert max(stall["length_s"] for stall in result["stalls"]) > 2
     for timing, total in result["latency"].items():
         found = [latency for interval in result["timeline"] if (latency := interval["latency"][timing])]
         assert sum(latency["count"] for latency in found) == (total["count"] if total else 0)

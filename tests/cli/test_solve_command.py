@@ -42,7 +42,7 @@ def test_the_table_has_every_solver():
 def test_no_worker_outlives_the_command(ctrl_c):
     arguments = minepot_command("solve", "--games", 100_000, "--processes", 2)
     with subprocess.Popen(arguments, stderr=subprocess.PIPE, start_new_session=True) as running:
-        # Two workers and Python's resource tracker.
+        # Two workers and the janitor.
         wait_until(lambda: len(psutil.Process(running.pid).children()) >= 3)
         if ctrl_c:
             os.killpg(running.pid, signal.SIGINT)

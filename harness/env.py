@@ -7,6 +7,7 @@ observe the board of the first one's view, which is the same for every seat. So 
 """
 
 import operator
+import time
 from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
@@ -130,7 +131,7 @@ class MinepotEnv(ParallelEnv):  # type: ignore[misc]
         rng = self._rng or Random()
         state = RoomState("env", self._setup, last_match_number=self._matches)
         self._matches += 1
-        self._room = Room(state, Random(rng.getrandbits(64)), calendar=lambda: 0)
+        self._room = Room(state, Random(rng.getrandbits(64)), time.time)
         self._now_ms = 0
         self._odds: dict[events.Rows, Odds | None] = {}  # of the present board only
         self.agents = self.possible_agents.copy()

@@ -190,6 +190,13 @@ def test_supersuits_copies_play_their_own_boards_and_a_seed_replays_them(tmp_pat
     assert (len(set(seeded)), boards_of_copies(env, seed=5)) == (4, seeded)
 
 
+def test_an_environment_that_is_pickled_in_mid_match_plays_on():
+    env = parallel_env(players=1, opponents=["casual"])
+    seen, _ = env.reset(seed=3)
+    picks = {"player_0": allowed(seen["player_0"])[0]}
+    assert pickle.loads(pickle.dumps(env)).step(picks)[4] == env.step(picks)[4]
+
+
 @pytest.mark.parametrize("opponent", ["ann", "ann.zip", "ann/bot.py:play", "program"])
 def test_a_pickled_environment_plays_as_the_original_from_any_folder(tmp_path, monkeypatch, opponent):
     write_program(tmp_path / "program")

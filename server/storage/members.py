@@ -7,14 +7,22 @@ from attrs import asdict, astuple
 from ..room.members import Member, Total
 from ..room.state import RoomState
 from .database import version_of
-from .records import MemberRecord, copy_as, load
+from .records import MemberRecord, load
 
 
 def record_of(member: Member) -> MemberRecord:
-    return copy_as(
-        MemberRecord,
-        member,
+    return MemberRecord(
+        id=member.id,
+        name=member.name,
         key_hashes=tuple(member.key_hashes),
+        bot=member.bot,
+        strategy=member.strategy,
+        address=member.address,
+        owner=member.owner,
+        has_played=member.has_played,
+        name_locked=member.name_locked,
+        expected=member.expected,
+        erased=member.erased,
         evening=astuple(member.evening),
         season=astuple(member.season),
         seats=tuple([seat.id for seat in member.seats]),

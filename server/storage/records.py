@@ -4,15 +4,14 @@ A field that a later format added has a default, so that older records are read 
 So that nothing else changes it by accident, records hold no class of the running room or of the protocol.
 """
 
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import orjson
-from attrs import AttrsInstance, fields_dict, frozen
+from attrs import frozen
 
 from minepot.protocol.strict import strict_converter
 
 Record = TypeVar("Record")
-Copy = TypeVar("Copy", bound=AttrsInstance)
 Reason = Literal["cleared", "time", "stopped"]
 Cause = Literal["newcomer", "drain", "empty", "interrupted", "closed"]
 
@@ -214,12 +213,6 @@ class Ban:
     since: int  # Unix time
     until: int | None
     reason: str | None
-
-
-def copy_as(kind: type[Copy], source: object, **given: Any) -> Copy:
-    """Make a record. Each field that is not given is the source's attribute of the same name."""
-    copied = {name: getattr(source, name) for name in fields_dict(kind) if name not in given}
-    return kind(**copied, **given)
 
 
 def dump(record: object) -> bytes:

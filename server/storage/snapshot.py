@@ -1,7 +1,10 @@
-"""From a running room to records."""
+"""From a running room to records. Each field is spelled out, so that mypy checks what is stored."""
 
 import time
 from typing import NamedTuple
+
+from attrs import asdict
+from attrs.filters import exclude
 
 from minepot.engine.board import HIDDEN
 from minepot.protocol.settings import Settings
@@ -13,7 +16,6 @@ from ..room.match import Match, Result
 from ..room.seats import Kick, Seat
 from ..room.state import RoomState, StandingRoomConfig
 from . import records
-from .records import copy_as
 
 
 class Moment(NamedTuple):
@@ -53,8 +55,26 @@ def holder(state: RoomState) -> str:
 
 
 def seat(seat: Seat) -> records.SeatRecord:
-    return copy_as(
-        records.SeatRecord, seat, spectator=seat.is_spectator, owner=seat.origin, kick=_kick(seat.kick)
+    return records.SeatRecord(
+        id=seat.id,
+        name=seat.name,
+        spectator=seat.is_spectator,
+        bot=seat.bot,
+        strategy=seat.strategy,
+        token_hash=seat.token_hash,
+        address=seat.address,
+        departed=seat.departed,
+        score=seat.score,
+        total=seat.total,
+        owner=seat.origin,
+        kick=_kick(seat.kick),
+        grace=seat.grace,
+        presenter=seat.presenter,
+        progress=seat.progress,
+        idle=seat.idle,
+        first_round=seat.first_round,
+        time_ms=seat.time_ms,
+        erased=seat.erased,
     )
 
 
@@ -119,15 +139,17 @@ def _placed(placing: Placing) -> records.Standing:
 
 
 def _kick(kick: Kick | None) -> records.KickRecord | None:
-    return copy_as(records.KickRecord, kick) if kick else None
+    return records.KickRecord(kick.round, kick.by, kick.banned) if kick else None
 
 
 def _standing(config: StandingRoomConfig) -> records.StandingConfigRecord:
-    return copy_as(records.StandingConfigRecord, config, settings=_settings(config.settings))
+    return records.StandingConfigRecord(
+        _settings(config.settings), config.bots, config.password_hash, config.hosted
+    )
 
 
 def _settings(settings: Settings) -> records.SettingsRecord:
-    return copy_as(records.SettingsRecord, settings)
+    return records.SettingsRecord(**asdict(settings, filter=exclude("fixed")))
 
 
 def _match(match: Match, now_ms: int) -> records.RunningMatchRecord:
@@ -147,6 +169,7 @@ def _match(match: Match, now_ms: int) -> records.RunningMatchRecord:
 
 
 def _result(result: Result) -> records.ResultRecord:
-    ranks = result.ranks.items()
-    players = [copy_as(records.Standing, seat, rank=rank, kick=_kick(seat.kick)) for seat, rank in ranks]
-    return copy_as(records.ResultRecord, result, number=result.match, players=tuple(players))
+    players = tuple([_placed(Placing.of(seat, rank)) for seat, rank in result.ranks.items()])
+    return records.ResultRecord(
+        result.match, result.reason, result.solution, players, result.stopped_by, result.cause, result.scored
+    )

@@ -2,7 +2,6 @@
 
 import random
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, partial
@@ -74,13 +73,14 @@ def run_arena(
     with _seeded_and_redirected(str(seed)):
         for source in found.values():
             _load(source)
-    scores, wins = [Counter[int]() for _ in strategies], [0.0] * len(strategies)
+    scores: list[list[int]] = [[] for _ in strategies]
+    wins = [0.0] * len(strategies)
     if out is not None:
         prepare_folder(Path(out))
 
     def count(match: PlayedMatch) -> None:
         for seat, result in enumerate(match.seats):
-            scores[seat][result.score] += 1
+            scores[seat].append(result.score)
             wins[seat] += result.win_share
         if out is not None:
             match.save(Path(out))
@@ -96,11 +96,11 @@ def run_arena(
     return list(map(_summary, strategies, scores, wins))
 
 
-def _summary(strategy: str, scores: Counter[int], wins: float) -> ArenaScore:
-    samples, matches = list(scores.elements()), scores.total()
-    interval = mean_interval(samples) if matches > 1 else None
+def _summary(strategy: str, scores: list[int], wins: float) -> ArenaScore:
+    matches = len(scores)
+    interval = mean_interval(scores) if matches > 1 else None
     return ArenaScore(
-        strategy, matches, fmean(samples), interval, wins / matches, rate_interval(wins, matches)
+        strategy, matches, fmean(scores), interval, wins / matches, rate_interval(wins, matches)
     )
 
 

@@ -13,7 +13,7 @@ from minepot.runtime.clock import Clock
 
 from .. import credentials
 from ..addresses import address_group
-from ..config import CurrentConfig
+from ..config import CurrentConfig, Limits
 from ..counts import Counts
 from ..fairness.quotas import QuotaCounter
 from ..fairness.shares import Shares
@@ -35,6 +35,25 @@ REMEMBERED_GUESSERS = 100_000  # past it the oldest are forgotten
 log = logging.getLogger(__name__)
 
 
+class _Guesses:
+    """Wrong passwords are counted for each address group, and remembered after its connections have gone."""
+
+    def __init__(self) -> None:
+        self._wrong: OrderedDict[str, tuple[float, int]] = OrderedDict()  # group: (forgotten at, how many)
+
+    def may_guess(self, group: str, now: float, limits: Limits) -> bool:
+        forgotten_at, guesses = self._wrong.get(group, (now, 0))
+        return now >= forgotten_at or guesses < limits.wrong_passwords_per_address
+
+    def count_wrong(self, group: str, now: float, limits: Limits) -> None:
+        forgotten_at, guesses = self._wrong.pop(group, (now, 0))
+        if now >= forgotten_at:
+            forgotten_at, guesses = now + limits.wrong_password_window_ms / 1000, 0
+        self._wrong[group] = (forgotten_at, guesses + 1)
+        if len(self._wrong) > REMEMBERED_GUESSERS:
+            self._wrong.popitem(last=False)
+
+
 @define
 class Admission:
     clock: Clock
@@ -46,16 +65,13 @@ class Admission:
     _bans: Bans
     _host_key: HostKey
     _passwords: Passwords
-    # address group: (forgotten at, how many). They are remembered after its connections have gone.
-    _wrong_guesses: OrderedDict[str, tuple[float, int]] = Factory(OrderedDict)
+    _guesses: _Guesses = Factory(_Guesses)
 
     def may_guess(self, address: str | None) -> bool:
         """Past the limit even a right password fails, or guessing could go on."""
         if address is None or self.shares.of(address).exempt:
             return True
-        forgotten_at, guesses = self._wrong_guesses.get(address_group(address), (0, 0))
-        most = self.config.now.limits.wrong_passwords_per_address
-        return self.clock.seconds() >= forgotten_at or guesses < most
+        return self._guesses.may_guess(address_group(address), self.clock.seconds(), self.config.now.limits)
 
     def list_rooms(self, request: requests.ListRooms, address: str | None) -> bytes:
         self._check_server_password(request.password, address)
@@ -207,12 +223,6 @@ class Admission:
 
     def _count_wrong_guess(self, secret: str, address: str | None, room: str | None) -> None:
         if address:
-            group, now = address_group(address), self.clock.seconds()
-            forgotten_at, guesses = self._wrong_guesses.pop(group, (now, 0))
-            if now >= forgotten_at:
-                forgotten_at, guesses = now + self.config.now.limits.wrong_password_window_ms / 1000, 0
-            self._wrong_guesses[group] = (forgotten_at, guesses + 1)
-            if len(self._wrong_guesses) > REMEMBERED_GUESSERS:
-                self._wrong_guesses.popitem(last=False)
+            self._guesses.count_wrong(address_group(address), self.clock.seconds(), self.config.now.limits)
         fields = {"event": "wrong_password", "address": address, "room": room}
         log.info("wrong %s for %s from %s", secret, room or "the server", address, extra={"fields": fields})

@@ -65,6 +65,22 @@ class _NoLink:
         pass
 
 
+class TokenBucket:
+    """This is a session's rate limit. It holds a burst of requests, and refills steadily."""
+
+    __slots__ = ("_spent", "_spent_at")
+
+    def __init__(self, now: float) -> None:
+        self._spent = 0.0
+        self._spent_at = now
+
+    def spend(self, requests: float, now: float, limits: Limits) -> bool:
+        """Take that many requests out of the bucket, and say whether it held enough."""
+        self._spent = max(self._spent - (now - self._spent_at) * limits.requests_per_second, 0) + requests
+        self._spent_at = now
+        return self._spent <= limits.request_burst
+
+
 class Session:
     """A session occupies one room at most. `url_room` is the room that the transport itself has named."""
 
@@ -90,7 +106,7 @@ class Session:
         self._now = admission.clock.seconds
         self._default_room = url_room or MAIN_ROOM
         self._routed_room = url_room  # behind a proxy, the only room that it may join
-        self._spent, self._spent_at = 0.0, opened_at  # requests taken out of the token bucket, as of when
+        self._bucket = TokenBucket(opened_at)
         self._wrong_passwords = 0
 
     # As an occupant
@@ -172,9 +188,7 @@ class Session:
 
     def _spend(self, worth: float, now: float) -> None:
         limits = self._config.now.limits
-        refilled = (now - self._spent_at) * limits.requests_per_second
-        self._spent, self._spent_at = max(self._spent - refilled, 0) + worth, now
-        if self._spent > limits.request_burst:
+        if not self._bucket.spend(worth, now, limits):
             self.say_bye("too_fast", f"Send at most {limits.requests_per_second} requests a second.")
 
     def receive(self, line: bytes) -> None:

@@ -42,6 +42,8 @@ def tab_in_reading_order(window: tk.Tk) -> None:
 
     def move(event: Event, step: int) -> str:
         stops = list(tab_stops(window))
+        if not stops:  # a new page has not been drawn yet
+            return "break"
         if event.widget in stops:
             target = stops[(stops.index(event.widget) + step) % len(stops)]
         else:

@@ -170,6 +170,14 @@ def test_tab_goes_in_reading_order(ann):
     assert ann.app.focus_lastfor() is ann.button("Alerts")
 
 
+def test_a_tab_that_is_typed_before_a_new_page_is_drawn_does_no_harm(window):
+    window.app.focus_force()
+    window.until(window.app.focus_get)
+    window.app.go_home()
+    window.app.event_generate("<Tab>")
+    assert window.until(lambda: window.button("Open Game"))
+
+
 def test_tab_stays_in_a_file_dialog(window):
     """On Linux, that dialog is another window of ours."""
     dialog = tk.Toplevel(window.app)

@@ -66,6 +66,15 @@ def seat():
     return Seat()
 
 
+def test_the_view_keeps_an_outcome_until_the_next_reveal_or_match(seat):
+    for forget in (lambda: seat.reveal((0, 1), {BOB.id: 5}), lambda: seat.hear(events.Match(2, 1, ("1.",)))):
+        seat.pick()
+        seat.reveal((0, 1), {ANN.id: 5})
+        assert seat.view.last_outcome.delta == 5
+        forget()
+        assert seat.view.last_outcome is None
+
+
 def test_what_decides_runs_without_tk():
     modules = "minepot.client.room.alerts, minepot.client.room.commentary"
     subprocess.run(

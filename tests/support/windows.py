@@ -22,8 +22,8 @@ from minepot.client.tk.app import App
 from minepot.client.tk.room.page import enter_room
 from minepot.client.tk.shell import Options
 from minepot.client.tk.widgets.controls import Button, IconButton
+from tests.support.sockets import PATIENCE_S
 
-PATIENCE_S = 30
 _HELD = {1: 0x100, 2: 0x200, 3: 0x400}
 
 

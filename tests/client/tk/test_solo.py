@@ -122,8 +122,12 @@ def test_autoplay_clears_a_no_guess_board_and_sets_no_record(window, monkeypatch
     window.press("No guessing needed")
     window.press("Open Game")
     window.press("Autoplay")
+    game = window.app.solo.session.game
+    while not game.over:  # each move may take long on a busy machine, where the worker comes last
+        before = symbols(window)
+        window.until(lambda before=before: symbols(window) != before or game.over)
     window.sees("with a little help")
-    assert window.app.solo.session.game.status is SoloStatus.WON
+    assert game.status is SoloStatus.WON
     assert window.app.solo.session.recorded.place is None
 
 

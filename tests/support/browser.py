@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.programs import cannot_run, program
-from tests.support.sockets import PATIENCE_S
+from tests.support.sockets import PATIENCE_S, wait_until
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 PHONE_ON_ITS_SIDE = PHONE | {"viewport": {"width": 740, "height": 360}}
@@ -16,6 +16,14 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 # Opening it reveals A1 alone. The mines are B1, E1 and A3.
 LAYOUT = ["o*..*", ".....", "*...."]
 B1, C1, D1, E1, A2, B2, C2 = (0, 1), (0, 2), (0, 3), (0, 4), (1, 0), (1, 1), (1, 2)
+
+KEEP_WHAT_IS_TOLD = """
+window.told = [];
+new MutationObserver(() => {
+    const text = document.querySelector("[role=status]")?.textContent ?? "";
+    if (text !== window.lastTold) told.push((window.lastTold = text));
+}).observe(document, {subtree: true, childList: true, characterData: true});
+"""
 
 # Without these, each new window starts two more processes, which no test uses.
 _UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
@@ -65,6 +73,10 @@ class Tab:
 
     def hears(self, text):
         expect(self.status).to_contain_text(text)
+
+    def is_told(self, text):
+        """A toast could pass unseen on a busy machine, so any line since the last such check counts."""
+        wait_until(lambda: any(text in line for line in self.page.evaluate("told.splice(0)")))
 
     def sees_cell(self, name):
         expect(self.cell(name.partition(",")[0])).to_have_accessible_name(name)

@@ -4,7 +4,7 @@ import pytest
 from attrs import evolve
 
 from minepot.harness.children import run_server
-from tests.support.browser import LAYOUT, PHONE, Tab, chromium, link_to, start
+from tests.support.browser import KEEP_WHAT_IS_TOLD, LAYOUT, PHONE, Tab, chromium, link_to, start
 from tests.support.screen import PROJECTOR
 from tests.support.sockets import PATIENCE_S
 
@@ -20,7 +20,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def web_server():
-    with run_server("--allow-fixed-boards") as (_child, address):
+    with run_server("--allow-fixed-boards", "--round", "120s") as (_child, address):
         yield address
 
 
@@ -42,6 +42,7 @@ def open_tab(browser):
     def open_tab(address, device=PHONE, prepare=None, **options):
         context = browser.new_context(**{"locale": "en", "reduced_motion": "reduce", **device, **options})
         context.set_default_timeout(1000 * PATIENCE_S)
+        context.add_init_script(KEEP_WHAT_IS_TOLD)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", heed)
         page = context.new_page()

@@ -51,7 +51,7 @@ def test_a_pause_stops_the_clocks_for_everyone_and_still_takes_picks(hosted, ope
     ann.call("E1", mine=True)
     ann.hears("You called E1 a mine.")
     ann.press("Resume")
-    bob.hears("Right: B1 was yours alone, +5")
+    bob.is_told("Right: B1 was yours alone, +5")
     expect(bob.page.get_by_text("paused")).to_have_count(0)
 
 
@@ -119,7 +119,7 @@ def test_a_rude_name_is_changed_or_erased_even_after_a_kick(hosted, guests):
     ann.confirm("Rename")
     ann.press("Kick Rude")
     ann.confirm("Kick")
-    ann.hears("Ann removed a player.")
+    ann.is_told("Ann removed a player.")
     expect(ann.page.get_by_role("list", name="Players")).to_be_focused()
     ann.press("Ban or erase Erased player")
     ann.confirm("Ban")

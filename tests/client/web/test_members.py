@@ -44,7 +44,7 @@ def test_a_second_scan_offers_the_seat_with_its_notes_on_plain_http(open_tab, ro
     second.page.close()
     wait_until(lambda: not hal.synced().listed[1].connected)
     third = first.another_tab(link_to(insecure))
-    third.hears("You are back in your seat.")
+    third.is_told("You are back in your seat.")
     expect(third.own_score).to_have_text("5")
     assert names(hal) == ["Hal", "Ann"]
 
@@ -159,7 +159,7 @@ def test_a_long_nickname_is_cut_with_a_word(open_tab, room):
     ann.fill("Nickname", "Annabelle Worthington")
     expect(warning).to_be_visible()
     ann.press("Join")
-    ann.hears("Only the first 16 characters are kept.")
+    ann.is_told("Only the first 16 characters are kept.")
     expect(ann.row("Annabelle Worthi")).to_be_visible()
 
 

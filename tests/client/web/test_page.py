@@ -72,7 +72,7 @@ def test_a_round_tells_its_story(open_tab, room, host, guests):
     ann.hears("Everyone is waiting for you. Is C2 a mine?")
     ann.sees_cell("B1, hidden")
     ann.call("B1", mine=True)
-    ann.hears("Right: you shared 5 with one other, +3")
+    ann.is_told("Right: you shared 5 with one other, +3")
     expect(ann.cell("B1")).to_have_accessible_name(re.compile("^B1, mine, your call was right"))
     ann.press("Players")
     expect(ann.row("Ivy")).to_contain_text("#3")
@@ -147,7 +147,7 @@ def test_an_idle_player_is_told_and_one_tap_brings_them_back(open_tab, room, hos
 def test_a_chosen_cell_is_dropped_with_its_round(playing):
     _hal, ann = playing(round_ms=1_500)
     ann.cell("C2").tap()
-    ann.hears("You missed that round")
+    ann.is_told("You missed that round")
     expect(ann.button("Mine")).to_be_disabled()
 
 
@@ -285,7 +285,7 @@ def test_the_host_sets_the_board_and_keeps_order(open_tab, room):
     ann.press("Kick Rob")
     ann.sees("1 other player here shares that address, and stays.")
     ann.press("Kick and Ban")
-    ann.hears("Ann removed a player.")
+    ann.is_told("Ann removed a player.")
     bob.sees("The host has banned you from this room.")
     ann.press("Room access")
     ann.press("Lift 1 Ban")
@@ -311,7 +311,7 @@ def test_the_lobby_offers_its_rules_a_countdown_and_a_board_that_fits(open_tab, 
     ann.press("Apply")
     ann.flip("Start by itself")
     others[0].until("countdown")
-    ann.hears("The match starts in ")
+    ann.is_told("The match starts in ")
     settings = others[0].view.settings
     assert (settings.cols, settings.mines, settings.drop_in, settings.idle_rounds) == (32, 170, True, 0)
 

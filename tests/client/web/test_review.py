@@ -253,7 +253,7 @@ def test_a_new_seat_reaches_the_last_results_and_sees_the_countdown_there(open_t
     hal.send("configure", auto_start=2, gather_ms=600_000)
     expect(late.page.get_by_role("timer")).to_contain_text("The match starts in")
     hal.send("start")
-    late.sees("The next match has started, so the review has closed.")
+    late.is_told("The next match has started, so the review has closed.")
 
 
 def test_a_match_without_a_call_has_no_winner_and_its_review_opens(playing):
@@ -270,6 +270,7 @@ def test_a_wide_name_leaves_room_for_the_list_on_a_small_phone(open_file):
         PHONE | {"viewport": {"width": 320, "height": 640}}, DRIFTING.replace("Bob", "W" * 16), you=2
     )
     tab.press("Leaderboard")
+    tab.sees("Boldest right call")
     assert tab.page.locator(".choice").bounding_box()["height"] < 50
     assert tab.page.locator(".stack").evaluate("list => list.scrollWidth <= list.clientWidth")
 

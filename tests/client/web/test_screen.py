@@ -332,6 +332,7 @@ def test_sounds_have_a_switch_and_are_off_on_a_phone(open_screen, room, host, gu
 
     def notes_after(number, cell):
         for screen in screens:
+            screen.sees(f"Round {number}")
             screen.page.get_by_text("Scan to play").click()
             expect(screen.page.get_by_role("switch")).to_have_text("Sounds")
         play(players, (cell, False), (cell, False))

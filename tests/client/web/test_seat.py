@@ -40,14 +40,14 @@ def test_a_reload_and_a_restart_in_mid_round_give_the_seat_back(open_tab, host, 
     ann.sees("The server has shut down. Waiting for it to come back…")
     with run_server(*options, port=port):
         hal = connect(address).join(token=hal.token)
-        ann.hears("You are back in your seat.")
+        ann.is_told("You are back in your seat.")
         ann.sees_cell("E1, hidden, you called a mine, 1 called a mine")
         hal.synced()
         hal.pick(*E1, mine=False)
-        ann.hears("Right: E1 was yours alone, +5")
+        ann.is_told("Right: E1 was yours alone, +5")
         expect(ann.own_score).to_have_text("10")
     with run_server(port=port):
-        ann.hears("Your old seat was gone, so you have a new one.")
+        ann.is_told("Your old seat was gone, so you have a new one.")
         expect(ann.row("Ann")).to_be_visible()
 
 
@@ -142,7 +142,7 @@ def test_a_silently_dead_connection_is_noticed_within_10_s_of_a_pick(open_tab, r
     ann.call("B1", mine=True)
     ann.page.clock.fast_forward(4_000)
     ann.page.clock.fast_forward(6_000)
-    ann.hears("You are back in your seat.")
+    ann.is_told("You are back in your seat.")
     assert len(tap.sockets) == 2
 
 
@@ -157,7 +157,7 @@ def test_retries_rest_after_5_minutes_until_the_phone_wakes_or_its_player_asks(o
             wait_until(lambda: ann.page.clock.fast_forward(10_000) or ann.button("Try Again").count())
             relay.mend()
             ask()
-            ann.hears("You are back in your seat.")
+            ann.is_told("You are back in your seat.")
 
 
 def test_a_resume_outlasts_a_full_server_and_sends_no_password(open_tab, room):
@@ -167,7 +167,7 @@ def test_a_resume_outlasts_a_full_server_and_sends_no_password(open_tab, room):
     ann.join("Ann")
     tap.refusals = [{"type": kind, "code": "server_full", "message": "Full."} for kind in ("error", "bye")]
     tap.sockets[0].close()
-    ann.hears("You are back in your seat.")
+    ann.is_told("You are back in your seat.")
     assert not tap.refusals
     assert [(join["grace"], join.get("password")) for join in tap.joins] == [(True, "sesame"), (True, None)]
 
@@ -183,7 +183,7 @@ def test_what_happened_while_the_link_was_down_is_told(open_tab, room, host):
         hal.pick(*C2)
         hal.until("round")
         relay.mend()
-        ann.hears("Your call on B1 counted while you were away: +5")
+        ann.is_told("Your call on B1 counted while you were away: +5")
         relay.go_silent()
         ann.call("E1", mine=True)
         ann.hears("Sending your call on E1…")
@@ -191,7 +191,7 @@ def test_what_happened_while_the_link_was_down_is_told(open_tab, room, host):
         hal.until("standings")
         relay.cut()
         relay.mend()
-        ann.hears("Your call on E1 did not count.")
+        ann.is_told("Your call on E1 did not count.")
         ann.press("Your rounds")
         expect(ann.row("While you were away")).to_contain_text("+5")
 
@@ -224,7 +224,7 @@ def test_notices_closing_and_the_unknown_are_taken_calmly(open_tab, room, host):
     tap.tell(type="roster", host=None, total=2, players=[hal_as_referee])
     ann.hears("Waiting for players to join.")
     tap.tell(type="error", code="constructor", message="Not on <b>Sundays</b>.")
-    ann.hears("Not on <b>Sundays</b>.")
+    ann.is_told("Not on <b>Sundays</b>.")
     tap.tell(type="notice", text="<i>Back</i> at {nine}")
     ann.sees("From the server: <i>Back</i> at {nine}")
     ann.press("Dismiss")
@@ -282,6 +282,6 @@ def test_hostile_nicknames_stay_text(open_tab, room, host, guests):
     ann.press("Players")
     expect(ann.page.locator("bdi")).to_have_text(["<svg onload=a()>", "Hal", *names])
     hal.send("kick", player=5)
-    ann.hears("Hal removed {cell} $& $1.")
+    ann.is_told("Hal removed {cell} $& $1.")
     assert ann.page.locator("main img, main script").count() == 0
     assert ann.page.evaluate("document.querySelector('.sheet').scrollWidth") <= 360

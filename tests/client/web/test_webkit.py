@@ -66,7 +66,9 @@ def test_a_presenter_runs_a_match_to_its_podium(room, connect):
         bob.synced()
         bob.pick(row, col, mine=False)
         bob.until("reveal")
+        screen.run("const now = performance.now(); performance.now = () => now")  # the ending waits for Skip
         for name, place in (("Players", "nav"), ("Stop Game", ".sheet"), ("Stop Game", ".buttons")):
             screen.press(name, f"{place} button")
+        screen.press("Skip")
         screen.sees("5 points")
         assert screen.run("return faults") == []

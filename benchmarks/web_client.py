@@ -1,21 +1,23 @@
-"""Measures the web page in Chromium: `python benchmarks/web_client.py`.
+"""Measures the web page in Chromium, beside another version of it: `python benchmarks/web_client.py`.
 
 `load` is the time until the join form is drawn, with an empty cache on a slow link. `tasks` is the longest
-task while the page hosts a room of 1,000 on 100x100.
+task while the page hosts a room of 1,000 on 100x100. `--against` takes another version's `minepot` command.
 """
 
 import json
 import os
 import shutil
+import subprocess
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from statistics import median, quantiles
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from minepot.harness.children import run_child, run_server
+from minepot.harness.children import minepot_command, run_child
 from minepot.protocol import Address
+from minepot.runtime.children import Child
 
 LOADS = 7
 SLOW_LINK = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}
@@ -32,6 +34,15 @@ DEVICES = {
 }
 
 
+@contextmanager
+def serving(command: list[str], *options: str) -> Iterator[tuple[Child, Address]]:
+    with Child(
+        [*command, "serve", "--host", "127.0.0.1", "--port", "0", *options], stdout=subprocess.PIPE
+    ) as child:
+        assert child.process.stdout
+        yield child, Address.parse(child.process.stdout.readline().decode().removeprefix("listening on "))
+
+
 def load_once(browser: Browser, address: Address) -> tuple[float, int, float]:
     """Returns the milliseconds until the form is drawn, and the requests and kilobytes of the whole load."""
     with browser.new_context(locale="en", **DEVICES["phone, 360x740"]) as context:
@@ -43,21 +54,31 @@ def load_once(browser: Browser, address: Address) -> tuple[float, int, float]:
         network.send("Network.emulateNetworkConditions", SLOW_LINK)
         page.goto(f"http://{address.host_and_port}/", wait_until="networkidle")
         page.wait_for_function("() => window.drawnAt")
-        requests = len(list(filter(None, sizes)))  # a data: URL has 0
-        return page.evaluate("drawnAt"), requests, sum(sizes) / 1000
+        return (
+            page.evaluate("drawnAt"),
+            len(list(filter(None, sizes))),
+            sum(sizes) / 1000,
+        )  # a data: URL has 0
 
 
-def measure_load(browser: Browser) -> None:
-    with run_server() as (_server, address):
-        loads = [load_once(browser, address) for _ in range(LOADS)]
-    time_ms, requests, kilobytes = map(median, zip(*loads, strict=True))
-    print(f"median of {LOADS} loads: {time_ms:.0f} ms, {requests} requests, {kilobytes:.1f} KB")
+def compare_loads(browser: Browser, versions: dict[str, list[str]]) -> None:
+    with ExitStack() as servers:
+        addresses = [servers.enter_context(serving(command))[1] for command in versions.values()]
+        turns = [[load_once(browser, address) for address in addresses] for _ in range(LOADS)]
+    print(f"{f'median of {LOADS} loads':40} {'ms':>7} {'requests':>8} {'KB':>7}")
+    times_ms = []
+    for name, loads in zip(versions, zip(*turns, strict=True), strict=True):
+        time_ms, requests, kilobytes = map(median, zip(*loads, strict=True))
+        times_ms.append(time_ms)
+        print(f"{name:40} {time_ms:7.0f} {requests:8} {kilobytes:7.1f}")
+    if len(times_ms) > 1:
+        print(f"time against the other: {times_ms[0] / times_ms[1]:.2f}")
 
 
 @contextmanager
-def crowded_room(page: Page) -> Iterator[None]:
+def crowded_room(page: Page, command: list[str]) -> Iterator[None]:
     """The page is the host, and the others are bots."""
-    with run_server("--match", "30s", "--round", "6s", "--hold", "1s") as (server, address):
+    with serving(command, "--match", "30s", "--round", "6s", "--hold", "1s") as (server, address):
         set_up_room(page, address)
         with run_child("bots", address, "--count", PLAYERS - 1, "--think", "3s") as bots:
             if os.name == "posix":  # in real play they have machines of their own
@@ -95,9 +116,9 @@ def play(page: Page) -> None:
     page.wait_for_timeout(3_000)
 
 
-def tasks_of(browser: Browser, page: Page) -> list[dict[str, int]]:
+def tasks_of(browser: Browser, page: Page, command: list[str]) -> list[dict[str, int]]:
     """Every task of the page's main thread during a match, from Chromium's own trace."""
-    with crowded_room(page):
+    with crowded_room(page, command):
         browser.start_tracing(page=page, categories=["toplevel"])
         play(page)
         events = json.loads(browser.stop_tracing())["traceEvents"]
@@ -109,27 +130,33 @@ def tasks_of(browser: Browser, page: Page) -> list[dict[str, int]]:
     return [task for task in busiest if "tdur" in task]
 
 
-def measure_tasks(browser: Browser) -> None:
+def compare_tasks(browser: Browser, versions: dict[str, list[str]]) -> None:
     print(f"{'ms':40}", *(f"{name:>7}" for name in ("tasks", "p99", "worst", "target")))
     for name, device in DEVICES.items():
-        with browser.new_page(locale="en", **device) as page:
+        for version, command in versions.items():
+            page = browser.new_page(locale="en", **device)
             page.set_default_timeout(PATIENCE_MS)
-            tasks = tasks_of(browser, page)
-        for what, field in ((name, "dur"), ("  of which its own CPU time", "tdur")):
-            times_ms = [task[field] / 1000 for task in tasks]
-            p99 = quantiles(times_ms, n=100)[98]
-            print(f"{what:40} {len(tasks):7} {p99:7.1f} {max(times_ms):7.1f} {TARGET_MS:7}", flush=True)
+            tasks = tasks_of(browser, page, command)
+            page.close()
+            for what, field in ((f"{name}, {version}", "dur"), ("  of which its own CPU time", "tdur")):
+                times_ms = [task[field] / 1000 for task in tasks]
+                p99 = quantiles(times_ms, n=100)[98]
+                print(f"{what:40} {len(tasks):7} {p99:7.1f} {max(times_ms):7.1f} {TARGET_MS:7}", flush=True)
 
 
 def main() -> None:
-    measures = {"load": measure_load, "tasks": measure_tasks}
+    measures = {"load": compare_loads, "tasks": compare_tasks}
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("measure", nargs="?", choices=measures, help="the default is both")
+    parser.add_argument("--against", metavar="COMMAND", help="as in ../release/.venv/bin/minepot")
     options = parser.parse_args()
+    versions = {"this version": minepot_command()} | (
+        {"the other": [options.against]} if options.against else {}
+    )
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name in [options.measure] if options.measure else measures:
-            measures[name](browser)
+            measures[name](browser, versions)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from random import SystemRandom
 
 import psutil
@@ -16,6 +17,7 @@ from minepot.harness.children import minepot_command
 from minepot.protocol import Address, RoomView, decode_event
 
 PATIENCE_S = 60
+KEEP_SILENT_WIRES = ("--config", Path(__file__).with_name("patient.toml"))
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or ulimit")
 

@@ -10,6 +10,7 @@ from attrs import evolve
 from minepot.harness.children import run_server
 from tests.support.programs import cannot_run
 from tests.support.relay import Relay
+from tests.support.sockets import KEEP_SILENT_WIRES
 from tests.support.window_match import set_up
 
 _room_numbers = count(1)
@@ -60,7 +61,7 @@ def window(desktop):
 
 @pytest.fixture(scope="session")
 def server():
-    with run_server("--allow-fixed-boards") as (_child, address):
+    with run_server(*KEEP_SILENT_WIRES, "--allow-fixed-boards") as (_child, address):
         yield address
 
 

@@ -6,7 +6,7 @@ from attrs import evolve
 from minepot.harness.children import run_server
 from tests.support.browser import KEEP_WHAT_IS_TOLD, LAYOUT, PHONE, Tab, chromium, link_to, start
 from tests.support.screen import PROJECTOR
-from tests.support.sockets import PATIENCE_S
+from tests.support.sockets import KEEP_SILENT_WIRES, PATIENCE_S
 
 _room_numbers = count(1)
 
@@ -20,7 +20,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def web_server():
-    with run_server("--allow-fixed-boards", "--round", "120s") as (_child, address):
+    with run_server(*KEEP_SILENT_WIRES, "--allow-fixed-boards", "--round", "120s") as (_child, address):
         yield address
 
 

@@ -12,7 +12,7 @@ from minepot.harness.children import run_server
 from tests.support.browser import A2, B1, C1, D1, LAYOUT, Tab, link_to
 from tests.support.operating import operated
 from tests.support.screen import SMALL_PROJECTOR, hold_endings, leaders, play
-from tests.support.sockets import wait_until
+from tests.support.sockets import KEEP_SILENT_WIRES, wait_until
 
 
 def table(screen):
@@ -55,7 +55,7 @@ def stop(screen, players):
 
 
 def test_every_spelling_of_the_host_link_has_the_controls_and_hides_the_key(open_tab, connect, tmp_path):
-    with run_server("--data", tmp_path) as (child, address):
+    with run_server(*KEEP_SILENT_WIRES, "--data", tmp_path) as (child, address):
         key = next(filter(None, (re.search(rb"#key=(\S+)", line) for line in child.process.stdout)))[
             1
         ].decode()
@@ -82,7 +82,7 @@ def test_every_spelling_of_the_host_link_has_the_controls_and_hides_the_key(open
 
 
 def test_a_host_without_a_projector_plays_and_keeps_the_controls(open_tab, connect, tmp_path):
-    with operated(tmp_path) as server:
+    with operated(tmp_path, *KEEP_SILENT_WIRES) as server:
         connect(server.address).join(name="Gus")
         screen = open_tab(server.address).another_tab(server.admin("link").strip())
         with screen.page.context.expect_page() as opened:
@@ -95,7 +95,7 @@ def test_a_host_without_a_projector_plays_and_keeps_the_controls(open_tab, conne
 
 
 def test_without_the_host_link_a_second_tab_leaves_the_projector_its_place(open_screen, connect):
-    with run_server() as (_child, address):
+    with run_server(*KEEP_SILENT_WIRES) as (_child, address):
         screen = open_screen(address, "screen=host", SMALL_PROJECTOR)
         screen.sees("0 players")
         ann, _bob = (connect(address).join(name=name) for name in ("Ann", "Bob"))

@@ -10,7 +10,7 @@ from tests.support.browser import C2, DESKTOP, Tab, link_to, start
 from tests.support.operating import operated
 from tests.support.relay import Relay
 from tests.support.skipping import skipping_server
-from tests.support.sockets import wait_until
+from tests.support.sockets import KEEP_SILENT_WIRES, wait_until
 
 # As Firefox does with cookies blocked.
 BLOCK_STORAGE = """const refuse = () => { throw new DOMException("Insecure", "SecurityError") };
@@ -169,7 +169,7 @@ def host_link(server, *options):
 
 
 def test_a_host_link_gives_the_controls_and_is_shown_to_nobody(open_tab, tmp_path, connect):
-    with operated(tmp_path) as server:
+    with operated(tmp_path, *KEEP_SILENT_WIRES) as server:
         gus, link = connect(server.address).join(name="Gus"), host_link(server)
         ann = open_tab(server.address).join("Ann")
         asked = []
@@ -186,7 +186,7 @@ def test_a_host_link_gives_the_controls_and_is_shown_to_nobody(open_tab, tmp_pat
 
 
 def test_an_outdated_host_link_says_so_and_lets_its_holder_join(open_tab, tmp_path, connect):
-    with operated(tmp_path) as server:
+    with operated(tmp_path, *KEEP_SILENT_WIRES) as server:
         connect(server.address).join(name="Gus")
         old, new = host_link(server), host_link(server, "--renew")
         ann = open_tab(server.address).another_tab(old)

@@ -56,7 +56,7 @@ def test_a_short_run_with_churn_passes_and_reports(tmp_path):
 @posix_only
 @pytest.mark.long
 def test_a_server_that_is_frozen_past_the_end_is_a_stall_in_the_timeline():
-    with load_under_way("4s", max_stall="2s") as processes:
+    with load_under_way("4s", max_stall="3s") as processes:
         load, server, _worker = processes
         server.suspend()
         with suppress(subprocess.TimeoutExpired):
@@ -64,7 +64,7 @@ def test_a_server_that_is_frozen_past_the_end_is_a_stall_in_the_timeline():
         server.resume()
         status, result = ending_of(*processes)
     assert (status, result["passed"]) == (1, False)
-    assert max(stall["length_s"] for stall in result["stalls"]) > 2
+    assert max(stall["length_s"] for stall in result["stalls"]) > 3
     for timing, total in result["latency"].items():
         found = [latency for interval in result["timeline"] if (latency := interval["latency"][timing])]
         assert sum(latency["count"] for latency in found) == (total["count"] if total else 0)
